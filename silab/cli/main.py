@@ -1,0 +1,57 @@
+"""The `silab` command. Commands load when called, so that `--help` is quick."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from cyclopts import App, CycloptsError, Parameter
+
+from silab import __version__
+from silab.errors import InputError
+
+BAD_INPUT = 2
+UNFINISHED = 3
+
+COMMANDS = {
+    "audit": ("runs:audit", "Run subjects through classic experiments, and score them against people."),
+    "survey": ("runs:survey", "Ask personas held-out survey items, or your own questions."),
+    "score": ("score:score", "Score a file of responses against people."),
+    "export": ("export:export", "Write a run's answers to stdout."),
+    "protocols": ("protocols:app", "List, show, add, check and export protocols."),
+    "personas": ("personas:app", "List, show, build and generate packs of personas."),
+    "serve": ("serve:serve", "Start the MCP server."),
+}
+
+app = App(
+    name="silab",
+    help="Run language-model subjects, and learn how far they can be trusted.",
+    version=__version__,
+    default_parameter=Parameter(consume_multiple=True, negative=()),
+    result_action="return_value",
+)
+for name, (target, summary) in COMMANDS.items():
+    app.command(f"silab.cli.{target}", name=name, help=summary)
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command, and return its exit status."""
+    try:
+        return app(arguments, exit_on_error=False) or 0
+    except CycloptsError:
+        return BAD_INPUT
+    except BrokenPipeError:
+        # A reader such as `head` has seen enough. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (InputError, OSError) as error:
+        from silab.cli.output import tell
+
+        tell(f"silab: {error}")
+        return BAD_INPUT
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    sys.exit(run(sys.argv[1:] if arguments is None else arguments))

@@ -1,0 +1,1 @@
+"""What researchers read, edit and bring: protocols, packs, rules, skills, questions, answers and tables."""

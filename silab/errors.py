@@ -1,0 +1,21 @@
+"""The one error for input that the user can correct."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+MOST_NAMES_LISTED = 30
+
+
+class InputError(ValueError):
+    """Bad input. The message names the file, the place and the remedy; commands print it and exit 2."""
+
+
+def unknown(kind: str, name: object, valid: Iterable[str]) -> InputError:
+    """The error for a name that does not exist, with the nearest one and the valid ones."""
+    names = list(valid)
+    shown = str(name)[:100]
+    nearest = get_close_matches(shown.lower(), names, n=1)
+    hint = f" Did you mean {nearest[0]!r}?" if nearest else ""
+    listed = ", ".join(names[:MOST_NAMES_LISTED]) or "none"
+    rest = f" and {len(names) - MOST_NAMES_LISTED:,} more" if len(names) > MOST_NAMES_LISTED else ""
+    return InputError(f"Unknown {kind} {shown!r}.{hint} Valid: {listed}{rest}.")

@@ -1,0 +1,1 @@
+"""Each kind of run plans its trials and summarises their outcomes."""

@@ -1,0 +1,122 @@
+"""The records that a run stores. Their JSON is a stored format: add fields with defaults, and never rename one."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+
+from silab.content.answers import Answer, Given
+from silab.content.files import Record
+from silab.content.rules import Elicitation
+
+Labels = dict[str, str | int | None]
+Status = Literal["ok", "invalid", "refused", "error", "excluded"]
+Stop = Literal[
+    "answer",  # the reply is the subject's last word
+    "tools",  # it called tools, and goes on with their results
+    "paused",  # the provider wants the same conversation sent again
+    "cut_off",
+    "refusal",
+    "error",  # paid for but unusable through no choice of the subject; a resumed run asks again
+]
+
+
+class Sampling(Record):
+    """Who answers, and with what settings."""
+
+    model: str  # provider/id
+    host: str | None = None  # of `--base-url`, so that one server's answers never pass for another's
+    temperature: float | None = Field(default=None, ge=0, le=2)
+    effort: str | None = None
+    max_tokens: int = Field(gt=0)
+    elicit: Elicitation = "sample"
+
+    @property
+    def provider(self) -> str:
+        return self.model.partition("/")[0]
+
+    @property
+    def model_id(self) -> str:
+        return self.model.partition("/")[2]
+
+
+class RunSpec(Record):
+    """All that shapes a run's answers. Only `n` may change on resume, and only upward."""
+
+    kind: str
+    sampling: Sampling
+    strategies: tuple[str, ...]
+    seed: int
+    n: int = Field(gt=0)
+    pack: str
+    where: tuple[str, ...] = ()  # filters on the pack
+    params: dict[str, Any] = {}  # particular to the kind
+
+
+class Limits(Record):
+    """How a run is carried out. None of it is hashed, so it is free to change on resume."""
+
+    base_url: str | None = None
+    concurrency: int | None = Field(default=None, gt=0, le=1024)
+    max_cost: float | None = Field(default=None, ge=0)
+    price: tuple[float, float] | None = None  # dollars a million tokens, in and out
+    batch: bool = False
+
+
+class Grant(Record):
+    """What the tools may serve to one trial."""
+
+    persona_id: str
+    tools: tuple[str, ...]
+    skills: tuple[str, ...]
+    fields: dict[str, tuple[str, ...]]  # by module
+    most_modules: int | None = None
+
+
+class Trial(Record):
+    id: str
+    labels: Labels  # unique within a run
+    system: str
+    prompt: str
+    answer: Answer
+    grant: Grant | None = None
+    seed: int
+
+
+class ToolCall(Record):
+    id: str
+    name: str
+    arguments: dict[str, Any]
+    result: str | None = None  # None until the tool has answered
+    is_error: bool = False
+
+
+class Usage(Record):
+    """Tokens. `input` leaves out those read from or written to the provider's cache."""
+
+    input: int = 0
+    cache_read: int = 0
+    cache_write: int = 0
+    output: int = 0
+
+
+class Turn(Record):
+    stop: Stop
+    text: str = ""
+    reason: str | None = None  # why it was cut off, refused or an error, in words that name the remedy
+    raw: Any = None  # the provider's own reply, as needed to continue the conversation
+    tool_calls: tuple[ToolCall, ...] = ()
+    # Under `logprobs`: the model's probability of each valid answer, as read. The sum is the valid share.
+    probabilities: tuple[tuple[Given, float], ...] | None = None
+    usage: Usage = Usage()
+    model: str | None = None  # the id that the provider reported
+    batch_id: str | None = None
+
+
+class Outcome(Record):
+    status: Status
+    answer: Given | None = None
+    value: float | None = None  # the scored value; None off the scale and for text
+    probabilities: dict[str, float] | None = None  # by scored value, or by label where there is none; sums to 1
+    valid_share: float | None = None
+    text: str = ""
+    reason: str | None = None

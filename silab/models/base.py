@@ -1,0 +1,68 @@
+"""The one interface that every provider implements."""
+
+from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from silab.content.rules import Elicitation
+from silab.journal.records import ToolCall, Trial, Turn
+
+
+@dataclass(frozen=True)
+class ToolSpec:
+    name: str
+    description: str
+    input_schema: dict[str, Any]  # `skill_type` and `modules` are enums of what the grant allows
+
+
+class Tools(Protocol):
+    """One trial's view of the MCP server."""
+
+    @property
+    def specs(self) -> Sequence[ToolSpec]: ...
+
+    async def call(self, call: ToolCall) -> ToolCall:
+        """The same call with its result. Only a model that owns its loop needs this."""
+
+
+@dataclass(frozen=True)
+class Capabilities:
+    elicitations: tuple[Elicitation, ...]  # the first is the default
+    max_tokens: int  # the default
+    concurrency: int  # the default
+    most_concurrency: int = 1024
+    free: bool = False
+
+
+class PassingFault(Exception):
+    """The call failed, and the same call may succeed later."""
+
+    def __init__(
+        self, cause: str, *, retry_after: float | None = None, throttled: bool = False, maybe_billed: bool = False
+    ) -> None:
+        super().__init__(cause)
+        self.retry_after = retry_after
+        self.throttled = throttled  # the provider wants fewer calls at once
+        self.maybe_billed = maybe_billed  # the reply was lost, so the provider may have done the work
+
+
+class TrialFault(Exception):
+    """The provider rejects this trial, and others may still succeed."""
+
+
+class Model(Protocol):
+    """Built as `Model(sampling, base_url)`, which does no I/O and raises `InputError` for a setting that it refuses.
+
+    `connect` and `advance` raise `InputError` for what stops the whole run: a bad key, an unknown model, no balance.
+    """
+
+    @property
+    def sent(self) -> dict[str, Any]:
+        """The settings that really reach the model, for the manifest."""
+
+    def connect(self) -> AbstractAsyncContextManager[object]:
+        """Held while there is work. A finished run never enters it, so it needs no key and no download."""
+
+    async def advance(self, trial: Trial, turns: Sequence[Turn], tools: Tools) -> list[Turn]:
+        """The next turn, given those so far with their tool results. The runner retries, and runs the tool calls."""

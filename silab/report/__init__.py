@@ -1,0 +1,1 @@
+"""Summaries as tables, figures and pages."""

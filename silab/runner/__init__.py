@@ -1,0 +1,1 @@
+"""The tool loop, scheduling and the budget."""

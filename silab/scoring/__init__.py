@@ -1,0 +1,1 @@
+"""The three-axis rule. Standard library only."""

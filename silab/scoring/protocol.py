@@ -1,0 +1,64 @@
+"""A protocol as a plain mapping. `silab.content.protocols` validates files into this shape."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NotRequired, TypedDict
+
+
+class Response(TypedDict):
+    type: Literal["numeric", "binary"]
+    min: float
+    max: float
+    unit: str
+    # True where the study dropped answers at or beyond `min` and `max`; simulated ones are then dropped too.
+    exclude_outside: NotRequired[bool]
+
+
+class Condition(TypedDict):
+    condition_id: str
+    label: str
+    prompt: str  # ready to send
+    questions: NotRequired[list[dict[str, Any]]]  # each a `Question`; a subject's value is the sum over them
+
+
+class Anchor(TypedDict):
+    """What people did in one condition. Users read "human result"."""
+
+    mean: float | None
+    sd: NotRequired[float | None]
+    confidence: NotRequired[str | None]
+    note: NotRequired[str | None]
+    n: NotRequired[int | None]
+    source: NotRequired[str | None]
+    histogram: NotRequired[dict[str, float] | None]  # value, as text, to count
+
+
+class Effect(TypedDict):
+    a: str
+    b: str
+    mean_diff: NotRequired[float | None]
+    cohen_d: NotRequired[float | None]
+    confidence: NotRequired[str | None]
+    source: NotRequired[str | None]
+    note: NotRequired[str | None]
+    n: NotRequired[int | None]
+
+
+class Protocol(TypedDict):
+    protocol_id: str
+    name: str
+    domain: str
+    paradigm: str
+    source: str
+    response: Response
+    conditions: list[Condition]
+    anchors: dict[str, Anchor | None]
+    effect: Effect | None
+    shape: str | None
+    notes: str
+    core: NotRequired[bool]
+    procedure: NotRequired[str]
+
+
+# One subject's scored value, or its probabilities over scored values.
+Subject = float | Mapping[float, float]
+Responses = Mapping[str, Sequence[Subject]]

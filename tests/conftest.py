@@ -1,0 +1,48 @@
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from silab.cli.main import run
+
+ROOT = Path(__file__).resolve().parents[1]
+
+settings.register_profile("silab", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("silab")
+
+
+@pytest.fixture(autouse=True)
+def no_outside_settings(monkeypatch):
+    """No test may pick up a real key, address or setting."""
+    for name in list(os.environ):
+        if name.startswith(("SILAB_", "ANTHROPIC_", "OPENAI_")):
+            monkeypatch.delenv(name)
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    folder = ROOT.parent / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the third-party research data is not beside this checkout")
+    return folder
+
+
+@dataclass
+class Finished:
+    code: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def silab(capsys, tmp_path, monkeypatch):
+    """Runs the command line in this process, in an empty folder: `silab("protocols", "list").out`."""
+    monkeypatch.chdir(tmp_path)
+
+    def command(*arguments):
+        code = run([str(argument) for argument in arguments])
+        return Finished(code, *capsys.readouterr())
+
+    return command
