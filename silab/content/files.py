@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 
 import charset_normalizer
 from pydantic import BaseModel, ConfigDict, ValidationError
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 
 from silab.errors import InputError
 
