@@ -1,0 +1,99 @@
+"""The runner's MCP client. Every call carries its trial's grant, which the server enforces."""
+
+import asyncio
+import json
+from collections.abc import Iterable, Sequence
+from contextlib import AsyncExitStack
+from functools import cache
+from typing import Any, Self, cast
+
+from mcp import Client
+from mcp.types import RequestParamsMeta, TextContent, Tool
+
+from silab.content.packs import Pack
+from silab.content.rules import MODULES_TOOL, SKILL_TOOL, Rulebook
+from silab.journal.records import Grant, ToolCall, Turn
+from silab.models.base import Tools, ToolSpec
+from silab.tools.access import TRIAL_KEY
+from silab.tools.subject import describe_skill_tool, subject_server
+
+# A call that is allowed nothing still needs a grant, since a call without one reaches the whole pack.
+NOTHING = Grant(persona_id="", tools=(), skills=(), fields={})
+
+
+def served_modules(calls: Iterable[ToolCall]) -> list[str]:
+    """The distinct modules that these calls were really given, in order."""
+    results = (call.result for call in calls if call.name == MODULES_TOOL and not call.is_error)
+    return list(dict.fromkeys(module for result in results if result for module in json.loads(result)["data"]))
+
+
+class Toolbox:
+    """One in-process server and client for a whole run: `async with Toolbox(pack, rulebook) as toolbox`."""
+
+    def __init__(self, pack: Pack, rulebook: Rulebook) -> None:
+        self._rulebook = rulebook
+        # The server has already checked each result against its schema.
+        self._client = Client(subject_server(pack, rulebook), validate_tool_results=False)
+        self._stack = AsyncExitStack()
+        self._listed: list[Tool] = []
+        self._specs = cache(self._narrowed_specs)
+
+    async def __aenter__(self) -> Self:
+        async with AsyncExitStack() as stack:
+            await stack.enter_async_context(self._client)
+            self._listed = (await self._client.list_tools()).tools
+            self._stack = stack.pop_all()
+        return self
+
+    async def __aexit__(self, *error: object) -> None:
+        # The client is not told of the error, since its task group would wrap it in an ExceptionGroup.
+        await self._stack.aclose()
+
+    def for_trial(self, grant: Grant | None, turns: Sequence[Turn]) -> Tools:
+        """The tools of a trial that has had these turns."""
+        grant = grant or NOTHING
+        modules = tuple(module for module, fields in grant.fields.items() if fields)
+        served = served_modules(call for turn in turns for call in turn.tool_calls)
+        return _TrialTools(self._client, grant, self._specs(grant.tools, grant.skills, modules), served)
+
+    def _narrowed_specs(
+        self, tools: tuple[str, ...], skills: tuple[str, ...], modules: tuple[str, ...]
+    ) -> tuple[ToolSpec, ...]:
+        """Nothing here depends on the persona, so a provider can cache the specs across subjects."""
+        narrowed: dict[str, Any] = {
+            "skill_type": {"type": "string", "enum": list(skills)},
+            "modules": {"type": "array", "items": {"type": "string", "enum": list(modules)}},
+        }
+
+        def spec(tool: Tool) -> ToolSpec:
+            properties = {
+                name: narrowed.get(name) or _text(listed) for name, listed in tool.input_schema["properties"].items()
+            }
+            schema = {"type": "object", "properties": properties, "required": tool.input_schema["required"]}
+            description = describe_skill_tool(self._rulebook, skills) if tool.name == SKILL_TOOL else tool.description
+            return ToolSpec(tool.name, description or "", {**schema, "additionalProperties": False})
+
+        return tuple(spec(tool) for tool in self._listed if tool.name in tools)
+
+
+def _text(listed: dict[str, Any]) -> dict[str, Any]:
+    """A text argument without its null branch, default and length, which cost tokens in every request."""
+    return {"type": "string"} | ({"description": listed["description"]} if "description" in listed else {})
+
+
+class _TrialTools:
+    def __init__(self, client: Client, grant: Grant, specs: Sequence[ToolSpec], served: list[str]) -> None:
+        self.specs = specs
+        self._client = client
+        self._grant = grant
+        self._served = served
+        self._one_at_a_time = asyncio.Lock()  # or calls made together would each count from the same modules
+
+    async def call(self, call: ToolCall) -> ToolCall:
+        async with self._one_at_a_time:
+            meta = {TRIAL_KEY: {"grant": self._grant.model_dump(mode="json"), "served": self._served}}
+            result = await self._client.call_tool(call.name, call.arguments, meta=cast(RequestParamsMeta, meta))
+            text = "".join(block.text for block in result.content if isinstance(block, TextContent))
+            answered = call.model_copy(update={"result": text, "is_error": result.is_error})
+            self._served = list(dict.fromkeys([*self._served, *served_modules([answered])]))
+            return answered

@@ -1,0 +1,92 @@
+"""What a caller may reach: the server's own limits, narrowed by a trial's grant."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from silab.content.files import Record, validate
+from silab.content.packs import Pack, Scope
+from silab.content.rules import Rulebook
+from silab.errors import InputError, unknown
+from silab.journal.records import Grant
+
+TRIAL_KEY = "silab/trial"  # in a request's `_meta`, which a model can neither read nor write
+
+
+class TrialMeta(Record):
+    """Sent with every call of a trial, so that the server keeps no state and the limits hold after a resume."""
+
+    grant: Grant
+    served: tuple[str, ...] = ()  # the modules that the trial has had so far
+
+
+@dataclass(frozen=True)
+class Access:
+    persona_ids: Collection[str]
+    fields: Scope
+    skills: tuple[str, ...]
+    blind: bool  # the caller is a subject
+    trial: TrialMeta | None = None
+
+    @property
+    def most_modules(self) -> int | None:
+        return self.trial.grant.most_modules if self.trial else None
+
+    def under(self, meta: Mapping[str, Any] | None) -> "Access":
+        """This access, cut down to the grant in a request's `_meta`, if it has one."""
+        if not meta or TRIAL_KEY not in meta:
+            return self
+        trial = validate(TrialMeta, meta[TRIAL_KEY], TRIAL_KEY)
+        grant = trial.grant
+        fields = {
+            module: tuple(filter(set(self.fields.get(module, ())).__contains__, names))
+            for module, names in grant.fields.items()
+        }
+        return replace(
+            self,
+            persona_ids=[grant.persona_id] if grant.persona_id in self.persona_ids else [],
+            fields={module: names for module, names in fields.items() if names},
+            skills=tuple(skill for skill in grant.skills if skill in self.skills),
+            blind=True,
+            trial=trial,
+        )
+
+    def check_persona(self, persona_id: str) -> None:
+        if persona_id in self.persona_ids:
+            return
+        if not self.blind:
+            raise unknown("persona", persona_id, self.persona_ids)
+        # The same words whether or not the id exists.
+        own = next(iter(self.persona_ids)) if len(self.persona_ids) == 1 else "the one that you were given"
+        raise InputError(f"That is not your persona_id. Yours is {own}.")
+
+    def scope(self, modules: Iterable[str]) -> Scope:
+        """The fields of these modules. One module out of reach refuses them all."""
+        wanted = dict.fromkeys(modules)
+        if not wanted:
+            raise InputError(f"Name at least one module. Valid: {', '.join(self.fields)}.")
+        for module in wanted:
+            if module not in self.fields:
+                raise unknown("module", module, self.fields)
+        served = self.trial.served if self.trial else ()
+        if self.most_modules is not None and len({*served, *wanted}) > self.most_modules:
+            raise InputError(
+                f"You may use at most {self.most_modules} modules for this question, and have used "
+                f"{', '.join(served) or 'none'}. Ask for fewer, or answer with what you have."
+            )
+        return {module: self.fields[module] for module in wanted}
+
+
+def access_to(
+    pack: Pack, rulebook: Rulebook, *, blind: bool, modules: Sequence[str] | None = None, persona_id: str | None = None
+) -> Access:
+    """All of a pack, or only some modules or one persona of it."""
+    whole = Access(dict.fromkeys(pack.ids), pack.info.modules, tuple(rulebook.skills), blind=False)
+    if persona_id is not None:
+        whole.check_persona(persona_id)
+    return Access(
+        persona_ids=whole.persona_ids if persona_id is None else [persona_id],
+        fields=whole.fields if modules is None else whole.scope(modules),
+        skills=whole.skills,
+        blind=blind,
+    )
