@@ -1,0 +1,33 @@
+"""What a cell holds, and how names of columns are compared."""
+
+import json
+import re
+from datetime import datetime, time
+
+Cell = str | float | None
+"""Text as typed, or a number from a format that has numbers."""
+
+Line = tuple[int, list[Cell]]
+"""The number of a row as the user sees it, and its cells."""
+
+_GAPS = re.compile(r"[\s_\-\ufeff\u200b]+")
+
+
+def fold(name: str) -> str:
+    return _GAPS.sub("", name).casefold()
+
+
+def to_cell(value: object) -> Cell:
+    if value is None or isinstance(value, str | float):
+        return value
+    if isinstance(value, bool | list | tuple | dict):
+        return json.dumps(value, ensure_ascii=False)
+    if isinstance(value, datetime) and value.time() == time():
+        return str(value.date())
+    return str(value)
+
+
+def text_of(cell: Cell) -> str:
+    if isinstance(cell, str):
+        return cell.strip()
+    return "" if cell is None else repr(cell).removesuffix(".0")

@@ -1,0 +1,112 @@
+"""Finding the header in a grid of cells, below any title, and the rows that belong to it."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+
+from silab.content.tables.cells import Cell, Line, fold, text_of
+from silab.content.tables.numbers import readings
+from silab.content.tables.table import Table
+from silab.errors import InputError
+
+HEAD_ROWS = 60
+MOST_TITLE_CELLS = 2
+
+_QUALTRICS_LABELS = {("startdate", "startdate"), ("responseid", "responseid"), ("recordeddate", "recordeddate")}
+
+
+def filled_lines(lines: Iterable[Line]) -> Iterator[Line]:
+    return (line for line in lines if any(map(text_of, line[1])))
+
+
+def head_of(lines: Iterable[Line]) -> list[Line]:
+    return list(islice(filled_lines(lines), HEAD_ROWS))
+
+
+def matches(cells: Sequence[Cell], expect: Sequence[str]) -> int:
+    return len({fold(cell) for cell in cells if isinstance(cell, str)} & set(map(fold, expect)))
+
+
+def _filled(cells: Sequence[Cell]) -> set[int]:
+    return {position for position, cell in enumerate(cells) if text_of(cell)}
+
+
+def _is_wordy(cells: Sequence[Cell]) -> bool:
+    return not any(readings(text_of(cell)) for cell in cells)
+
+
+def _is_title(head: Sequence[Line], index: int, filled: Sequence[set[int]]) -> bool:
+    """A title is a few cells above a row of names, and leaves columns of the rows below without a name."""
+    own, below = filled[index], filled[index + 1 :]
+    if not below or len(own) > max(MOST_TITLE_CELLS, max(map(len, below)) // 2):
+        return False
+    later = zip(head[index + 1 :], below, strict=True)
+    wider = next((cells for (_, cells), used in later if len(used) > len(own)), None)
+    if wider is None:  # as narrow as the table: only a gap, then a name over numbers, tells them apart
+        gap = head[index + 1][0] > head[index][0] + 1
+        return gap and len(below) > 1 and _is_wordy(head[index + 1][1]) and not _is_wordy(head[index + 2][1])
+    unnamed = sum(not used <= own | {0} for used in below)
+    names = sum(1 for cell in wider if text_of(cell) and _is_wordy([cell]))
+    return 2 * unnamed >= len(below) and names > len(own) and not readings(text_of(wider[0]))
+
+
+def header_index(head: Sequence[Line], expect: Sequence[str]) -> int:
+    filled = [_filled(cells) for _, cells in head]
+    first = next(index for index in range(len(head)) if not _is_title(head, index, filled))
+    if not expect:
+        return first
+    counts = [matches(cells, expect) for _, cells in head]
+    best = counts.index(max(counts))
+    # One expected word in a row below a full header is a value, not a name.
+    believable = counts[best] > 1 or best < first or len(filled[first]) <= MOST_TITLE_CELLS
+    return best if counts[best] > counts[first] and believable else first
+
+
+def _is_import_ids(cells: Sequence[Cell]) -> bool:
+    return any(text_of(cell).startswith(('{"ImportId"', "{'ImportId'")) for cell in cells)
+
+
+def _qualtrics_rows(names: Sequence[str], below: Sequence[Line]) -> list[Line]:
+    """Qualtrics puts a row of labels under the names and, in CSV, a row of import ids under that."""
+    for count, (_, cells) in enumerate(below[:2], start=1):
+        if _is_import_ids(cells):
+            return list(below[:count])
+    pairs = {
+        (fold(name), fold(text_of(cell))) for _, cells in below[:1] for name, cell in zip(names, cells, strict=False)
+    }
+    return list(below[:1]) if pairs & _QUALTRICS_LABELS else []
+
+
+def grid_table(
+    source: str,
+    lines: Callable[[], Iterator[Line]],
+    expect: Sequence[str],
+    *,
+    row_names: bool = False,
+    points: bool = False,
+) -> Table:
+    """`row_names`: each row starts with a cell that the header has no place for, as R's write.table saves it."""
+    head = head_of(lines())
+    if not head:
+        raise InputError(f"{source}: it is empty. It needs a row of column names, then the data.")
+    index = header_index(head, expect)
+    header = head[index][1]
+    names = [""] * row_names + [text_of(cell) for cell in header]
+    needed = max(position for position, name in enumerate(names) if name) + 1
+    extra = _qualtrics_rows(names, head[index + 1 :])
+
+    def body() -> Iterator[Line]:
+        for number, cells in islice(filled_lines(lines()), index + 1 + len(extra), None):
+            if cells == header and needed > 1:  # files joined end to end repeat it
+                continue
+            if len(cells) < needed or any(map(text_of, cells[len(names) :])):
+                raise InputError(
+                    f"{source}, row {number}: has {len(cells)} cells, but the header in row {head[index][0]} has "
+                    f"{needed}. Give each row one cell a column, with quotes around a cell that holds the separator."
+                )
+            yield number, cells
+
+    table = Table(source, names, body, points=points)
+    if extra and not _is_import_ids(extra[0][1]):
+        labels = zip(names, map(text_of, extra[0][1]), strict=False)
+        table.labels = {name: label for name, label in labels if name and label}
+    return table
