@@ -1,0 +1,76 @@
+"""A score's worst failures, in plain words."""
+
+from collections.abc import Mapping
+
+from silab.scoring.protocol import Protocol
+from silab.scoring.results import Item, Score
+from silab.scoring.samples import Sample
+
+FAILING_BELOW = 0.6
+MOST_FINDINGS = 3
+NEARLY_ALL = 0.85
+
+
+def findings(protocol: Protocol, score: Score, samples: Mapping[str, Sample]) -> list[str]:
+    binary = protocol["response"]["type"] == "binary"
+    # A share fixes its own spread, so on a binary protocol the two axes are one failure.
+    failures = [item for axis in score["axes"].values() for item in axis["items"] if item["score"] < FAILING_BELOW]
+    sentences = []
+    for item in sorted(failures, key=lambda item: item["score"]):
+        name = item["condition_id"]
+        if item["measure"] in ("mean_diff", "cohen_d"):
+            sentence = _effect(item)
+        else:
+            if binary:
+                sentence = _share(protocol, name, samples[name])
+            else:
+                sentence = _level(item) if item["measure"] == "mean" else _spread(item, samples[name])
+            if len(protocol["conditions"]) > 1:
+                sentence = f"in {name!r}, {sentence}"
+        sentences.append(f"{sentence[0].upper()}{sentence[1:]}.")
+    return list(dict.fromkeys(sentences))[:MOST_FINDINGS]
+
+
+def number(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+
+
+def _times(ratio: float) -> str:
+    return f"{ratio:.1f} times" if ratio < 10 else f"{ratio:,.0f} times" if ratio < 1000 else "over 1,000 times"
+
+
+def _share(protocol: Protocol, name: str, sample: Sample) -> str:
+    anchor = protocol["anchors"][name]
+    people = anchor["mean"] if anchor else None
+    simulated = f"{sample.moments().mean:.0%} of {'the probability fell on' if sample.pooled else 'subjects scored'} 1"
+    return f"{simulated}, against {people:.0%} of people ({protocol['response']['unit']})"
+
+
+def _level(item: Item) -> str:
+    side = "above" if item["smd"] > 0 else "below"
+    simulated, human = number(item["simulated"] or 0), number(item["human"])
+    return f"the mean is {simulated}, which is {abs(item['smd']):.1f} human sd {side} people's {human}"
+
+
+def _spread(item: Item, sample: Sample) -> str:
+    ratio = item["ratio"]
+    value, share = max(sample.distribution().items(), key=lambda pair: pair[1])
+    if not ratio:
+        return f"every subject gave {number(value)}; people vary, with an sd of {number(item['human'])}"
+    if ratio > 1:
+        return f"subjects vary {_times(ratio)} as much as people"
+    if share < NEARLY_ALL:
+        return f"people vary {_times(1 / ratio)} as much as subjects"
+    who = "nearly all the probability fell on" if sample.pooled else "nearly every subject gave"
+    return f"{who} {number(value)}; people vary {_times(1 / ratio)} as much"
+
+
+def _effect(item: Item) -> str:
+    ratio, simulated = item["ratio"], item["simulated"]
+    effect = f"the effect ({item['condition_id']}{', as d' if item['measure'] == 'cohen_d' else ''})"
+    if ratio is None or simulated is None:
+        return f"{effect} has no size to compare, because subjects do not vary within a condition"
+    sizes = f"{number(simulated)}, against {number(item['human'])} for people"
+    if ratio <= 0:
+        return f"{effect} is {'reversed' if ratio else 'absent'}: {sizes}"
+    return f"{effect} is too {'large' if ratio > 1 else 'small'}: {sizes}"
