@@ -1,0 +1,167 @@
+"""Finds each mention of an answer in its clause, and decides whether the speaker commits to it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from silab.content.reader import vocabulary as v
+from silab.content.reader.replies import declines, spelled
+from silab.content.reader.tokens import PUNCTUATION, SENTENCE_ENDS, Token
+
+MENTION = "#"  # the text of a token that stands for an option or a number
+MOST_TOKENS_IN_SENTENCE = 250
+
+_JOINERS = PUNCTUATION | v.CONTRASTS | v.REASONS | v.RESULTS | {"and"}
+_NEW_STARTS = v.RESULTS | {"but", "however", "yet"}
+
+
+class Stance(Enum):
+    CHOSEN = auto()
+    DENIED = auto()
+    HEDGED = auto()
+    PASSING = auto()  # another sense, another's view, a reason, a condition or a question
+
+
+@dataclass
+class Clause:
+    joiners: set[str] = field(default_factory=set)
+    tokens: list[Token] = field(default_factory=list)
+
+    @property
+    def words(self) -> list[str]:
+        return [token.text for token in self.tokens]
+
+
+@dataclass(frozen=True)
+class Mention:
+    token: Token
+    lead: list[str]  # the words before it in its clause
+    tail: list[str]  # and after it
+    joiners: set[str]
+    earlier: list[Clause]  # in its sentence
+    later: list[Clause]
+    question: bool
+
+
+def sentences(tokens: Sequence[Token]) -> Iterator[list[Token]]:
+    start = 0
+    for at, token in enumerate(tokens):
+        if token.text in SENTENCE_ENDS or at == len(tokens) - 1:
+            yield list(tokens[start : at + 1])
+            start = at + 1
+
+
+def clauses(sentence: Sequence[Token]) -> list[Clause]:
+    found = [Clause()]
+    for at, token in enumerate(sentence):
+        after = sentence[at + 1].text if at + 1 < len(sentence) else ""
+        describes = token.text == "as" and after == MENTION  # "I would rate it as good"
+        if token.text not in _JOINERS or describes:
+            found[-1].tokens.append(token)
+        elif found[-1].tokens:
+            found.append(Clause({token.text}))
+        else:
+            found[-1].joiners.add(token.text)
+    return [clause for clause in found if clause.tokens]
+
+
+def mentions(tokens: Sequence[Token]) -> list[Mention]:
+    """Every mention, or none at all if a sentence is past the limit."""
+    found: list[Mention] = []
+    for sentence in sentences(tokens):
+        if len(sentence) > MOST_TOKENS_IN_SENTENCE:
+            return []
+        parts = clauses(sentence)
+        question = sentence[-1].text == "?"
+        for place, clause in enumerate(parts):
+            words, around = clause.words, (parts[:place], parts[place + 1 :])
+            found += [
+                Mention(token, words[:at], words[at + 1 :], clause.joiners, *around, question)
+                for at, token in enumerate(clause.tokens)
+                if token.text == MENTION
+            ]
+    return found
+
+
+def withdrawn(tokens: Sequence[Token], chosen: Sequence[Mention]) -> bool:
+    """Whether a refusal, a retraction or an added condition comes with the last commitment or after it."""
+    at = next(at for at, token in enumerate(tokens) if token is chosen[-1].token)
+    start = max((i for i in range(at) if tokens[i].text in SENTENCE_ENDS | _NEW_STARTS), default=0)
+    rest = spelled(tokens[at:])
+    afterthoughts = [[word for c in clauses(sentence) for word in c.words] for sentence in sentences(tokens[at:])][1:]
+    return (
+        declines(spelled(tokens[start:]))
+        or any(phrase in rest for phrase in v.RETRACTIONS)
+        or any(words[:1] == ["unless"] or words[:2] in (["only", "if"], ["or", "not"]) for words in afterthoughts)
+    )
+
+
+def stance(mention: Mention, frame: frozenset[str], tail_fits: Callable[[Mention], bool]) -> Stance:
+    """`frame` holds the words that may lead up to an answer."""
+    lead = own_lead(mention)
+    strange = set(lead) - frame
+    if not _is_stated(mention, frame):
+        return Stance.PASSING
+    if strange & v.NEGATIONS:
+        return Stance.DENIED if strange <= v.NEGATIONS | v.DEGREES | v.HEDGES and tail_fits(mention) else Stance.PASSING
+    if strange <= v.HEDGES | v.DEGREES | {MENTION} and (strange & v.HEDGES or set(mention.tail[:1]) & v.HEDGES):
+        return Stance.HEDGED
+    if not tail_fits(mention):
+        return Stance.PASSING
+    if not strange and _has_speaker(mention, frame):
+        return Stance.HEDGED if _is_softened(mention) else Stance.CHOSEN
+    turns_round = "i" in lead and (mention.joiners & v.CONTRASTS or "actually" in lead)
+    return Stance.HEDGED if turns_round or (strange and strange <= v.DEGREES) else Stance.PASSING
+
+
+def own_lead(mention: Mention) -> list[str]:
+    """The lead without an opening phrase, as in "in this case I choose"."""
+    lead = mention.lead
+    if "i" in lead and lead[0] in v.SETTINGS:
+        at = lead.index("i")
+        if not set(lead[:at]) & (v.NEGATIONS | v.REPORTING | {MENTION}):
+            return lead[at:]
+    return lead
+
+
+def _is_stated(mention: Mention, frame: frozenset[str]) -> bool:
+    """False in a question, a condition, a reason or reported speech."""
+    if mention.question or mention.joiners & (v.REASONS | {"although", "while", "whereas"}):
+        return False
+    scope = [*mention.lead, *mention.tail]
+    for clause in mention.later:
+        if clause.joiners & v.REASONS:
+            break
+        scope += clause.words
+    for clause in reversed([] if mention.joiners & _NEW_STARTS else mention.earlier):
+        words = clause.words
+        if (words[-1] in v.REPORTING or words[0] == "according") and not set(words) <= frame:
+            return False
+        scope += words
+        if clause.joiners & _NEW_STARTS:
+            break
+    return not set(scope) & v.CONDITIONS
+
+
+def _has_speaker(mention: Mention, frame: frozenset[str]) -> bool:
+    """A clause with no "I" of its own may be the end of another's: "some people, sadly, agree"."""
+    if {"i", "my"} & set(mention.lead) or mention.joiners & v.RESULTS:
+        return True
+    for clause in reversed(mention.earlier):
+        words = set(clause.words)
+        if "i" in words and mention.joiners & {"and", "but"}:
+            return "but" in mention.joiners or not words & (v.NEGATIONS | v.HEDGES)
+        sets_scene = (clause.joiners & v.REASONS or clause.words[0] in v.SETTINGS) and "and" not in mention.joiners
+        is_mark = len(clause.words) == 1 and (len(clause.words[0]) == 1 or clause.words[0] in ("yes", "no"))
+        if not (sets_scene or is_mark or words <= frame | {MENTION}):
+            return False
+    return True
+
+
+def _is_softened(mention: Mention) -> bool:
+    """As in "yes, maybe", "five, or more" and "maybe, yes"."""
+    doubts = v.HEDGES | v.BOUNDS
+    return any(
+        set(clause.words) & doubts and set(clause.words) <= doubts | {"not", "a", "at", "so"}
+        for clause in [*mention.earlier[-1:], *mention.later[:1]]
+    )

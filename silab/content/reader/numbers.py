@@ -1,0 +1,97 @@
+"""Reads one number from a reply, without knowing the question, its unit or its range."""
+
+import re
+from dataclasses import replace
+
+from silab.content.reader import vocabulary as v
+from silab.content.reader.clauses import MENTION, Mention, Stance, clauses, mentions, sentences, stance, withdrawn
+from silab.content.reader.replies import answer_part
+from silab.content.reader.tokens import Token, tokenize
+
+_SCALE_TOPS = (5, 7, 10, 100)  # "7/10" is a rating and "3/4" is not
+_WHOLE = re.compile(r"(?:out )?(?:of|from) (?:(?:the|my|a|total|original|initial|possible|of) ){0,3}#")
+_UNCLEAR_NUMERAL = re.compile(r"-?[1-9]\d{0,2}\.000")  # twenty-nine thousand, in much of Europe
+_SPOILERS = v.NEGATIONS | v.HEDGES | v.BOUNDS | v.CONDITIONS | {MENTION, "too"}
+
+
+def read_number(text: str) -> float | None:
+    """The number that the reply commits to; None when the text does not settle it."""
+    tokens = tokenize(answer_part(text))
+    if any(_UNCLEAR_NUMERAL.fullmatch(token.text) for token in tokens):
+        return None
+    tokens = _with_mentions(tokens)
+    found = mentions(tokens)
+    judged = [(mention, _stance(mention)) for mention in found]
+    chosen = [mention for mention, taken in judged if taken is Stance.CHOSEN] or _lone_fact(tokens, found)
+    values = {mention.token.number for mention in chosen}
+    if len(values) != 1 or withdrawn(tokens, chosen):
+        return None
+    value = values.pop()
+    singled_out = {mention.token.number for mention in found if mention.token.marked} == {value}
+    for mention, taken in judged:
+        same = mention.token.number == value
+        # The question may have asked for either side of a split.
+        rival = not same and not singled_out and _is_kept(mention)
+        if taken is Stance.HEDGED or (taken is Stance.DENIED and same) or rival:
+            return None
+    return value
+
+
+def _with_mentions(tokens: list[Token]) -> list[Token]:
+    """Makes a mention of each number, but for the pronoun "one" and the top of a rating."""
+    result: list[Token] = []
+    for token in tokens:
+        before = [earlier.text for earlier in result[-2:]]
+        if token.number is None:
+            result.append(token)
+        elif token.text == "one" and token.number == 1 and set(before[-1:]) & (v.DETERMINERS | {"no", "which"}):
+            result.append(Token("one"))
+        elif before == [MENTION, "/"] and token.number in _SCALE_TOPS:
+            result.pop()
+        else:
+            result.append(replace(token, text=MENTION))
+    return result
+
+
+def _stance(mention: Mention) -> Stance:
+    if _is_kept(mention):
+        return Stance.PASSING
+    found = stance(mention, v.NUMBER_LEAD, _tail_fits)
+    # "I have 10" and "I am 45" may be background to the answer.
+    return Stance.PASSING if found is Stance.CHOSEN and _is_background(mention.lead) else found
+
+
+def _is_background(lead: list[str]) -> bool:
+    words = set(lead)
+    states = words & {"have", "has", "had", "am", "total", "with", "take"} or lead[-1:] in (["of"], ["in"], ["on"])
+    return bool(states) and not words & (v.GIVING | v.NAMING | v.CHOOSING - {"take"})
+
+
+def _is_kept(mention: Mention) -> bool:
+    near = {*mention.lead[-4:]}
+    return bool(near & v.KEEPING and not near & v.GIVING) or bool({"myself"} & set(mention.tail[:3]))
+
+
+def _tail_fits(mention: Mention) -> bool:
+    tail = _WHOLE.sub("of it", " ".join(mention.tail), count=1).split()
+    if tail[:2] == ["percent", "of"] and set(mention.lead) & v.GIVING:
+        return False  # a share of an amount that is unknown here
+    if tail[:1] == ["times"] or tail[-2:] == ["or", "so"]:
+        tail = tail[1:] if tail[0] == "times" else tail[:-2]
+    if set(tail) & _SPOILERS or set(tail[:1]) & {*v.MULTIPLIERS, "point", "k", "bn", "mil", "grand", "x"}:
+        return False
+    while tail and tail[0] in v.UNITS:
+        tail = tail[1:]
+    if len(tail) <= 1 or set(tail) <= v.VERDICTS:
+        return True
+    return bool(mention.lead) or (tail[0] in v.PREPOSITIONS and not set(tail) & (v.BEING | v.REPORTING))
+
+
+def _lone_fact(tokens: list[Token], found: list[Mention]) -> list[Mention]:
+    """A reply that only states one measure: "the ball costs 5 cents"."""
+    said = [c for sentence in sentences(tokens) for c in clauses(sentence) if not set(c.words) <= v.FILLERS]
+    if len(said) != 1 or len(found) != 1 or found[0].question or not _tail_fits(found[0]):
+        return []
+    lead = [word for word in found[0].lead if word not in v.APPROXIMATELY]
+    others = set(lead[2:] if lead[:1] == ["i"] and len(lead) > 2 and lead[1] in v.REPORTING else lead)
+    return found if set(lead[-1:]) & v.MEASURING and not others & (_SPOILERS | v.REPORTING | v.KEEPING) else []

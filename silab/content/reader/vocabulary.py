@@ -1,0 +1,84 @@
+"""The English that the reader knows. A word that is not here can stop a reading, but cannot make one."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# What may stand before an answer: "well, I think I would have to go with ...".
+FILLERS = _words("""well ok okay sure alright hmm um oh honestly personally overall ultimately actually frankly
+    therefore thus hence so then now still also just simply finally again here however too though anyway please thanks
+    probably likely definitely certainly clearly generally basically instead""")
+CHOOSING = _words("""say choose chose choosing chosen pick picked select selected go going vote voting answer take play
+    playing opt prefer stick decide decided put mark rate rating lean leaning guess estimate turn flip check""")
+NAMING = _words("answer choice response option decision pick vote guess estimate rating selection position view")
+BEING = _words("is am are be")
+DETERMINERS = _words("the a an this that these those my our your their his her its such both")
+PRONOUNS = _words("it this that them him her you me myself")
+LEAD = (
+    FILLERS
+    | CHOOSING
+    | NAMING
+    | BEING
+    | _words("""i my me myself we would will shall do have has had must need to
+    it that this the a an with for in on as at over think believe feel suppose reckon like want rather tend inclined
+    afraid final best honest own correct consider describe identify find card cards letter number only toward towards
+    both""")
+)
+GIVING = _words("""give giving offer offering send sending transfer transferring allocate allocating contribute
+    contributing return returning invest investing donate donating pay paying bid propose proposing share spend sell
+    accept ask request bet""")
+APPROXIMATELY = _words("about around roughly approximately approx exactly nearly almost")
+NUMBER_LEAD = (
+    LEAD
+    | GIVING
+    | APPROXIMATELY
+    | PRONOUNS
+    | _words("""other another player person participant recipient
+    responder receiver investor banker partner back willing amount total of proposal contribution investment minimum
+    maximum lowest highest price score solid make""")
+)
+KEEPING = _words("keep keeping kept retain retaining")
+MEASURING = BEING | _words("cost costs take takes have stands")
+
+# What may come straight after one.
+PREPOSITIONS = _words("with of to for on in at about from")
+TRAILING = FILLERS | _words("one option card cards over program only it indeed")
+VERDICTS = LEAD | _words("is seems sounds fits fair right good reasonable better")
+UNITS = _words("""dollar dollars buck bucks cent cents euro euros pound pounds pence usd eur gbp token tokens point
+    points percent feet foot ft meters m miles km minute minutes hours day days weeks months years old tall high""")
+
+# What changes or undoes one.
+NEGATIONS = _words("not no never neither nor none nothing hardly barely scarcely without")
+NEGATIVE_ANSWERS = NEGATIONS | _words("disagree oppose disapprove reject false against")
+HEDGES = _words("or either maybe perhaps possibly might may could can between sometimes versus vs /")
+CONDITIONS = _words("if unless whether depends depend depending provided providing assuming imagine otherwise until")
+STRONGER = _words("""strongly very extremely completely totally absolutely entirely fully wholeheartedly definitely
+    really highly firmly deeply much""")
+WEAKER = _words("somewhat slightly moderately mildly partly partially mostly fairly quite probably bit little part")
+DEGREES = STRONGER | WEAKER
+BOUNDS = _words("than least most less more fewer plus minus + < > half quarter quarters third thirds dozen times")
+REVERSALS = _words("""opposite contrary reverse against ban banning abolish abolishing abolition repeal repealing ending
+    critics opponents opposition those some past extent""")
+REPORTING = _words("say says said think thinks believe believes argue argues claim claims asked asks told according")
+RETRACTIONS = ("kidding", "joking", "scratch that", "second thought", "changed my mind", "take that back", "wait ,")
+DISMISSALS = NEGATIONS | _words("irrelevant unnecessary useless")
+# Options that say how much or how often, and so can follow any verb: "I trust them a lot".
+AMOUNTS = DEGREES | _words("lot deal amount time always often sometimes rarely seldom never daily weekly monthly all")
+
+# What joins clauses.
+REASONS = _words("because since as given considering which")
+CONTRASTS = _words("but however yet although though while whereas")
+RESULTS = _words("so therefore thus hence")
+SETTINGS = REASONS | _words("after based in on with all being to having from speaking despite")
+
+SPELLINGS = {"grey": "gray", "defence": "defense", "licence": "license", "sceptical": "skeptical", "&": "and"}
+SPELLINGS |= {"%": "percent", "cannot": "can not", "dont": "do not", "wouldnt": "would not", "cant": "can not"}
+SPELLINGS |= {"programme": "program", "programmes": "programs", "centre": "center", "metres": "meters", "im": "i am"}
+
+_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+    seventeen eighteen nineteen"""
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+NUMBER_WORDS = {word: value for value, word in enumerate(_SMALL.split())}
+NUMBER_WORDS |= {word: 10 * value for value, word in enumerate(_TENS.split(), start=2)}
+MULTIPLIERS = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
