@@ -1,0 +1,56 @@
+"""A model's own chat template, rendered here so that a reply can be begun for it."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+from jinja2 import TemplateError
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from silab.content.files import parse_json
+from silab.errors import InputError
+
+ZERO_WIDTH_SPACE = "\u200b"
+
+
+def _refuse(message: str) -> NoReturn:
+    raise TemplateError(message)
+
+
+def _read_json(path: Path) -> Any:
+    return parse_json(path.read_text(encoding="utf-8"), path)
+
+
+class ChatFormat:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        config = _read_json(folder / "tokenizer_config.json")
+        separate = folder / "chat_template.jinja"
+        source = separate.read_text(encoding="utf-8") if separate.is_file() else config.get("chat_template")
+        if not isinstance(source, str):
+            raise InputError(f"{folder}: this model has no single chat template. Choose an instruction-tuned model.")
+        tokens = {name: config.get(name) or "" for name in ("bos_token", "eos_token")}
+        names = {name: token["content"] if isinstance(token, dict) else token for name, token in tokens.items()}
+        jinja = ImmutableSandboxedEnvironment(
+            trim_blocks=True, lstrip_blocks=True, extensions=["jinja2.ext.loopcontrols"]
+        )
+        try:
+            self._template = jinja.from_string(source, globals={**names, "raise_exception": _refuse})
+        except TemplateError as error:
+            raise InputError(f"{folder}: cannot read the chat template ({error}). Choose another model.") from error
+        added = _read_json(folder / "tokenizer.json").get("added_tokens", [])
+        controls = [token["content"] for token in added if token["special"] or token["content"].startswith("<")]
+        self._control = re.compile(f"(?={'|'.join(map(re.escape, controls)) or '(?!)'})(.)", re.DOTALL)
+
+    def render(self, messages: Sequence[dict[str, str]], reply: str = "") -> str:
+        quoted = [{**message, "content": self._as_text(message["content"])} for message in messages]
+        try:
+            conversation = self._template.render(messages=quoted, add_generation_prompt=True, enable_thinking=False)
+        except TemplateError as error:
+            raise InputError(f"{self._folder}: the chat template failed ({error}). Choose another model.") from error
+        return conversation + self._as_text(reply)
+
+    def _as_text(self, text: str) -> str:
+        """The engine takes only text, and would read a control token's name as the token itself."""
+        return self._control.sub(rf"\1{ZERO_WIDTH_SPACE}", text)

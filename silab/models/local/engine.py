@@ -1,0 +1,129 @@
+"""Next-token probabilities from mistralrs. It only predicts: every draw is made elsewhere, from the trial's seed."""
+
+import math
+import os
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from threading import Event, Lock
+from types import ModuleType
+from typing import Any
+
+from silab.errors import InputError
+from silab.models.base import TrialFault
+from silab.models.local.chat import ChatFormat
+from silab.models.local.spelling import END
+from silab.models.local.subject import Message
+from silab.models.local.weights import find_weights
+
+TOP_TOKENS = 1000
+PASSES_AT_ONCE = 8
+CACHED_SEQUENCES = 8
+REMEMBERED_PASSES = 256
+PART_OF_A_CHARACTER = "\ufffd"
+
+
+class Abandoned(Exception):
+    """Nobody waits for this turn any more."""
+
+
+def _import_mistralrs() -> ModuleType:
+    os.environ["RUST_LOG"] = "off"  # it logs to stdout, where results and MCP messages go
+    try:
+        import mistralrs
+    except ImportError as error:
+        raise InputError(
+            f"The local model needs mistralrs, which did not load ({error}). It has no build for Intel Macs. "
+            "Choose another model with --model, such as anthropic/claude-haiku-5-5."
+        ) from error
+    return mistralrs
+
+
+class Engine:
+    """One loaded model, for one thread at a time."""
+
+    def __init__(self, model_id: str) -> None:
+        self._library = library = _import_mistralrs()
+        weights = find_weights(model_id)
+        self.name = f"{model_id}@{weights.revision}"
+        self.abandoned = Event()
+        self.in_use = Lock()
+        self._chat = ChatFormat(weights.folder)
+        try:
+            self._runner = library.Runner(
+                which=library.Which.Plain(model_id=str(weights.folder), dtype=library.ModelDType.F32),
+                token_source="none",
+                jinja_explicit=str(Path(__file__).with_name("verbatim.jinja")),
+                prefix_cache_n=CACHED_SEQUENCES,
+            )
+        except ValueError as error:
+            raise InputError(f"mistralrs cannot load local/{model_id}: {str(error)[:300]}") from error
+        self._context: int = self._runner.max_sequence_length()
+        self._word = self._tokenize("a")
+        self._pieces: dict[int, str] = {}
+        # mistralrs reuses a shared start, but reads a prompt that it has seen whole from its first token again.
+        self._remembered: dict[str, Mapping[str, float]] = {}
+
+    def count_tokens(self, messages: Sequence[Message]) -> int:
+        return len(self._tokenize(self._chat.render(messages)))
+
+    def writable_start(self, text: str) -> str:
+        start = "".join(map(self._piece, self._tokenize(text))).partition(PART_OF_A_CHARACTER)
+        return start[0].lstrip() if start[1] else text
+
+    def next_tokens(self, messages: Sequence[Message], replies: Sequence[str]) -> list[Mapping[str, float]]:
+        prompts = [self._chat.render(messages, reply) for reply in replies]
+        new = [prompt for prompt in dict.fromkeys(prompts) if prompt not in self._remembered]
+        for first in range(0, len(new), PASSES_AT_ONCE):
+            self._predict(new[first : first + PASSES_AT_ONCE])
+        found = [self._remembered[prompt] for prompt in prompts]
+        for prompt in prompts:
+            self._remembered[prompt] = self._remembered.pop(prompt)
+        for prompt in list(self._remembered)[:-REMEMBERED_PASSES]:
+            del self._remembered[prompt]
+        return found
+
+    def _predict(self, prompts: Sequence[str]) -> None:
+        if self.abandoned.is_set():
+            raise Abandoned
+        length = max(len(self._tokenize(prompt)) for prompt in prompts)
+        if length >= self._context:
+            raise TrialFault(
+                f"The prompt has {length:,} tokens, and this model reads fewer than {self._context:,}. "
+                "Shorten the question or the persona, or use another model."
+            )
+        try:
+            # A streamed request returns at once, so the engine works on them together.
+            streams = [self._runner.send_chat_completion_request(self._request(prompt)) for prompt in prompts]
+            replies = [list(stream) for stream in streams]
+        except ValueError as error:
+            raise TrialFault(f"mistralrs failed: {error}") from error
+        for prompt, chunks in zip(prompts, replies, strict=True):
+            pieces: dict[str, float] = defaultdict(float)
+            for top in chunks[0].choices[0].logprobs.top_logprobs:
+                if PART_OF_A_CHARACTER not in (piece := self._piece(top.token)):
+                    pieces[piece] += math.exp(top.logprob)
+            total = max(1.0, sum(pieces.values()))  # single precision can add up to just over 1
+            self._remembered[prompt] = {piece: share / total for piece, share in pieces.items() if share}
+
+    def _request(self, prompt: str) -> Any:
+        # Another temperature, or a grammar, would change the probabilities that are reported.
+        return self._library.ChatCompletionRequest(
+            model="default",
+            messages=prompt,
+            max_tokens=1,
+            temperature=1.0,
+            logprobs=True,
+            top_logprobs=TOP_TOKENS,
+            stream=True,
+        )
+
+    def _tokenize(self, text: str) -> list[int]:
+        return list(self._runner.tokenize_text(text, False, None))
+
+    def _piece(self, token: int) -> str:
+        if token not in self._pieces:
+            # After a word, since some tokenizers drop the space that begins a text.
+            text = self._runner.detokenize_text([*self._word, token], True)
+            self._pieces[token] = text.lstrip().removeprefix("a") or END
+        return self._pieces[token]
