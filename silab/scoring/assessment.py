@@ -2,15 +2,20 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from silab.errors import unknown
 from silab.scoring import rule, words
+from silab.scoring.bootstrap import Resampled, Resampler
+from silab.scoring.comparison import Band, beyond_chance, compare
+from silab.scoring.people import human_scores, shape_of
 from silab.scoring.protocol import Protocol, Response, Responses
-from silab.scoring.results import Assessment, Assessments
+from silab.scoring.results import Assessment, Assessments, SuiteAssessment
 from silab.scoring.samples import Moments, Personas, Sample, read_samples
 from silab.scoring.score import aggregate, score_samples, usable
 
 PROVISIONAL_BELOW = 50
+NO_SCORE = "There is no score to compare with people's."
 
 
 def assess(protocol: Protocol, responses: Responses, *, personas: Personas | None = None) -> Assessment:
@@ -37,30 +42,79 @@ def assess_suite(
     )
 
 
+class _Assessed(NamedTuple):
+    result: Assessment
+    resampled: Resampled | None
+    band: Band | None
+
+
 def assess_samples(populations: Sequence[tuple[Protocol, Mapping[str, Sample]]]) -> Assessments:
-    assessed = [_assess(protocol, samples) for protocol, samples in populations]
-    chances = [one["chance"] for one in assessed if one["chance"] is not None]
-    return {
-        "protocols": assessed,
-        "suite": {
-            **aggregate(assessed),
-            "chance": rule.shown(rule.suite_overall(chances)) if chances else None,
-            "provisional": any(one["provisional"] for one in assessed),
-        },
-    }
+    resampler = Resampler(sample for _, samples in populations for sample in samples.values())
+    assessed = [_assess(protocol, samples, resampler) for protocol, samples in populations]
+    return {"protocols": [one.result for one in assessed], "suite": _suite(assessed)}
 
 
-def _assess(protocol: Protocol, samples: Mapping[str, Sample]) -> Assessment:
-    score = score_samples(protocol, samples)
-    found = rule.answered(rule.targets(protocol), usable(protocol, samples))
+def _assess(protocol: Protocol, given: Mapping[str, Sample], resampler: Resampler) -> _Assessed:
+    score, samples = score_samples(protocol, given), usable(protocol, given)
+    found = rule.answered(rule.targets(protocol), samples)
     sizes = {name: len(samples[name]) for target in found for name in target.conditions}
     uniform = {name: _uniform(protocol["response"], n) for name, n in sizes.items()}
-    return {
+    resampled = resampler.resample(found, samples) if found else None
+    people = human_scores(protocol, found, samples, study_noise=False)
+    replications = human_scores(protocol, found, samples, study_noise=True)
+    band = (
+        Band(score["overall"], people, replications)
+        if people and replications and score["overall"] is not None
+        else None
+    )
+    shapes = {name: shape for name, sample in samples.items() if (shape := shape_of(protocol, name, sample))}
+    mismatch = any(shape["mismatch"] for shape in shapes.values())
+    distinguishable, comparison = compare(band, list(shapes.values()), mismatch) if found else (None, NO_SCORE)
+    result: Assessment = {
         **score,
         "chance": rule.shown(rule.overall(found, uniform)) if found else None,
         "provisional": any(n < PROVISIONAL_BELOW for n in sizes.values()),
-        "findings": words.findings(protocol, score, samples),
+        "interval": _interval(resampled, score["overall"]),
+        "human_band": band.ends() if band else None,
+        "distinguishable": distinguishable,
+        "comparison": comparison,
+        "shape": shapes,
+        "mismatch": mismatch,
+        "findings": words.findings(protocol, score, samples) or words.mismatches(protocol, shapes),
     }
+    return _Assessed(result, resampled, band)
+
+
+def _suite(assessed: Sequence[_Assessed]) -> SuiteAssessment:
+    results = [one.result for one in assessed]
+    score = aggregate(results)
+    chances = [one["chance"] for one in results if one["chance"] is not None]
+    resampled = [one.resampled for one in assessed if one.resampled]
+    bands = [one.band for one in assessed if one.band]
+    band = Band.suite(bands) if bands else None
+    shapes = [shape for one in results for shape in one["shape"].values()]
+    shape_differs = results[0]["mismatch"] if len(results) == 1 else beyond_chance(shapes)
+    distinguishable, comparison = compare(band, shapes, shape_differs) if resampled else (None, NO_SCORE)
+    if band and (without := [one.result["protocol_id"] for one in assessed if one.resampled and not one.band]):
+        comparison += f" These figures leave out {', '.join(without)}, for want of a human distribution."
+    return {
+        **score,
+        "chance": rule.shown(rule.suite_overall(chances)) if chances else None,
+        "provisional": any(one["provisional"] for one in results),
+        "interval": _interval(Resampled.suite(resampled) if resampled else None, score["overall"]),
+        "human_band": band.ends() if band else None,
+        "distinguishable": distinguishable,
+        "comparison": comparison,
+        "mismatches": [one["protocol_id"] for one in results if one["mismatch"]],
+    }
+
+
+def _interval(resampled: Resampled | None, overall: float | None) -> list[float] | None:
+    if resampled is None or overall is None:
+        return None
+    low, high = map(rule.shown, resampled.interval())
+    # A suite's score is made of rounded ones, which can put it a tenth outside.
+    return [min(low, overall), max(high, overall)]
 
 
 def _uniform(response: Response, n: int) -> Moments:

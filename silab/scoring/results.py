@@ -1,4 +1,4 @@
-"""What scoring returns: plain mappings that JSON can hold. They are a stored format, so add keys and never rename one."""
+"""What scoring returns: plain mappings that JSON can hold. A stored format: add keys, and never rename one."""
 
 from typing import Literal, NotRequired, TypedDict
 
@@ -55,19 +55,34 @@ class SuiteScore(TypedDict):
     warnings: list[str]
 
 
+class Shape(TypedDict):
+    wasserstein: float  # 0 to 100 of the scale
+    total_variation: float  # 0 to 1
+    threshold: float  # the distance that 95% of samples of `n` people stay within
+    n: int
+    mismatch: bool
+    against: str  # the human study
+
+
 class Context(TypedDict):
     """What stands beside a score."""
 
     chance: float | None
     provisional: bool
+    interval: list[float] | None  # 95%, low and high
+    human_band: list[float] | None  # the middle 95% of what people would score at this n
+    distinguishable: bool | None  # from people, by score or shape; None where that cannot be judged
+    comparison: str  # the same, in words
 
 
 class Assessment(Score, Context):
-    findings: list[str]  # the worst failures in plain words, worst first
+    shape: dict[str, Shape]
+    mismatch: bool
+    findings: list[str]  # the worst failures in plain words
 
 
 class SuiteAssessment(SuiteScore, Context):
-    pass
+    mismatches: list[str]  # protocol ids
 
 
 class Assessments(TypedDict):

@@ -105,6 +105,11 @@ def suite_overall(scores: Sequence[float]) -> float:
     return 0.3 * min(scores) + 0.7 * math.fsum(scores) / len(scores)
 
 
+def suite_draws(protocols: Iterable[Sequence[float]]) -> list[float]:
+    """The suite's score in each resample, from each protocol's."""
+    return [suite_overall(scores) for scores in zip(*protocols, strict=True)]
+
+
 def shown(score: float) -> float:
     """Scores are rounded once, here, so that every display holds the number that the verdict was taken from."""
     return round(score, 1)

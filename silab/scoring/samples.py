@@ -16,6 +16,7 @@ FLOAT_NOISE = 1e-9
 # Probabilities are pooled as whole numbers, so that their sum is the same in any order.
 WHOLE_WEIGHT = 2**60
 PROBABILITY_SUM_TOLERANCE = 0.011
+LARGEST = 1e300
 
 Distribution = dict[float, float]  # value to probability
 Personas = Mapping[str, Sequence[str | None]]  # by condition, the persona beside each response
@@ -25,6 +26,11 @@ class Moments(NamedTuple):
     n: int
     mean: float
     sd: float
+
+    def stretched(self, centre: "Moments", factor: float) -> "Moments":
+        """`factor` times as far from `centre`."""
+        mean, sd = centre.mean + factor * (self.mean - centre.mean), centre.sd + factor * (self.sd - centre.sd)
+        return Moments(self.n, mean, max(0.0, sd))
 
 
 class Sample:
@@ -81,6 +87,11 @@ class Sample:
     def distribution(self) -> Distribution:
         return normalised(self._weights)
 
+    def between_subjects(self) -> float:
+        """The share of the distribution's spread that lies between subjects, not within their own probabilities."""
+        total = gini(self.distribution())
+        return max(0.0, 1 - self._own_gini / WHOLE_WEIGHT / len(self) / total) if total else 0.0
+
     def _value(self, value: object) -> float | None:
         if isinstance(value, bool) and self.response["type"] == "binary":
             return float(value)
@@ -96,8 +107,8 @@ class Sample:
         return number
 
     def _number(self, value: object) -> float:
-        # The comparison is false for NaN, and safe for an integer that no float can hold.
-        if isinstance(value, Real) and not isinstance(value, bool) and abs(value) < 1e300:
+        # The comparisons are false for NaN, and safe for an integer that no float can hold.
+        if isinstance(value, float | Real) and not isinstance(value, bool) and value < LARGEST and not value < -LARGEST:
             return float(value) + 0.0  # no negative zero
         raise InputError(f"{self.name}: {value!r:.60} is not a finite number.")
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from silab.scoring.protocol import Protocol
-from silab.scoring.results import Item, Score
+from silab.scoring.results import Item, Score, Shape
 from silab.scoring.samples import Sample
 
 FAILING_BELOW = 0.6
@@ -13,7 +13,6 @@ NEARLY_ALL = 0.85
 
 def findings(protocol: Protocol, score: Score, samples: Mapping[str, Sample]) -> list[str]:
     binary = protocol["response"]["type"] == "binary"
-    # A share fixes its own spread, so on a binary protocol the two axes are one failure.
     failures = [item for axis in score["axes"].values() for item in axis["items"] if item["score"] < FAILING_BELOW]
     sentences = []
     for item in sorted(failures, key=lambda item: item["score"]):
@@ -21,7 +20,7 @@ def findings(protocol: Protocol, score: Score, samples: Mapping[str, Sample]) ->
         if item["measure"] in ("mean_diff", "cohen_d"):
             sentence = _effect(item)
         else:
-            if binary:
+            if binary:  # a share fixes its own spread, so the two axes are one failure
                 sentence = _share(protocol, name, samples[name])
             else:
                 sentence = _level(item) if item["measure"] == "mean" else _spread(item, samples[name])
@@ -31,7 +30,17 @@ def findings(protocol: Protocol, score: Score, samples: Mapping[str, Sample]) ->
     return list(dict.fromkeys(sentences))[:MOST_FINDINGS]
 
 
-def number(value: float) -> str:
+def mismatches(protocol: Protocol, shapes: Mapping[str, Shape]) -> list[str]:
+    return [
+        f"The shape{f' in {name!r}' if len(protocol['conditions']) > 1 else ''} is {shape['wasserstein']:.1f}% of the "
+        f"scale from people's, where samples of {shape['n']:,} people stay within {shape['threshold']:.1f}%. "
+        f"The people are those of {shape['against']}."
+        for name, shape in shapes.items()
+        if shape["mismatch"]
+    ]
+
+
+def _number(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
 
 
@@ -48,7 +57,7 @@ def _share(protocol: Protocol, name: str, sample: Sample) -> str:
 
 def _level(item: Item) -> str:
     side = "above" if item["smd"] > 0 else "below"
-    simulated, human = number(item["simulated"] or 0), number(item["human"])
+    simulated, human = _number(item["simulated"] or 0), _number(item["human"])
     return f"the mean is {simulated}, which is {abs(item['smd']):.1f} human sd {side} people's {human}"
 
 
@@ -56,13 +65,13 @@ def _spread(item: Item, sample: Sample) -> str:
     ratio = item["ratio"]
     value, share = max(sample.distribution().items(), key=lambda pair: pair[1])
     if not ratio:
-        return f"every subject gave {number(value)}; people vary, with an sd of {number(item['human'])}"
+        return f"every subject gave {_number(value)}; people vary, with an sd of {_number(item['human'])}"
     if ratio > 1:
         return f"subjects vary {_times(ratio)} as much as people"
     if share < NEARLY_ALL:
         return f"people vary {_times(1 / ratio)} as much as subjects"
     who = "nearly all the probability fell on" if sample.pooled else "nearly every subject gave"
-    return f"{who} {number(value)}; people vary {_times(1 / ratio)} as much"
+    return f"{who} {_number(value)}; people vary {_times(1 / ratio)} as much"
 
 
 def _effect(item: Item) -> str:
@@ -70,7 +79,7 @@ def _effect(item: Item) -> str:
     effect = f"the effect ({item['condition_id']}{', as d' if item['measure'] == 'cohen_d' else ''})"
     if ratio is None or simulated is None:
         return f"{effect} has no size to compare, because subjects do not vary within a condition"
-    sizes = f"{number(simulated)}, against {number(item['human'])} for people"
+    sizes = f"{_number(simulated)}, against {_number(item['human'])} for people"
     if ratio <= 0:
         return f"{effect} is {'reversed' if ratio else 'absent'}: {sizes}"
     return f"{effect} is too {'large' if ratio > 1 else 'small'}: {sizes}"

@@ -1,0 +1,180 @@
+"""Scoring a file: a run's export, or the user's own table of responses."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from silab.content.files import parse_json
+from silab.content.protocols import SUFFIXES, protocol_index, select_protocols
+from silab.content.tables import Row, read_table
+from silab.errors import InputError, unknown
+from silab.experiments.scores import SETTINGS, Population, score_rows
+from silab.scoring.own_people import rescaled, with_human_results
+from silab.scoring.protocol import Protocol
+from silab.scoring.samples import PROBABILITY_SUM_TOLERANCE
+
+Range = tuple[float, float]
+TEXT_COLUMNS = ("trial_id", "subject_id", "persona_id", "question_id", "variant", "status", *SETTINGS)
+# How R writes a blank. As an id or a setting it would be a strange name.
+MISSING = "NA"
+
+
+class ResponseFile:
+    """A table read as export rows. With `only`, rows of any protocol but those in `protocols` are passed over."""
+
+    def __init__(self, path: Path, protocols: dict[str, Protocol], *, only: bool, default: str | None) -> None:
+        self._table = table = read_table(path, expect=("value",))
+        self._value = table.require("value")
+        self._protocol = table.find("protocol_id", "protocol")
+        self._condition = table.find("condition_id", "condition")
+        self._scale = table.find("scale_max")
+        self._probabilities, self._generated = table.find("probabilities"), table.find("generated")
+        self._texts = {name: column for name in TEXT_COLUMNS if (column := table.find(name))}
+        self._protocols, self._only, self._default = protocols, only, default
+        self.source = table.source
+        if not self._protocol and not default:
+            raise InputError(f"{self.source}: add a column 'protocol_id', or name one protocol with --protocol.")
+        # For each protocol in the file, the top of its scale if the file states one.
+        self.tops: dict[str, float | None] = {}
+        for row, name in self._chosen():
+            top = row.number(self._scale) if self._scale else None
+            if self.tops.setdefault(name, top) != top:
+                raise InputError(f"{row.place}: scale_max changes within {name}. Put each scale in a file of its own.")
+
+    def rows(self) -> Iterator[dict[str, Any]]:
+        for row, name in self._chosen():
+            fields: dict[str, Any] = {field: _text(row, column) for field, column in self._texts.items()}
+            yield {
+                **fields,
+                "place": row.place,
+                "protocol_id": name,
+                "condition_id": self._condition_of(row, name),
+                "status": fields.get("status") and fields["status"].casefold(),
+                "value": row.number(self._value),
+                "probabilities": self._probabilities_of(row),
+                "generated": (_text(row, self._generated) or "").casefold() in ("true", "1", "yes"),
+            }
+
+    def _chosen(self) -> Iterator[tuple[Row, str]]:
+        for row in self._table.rows():
+            text = _text(row, self._protocol) if self._protocol else self._default
+            if text is None:
+                raise InputError(f"{row.place}: the protocol is blank. Fill it in on every row.")
+            if name := _match(text, self._protocols):
+                yield row, name
+            elif not self._only:
+                hint = "For a protocol of your own, pass its file: --protocol PATH."
+                raise InputError(f"{row.place}: {unknown('protocol', text, self._protocols)} {hint}")
+
+    def _condition_of(self, row: Row, protocol_id: str) -> str:
+        known = [condition["condition_id"] for condition in self._protocols[protocol_id]["conditions"]]
+        if text := self._condition and row.text(self._condition):
+            return _match(text, known) or text
+        if len(known) > 1:
+            raise InputError(f"{row.place}: {protocol_id} needs a 'condition_id' on each row: {', '.join(known)}.")
+        return known[0]
+
+    def _probabilities_of(self, row: Row) -> dict[str, float] | None:
+        if not (text := _text(row, self._probabilities)):
+            return None
+        shares = parse_json(text, f"{row.place}, column {self._probabilities!r}")
+        if not (
+            isinstance(shares, dict)
+            and all(
+                isinstance(share, int | float) and 0 <= share <= 1 + PROBABILITY_SUM_TOLERANCE
+                for share in shares.values()
+            )
+            and abs(sum(shares.values()) - 1) <= PROBABILITY_SUM_TOLERANCE
+        ):
+            raise InputError(f'{row.place}: probabilities must sum to 1 and look like {{"0": 0.4, "1": 0.6}}.')
+        return shares
+
+
+def _text(row: Row, column: str | None) -> str | None:
+    text = row.text(column) if column else None
+    return None if text == MISSING else text
+
+
+def _match(text: str, names: Iterable[str]) -> str | None:
+    """The id that `text` spells, in any letter case and with spaces for underscores."""
+    if text in names:
+        return text
+    folded = text.casefold().replace(" ", "_")
+    return next((name for name in names if name.casefold() == folded), None)
+
+
+def score_file(
+    path: Path, names: Sequence[str] = (), *, human: Path | None = None, scale: Range | None = None
+) -> dict[str, Any]:
+    """Ids among `names` choose which protocols to score. Paths alone add to the bundled ones."""
+    named = {protocol["protocol_id"]: protocol for protocol in select_protocols(names)} if names else {}
+    only = any(Path(name).suffix.lower() not in SUFFIXES for name in names)
+    known = named if only else protocol_index() | named
+    responses = ResponseFile(path, known, only=only, default=_sole(named))
+    if not responses.tops:
+        raise InputError(f"{path}: it has no rows{' for ' + ', '.join(named) if only else ''}.")
+    protocols = {name: known[name] for name in responses.tops}
+    if scale and all(protocol["response"]["type"] == "binary" for protocol in protocols.values()) and scale != (0, 1):
+        raise InputError("--scale does not apply to a binary protocol. Code its answers as 0 and 1.")
+    people = ResponseFile(human, protocols, only=True, default=_sole(protocols)) if human else None
+    notes: dict[str, list[str]] = {name: [] for name in protocols}
+    for name, protocol in protocols.items():
+        own, used = _own_range(protocol), _range(protocol, scale, [responses, *filter(None, [people])])
+        if used != own:
+            protocols[name] = rescaled(protocol, *used)
+            notes[name].append(
+                f"Values were read on a scale of {used[0]:g} to {used[1]:g}, not {own[0]:g} to {own[1]:g}."
+            )
+    if people:
+        with _naming(people):
+            tallies = Population(people.rows(), protocols).tallies
+        for name, protocol in protocols.items():
+            tally = tallies.get(name)
+            protocols[name] = with_human_results(protocol, tally.samples if tally else {}, Path(people.source).name)
+            notes[name] += [f"In the human file: {warning}" for warning in (tally.warnings() if tally else ())]
+    with _naming(responses):
+        scores = score_rows(responses.rows(), protocols)
+    for score in scores["protocols"]:
+        score["warnings"] += notes[score["protocol_id"]]
+    if human:
+        scores["provenance"]["human"] = human.name
+    return scores
+
+
+@contextmanager
+def _naming(file: ResponseFile) -> Iterator[None]:
+    """A fault of the whole file has no row to name it."""
+    try:
+        yield
+    except InputError as error:
+        if str(error).startswith(file.source):
+            raise
+        raise InputError(f"{file.source}: {error}") from None
+
+
+def _sole(protocols: dict[str, Protocol]) -> str | None:
+    return next(iter(protocols)) if len(protocols) == 1 else None
+
+
+def _own_range(protocol: Protocol) -> Range:
+    return protocol["response"]["min"], protocol["response"]["max"]
+
+
+def _range(protocol: Protocol, scale: Range | None, files: Sequence[ResponseFile]) -> Range:
+    """The one range that all the files are on: from `--scale`, their `scale_max` or the protocol."""
+    name, (low, high) = protocol["protocol_id"], _own_range(protocol)
+    binary = protocol["response"]["type"] == "binary"
+    if scale and not binary:
+        low, high = scale
+    tops = {file.source: file.tops[name] or high for file in files if name in file.tops}
+    if (scale or binary) and (others := [source for source, top in tops.items() if top != high]):
+        raise InputError(
+            f"{others[0]}: scale_max is {tops[others[0]]:g} for {name}, whose scale here ends at {high:g}."
+        )
+    if len(set(tops.values())) > 1:
+        ends = " and ".join(f"{top:g} in {source}" for source, top in tops.items())
+        raise InputError(
+            f"The scale of {name} ends at {ends}. Put both on one scale, and give it with --scale MIN MAX."
+        )
+    return low, next(iter(tops.values()))
