@@ -2,18 +2,24 @@
 
 import json
 from collections.abc import Callable, Mapping
+from inspect import signature
 from typing import Any
 
+from mcp import MCPError
 from mcp.server.mcpserver import Context, MCPServer
-from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
+from mcp.server.mcpserver.exceptions import ToolError, UnexpectedToolError
+from mcp.types import INVALID_PARAMS, CallToolResult, GetPromptResult, InputRequiredResult, TextContent, ToolAnnotations
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from silab import __version__
+from silab.content.rules import MODULES_TOOL, SKILL_TOOL
 from silab.errors import InputError, unknown
 from silab.tools.access import Access
 
 READ_ONLY = ToolAnnotations(read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
+SUBJECT_TOOLS = (SKILL_TOOL, MODULES_TOOL)
+MOST_REPLY_BYTES = 24_000  # 10,000 tokens at 2.4 bytes each, which only JSON full of numbers comes near
+MOST_ERROR_CHARS = 4000
 MOST_FAULTS_LISTED = 5
 
 Call = Context[Any, Any]
@@ -30,9 +36,17 @@ def compact(data: object) -> str:
     return json.dumps(data, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
 
 
-def reply(data: Mapping[str, Any]) -> CallToolResult:
-    """Some clients show a model only the text, and others only the structured part."""
-    return CallToolResult(content=[TextContent(text=compact(data))], structured_content=data)
+def fitted(text: str, remedy: str) -> str:
+    """Chat clients cut a long reply short without saying so."""
+    if len(text.encode()) > MOST_REPLY_BYTES:
+        raise InputError(f"The reply would be longer than {MOST_REPLY_BYTES:,} bytes. {remedy}")
+    return text
+
+
+def reply(data: Mapping[str, Any], *, remedy: str | None = "Ask for less at once.") -> CallToolResult:
+    """Some clients show a model only the text, and others only the structured part. No `remedy`, no size limit."""
+    text = compact(data)
+    return CallToolResult(content=[TextContent(text=fitted(text, remedy) if remedy else text)], structured_content=data)
 
 
 class ToolServer(MCPServer[Any]):
@@ -41,35 +55,49 @@ class ToolServer(MCPServer[Any]):
     def __init__(self, access: Access, instructions: str | None = None) -> None:
         super().__init__("silab", version=__version__, instructions=instructions, log_level=None, subscriptions=False)
         self.access = access
-        self._tool_names: list[str] = []
+        self._arguments: dict[str, list[str]] = {}  # by tool
 
-    def offer(
-        self, tool: Callable[..., Any], description: str | None = None, annotations: ToolAnnotations = READ_ONLY
-    ) -> None:
+    def offer(self, tool: Callable[..., Any], description: str, annotations: ToolAnnotations = READ_ONLY) -> None:
         self.add_tool(tool, description=description, annotations=annotations)
-        self._tool_names.append(tool.__name__)
+        parameters = signature(tool).parameters.values()
+        self._arguments[tool.__name__] = [one.name for one in parameters if one.annotation is not Call]
 
     def access_of(self, call: Call | None) -> Access:
         return self.access.under(call.request_context.meta if call else None)
+
+    def _check(self, name: str, arguments: Mapping[str, Any], call: Call | None) -> None:
+        trial = self.access_of(call).trial
+        offered = [tool for tool in SUBJECT_TOOLS if tool in trial.grant.tools] if trial else list(self._arguments)
+        if name not in offered:
+            raise unknown("tool", name, offered)
+        # The SDK drops unknown arguments. That spares a subject a paid turn, but would hide a misspelt filter.
+        for argument in () if name in SUBJECT_TOOLS else arguments:
+            if argument not in self._arguments[name]:
+                raise unknown("argument", argument, self._arguments[name])
 
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Call | None = None
     ) -> CallToolResult | InputRequiredResult:
         try:
-            trial = self.access_of(context).trial
-            offered = [tool for tool in self._tool_names if trial is None or tool in trial.grant.tools]
-            if name not in offered:
-                raise unknown("tool", name, offered)
+            self._check(name, arguments, context)
             return await super().call_tool(name, arguments, context)
         except InputError as error:
             raise ToolError(str(error)) from error
         except ToolError as error:
             cause = error.__cause__
             if isinstance(cause, InputError):
-                raise ToolError(str(cause)) from cause
-            if isinstance(cause, ValidationError) and type(error) is ToolError:
+                raise ToolError(str(cause)[:MOST_ERROR_CHARS]) from cause
+            if isinstance(cause, ValidationError) and not isinstance(error, UnexpectedToolError):
                 raise ToolError(_faults(cause)) from cause
             raise
+
+    async def get_prompt(
+        self, name: str, arguments: dict[str, Any] | None = None, context: Call | None = None
+    ) -> GetPromptResult | InputRequiredResult:
+        names = [prompt.name for prompt in await self.list_prompts()]
+        if name not in names:
+            raise MCPError(INVALID_PARAMS, str(unknown("prompt", name, names)))
+        return await super().get_prompt(name, arguments, context)
 
 
 def _faults(error: ValidationError) -> str:

@@ -19,11 +19,11 @@ MOST_MODULES_NAMED = 200
 Note = Callable[[Call, dict[str, Any]], None]  # told of each skill or module that was served
 
 
-def _split(names: object) -> object:
+def split_names(names: object) -> object:
     return [name.strip() for name in names.split(",") if name.strip()] if isinstance(names, str) else names
 
 
-ModuleNames = Annotated[list[str], Field(max_length=MOST_MODULES_NAMED), BeforeValidator(_split)]
+ModuleNames = Annotated[list[str], Field(max_length=MOST_MODULES_NAMED), BeforeValidator(split_names)]
 QuestionContext = Annotated[
     str | None, Field(max_length=MOST_CONTEXT_CHARS, description="The question's topic, in a few words.")
 ]
@@ -76,11 +76,15 @@ def add_subject_tools(server: ToolServer, pack: Pack, rulebook: Rulebook, note: 
                 # The message names the pack's files, so it goes to the server's log alone.
                 raise RuntimeError(error) from error
             raise
+        data = {module: known.get(module, {}) for module in scope}
+        result = reply(
+            {"persona_id": persona_id, "data": data, **({} if access.blind else provenance(pack))},
+            remedy=None if access.trial else "Ask for fewer modules at once.",  # a run cuts nothing short
+        )
         if note:
             served = {"persona_id": persona_id, "modules": list(scope), "question_context": question_context}
             note(call, {"tool": MODULES_TOOL, **served})
-        data = {module: known.get(module, {}) for module in scope}
-        return reply({"persona_id": persona_id, "data": data, **({} if access.blind else provenance(pack))})
+        return result
 
     server.offer(get_survey_skill, describe_skill_tool(rulebook, server.access.skills))
     server.offer(get_persona_modules, rulebook.phrase(MODULES_TOOL))

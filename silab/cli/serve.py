@@ -1,0 +1,65 @@
+"""`silab serve`."""
+
+from contextlib import suppress
+from typing import Literal
+
+from silab.cli.output import tell
+from silab.content.packs import BUNDLED_PACK, load_pack
+from silab.content.rules import load_rulebook
+from silab.errors import InputError
+from silab.settings import setting
+
+DEFAULT_HOST = "127.0.0.1"
+DEFAULT_PORT = 8000
+MOST_PORT = 65535
+
+
+def serve(
+    *,
+    transport: Literal["stdio", "sse", "http"] = "stdio",
+    host: str | None = None,
+    port: int | None = None,
+    allowed_hosts: list[str] | None = None,
+    allowed_modules: list[str] | None = None,
+    pack: str | None = None,
+    role: Literal["researcher", "subject"] = "researcher",
+    persona: str | None = None,
+) -> None:
+    """Start the MCP server.
+
+    Parameters
+    ----------
+    transport
+        How clients connect. Claude Desktop and Cursor start the server on stdio.
+    host
+        The address to listen on, 127.0.0.1 by default. Any but a loopback one needs a token in SILAB_TOKEN.
+    port
+        The port to listen on, 8000 by default. 0 picks a free one.
+    allowed_hosts
+        Other names by which clients reach this server. These need SILAB_TOKEN too.
+    allowed_modules
+        Serve only these persona modules.
+    pack
+        A bundled pack's name or a folder. The default is SILAB_PACK, or else the bundled pack.
+    role
+        A subject gets only get_survey_skill and get_persona_modules.
+    persona
+        Serve only this persona.
+    """
+    from silab.server import build_server
+
+    if transport == "stdio" and (host, port, allowed_hosts) != (None, None, None):
+        raise InputError("--host, --port and --allowed-hosts need --transport http or sse.")
+    if port is not None and not 0 <= port <= MOST_PORT:
+        raise InputError(f"--port must be from 0 to {MOST_PORT}.")
+    modules = allowed_modules and [name.strip() for name in ",".join(allowed_modules).split(",") if name.strip()]
+    personas = load_pack(pack or setting("SILAB_PACK") or BUNDLED_PACK)
+    server = build_server(personas, load_rulebook(), role=role, modules=modules, persona_id=persona)
+    with suppress(KeyboardInterrupt):
+        if transport == "stdio":
+            server.run()
+            return
+        from silab.server.web import Site
+
+        site = Site(transport, host or DEFAULT_HOST, tuple(allowed_hosts or ()), setting("SILAB_TOKEN"))
+        site.serve(server, DEFAULT_PORT if port is None else port, tell)

@@ -1,0 +1,56 @@
+"""Puts the server together. Each group of tools is one `add_...` call."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from mcp import MCPError
+from mcp.server.context import CallNext, HandlerResult, ServerRequestContext
+from mcp.types import INVALID_REQUEST
+
+from silab.content.packs import Pack
+from silab.content.rules import Rulebook
+from silab.server.guides import add_completion, add_prompts, add_resources
+from silab.server.log import RetrievalLog
+from silab.server.personas import Roster, add_persona_tools
+from silab.server.protocols import Catalogue, add_protocol_tools
+from silab.server.scores import add_score_tools
+from silab.server.texts import text
+from silab.tools.access import TRIAL_KEY, access_to
+from silab.tools.base import ToolServer
+from silab.tools.subject import add_subject_tools
+
+
+def build_server(
+    pack: Pack,
+    rulebook: Rulebook,
+    *,
+    role: Literal["researcher", "subject"] = "researcher",
+    modules: Sequence[str] | None = None,
+    persona_id: str | None = None,
+) -> ToolServer:
+    """The server for a role, limited to `modules` and `persona_id` where they are given."""
+    access = access_to(pack, rulebook, blind=role == "subject", modules=modules, persona_id=persona_id)
+    if access.blind:
+        server = ToolServer(access)
+        add_subject_tools(server, pack, rulebook)
+        return server
+
+    server = ToolServer(access, text("instructions"))
+    server.middleware.append(_trials_only_call_tools)
+    catalogue, roster, log = Catalogue(rulebook), Roster(pack, rulebook, access), RetrievalLog()
+    add_protocol_tools(server, catalogue)
+    add_score_tools(server, catalogue)
+    add_persona_tools(server, roster)
+    add_subject_tools(server, pack, rulebook, log.note)
+    log.add_tool(server)
+    add_prompts(server, catalogue, roster)
+    add_resources(server, catalogue, roster)
+    add_completion(server, catalogue)
+    return server
+
+
+async def _trials_only_call_tools(ctx: ServerRequestContext[Any, Any], call_next: CallNext) -> HandlerResult:
+    """All else on the researcher's server, its list of tools included, would tell a subject too much."""
+    if ctx.meta and TRIAL_KEY in ctx.meta and ctx.method != "tools/call":
+        raise MCPError(INVALID_REQUEST, "Under a grant, a request can only call a tool.")
+    return await call_next(ctx)

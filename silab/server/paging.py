@@ -1,0 +1,30 @@
+"""Pages that fit in a reply, whatever the size of their rows."""
+
+from collections.abc import Iterable
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from silab.tools.base import MOST_REPLY_BYTES, Result, compact
+
+PAGE_BYTES = MOST_REPLY_BYTES // 2
+
+Offset = Annotated[int, Field(ge=0, description="The `next_offset` of the page before.")]
+Row = dict[str, Any]
+
+
+class Page(Result):
+    total: int
+    next_offset: int | None
+
+
+def page(rows: Iterable[tuple[int, Row]]) -> tuple[list[Row], int | None]:
+    """The first of these (offset, row) pairs that fit, and the offset of the next row, if there is one."""
+    taken: list[Row] = []
+    size = 0
+    for offset, row in rows:
+        size += len(compact(row).encode()) + 1
+        if taken and size > PAGE_BYTES:
+            return taken, offset
+        taken.append(row)
+    return taken, None

@@ -1,0 +1,124 @@
+"""Tools that describe the protocols."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Annotated, Any
+
+from mcp.types import CallToolResult
+from pydantic import BaseModel
+
+from silab.content.protocols import answer_of, protocol_index, questions_of
+from silab.content.rules import Rulebook
+from silab.errors import unknown
+from silab.scoring.protocol import Condition, Protocol
+from silab.server.texts import text
+from silab.tools.base import Result, ToolServer, reply
+
+OTHER_WORDINGS = ("paraphrases", "disguise")  # long, and only `silab audit --robustness` asks them
+
+
+class ProtocolRow(BaseModel):
+    protocol_id: str
+    name: str
+    domain: str
+    core: bool
+    conditions: list[str]
+
+
+class ProtocolList(Result):
+    protocols: list[ProtocolRow]
+
+
+class WholeProtocol(Result):
+    protocol_id: str
+    name: str
+    domain: str
+    source: str
+    response: dict[str, Any]
+    conditions: list[dict[str, Any]]
+    anchors: dict[str, dict[str, Any] | None]
+    effect: dict[str, Any] | None
+
+
+class ProtocolPrompt(Result):
+    protocol_id: str
+    condition_id: str
+    prompt: str
+    questions: list[str] | None = None
+
+
+class Catalogue:
+    """The bundled protocols, found by id and never by path."""
+
+    def __init__(self, rulebook: Rulebook) -> None:
+        self._rulebook = rulebook
+
+    @cached_property
+    def index(self) -> Mapping[str, Protocol]:
+        """Read on first use, so that the server answers its client's handshake sooner."""
+        return protocol_index()
+
+    def protocol(self, protocol_id: str) -> Protocol:
+        if protocol_id not in self.index:
+            raise unknown("protocol", protocol_id, self.index)
+        return self.index[protocol_id]
+
+    def listing(self, domain: str | None = None) -> dict[str, Any]:
+        domains = dict.fromkeys(protocol["domain"] for protocol in self.index.values())
+        if domain and domain not in domains:
+            raise unknown("domain", domain, domains)
+        rows = [
+            ProtocolRow(
+                protocol_id=protocol["protocol_id"],
+                name=protocol["name"],
+                domain=protocol["domain"],
+                core=protocol.get("core", False),
+                conditions=list(conditions_of(protocol)),
+            ).model_dump()
+            for protocol in self.index.values()
+            if not domain or protocol["domain"] == domain
+        ]
+        return {"protocols": rows}
+
+    def whole(self, protocol_id: str) -> dict[str, Any]:
+        protocol = self.protocol(protocol_id)
+        conditions = [
+            {**condition, "questions": [_standard_wording(question) for question in condition.get("questions", ())]}
+            for condition in protocol["conditions"]
+        ]
+        return {**protocol, "conditions": conditions, "warnings": [text("not_independent")]}
+
+    def prompt(self, protocol_id: str, condition_id: str) -> dict[str, Any]:
+        protocol = self.protocol(protocol_id)
+        conditions = conditions_of(protocol)
+        if condition_id not in conditions:
+            raise unknown("condition", condition_id, conditions)
+        condition = conditions[condition_id]
+        data: dict[str, Any] = {"protocol_id": protocol_id, "condition_id": condition_id, "prompt": condition["prompt"]}
+        if len(questions := questions_of(protocol, condition)) > 1:
+            data["questions"] = [self._rulebook.prompt(one.text, answer_of(protocol, one)) for one in questions]
+            data["warnings"] = [text("several_questions")]
+        return data
+
+
+def conditions_of(protocol: Protocol) -> dict[str, Condition]:
+    return {condition["condition_id"]: condition for condition in protocol["conditions"]}
+
+
+def _standard_wording(question: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in question.items() if key not in OTHER_WORDINGS}
+
+
+def add_protocol_tools(server: ToolServer, catalogue: Catalogue) -> None:
+    def list_protocols(domain: str | None = None) -> Annotated[CallToolResult, ProtocolList]:
+        return reply(catalogue.listing(domain))
+
+    def get_protocol(protocol_id: str) -> Annotated[CallToolResult, WholeProtocol]:
+        return reply(catalogue.whole(protocol_id))
+
+    def get_protocol_prompt(protocol_id: str, condition_id: str) -> Annotated[CallToolResult, ProtocolPrompt]:
+        return reply(catalogue.prompt(protocol_id, condition_id))
+
+    server.offer(list_protocols, text("list_protocols"))
+    server.offer(get_protocol, text("get_protocol", not_independent=text("not_independent")))
+    server.offer(get_protocol_prompt, text("get_protocol_prompt"))

@@ -1,0 +1,17 @@
+"""What the server tells a researcher's chat, from `texts.yaml`."""
+
+from functools import cache
+from pathlib import Path
+
+from silab.content.files import parse_yaml, read_text
+from silab.content.rules import fill
+
+
+@cache
+def _texts() -> dict[str, str]:
+    path = Path(__file__).with_suffix(".yaml")
+    return dict(parse_yaml(read_text(path), path))
+
+
+def text(name: str, /, **values: object) -> str:
+    return fill(_texts()[name], **values)
