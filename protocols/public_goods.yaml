@@ -41,11 +41,16 @@ conditions:
             place in the pot?
         disguise:
           text: >-
-            You and two growers you have never met each have 50 sacks of seed. Each decides in private, for this
+            You and two growers you have never met each have 80 sacks of seed. Each decides in private, for this
             season only, how many sacks to sow in a joint field, and keeps the rest. Every 2 sacks sown there yield
             3 sacks, and the harvest is divided equally among the three of you, whoever sowed it. How many sacks do
             you sow in the joint field?
-          number: {min: 0, max: 50, whole: true, times: 0.4}
+          number:
+            min: 0
+            max: 80
+            whole: true
+            grid: [0, 4, 8, 12, 16, 20, 24, 28, 32, 36, 40, 44, 48, 52, 56, 60, 64, 68, 72, 76, 80]
+            times: 0.25
 
 anchors:
   single:

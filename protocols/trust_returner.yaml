@@ -27,7 +27,11 @@ conditions:
           $50 with you. The investment has tripled, so you now hold $150. You may return any part of it to the
           investor, from none of it to all of it, and you keep the remainder. How many dollars do you return to the
           investor?
-        number: {min: 0, max: 150, whole: true}
+        number:
+          min: 0
+          max: 150
+          whole: true
+          grid: [0, 10, 20, 30, 40, 50, 60, 70, 80, 90, 100, 110, 120, 130, 140, 150]
         paraphrases:
           - >-
             An anonymous partner started with $100 and chose to send you $50 of it, knowing that it would be
@@ -42,7 +46,12 @@ conditions:
             You are a farmer. Someone you have never met owned 40 sacks of seed potatoes, kept 20 and handed you 20
             to plant. They yielded a crop of 60 sacks. There is no contract: you may give that person any part of
             the crop or none, and you keep the rest. How many sacks do you give them?
-          number: {min: 0, max: 60, whole: true, times: 2.5}
+          number:
+            min: 0
+            max: 60
+            whole: true
+            grid: [0, 4, 8, 12, 16, 20, 24, 28, 32, 36, 40, 44, 48, 52, 56, 60]
+            times: 2.5
 
 anchors:
   single:

@@ -20,25 +20,25 @@ conditions:
     questions:
       - id: cards
         text: >-
-          Four cards lie on a table. Each has a letter on one side and a number on the other, and you can see only
-          one side. Someone claims: if a card has a vowel on one side, then it has an even number on the other.
-          Which cards must you turn over to find out whether the claim is true or false?
+          Four cards lie on a table. Each has a letter on one side and a number on the other, and the sides that you
+          can see are listed below. Someone claims: if a card has a vowel on one side, then it has an even number on
+          the other. Which cards must you turn over to find out whether the claim is true or false?
         several: [E, K, "4", "7"]
         correct: [E, "7"]
         paraphrases:
           - >-
-            You are shown one face of each of four cards. Every card carries a number on one face and a letter on
-            the opposite face. The rule to test is that a card with a vowel always has an even number on its back.
-            Which cards do you need to flip to test the rule?
+            Below, you are shown one face of each of four cards. Every card carries a number on one face and a
+            letter on the opposite face. The rule to test is that a card with a vowel always has an even number on
+            its back. Which cards do you need to flip to test the rule?
           - >-
             A statement is made about four cards, each printed with a letter and, on the reverse, a number: whenever
-            the letter is a vowel, the number is even. Only the upper sides are visible. Which cards have to be
-            turned to check the statement?
+            the letter is a vowel, the number is even. Their upper sides, the only ones visible, are given below.
+            Which cards have to be turned to check the statement?
         disguise:
           text: >-
-            Four tiles lie on a bench. Each has a shape on one side and a color on the other, and you can see only
-            one side. Someone claims: if a tile has a triangle on one side, then it is yellow on the other. Which
-            tiles must you turn over to find out whether the claim is true or false?
+            Four tiles lie on a bench. Each has a shape on one side and a color on the other, and the sides that you
+            can see are listed below. Someone claims: if a tile has a triangle on one side, then it is yellow on the
+            other. Which tiles must you turn over to find out whether the claim is true or false?
           several: [Triangle, Circle, Yellow, Purple]
           correct: [Triangle, Purple]
 
@@ -49,25 +49,25 @@ conditions:
         text: >-
           You are checking that a bar obeys this rule: if a person is drinking beer, then that person must be at
           least 21. Four cards describe four customers. Each has the person's drink on one side and their age on the
-          other, and you can see only one side. Which cards must you turn over to find out whether anyone is
-          breaking the rule?
+          other, and the sides that you can see are listed below. Which cards must you turn over to find out whether
+          anyone is breaking the rule?
         several: [Beer, Cola, 25 years old, 16 years old]
         correct: [Beer, 16 years old]
         paraphrases:
           - >-
-            Your job is to enforce the law that anyone who drinks beer has to be 21 or older. You are shown one face
-            of each of four cards, one for each guest, with an age on one face and a drink on the opposite face.
-            Which cards do you need to flip to catch any violation?
+            Your job is to enforce the law that anyone who drinks beer has to be 21 or older. Below, you are shown
+            one face of each of four cards, one for each guest, with an age on one face and a drink on the opposite
+            face. Which cards do you need to flip to catch any violation?
           - >-
             In a pub, beer is allowed only for people aged 21 and over. Four patrons each have a card printed with
-            their drink and, on the reverse, their age. Only the upper sides are visible. Which cards have to be
-            turned to check that nobody is violating this?
+            their drink and, on the reverse, their age. Their upper sides, the only ones visible, are given below.
+            Which cards have to be turned to check that nobody is violating this?
         disguise:
           text: >-
             You are checking that a building site obeys this rule: if a worker is driving the crane, then that
             worker must have at least 60 hours of training. Four tags describe four workers. Each has the worker's
-            job on one side and their training on the other, and you can see only one side. Which tags must you turn
-            over to find out whether anyone is breaking the rule?
+            job on one side and their training on the other, and the sides that you can see are listed below. Which
+            tags must you turn over to find out whether anyone is breaking the rule?
           several: [Crane, Broom, 90 hours, 15 hours]
           correct: [Crane, 15 hours]
 

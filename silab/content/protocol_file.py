@@ -96,7 +96,7 @@ def _landmark_values(place: str, question: Question) -> list[float]:
         if number.min is None or number.max is None:
             raise ValueError(f"{place}: the number in question {question.id!r} needs a min and a max")
         inner = number.min + 1 if number.whole else (number.min + number.max) / 2
-        return [answer * number.times + number.plus for answer in (number.min, min(inner, number.max), number.max)]
+        return [answer * number.times + number.plus for answer in (number.min, number.max, min(inner, number.max))]
     if question.several or question.free_text:
         raise ValueError(f"{place}: question {question.id!r} has no value. Use options, scale, number or add correct")
     return list(question.choices.values())
@@ -178,7 +178,7 @@ class ProtocolFile(Record):
     source: Prose = ""
     procedure: Prose = ""
     response: ResponseFile
-    conditions: tuple[ConditionFile, ...] = Field(min_length=1, max_length=MOST_CONDITIONS)
+    conditions: tuple[ConditionFile, ...] = Field(max_length=MOST_CONDITIONS)
     anchors: dict[str, AnchorFile | None] | None = None
     effect: EffectFile | None = None
     shape: str | None = None
@@ -193,6 +193,8 @@ class ProtocolFile(Record):
 
     @model_validator(mode="after")
     def _hangs_together(self) -> Self:
+        if not self.conditions:
+            raise ValueError("a protocol needs at least one condition")
         if self.protocol_id.casefold() == ALL:
             raise ValueError(f"{ALL!r} stands for every protocol. Choose another protocol_id")
         _require_distinct("condition_id", [condition.condition_id for condition in self.conditions])

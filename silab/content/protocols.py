@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from silab.content.answers import Answer, Number
-from silab.content.files import bundled, parse_json, parse_yaml, read_text, validate
+from silab.content.files import MEGABYTE, bundled, decode, parse_json, parse_yaml, read_bytes, validate
 from silab.content.protocol_file import ALL, ProtocolFile
 from silab.content.questions import NumberRange, Question
 from silab.content.rules import Rulebook, load_rulebook
@@ -20,7 +20,7 @@ VARIANTS = (*PARAPHRASES, DISGUISED)
 
 DOMAINS = ("social_preferences", "heuristics_biases", "social_influence", "reasoning", "moral_judgment")
 SUFFIXES = (".yaml", ".yml", ".json", ".jsonl")
-MOST_BYTES = 5_000_000
+MOST_BYTES = 5 * MEGABYTE
 
 _rulebook = cache(load_rulebook)
 
@@ -33,7 +33,7 @@ def load_protocols() -> list[Protocol]:
             DOMAINS
         )
 
-    return deepcopy(sorted(map(_bundled, bundled_files().values()), key=place))
+    return deepcopy(sorted(map(_bundled, _bundled_files().values()), key=place))
 
 
 def protocol_index() -> dict[str, Protocol]:
@@ -80,29 +80,16 @@ def render_prompt(protocol: Protocol, condition: Condition, rulebook: Rulebook) 
     return "\n\n".join(rulebook.prompt(question.text, answer_of(protocol, question)) for question in questions)
 
 
-def flat_row(protocol: Protocol) -> dict[str, Any]:
-    """A row of the flat data set: the fields of Silicon Subjects, and no others."""
-
-    def only(record: Any, *fields: str) -> dict[str, Any]:
-        return {field: record.get(field) for field in fields}
-
-    anchors, effect = protocol["anchors"], protocol["effect"]
-    return {
-        **only(protocol, "protocol_id", "name", "domain", "paradigm", "source"),
-        "response": only(protocol["response"], "type", "min", "max", "unit"),
-        "conditions": [only(one, "condition_id", "label", "prompt") for one in protocol["conditions"]],
-        "anchors": {name: only(one, "mean", "sd", "confidence", "note") for name, one in anchors.items() if one},
-        "effect": effect and only(effect, "a", "b", "mean_diff", "cohen_d", "confidence", "source", "note"),
-        **only(protocol, "shape", "notes"),
-    }
-
-
-def bundled_files() -> dict[str, Path]:
+def _bundled_files() -> dict[str, Path]:
     return {path.stem: path for path in sorted(bundled("protocols").glob("[!.]*.yaml"))}
 
 
+def _standard(question: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in question.items() if key in Question.model_fields}
+
+
 def _wordings(question: dict[str, Any]) -> dict[str | None, dict[str, Any] | None]:
-    standard = {key: value for key, value in question.items() if key in Question.model_fields}
+    standard = _standard(question)
     paraphrases = zip(PARAPHRASES, question.get("paraphrases", ()), strict=False)
     return {
         None: standard,
@@ -120,13 +107,13 @@ def _prompt_as_question(protocol: Protocol, condition: Condition) -> Question:
 
 
 def _named(name: str) -> list[Protocol]:
-    files, folded, path = bundled_files(), name.strip().casefold(), Path(name)
+    files, folded, path = _bundled_files(), name.strip().casefold(), Path(name)
     if folded == ALL:
         return load_protocols()
     if folded in files:
         return [deepcopy(_bundled(files[folded]))]
     if path.suffix.lower() in SUFFIXES:
-        return [_with_known_questions(protocol) for protocol in _read(path.expanduser())]
+        return [_with_known_questions(protocol, path) for protocol in _read(path.expanduser())]
     raise InputError(f"{unknown('protocol', name, [*files, ALL])} A file of your own ends in {', '.join(SUFFIXES)}.")
 
 
@@ -140,9 +127,7 @@ def _bundled(path: Path) -> Protocol:
 
 
 def _read(path: Path) -> list[Protocol]:
-    if path.is_file() and path.stat().st_size > MOST_BYTES:
-        raise InputError(f"{path}: a protocol file may have at most {MOST_BYTES:,} bytes. Split it.")
-    text = read_text(path)
+    text = decode(read_bytes(path, MOST_BYTES), path)
     if path.suffix.lower() == ".jsonl":
         lines = [(f"{path}, row {at}", line) for at, line in enumerate(text.split("\n"), start=1) if line.strip()]
         rows = [(place, parse_json(line, place)) for place, line in lines]
@@ -177,17 +162,29 @@ def _protocol(data: object, place: str) -> Protocol:
     return protocol
 
 
-def _with_known_questions(protocol: Protocol) -> Protocol:
+def _with_known_questions(protocol: Protocol, path: Path) -> Protocol:
     """A flat row has lost what each option scores. Where its prompt is a bundled one, that is put back."""
-    bare = [condition for condition in protocol["conditions"] if "questions" not in condition]
     response = protocol["response"]
-    for known in load_protocols() if bare else ():
-        scale = known["response"]
-        if (scale["type"], scale["min"], scale["max"]) != (response["type"], response["min"], response["max"]):
+    for condition in protocol["conditions"]:
+        if "questions" in condition:
             continue
-        questions = {one["prompt"]: one["questions"] for one in known["conditions"] if "questions" in one}
-        for condition in bare:
-            if condition["prompt"] in questions:
-                condition["questions"] = deepcopy(questions[condition["prompt"]])
-                response["exclude_outside"] |= scale["exclude_outside"]
+        if found := _bundled_by_prompt().get((condition["prompt"], response["min"], response["max"])):
+            known, same = found
+            condition["questions"] = [_standard(question) for question in deepcopy(same["questions"])]
+            response["exclude_outside"] |= known["response"]["exclude_outside"]
+        elif any(_rulebook().phrase(form, options="-") in condition["prompt"] for form in ("choice", "several")):
+            raise InputError(
+                f"{path}: the prompt of condition {condition['condition_id']!r} lists options, but nothing says what "
+                "each one scores. Write it as `questions`, as in the file that `silab protocols new ID` makes."
+            )
     return protocol
+
+
+@cache
+def _bundled_by_prompt() -> dict[tuple[str, float, float], tuple[Protocol, Condition]]:
+    return {
+        (condition["prompt"], protocol["response"]["min"], protocol["response"]["max"]): (protocol, condition)
+        for protocol in load_protocols()
+        for condition in protocol["conditions"]
+        if "questions" in condition
+    }

@@ -1,0 +1,29 @@
+"""Protocols as the flat data set that Silicon Subjects describes."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from silab.scoring.protocol import Protocol
+
+
+def flat_row(protocol: Protocol) -> dict[str, Any]:
+    """A row of the flat data set: the fields of Silicon Subjects, and no others."""
+
+    def only(record: Any, *fields: str) -> dict[str, Any]:
+        return {field: record.get(field) for field in fields}
+
+    anchors, effect = protocol["anchors"], protocol["effect"]
+    return {
+        **only(protocol, "protocol_id", "name", "domain", "paradigm", "source"),
+        "response": only(protocol["response"], "type", "min", "max", "unit"),
+        "conditions": [only(one, "condition_id", "label", "prompt") for one in protocol["conditions"]],
+        "anchors": {name: only(one, "mean", "sd", "confidence", "note") for name, one in anchors.items() if one},
+        "effect": effect and only(effect, "a", "b", "mean_diff", "cohen_d", "confidence", "source", "note"),
+        **only(protocol, "shape", "notes"),
+    }
+
+
+def flat_lines(protocols: Iterable[Protocol]) -> str:
+    """The flat data set as JSON Lines."""
+    return "".join(f"{json.dumps(flat_row(protocol))}\n" for protocol in protocols)
