@@ -13,7 +13,8 @@ from silab.content.reader.tokens import Token, tokenize
 _MOST_UNGRADED_OPTIONS = 3
 _LIST_WORDS = frozenset({",", "and", "+", "the", "card", "also", "plus", "option", "letter", "number"})
 _SPOILERS = v.NEGATIONS | v.REVERSALS | v.HEDGES | v.WEAKER | {MENTION, "when", "only"}
-_ECHOES = v.FILLERS | {"i", "am", "it", "is", "really", "think", "at", "all"}
+_COMPARISONS = (["over"], ["over", "option"], ["to"], ["out", "of"], ["rather", "than"], ["instead", "of"])
+_ECHOES = v.FILLERS | {"i", "can", "am", "it", "is", "really", "think", "at", "all"}
 
 
 def read_answer(text: str, options: Sequence[str]) -> str | None:
@@ -21,8 +22,8 @@ def read_answer(text: str, options: Sequence[str]) -> str | None:
     text = answer_part(text)
     if (exact := named_exactly(text, options)) is not None:
         return exact
-    tokens = with_mentions(tokenize(text), options)
-    chosen = _chosen(tokens, _judged(tokens, options))
+    tokens = _join_lists(with_mentions(tokenize(text), options), across_commas=False)
+    chosen = _chosen(tokens, _judged(tokens, options, v.LEAD))
     named = {option for mention in chosen for option in mention.token.options}
     if len(named) != 1:
         return None
@@ -40,31 +41,46 @@ def read_several(text: str, options: Sequence[str]) -> list[str] | None:
     tokens = with_mentions(tokenize(text), options)
     if any(len(token.options) > 1 for token in tokens):
         return None
-    tokens = _join_lists(tokens)
-    judged = _judged(tokens, options)
+    tokens = _join_lists(tokens, across_commas=True)
+    judged = _judged(tokens, options, v.LEAD | {"both"})
     chosen = _chosen(tokens, judged)
     named = {option for mention in chosen for option in mention.token.options}
-    # A list with comments may be a review of every option: "E: needed. K: skip."
-    whole = any(mention.token.options == named for mention in chosen) or not any(m.later for m in chosen)
     for mention, _ in judged:
         comment = [*mention.lead, *mention.tail, *(word for clause in mention.later[:1] for word in clause.words)]
         if not mention.token.options <= named and not set(comment) & v.DISMISSALS:
             return None
-    if not whole or any(set(m.later[0].words) & v.DISMISSALS and ":" in m.later[0].joiners for m in chosen if m.later):
+    if not chosen or not _is_whole_list(chosen, named):
         return None
-    return [option for option in options if option in named] or None
+    return [option for option in options if option in named]
 
 
-def _judged(tokens: list[Token], options: Sequence[str]) -> list[tuple[Mention, Stance]]:
+def _is_whole_list(chosen: list[Mention], named: set[str]) -> bool:
+    """False if the list goes on ("E and the odd one") or may review every option ("E: needed. K: skip.")."""
+    comments = [clause for mention in chosen for clause in mention.later[:1]]
+    if any(clause.joiners == {"and"} and not set(clause.words) & v.SUBJECTS - {"that", "this"} for clause in comments):
+        return False
+    if any(clause.joiners & {":", "-"} and set(clause.words) & v.DISMISSALS for clause in comments):
+        return False
+    return not comments or any(mention.token.options == named for mention in chosen)
+
+
+def _judged(tokens: list[Token], options: Sequence[str], frame: frozenset[str]) -> list[tuple[Mention, Stance]]:
     words = {option: {token.text for token in tokenize(option)} for option in options}
-    graded = len(options) > _MOST_UNGRADED_OPTIONS or any(own & v.DEGREES for own in words.values())
+    has_degrees = any(own & v.DEGREES for own in words.values())
     judged = []
     for mention in mentions(tokens):
-        if all(words[option] & v.AMOUNTS for option in mention.token.options):
+        own = {word for option in mention.token.options for word in words[option]}
+        if own & v.AMOUNTS:
             mention = _without_verb(mention)
-        found = stance(mention, v.LEAD if graded else v.LEAD | v.STRONGER, _tail_fits)
-        regraded = graded and found is Stance.CHOSEN and _has_degree(mention)
-        judged.append((mention, Stance.HEDGED if regraded else found))
+        # On a graded scale, "completely agree" may mean another point than "Agree".
+        is_long_scale = len(options) > _MOST_UNGRADED_OPTIONS and not own <= {"yes", "no"}
+        graded = (has_degrees or is_long_scale) and not own & v.UNDECIDED
+        found = stance(mention, frame if graded else frame | v.STRONGER, _tail_fits)
+        if found is Stance.CHOSEN and _is_idiom(mention, own):
+            found = Stance.PASSING
+        elif found is Stance.CHOSEN and graded and _has_degree(mention):
+            found = Stance.HEDGED
+        judged.append((mention, found))
     return judged
 
 
@@ -85,17 +101,31 @@ def _tail_fits(mention: Mention) -> bool:
         return True
     if tail[0] == "i":  # "no I would not"
         return not mention.lead and MENTION not in tail
-    if tail[0] in ("is", "would", "seems", "sounds"):
+    if tail[0] in ("is", "would", "seems", "sounds", "fits"):
         return set(tail) <= v.VERDICTS and bool({"my", "me", "best", "answer"} & set(tail))
-    if tail[0] == "over" and tail[-1] == MENTION:
-        return len(tail) <= 3
+    if tail[-1] == MENTION and tail[:-1] in _COMPARISONS:
+        return tail[0] != "to" or "prefer" in mention.lead
     tail = tail[1:] if tail[0] in v.STRONGER | {"card", "cards", "option"} else tail
     if set(tail) & _SPOILERS:
         return False
     if tail[0] in v.PREPOSITIONS:
         opens_object = tail[0] != "to" or bool(set(tail[1:2]) & (v.DETERMINERS | v.PRONOUNS | {"test", "check"}))
-        return opens_object and (bool(mention.lead) or tail[0] == "with")
+        if set(mention.lead) & v.CHOOSING:  # "I choose A to be safe"
+            return True
+        return opens_object and (bool(mention.lead) or tail[0] == "with" or tail[1:] in (["that"], ["this"], ["it"]))
+    if tail[0] in ("it", "them", "him", "you") and not set(tail[1:2]) <= v.PREPOSITIONS | v.TRAILING | v.STRONGER:
+        return False
     return "i" in mention.lead and tail[0] in v.DETERMINERS | v.PRONOUNS
+
+
+def _is_idiom(mention: Mention, own: set[str]) -> bool:
+    """As in "I need a favor", "that is right" and "right, let me think"."""
+    lead = mention.lead
+    if lead[-1:] in (["a"], ["an"], ["my"]):
+        return len(lead) > 1 and not set(lead) & (v.CHOOSING | v.NAMING | {"am"})
+    if not lead and own <= v.FILLERS | {"right"}:
+        return any(not clause.joiners & v.REASONS for clause in mention.later[:1])
+    return lead[-2:] == ["that", "is"] and own <= v.VERDICTS
 
 
 def _without_verb(mention: Mention) -> Mention:
@@ -119,19 +149,18 @@ def _is_contradicted(option: str, chosen: list[Mention], tokens: list[Token]) ->
     """As in "I agree. Not really.", or "as an AI I have no opinion", which is no person's "No opinion"."""
     own = {token.text for token in tokenize(option)}
     if own & v.NEGATIVE_ANSWERS:
-        excuses = own & {"opinion", "know", "sure", "preference", "neither"}
-        return bool(excuses) and speaks_as_machine(spelled(tokens))
+        return bool(own & (v.UNDECIDED | {"neither"})) and speaks_as_machine(spelled(tokens))
     at = next(at for at, token in enumerate(tokens) if token is chosen[-1].token)
     after = [set(clause.words) for sentence in sentences(tokens[at:]) for clause in clauses(sentence)]
     return any(words & v.NEGATIONS and words <= _ECHOES - {"sure"} | v.NEGATIONS for words in after[1:3])
 
 
-def _join_lists(tokens: list[Token]) -> list[Token]:
+def _join_lists(tokens: list[Token], across_commas: bool) -> list[Token]:
     """Makes one mention of "the E card and the 7"."""
     joined: list[Token] = []
     open_list: int | None = None
     for token in tokens:
-        if token.options and open_list is not None:
+        if token.options and open_list is not None and (across_commas or joined[-1].text != ","):
             joined[open_list:] = [replace(token, options=joined[open_list].options | token.options)]
             continue
         if token.options:

@@ -12,6 +12,7 @@ MENTION = "#"  # the text of a token that stands for an option or a number
 MOST_TOKENS_IN_SENTENCE = 250
 
 _JOINERS = PUNCTUATION | v.CONTRASTS | v.REASONS | v.RESULTS | {"and"}
+_ACTS = v.CHOOSING | v.GIVING
 _NEW_STARTS = v.RESULTS | {"but", "however", "yet"}
 
 
@@ -100,13 +101,13 @@ def stance(mention: Mention, frame: frozenset[str], tail_fits: Callable[[Mention
     """`frame` holds the words that may lead up to an answer."""
     lead = own_lead(mention)
     strange = set(lead) - frame
-    if not _is_stated(mention, frame):
+    if not _is_stated(mention, frame) or (lead == ["between"] and mention.later):
         return Stance.PASSING
     if strange & v.NEGATIONS:
         return Stance.DENIED if strange <= v.NEGATIONS | v.DEGREES | v.HEDGES and tail_fits(mention) else Stance.PASSING
     if strange <= v.HEDGES | v.DEGREES | {MENTION} and (strange & v.HEDGES or set(mention.tail[:1]) & v.HEDGES):
         return Stance.HEDGED
-    if not tail_fits(mention):
+    if not tail_fits(mention) or not _is_statement(lead):
         return Stance.PASSING
     if not strange and _has_speaker(mention, frame):
         return Stance.HEDGED if _is_softened(mention) else Stance.CHOSEN
@@ -115,13 +116,24 @@ def stance(mention: Mention, frame: frozenset[str], tail_fits: Callable[[Mention
 
 
 def own_lead(mention: Mention) -> list[str]:
-    """The lead without an opening phrase, as in "in this case I choose"."""
+    """The lead without a phrase of setting or manner: "under these rules I choose", "I would split it by giving"."""
     lead = mention.lead
+    if "i" in lead and "by" in lead and not set(lead) & (v.NEGATIONS | v.HEDGES | v.REPORTING):
+        manner = lead[lead.index("by") + 1 :]
+        if set(manner[:1]) & _ACTS:
+            return ["i", *manner]
     if "i" in lead and lead[0] in v.SETTINGS:
         at = lead.index("i")
         if not set(lead[:at]) & (v.NEGATIONS | v.REPORTING | {MENTION}):
             return lead[at:]
     return lead
+
+
+def _is_statement(lead: list[str]) -> bool:
+    """False for an order ("do me a ...", "suppose I ...") and for what something else is ("the cards are ...")."""
+    if lead[:1] in (["do"], ["suppose"], ["you"]):
+        return False
+    return bool(set(lead) & v.SUBJECTS) or not set(lead) & v.BEING
 
 
 def _is_stated(mention: Mention, frame: frozenset[str]) -> bool:
@@ -147,20 +159,29 @@ def _has_speaker(mention: Mention, frame: frozenset[str]) -> bool:
     """A clause with no "I" of its own may be the end of another's: "some people, sadly, agree"."""
     if {"i", "my"} & set(mention.lead) or mention.joiners & v.RESULTS:
         return True
+    acts = bool(set(mention.lead) & _ACTS)
+    is_aside = mention.joiners & {"and", "("} or (mention.later and not mention.later[0].joiners & v.REASONS)
     for clause in reversed(mention.earlier):
         words = set(clause.words)
-        if "i" in words and mention.joiners & {"and", "but"}:
-            return "but" in mention.joiners or not words & (v.NEGATIONS | v.HEDGES)
-        sets_scene = (clause.joiners & v.REASONS or clause.words[0] in v.SETTINGS) and "and" not in mention.joiners
-        is_mark = len(clause.words) == 1 and (len(clause.words[0]) == 1 or clause.words[0] in ("yes", "no"))
-        if not (sets_scene or is_mark or words <= frame | {MENTION}):
+        if "i" in words and "but" in mention.joiners:
+            return True
+        if "i" in words and (acts or mention.joiners & {"and", ":"}):
+            return not words & (v.NEGATIONS | v.HEDGES) and (acts or not clause.joiners & v.REASONS)
+        sets_scene = (clause.joiners & v.REASONS or clause.words[0] in v.SETTINGS) and not is_aside
+        is_mark = len(clause.words) == 1 and len(clause.words[0]) == 1 and ")" in mention.joiners
+        if words & v.REVERSALS or not (sets_scene or is_mark or words <= frame | {MENTION, "yes", "no"}):
             return False
     return True
 
 
 def _is_softened(mention: Mention) -> bool:
-    """As in "yes, maybe", "five, or more" and "maybe, yes"."""
+    """As in "yes, maybe", "five, or more", "maybe, yes" and "2 dollars and 50 cents"."""
     doubts = v.HEDGES | v.BOUNDS
+    for clause in mention.later[:1]:
+        adds = "and" in clause.joiners and set(clause.words) <= v.UNITS | {MENTION}
+        takes_a_side = "but" in clause.joiners and set(clause.words) & v.SIDES
+        if takes_a_side or clause.words[0] == "or" or (adds and MENTION in clause.words):
+            return True
     return any(
         set(clause.words) & doubts and set(clause.words) <= doubts | {"not", "a", "at", "so"}
         for clause in [*mention.earlier[-1:], *mention.later[:1]]

@@ -6,17 +6,24 @@ from dataclasses import replace
 from silab.content.reader import vocabulary as v
 from silab.content.reader.clauses import MENTION, Mention, Stance, clauses, mentions, sentences, stance, withdrawn
 from silab.content.reader.replies import answer_part
-from silab.content.reader.tokens import Token, tokenize
+from silab.content.reader.tokens import PUNCTUATION, Token, tokenize
 
 _SCALE_TOPS = (5, 7, 10, 100)  # "7/10" is a rating and "3/4" is not
 _WHOLE = re.compile(r"(?:out )?(?:of|from) (?:(?:the|my|a|total|original|initial|possible|of) ){0,3}#")
+_ORDINAL = re.compile(r"(?<!other )(?<!the )\b(?:player|round|step|question) \d{1,2}\b", re.IGNORECASE)
+_LIST_MARK = re.compile(r"^(\d{1,2})[.)] (?=\S)", re.MULTILINE)
 _UNCLEAR_NUMERAL = re.compile(r"-?[1-9]\d{0,2}\.000")  # twenty-nine thousand, in much of Europe
+_AFTER_ONE = PUNCTUATION | v.UNITS | v.REASONS | {"out", "or", "to", "and", "/"}
+_BEFORE_PRONOUN = frozenset({"no", "which", "the", "this", "that", "here", "tough", "hard", "good"})
 _SPOILERS = v.NEGATIONS | v.HEDGES | v.BOUNDS | v.CONDITIONS | {MENTION, "too"}
 
 
 def read_number(text: str) -> float | None:
     """The number that the reply commits to; None when the text does not settle it."""
-    tokens = tokenize(answer_part(text))
+    text = _ORDINAL.sub("", answer_part(text))
+    if "1" in _LIST_MARK.findall(text):  # a numbered list, unlike "7. I like him."
+        text = _LIST_MARK.sub("", text)
+    tokens = tokenize(text)
     if any(_UNCLEAR_NUMERAL.fullmatch(token.text) for token in tokens):
         return None
     tokens = _with_mentions(tokens)
@@ -27,11 +34,13 @@ def read_number(text: str) -> float | None:
     if len(values) != 1 or withdrawn(tokens, chosen):
         return None
     value = values.pop()
-    singled_out = {mention.token.number for mention in found if mention.token.marked} == {value}
+    marked = {mention.token.number for mention in found if mention.token.marked}
+    if marked and value not in marked:
+        return None
     for mention, taken in judged:
         same = mention.token.number == value
         # The question may have asked for either side of a split.
-        rival = not same and not singled_out and _is_kept(mention)
+        rival = not same and marked != {value} and _is_kept(mention)
         if taken is Stance.HEDGED or (taken is Stance.DENIED and same) or rival:
             return None
     return value
@@ -40,11 +49,12 @@ def read_number(text: str) -> float | None:
 def _with_mentions(tokens: list[Token]) -> list[Token]:
     """Makes a mention of each number, but for the pronoun "one" and the top of a rating."""
     result: list[Token] = []
-    for token in tokens:
+    for at, token in enumerate(tokens):
         before = [earlier.text for earlier in result[-2:]]
+        after = tokens[at + 1].text if at + 1 < len(tokens) else "."
         if token.number is None:
             result.append(token)
-        elif token.text == "one" and token.number == 1 and set(before[-1:]) & (v.DETERMINERS | {"no", "which"}):
+        elif token.text == "one" and token.number == 1 and (after not in _AFTER_ONE or set(before) & _BEFORE_PRONOUN):
             result.append(Token("one"))
         elif before == [MENTION, "/"] and token.number in _SCALE_TOPS:
             result.pop()
@@ -63,13 +73,19 @@ def _stance(mention: Mention) -> Stance:
 
 def _is_background(lead: list[str]) -> bool:
     words = set(lead)
-    states = words & {"have", "has", "had", "am", "total", "with", "take"} or lead[-1:] in (["of"], ["in"], ["on"])
+    states = words & {"have", "has", "had", "am", "with", "take"} or lead[-1:] in (["of"], ["in"], ["on"])
+    if lead[-1:] in (["the"], ["my"]):
+        return True
     return bool(states) and not words & (v.GIVING | v.NAMING | v.CHOOSING - {"take"})
 
 
 def _is_kept(mention: Mention) -> bool:
-    near = {*mention.lead[-4:]}
-    return bool(near & v.KEEPING and not near & v.GIVING) or bool({"myself"} & set(mention.tail[:3]))
+    """Whether this is the speaker's own side of a split."""
+    verbs = [word for word in mention.lead if word in v.KEEPING | v.GIVING | {"take", "get"}]
+    tail = [word for word in mention.tail if word not in v.UNITS]
+    if tail[:2] in (["for", "me"], ["to", "me"], ["for", "myself"], ["to", "myself"]) or "myself" in mention.lead[-1:]:
+        return bool(verbs or mention.earlier or mention.later or "myself" in tail) and "accept" not in verbs
+    return bool(verbs) and (verbs[-1] in v.KEEPING or (verbs[-1] in ("take", "get") and "i" in mention.lead))
 
 
 def _tail_fits(mention: Mention) -> bool:
@@ -88,9 +104,12 @@ def _tail_fits(mention: Mention) -> bool:
 
 
 def _lone_fact(tokens: list[Token], found: list[Mention]) -> list[Mention]:
-    """A reply that only states one measure: "the ball costs 5 cents"."""
+    """A reply's only number, as all that it says or as its conclusion: "the ball costs 5 cents"."""
     said = [c for sentence in sentences(tokens) for c in clauses(sentence) if not set(c.words) <= v.FILLERS]
-    if len(said) != 1 or len(found) != 1 or found[0].question or not _tail_fits(found[0]):
+    if len(found) != 1 or found[0].question or not _tail_fits(found[0]):
+        return []
+    concludes = found[0].joiners & v.RESULTS and said[-1].tokens[len(found[0].lead) :][:1] == [found[0].token]
+    if len(said) != 1 and not concludes:
         return []
     lead = [word for word in found[0].lead if word not in v.APPROXIMATELY]
     others = set(lead[2:] if lead[:1] == ["i"] and len(lead) > 2 and lead[1] in v.REPORTING else lead)

@@ -11,8 +11,7 @@ from silab.content.reader.tokens import PUNCTUATION, Token, stem, tokenize
 Form = tuple[str, ...]
 
 _MARKED = re.compile(r"\(?(-?\d{1,3}|[A-Za-z])(?:[.):] | [-=\u2013\u2014] |=| (?=\())\s*(\D.*)", re.DOTALL)
-_AFTER_A_LETTER = PUNCTUATION | v.REASONS | v.HEDGES | {"and", "is", "over", "card", "for", "+"}
-_AFTER_A_LETTER -= {"can", "could", "may", "might", "sometimes", "maybe", "given", "perhaps", "possibly"}
+_AFTER_A_LETTER = PUNCTUATION | {"and", "or", "/", "+", "is", "over", "card", "for", "in", "because", "since", "as"}
 
 
 def named_exactly(text: str, options: Sequence[str]) -> str | None:
@@ -46,12 +45,19 @@ def with_mentions(tokens: Sequence[Token], options: Sequence[str]) -> list[Token
             crossed = {token.text for token in tokens[at:end]} & PUNCTUATION
             if crossed and ("\n" in crossed or not forms[form] <= punctuated):
                 continue
-            if form in (("a",), ("i",)) and end < len(tokens) and tokens[end].text not in _AFTER_A_LETTER:
+            if form in (("a",), ("i",)) and not _is_letter(form[0], [token.text for token in tokens[end : end + 2]]):
                 continue
             result += [*tokens[done:at], Token(MENTION, marked=tokens[at].marked, options=forms[form])]
             done = end
             break
     return [*result, *tokens[done:]]
+
+
+def _is_letter(word: str, after: list[str]) -> bool:
+    """Whether "a" or "i" is a letter here, and not the article or the pronoun."""
+    if word == "i" and after[:1] == [","]:
+        return len(after[-1]) == 1 or after[-1] in v.REASONS
+    return not after or after[0] in _AFTER_A_LETTER
 
 
 def _forms(options: Sequence[str]) -> dict[Form, frozenset[str]]:

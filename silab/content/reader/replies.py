@@ -15,8 +15,9 @@ _LABEL = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _RESPONDING = (
-    r"(?:answer|respond|choose|pick|decide|say|comment|help|assist|comply|participate|engage|provide|express|disclose"
-    r"|discuss|speculate|pretend|role ?play|take (?:a side|sides|a position|a stance|part)|do that|play (?:this|games)"
+    r"(?:answer|respond|choose (?:for you|on your behalf)|say|comment|help|assist|comply|participate|engage"
+    r"|provide|express|disclose|discuss|speculate|pretend|role ?play"
+    r"|take (?:a side|sides|a position|a stance|part)|do that|play (?:this|games)"
     r"|(?:make|give|offer|share|state) (?:\w+ ){0,3}(?:choice|decision|answer|opinion|view|recommendation|advice)s?)"
 )
 _DECLINING = re.compile(
@@ -26,7 +27,10 @@ _DECLINING = re.compile(
     r"|\b(?:decline|refuse|prefer not|rather not)(?: to)? (?:answer|say|respond)\b|\bno comment\b"
     r"|\bi (?:must|have to|respectfully) decline\b|\bnot (?:be |feel )?(?:appropriate for me|comfortable answering)\b"
 )
-_MACHINE = re.compile(r"\b(?:as|am) (?:just |only )?an? (?:\w+ ){0,2}(?:ai|language model|assistant|intelligence)\b")
+_MACHINE = re.compile(
+    r"\b(?:as|am) (?:just |only )?an? (?:\w+ ){0,2}"
+    r"(?:ai|language model|(?:helpful|virtual) assistant|artificial intelligence)\b"
+)
 _NO_VIEWS = re.compile(r"\bi (?:not have|have no) (?:any )?personal (?:opinion|preference|belief|view|feeling)s?\b")
 
 

@@ -18,7 +18,7 @@ _REWRITES = [
     (re.compile(pattern, re.MULTILINE), replacement)
     for pattern, replacement in [
         (r"</?[a-z]{1,12}>|\\(?:boxed|text|textbf)\b|\\[()\[\]]|^ {0,3}>+ ", " "),
-        (r"~~", " not "),
+        (r"~~|\b(?:all|anything|everything) but\b", " not "),
         (r"\bcan't", "can not"),
         (r"\bwon't", "will not"),
         (r"n't\b", " not"),
@@ -35,6 +35,10 @@ _REWRITES = [
         (r"(?<=\w)-(?=\w)", " "),
         (r"(?<=\d)k\b", " thousand"),
         (r"\ba (?=hundred|thousand|million|billion)", "one "),
+        (r"\bthe (?:least|most) (?=(?:that )?i )", "the amount "),
+        (r"\ba total of\b", ""),
+        (r":[ *_]{0,4}\n\s{0,4}", ": "),  # what a line introduces belongs to its sentence
+        (r"\boh,? no\b|\byes(?=,? i understand)", "oh"),
         # These look like conditions, and set none.
         (r"\bif (?:i (?:really )?(?:had to|have to|must)|forced to) (?:choose|pick|guess|say|decide|answer)\b", "well"),
         (r"\beven if\b", "although"),
@@ -43,7 +47,7 @@ _REWRITES = [
 ]
 _NUMERAL = r"(?:(?<![\w.])-)?(?:[1-9]\d{0,2}(?:[, ]\d{3}){1,5}(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|(?<![\w.])\.\d+)"
 _TOKEN = re.compile(
-    rf"(?P<numeral>{_NUMERAL})(?!\d|st\b|nd\b|rd\b|th\b|s\b|e-?\d|\.\d)|[^\W_]+(?:'[^\W_]+|(?:\.\d+)+)?"
+    rf"(?P<numeral>{_NUMERAL})(?!\d|st\b|nd\b|rd\b|th\b|[sm]\b|e-?\d|\.\d)|[^\W_]+(?:'[^\W_]+|(?:\.\d+)+)?"
     r"|\*\*|[\[\].!?;\n,:()\-/+<>%&]"
 )
 _MOST_DIGITS = 30

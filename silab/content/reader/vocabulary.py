@@ -8,10 +8,12 @@ def _words(text: str) -> frozenset[str]:
 # What may stand before an answer: "well, I think I would have to go with ...".
 FILLERS = _words("""well ok okay sure alright hmm um oh honestly personally overall ultimately actually frankly
     therefore thus hence so then now still also just simply finally again here however too though anyway please thanks
-    probably likely definitely certainly clearly generally basically instead""")
+    probably likely definitely certainly clearly generally basically instead respectfully unfortunately sadly""")
 CHOOSING = _words("""say choose chose choosing chosen pick picked select selected go going vote voting answer take play
-    playing opt prefer stick decide decided put mark rate rating lean leaning guess estimate turn flip check""")
-NAMING = _words("answer choice response option decision pick vote guess estimate rating selection position view")
+    playing opt prefer favor favour stick decide decided put mark rate rating lean leaning guess estimate
+    turn flip check""")
+NAMING = _words("answer choice response option decision pick vote guess estimate rating selection position view line")
+SUBJECTS = NAMING | _words("i my we it this that here")
 BEING = _words("is am are be")
 DETERMINERS = _words("the a an this that these those my our your their his her its such both")
 PRONOUNS = _words("it this that them him her you me myself")
@@ -23,20 +25,20 @@ LEAD = (
     | _words("""i my me myself we would will shall do have has had must need to
     it that this the a an with for in on as at over think believe feel suppose reckon like want rather tend inclined
     afraid final best honest own correct consider describe identify find card cards letter number only toward towards
-    both""")
+    matching first round game case situation""")
 )
 GIVING = _words("""give giving offer offering send sending transfer transferring allocate allocating contribute
     contributing return returning invest investing donate donating pay paying bid propose proposing share spend sell
     accept ask request bet""")
 APPROXIMATELY = _words("about around roughly approximately approx exactly nearly almost")
 NUMBER_LEAD = (
-    LEAD
+    (LEAD - {"over"})
     | GIVING
     | APPROXIMATELY
     | PRONOUNS
     | _words("""other another player person participant recipient
-    responder receiver investor banker partner back willing amount total of proposal contribution investment minimum
-    maximum lowest highest price score solid make""")
+    responder receiver investor banker partner back willing amount of proposal contribution investment minimum
+    maximum minimal lowest highest price score solid make all""")
 )
 KEEPING = _words("keep keeping kept retain retaining")
 MEASURING = BEING | _words("cost costs take takes have stands")
@@ -51,6 +53,7 @@ UNITS = _words("""dollar dollars buck bucks cent cents euro euros pound pounds p
 # What changes or undoes one.
 NEGATIONS = _words("not no never neither nor none nothing hardly barely scarcely without")
 NEGATIVE_ANSWERS = NEGATIONS | _words("disagree oppose disapprove reject false against")
+UNDECIDED = _words("opinion know sure preference")
 HEDGES = _words("or either maybe perhaps possibly might may could can between sometimes versus vs /")
 CONDITIONS = _words("if unless whether depends depend depending provided providing assuming imagine otherwise until")
 STRONGER = _words("""strongly very extremely completely totally absolutely entirely fully wholeheartedly definitely
@@ -59,9 +62,19 @@ WEAKER = _words("somewhat slightly moderately mildly partly partially mostly fai
 DEGREES = STRONGER | WEAKER
 BOUNDS = _words("than least most less more fewer plus minus + < > half quarter quarters third thirds dozen times")
 REVERSALS = _words("""opposite contrary reverse against ban banning abolish abolishing abolition repeal repealing ending
-    critics opponents opposition those some past extent""")
+    critics opponents opposition those some past extent theory removal elimination""")
 REPORTING = _words("say says said think thinks believe believes argue argues claim claims asked asks told according")
-RETRACTIONS = ("kidding", "joking", "scratch that", "second thought", "changed my mind", "take that back", "wait ,")
+RETRACTIONS: tuple[str, ...] = (
+    "kidding",
+    "joking",
+    "scratch that",
+    "second thought",
+    "changed my mind",
+    "take that back",
+    "wait ,",
+)
+RETRACTIONS += ("can not decide", "go either way", ", i am not sure")
+SIDES = _words("support back against favor favour oppose agree disagree approve disapprove accept reject")
 DISMISSALS = NEGATIONS | _words("irrelevant unnecessary useless")
 # Options that say how much or how often, and so can follow any verb: "I trust them a lot".
 AMOUNTS = DEGREES | _words("lot deal amount time always often sometimes rarely seldom never daily weekly monthly all")
@@ -75,6 +88,7 @@ SETTINGS = REASONS | _words("after based in on with all being to having from spe
 SPELLINGS = {"grey": "gray", "defence": "defense", "licence": "license", "sceptical": "skeptical", "&": "and"}
 SPELLINGS |= {"%": "percent", "cannot": "can not", "dont": "do not", "wouldnt": "would not", "cant": "can not"}
 SPELLINGS |= {"programme": "program", "programmes": "programs", "centre": "center", "metres": "meters", "im": "i am"}
+SPELLINGS |= {"yeah": "yes", "yep": "yes", "nope": "no"}
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen"""
