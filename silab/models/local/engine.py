@@ -116,6 +116,7 @@ class Engine:
             logprobs=True,
             top_logprobs=TOP_TOKENS,
             stream=True,
+            ignore_eos=True,  # or a stream that happens to draw the end of the turn reports no probabilities
         )
 
     def _tokenize(self, text: str) -> list[int]:

@@ -11,7 +11,7 @@ from silab.errors import InputError
 from silab.journal.records import Sampling, Trial, Turn
 from silab.models.base import Capabilities, Tools
 from silab.models.local.engine import TOP_TOKENS, Engine
-from silab.models.local.subject import GRAIN, LABEL_GRAIN, Subject, load_wording
+from silab.models.local.subject import GRAINS, Subject, load_wording
 from silab.seeds import digest
 
 Result = TypeVar("Result")
@@ -63,7 +63,7 @@ class LocalModel:
             "temperature": 1.0 if temperature is None else temperature,
             "max_tokens": self._sampling.max_tokens,
             "top_k": TOP_TOKENS,
-            "grain": {"choice": LABEL_GRAIN, "other": GRAIN},
+            "grain": dict(GRAINS),
             "wording": digest(load_wording().model_dump()),
         }
 

@@ -14,8 +14,7 @@ from silab.models.local.spelling import LabelPrefix, Labels, ListPrefix, Prefix,
 from silab.seeds import seeded
 
 # A prefix with this share of the valid probability is followed exactly. Lighter ones are thinned.
-LABEL_GRAIN = 0.01
-GRAIN = 0.125
+GRAINS = {"choice": 0.02, "number": 0.125, "several": 0.2}
 MODULES_GRAIN = 0.34  # only one list is drawn, so a few candidates are enough
 
 Message = dict[str, str]
@@ -95,7 +94,7 @@ class Subject:
         arguments: dict[str, Any]
         if spec.name == SKILL_TOOL:
             start = self._wording.skill_start
-            named = self._choose(start, LabelPrefix(labels), LABEL_GRAIN)
+            named = self._choose(start, LabelPrefix(labels), GRAINS["choice"])
             arguments = {"skill_type": named}
         else:
             start = self._wording.modules_start
@@ -144,7 +143,7 @@ class Subject:
         prefix = empty_prefix(form)
         if isinstance(prefix, LabelPrefix | ListPrefix):
             self._require_writable(prefix.labels)
-        return prefix, LABEL_GRAIN if isinstance(form, Choice) else GRAIN
+        return prefix, GRAINS[form.kind]
 
     def _require_writable(self, labels: Labels) -> None:
         """Otherwise one option would silently get no probability."""
