@@ -51,10 +51,12 @@ class ResponseFile(Record):
 
     @model_validator(mode="before")
     @classmethod
-    def _binary_range(cls, data: Any) -> Any:
-        if isinstance(data, dict) and data.get("type") == "binary":
-            return {"min": 0, "max": 1} | {key: value for key, value in data.items() if value is not None}
-        return data
+    def _as_typed(cls, data: Any) -> Any:
+        if not isinstance(data, dict) or not isinstance(data.get("type"), str):
+            return data
+        given = {key: value for key, value in data.items() if value is not None}
+        given["type"] = given["type"].strip().lower()
+        return {"min": 0, "max": 1} | given if given["type"] == "binary" else given
 
     @model_validator(mode="after")
     def _ordered(self) -> Self:

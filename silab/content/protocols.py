@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from copy import deepcopy
 from functools import cache
+from io import StringIO
 from pathlib import Path
 from typing import Any, cast
 
@@ -129,7 +130,7 @@ def _bundled(path: Path) -> Protocol:
 def _read(path: Path) -> list[Protocol]:
     text = decode(read_bytes(path, MOST_BYTES), path)
     if path.suffix.lower() == ".jsonl":
-        lines = [(f"{path}, row {at}", line) for at, line in enumerate(text.split("\n"), start=1) if line.strip()]
+        lines = [(f"{path}, row {at}", line) for at, line in enumerate(StringIO(text, newline=None), 1) if line.strip()]
         rows = [(place, parse_json(line, place)) for place, line in lines]
     else:
         data = (parse_json if path.suffix.lower() == ".json" else parse_yaml)(text, path)

@@ -199,6 +199,11 @@ def test_a_faulty_file_is_refused_by_name(load, changes, message):
         load(changed(changes))
 
 
+def test_letter_case_and_line_ends_make_no_difference(load):
+    rows = [changed({"response.type": " Numeric"}), SOURCE_STYLE]
+    assert load("\r".join(map(json.dumps, rows)), "rows.jsonl") == load(SOURCE_STYLE)
+
+
 def test_a_faulty_row_is_named(load):
     with pytest.raises(InputError, match="row 3"):
         load(f"{json.dumps(SOURCE_STYLE)}\n\n{{}}\n", "rows.jsonl")
