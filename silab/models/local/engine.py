@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from threading import Event, Lock
 from types import ModuleType
-from typing import Any
 
 from silab.errors import InputError
 from silab.models.base import TrialFault
@@ -17,7 +16,6 @@ from silab.models.local.subject import Message
 from silab.models.local.weights import find_weights
 
 TOP_TOKENS = 1000
-PASSES_AT_ONCE = 8
 CACHED_SEQUENCES = 8
 REMEMBERED_PASSES = 256
 PART_OF_A_CHARACTER = "\ufffd"
@@ -71,53 +69,36 @@ class Engine:
         start = "".join(map(self._piece, self._tokenize(text))).partition(PART_OF_A_CHARACTER)
         return start[0].lstrip() if start[1] else text
 
-    def next_tokens(self, messages: Sequence[Message], replies: Sequence[str]) -> list[Mapping[str, float]]:
-        prompts = [self._chat.render(messages, reply) for reply in replies]
-        new = [prompt for prompt in dict.fromkeys(prompts) if prompt not in self._remembered]
-        for first in range(0, len(new), PASSES_AT_ONCE):
-            self._predict(new[first : first + PASSES_AT_ONCE])
-        found = [self._remembered[prompt] for prompt in prompts]
-        for prompt in prompts:
-            self._remembered[prompt] = self._remembered.pop(prompt)
-        for prompt in list(self._remembered)[:-REMEMBERED_PASSES]:
-            del self._remembered[prompt]
-        return found
+    def next_tokens(self, messages: Sequence[Message], reply: str) -> Mapping[str, float]:
+        prompt = self._chat.render(messages, reply)
+        pieces = self._remembered.pop(prompt, None) or self._predict(prompt)
+        self._remembered[prompt] = pieces
+        if len(self._remembered) > REMEMBERED_PASSES:
+            del self._remembered[next(iter(self._remembered))]
+        return pieces
 
-    def _predict(self, prompts: Sequence[str]) -> None:
+    def _predict(self, prompt: str) -> Mapping[str, float]:
         if self.abandoned.is_set():
             raise Abandoned
-        length = max(len(self._tokenize(prompt)) for prompt in prompts)
-        if length >= self._context:
+        if (length := len(self._tokenize(prompt))) >= self._context:
             raise TrialFault(
                 f"The prompt has {length:,} tokens, and this model reads fewer than {self._context:,}. "
                 "Shorten the question or the persona, or use another model."
             )
+        # Another temperature or a grammar would change the probabilities, and a stream sometimes omits them.
+        request = self._library.ChatCompletionRequest(
+            model="default", messages=prompt, max_tokens=1, temperature=1.0, logprobs=True, top_logprobs=TOP_TOKENS
+        )
         try:
-            # A streamed request returns at once, so the engine works on them together.
-            streams = [self._runner.send_chat_completion_request(self._request(prompt)) for prompt in prompts]
-            replies = [list(stream) for stream in streams]
+            reply = self._runner.send_chat_completion_request(request)
         except ValueError as error:
             raise TrialFault(f"mistralrs failed: {error}") from error
-        for prompt, chunks in zip(prompts, replies, strict=True):
-            pieces: dict[str, float] = defaultdict(float)
-            for top in chunks[0].choices[0].logprobs.top_logprobs:
-                if PART_OF_A_CHARACTER not in (piece := self._piece(top.token)):
-                    pieces[piece] += math.exp(top.logprob)
-            total = max(1.0, sum(pieces.values()))  # single precision can add up to just over 1
-            self._remembered[prompt] = {piece: share / total for piece, share in pieces.items() if share}
-
-    def _request(self, prompt: str) -> Any:
-        # Another temperature, or a grammar, would change the probabilities that are reported.
-        return self._library.ChatCompletionRequest(
-            model="default",
-            messages=prompt,
-            max_tokens=1,
-            temperature=1.0,
-            logprobs=True,
-            top_logprobs=TOP_TOKENS,
-            stream=True,
-            ignore_eos=True,  # or a stream that happens to draw the end of the turn reports no probabilities
-        )
+        pieces: dict[str, float] = defaultdict(float)
+        for top in reply.choices[0].logprobs.content[0].top_logprobs:
+            if PART_OF_A_CHARACTER not in (piece := self._piece(top.token)):
+                pieces[piece] += math.exp(top.logprob)
+        total = max(1.0, sum(pieces.values()))  # single precision can add up to just over 1
+        return {piece: share / total for piece, share in pieces.items() if share}
 
     def _tokenize(self, text: str) -> list[int]:
         return list(self._runner.tokenize_text(text, False, None))

@@ -4,14 +4,14 @@ import math
 import random
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
 from silab.models.local.spelling import END, Complete, Prefix, Spelt
 
-# For each start of a reply, the probability of each next token, by its text.
-NextTokens = Callable[[Sequence[str]], Sequence[Mapping[str, float]]]
+# Given the start of a reply, the probability of each next token, by its text.
+NextTokens = Callable[[str], Mapping[str, float]]
 Key = TypeVar("Key")
 
 NEGLIGIBLE = 0.005
@@ -30,9 +30,8 @@ def weigh(
     level = {start: 1.0}
     while level:
         longer: dict[Prefix, float] = defaultdict(float)
-        following = next_tokens([prefix.text for prefix in level])
-        for (prefix, weight), pieces in zip(level.items(), following, strict=True):
-            for piece, probability in pieces.items():
+        for prefix, weight in level.items():
+            for piece, probability in next_tokens(prefix.text).items():
                 step = prefix.then(piece)
                 if isinstance(step, Complete):
                     answers[step.answer] += weight * probability
@@ -85,7 +84,7 @@ def write(next_tokens: NextTokens, draw: random.Random, temperature: float, most
     closer = re.compile(f"[{re.escape(closers + END)}]")
     text = ""
     for tokens in range(1, most_tokens + 1):
-        piece = pick(next_tokens([text])[0], draw, temperature)
+        piece = pick(next_tokens(text), draw, temperature)
         text += piece
         if closed := closer.search(text.lstrip()):
             return Written(text.lstrip()[: closed.start()].rstrip(), tokens, finished=True)
