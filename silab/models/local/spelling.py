@@ -12,8 +12,9 @@ LETTERS_THAT_SETTLE = 4
 MOST_DIGITS = 15
 
 _CLOSES_LABEL = re.compile(r'["\n\0]|[.,!](?!\d)')
+_MAY_BE_INSIDE_A_NUMBER = re.compile(r"\d[.,]\Z")
 _SEPARATORS = (", ", " and ", ", and ", '", "', '" and "', '", and "', '," "', '," and "')
-_CLOSES_LIST = re.compile(r'"?[.!\n\0]')
+_CLOSES_LIST = re.compile(r'"?[.!\n\0](?!\d)')
 _NUMERAL = re.compile(r"\$?(-?(?:[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*|0)(?:\.\d+)?)", re.ASCII)
 _PART_OF_NUMERAL = re.compile(r"\$?-?(?:[1-9]\d{0,2}(?:,\d{3})*,\d{0,2})?", re.ASCII)
 # A unit may follow a number. A word that multiplies it or makes it a range may not.
@@ -82,7 +83,9 @@ class LabelPrefix:
         if self.labels.begin_with(text):
             return replace(self, text=text)
         passed = self.labels.passed_by(text)
-        return Complete(passed[0]) if passed and _CLOSES_LABEL.match(passed[1]) else None
+        if not (passed and _CLOSES_LABEL.match(passed[1])):
+            return None
+        return replace(self, text=text) if _MAY_BE_INSIDE_A_NUMBER.search(text) else Complete(passed[0])
 
 
 @dataclass(frozen=True)
@@ -103,7 +106,7 @@ class ListPrefix:
     def then(self, piece: str) -> "ListPrefix | Complete | None":
         since = self.since + piece
         if self.chosen and _CLOSES_LIST.match(since):
-            return self._complete()
+            return replace(self, since=since) if _MAY_BE_INSIDE_A_NUMBER.search(self.text + piece) else self._complete()
         separators = _SEPARATORS if self.chosen else ("",)
         for separator in separators:
             if since.startswith(separator) and (step := self._label(separator, since.removeprefix(separator))):
