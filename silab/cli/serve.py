@@ -1,5 +1,7 @@
 """`silab serve`."""
 
+import signal
+import sys
 from contextlib import suppress
 from typing import Literal
 
@@ -32,7 +34,7 @@ def serve(
     transport
         How clients connect. Claude Desktop and Cursor start the server on stdio.
     host
-        The address to listen on, 127.0.0.1 by default. Any but a loopback one needs a token in SILAB_TOKEN.
+        The address to listen on, 127.0.0.1 by default. All but that, localhost and ::1 need SILAB_TOKEN.
     port
         The port to listen on, 8000 by default. 0 picks a free one.
     allowed_hosts
@@ -47,6 +49,7 @@ def serve(
         Serve only this persona.
     """
     from silab.server import build_server
+    from silab.server.web import Site
 
     if transport == "stdio" and (host, port, allowed_hosts) != (None, None, None):
         raise InputError("--host, --port and --allowed-hosts need --transport http or sse.")
@@ -55,11 +58,13 @@ def serve(
     modules = allowed_modules and [name.strip() for name in ",".join(allowed_modules).split(",") if name.strip()]
     personas = load_pack(pack or setting("SILAB_PACK") or BUNDLED_PACK)
     server = build_server(personas, load_rulebook(), role=role, modules=modules, persona_id=persona)
+    if transport == "stdio":
+        if sys.stdin.isatty():
+            tell("Waiting for an MCP client on stdin. A client starts this command itself. Ctrl-C stops it.")
+        # A KeyboardInterrupt would wait for the thread that reads stdin, and the server has nothing to save.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        server.run()
+        return
+    site = Site(transport, host or DEFAULT_HOST, tuple(allowed_hosts or ()), setting("SILAB_TOKEN"))
     with suppress(KeyboardInterrupt):
-        if transport == "stdio":
-            server.run()
-            return
-        from silab.server.web import Site
-
-        site = Site(transport, host or DEFAULT_HOST, tuple(allowed_hosts or ()), setting("SILAB_TOKEN"))
         site.serve(server, DEFAULT_PORT if port is None else port, tell)

@@ -94,6 +94,9 @@ class _TrialTools:
             meta = {TRIAL_KEY: {"grant": self._grant.model_dump(mode="json"), "served": self._served}}
             result = await self._client.call_tool(call.name, call.arguments, meta=cast(RequestParamsMeta, meta))
             text = "".join(block.text for block in result.content if isinstance(block, TextContent))
+            if result.is_error and text == f"Error executing tool {call.name}":
+                # The SDK's words for a crash. A subject that went on would answer without its persona.
+                raise RuntimeError(f"The tool {call.name} failed for {self._grant.persona_id}. The log says why.")
             answered = call.model_copy(update={"result": text, "is_error": result.is_error})
             self._served = list(dict.fromkeys([*self._served, *served_modules([answered])]))
             return answered

@@ -18,7 +18,7 @@ from silab.tools.access import Access
 
 READ_ONLY = ToolAnnotations(read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
 SUBJECT_TOOLS = (SKILL_TOOL, MODULES_TOOL)
-MOST_REPLY_BYTES = 24_000  # 10,000 tokens at 2.4 bytes each, which only JSON full of numbers comes near
+MOST_REPLY_BYTES = 24_000  # about 8,000 tokens of English in JSON
 MOST_ERROR_CHARS = 4000
 MOST_FAULTS_LISTED = 5
 

@@ -20,12 +20,12 @@ GRANT = Grant(
 )
 
 
-def toolbox():
+def toolbox(**changed_files):
     files = {"pack.yaml": json.dumps({"name": "small", "generated": True, "modules": MODULES})}
     for name in ("p_1", "p_2"):
         modules = {module: {field: f"{field} of {name}" for field in fields} for module, fields in MODULES.items()}
         files[f"{name}.json"] = json.dumps({"persona_id": name, "modules": modules, "answers": {"item": "held out"}})
-    return Toolbox(Pack(files), load_rulebook())
+    return Toolbox(Pack(files | changed_files), load_rulebook())
 
 
 def fetch(modules, persona_id="p_1", **more):
@@ -106,6 +106,12 @@ async def test_the_module_limit_holds_across_calls_made_together_and_after_a_res
         assert (await resumed.call(fetch(["demographics"]))).is_error
         assert not (await resumed.call(fetch('["economy"]'))).is_error
         assert not (await box.for_trial(GRANT, []).call(fetch(["demographics"]))).is_error
+
+
+async def test_a_fault_of_the_server_is_raised_and_never_shown_to_the_subject():
+    async with toolbox(**{"p_1.json": "{"}) as box:
+        with pytest.raises(RuntimeError, match="failed for p_1"):
+            await box.for_trial(GRANT, []).call(fetch(["politics"]))
 
 
 async def test_an_error_leaves_the_toolbox_as_itself():

@@ -1,6 +1,6 @@
 import pytest
 
-from silab.content.packs import GENERATED_NOTE, load_pack
+from silab.content.packs import BUNDLED_PACK, GENERATED_NOTE, load_pack
 from silab.content.rules import STRATEGIES, load_rulebook
 
 
@@ -93,3 +93,13 @@ async def test_the_log_is_bounded_and_a_page_stays_in_place(connect, monkeypatch
         second = await chat.ask("get_retrieval_log", offset=first["next_offset"])
     assert (topics(first), topics(second)) == ([2, 3, 4, 5], [6, 7, 8, 9, 10])
     assert "latest 8 calls" in first["warnings"][0]
+
+
+async def test_a_whole_bundled_persona_fits_in_a_reply(connect):
+    async with connect(pack=BUNDLED_PACK) as chat:
+        listing = await chat.ask("list_personas")
+        assert (len(listing["personas"]), listing["generated"]) == (50, True)
+        for name in ids(listing):
+            served = await chat.ask("get_persona_modules", persona_id=name, modules=listing["modules"])
+            assert len(served["data"]) == 13
+            assert name in (await chat.ask("get_rule", rule="rules_only", persona_id=name))["text"]

@@ -1,5 +1,7 @@
 import os
+import signal
 import socket
+import subprocess
 
 import httpx2
 import pytest
@@ -145,3 +147,15 @@ async def test_the_flags_reach_the_server(connect, command):
         assert "Unknown tool" in await chat.refusal("list_protocols")
         assert "Yours is p_003" in await chat.refusal("get_persona_modules", persona_id="p_001", modules="health")
         assert "Valid: health, politics." in await chat.refusal("get_persona_modules", persona_id="p_003", modules="x")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send SIGINT to one process")
+def test_ctrl_c_stops_a_stdio_server_that_is_waiting(command):
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(command, **pipes) as process:
+        process.stdin.write(b'{"jsonrpc":"2.0","id":1,"method":"ping"}\n')
+        process.stdin.flush()
+        assert b'"id":1' in process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        assert process.wait(30) == -signal.SIGINT
+        assert process.stderr.read() == b""
