@@ -1,3 +1,48 @@
 """Run language-model subjects through experiments and surveys, and score them against people."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from silab.api.calls import audit, survey
+    from silab.api.run import Run
+    from silab.content.protocols import load_protocols, protocol_index
+    from silab.content.reader import read_answer
+    from silab.errors import InputError
+    from silab.scoring import aggregate, assess, score_protocol
+
 __version__ = "0.1.0"
+
+__all__ = [
+    "InputError",
+    "Run",
+    "aggregate",
+    "assess",
+    "audit",
+    "load_protocols",
+    "protocol_index",
+    "read_answer",
+    "score_protocol",
+    "survey",
+]
+
+# Loaded on first use, so that `import silab` needs only the standard library.
+_HOMES = {
+    "api.calls": ("audit", "survey"),
+    "api.run": ("Run",),
+    "content.protocols": ("load_protocols", "protocol_index"),
+    "content.reader": ("read_answer",),
+    "errors": ("InputError",),
+    "scoring": ("aggregate", "assess", "score_protocol"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"silab.{home}"), name)
+    raise AttributeError(f"module 'silab' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,4 +1,4 @@
-"""The one error for input that the user can correct."""
+"""The errors that users see."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -8,6 +8,10 @@ MOST_NAMES_LISTED = 30
 
 class InputError(ValueError):
     """Bad input. The message names the file, the place and the remedy; commands print it and exit 2."""
+
+
+class Unfinished(Exception):
+    """A run had to stop, and running it again resumes it. Commands print the cause and exit 3."""
 
 
 def unknown(kind: str, name: object, valid: Iterable[str]) -> InputError:

@@ -46,3 +46,14 @@ def silab(capsys, tmp_path, monkeypatch):
         return Finished(code, *capsys.readouterr())
 
     return command
+
+
+@pytest.fixture
+def claude(monkeypatch, no_outside_settings):
+    """A scripted Messages API on loopback, with its key set. `claude.flags` points a command at it."""
+    from tests.scripted import KEY, ScriptedClaude
+
+    monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
+    monkeypatch.setattr("silab.runner.pace.FIRST_WAIT", 0.0001)
+    with ScriptedClaude() as server:
+        yield server

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from cyclopts import App, CycloptsError, Parameter
 
 from silab import __version__
-from silab.errors import InputError
+from silab.errors import InputError, Unfinished
 
 BAD_INPUT = 2
 UNFINISHED = 3
@@ -29,6 +29,7 @@ app = App(
     version=__version__,
     default_parameter=Parameter(consume_multiple=True, negative=()),
     result_action="return_value",
+    suppress_keyboard_interrupt=False,
 )
 for name, (target, summary) in COMMANDS.items():
     app.command(f"silab.cli.{target}", name=name, help=summary)
@@ -45,10 +46,18 @@ def run(arguments: Sequence[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except (InputError, OSError) as error:
-        from silab.cli.output import tell
+        return _complain(error, BAD_INPUT)
+    except Unfinished as error:
+        return _complain(error, UNFINISHED)
+    except KeyboardInterrupt:
+        return _complain("interrupted. The same command resumes.", UNFINISHED)
 
-        tell(f"silab: {error}")
-        return BAD_INPUT
+
+def _complain(cause: object, status: int) -> int:
+    from silab.cli.output import tell
+
+    tell(f"silab: {cause}")
+    return status
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -1,7 +1,6 @@
 """Results go to stdout and progress to stderr. Text from users and models stays text."""
 
 import json
-import re
 import sys
 from collections.abc import Iterable
 
@@ -10,15 +9,9 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from silab.report.blocks import Block, Table
+from silab.report.blocks import Block, Table, plain
 
 UNBOUNDED_WIDTH = 200
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-
-
-def plain(text: object) -> str:
-    """Without the control characters that a terminal would obey."""
-    return _CONTROL.sub("", str(text))
 
 
 def tell(message: object) -> None:

@@ -1,13 +1,15 @@
 """The records that a run stores. Their JSON is a stored format: add fields with defaults, and never rename one."""
 
+from collections.abc import Mapping
 from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, NonNegativeFloat
 
 from silab.content.answers import Answer, Given
 from silab.content.files import Record
 from silab.content.rules import Elicitation
 
+Content = Mapping[str, Mapping[str, str]]  # folder, file name, text
 Labels = dict[str, str | int | None]
 Status = Literal["ok", "invalid", "refused", "error", "excluded"]
 Stop = Literal[
@@ -58,7 +60,7 @@ class Limits(Record):
     base_url: str | None = None
     concurrency: int | None = Field(default=None, gt=0, le=1024)
     max_cost: float | None = Field(default=None, ge=0)
-    price: tuple[float, float] | None = None  # dollars a million tokens, in and out
+    price: tuple[NonNegativeFloat, NonNegativeFloat] | None = None  # dollars a million tokens, in and out
     batch: bool = False
 
 

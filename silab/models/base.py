@@ -1,12 +1,14 @@
 """The one interface that every provider implements."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncGenerator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, ClassVar, Protocol, runtime_checkable
 
 from silab.content.rules import Elicitation
-from silab.journal.records import ToolCall, Trial, Turn
+from silab.journal.records import Sampling, ToolCall, Trial, Turn
+
+MOST_TURNS = 8
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class Capabilities:
     concurrency: int  # the default
     most_concurrency: int = 1024
     free: bool = False
+    owns_loop: bool = False  # one `advance` makes all of a trial's calls, up to MOST_TURNS
 
 
 class PassingFault(Exception):
@@ -57,6 +60,10 @@ class Model(Protocol):
     `connect` and `advance` raise `InputError` for what stops the whole run: a bad key, an unknown model, no balance.
     """
 
+    capabilities: ClassVar[Capabilities]
+
+    def __init__(self, sampling: Sampling, base_url: str | None) -> None: ...
+
     @property
     def sent(self) -> dict[str, Any]:
         """The settings that really reach the model, for the manifest."""
@@ -66,3 +73,22 @@ class Model(Protocol):
 
     async def advance(self, trial: Trial, turns: Sequence[Turn], tools: Tools) -> list[Turn]:
         """The next turn, given those so far with their tool results. The runner retries, and runs the tool calls."""
+
+
+@runtime_checkable
+class Batching(Protocol):
+    """A model whose provider also takes many requests at once, at half price."""
+
+    def request(self, trial: Trial, turns: Sequence[Turn], tools: Tools) -> bytes:
+        """The request that `advance` would send."""
+
+    async def submit(self, requests: Mapping[str, bytes]) -> str:
+        """Send requests by id, and return the provider's id for the batch."""
+
+    async def recent_batches(self, since: float, size: int) -> list[str]:
+        """The ids of batches of that size made since that time."""
+
+    async def batch_ended(self, batch_id: str) -> bool: ...
+
+    def batch_results(self, batch_id: str) -> AsyncGenerator[tuple[str, Turn | Exception], None]:
+        """Each request's id with its turn, or with the fault that `advance` would have raised."""

@@ -1,6 +1,9 @@
 """Results as plain blocks, so that the terminal, the notebook, the chat and the report all say the same."""
 
+import re
 from dataclasses import dataclass
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 @dataclass(frozen=True)
@@ -17,3 +20,14 @@ class Notes:
 
 
 Block = Table | Notes
+
+
+def plain(text: object) -> str:
+    """Without the control characters that a terminal would obey."""
+    return _CONTROL.sub("", str(text))
+
+
+def dollars(amount: float | None) -> str:
+    if amount is None:
+        return "unknown"
+    return f"${amount:,.2f}" if amount >= 0.1 or amount == 0 else f"${amount:.6f}".rstrip("0")

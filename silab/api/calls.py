@@ -1,0 +1,72 @@
+"""`audit` and `survey` for Python. Arguments are named as the command line's flags."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TypedDict, Unpack
+
+from silab.api.execute import execute
+from silab.api.jobs import Job, Settings, audit_job, survey_job
+from silab.api.run import Run
+from silab.api.watch import Terminal
+
+
+class RunFlags(TypedDict, total=False):
+    model: str | None
+    base_url: str | None
+    elicit: str | None
+    temperature: float | None
+    effort: str | None
+    max_tokens: int | None
+    seed: int
+    concurrency: int | None
+    max_cost: float | None
+    price: tuple[float, float] | None
+    batch: bool
+
+
+def audit(
+    *,
+    protocols: Sequence[str | Path] = (),
+    n: int | None = None,
+    strategy: str = "demographics",
+    pack: str | Path | None = None,
+    where: Sequence[str] = (),
+    robustness: bool = False,
+    out: str | Path | None = None,
+    yes: bool = False,
+    **flags: Unpack[RunFlags],
+) -> Run:
+    """Run subjects through protocols and score them against people. The same call resumes."""
+    settings = Settings(**flags)
+    job = audit_job(
+        settings, protocols=protocols, n=n, strategy=strategy, pack=pack, where=where, robustness=robustness
+    )
+    return _carry_out(job, settings, out, yes)
+
+
+def survey(
+    *,
+    phases: Sequence[int] = (),
+    strategies: Sequence[str] = (),
+    n_personas: int | None = None,
+    repeats: int = 1,
+    pack: str | Path | None = None,
+    where: Sequence[str] = (),
+    out: str | Path | None = None,
+    yes: bool = False,
+    **flags: Unpack[RunFlags],
+) -> Run:
+    """Ask personas their pack's held-out items. The same call resumes."""
+    settings = Settings(**flags)
+    job = survey_job(
+        settings, phases=phases, strategies=strategies, n_personas=n_personas, repeats=repeats, pack=pack, where=where
+    )
+    return _carry_out(job, settings, out, yes)
+
+
+def _carry_out(job: Job, settings: Settings, out: str | Path | None, yes: bool) -> Run:
+    terminal = Terminal(yes=yes)
+    run = execute(job, settings.limits(), Path(out).expanduser() if out else None, terminal)
+    if run.exit_status:
+        terminal.say(run.unfinished or f"Only {run.statuses['ok']:,} of {run.statuses.total():,} answers were usable.")
+    return run

@@ -1,0 +1,176 @@
+"""The one way that a run is carried out, for the command line, Python, studies and the server."""
+
+import asyncio
+import errno
+import sqlite3
+import time
+from collections.abc import Callable, Coroutine, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from silab.api import folder
+from silab.api.derived import write_derived_files
+from silab.api.jobs import Job
+from silab.api.preview import preview_of
+from silab.api.run import Run
+from silab.api.watch import Watcher
+from silab.content.rules import STRATEGIES
+from silab.errors import Unfinished
+from silab.experiments.base import Outcomes
+from silab.journal.in_flight import InFlight
+from silab.journal.manifest import Manifest, now
+from silab.journal.records import Limits
+from silab.journal.store import JOURNAL_FILE, Journal
+from silab.models.prices import Price
+from silab.models.registry import provider_of
+from silab.runner.budget import Budget
+from silab.runner.desk import Desk, Halt
+from silab.runner.pace import Pace
+from silab.runner.rounds import run_rounds
+
+POLL = 0.1
+GRACE = 20.0  # seconds that a stopping run waits for the calls that it has paid for
+
+Result = TypeVar("Result")
+
+
+def execute(job: Job, limits: Limits, out: Path | None = None, watcher: Watcher | None = None) -> Run:
+    """Start or resume a run. One that stops early, as at its cap, comes back with `manifest.stopped` saying why."""
+    with claim(job, limits, out, watcher) as claimed:
+        block_on(claimed.conduct)
+        return claimed.publish()
+
+
+@dataclass
+class Interrupt:
+    """Ctrl-C, as seen from the runner's thread."""
+
+    presses: int = 0
+
+
+def block_on(work: Callable[[Interrupt], Coroutine[Any, Any, Result]]) -> Result:
+    """Run on a loop in a thread of its own, so that a notebook's loop is no obstacle and Ctrl-C loses no paid call."""
+    interrupt = Interrupt()
+    with ThreadPoolExecutor(1, thread_name_prefix="silab") as pool:
+        future = pool.submit(lambda: asyncio.run(work(interrupt)))
+        while not future.done():
+            try:
+                wait([future], timeout=POLL)
+            except KeyboardInterrupt:
+                interrupt.presses += 1
+    if interrupt.presses:
+        raise KeyboardInterrupt
+    return future.result()
+
+
+@dataclass
+class Claimed:
+    """A run folder that is locked and ready."""
+
+    job: Job
+    limits: Limits
+    out: Path
+    journal: Journal
+    manifest: Manifest
+    price: Price | None
+    watcher: Watcher
+
+    async def conduct(self, interrupt: Interrupt, pace: Pace | None = None) -> None:
+        """Ask every open trial. Runs on one loop may share a `pace`."""
+        if self.manifest.state == "finished":
+            return
+        halt = Halt()
+        work = asyncio.create_task(self._ask(halt, pace))
+        deadline = None
+        while not (await asyncio.wait([work], timeout=POLL))[0]:
+            if reason := ("Interrupted." if interrupt.presses else self.watcher.wants_stop()):
+                halt.stop(Unfinished(reason))
+            if halt.cause and deadline is None:
+                deadline = time.monotonic() + GRACE
+                if interrupt.presses:
+                    self.watcher.say("Collecting the calls in flight. Ctrl-C again abandons them.")
+            if deadline and (interrupt.presses > 1 or (reason and time.monotonic() > deadline)):
+                work.cancel()
+        cause = halt.cause if work.cancelled() else work.exception()
+        self._close(cause)
+        if cause and not isinstance(cause, Unfinished):
+            raise cause
+
+    def publish(self) -> Run:
+        """The run, with the files that derive from its journal written."""
+        self.watcher.end()
+        run = Run(self.out)
+        write_derived_files(run)
+        return run
+
+    async def _ask(self, halt: Halt, pace: Pace | None) -> None:
+        spec, experiment = self.job.spec, self.job.experiment
+        provider = provider_of(spec.sampling.model)
+        model = provider(spec.sampling, self.limits.base_url)
+        budget = Budget(self.journal, spec.sampling, self.limits, self.price)
+        uses_tools = any(STRATEGIES[name].tools for name in spec.strategies if name in STRATEGIES)
+        await run_rounds(
+            Desk(self.journal, spec.sampling, model, budget, halt, self.watcher),
+            experiment.rounds(Outcomes(self.journal, spec, self.manifest.generated)),
+            (experiment.pack, experiment.rulebook) if uses_tools else None,
+            pace or Pace(self.limits.concurrency or provider.capabilities.concurrency),
+            batch=self.limits.batch,
+        )
+
+    def _close(self, cause: BaseException | None) -> None:
+        statuses, totals = self.journal.statuses(), self.journal.totals()
+        unasked = self.manifest.trials - statuses.total() + statuses["pending"]
+        stopped = None
+        if unasked > 0 or (cause and statuses["error"]):
+            stopped = str(cause or "Later trials wait for those that ended in error.")
+        update = {
+            "state": "unfinished" if stopped or statuses["error"] else "finished",
+            "stopped": stopped,
+            "ended": now(),
+            "reported_models": tuple(totals.models),
+            "calls": totals.calls,
+            "tokens": totals.usage,
+            "cost": totals.cost,
+            "unconfirmed_cost": InFlight(self.journal).held(),
+        }
+        self.manifest.model_copy(update=update).save(self.out)
+
+
+@contextmanager
+def claim(job: Job, limits: Limits, out: Path | None = None, watcher: Watcher | None = None) -> Iterator[Claimed]:
+    out, watcher = out or job.default_out(), watcher or Watcher()
+    # A new run is checked and agreed to before its folder is made.
+    planned = None if (out / JOURNAL_FILE).exists() else preview_of(job, limits, out, None)
+    try:
+        if planned:
+            watcher.begin(planned)
+        with _storage_faults(out), folder.locked(out) as journal:
+            manifest = None
+            if folder.has_paid_work(journal):
+                job, manifest = folder.resume(job, journal, out)
+            if not planned:
+                watcher.begin(planned := preview_of(job, limits, out, journal if manifest else None))
+            manifest = manifest or folder.start(job, journal, limits.base_url)
+            if manifest.state != "finished":
+                manifest = manifest.model_copy(update={"state": "running", "stopped": None})
+                for name in folder.DERIVED_FILES:
+                    (out / name).unlink(missing_ok=True)
+            manifest.save(out)
+            yield Claimed(job, limits, out, journal, manifest, planned.price, watcher)
+    finally:
+        watcher.end()
+
+
+@contextmanager
+def _storage_faults(out: Path) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.OperationalError, OSError) as error:
+        if isinstance(error, OSError) and error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        raise Unfinished(
+            f"Cannot write to {out} ({error}). Is the disk full? The answers so far are safe: make room and run again."
+        ) from error

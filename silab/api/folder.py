@@ -1,0 +1,105 @@
+"""Claiming a run folder: start it, resume it, or refuse with the difference named."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from silab import __version__
+from silab.api.jobs import Job
+from silab.errors import InputError
+from silab.journal.in_flight import InFlight
+from silab.journal.manifest import MANIFEST_FILE, Manifest, differences, now, read_manifest, settings_of
+from silab.journal.store import JOURNAL_FILE, Journal, open_journal
+from silab.models.registry import provider_of
+from silab.seeds import digest
+
+LOCK_FILE = "run.lock"
+RESPONSES_FILE = "responses.csv"
+SCORES_FILE = "scores.json"
+REPORT_FILE = "report.html"
+DERIVED_FILES = (RESPONSES_FILE, SCORES_FILE, REPORT_FILE)
+MOST_FILES_NAMED = 3
+LOCK_WAIT = 0.5  # outlasts another process that only looks
+
+
+@contextmanager
+def locked(out: Path) -> Iterator[Journal]:
+    """The folder's journal, for one writer. The system frees the lock if the process dies."""
+    if not (out / JOURNAL_FILE).exists():
+        for name in (MANIFEST_FILE, *DERIVED_FILES):
+            if (out / name).exists():
+                raise InputError(f"{out} holds a {name} but no {JOURNAL_FILE}. Choose another --out.")
+    out.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(out / LOCK_FILE).acquire(timeout=LOCK_WAIT)
+    except Timeout:
+        raise InputError(f"{out}: another process is working on this run. Wait for it, or stop it.") from None
+    with lock, open_journal(out) as journal:
+        yield journal
+
+
+def is_locked(out: Path) -> bool:
+    try:
+        with FileLock(out / LOCK_FILE, timeout=0):
+            return False
+    except Timeout:
+        return True
+
+
+def has_paid_work(journal: Journal) -> bool:
+    in_flight = InFlight(journal)
+    return bool(journal.totals().calls or in_flight.open_batches() or in_flight.held())
+
+
+def resume(job: Job, journal: Journal, out: Path) -> tuple[Job, Manifest]:
+    """The job as the run's own copy of its content defines it."""
+    manifest = read_manifest(out)
+    before, after = settings_of(manifest.spec), settings_of(job.spec)
+    changes = list(differences({**before, "n": max(manifest.spec.n, job.spec.n)}, after))
+    changed = _changed_files(job, journal)
+    own = [name for name in changed if name in job.own or name.partition("/")[0] in job.own]
+    if own and not changes:
+        changes.append(f"{_some(own)} changed")
+    if changes:
+        raise InputError(
+            f"{out} holds a different run: {'; '.join(changes)}. Only a larger n can be added to a run."
+            " Repeat its settings to resume it, or give a new --out."
+        )
+    resumed = Job(job.spec, journal.content(), job.own)
+    notes = resumed.experiment.notes()
+    if changed:
+        notes.append(f"{_some(changed)} changed after this run began. It keeps its own copy; a new --out uses the new.")
+    state = manifest.state if job.spec.n == manifest.spec.n else "running"
+    update = {"spec": job.spec, "trials": resumed.experiment.size, "notes": tuple(notes), "state": state}
+    return resumed, manifest.model_copy(update=update)
+
+
+def start(job: Job, journal: Journal, base_url: str | None) -> Manifest:
+    """Begin a run, over any earlier attempt that never got a reply."""
+    journal.reset(job.content)
+    return Manifest(
+        silab=__version__,
+        spec=job.spec,
+        sent=provider_of(job.spec.sampling.model)(job.spec.sampling, base_url).sent,
+        generated=job.experiment.generated,
+        content={folder: digest(files) for folder, files in journal.content_digests().items()},
+        trials=job.experiment.size,
+        notes=tuple(job.experiment.notes()),
+        started=now(),
+    )
+
+
+def _changed_files(job: Job, journal: Journal) -> list[str]:
+    kept = journal.content_digests()
+    changed = []
+    for folder, texts in job.content.items():
+        before, after = kept.get(folder, {}), {name: digest(text) for name, text in texts.items()}
+        changed += [f"{folder}/{name}" for name in {**before, **after} if before.get(name) != after.get(name)]
+    return changed
+
+
+def _some(names: list[str]) -> str:
+    rest = len(names) - MOST_FILES_NAMED
+    return ", ".join(names[:MOST_FILES_NAMED]) + (f" and {rest:,} more" if rest > 0 else "")

@@ -1,0 +1,192 @@
+"""From a user's settings to a job: a run's spec with the content that it needs."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from silab.content.files import validate
+from silab.content.packs import BUNDLED_PACK, load_pack
+from silab.content.phases import phase_files
+from silab.content.protocols import select_protocols
+from silab.content.rules import ARMS, STRATEGIES, load_rulebook
+from silab.errors import InputError, unknown
+from silab.experiments.base import Experiment
+from silab.experiments.kinds import experiment_for
+from silab.journal.records import Content, Limits, RunSpec, Sampling
+from silab.models.registry import resolve_address, resolve_name, resolve_sampling
+from silab.seeds import digest
+from silab.settings import setting
+
+MOST_TRIALS = 5_000_000
+AUDIT_N = 100
+LOCAL_AUDIT_N = 4
+SURVEY_N = 10
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """The run flags.
+
+    Parameters
+    ----------
+    model
+        anthropic/ID (or haiku, sonnet, opus), openai/ID, claude-code/ID or local/ID. Default: SILAB_MODEL, or else
+        the free local model.
+    base_url
+        The address of the model's server.
+    elicit
+        How an answer is taken: sample, logprobs or distribution. Default: logprobs for local/, or else sample.
+    temperature
+        For models that take one.
+    effort
+        How much the model thinks, such as low, medium or high.
+    max_tokens
+        The longest reply, thinking included.
+    seed
+        Fixes the choice of personas, the order of options and silab's own draws.
+    concurrency
+        The most calls in flight.
+    max_cost
+        A hard cap on the run's cost, in dollars.
+    price
+        Dollars a million tokens, in and out, for a model whose price silab does not know.
+    batch
+        Use Anthropic's Message Batches: half price, and up to a day for each turn.
+    """
+
+    model: str | None = None
+    base_url: str | None = None
+    elicit: str | None = None
+    temperature: float | None = None
+    effort: str | None = None
+    max_tokens: int | None = None
+    seed: int = 0
+    concurrency: int | None = None
+    max_cost: float | None = None
+    price: tuple[float, float] | None = None
+    batch: bool = False
+
+    def sampling(self) -> Sampling:
+        model = resolve_name(self.model)
+        return resolve_sampling(
+            model,
+            resolve_address(model, self.base_url),
+            elicit=self.elicit,
+            temperature=self.temperature,
+            effort=self.effort,
+            max_tokens=self.max_tokens,
+        )
+
+    def limits(self) -> Limits:
+        given = {name: getattr(self, name) for name in Limits.model_fields}
+        address = resolve_address(resolve_name(self.model), self.base_url)
+        return validate(Limits, {**given, "base_url": address}, "Run settings")
+
+
+@dataclass(frozen=True)
+class Job:
+    spec: RunSpec
+    content: Content
+    # The user's own content, as "folder" or "folder/file", with where it came from. A change to it refuses a resume,
+    # while a change to bundled content, as in an upgrade, leaves the run going on with its copy.
+    own: dict[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def experiment(self) -> Experiment:
+        experiment = experiment_for(self.spec, self.content)
+        if not 0 < experiment.size <= MOST_TRIALS:
+            raise InputError(f"This run would have {experiment.size:,} trials. It must have 1 to {MOST_TRIALS:,}.")
+        return experiment
+
+    @property
+    def name(self) -> str:
+        """The default folder's name. It leaves out n, so that a larger n adds to the same run."""
+        spec = self.spec.model_dump(mode="json", exclude={"n"}, exclude_defaults=True)
+        return f"{self.spec.kind}-{digest(spec, self.own)[:8]}"
+
+    def default_out(self) -> Path:
+        return Path(setting("SILAB_RUNS") or "runs").expanduser() / self.name
+
+
+def audit_job(
+    settings: Settings,
+    *,
+    protocols: Sequence[str | Path] = (),
+    n: int | None = None,
+    strategy: str = "demographics",
+    pack: str | Path | None = None,
+    where: Sequence[str] = (),
+    robustness: bool = False,
+) -> Job:
+    names = listed(protocols)
+    chosen = {protocol["protocol_id"]: protocol for protocol in select_protocols(names)}
+    own = {
+        f"protocols/{select_protocols([name])[0]['protocol_id']}.json": str(Path(name).resolve())
+        for name in names
+        if name not in chosen and Path(name).is_file()
+    }
+    if n is None:
+        n = LOCAL_AUDIT_N if settings.sampling().provider == "local" else AUDIT_N
+    content = {"protocols": {f"{name}.json": json.dumps(protocol) for name, protocol in chosen.items()}}
+    params = {"protocols": list(chosen), "robustness": robustness}
+    return pack_job("audit", settings, [strategy], n, pack, where, params, content, own)
+
+
+def survey_job(
+    settings: Settings,
+    *,
+    phases: Sequence[int] = (),
+    strategies: Sequence[str] = (),
+    n_personas: int | None = None,
+    repeats: int = 1,
+    pack: str | Path | None = None,
+    where: Sequence[str] = (),
+) -> Job:
+    if repeats < 1:
+        raise InputError("--repeats must be at least 1.")
+    named = [arm for name in listed(strategies) or ["all"] for arm in (ARMS if name == "all" else [name])]
+    params = {"phases": sorted(set(phases)), "repeats": repeats}
+    content = {"phases": phase_files()} if phases else {}
+    n = SURVEY_N if n_personas is None else n_personas
+    return pack_job("survey", settings, named, n, pack, where, params, content, {})
+
+
+def pack_job(
+    kind: str,
+    settings: Settings,
+    strategies: Sequence[str],
+    n: int,
+    pack: str | Path | None,
+    where: Sequence[str],
+    params: dict[str, Any],
+    content: Content,
+    own: dict[str, str],
+) -> Job:
+    """A job whose subjects come from a pack."""
+    for strategy in strategies:
+        if strategy not in STRATEGIES:
+            raise unknown("strategy", strategy, STRATEGIES)
+    source = pack or setting("SILAB_PACK") or BUNDLED_PACK
+    personas, rulebook = load_pack(source), load_rulebook()
+    if source != BUNDLED_PACK:
+        own = {**own, "pack": str(Path(source).expanduser().resolve())}
+    fields = {
+        "kind": kind,
+        "sampling": settings.sampling(),
+        "strategies": [strategy for strategy in STRATEGIES if strategy in strategies],
+        "seed": settings.seed,
+        "n": n,
+        "pack": personas.info.name,
+        "where": sorted(listed(where)),
+        "params": params,
+    }
+    shared = {"rules": rulebook.rule_files, "skills": rulebook.skill_files, "pack": personas.files}
+    return Job(validate(RunSpec, fields, "Run settings"), {**shared, **content}, own)
+
+
+def listed(names: Sequence[str | Path] | str | Path) -> list[str]:
+    """From Python, one name may stand for a list of one."""
+    return [str(names)] if isinstance(names, str | Path) else [str(name) for name in names]

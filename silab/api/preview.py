@@ -1,0 +1,111 @@
+"""What a run would do and cost. It is shown before every run, and is all that `--dry-run` does."""
+
+from dataclasses import dataclass
+from ipaddress import ip_address
+from itertools import islice
+from pathlib import Path
+
+from silab.api import folder
+from silab.api.jobs import Job
+from silab.errors import InputError
+from silab.experiments.base import Outcomes
+from silab.journal.records import Limits, RunSpec, Trial
+from silab.journal.store import JOURNAL_FILE, Journal, open_journal
+from silab.models.base import Batching
+from silab.models.prices import Price, find_price
+from silab.models.registry import provider_of
+from silab.report.blocks import dollars
+from silab.runner.budget import require_price
+from silab.runner.estimate import Estimate, estimate
+
+SAMPLE_TRIALS = 600
+# A paid run above any of these asks first, unless it has a cap.
+ASK_ABOVE_DOLLARS = 25
+ASK_ABOVE_CALLS = 10_000
+ASK_ABOVE_UNPRICED_CALLS = 1_000
+
+
+@dataclass(frozen=True)
+class Preview:
+    spec: RunSpec
+    limits: Limits
+    out: Path
+    trials: int
+    to_ask: Estimate
+    price: Price | None
+    examples: list[Trial]
+
+    @property
+    def free(self) -> bool:
+        return provider_of(self.spec.sampling.model).capabilities.free
+
+    @property
+    def needs_consent(self) -> bool:
+        if self.free or self.limits.max_cost is not None:
+            return False
+        if self.to_ask.likely_cost is not None:
+            return self.to_ask.likely_cost > ASK_ABOVE_DOLLARS or self.to_ask.calls > ASK_ABOVE_CALLS
+        own_machine = _is_loopback(self.spec.sampling.host)
+        return self.to_ask.calls > (ASK_ABOVE_CALLS if own_machine else ASK_ABOVE_UNPRICED_CALLS)
+
+    def lines(self) -> list[str]:
+        sampling, to_ask = self.spec.sampling, self.to_ask
+        at = f" at {sampling.host}" if sampling.host else ""
+        done = f", {self.trials - to_ask.trials:,} already answered" if to_ask.trials < self.trials else ""
+        lines = [
+            f"Model: {sampling.model}{at} ({sampling.elicit}; {', '.join(self.spec.strategies)})",
+            f"Size: {self.trials:,} trials (n = {self.spec.n:,}){done}; about {to_ask.calls:,} calls to make",
+        ]
+        if to_ask.trials:
+            lines.append(f"Cost: {self._cost()}")
+        return [*lines, f"Folder: {self.out}"]
+
+    def _cost(self) -> str:
+        if self.free:
+            return "nothing; the model runs on this machine"
+        least, most = self.to_ask.output_tokens
+        tokens = f"about {self.to_ask.input_tokens:,} tokens in, and {least:,} to {most:,} out"
+        if self.to_ask.cost is None:
+            return f"price unknown (give --price IN OUT); {tokens}"
+        low, high = map(dollars, self.to_ask.cost)
+        return f"from {low} with no thinking to {high} if every call uses all of --max-tokens; {tokens}"
+
+
+def _is_loopback(host: str | None) -> bool:
+    try:
+        return host == "localhost" or ip_address(host or "").is_loopback
+    except ValueError:
+        return False
+
+
+def check_limits(spec: RunSpec, limits: Limits) -> Price | None:
+    """Refuse limits that the model cannot keep, and return its price."""
+    provider = provider_of(spec.sampling.model)
+    if limits.batch and not isinstance(provider(spec.sampling, limits.base_url), Batching):
+        raise InputError(f"{spec.sampling.model} has no batches. Leave out --batch.")
+    if (limits.concurrency or 1) > (most := provider.capabilities.most_concurrency):
+        raise InputError(f"{spec.sampling.model} takes a --concurrency of at most {most}.")
+    price = find_price(spec.sampling, limits.price)
+    require_price(spec.sampling, limits, price)
+    return price
+
+
+def preview_of(job: Job, limits: Limits, out: Path, journal: Journal | None) -> Preview:
+    experiment, price = job.experiment, check_limits(job.spec, limits)
+    statuses = journal.statuses() if journal else {}
+    settled = sum(count for status, count in statuses.items() if status not in ("pending", "error"))
+    with open_journal(None) as empty:
+        first_round = next(experiment.rounds(Outcomes(empty, job.spec, experiment.generated)))
+        sample = list(islice(first_round, SAMPLE_TRIALS))
+    to_ask = estimate(sample, max(0, experiment.size - settled), job.spec.sampling, price, batch=limits.batch)
+    return Preview(job.spec, limits, out, experiment.size, to_ask, price, experiment.examples(sample))
+
+
+def preview(job: Job, limits: Limits, out: Path | None = None) -> Preview:
+    """Calls no model and writes nothing."""
+    out = out or job.default_out()
+    if (out / JOURNAL_FILE).exists():
+        with open_journal(out) as journal:
+            if folder.has_paid_work(journal):
+                return preview_of(folder.resume(job, journal, out)[0], limits, out, journal)
+    return preview_of(job, limits, out, None)

@@ -1,0 +1,68 @@
+"""How a run talks to whoever started it."""
+
+import sys
+from typing import Any
+
+from tqdm import tqdm
+
+from silab.api.preview import Preview
+from silab.errors import InputError
+from silab.report.blocks import dollars, plain
+
+LOG_INTERVAL = 20  # seconds between updates where nobody is watching a terminal
+
+
+class Watcher:
+    """Silent, and agrees to everything. Subclass it to show or to stop a run."""
+
+    def begin(self, preview: Preview) -> None:
+        """Called before anything is paid or written. Raise to decline."""
+
+    def answered(self, cost: float) -> None: ...
+
+    def say(self, message: str) -> None: ...
+
+    def end(self) -> None: ...
+
+    def wants_stop(self) -> str | None:
+        """Polled several times a second. A reason stops the run once its calls in flight are collected."""
+        return None
+
+
+class Terminal(Watcher):
+    """The model, the size and a progress bar on stderr, which a notebook shows too."""
+
+    def __init__(self, *, yes: bool) -> None:
+        self._yes = yes
+        self._bar: Any = None
+
+    def begin(self, preview: Preview) -> None:
+        for line in preview.lines():
+            self.say(line)
+        if preview.needs_consent and not self._yes:
+            confirm("This is a large paid run.", "Pass --yes to run it, or cap it with --max-cost.")
+        if preview.to_ask.trials:
+            watched = sys.stderr.isatty() or "ipykernel" in sys.modules
+            done, interval = preview.trials - preview.to_ask.trials, 0.2 if watched else LOG_INTERVAL
+            self._bar = tqdm(total=preview.trials, initial=done, unit="trial", mininterval=interval, miniters=1)
+
+    def answered(self, cost: float) -> None:
+        if self._bar is not None:
+            if cost:
+                self._bar.set_postfix_str(dollars(cost), refresh=False)
+            self._bar.update()
+
+    def say(self, message: str) -> None:
+        tqdm.write(plain(message), file=sys.stderr)
+
+    def end(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+
+def confirm(what: str, remedy: str) -> None:
+    if sys.stdin is None or not sys.stdin.isatty():
+        raise InputError(f"{what} {remedy}")
+    print(f"{what} Go on? [y/N] ", end="", file=sys.stderr, flush=True)
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        raise InputError("Not started.")

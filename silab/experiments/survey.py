@@ -1,0 +1,90 @@
+"""A survey of held-out items: do subjects answer as the respondents behind their personas did?"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import product
+
+from silab.content.packs import Member, Scope
+from silab.content.phases import read_phases
+from silab.errors import InputError, unknown
+from silab.experiments.base import Experiment, Outcomes, Summary
+from silab.journal.records import Content, Labels, RunSpec, Trial
+
+
+@dataclass(frozen=True)
+class _Sample:
+    phase: int | None
+    members: list[Member]
+    scope: Scope
+    most_modules: int | None
+
+
+class Survey(Experiment):
+    def __init__(self, spec: RunSpec, content: Content) -> None:
+        super().__init__(spec, content)
+        if not self.pack.info.items:
+            raise InputError(f"Pack {spec.pack} has no held-out items. Ask your own with --questions FILE.")
+        self.require_elicitable({item.id: item.answer() for item in self.pack.info.items})
+        self._samples = [self._sample(phase) for phase in spec.params["phases"] or [None]]
+
+    def _sample(self, number: int | None) -> _Sample:
+        members, scope, most_modules = self.members, self.pack.info.modules, None
+        if number is not None:
+            phases = read_phases(self.content["phases"])
+            if number not in phases:
+                raise unknown("phase", number, map(str, phases))
+            # Dealt to all phases, run or not, so that separate commands never share a persona.
+            members = members[sorted(phases).index(number) :: len(phases)]
+            scope, most_modules = dict(phases[number].scope(self.pack.info)), phases[number].most_modules
+            if not scope:
+                raise InputError(f"Pack {self.spec.pack} has none of phase {number}'s fields. Leave out --phases.")
+        if self.spec.n > len(members):
+            whose = "The pack has" if number is None else f"Phase {number}'s share of the pack is"
+            raise InputError(
+                f"{whose} {len(members):,} personas, fewer than --n-personas {self.spec.n:,}."
+                " Use a larger pack, or ask each persona again with --repeats."
+            )
+        return _Sample(number, members[: self.spec.n], scope, most_modules)
+
+    @property
+    def size(self) -> int:
+        answered = sum(
+            item.id in member.answers
+            for sample in self._samples
+            for member in sample.members
+            for item in self.pack.info.items
+        )
+        return answered * len(self.spec.strategies) * int(self.spec.params["repeats"])
+
+    def notes(self) -> list[str]:
+        return [
+            f"Phase {one.phase} reaches {sum(map(len, one.scope.values()))} fields in {len(one.scope)} modules."
+            for one in self._samples
+            if one.phase is not None
+        ]
+
+    def rounds(self, done: Outcomes) -> Iterator[Iterable[Trial]]:
+        subjects = product(range(self.spec.n), self._samples, self.spec.strategies)
+        yield (trial for subject in subjects for trial in self._subject(*subject))
+
+    def _subject(self, position: int, sample: _Sample, strategy: str) -> Iterator[Trial]:
+        member = sample.members[position]
+        briefing = self.brief(strategy, member.persona_id, sample.scope, sample.most_modules)
+        # An item that the respondent skipped has nothing to be compared with, so it is not paid for.
+        items = [item for item in self.pack.info.items if item.id in member.answers]
+        for item, replicate in product(items, range(self.spec.params["repeats"])):
+            order = item.balanced_order(position, self.spec.seed, sample.phase, replicate)
+            labels: Labels = {
+                "subject_id": f"{member.persona_id}-r{replicate}",
+                "persona_id": member.persona_id,
+                "question_id": item.id,
+                "strategy": strategy,
+                "phase": sample.phase,
+                "replicate": replicate,
+            }
+            yield self.trial(labels, briefing, item.text, item.answer(order))
+
+    def summarise(self, done: Outcomes) -> Summary:
+        from silab.experiments.accuracy import analyse_survey
+
+        return analyse_survey(done.rows(), self.pack)

@@ -1,0 +1,252 @@
+"""`journal.sqlite`: a run's copy of its content, its trials, and every turn as it arrived."""
+
+import json
+import sqlite3
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from silab.content.answers import Answer
+from silab.content.rules import MODULES_TOOL, SKILL_TOOL
+from silab.errors import InputError
+from silab.journal.records import Content, Grant, Outcome, Trial, Turn, Usage
+from silab.seeds import digest
+
+JOURNAL_FILE = "journal.sqlite"
+JOURNAL_FORMAT = 1
+PAGE = 500
+
+_SCHEMA = Path(__file__).with_name("schema.sql")
+_ANSWER: TypeAdapter[Answer] = TypeAdapter(Answer)
+_OPEN = "(status IS NULL OR status = 'error')"
+
+
+@dataclass(frozen=True)
+class Totals:
+    calls: int
+    usage: Usage
+    cost: float | None  # None when some call has no known price
+    known_cost: float
+    models: list[str]
+
+
+class Journal:
+    """Each method that writes commits before it returns. One process writes; any number may read."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self.db = db
+        self._text = lru_cache(maxsize=512)(self._read_text)
+        self._answer = lru_cache(maxsize=512)(lambda id_: _ANSWER.validate_json(self._read_text(id_)))
+        self._grant = lru_cache(maxsize=128)(lambda id_: Grant.model_validate_json(self._read_text(id_)))
+
+    def reset(self, content: Content) -> None:
+        """Keep this content in place of any other, and forget the trials planned from that."""
+        files = ((folder, name, text) for folder, texts in content.items() for name, text in texts.items())
+        with self.db:
+            self.db.execute("DELETE FROM trials")
+            self.db.execute("DELETE FROM content")
+            self.db.executemany(
+                "INSERT INTO content VALUES (?, ?, ?, ?)",
+                ((folder, name, digest(text), zlib.compress(text.encode(), 3)) for folder, name, text in files),
+            )
+
+    def content(self) -> Content:
+        return {folder: _Copy(self.db, folder, list(names)) for folder, names in self.content_digests().items()}
+
+    def content_digests(self) -> dict[str, dict[str, str]]:
+        digests: dict[str, dict[str, str]] = {}
+        for folder, name, hashed in self.db.execute("SELECT folder, name, digest FROM content ORDER BY rowid"):
+            digests.setdefault(folder, {})[name] = hashed
+        return digests
+
+    def plan(self, round_number: int, trials: Iterable[Trial]) -> None:
+        """Add the trials whose labels are new. One already here stays as it was asked, whatever has changed since."""
+        keep = lru_cache(maxsize=512)(self._keep_text)
+        with self.db:
+            for trial in trials:
+                grant = trial.grant and keep(trial.grant.model_dump_json())
+                texts = keep(trial.system), keep(trial.prompt), keep(trial.answer.model_dump_json()), grant
+                self.db.execute(
+                    "INSERT OR IGNORE INTO trials (id, key, round, labels, seed, system, prompt, answer, grant_)"
+                    " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                    (trial.id, digest(trial.labels), round_number, json.dumps(trial.labels), trial.seed, *texts),
+                )
+
+    def _keep_text(self, text: str) -> int:
+        hashed = digest(text)
+        self.db.execute("INSERT OR IGNORE INTO texts (digest, body) VALUES (?, ?)", (hashed, text))
+        return int(self.db.execute("SELECT id FROM texts WHERE digest = ?", (hashed,)).fetchone()[0])
+
+    def _read_text(self, id_: int) -> str:
+        return str(self.db.execute("SELECT body FROM texts WHERE id = ?", (id_,)).fetchone()[0])
+
+    def _trials(self, where: str, *values: object) -> list[tuple[int, Trial]]:
+        query = f"SELECT seq, id, labels, seed, system, prompt, answer, grant_ FROM trials WHERE {where}"
+        return [
+            (
+                seq,
+                Trial(
+                    id=id_,
+                    labels=json.loads(labels),
+                    seed=seed,
+                    system=self._text(system),
+                    prompt=self._text(prompt),
+                    answer=self._answer(answer),
+                    grant=grant and self._grant(grant),
+                ),
+            )
+            for seq, id_, labels, seed, system, prompt, answer, grant in self.db.execute(query, values).fetchall()
+        ]
+
+    def trial(self, trial_id: str) -> Trial:
+        return self._trials("id = ?", trial_id)[0][1]
+
+    def pending(self, round_number: int) -> Iterator[Trial]:
+        """The round's trials that have no outcome or ended in `error`, each once, a page in memory at a time."""
+        after = 0
+        while page := self._trials(f"round = ? AND seq > ? AND {_OPEN} ORDER BY seq LIMIT {PAGE}", round_number, after):
+            after = page[-1][0]
+            yield from (trial for _, trial in page)
+
+    def has_pending(self, round_number: int) -> bool:
+        query = f"SELECT 1 FROM trials WHERE round = ? AND {_OPEN} LIMIT 1"
+        return self.db.execute(query, (round_number,)).fetchone() is not None
+
+    def turns(self, trial_id: str) -> list[Turn]:
+        query = "SELECT turn FROM turns WHERE trial_id = ? ORDER BY seq"
+        return [Turn.model_validate_json(turn) for (turn,) in self.db.execute(query, (trial_id,))]
+
+    def record(
+        self,
+        trial_id: str,
+        turns: Sequence[tuple[Turn, float | None]],
+        outcome: Outcome | None,
+        hold: int | None = None,
+    ) -> None:
+        """Commit, as one, new turns with their costs, the outcome if there is one, and the end of the call's hold."""
+        with self.db:
+            for turn, cost in turns:
+                used = turn.usage
+                self.db.execute(
+                    "INSERT INTO turns (trial_id, turn, model, input, cache_read, cache_write, output, cost)"
+                    " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                    (
+                        *(trial_id, turn.model_dump_json(exclude_defaults=True), turn.model),
+                        *(used.input, used.cache_read, used.cache_write, used.output, cost),
+                    ),
+                )
+            if outcome is not None:
+                self.db.execute(
+                    "UPDATE trials SET status = ?, outcome = ? WHERE id = ?",
+                    (outcome.status, outcome.model_dump_json(), trial_id),
+                )
+            if hold is not None:
+                self.db.execute("DELETE FROM holds WHERE id = ?", (hold,))
+
+    def record_tool_results(self, trial_id: str, turn: Turn) -> None:
+        """Replace the trial's last turn, which was committed before its tools ran."""
+        with self.db:
+            self.db.execute(
+                "UPDATE turns SET turn = ? WHERE seq = (SELECT max(seq) FROM turns WHERE trial_id = ?)",
+                (turn.model_dump_json(exclude_defaults=True), trial_id),
+            )
+
+    def statuses(self) -> Counter[str]:
+        query = "SELECT coalesce(status, 'pending'), count(*) FROM trials GROUP BY status"
+        return Counter(dict(self.db.execute(query)))
+
+    def reasons(self, most: int) -> list[tuple[str, str, int]]:
+        """The commonest (status, reason, count) among trials that are not `ok`."""
+        return self.db.execute(
+            "SELECT status, json_extract(outcome, '$.reason'), count(*) FROM trials WHERE status != 'ok'"
+            " GROUP BY 1, 2 ORDER BY 3 DESC, 1, 2 LIMIT ?",
+            (most,),
+        ).fetchall()
+
+    def totals(self) -> Totals:
+        calls, priced, cost = self.db.execute("SELECT count(*), count(cost), total(cost) FROM turns").fetchone()
+        models = self.db.execute("SELECT DISTINCT model FROM turns WHERE model IS NOT NULL ORDER BY 1")
+        return Totals(calls, self._usage(), cost if priced == calls else None, cost, [model for (model,) in models])
+
+    def unpriced_usage(self) -> Usage:
+        return self._usage("WHERE cost IS NULL")
+
+    def _usage(self, where: str = "") -> Usage:
+        query = f"SELECT total(input), total(cache_read), total(cache_write), total(output) FROM turns {where}"
+        return Usage(**dict(zip(Usage.model_fields, map(int, self.db.execute(query).fetchone()), strict=True)))
+
+    def rows(self, round_number: int | None = None) -> Iterator[dict[str, Any]]:
+        """Each trial that has an outcome, in planned order: labels, outcome, what it fetched and what it cost."""
+        in_round = "" if round_number is None else "AND round = :round"
+        query = f"""
+            SELECT trials.id, labels, answer, outcome, grant_, total(input + cache_read + cache_write),
+                   total(cache_read), total(output), CASE WHEN count(cost) = count(turn) THEN total(cost) END
+            FROM trials LEFT JOIN turns ON trial_id = trials.id
+            WHERE status IS NOT NULL {in_round} GROUP BY trials.seq ORDER BY trials.seq"""
+        found = self.db.execute(query, {"round": round_number})
+        for id_, labels, answer, outcome, grant, tokens_in, cached, tokens_out, cost in found:
+            options = getattr(self._answer(answer), "options", None)
+            yield {
+                "trial_id": id_,
+                **json.loads(labels),
+                "option_order": options and list(options),
+                **json.loads(outcome),
+                **(self._fetched(id_) if grant else {"skill": None, "modules": None}),
+                "input_tokens": int(tokens_in),
+                "cached_tokens": int(cached),
+                "output_tokens": int(tokens_out),
+                "cost": cost,
+            }
+
+    def _fetched(self, trial_id: str) -> dict[str, Any]:
+        calls = [call for turn in self.turns(trial_id) for call in turn.tool_calls if call.result and not call.is_error]
+        skills = [call.arguments.get("skill_type") for call in calls if call.name == SKILL_TOOL]
+        served = [json.loads(call.result or "")["data"] for call in calls if call.name == MODULES_TOOL]
+        modules = dict.fromkeys(module for data in served for module in data)
+        return {"skill": skills[0] if skills else None, "modules": list(modules)}
+
+
+class _Copy(Mapping[str, str]):
+    def __init__(self, db: sqlite3.Connection, folder: str, names: list[str]) -> None:
+        self._db, self._folder, self._names = db, folder, names
+
+    def __getitem__(self, name: str) -> str:
+        query = "SELECT body FROM content WHERE folder = ? AND name = ?"
+        found = self._db.execute(query, (self._folder, name)).fetchone()
+        if found is None:
+            raise KeyError(name)
+        return zlib.decompress(found[0]).decode()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+
+@contextmanager
+def open_journal(folder: Path | None) -> Iterator[Journal]:
+    """The folder's journal, made if it is not there. With no folder, an empty one in memory."""
+    path = folder / JOURNAL_FILE if folder else ":memory:"
+    # The MCP server's thread may read content while the runner's thread owns the writes.
+    with closing(sqlite3.connect(path, timeout=60, check_same_thread=False)) as db:
+        try:
+            version = db.execute("PRAGMA user_version").fetchone()[0]
+        except sqlite3.OperationalError:
+            raise
+        except sqlite3.DatabaseError as error:
+            raise InputError(f"{path}: not a silab journal ({error}).") from error
+        if version > JOURNAL_FORMAT:
+            raise InputError(f"{path}: a newer silab wrote this run (format {version}). Upgrade silab.")
+        if version == 0:
+            db.executescript(_SCHEMA.read_text(encoding="utf-8"))
+        # With a write-ahead log, NORMAL survives any kill of the process. A power cut may lose the last few turns.
+        db.execute("PRAGMA synchronous = NORMAL")
+        yield Journal(db)

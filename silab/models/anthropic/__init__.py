@@ -1,0 +1,5 @@
+"""Claude through the Messages API."""
+
+from silab.models.anthropic.model import AnthropicModel
+
+__all__ = ["AnthropicModel"]

@@ -1,0 +1,147 @@
+"""The calls to Anthropic, singly and in batches."""
+
+import json
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Mapping, Sequence
+from contextlib import asynccontextmanager, contextmanager
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from pydantic_core import to_json
+
+from silab.errors import InputError
+from silab.journal.records import Sampling, Trial, Turn
+from silab.models.anthropic.messages import build_request, read_reply, settings_sent
+from silab.models.base import Capabilities, PassingFault, Tools
+from silab.models.http import cut_prompt_reason, http_fault
+from silab.settings import setting
+
+if TYPE_CHECKING:
+    from anthropic import AsyncAnthropic
+
+KEY_VARIABLE = "ANTHROPIC_API_KEY"
+DEFAULT_ADDRESS = "https://api.anthropic.com"
+# A cache write costs a quarter more than plain input, and a read nine tenths less.
+CACHE_TRIAL_TOKENS = 500_000
+LEAST_READS_A_WRITE = 0.25 / 0.9
+
+_STATUS_OF_ERROR = {
+    "invalid_request_error": 400,
+    "authentication_error": 401,
+    "billing_error": 402,
+    "permission_error": 403,
+    "not_found_error": 404,
+    "rate_limit_error": 429,
+}
+
+
+class AnthropicModel:
+    capabilities: ClassVar[Capabilities] = Capabilities(("sample", "distribution"), max_tokens=4096, concurrency=16)
+    _client: "AsyncAnthropic"
+
+    def __init__(self, sampling: Sampling, base_url: str | None) -> None:
+        self._sampling = sampling
+        self._base_url = base_url or DEFAULT_ADDRESS
+        self._key = setting(KEY_VARIABLE) or setting("ANTHROPIC_AUTH_TOKEN") or ""
+        self._cache_read = self._cache_written = 0
+        self.sent = settings_sent(sampling)
+
+    @asynccontextmanager
+    async def connect(self) -> AsyncIterator[None]:
+        if not self._key.isascii() or len(self._key.split()) != 1:
+            raise InputError(
+                f"No key for {self._sampling.model}: set {KEY_VARIABLE}. If the server asks for none, any word does."
+            )
+        import anthropic
+
+        # The runner retries, so that it can also slow down and count the cost.
+        http = anthropic.DefaultAioHttpClient()
+        async with anthropic.AsyncAnthropic(
+            api_key=self._key, base_url=self._base_url, http_client=http, max_retries=0, open_telemetry=False
+        ) as self._client:
+            yield
+
+    def request(self, trial: Trial, turns: Sequence[Turn], tools: Tools) -> bytes:
+        # A changed answer schema can void the cache. Where writes are seen to go unread, stop paying for them.
+        pays = self._cache_written < CACHE_TRIAL_TOKENS or self._cache_read > self._cache_written * LEAST_READS_A_WRITE
+        return to_json(build_request(self.sent, self._sampling, trial, turns, tools.specs, cache=pays))
+
+    async def advance(self, trial: Trial, turns: Sequence[Turn], tools: Tools) -> list[Turn]:
+        turn = self._turn(await self._post("/v1/messages", self.request(trial, turns, tools)))
+        # Anthropic rejects a prompt that is too long. Other servers that speak its API may cut it instead.
+        if not self._sampling.model_id.startswith("claude"):
+            results = sum(len(call.result or "") for earlier in turns for call in earlier.tool_calls)
+            if reason := cut_prompt_reason(len(trial.system) + len(trial.prompt) + results, turn.usage):
+                return [turn.model_copy(update={"stop": "error", "reason": reason, "tool_calls": ()})]
+        return [turn]
+
+    def _turn(self, reply: bytes | dict[str, Any], batch_id: str | None = None) -> Turn:
+        turn = read_reply(reply, self._sampling, batch_id)
+        self._cache_read += turn.usage.cache_read
+        self._cache_written += turn.usage.cache_write
+        return turn
+
+    async def _post(self, path: str, body: bytes) -> bytes:
+        with self._faults():
+            return await self._client.post(path, content=body, cast_to=bytes)
+
+    async def submit(self, requests: Mapping[str, bytes]) -> str:
+        items = b",".join(b'{"custom_id":%b,"params":%b}' % (to_json(id_), body) for id_, body in requests.items())
+        reply = await self._post("/v1/messages/batches", b'{"requests":[%b]}' % items)
+        with self._faults():
+            return str(json.loads(reply)["id"])
+
+    async def recent_batches(self, since: float, size: int) -> list[str]:
+        found = []
+        with self._faults():
+            async for batch in self._client.messages.batches.list(limit=100):
+                if batch.created_at.timestamp() < since:
+                    break
+                if sum(batch.request_counts.model_dump().values()) == size:
+                    found.append(batch.id)
+        return found
+
+    async def batch_ended(self, batch_id: str) -> bool:
+        with self._faults():
+            return (await self._client.messages.batches.retrieve(batch_id)).processing_status == "ended"
+
+    async def batch_results(self, batch_id: str) -> AsyncGenerator[tuple[str, Turn | Exception], None]:
+        with self._faults():
+            results = await self._client.messages.batches.results(batch_id)
+            try:
+                async for item in results:
+                    yield item.custom_id, self._batch_result(item.result.to_dict(warnings=False), batch_id)
+            finally:
+                await results.close()
+
+    def _batch_result(self, result: dict[str, Any], batch_id: str) -> Turn | Exception:
+        if result["type"] == "errored":
+            error = result["error"]["error"]
+            return self._fault(_STATUS_OF_ERROR.get(error["type"], 500), error["message"], {}, error["type"])
+        if result["type"] != "succeeded":
+            return PassingFault(f"the batched request was {result['type']}")
+        try:
+            return self._turn(result["message"], batch_id)
+        except PassingFault as fault:
+            return fault
+
+    def _fault(self, status: int, message: str, headers: Mapping[str, str], code: str) -> Exception:
+        model = self._sampling.model
+        return http_fault(status, message, headers, code=code, key=self._key, key_variable=KEY_VARIABLE, model=model)
+
+    @contextmanager
+    def _faults(self) -> Iterator[None]:
+        import aiohttp
+        import anthropic
+        import httpx2
+
+        # `from None`, because the SDK's errors hold the request, and with it the key.
+        try:
+            yield
+        except anthropic.APIStatusError as error:
+            message, code = error.api_message or error.message, f"{error.type} {error.error_code}"
+            raise self._fault(error.status_code, str(message), error.response.headers, code) from None
+        except (anthropic.APIConnectionError, httpx2.TransportError, aiohttp.ClientError) as error:
+            if isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout):
+                raise PassingFault(f"cannot connect to {httpx2.URL(self._base_url).host}") from None
+            raise PassingFault("the connection dropped or timed out", maybe_billed=True) from None
+        except (json.JSONDecodeError, UnicodeDecodeError, KeyError, AttributeError):
+            raise PassingFault("the provider's reply was malformed", maybe_billed=True) from None

@@ -1,0 +1,70 @@
+"""What tokens cost. An unknown price is None, never zero."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from silab.journal.records import Sampling, Usage
+from silab.models.registry import provider_of
+
+BATCH_SHARE = 0.5
+CACHE_WRITE_FACTOR = 1.25
+_SELLERS = {"claude-code": "anthropic"}
+
+
+class Rates(NamedTuple):
+    """Dollars a million tokens."""
+
+    input: float
+    cache_read: float
+    cache_write: float
+    output: float
+
+
+@dataclass(frozen=True)
+class Price:
+    rates: Callable[[int], Rates]  # by the prompt's length in tokens, as some models charge more for long ones
+
+    def cost(self, usage: Usage, *, batch: bool = False) -> float:
+        rate = self.rates(usage.input + usage.cache_read + usage.cache_write)
+        prompt = usage.input * rate.input + usage.cache_read * rate.cache_read + usage.cache_write * rate.cache_write
+        return (prompt + usage.output * rate.output) * (BATCH_SHARE if batch else 1) / 1e6
+
+    def most(self, prompt_tokens: int, output_tokens: int, *, batch: bool = False) -> float:
+        """The cost if the whole prompt is charged at its dearest rate."""
+        rate = self.rates(prompt_tokens)
+        dearest = "cache_write" if rate.cache_write > rate.input else "input"
+        return self.cost(Usage(**{dearest: prompt_tokens}, output=output_tokens), batch=batch)
+
+
+def stated_price(per_million_in: float, per_million_out: float) -> Price:
+    """The user's own price. It says nothing of a cache discount, so none is counted."""
+    rates = Rates(per_million_in, per_million_in, per_million_in * CACHE_WRITE_FACTOR, per_million_out)
+    return Price(lambda _: rates)
+
+
+def find_price(sampling: Sampling, stated: tuple[float, float] | None = None) -> Price | None:
+    if provider_of(sampling.model).capabilities.free:
+        return stated_price(0, 0)
+    if stated is not None:
+        return stated_price(*stated)
+
+    import genai_prices
+
+    seller = _SELLERS.get(sampling.provider, sampling.provider)
+    try:
+        found = genai_prices.calc_price(genai_prices.Usage(), model_ref=sampling.model_id, provider_id=seller)
+    except LookupError:
+        return None
+    listed: Any = found.model_price
+    if listed.input_mtok is None or listed.output_mtok is None:
+        return None
+    cached = (listed.cache_read_mtok or listed.input_mtok, listed.cache_write_mtok or listed.input_mtok)
+    ladders = [_ladder(rate) for rate in (listed.input_mtok, *cached, listed.output_mtok)]
+    return Price(lambda tokens: Rates(*(next(rate for start, rate in steps if tokens > start) for steps in ladders)))
+
+
+def _ladder(listed: Any) -> list[tuple[int, float]]:
+    """(tokens above which it applies, rate), highest first."""
+    tiers = [(tier.start, float(tier.price)) for tier in getattr(listed, "tiers", ())]
+    return sorted([(-1, float(getattr(listed, "base", listed))), *tiers], reverse=True)

@@ -1,0 +1,53 @@
+"""A whole run as blocks: its results, then where they came from."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from importlib import import_module
+from typing import Any
+
+from silab.content.packs import GENERATED_NOTE
+from silab.journal.manifest import Manifest
+from silab.report.blocks import Block, Notes, dollars
+
+_VIEWS = {
+    "audit": ("scores", "score_blocks"),
+    "survey": ("accuracy", "accuracy_blocks"),
+}
+
+
+def summary_blocks(kind: str, summary: Mapping[str, Any]) -> list[Block]:
+    module, name = _VIEWS[kind]
+    return list(getattr(import_module(f"silab.report.{module}"), name)(summary))
+
+
+def run_blocks(
+    manifest: Manifest, summary: Mapping[str, Any], statuses: Counter[str], reasons: Sequence[tuple[str, str, int]]
+) -> list[Block]:
+    ended = statuses.total() - statuses["pending"]
+    blocks: list[Block] = []
+    if "unfinished" in summary:
+        so_far = f"These results rest on {ended:,} of {manifest.trials:,} trials. The same command resumes."
+        blocks.append(Notes("UNFINISHED", [summary["unfinished"], so_far]))
+    answers = [f"{statuses['ok']:,} of {ended:,} answers were usable."]
+    answers += [f"{count:,} {status}: {reason}." for status, reason, count in reasons]
+    if statuses["error"]:
+        answers.append("The same command asks again where a trial ended in error.")
+    return [*blocks, *summary_blocks(manifest.spec.kind, summary), Notes("This run", answers + provenance(manifest))]
+
+
+def provenance(manifest: Manifest) -> list[str]:
+    spec, tokens = manifest.spec, manifest.tokens
+    at = f" at {spec.sampling.host}" if spec.sampling.host else ""
+    sent = ", ".join(f"{name} {value}" for name, value in manifest.sent.items() if name != "model")
+    lines = [f"Model {spec.sampling.model}{at}, by {spec.sampling.elicit}; seed {spec.seed}. Settings sent: {sent}."]
+    if manifest.reported_models:
+        several = " More than one model answered." if len(manifest.reported_models) > 1 else ""
+        lines.append(f"The provider reported: {', '.join(manifest.reported_models)}.{several}")
+    if spec.strategies != ("none",):
+        only = f", only {' and '.join(spec.where)}" if spec.where else ""
+        lines.append(f"Personas: {spec.pack}{only}. {GENERATED_NOTE if manifest.generated else ''}".strip())
+    prompt = tokens.input + tokens.cache_read + tokens.cache_write
+    cached = f" ({tokens.cache_read / prompt:.0%} read from the cache)" if prompt else ""
+    lost = f", and up to {dollars(manifest.unconfirmed_cost)} unconfirmed" if manifest.unconfirmed_cost else ""
+    usage = f"{manifest.calls:,} calls, {prompt:,} tokens in{cached}, {tokens.output:,} out"
+    return [*lines, *manifest.notes, f"{usage}. Cost: {dollars(manifest.cost)}{lost}."]

@@ -1,0 +1,167 @@
+"""The scheduler that sends calls as batches: one wave for each turn of the tool loop."""
+
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from contextlib import aclosing
+from functools import partial
+from typing import TypeVar
+
+from silab.errors import InputError, Unfinished
+from silab.journal.in_flight import Batch, InFlight, new_batch_tag
+from silab.journal.records import Turn
+from silab.models.base import Batching, PassingFault, TrialFault
+from silab.runner.desk import Desk
+from silab.runner.pace import TRIES, wait_after
+
+# Well within the provider's 100,000 requests and 256 MB, so that a batch is small in memory too.
+MOST_REQUESTS = 5000
+MOST_BYTES = 16_000_000
+FIRST_POLL = 0.1
+LONGEST_POLL = 60.0
+CLOCK_SKEW = 900.0
+
+Result = TypeVar("Result")
+
+
+class Batches:
+    def __init__(self, desk: Desk, model: Batching) -> None:
+        self._desk = desk
+        self._model = model
+        self._in_flight = InFlight(desk.journal)
+        self._tries: Counter[str] = Counter()  # only of trials that have failed
+
+    async def run(self, round_number: int) -> None:
+        while not self._desk.halt.cause and await self._send_wave(round_number):
+            await self.collect()
+
+    async def _send_wave(self, round_number: int) -> bool:
+        """Send the next call of every open trial that the cap has room for. False if there was none."""
+        desk, sent = self._desk, False
+        requests: dict[str, tuple[bytes, float]] = {}
+        size = 0
+        for trial in desk.journal.pending(round_number):
+            if self._tries[trial.id] >= TRIES:
+                continue
+            turns = desk.conversation(trial)
+            tools = desk.tools_for(trial.grant, turns)
+            await desk.run_tools(trial, turns, tools)
+            amount = desk.budget.most(trial, turns, batch=True)
+            if not desk.budget.fits(amount):
+                if not sent and not requests:
+                    raise desk.budget.exhausted(amount)
+                break
+            desk.budget.held += amount
+            requests[trial.id] = (self._model.request(trial, turns, tools), amount)
+            size += len(requests[trial.id][0])
+            if len(requests) >= MOST_REQUESTS or size >= MOST_BYTES:
+                await self._send(requests)
+                requests, size, sent = {}, 0, True
+        if requests:
+            await self._send(requests)
+        return sent or bool(requests)
+
+    async def _send(self, requests: dict[str, tuple[bytes, float]]) -> None:
+        self._check_halt()
+        tag = new_batch_tag()
+        batch = self._in_flight.begin_batch(tag, {id_: amount for id_, (_, amount) in requests.items()})
+        bodies = {f"{id_}-{tag}": body for id_, (body, _) in requests.items()}
+        in_doubt = False
+
+        async def submit() -> str:
+            nonlocal in_doubt
+            if in_doubt and (found := await self._find(batch)):
+                return found
+            try:
+                in_doubt = False
+                return await self._model.submit(bodies)
+            except PassingFault:
+                in_doubt = True  # even a server error may come after the batch was made
+                raise
+
+        try:
+            provider_id = await self._patiently(submit)
+        except InputError:
+            self._in_flight.close_batch(tag, was_sent=in_doubt)
+            raise
+        self._in_flight.name_batch(tag, provider_id)
+        self._desk.progress.say(f"Sent batch {provider_id} of {batch.size:,} calls. It may take up to a day.")
+
+    async def collect(self) -> None:
+        """Wait for every batch in flight, whichever process sent it, and commit its results."""
+        for batch in self._in_flight.open_batches():
+            provider_id = batch.provider_id or await self._find(batch)
+            if provider_id:
+                self._in_flight.name_batch(batch.tag, provider_id)
+                await self._wait(provider_id)
+                await self._patiently(partial(self._commit_results, batch, provider_id))
+            self._in_flight.close_batch(batch.tag, was_sent=provider_id is not None)
+        self._desk.budget.recount_holds()
+
+    async def _find(self, batch: Batch) -> str | None:
+        """The id of a batch whose receipt was lost, or None if the provider never had it."""
+        recent = await self._patiently(partial(self._model.recent_batches, batch.sent_at - CLOCK_SKEW, batch.size))
+        known = self._in_flight.batch_ids()
+        for candidate in recent:
+            if candidate not in known:
+                await self._wait(candidate)
+                if (await self._patiently(partial(self._first_id, candidate))).endswith(batch.tag):
+                    return candidate
+        return None
+
+    async def _first_id(self, provider_id: str) -> str:
+        async with aclosing(self._model.batch_results(provider_id)) as results:
+            request_id, _ = await anext(results, ("", None))
+        return request_id
+
+    async def _wait(self, provider_id: str) -> None:
+        pause = FIRST_POLL
+        while not await self._patiently(partial(self._model.batch_ended, provider_id)):
+            await self._desk.halt.sleep(pause)
+            self._check_halt()
+            pause = min(LONGEST_POLL, pause * 1.5)
+
+    async def _commit_results(self, batch: Batch, provider_id: str) -> None:
+        async for request_id, result in self._model.batch_results(provider_id):
+            trial_id = request_id.removesuffix(f"-{batch.tag}")
+            hold = self._in_flight.batch_hold(batch.tag, trial_id)
+            if hold is not None:  # else it was committed before a kill or a dropped download
+                self._commit(trial_id, result, hold)
+        for trial_id in self._in_flight.unanswered(batch.tag):
+            self._failed(trial_id, PassingFault("the batch gave no usable result for this call"))
+
+    def _commit(self, trial_id: str, result: Turn | Exception, hold: int) -> None:
+        desk = self._desk
+        if isinstance(result, Turn):
+            trial = desk.journal.trial(trial_id)
+            desk.commit(trial, desk.conversation(trial), [result], hold)
+            if result.stop == "error":
+                self._tries[trial_id] = TRIES
+        elif not getattr(result, "maybe_billed", False):
+            desk.journal.record(trial_id, (), None, hold)
+            self._failed(trial_id, result)
+
+    def _failed(self, trial_id: str, fault: Exception) -> None:
+        if isinstance(fault, InputError):
+            self._desk.halt.stop(fault)
+            return
+        self._tries[trial_id] += 1 if isinstance(fault, PassingFault) else TRIES
+        if self._tries[trial_id] >= TRIES:
+            self._desk.fail(self._desk.journal.trial(trial_id), str(fault))
+
+    async def _patiently(self, call: Callable[[], Awaitable[Result]]) -> Result:
+        tries = 0
+        while True:
+            try:
+                return await call()
+            except TrialFault as fault:
+                raise InputError(f"{self._desk.sampling.model} rejected the batch ({fault}).") from fault
+            except PassingFault as fault:
+                tries += 1
+                if tries == TRIES:
+                    raise Unfinished(f"Stopped, as a call about a batch failed {TRIES} times: {fault}.") from fault
+                await self._desk.halt.sleep(wait_after(fault, tries))
+                self._check_halt()
+
+    def _check_halt(self) -> None:
+        if self._desk.halt.cause:
+            raise self._desk.halt.cause

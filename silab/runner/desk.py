@@ -1,0 +1,111 @@
+"""What both schedulers do with a trial: bring it up to its next call, and commit what comes back."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from silab.errors import InputError, Unfinished
+from silab.journal.records import Grant, Outcome, Sampling, ToolCall, Trial, Turn
+from silab.journal.store import Journal
+from silab.models.base import MOST_TURNS, Model, Tools, ToolSpec
+from silab.runner.budget import Budget
+from silab.runner.outcomes import read_outcome
+
+MOST_FAILURES_IN_A_ROW = 50
+
+
+class Progress(Protocol):
+    def answered(self, cost: float) -> None:
+        """A trial has ended. `cost` is the run's known cost so far."""
+
+    def say(self, message: str) -> None: ...
+
+
+class Halt:
+    """Why a run is stopping. No new call starts, and those in flight are still collected."""
+
+    def __init__(self) -> None:
+        self.cause: BaseException | None = None
+        self._event = asyncio.Event()
+
+    def stop(self, cause: BaseException) -> None:
+        self.cause = self.cause or cause
+        self._event.set()
+
+    async def sleep(self, seconds: float) -> None:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._event.wait(), seconds)
+
+
+class _NoTools:
+    """Spares a run without tools the start of an MCP server."""
+
+    specs: Sequence[ToolSpec] = ()
+
+    def __init__(self, grant: Grant | None, turns: Sequence[Turn]) -> None: ...
+
+    async def call(self, call: ToolCall) -> ToolCall:
+        return call.model_copy(update={"result": f"Unknown tool: {call.name}", "is_error": True})
+
+
+@dataclass
+class Desk:
+    journal: Journal
+    sampling: Sampling
+    model: Model
+    budget: Budget
+    halt: Halt
+    progress: Progress
+    tools_for: Callable[[Grant | None, Sequence[Turn]], Tools] = _NoTools
+    replies: int = 0  # since this process started
+    _failures_in_a_row: int = 0
+    _said: set[str] = field(default_factory=set)
+
+    def conversation(self, trial: Trial) -> list[Turn]:
+        """The turns that the model goes on from. One that ended in an error is paid for and kept, but not shown."""
+        return [turn for turn in self.journal.turns(trial.id) if turn.stop != "error"]
+
+    async def run_tools(self, trial: Trial, turns: list[Turn], tools: Tools) -> None:
+        """Give the last turn's tool calls their results, in place."""
+        if turns and any(call.result is None for call in turns[-1].tool_calls):
+            calls = tuple([await tools.call(call) for call in turns[-1].tool_calls])
+            turns[-1] = turns[-1].model_copy(update={"tool_calls": calls})
+            self.journal.record_tool_results(trial.id, turns[-1])
+
+    def commit(self, trial: Trial, turns: list[Turn], new: Sequence[Turn], hold: int | None) -> Outcome | None:
+        """Journal the new turns, add them to `turns`, and return the outcome if the trial has ended."""
+        turns.extend(new)
+        outcome = read_outcome(trial, turns[-1], self.sampling.elicit)
+        if outcome is None and len(turns) >= MOST_TURNS:
+            outcome = Outcome(status="invalid", text=turns[-1].text, reason=f"no answer after {MOST_TURNS} turns")
+        costed = [(turn, self.budget.cost(turn)) for turn in new]
+        self.budget.spent += sum(cost or 0 for _, cost in costed)
+        self.journal.record(trial.id, costed, outcome, hold)
+        self.replies += 1
+        if outcome is not None:
+            self._ended(outcome)
+        return outcome
+
+    def reject(self, trial: Trial, fault: Exception) -> None:
+        """The provider will not take this trial. If it has never taken any, the settings are at fault."""
+        self.fail(trial, str(fault))
+        if not self.replies and not self.journal.totals().calls:
+            self.halt.stop(InputError(f"{self.sampling.model} rejected the request ({fault})."))
+
+    def fail(self, trial: Trial, reason: str) -> None:
+        outcome = Outcome(status="error", reason=reason)
+        self.journal.record(trial.id, (), outcome)
+        self._ended(outcome)
+
+    def _ended(self, outcome: Outcome) -> None:
+        self.progress.answered(self.budget.spent)
+        self._failures_in_a_row = self._failures_in_a_row + 1 if outcome.status == "error" else 0
+        if self._failures_in_a_row >= MOST_FAILURES_IN_A_ROW:
+            self.halt.stop(Unfinished(f"Stopped after {MOST_FAILURES_IN_A_ROW} errors in a row: {outcome.reason}."))
+
+    def say_once(self, message: str) -> None:
+        if message not in self._said and len(self._said) < 10:
+            self._said.add(message)
+            self.progress.say(message)

@@ -1,0 +1,124 @@
+"""The scheduler that sends calls one by one, many at a time."""
+
+import asyncio
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from silab.errors import InputError, Unfinished
+from silab.journal.records import Outcome, Trial, Turn
+from silab.models.base import PassingFault, Tools, TrialFault
+from silab.runner.desk import Desk
+from silab.runner.pace import TRIES, Pace, wait_after
+
+SHORTEST_CACHED_SYSTEM = 2000  # characters; no provider caches under about 500 tokens
+WINDOW_A_WORKER = 24  # trials; few enough that a five-minute cache outlives them
+
+
+class Live:
+    def __init__(self, desk: Desk, pace: Pace) -> None:
+        self._desk = desk
+        self._pace = pace
+        self._calls_in_flight = 0
+        self._call_ended = asyncio.Event()
+
+    async def run(self, trials: Iterable[Trial]) -> None:
+        queue = self._in_cache_order(iter(trials))
+        await asyncio.gather(*(self._work(queue) for _ in range(self._pace.most)))
+
+    def _in_cache_order(self, trials: Iterator[Trial]) -> Iterator[tuple[Trial, asyncio.Event | None, bool]]:
+        """(trial, its system prompt's signal, whether it leads).
+
+        A provider's cache holds a prompt only once a reply has come. So the first trial with each long system prompt
+        goes early, and the others wait for it.
+        """
+        signals: dict[str, asyncio.Event] = {}
+        while window := list(islice(trials, WINDOW_A_WORKER * self._pace.most)):
+            signals = {trial.system: signals[trial.system] for trial in window if trial.system in signals}
+            followers: list[tuple[Trial, asyncio.Event | None, bool]] = []
+            for trial in window:
+                shares = self._pace.most > 1 and len(trial.system) >= SHORTEST_CACHED_SYSTEM
+                if shares and trial.system not in signals:
+                    signals[trial.system] = asyncio.Event()
+                    yield trial, signals[trial.system], True
+                else:
+                    followers.append((trial, signals.get(trial.system), False))
+            yield from followers
+
+    async def _work(self, queue: Iterator[tuple[Trial, asyncio.Event | None, bool]]) -> None:
+        try:
+            for trial, cached, leads in queue:
+                try:
+                    if cached and not leads:
+                        await cached.wait()
+                    await self._finish(trial)
+                finally:
+                    if cached:
+                        cached.set()
+                if self._desk.halt.cause:
+                    return
+        except Exception as fault:  # noqa: BLE001 - raised again once the other calls in flight are safe
+            self._desk.halt.stop(fault)
+
+    async def _finish(self, trial: Trial) -> None:
+        desk = self._desk
+        turns = desk.conversation(trial)
+        tools = desk.tools_for(trial.grant, turns)
+        tries, replies_before = 0, desk.replies
+        while not desk.halt.cause:
+            await desk.run_tools(trial, turns, tools)
+            try:
+                if await self._call(trial, turns, tools):
+                    return None
+                tries = 0
+            except TrialFault as fault:
+                desk.reject(trial, fault)
+                return
+            except PassingFault as fault:
+                tries += 1
+                if tries == TRIES:
+                    if desk.replies == replies_before:
+                        desk.halt.stop(Unfinished(f"Stopped, as no call succeeded in {TRIES} tries: {fault}."))
+                    desk.fail(trial, f"{fault}, {TRIES} times")
+                    return
+                if tries == 3 or (fault.retry_after or 0) > 10:
+                    desk.say_once(f"Waiting, then trying again: {fault}.")
+                await desk.halt.sleep(wait_after(fault, tries))
+
+    async def _call(self, trial: Trial, turns: list[Turn], tools: Tools) -> Outcome | None:
+        ticket, throttled = await self._pace.enter(), False
+        try:
+            amount = self._desk.budget.most(trial, turns)
+            return await self._pay(trial, turns, tools, amount) if await self._may_spend(amount) else None
+        except PassingFault as fault:
+            throttled = fault.throttled
+            raise
+        finally:
+            self._pace.leave(ticket, throttled=throttled)
+
+    async def _may_spend(self, amount: float) -> bool:
+        """Calls in flight usually cost less than was set aside for them, so wait for those before giving up."""
+        budget, halt = self._desk.budget, self._desk.halt
+        while not halt.cause and not budget.fits(amount):
+            if not self._calls_in_flight:
+                halt.stop(budget.exhausted(amount))
+                break
+            self._call_ended.clear()
+            await self._call_ended.wait()
+        return not halt.cause
+
+    async def _pay(self, trial: Trial, turns: list[Turn], tools: Tools, amount: float) -> Outcome | None:
+        desk = self._desk
+        hold = desk.budget.hold(trial, amount)
+        self._calls_in_flight += 1
+        try:
+            new = await desk.model.advance(trial, turns, tools)
+        except (PassingFault, TrialFault, InputError) as fault:
+            if hold is not None and not getattr(fault, "maybe_billed", False):
+                desk.budget.held -= amount
+                desk.journal.record(trial.id, (), None, hold)
+            raise
+        finally:
+            self._calls_in_flight -= 1
+            self._call_ended.set()
+        desk.budget.held -= amount
+        return desk.commit(trial, turns, new, hold)

@@ -1,0 +1,154 @@
+"""From a trial's last turn to its outcome. No answer is guessed, and none is clamped."""
+
+import json
+import math
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from silab.content.answers import Answer, Choice, Fields, Given, MultiChoice, Number, Text, number_text
+from silab.content.reader import is_refusal, read_answer, read_number, read_several
+from silab.content.rules import Elicitation
+from silab.journal.records import Outcome, Status, Trial, Turn
+from silab.seeds import seeded
+
+LEAST_VALID_SHARE = 0.25
+STATED_SUM_TOLERANCE = 0.1
+
+_ENDINGS: dict[str, Status] = {"refusal": "refused", "cut_off": "invalid", "error": "error"}
+_EXCLUDED = "outside the limits that the study set for people's answers"
+_FENCE = re.compile(r"\A```(?:json)?|```\Z")
+
+
+class _Unusable(Exception):
+    pass
+
+
+def read_outcome(trial: Trial, turn: Turn, elicit: Elicitation) -> Outcome | None:
+    """None while the trial goes on."""
+    if turn.stop in ("tools", "paused"):
+        return None
+    if turn.stop in _ENDINGS:
+        return Outcome(status=_ENDINGS[turn.stop], text=turn.text, reason=turn.reason)
+    try:
+        if turn.probabilities is not None:
+            return _drawn(trial, turn.probabilities, turn.text)
+        if elicit == "distribution":
+            return _drawn(trial, _stated(trial.answer, turn.text), turn.text)
+        given = _reply(trial.answer, turn.text)
+    except _Unusable as fault:
+        if is_refusal(turn.text):
+            return Outcome(status="refused", text=turn.text, reason="the subject declined to answer")
+        return Outcome(status="invalid", text=turn.text, reason=str(fault))
+    if _excluded(trial.answer, given):
+        return Outcome(status="excluded", answer=given, text=turn.text, reason=_EXCLUDED)
+    return Outcome(status="ok", answer=given, value=trial.answer.value_of(given), text=turn.text)
+
+
+def _excluded(answer: Answer, given: Given) -> bool:
+    return isinstance(answer, Number) and answer.excludes(given)
+
+
+def _json_object(text: str) -> dict[str, Any] | None:
+    body = _FENCE.sub("", text.strip()).strip()
+    if not body.startswith("{"):
+        return None
+    try:
+        # Integers as floats, so that a thousand digits overflow to infinity and are then out of range.
+        return dict(json.loads(body, parse_int=float))
+    except (json.JSONDecodeError, RecursionError):
+        raise _Unusable("the reply is broken JSON") from None
+
+
+def _reply(answer: Answer, text: str) -> Given:
+    if not text.strip():
+        raise _Unusable("the reply is empty")
+    data = _json_object(text)
+    if isinstance(answer, Fields):
+        if data is None or not data.keys() >= answer.fields.keys():
+            raise _Unusable(f"the reply is not a JSON object with {', '.join(answer.fields)}")
+        return {name: _single(part, data[name]) for name, part in answer.fields.items()}
+    if data is not None and "answer" not in data:
+        raise _Unusable("the reply is JSON without an answer")
+    said = text if data is None else data["answer"]
+    if isinstance(answer, MultiChoice):
+        return _several(answer, said)
+    given = _single(answer, said)
+    if isinstance(answer, Text) and (not given or (data is None and is_refusal(text))):
+        raise _Unusable("the reply is empty")
+    return given
+
+
+def _single(answer: Choice | Number | Text, said: object) -> str | float:
+    if isinstance(answer, Number):
+        number = read_number(said) if isinstance(said, str) else said
+        if not isinstance(number, float | int) or isinstance(number, bool):
+            raise _Unusable("the reply does not settle on one number")
+        if not math.isfinite(number) or not answer.allows(number):
+            raise _Unusable("the number is out of range" + (" or not whole" if answer.whole else ""))
+        return float(number)
+    if isinstance(answer, Choice):
+        return _option(answer.options, said)
+    if not isinstance(said, str):
+        raise _Unusable("the reply holds no text")
+    # A lone surrogate from a JSON escape cannot be stored.
+    return said.strip().encode(errors="replace").decode()
+
+
+def _option(options: Sequence[str], said: object) -> str:
+    text = number_text(said) if isinstance(said, float) else str(said)
+    # Providers do not guarantee the letter case of an enum.
+    exact = next((option for option in options if option.casefold() == text.strip().casefold()), None)
+    option = exact or (read_answer(text, options) if isinstance(said, str) else None)
+    if option is None or said is None:
+        raise _Unusable("the reply does not settle on one of the options")
+    return option
+
+
+def _several(answer: MultiChoice, said: object) -> list[str]:
+    labels = answer.options + answer.off_scale
+    chosen = [_option(labels, one) for one in said] if isinstance(said, list) else read_several(str(said), labels)
+    if chosen is None or said is None:
+        raise _Unusable("the reply does not settle which options it chooses")
+    if len(set(chosen)) > 1 and set(chosen) & set(answer.off_scale):
+        raise _Unusable("the reply joins an off-scale option to others")
+    return [label for label in labels if label in chosen]
+
+
+def _stated(answer: Answer, text: str) -> list[tuple[Given, float]]:
+    data = _json_object(text) or {}
+    support = list(answer.support().values())
+    stated = [data.get(f"p{place}") for place in range(1, len(support) + 1)]
+    shares = [share for share in stated if isinstance(share, float) and 0 <= share <= 1]
+    if len(shares) != len(support):
+        raise _Unusable("the reply does not give each answer a probability from 0 to 1")
+    if round(abs(sum(shares) - 1), 9) > STATED_SUM_TOLERANCE:
+        raise _Unusable("the stated probabilities are far from summing to 1")
+    return list(zip(support, shares, strict=True))
+
+
+def _drawn(trial: Trial, probabilities: Sequence[tuple[Given, float]], text: str) -> Outcome:
+    """Keep the probabilities, and draw one answer from them with the trial's own seed."""
+    valid = sum(share for _, share in probabilities)
+    valid_share = min(valid, 1.0)
+    if valid < LEAST_VALID_SHARE:
+        reason = f"under {LEAST_VALID_SHARE:.0%} of the model's probability fell on valid answers"
+        return Outcome(status="invalid", valid_share=valid_share, text=text, reason=reason)
+    kept = [(given, share) for given, share in probabilities if share > 0 and not _excluded(trial.answer, given)]
+    total = sum(share for _, share in kept)
+    if total < LEAST_VALID_SHARE * valid:
+        return Outcome(status="excluded", valid_share=valid_share, text=text, reason=_EXCLUDED)
+    pooled: dict[str, float] = {}
+    for given, share in kept:
+        key = _key(trial.answer, given)
+        pooled[key] = pooled.get(key, 0) + share / total
+    (drawn, _), *_ = seeded(trial.seed, "answer").choices(kept, weights=[share for _, share in kept])
+    value = trial.answer.value_of(drawn)
+    return Outcome(status="ok", answer=drawn, value=value, probabilities=pooled, valid_share=valid_share, text=text)
+
+
+def _key(answer: Answer, given: Given) -> str:
+    value = answer.value_of(given)
+    if value is not None:
+        return number_text(value)
+    return json.dumps(sorted(given), ensure_ascii=False) if isinstance(given, list) else str(given)

@@ -1,0 +1,354 @@
+"""A loopback stand-in for Anthropic's Messages API that rejects what the real one rejects.
+
+No model is involved. Error types, stop reasons and batch fields follow the `anthropic` SDK's source.
+Run it as a process with `python -m tests.scripted [--latency S] [--faults SHARE]`; it prints its address.
+"""
+
+import argparse
+import asyncio
+import hashlib
+import json
+import random
+import re
+import threading
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+
+from aiohttp import web
+
+KEY = "sk-ant-scripted-0123456789"
+OLDER_MODELS = {"claude-haiku-4-5", "claude-sonnet-4-6"}  # these take a temperature
+MODELS = {"claude-haiku-5-5", "claude-sonnet-5-5", "claude-opus-5-5", "claude-opus-5-6", *OLDER_MODELS}
+FIELDS = {
+    *("model", "max_tokens", "messages", "system", "tools", "tool_choice", "output_config"),
+    *("cache_control", "metadata", "stop_sequences", "thinking", "stream", "temperature"),
+}
+UNSUPPORTED_IN_SCHEMA = {"minimum", "maximum", "multipleOf", "minLength", "maxLength", "maxItems", "uniqueItems"}
+ERROR_TYPES = {
+    400: "invalid_request_error",
+    401: "authentication_error",
+    402: "billing_error",
+    404: "not_found_error",
+    413: "invalid_request_error",
+    429: "rate_limit_error",
+    500: "api_error",
+    504: "timeout_error",
+    529: "overloaded_error",
+}
+MOST_BATCH_REQUESTS = 100_000
+MOST_BATCH_BYTES = 256_000_000
+LEAST_CACHED_TOKENS = 512
+
+
+@dataclass
+class Fault(Exception):
+    status: int
+    message: str = "scripted fault"
+    headers: dict = field(default_factory=dict)
+    code: str | None = None
+
+    def body(self):
+        details = {"details": {"error_code": self.code}} if self.code else {}
+        return {"type": "error", "error": {"type": ERROR_TYPES[self.status], "message": self.message, **details}}
+
+
+# A script may return these too. Each is billed, and then its reply never arrives whole.
+DROP, GARBAGE = "drop the connection", "send half a reply"
+
+
+class Request:
+    def __init__(self, body):
+        self.body = body
+        self.text = json.dumps(body)
+        system = body.get("system", "")
+        self.system = system if isinstance(system, str) else "".join(block["text"] for block in system)
+        self.prompt = body["messages"][0]["content"]
+        self.turn = len(body["messages"]) // 2
+        self.tools = {tool["name"]: tool["input_schema"]["properties"] for tool in body.get("tools", [])}
+        self.schema = body.get("output_config", {}).get("format", {}).get("schema")
+        self.persona_id = next(iter(re.findall(r"You are (\w+),", self.system)), None)
+
+    @property
+    def digest(self):
+        return hashlib.sha256(self.text.replace(', "cache_control": {"type": "ephemeral"}', "").encode()).hexdigest()
+
+
+def say(text, stop="end_turn"):
+    return {"content": [{"type": "text", "text": text}], "stop_reason": stop}
+
+
+def answer(value):
+    return say(json.dumps({"answer": value}))
+
+
+def use(name, **arguments):
+    thought = {"type": "thinking", "thinking": "", "signature": "signed"}
+    call = {"type": "tool_use", "id": f"toolu_{name}", "name": name, "input": arguments}
+    return {"content": [thought, call], "stop_reason": "tool_use"}
+
+
+def tool_step(request):
+    """The next of the subject's tool calls, or None once it has made each."""
+    if request.turn == 0 and "get_survey_skill" in request.tools:
+        return use("get_survey_skill", skill_type=request.tools["get_survey_skill"]["skill_type"]["enum"][0])
+    if request.turn == 1 and "get_persona_modules" in request.tools:
+        known = request.tools["get_persona_modules"]["modules"]["items"]["enum"]
+        wanted = [name for name in ("demographics", "politics", "economy") if name in known] or known[:3]
+        return use("get_persona_modules", persona_id=request.persona_id, modules=wanted)
+    return None
+
+
+def subject(request):
+    """Uses its tools, then gives a valid answer that depends only on the request."""
+    if step := tool_step(request):
+        return step
+    draw = random.Random(request.system + request.prompt)
+    properties = request.schema["properties"]
+    if "p1" in properties:
+        weights = [draw.random() for _ in properties]
+        return say(json.dumps({name: weight / sum(weights) for name, weight in zip(properties, weights, strict=True)}))
+    return say(json.dumps({name: _value(part, request.prompt, draw) for name, part in properties.items()}))
+
+
+def _value(part, prompt, draw):
+    if "enum" in part:
+        return draw.choice(part["enum"])
+    if part["type"] == "array":
+        return draw.sample(part["items"]["enum"], 2)
+    if part["type"] == "string":
+        return " ".join(draw.choices(["the", "garden", "rain", "we", "should", "meet", "again", "soon"], k=8))
+    low, high = (re.findall(r"number from (-?\d+) to (\d+)", prompt) or [(3000, 40000)])[-1]
+    return draw.randint(int(low), int(high))
+
+
+def check(body):
+    """Raises the fault that the API would."""
+
+    def require(condition, message):
+        if not condition:
+            raise Fault(400, message)
+
+    require(body.keys() <= FIELDS, f"{sorted(body.keys() - FIELDS)}: Extra inputs are not permitted")
+    require(body.keys() >= {"model", "max_tokens", "messages"}, "Field required")
+    if body["model"] not in MODELS:
+        raise Fault(404, f"model: {body['model']}")
+    require("temperature" not in body or body["model"] in OLDER_MODELS, "temperature is not supported for this model")
+    config = body.get("output_config", {})
+    require(config.get("effort") in (None, "low", "medium", "high", "xhigh", "max"), "effort: unknown value")
+    require("effort" not in config or body["model"] != "claude-haiku-4-5", "This model does not support effort")
+    require(body.get("tool_choice", {}).get("type", "auto") == "auto", "forced tool use is not supported")
+    require(json.dumps(body).count('"cache_control"') <= 4, "at most 4 cache breakpoints")
+    for tool in body.get("tools", []):
+        require(re.fullmatch(r"[\w-]{1,64}", tool["name"]), "tools.name: invalid")
+        require(tool["input_schema"]["type"] == "object", "tools.input_schema.type: must be object")
+    if "format" in config:
+        _check_schema(config["format"]["schema"], require)
+    _check_messages(body["messages"], require)
+
+
+def _check_schema(schema, require):
+    require(not schema.keys() & UNSUPPORTED_IN_SCHEMA, "output_config.format.schema: unsupported constraint")
+    require(schema.get("enum") != [], "output_config.format.schema: enum must not be empty")
+    if schema.get("type") == "object":
+        require(schema.get("additionalProperties") is False, "additionalProperties must be false")
+    for part in [*schema.get("properties", {}).values(), *([schema["items"]] if "items" in schema else [])]:
+        _check_schema(part, require)
+
+
+def _check_messages(messages, require):
+    require(messages and messages[0]["role"] == "user", "the first message must be the user's")
+    asked = set()
+    for message in messages:
+        require(message["content"], "messages: content must not be empty")
+        blocks = message["content"] if isinstance(message["content"], list) else []
+        answered = {block["tool_use_id"] for block in blocks if block["type"] == "tool_result"}
+        require(answered == asked, "each tool_use needs its tool_result in the next message")
+        asked = {block["id"] for block in blocks if block["type"] == "tool_use"}
+        require(all(block.get("signature") for block in blocks if block["type"] == "thinking"), "invalid signature")
+    last = messages[-1]
+    paused = isinstance(last["content"], list) and last["content"][-1]["type"] == "thinking"
+    require(last["role"] == "user" or paused, "This model does not support assistant message prefill")
+
+
+class ScriptedClaude:
+    """`script(request)` gives a reply, DROP or GARBAGE, or raises a Fault. `billed` counts each request paid for."""
+
+    def __init__(self, script=subject, *, latency=0.0, keep=True):
+        self.script = script
+        self.latency = latency
+        self.keep = keep
+        self.requests = []
+        self.billed = Counter()
+        self.usage = Counter()
+        self.in_flight = 0
+        self.most_in_flight = None  # beyond this, 429
+        self.throttled = 0
+        self.schema_voids_cache = False
+        self.batches = {}
+        self.batches_end = True
+        self.lose_batch_receipts = 0
+        self._cached = set()
+
+    def reply(self, body):
+        check(body)
+        request = Request(body)
+        if self.keep:
+            self.requests.append(request)
+        reply = self.script(request)
+        if self.keep:
+            self.billed[request.digest] += 1
+        usage = self._usage(request) | (reply.get("usage", {}) if isinstance(reply, dict) else {})
+        self.usage.update(usage)
+        if not isinstance(reply, dict):
+            return reply
+        return {"id": "msg_1", "type": "message", "role": "assistant", "model": body["model"], **reply, "usage": usage}
+
+    def _prefix(self, request):
+        schema = request.schema if self.schema_voids_cache else None
+        return hash(json.dumps([request.body.get("tools"), request.system, schema]))
+
+    def _usage(self, request):
+        total, prefix = len(request.text) // 4, (len(request.system) + len(str(request.body.get("tools")))) // 4
+        usage = {"input_tokens": total, "output_tokens": min(20, request.body["max_tokens"])}
+        if '"cache_control"' in request.text and prefix >= LEAST_CACHED_TOKENS:
+            kind = "read" if self._prefix(request) in self._cached else "creation"
+            usage |= {"input_tokens": total - prefix, f"cache_{kind}_input_tokens": prefix}
+            # An entry can be read only once its first reply has begun.
+            asyncio.get_running_loop().call_later(self.latency, self._cached.add, self._prefix(request))
+        return usage
+
+    async def _messages(self, http):
+        if self.most_in_flight is not None and self.in_flight >= self.most_in_flight:
+            self.throttled += 1
+            raise Fault(429, headers={"retry-after": "0"})
+        self.in_flight += 1
+        try:
+            reply = self.reply(await http.json())
+            if self.latency:
+                await asyncio.sleep(self.latency)
+        finally:
+            self.in_flight -= 1
+        if reply == DROP:
+            http.transport.abort()
+        return web.json_response(reply) if isinstance(reply, dict) else web.json_response(text='{"id": "msg_1", "cont')
+
+    async def _create_batch(self, http):
+        items = (await http.json())["requests"]
+        ids = [item["custom_id"] for item in items]
+        if len(set(ids)) < len(ids) or not all(re.fullmatch(r"[a-zA-Z0-9_-]{1,64}", id_) for id_ in ids):
+            raise Fault(400, "custom_id must be unique, and 1 to 64 letters, digits, hyphens or underscores")
+        if not 0 < len(items) <= MOST_BATCH_REQUESTS:
+            raise Fault(400, "a batch holds 1 to 100,000 requests")
+        results = [{"custom_id": item["custom_id"], "result": self._batch_result(item["params"])} for item in items]
+        random.Random(0).shuffle(results)
+        batch_id = f"msgbatch_{len(self.batches)}"
+        self.batches[batch_id] = (datetime.now(UTC), results)
+        if self.lose_batch_receipts:
+            self.lose_batch_receipts -= 1
+            http.transport.abort()
+        return web.json_response(self._batch(batch_id, ended=False))
+
+    def _batch_result(self, body):
+        try:
+            reply = self.reply(body)
+        except Fault as fault:
+            return {"type": "expired"} if fault.status == 429 else {"type": "errored", "error": fault.body()}
+        return {"type": "succeeded", "message": reply if isinstance(reply, dict) else {}}
+
+    def _batch(self, batch_id, ended):
+        if batch_id not in self.batches:
+            raise Fault(404, f"batch: {batch_id}")
+        created, results = self.batches[batch_id]
+        counts = Counter(item["result"]["type"] if ended else "processing" for item in results)
+        return {
+            "id": batch_id,
+            "type": "message_batch",
+            "processing_status": "ended" if ended else "in_progress",
+            "request_counts": {n: counts[n] for n in ("processing", "succeeded", "errored", "canceled", "expired")},
+            "created_at": created.isoformat(),
+            "expires_at": (created + timedelta(days=1)).isoformat(),
+            "results_url": f"{self.url}/v1/messages/batches/{batch_id}/results" if ended else None,
+        }
+
+    async def _get_batch(self, http):
+        return web.json_response(self._batch(http.match_info["id"], self.batches_end))
+
+    async def _list_batches(self, http):
+        newest_first = [self._batch(batch_id, self.batches_end) for batch_id in reversed(self.batches)]
+        return web.json_response({"data": newest_first, "has_more": False, "first_id": None, "last_id": None})
+
+    async def _batch_results(self, http):
+        lines = "".join(json.dumps(item) + "\n" for item in self.batches[http.match_info["id"]][1])
+        return web.Response(text=lines, content_type="application/binary")
+
+    async def _ledger(self, http):
+        return web.json_response({"billed": self.billed.total(), "distinct": len(self.billed), "usage": self.usage})
+
+    @web.middleware
+    async def _guard(self, http, handler):
+        try:
+            if http.path != "/ledger":
+                if http.headers.get("authorization") != f"Bearer {KEY}" and http.headers.get("x-api-key") != KEY:
+                    raise Fault(401, f"invalid key {http.headers.get('authorization')}")
+                if "anthropic-version" not in http.headers:
+                    raise Fault(400, "anthropic-version: header is required")
+                if http.method == "POST" and http.content_type != "application/json":
+                    raise Fault(400, "the body must be application/json")
+            return await handler(http)
+        except Fault as fault:
+            return web.json_response(fault.body(), status=fault.status, headers=fault.headers)
+
+    async def _start(self):
+        app = web.Application(middlewares=[self._guard], client_max_size=MOST_BATCH_BYTES)
+        app.router.add_post("/v1/messages", self._messages)
+        app.router.add_post("/v1/messages/batches", self._create_batch)
+        app.router.add_get("/v1/messages/batches", self._list_batches)
+        app.router.add_get("/v1/messages/batches/{id}", self._get_batch)
+        app.router.add_get("/v1/messages/batches/{id}/results", self._batch_results)
+        app.router.add_get("/ledger", self._ledger)
+        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024).start()
+        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
+
+    def __enter__(self):
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
+        self._thread.start()
+        asyncio.run_coroutine_threadsafe(self._start(), self._loop).result()
+        return self
+
+    def __exit__(self, *error):
+        asyncio.run_coroutine_threadsafe(self._runner.cleanup(), self._loop).result()
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+
+    @property
+    def flags(self):
+        return ["--model", "anthropic/claude-haiku-5-5", "--base-url", self.url]
+
+
+def flaky(share, script=subject, seed=0):
+    """The script, with that share of requests failing in ways that pass and are not billed."""
+    draw = random.Random(seed)
+
+    def sometimes(request):
+        if draw.random() < share:
+            status = draw.choice([429, 500, 504, 529])
+            raise Fault(status, headers={"retry-after": "0"} if status == 429 else {})
+        return script(request)
+
+    return sometimes
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--latency", type=float, default=0)
+    parser.add_argument("--faults", type=float, default=0)
+    parser.add_argument("--forget", action="store_true", help="keep no requests, so that memory stays flat")
+    options = parser.parse_args()
+    with ScriptedClaude(flaky(options.faults), latency=options.latency, keep=not options.forget) as server:
+        print(server.url, flush=True)
+        threading.Event().wait()
