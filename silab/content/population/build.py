@@ -85,7 +85,8 @@ def _weight(row: Row, column: str) -> float:
 
 
 def _lacks(mapping: SurveyMapping, columns: set[str]) -> list[str]:
-    kinds = {"fields": mapping.fields, "traits": mapping.traits, "items": {item.id: item for item in mapping.items}}
+    items = {item.id: item.coding() for item in mapping.items}
+    kinds = {"fields": mapping.fields, "traits": mapping.traits, "items": items}
     return [
         f"The file has no answers for {len(absent)} of the {len(parts)} {kind}: {', '.join(absent)}."
         for kind, parts in kinds.items()

@@ -47,7 +47,7 @@ def _splits(recipe: Recipe, mapping: SurveyMapping, survey: Survey) -> dict[str,
     return splits
 
 
-def real_levels(recipe: Recipe, mapping: SurveyMapping, survey: Survey, codes: Mapping[str, Sequence[str]]) -> Levels:
+def real_levels(survey: Survey, codes: Mapping[str, Sequence[str]]) -> Levels:
     people = {}
     for column, listed in codes.items():
         place = {code: level for level, code in enumerate(listed)}
@@ -129,7 +129,7 @@ def _nearest_valid(target: Floats, trust: Floats) -> Floats:
         values, vectors = np.linalg.eigh(matrix)
         matrix = (vectors * values.clip(LEAST_EIGENVALUE)) @ vectors.T
     spread = np.sqrt(np.diag(matrix))
-    return matrix / np.outer(spread, spread)
+    return np.asarray(matrix / np.outer(spread, spread))
 
 
 def _shares(taken: Floats, weights: Floats, choice: Choice) -> Floats:
@@ -142,7 +142,7 @@ def fit(recipe: Recipe, mapping: SurveyMapping, survey: Survey) -> Statistics:
     splits = _splits(recipe, mapping, survey)
     codes = {column: [code_of(str(code)) for code in leaves(split)] for column, split in splits.items()}
     choices = [choice for column, split in splits.items() for choice in choices_in(column, split)]
-    people = real_levels(recipe, mapping, survey, codes)
+    people = real_levels(survey, codes)
     counts = {name: np.bincount(own[own != ABSENT], minlength=len(codes[name])) for name, own in people.items()}
 
     home, raised = recipe.home, recipe.home.raised_codes(mapping)

@@ -14,6 +14,7 @@ from silab.content.population.margins import Margin, natural_margin, read_margin
 from silab.content.population.recipe import Levels
 from silab.errors import InputError
 
+BUNDLED_SIZE, BUNDLED_SEED = 50, 2020
 MOST_PERSONAS = 200_000
 LEAST_POOL = 20_000
 MOST_POOL = 1_300_000
@@ -117,7 +118,7 @@ def _round(pool: _Pool, quotas: Floats, margins: Sequence[Margin], n: int, seed:
     running *= n / running[-1]
 
     def sample(start: float) -> Wholes:
-        return np.diff(np.floor(running + start).astype(np.int64), prepend=0)
+        return np.diff(np.floor(running + start), prepend=0).astype(np.int64)
 
     def imbalance(start: float) -> float:
         errors = sample(start) - quotas

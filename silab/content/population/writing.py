@@ -1,5 +1,6 @@
 """Writing a pack whole or not at all."""
 
+import io
 from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,13 +18,12 @@ def require_free(out: Path) -> None:
         raise InputError(f"{out} already exists and is not an empty folder. Give a new --out, or remove it.")
 
 
-def write_yaml(path: Path, data: object, comment: str = "") -> None:
-    """Keys keep their order. Never replaces a file."""
-    yaml = YAML()
+def yaml_text(data: object) -> str:
+    """Keys keep their order."""
+    yaml, text = YAML(), io.StringIO()
     yaml.width = YAML_WIDTH
-    with path.open("x", encoding="utf-8", newline="\n") as file:
-        file.write(comment)
-        yaml.dump(data, file)
+    yaml.dump(data, text)
+    return text.getvalue()
 
 
 def write_pack(out: Path, info: PackInfo, personas: Iterable[Persona]) -> None:
@@ -35,7 +35,8 @@ def write_pack(out: Path, info: PackInfo, personas: Iterable[Persona]) -> None:
         draft.mkdir()
         for persona in personas:
             (draft / f"{persona.persona_id}.json").write_bytes(f"{persona.model_dump_json(indent=1)}\n".encode())
-        write_yaml(draft / PACK_FILE, {"format": info.format, **info.model_dump(mode="json", exclude_defaults=True)})
+        about = {"format": info.format, **info.model_dump(mode="json", exclude_defaults=True)}
+        (draft / PACK_FILE).write_bytes(yaml_text(about).encode())
         if not out.exists():
             draft.rename(out)
             return

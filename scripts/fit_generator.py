@@ -1,0 +1,35 @@
+"""Refit the generator from the ANES 2020 file, and draw the bundled pack again: `fit_generator.py FILE`."""
+
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import cyclopts
+
+from silab.cli.output import tell
+from silab.content.files import bundled
+from silab.content.population.build import read_survey
+from silab.content.population.fit import fit
+from silab.content.population.generate import BUNDLED_SEED, BUNDLED_SIZE, generate
+from silab.content.population.mapping import load_mapping
+from silab.content.population.recipe import load_recipe
+from silab.content.population.writing import write_pack
+
+
+def refit(file: Path, /) -> None:
+    recipe = load_recipe()
+    mapping = load_mapping(recipe.mapping)
+    survey = read_survey(mapping, file)
+    for warning in survey.warnings:
+        tell(warning)
+    statistics = fit(recipe, mapping, survey)
+    (bundled("personas") / "generator" / "statistics.json").write_bytes(f"{statistics.model_dump_json()}\n".encode())
+    made = generate(BUNDLED_SIZE, BUNDLED_SEED)
+    with TemporaryDirectory() as scratch:
+        write_pack(Path(scratch), made.info, made.personas)
+        for written in Path(scratch).iterdir():
+            shutil.copyfile(written, bundled("personas") / written.name)
+
+
+if __name__ == "__main__":
+    cyclopts.run(refit)

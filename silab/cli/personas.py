@@ -1,0 +1,159 @@
+"""`silab personas`: list and show a pack, build one from a survey, or generate one."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from cyclopts import App
+
+from silab.cli.output import plain, print_blocks, print_json, tell
+from silab.content.answers import number_text
+from silab.content.packs import BUNDLED_PACK, GENERATED_NOTE, PackInfo, load_pack
+from silab.content.population.build import build_pack
+from silab.content.population.draft import draft_mapping
+from silab.content.population.fetch import BY_HAND
+from silab.content.population.fetch import fetch as download
+from silab.content.population.mapping import load_mapping
+from silab.content.population.writing import require_free, write_pack
+from silab.content.selection import select
+from silab.errors import InputError, unknown
+from silab.report.blocks import Block, Notes, Table
+
+app = App(name="personas", help="List, show, build and generate packs of personas.")
+
+
+def _text(value: float | str) -> str:
+    return value if isinstance(value, str) else number_text(value)
+
+
+def _origin(info: PackInfo) -> list[str]:
+    return [line for line in (GENERATED_NOTE if info.generated else "", info.source) if line]
+
+
+def _about(info: PackInfo) -> dict[str, object]:
+    return {"pack": info.name, "generated": info.generated, "notes": _origin(info)}
+
+
+def _written(info: PackInfo, count: int, out: Path) -> Notes:
+    fields = sum(map(len, info.modules.values()))
+    size = f"{len(info.modules)} modules, {fields} fields and {len(info.items)} held-out items"
+    return Notes("", [f"Wrote {count:,} personas to {out}, with {size}.", *_origin(info)])
+
+
+@app.command(name="list")
+def list_personas(*, pack: str = BUNDLED_PACK, where: Sequence[str] = (), json: bool = False) -> None:
+    """List a pack's personas with their traits.
+
+    Args:
+        pack: The bundled pack's name, or a folder.
+        where: Conditions that all must hold, such as gender=woman "age>60".
+        json: Print JSON.
+    """
+    loaded = load_pack(pack)
+    members = select(loaded, where)
+    if json:
+        print_json({**_about(loaded.info), "personas": [one.model_dump(exclude={"answers"}) for one in members]})
+        return
+    traits = list(dict.fromkeys(name for member in members for name in member.traits))
+    rows = [[one.persona_id, *(_text(one.traits.get(name, "")) for name in traits)] for one in members]
+    count = f"{len(members):,} of the {len(loaded.ids):,} personas in {loaded.info.name}."
+    print_blocks([Table("", ["persona", *traits], rows), Notes("", [count, *_origin(loaded.info)])])
+
+
+@app.command
+def show(persona: str, /, *, pack: str = BUNDLED_PACK, modules: Sequence[str] = (), answers: bool = False, json: bool = False) -> None:
+    """Show a persona as a subject can see it.
+
+    Args:
+        persona: An id, such as anes_010.
+        pack: The bundled pack's name, or a folder.
+        modules: Only these modules.
+        answers: Add its held-out answers, which no subject sees.
+        json: Print JSON.
+    """
+    loaded = load_pack(pack)
+    one, info = loaded.persona(persona), loaded.info
+    for name in modules:
+        if name not in info.modules:
+            raise unknown("module", name, info.modules)
+    shown = one.within({name: info.modules[name] for name in modules or info.modules})
+    if json:
+        print_json({**_about(info), **one.model_dump(exclude=None if answers else {"answers"}), "modules": shown})
+        return
+    blocks: list[Block] = [Notes(one.persona_id, _origin(info))]
+    parts = {**shown, "Held-out answers": one.answers} if answers else shown
+    blocks += [Notes(name, [f"{field}: {text}" for field, text in fields.items()]) for name, fields in parts.items()]
+    print_blocks(blocks)
+
+
+@app.command
+def fetch(url: str | None = None, /, *, out: Path | None = None) -> None:
+    """Download a survey file.
+
+    Args:
+        url: Its address. There is no default.
+        out: The file to write. By default the address's own file name, in this folder.
+    """
+    if url is None:
+        raise InputError(f"Give the address of a survey file. {BY_HAND}")
+    path = download(url, out)
+    print(plain(f"Saved {path}. Next: silab personas build MAPPING {path} --out DIR"))
+    print("MAPPING is anes2020, anes2024, or a file from `silab personas init`.")
+
+
+@app.command
+def init(file: Path, /, *, out: Path | None = None) -> None:
+    """Draft a mapping for your own survey.
+
+    Args:
+        file: The survey: CSV (also gzipped or zipped), xlsx, Stata or SPSS.
+        out: The mapping file to write. By default the draft is printed.
+    """
+    if out and out.exists():
+        raise InputError(f"{out} already exists. Give another --out, or remove it.")
+    draft = draft_mapping(file)
+    for note in draft.notes:
+        tell(note)
+    if out is None:
+        print(draft.text, end="")
+        return
+    out.parent.mkdir(parents=True, exist_ok=True)
+    out.write_text(draft.text, encoding="utf-8")
+    print(plain(f"Wrote {out}. Check it, then run: silab personas build {out} {file} --out DIR"))
+
+
+@app.command
+def build(mapping: str, file: Path, /, *, out: Path) -> None:
+    """Turn a survey file into a pack of its respondents.
+
+    Args:
+        mapping: anes2020, anes2024, or a mapping file.
+        file: The survey: CSV (also gzipped or zipped), xlsx, Stata or SPSS.
+        out: A new or empty folder.
+    """
+    info, survey = build_pack(load_mapping(mapping), file, out)
+    print_blocks([Notes("Warnings", survey.warnings)] if survey.warnings else [])
+    print_blocks([_written(info, len(survey.respondents), out)])
+
+
+@app.command
+def generate(*, n: int, out: Path, seed: int = 0, margins: Path | None = None) -> None:
+    """Generate distinct personas from statistics of the ANES 2020 survey.
+
+    Args:
+        n: How many.
+        out: A new or empty folder.
+        seed: The same seed, n and margins give the same pack.
+        margins: Target shares: a table with the columns field, category and share, or YAML.
+    """
+    from silab.content.population.generate import generate as generate_pack
+
+    require_free(out)
+    made = generate_pack(n, seed, margins)
+    write_pack(out, made.info, made.personas)
+    rows = [
+        [share.field, share.category, f"{share.target:.1%}", f"{share.achieved:.1%}", f"{share.respondents:,}"]
+        for share in made.shares
+    ]
+    print_blocks([Table("", ["Field", "Category", "Target", "Achieved", "Real respondents"], rows)] if rows else [])
+    print_blocks([Notes("Warnings", made.warnings)] if made.warnings else [])
+    print_blocks([_written(made.info, n, out)])
