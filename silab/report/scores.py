@@ -1,4 +1,4 @@
-"""Scores as tables and plain words. Each table fits a terminal of 100 columns."""
+"""Scores as tables and plain words. Each table fits a terminal of 80 columns."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -9,6 +9,7 @@ from silab.scoring.rule import AXES
 
 NONE = "-"
 SUITE = "suite"
+CONFIDENCES = ("high", "medium-high", "medium", "approximate")
 MOST_EXPLAINED = 5  # protocols
 
 Scored = Mapping[str, Any]
@@ -21,8 +22,8 @@ def score_blocks(scores: Mapping[str, Any]) -> list[Block]:
     blocks: list[Block] = [
         Notes("Population", _provenance(scores.get("provenance", {}))),
         Table(
-            "Axes (0 to 1), and the evidence",
-            ["protocol", *AXES, "usable", "n", "human n", "confidence"],
+            "Axes (0 to 1): location (mean), dispersion (spread) and effect",
+            ["protocol", "mean", "spread", "effect", "usable", "n", "human n", "confidence"],
             [_evidence_row(score) for score in protocols],
         ),
         Table(
@@ -54,9 +55,13 @@ def _span(ends: list[float] | None) -> str:
     return f"{ends[0]:.0f}-{ends[1]:.0f}" if ends else NONE
 
 
-def _sizes(sizes: Iterable[int | None]) -> str:
-    known = sorted({size for size in sizes if size})
-    return "-".join(dict.fromkeys(map(str, known[:1] + known[-1:]))) or NONE
+def _smallest(sizes: Iterable[int | None]) -> str:
+    return str(min(filter(None, sizes), default=NONE))
+
+
+def _weakest(confidences: Iterable[str | None]) -> str:
+    known = filter(None, confidences)
+    return max(known, key=lambda word: (*CONFIDENCES, word).index(word), default=NONE)
 
 
 def _evidence_row(score: Scored) -> list[str]:
@@ -65,9 +70,9 @@ def _evidence_row(score: Scored) -> list[str]:
         score["protocol_id"],
         *(_figure(score["axes"][axis]["score"], 2) for axis in AXES),
         f"{answers['ok']}/{answers['total']}" if answers else NONE,
-        _sizes(condition["n"] for condition in conditions),
-        _sizes(condition["human_n"] for condition in conditions),
-        ", ".join(dict.fromkeys(filter(None, (condition["confidence"] for condition in conditions)))) or NONE,
+        _smallest(condition["n"] for condition in conditions),
+        _smallest(condition["human_n"] for condition in conditions),
+        _weakest(condition["confidence"] for condition in conditions),
     ]
 
 
@@ -129,9 +134,12 @@ def _each(protocols: list[Scored], key: str) -> list[str]:
 def _key(protocols: list[Scored], suite: Scored) -> list[str]:
     if suite["overall"] is None:
         return []
-    lines = ["chance: the score of uniform answers. 95%: the score's interval. people: what people score at this n."]
+    lines = [
+        "n, human n and confidence are those of the weakest condition.",
+        "chance: the score of uniform answers. 95%: the score's interval. people: what people score at this n.",
+    ]
     if suite["provisional"]:
-        lines.append(f"provisional: a condition has fewer than {PROVISIONAL_BELOW} subjects.")
+        lines.append(f"provisional: a condition has fewer than {PROVISIONAL_BELOW} subjects, so all figures are rough.")
     if any(condition["pooled"] for score in protocols for condition in score["conditions"].values()):
         lines.append("Probabilities are less noisy than single answers, so they are set beside more than n people.")
     return lines

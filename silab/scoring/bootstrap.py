@@ -1,4 +1,4 @@
-"""How far a score would move with other personas: a seeded Bayesian bootstrap (Rubin 1981) over whole personas.
+"""How far a score would move with other personas: a seeded Bayesian bootstrap over whole personas.
 
 A resample gives each persona a random weight, so none leaves a condition empty and each is a few weighted sums.
 """
@@ -44,12 +44,13 @@ class Resampled:
     def interval(self) -> tuple[float, float]:
         """95% for the score of the whole population.
 
-        Noise can only lower an item that truly matches, and a plain bootstrap misses that. So the upper end adds back
-        what noise costs the kindest population (after Fang and Santos 2019).
+        Noise can only lower an item that truly matches, and a plain bootstrap misses that. So the upper end is the
+        score plus what noise would cost the kindest population, or that population's own upper end if it is higher.
         """
         low, high = middle(self.scores)
         cost = self.kindest_point - middle(self.kindest_scores)[0]
-        return min(low, self.point), min(100.0, max(high, self.point, self.point + cost))
+        margin = max(0.0, high - math.fsum(self.scores) / len(self.scores))
+        return min(low, self.point), min(100.0, max(high, self.point + cost, self.kindest_point + margin))
 
 
 class Resampler:

@@ -26,10 +26,12 @@ from silab.seeds import seeded
 
 # A larger sample is drawn at this size and shrunk towards the histogram, which gives it the right covariance.
 MOST_DRAWN = 200
+DRAWS = 3000  # for the threshold; the first of them also serve the band
+TICKETS = 2**16
 MOST_DISTINCT = 500
 MOST_EFFECTIVE_N = 1000
 # A little over 95%, so that the error of simulating the threshold does not push false flags past 5%.
-THRESHOLD_QUANTILE = 0.96
+THRESHOLD_QUANTILE = 0.955
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,8 @@ class People:
         mean, variance = mean_and_variance(dict(self.shares))
         centre, factor = Moments(n, mean, math.sqrt(variance)), self.noise(n) if study_noise else 1.0
         means, sds, _ = _draw(self, n)
-        return (Moments(n, mean, sd).stretched(centre, factor) for mean, sd in zip(means, sds, strict=True))
+        draws = zip(means, sds, strict=True)
+        return (Moments(n, mean, sd).stretched(centre, factor) for mean, sd in draws)
 
 
 def people_in(protocol: Protocol, name: str) -> People | None:
@@ -107,7 +110,7 @@ def shape_of(protocol: Protocol, name: str, sample: Sample) -> Shape | None:
     excess = [simulated.get(value, 0) - human.get(value, 0) for value in values]
     percent = 100 / (protocol["response"]["max"] - protocol["response"]["min"])
     distance = percent * math.fsum(map(mul, map(abs, accumulate(excess)), _steps(values)))
-    threshold = percent * people.noise(n) * sorted(_draw(people, n)[2])[round(THRESHOLD_QUANTILE * RESAMPLES)]
+    threshold = percent * people.noise(n) * sorted(_draw(people, n)[2])[round(THRESHOLD_QUANTILE * DRAWS)]
     return {
         "wasserstein": distance,
         "total_variation": math.fsum(map(abs, excess)) / 2,
@@ -144,14 +147,19 @@ def _draw(people: People, n: int) -> tuple[Sequence[float], Sequence[float], Seq
     size = min(n, MOST_DRAWN)
     shrink = math.sqrt(size / n)
     expected = [size * below for below in accumulate(shares.values())]
+    # Two random bytes pick a ticket, which is several times quicker than `random.choices`.
+    holders: list[int] = []
+    for place, below in enumerate(accumulate(shares.values())):
+        holders += [place] * (round(below * TICKETS) - len(holders))
     rng = seeded(0, "people", people.name)
     means, sds, distances = array("d"), array("d"), array("d")
-    for _ in range(RESAMPLES):
-        drawn = Counter(rng.choices(places, cum_weights=expected, k=size))
+    for _ in range(DRAWS):
+        drawn = Counter(map(holders.__getitem__, array("H", rng.randbytes(2 * size))))
         counts = list(map(drawn.get, places, repeat(0)))
-        first = shrink * sum(map(mul, counts, values)) / size
-        second = variance + shrink * (sum(map(mul, counts, squares)) / size - grid_variance)
-        means.append(mean + first)
-        sds.append(math.sqrt(max(0.0, second - first**2) * n / (n - 1)))
+        if len(means) < RESAMPLES:
+            first = shrink * sum(map(mul, counts, values)) / size
+            second = variance + shrink * (sum(map(mul, counts, squares)) / size - grid_variance)
+            means.append(mean + first)
+            sds.append(math.sqrt(max(0.0, second - first**2) * n / (n - 1)))
         distances.append(shrink * sum(map(mul, map(abs, map(sub, accumulate(counts), expected)), steps)) / size)
     return means, sds, distances
