@@ -146,12 +146,12 @@ modules:
   - campaign_news_from_tv
   - campaign_news_from_newspapers
   - campaign_news_from_internet
-  - watches_hannity
-  - watches_tucker_carlson
-  - watches_rachel_maddow
-  - watches_anderson_cooper
+  - campaign_news_from_radio
   - uses_facebook
   - uses_twitter
+  - uses_instagram
+  - uses_reddit
+  - uses_youtube
   - checks_facebook
   religion_community:
   - religion

@@ -46,7 +46,7 @@ phases:
         society_must_ensure_equal_opportunity, unequal_chances_are_no_big_problem, warmth_to_scientists,
         man_works_and_woman_keeps_home]
       media_consumption: [trust_in_news_media, campaign_news_from_tv, campaign_news_from_newspapers,
-        campaign_news_from_internet, watches_hannity, watches_rachel_maddow, uses_facebook, uses_twitter]
+        campaign_news_from_internet, campaign_news_from_radio, uses_facebook, uses_twitter, uses_youtube]
       religion_community: [religion, religion_in_own_life, the_bible_is, ever_attends_religious_services,
         warmth_to_christian_fundamentalists, warmth_to_christians, children_at_home]
       local_context: [state, region, lives_in, years_in_community]

@@ -39,13 +39,28 @@ splits:
          33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 44, 45, 46, 47, 48, 49, 50, 51, 53, 54, 55, 56]
       - [57, 58, 59]
 
+# A copula knows only "more with age" and "less with age", but children, work and income rise and then fall. These
+# columns take their shares from the person's age band. Age must be the mapping's first field.
+life_course:
+  bands_from: [20, 22, 25, 30, 35, 40, 45, 50, 55, 60, 65, 70, 75]
+  columns:
+    - V201508   # marital status
+    - V201511x  # education
+    - V201617x  # income
+    - V201516   # military
+    - V201517   # work
+    - V201567   # children
+    - V201620   # health insurance
+    - V202562   # student loans
+    - V202564   # retirement account
+
 # Nobody has lived somewhere for longer than they have lived, and those who came as children grew up there.
 home: {state: V203001, grew_up: V201575, same: 0, age: V201507x, years: V201576, childhood_ends: 10}
 
 # Applied in order. When every condition holds, `column` takes the code `becomes`, or no value if there is none.
 # With `among`, only those codes change. Without it the rule is a gate, and the people behind it stay out of the fit.
 rules:
-  - {when: {V201507x: {max: 19}}, column: V201508, becomes: 6}                        # teenagers have never married
+  - {when: {V201507x: {max: 19}}, column: V201508, among: [1, 2], becomes: 6}         # teenagers have never married
   - {when: {V201507x: {max: 23}}, column: V201508, among: [3, 4, 5], becomes: 6}
   - {when: {V201507x: {max: 39}}, column: V201508, among: [3], becomes: 1}            # no young widows
   - {when: {V201507x: {max: 21}}, column: V201511x, among: [4, 5], becomes: 3}        # degrees take time
@@ -55,6 +70,7 @@ rules:
   - {when: {V201507x: {min: 55}}, column: V201516, among: [1], becomes: 2}            # too old for active duty
   - {when: {V201516: [1]}, column: V201517, becomes: 1}                               # active duty is paid work
   - {when: {V201554: [2]}, column: V201549x, becomes: 3}                              # born in Puerto Rico
+  - {when: {V201554: [4], V201549x: [3, 4]}, column: V201553, among: [1], becomes: 3} # immigrants' parents
   - {when: {V201554: [1]}, column: V201575, among: [57, 58, 59], becomes: 0}          # raised abroad only if born there
   - {when: {V201554: [2]}, column: V201575, among: [58, 59], becomes: 57}
   - {when: {V201554: [3]}, column: V201575, among: [57, 59], becomes: 58}
@@ -62,12 +78,12 @@ rules:
   - {when: {V201435: [9, 10]}, column: V201434, becomes: 3}                           # atheists, agnostics and the Bible
   - {when: {V201435: [9]}, column: V201433, among: [1, 2, 3], becomes: 5}             # and religion's importance
   - {when: {V201435: [10]}, column: V201433, among: [1, 2], becomes: 4}
-  - {when: {V201151: {max: 30}, V201152: {min: 70}}, column: V202110x, among: [1], becomes: 2}  # votes follow feelings
-  - {when: {V201151: {min: 70}, V201152: {max: 30}}, column: V202110x, among: [2], becomes: 1}
+  - {when: {V201152: {max: 15}}, column: V201129x, among: [1, 2], becomes: 3}         # approval follows warmth to Trump
+  - {when: {V201152: {min: 85}}, column: V201129x, among: [3, 4], becomes: 2}
+  - {when: {V201151: {max: 50}, V201152: {min: 70}}, column: V202110x, among: [1], becomes: 2}  # and so do votes
+  - {when: {V201151: {min: 40}, V201152: {max: 30}}, column: V202110x, among: [2], becomes: 1}
+  - {when: {V201231x: [1, 2, 3], V201129x: [4]}, column: V202110x, among: [2], becomes: 1}
+  - {when: {V201231x: [5, 6, 7], V201129x: [1]}, column: V202110x, among: [1], becomes: 2}
   - {when: {V202109x: [0]}, column: V202110x}                                         # no vote, no candidate
   - {when: {V201620: [2]}, column: V201621}                                           # no insurance to lose
   - {when: {V202541a: [0]}, column: V202542}                                          # not on Facebook
-  - {when: {V201629a: [0]}, column: V201630b}                                         # no television, no programs
-  - {when: {V201629a: [0]}, column: V201630c}
-  - {when: {V201629a: [0]}, column: V201630d}
-  - {when: {V201629a: [0]}, column: V201630j}

@@ -1,5 +1,6 @@
 # The ANES 2020 Time Series file as personas. docs/personas.md describes the format.
 # Each label is the codebook's own. The choice of fields and their wording are model-labelled.
+# The television programs (V201630a to s) are left out: in the release of 24 March 2021 they do not match their labels.
 format: 1
 name: anes2020
 source: American National Election Studies, 2020 Time Series Study (electionstudies.org)
@@ -760,21 +761,9 @@ modules:
       column: V201629c
       label: "PRE: MEDIA SOURCES R USED TO FOLLOW PRESIDENTIAL CAMPAIGN: INTERNET SITES"
       values: *mentioned
-    watches_hannity:
-      column: V201630b
-      label: "PRE: MENTION: TV PROG - HANNITY (FOX)"
-      values: *mentioned
-    watches_tucker_carlson:
-      column: V201630c
-      label: "PRE: MENTION: TV PROG - TUCKER CARLSON TONIGHT (FOX)"
-      values: *mentioned
-    watches_rachel_maddow:
-      column: V201630d
-      label: "PRE: MENTION: TV PROG - THE RACHEL MADDOW SHOW (MSNBC)"
-      values: *mentioned
-    watches_anderson_cooper:
-      column: V201630j
-      label: "PRE: MENTION: TV PROG - ANDERSON COOPER 360 (CNN)"
+    campaign_news_from_radio:
+      column: V201629d
+      label: "PRE: MEDIA SOURCES R USED TO FOLLOW PRESIDENTIAL CAMPAIGN: RADIO NEWS"
       values: *mentioned
     uses_facebook:
       column: V202541a
@@ -783,6 +772,18 @@ modules:
     uses_twitter:
       column: V202541b
       label: "POST: WHICH SOCIAL MEDIA PLATFORMS R VISITED - TWITTER"
+      values: *mentioned
+    uses_instagram:
+      column: V202541c
+      label: "POST: WHICH SOCIAL MEDIA PLATFORMS R VISITED - INSTAGRAM"
+      values: *mentioned
+    uses_reddit:
+      column: V202541d
+      label: "POST: WHICH SOCIAL MEDIA PLATFORMS R VISITED - REDDIT"
+      values: *mentioned
+    uses_youtube:
+      column: V202541e
+      label: "POST: WHICH SOCIAL MEDIA PLATFORMS R VISITED - YOUTUBE"
       values: *mentioned
     checks_facebook:
       column: V202542

@@ -1,5 +1,6 @@
 # The ANES 2024 Time Series file as personas. docs/personas.md describes the format.
 # Each label is the codebook's own. The choice of fields and their wording are model-labelled.
+# V242253x (reducing inequality) is left out: it is wrong in releases before that of 8 August 2025.
 format: 1
 name: anes2024
 source: American National Election Studies, 2024 Time Series Study (electionstudies.org)
@@ -742,17 +743,9 @@ modules:
       column: V241600c
       label: "PRE: MEDIA R USED TO FOLLOW PRESIDENTIAL CAMPAIGN: INTERNET SITES [MENTION]"
       values: *mentioned
-    watches_hannity:
-      column: V241601b
-      label: "PRE: TV SHOWS R WATCHES REGULARLY - HANNITY [MENTION]"
-      values: *mentioned
-    watches_rachel_maddow:
-      column: V241601d
-      label: "PRE: TV SHOWS R WATCHES REGULARLY - RACHEL MADDOW SHOW [MENTION]"
-      values: *mentioned
-    watches_anderson_cooper:
-      column: V241602a
-      label: "PRE: TV SHOWS R WATCHES REGULARLY - ANDERSON COOPER 360 [MENTION]"
+    campaign_news_from_radio:
+      column: V241600d
+      label: "PRE: MEDIA R USED TO FOLLOW PRESIDENTIAL CAMPAIGN: RADIO NEWS [MENTION]"
       values: *mentioned
     uses_facebook:
       column: V242577a
@@ -761,6 +754,18 @@ modules:
     uses_twitter:
       column: V242577b
       label: "POST: WHICH SOCIAL MEDIA PLATFORMS R VISITED - TWITTER [MENTION]"
+      values: *mentioned
+    uses_instagram:
+      column: V242577c
+      label: "POST: WHICH SOCIAL MEDIA PLATFORMS R VISITED - INSTAGRAM [MENTION]"
+      values: *mentioned
+    uses_reddit:
+      column: V242577d
+      label: "POST: WHICH SOCIAL MEDIA PLATFORMS R VISITED - REDDIT [MENTION]"
+      values: *mentioned
+    uses_youtube:
+      column: V242577e
+      label: "POST: WHICH SOCIAL MEDIA PLATFORMS R VISITED - YOUTUBE [MENTION]"
       values: *mentioned
     checks_facebook:
       column: V242578
@@ -944,10 +949,6 @@ modules:
       column: V242350
       label: "POST: SHOULD THE MINIMUM WAGE BE RAISED, KEPT THE SAME, OR LOWERED"
       values: {1: raised, 2: kept the same, 3: lowered, 4: eliminated}
-    government_reducing_inequality:
-      column: V242253x
-      label: "POST: SUMMARY: FAVOR/OPPOSE GOVERNMENT TRYING TO REDUCE INCOME INEQUALITY"
-      values: *favor_7
     bathroom_of_identified_gender:
       column: V241372x
       label: "PRE: SUMMARY: APPROVE/DISAPPROVE TRANSGENDER PEOPLE USE BATHROOM THAT MATCHES GENDER IDENTITY"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from cyclopts import App
 
-from silab.cli.output import plain, print_blocks, print_json, tell
+from silab.cli.output import print_blocks, print_json, tell
 from silab.content.answers import number_text
 from silab.content.packs import BUNDLED_PACK, GENERATED_NOTE, PackInfo, load_pack
 from silab.content.population.build import build_pack
@@ -16,7 +16,7 @@ from silab.content.population.mapping import load_mapping
 from silab.content.population.writing import require_free, write_pack
 from silab.content.selection import select
 from silab.errors import InputError, unknown
-from silab.report.blocks import Block, Notes, Table
+from silab.report.blocks import Block, Notes, Table, plain
 
 app = App(name="personas", help="List, show, build and generate packs of personas.")
 

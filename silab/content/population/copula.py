@@ -20,21 +20,36 @@ def stream(seed: int, purpose: str, *labels: object) -> np.random.RandomState:
     return np.random.RandomState(divmod(derive_seed(seed, purpose, *labels), 2**32))
 
 
+def _cuts(shares: list[float], spread: float) -> NDArray[np.float64]:
+    running = np.cumsum(shares)
+    return np.asarray(ndtri(running[:-1] / running[-1]) * spread)
+
+
 class _GroupCopula:
-    def __init__(self, group: Group) -> None:
+    """`bands` gives the age band of each entry of the first choice, which is age."""
+
+    def __init__(self, group: Group, bands: NDArray[np.intp]) -> None:
+        self._bands = bands
         self._factor = np.zeros((len(group.factor),) * 2)
         for place, row in enumerate(group.factor):
             self._factor[place, : len(row)] = row
+        # The first column is age's part in each choice. Life-course choices get that from their bands instead.
+        self._factor[list(group.shares_by_age), 0] = 0
         spreads = np.sqrt((self._factor**2).sum(axis=1)) * NOISE_SCALE
-        self._cuts = [
-            ndtri((np.cumsum(shares) / np.cumsum(shares)[-1])[:-1]) * spread
-            for shares, spread in zip(group.shares, spreads, strict=True)
-        ]
+        self._cuts = list(map(_cuts, group.shares, spreads))
+        self._cuts_by_age = {
+            place: np.array([_cuts(shares, spreads[place]) for shares in by_band])
+            for place, by_band in group.shares_by_age.items()
+        }
 
     def entries(self, noise: NDArray[np.float64]) -> NDArray[np.int16]:
         # Both sides hold whole numbers, so the product is exact, and the same under every BLAS.
         latent = self._factor @ noise.T
-        return np.array([cuts.searchsorted(row) for cuts, row in zip(self._cuts, latent, strict=True)], dtype=np.int16)
+        taken = np.array([cuts.searchsorted(row) for cuts, row in zip(self._cuts, latent, strict=True)], dtype=np.int16)
+        bands = self._bands[taken[0]]
+        for place, cuts in self._cuts_by_age.items():
+            taken[place] = (cuts[bands] < latent[place, :, np.newaxis]).sum(axis=1)
+        return taken
 
 
 class Generator:
@@ -42,7 +57,8 @@ class Generator:
         self.recipe = recipe
         self.mapping = mapping
         self.statistics = statistics
-        self._copulas = [_GroupCopula(group) for group in statistics.groups]
+        bands = recipe.life_course.bands(statistics.codes[recipe.home.age])
+        self._copulas = [_GroupCopula(group, bands) for group in statistics.groups]
 
     def batch(self, seed: int, number: int) -> Levels:
         """BATCH people, in proportion to the population. The same seed and number give the same people."""

@@ -138,6 +138,14 @@ def _shares(taken: Floats, weights: Floats, choice: Choice) -> Floats:
     return np.asarray(totals / totals.sum() if seen.any() else np.ones(len(totals)) / len(totals))
 
 
+def _shares_by_age(taken: Floats, weights: Floats, overall: Floats, bands: Floats, count: int) -> list[list[float]]:
+    """Each band gains one person's worth of the overall shares, so that none is empty."""
+    seen = ~np.isnan(taken) & ~np.isnan(bands)
+    totals = np.tile(overall, (count, 1))
+    np.add.at(totals, (bands[seen].astype(int), taken[seen].astype(int)), weights[seen])
+    return list((totals / totals.sum(axis=1, keepdims=True)).round(3).tolist())
+
+
 def fit(recipe: Recipe, mapping: SurveyMapping, survey: Survey) -> Statistics:
     splits = _splits(recipe, mapping, survey)
     codes = {column: [code_of(str(code)) for code in leaves(split)] for column, split in splits.items()}
@@ -156,6 +164,8 @@ def fit(recipe: Recipe, mapping: SurveyMapping, survey: Survey) -> Statistics:
     grouping = mapping.traits[recipe.group]
     names = np.array([*(grouping.values[code] for code in codes[grouping.column]), ""])[people[grouping.column]]
     everyone, all_weights = entries(people, choices), np.array(survey.weights)
+    course = recipe.life_course
+    bands = np.append(course.bands(codes[home.age]), np.nan)[people[home.age]]
     groups = []
     for name in dict.fromkeys(grouping.values.values()):
         taken, weights = everyone[names == name], all_weights[names == name]
@@ -166,6 +176,13 @@ def fit(recipe: Recipe, mapping: SurveyMapping, survey: Survey) -> Statistics:
                 name=name,
                 share=round(weights.sum() / all_weights[names != ""].sum(), 4),
                 shares=[own.round(4).tolist() for own in shares],
+                shares_by_age={
+                    place: _shares_by_age(
+                        taken[:, place], weights, shares[place], bands[names == name], len(course.bands_from) + 1
+                    )
+                    for place, choice in enumerate(choices)
+                    if choice.column in course.columns
+                },
                 factor=[row[: place + 1].tolist() for place, row in enumerate(factor)],
             )
         )

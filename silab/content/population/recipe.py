@@ -46,12 +46,21 @@ class Home(Record):
         return {code: raised[name] for code, name in words[self.state].items()}
 
 
+class LifeCourse(Record):
+    bands_from: tuple[int, ...]
+    columns: tuple[str, ...]
+
+    def bands(self, ages: Sequence[str]) -> NDArray[np.intp]:
+        return np.searchsorted(self.bands_from, np.array(ages, dtype=float), side="right")
+
+
 class Recipe(Record):
     format: Literal[1]
     mapping: str
     group: str
     balance: tuple[str, ...]
     splits: dict[str, list[Any]]
+    life_course: LifeCourse
     home: Home
     rules: tuple[Rule, ...]
 
@@ -67,6 +76,7 @@ class Group(Record):
     name: str
     share: float
     shares: list[list[float]]  # for each choice, of each entry
+    shares_by_age: dict[int, list[list[float]]]  # for each life-course choice, in each age band
     factor: list[list[int]]  # the rows of the correlations' Cholesky factor, times FACTOR_SCALE
 
 
