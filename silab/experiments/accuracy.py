@@ -1,0 +1,152 @@
+"""A survey's summary: how often each arm answered as the respondents did, and whether that needed a model."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from silab.analysis.agreement import MEASURES
+from silab.analysis.paired import ALPHA, holm, paired_test, trend
+from silab.content.answers import number_text
+from silab.content.packs import Pack
+from silab.content.rules import STRATEGIES
+from silab.content.selection import field_values
+from silab.experiments.arms import Arm, Tally
+from silab.experiments.base import Row, Summary
+from silab.experiments.held_out import BASELINES, HeldOut
+
+SUMMARY_FORMAT = 1
+RETRIEVAL, STATIC = "full_framework", "baseline_static"
+BREAKDOWNS = ("domain", "item", "persona")  # always in the summary
+MOST_NUMBERS_APART = 12
+NOT_KNOWN = "(not known)"
+
+Figures = dict[str, Any]
+
+
+def analyse_survey(rows: Iterable[Row], pack: Pack, by: str | None = None) -> Summary:
+    """`by` names a trait or field of the pack, by which each arm's figures are also given."""
+    groups = None if by is None or by in BREAKDOWNS else _groups(pack, by)
+    held_out = HeldOut(pack)
+    arms = _arms(rows, held_out)
+    described = [_describe(arm, held_out, groups) for arm in arms]
+    for name in BASELINES:
+        _judge([one["against"][name] for one in described if name in one["against"]])
+    return {
+        "format": SUMMARY_FORMAT,
+        "pack": pack.info.name,
+        "generated": pack.info.generated,
+        "respondents": len(pack.ids),
+        "party_trait": held_out.party_trait,
+        "parties": held_out.parties,
+        "stand_ins": {item.id: item.stand_in for item in pack.info.items if item.stand_in},
+        "by": by,
+        "arms": described,
+        "comparisons": [test for measure in MEASURES for test in _comparisons(arms, measure)],
+        "retrieval": _retrieval(arms),
+    }
+
+
+def _arms(rows: Iterable[Row], held_out: HeldOut) -> list[Arm]:
+    phases: dict[int | None, dict[str, Tally]] = defaultdict(lambda: defaultdict(lambda: Tally(held_out)))
+    for row in rows:
+        phases[row["phase"]][row["strategy"]].add(row)
+    arms = []
+    for phase in sorted(phases, key=lambda phase: (phase is None, phase)):
+        tallies = phases[phase]
+        people = held_out.people(sorted({id_ for tally in tallies.values() for id_ in tally.said}))
+        arms += [Arm(phase, name, tallies[name], people, held_out) for name in STRATEGIES if name in tallies]
+    return arms
+
+
+def _describe(arm: Arm, held_out: HeldOut, groups: Mapping[str, set[str]] | None) -> Figures:
+    asked = {id_: row for row, id_ in enumerate(arm.people.ids) if id_ in arm.tally.said}
+    items = {columns.item.id: place for place, columns in enumerate(held_out.items) if arm.asked[:, place].any()}
+    everyone, everything = list(asked.values()), list(items.values())
+    domains = defaultdict(list)
+    for place in everything:
+        domains[held_out.items[place].item.domain].append(place)
+
+    def figures(rows: Sequence[int], places: Sequence[int]) -> Figures:
+        return {**arm.accuracy(rows, places), **arm.shape(rows, places)}
+
+    described = {
+        "phase": arm.phase,
+        "strategy": arm.strategy,
+        "statuses": dict(arm.tally.statuses),
+        **figures(everyone, everything),
+        **arm.other_matches(),
+        "against": {name: paired_test(arm.lead_over_baseline(name)) for name in arm.people.baselines},
+        "use": arm.tally.use(arm.strategy),
+        "by_domain": {domain: figures(everyone, places) for domain, places in domains.items()},
+        "by_item": {id_: figures(everyone, [place]) for id_, place in items.items()},
+        "by_persona": {id_: arm.accuracy([row], everything) for id_, row in asked.items()},
+    }
+    if groups is not None:
+        found = {name: [row for id_, row in asked.items() if id_ in ids] for name, ids in groups.items()}
+        described["by_group"] = {name: figures(rows, everything) for name, rows in found.items() if rows}
+    return described
+
+
+def _groups(pack: Pack, field: str) -> dict[str, set[str]]:
+    """The personas with each value of a field. A number with many values is cut at the pack's quartiles."""
+    values = field_values(pack, field)
+    numbers = {id_: value for id_, value in values.items() if not isinstance(value, str)}
+    names = {id_: value if isinstance(value, str) else number_text(value) for id_, value in values.items()}
+    if len(set(numbers.values())) > MOST_NUMBERS_APART:
+        every = np.array(list(numbers.values()))
+        bands = np.searchsorted(np.quantile(every, [0.25, 0.5, 0.75]), every)
+        spans = {
+            b: f"{number_text(every[bands == b].min())} to {number_text(every[bands == b].max())}" for b in {*bands}
+        }
+        names |= {id_: spans[band] for id_, band in zip(numbers, bands, strict=True)}
+    groups = defaultdict(set)
+    for id_ in sorted(pack.ids, key=lambda id_: (id_ not in names, numbers.get(id_, np.inf), names.get(id_))):
+        groups[names.get(id_, NOT_KNOWN)].add(id_)
+    return groups
+
+
+def _pairs(arms: Sequence[Arm]) -> Iterator[tuple[Arm, Arm]]:
+    return ((later, earlier) for earlier, later in combinations(arms, 2) if later.phase == earlier.phase)
+
+
+def _comparisons(arms: Sequence[Arm], measure: str) -> list[Figures]:
+    tests = [
+        {"phase": arm.phase, "strategy": arm.strategy, "against": other.strategy, "measure": measure}
+        | paired_test(arm.lead_over(other, measure))
+        for arm, other in _pairs(arms)
+    ]
+    _judge(tests, more_is_better=measure != "mean_error")
+    return tests
+
+
+def _judge(family: Sequence[Figures], *, more_is_better: bool = True) -> None:
+    """Add Holm's correction over the family, and the verdict of the corrected t test."""
+    for name in ("p", "wilcoxon_p"):
+        for test, adjusted in zip(family, holm([test[name] for test in family]), strict=True):
+            test[f"holm_{name}"] = adjusted
+    for test in family:
+        if test["holm_p"] is None:
+            test["verdict"] = "untestable"
+        elif test["holm_p"] >= ALPHA:
+            test["verdict"] = "unclear"
+        else:
+            test["verdict"] = "better" if (test["difference"] > 0) == more_is_better else "worse"
+
+
+def _retrieval(arms: Sequence[Arm]) -> Figures | None:
+    """Retrieval's lead in exact match over the static backstory, in all phases together and along them."""
+    leads = {
+        arm.phase: arm.lead_over(other, "exact_match")
+        for arm, other in _pairs(arms)
+        if (arm.strategy, other.strategy) == (RETRIEVAL, STATIC) and arm.phase is not None
+    }
+    if len(leads) < 2:
+        return None
+    phases = np.concatenate([np.full(len(lead), float(phase)) for phase, lead in leads.items()])
+    pooled = np.concatenate(list(leads.values()))
+    overall = paired_test(pooled)
+    _judge([overall])
+    return {"phases": list(leads), "overall": overall, "trend": trend(phases, pooled)}

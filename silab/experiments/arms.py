@@ -1,0 +1,173 @@
+"""One arm of one phase: its rows added up by persona, and the figures for any of its personas and items."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+
+from silab.analysis import agreement
+from silab.analysis.agreement import MEASURES, Credit, normalised, persona_means
+from silab.analysis.paired import Floats, interval, mean
+from silab.content.rules import MODULES_TOOL, SKILL_TOOL, STRATEGIES
+from silab.experiments.base import Row
+from silab.experiments.held_out import HeldOut, People
+
+LEAST_IN_PARTY = 2
+
+
+class Tally:
+    """Memory grows with the personas, not with their rows."""
+
+    def __init__(self, held_out: HeldOut) -> None:
+        self._items = {columns.item.id: (place, columns) for place, columns in enumerate(held_out.items)}
+        self._starts = [0, *accumulate(columns.size for columns in held_out.items)]
+        self.said: dict[str, Floats] = {}  # by persona: every item's columns, end to end
+        self.asked: dict[str, Floats] = {}  # by persona: trials of each item
+        self.probabilities = False
+        self.statuses: Counter[str] = Counter()
+        self._skills: Counter[str] = Counter()
+        self._modules: Counter[str] = Counter()
+        self._counts: Counter[str] = Counter()
+        self._cost: float | None = 0.0
+
+    def add(self, row: Row) -> None:
+        persona, (place, columns) = row["persona_id"], self._items[row["question_id"]]
+        if persona not in self.said:
+            self.said[persona], self.asked[persona] = np.zeros(self._starts[-1]), np.zeros(len(self._items))
+        self.asked[persona][place] += 1
+        self.statuses[row["status"]] += 1
+        said = self.said[persona][self._starts[place] :]
+        if row["status"] == "ok" and row["probabilities"]:
+            self.probabilities = True
+            for key, share in row["probabilities"].items():
+                said[columns.of_key[key]] += share
+        elif row["status"] == "ok":
+            said[columns.of_label[row["answer"]]] += 1
+        self._add_use(row)
+
+    def _add_use(self, row: Row) -> None:
+        self._counts.update({name: row[name] for name in ("input_tokens", "output_tokens")})
+        self._cost = None if self._cost is None or row["cost"] is None else self._cost + row["cost"]
+        # A trial that the provider broke off says nothing of what the subject would have fetched.
+        if row["status"] != "error":
+            self._skills.update([row["skill"]] if row["skill"] else [])
+            self._modules.update(row["modules"] or [])
+            self._counts.update(no_skill=int(not row["skill"]), no_modules=int(not row["modules"]))
+
+    def by_item(self, ids: Sequence[str]) -> tuple[list[Floats], Floats]:
+        """For these personas: each item's answers added up, and the trials of each item."""
+        said = np.array([self.said.get(id_, np.zeros(self._starts[-1])) for id_ in ids])
+        asked = np.array([self.asked.get(id_, np.zeros(len(self._items))) for id_ in ids])
+        return np.split(said, self._starts[1:-1], axis=1), asked
+
+    def use(self, strategy: str) -> dict[str, Any]:
+        """Tools, tokens and cost, for one answer. Unusable answers were paid for too, and so they count."""
+        tools, replies = STRATEGIES[strategy].tools, self.statuses.total() - self.statuses["error"]
+
+        def each(total: float | None, applies: bool = True) -> float | None:
+            return total / replies if total is not None and replies and applies else None
+
+        return {
+            "skills": dict(self._skills.most_common()),
+            "modules": dict(self._modules.most_common()),
+            "modules_fetched": each(self._modules.total(), MODULES_TOOL in tools),
+            "skipped_skill": each(self._counts["no_skill"], SKILL_TOOL in tools),
+            "skipped_modules": each(self._counts["no_modules"], MODULES_TOOL in tools),
+            "input_tokens": each(self._counts["input_tokens"]),
+            "output_tokens": each(self._counts["output_tokens"]),
+            "cost": each(self._cost),
+        }
+
+
+class Arm:
+    """The arms of a phase share `people`, so that their rows line up. A persona's repeats are averaged item by item."""
+
+    def __init__(self, phase: int | None, strategy: str, tally: Tally, people: People, held_out: HeldOut) -> None:
+        self.phase, self.strategy, self.tally, self.people, self._held_out = phase, strategy, tally, people, held_out
+        said, self.asked = tally.by_item(people.ids)
+        self.usable = np.column_stack([counts.sum(axis=1) for counts in said]).round()
+        self._shares = list(map(normalised, said))
+        self.credit = self._credit(self._shares)
+
+    def _credit(self, shares: Sequence[Floats]) -> dict[str, Credit]:
+        steps = (columns.steps for columns in self._held_out.items)
+        items = list(map(agreement.credit, shares, self.people.truth, steps))
+        return {
+            measure: Credit(*(np.column_stack(part) for part in zip(*(one[measure] for one in items), strict=True)))
+            for measure in MEASURES
+        }
+
+    def lead_over(self, other: "Arm", measure: str) -> Floats:
+        """Each persona's difference, on the items that count in both arms."""
+        ours, theirs = self.credit[measure], other.credit[measure]
+        return persona_means(ours.value - theirs.value, ours.weight * theirs.weight)
+
+    def lead_over_baseline(self, name: str) -> Floats:
+        ours = self.credit["exact_match"]
+        return persona_means(ours.value - self.people.baselines[name]["exact_match"], ours.weight)
+
+    def other_matches(self) -> dict[str, float | None]:
+        """Exact match under two other ways of counting."""
+        ours = self.credit["exact_match"]
+        strict = persona_means(ours.value * agreement.ratio(self.usable, self.asked), (self.asked > 0).astype(float))
+        best = self._credit(list(map(agreement.likeliest, self._shares)))["exact_match"].value
+        return {
+            "match_if_unusable_is_wrong": mean(strict),
+            "match_of_likeliest": mean(persona_means(best, ours.weight)) if self.tally.probabilities else None,
+        }
+
+    def accuracy(self, rows: Sequence[int], items: Sequence[int]) -> dict[str, Any]:
+        part = np.ix_(rows, items)
+        figures: dict[str, Any] = {
+            "personas": int(self.usable[part].any(axis=1).sum()),
+            "answers": int(self.asked[part].sum()),
+            "usable": int(self.usable[part].sum()),
+        }
+        for measure, (values, weights) in self.credit.items():
+            own = persona_means(values[part], weights[part])
+            figures[measure] = {
+                "mean": mean(own),
+                "interval": interval(own, 0, np.inf if measure == "mean_error" else 1),
+                **{
+                    name: mean(persona_means(earned[measure][part], weights[part]))
+                    for name, earned in self.people.baselines.items()
+                },
+            }
+        return figures
+
+    def shape(self, rows: Sequence[int], items: Sequence[int]) -> dict[str, float | None]:
+        """Simulated against real answers of the same respondents, item by item, then averaged over the items."""
+        found = [self._item_shape(np.array(rows), item) for item in items]
+        names = ("distance", "chance_distance", "strangers_distance", "party_gap", "real_party_gap")
+        means = {name: mean(np.array([one.get(name, np.nan) for one in found])) for name in names}
+        simulated, real = (sum(one.get(name, 0) for one in found) for name in ("variance", "real_variance"))
+        gap, real_gap = means["party_gap"], means["real_party_gap"]
+        return {
+            **means,
+            "spread_ratio": (simulated / real) ** 0.5 if real else None,
+            "party_gap_ratio": gap / real_gap if gap is not None and real_gap and real_gap > 0 else None,
+        }
+
+    def _item_shape(self, rows: Any, item: int) -> dict[str, float]:
+        rows = rows[self.credit["exact_match"].weight[rows, item] > 0]
+        if not len(rows):
+            return {}
+        shares, truth, steps = self._shares[item][rows], self.people.truth[item][rows], self._held_out.items[item].steps
+        real, others = truth.mean(axis=0), self._held_out.totals[item] - truth.sum(axis=0)
+        found = {
+            "distance": float(agreement.distance(shares.mean(axis=0), real)),
+            "chance_distance": float(agreement.distance(np.full(len(real), 1 / len(real)), real)),
+        }
+        if others.any():
+            found["strangers_distance"] = agreement.strangers_distance(real, others / others.sum(), len(rows))
+        weights = self.credit["mean_error"].weight[rows, item]
+        left, right = (weights * (self.people.sides[rows] == side) for side in (-1, 1))
+        for prefix, answers in (("", shares), ("real_", truth)):
+            if np.count_nonzero(weights.round(6)) > 1:
+                found[f"{prefix}variance"] = agreement.variance(answers, steps, weights)
+            if min(np.count_nonzero(left), np.count_nonzero(right)) >= LEAST_IN_PARTY:
+                gap = agreement.positions(answers, steps) @ (right / right.sum() - left / left.sum())
+                found[f"{prefix}party_gap"] = float(gap) * self._held_out.leanings[item]
+        return found
