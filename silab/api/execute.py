@@ -125,7 +125,7 @@ class Claimed:
         unasked = self.manifest.trials - statuses.total() + statuses["pending"]
         stopped = None
         if unasked > 0 or (cause and statuses["error"]):
-            stopped = str(cause or "Later trials wait for those that ended in error.")
+            stopped = (str(cause) or repr(cause)) if cause else "Later trials wait for those that ended in error."
         update = {
             "state": "unfinished" if stopped or statuses["error"] else "finished",
             "stopped": stopped,

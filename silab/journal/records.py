@@ -1,13 +1,14 @@
 """The records that a run stores. Their JSON is a stored format: add fields with defaults, and never rename one."""
 
-from collections.abc import Mapping
+import json
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal
 
 from pydantic import Field, NonNegativeFloat
 
 from silab.content.answers import Answer, Given
 from silab.content.files import Record
-from silab.content.rules import Elicitation
+from silab.content.rules import MODULES_TOOL, Elicitation
 
 Content = Mapping[str, Mapping[str, str]]  # folder, file name, text
 Labels = dict[str, str | int | None]
@@ -90,6 +91,12 @@ class ToolCall(Record):
     arguments: dict[str, Any]
     result: str | None = None  # None until the tool has answered
     is_error: bool = False
+
+
+def served_modules(calls: Iterable[ToolCall]) -> list[str]:
+    """The distinct modules that these calls were really given, in order."""
+    results = (call.result for call in calls if call.name == MODULES_TOOL and not call.is_error)
+    return list(dict.fromkeys(module for result in results if result for module in json.loads(result)["data"]))
 
 
 class Usage(Record):

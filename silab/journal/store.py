@@ -14,9 +14,9 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from silab.content.answers import Answer
-from silab.content.rules import MODULES_TOOL, SKILL_TOOL
+from silab.content.rules import SKILL_TOOL
 from silab.errors import InputError
-from silab.journal.records import Content, Grant, Outcome, Trial, Turn, Usage
+from silab.journal.records import Content, Grant, Outcome, Trial, Turn, Usage, served_modules
 from silab.seeds import digest
 
 JOURNAL_FILE = "journal.sqlite"
@@ -208,9 +208,7 @@ class Journal:
     def _fetched(self, trial_id: str) -> dict[str, Any]:
         calls = [call for turn in self.turns(trial_id) for call in turn.tool_calls if call.result and not call.is_error]
         skills = [call.arguments.get("skill_type") for call in calls if call.name == SKILL_TOOL]
-        served = [json.loads(call.result or "")["data"] for call in calls if call.name == MODULES_TOOL]
-        modules = dict.fromkeys(module for data in served for module in data)
-        return {"skill": skills[0] if skills else None, "modules": list(modules)}
+        return {"skill": skills[0] if skills else None, "modules": served_modules(calls)}
 
 
 class _Copy(Mapping[str, str]):

@@ -1,8 +1,7 @@
 """The runner's MCP client. Every call carries its trial's grant, which the server enforces."""
 
 import asyncio
-import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import AsyncExitStack
 from functools import cache
 from typing import Any, Self, cast
@@ -11,20 +10,14 @@ from mcp import Client
 from mcp.types import RequestParamsMeta, TextContent, Tool
 
 from silab.content.packs import Pack
-from silab.content.rules import MODULES_TOOL, SKILL_TOOL, Rulebook
-from silab.journal.records import Grant, ToolCall, Turn
+from silab.content.rules import SKILL_TOOL, Rulebook
+from silab.journal.records import Grant, ToolCall, Turn, served_modules
 from silab.models.base import Tools, ToolSpec
 from silab.tools.access import TRIAL_KEY
 from silab.tools.subject import describe_skill_tool, subject_server
 
 # A call that is allowed nothing still needs a grant, since a call without one reaches the whole pack.
 NOTHING = Grant(persona_id="", tools=(), skills=(), fields={})
-
-
-def served_modules(calls: Iterable[ToolCall]) -> list[str]:
-    """The distinct modules that these calls were really given, in order."""
-    results = (call.result for call in calls if call.name == MODULES_TOOL and not call.is_error)
-    return list(dict.fromkeys(module for result in results if result for module in json.loads(result)["data"]))
 
 
 class Toolbox:
