@@ -7,8 +7,8 @@ import pytest
 from silab.content.packs import Pack
 from silab.content.rules import MODULES_TOOL, SKILL_TOOL, load_rulebook
 from silab.errors import InputError
-from silab.journal.records import Grant, ToolCall, Turn
-from silab.runner.toolbox import Toolbox, served_modules
+from silab.journal.records import Grant, ToolCall, Turn, served_modules
+from silab.runner.toolbox import Toolbox
 
 MODULES = {"demographics": ["age"], "politics": ["party", "vote"], "economy": ["income"], "health": ["smokes"]}
 GRANT = Grant(
