@@ -60,7 +60,9 @@ def list_personas(*, pack: str = BUNDLED_PACK, where: Sequence[str] = (), json: 
 
 
 @app.command
-def show(persona: str, /, *, pack: str = BUNDLED_PACK, modules: Sequence[str] = (), answers: bool = False, json: bool = False) -> None:
+def show(
+    persona: str, /, *, pack: str = BUNDLED_PACK, modules: Sequence[str] = (), answers: bool = False, json: bool = False
+) -> None:
     """Show a persona as a subject can see it.
 
     Args:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from silab.content.files import parse_yaml, read_text
-from silab.content.population.mapping import Coding, Numbers, SurveyMapping, code_of
+from silab.content.population.mapping import Coding, Numbers, SurveyMapping
 from silab.content.tables import read_table
 from silab.content.tables.cells import fold
 from silab.content.tables.numbers import readings
@@ -18,16 +18,14 @@ FIELD_COLUMNS = ("field", "variable", "trait")
 CATEGORY_COLUMNS = ("category", "value", "level", "group")
 SHARE_COLUMNS = ("share", "percent", "percentage", "proportion", "target", "%", "share (%)")
 
-_RANGES = {
-    r"(\d+)(?:-|\u2013|\u2014|to)(\d+)": lambda low, high: (low, high),
-    r"(\d+)(?:\+|(?:or|and)(?:older|over|more|above|up))": lambda low: (low, None),
-    r">=(\d+)": lambda low: (low, None),
-    r"(?:>|over|above)(\d+)": lambda low: (low + 1, None),
-    r"<=(\d+)": lambda high: (None, high),
-    r"(\d+)(?:or|and)(?:younger|under|less|fewer|below)": lambda high: (None, high),
-    r"(?:<|under|below)(\d+)": lambda high: (None, high - 1),
-    r"(\d+)": lambda only: (only, only),
-}
+_RANGES = (
+    r"(?P<min>\d+)(?:-|\u2013|\u2014|to)(?P<max>\d+)",
+    r"(?P<min>\d+)(?:\+|(?:or|and)(?:older|over|more|above|up))",
+    r"(?P<max>\d+)(?:or|and)(?:younger|under|less|fewer|below)",
+    r">=(?P<min>\d+)|<=(?P<max>\d+)",
+    r"(?:>|over|above)(?P<above>\d+)|(?:<|under|below)(?P<below>\d+)",
+    r"(?P<min>(?P<max>\d+))",
+)
 _OTHER_WORDS = {"female": "woman", "women": "woman", "male": "man", "men": "man"}
 
 
@@ -58,19 +56,28 @@ def natural_margin(name: str, mapping: SurveyMapping, codes: dict[str, list[str]
     return Margin(name, coding.column, [*categories, OTHERS], [*of_level, len(categories)])
 
 
+def _target(place: str, field: str, category: str, share: str) -> _Target:
+    values = readings(share.removesuffix("%").strip()).values()
+    if not values:
+        raise InputError(f"{place}: {share!r} is not a share. Write it like 0.52 or 52%.")
+    if min(values) < 0:
+        raise InputError(f"{place}: a share cannot be negative.")
+    # No share runs to thousands, so a mark that could be either is a decimal mark.
+    return _Target(place, field, category, min(values), share.endswith("%"))
+
+
 def _table_targets(path: Path) -> Iterator[_Target]:
     table = read_table(path, expect=(*FIELD_COLUMNS, *CATEGORY_COLUMNS, *SHARE_COLUMNS))
     names, categories, shares = (table.require(*one) for one in (FIELD_COLUMNS, CATEGORY_COLUMNS, SHARE_COLUMNS))
     field = None
     for row in table.rows():
         field = row.text(names) or field  # spreadsheets often name a field once, beside its first category
-        category, text = row.text(categories), row.text(shares)
-        share = row.number(shares)
-        if category is None and text is None:
+        category, share = row.text(categories), row.text(shares)
+        if category is None and share is None:
             continue
-        if field is None or category is None or text is None or share is None:
+        if field is None or category is None or share is None:
             raise InputError(f"{row.place}: needs a field, a category and a share, such as gender, woman, 0.52.")
-        yield _Target(row.place, field, category, share, "%" in text + shares or "percent" in shares.lower())
+        yield _target(row.place, field, category, share)
 
 
 def _yaml_targets(path: Path) -> Iterator[_Target]:
@@ -79,10 +86,7 @@ def _yaml_targets(path: Path) -> Iterator[_Target]:
         raise InputError(f"{path}: give each field its shares, such as `gender: {{woman: 0.52, man: 0.48}}`.")
     for field, shares in data.items():
         for category, share in shares.items():
-            place, values = f"{path}, {field}: {category}", readings(str(share))
-            if not values:
-                raise InputError(f"{place}: {share!r} is not a share. Write it like 0.52 or 52%.")
-            yield _Target(place, str(field), str(category), min(values.values()), "%" in str(share))
+            yield _target(f"{path}, {field}: {category}", str(field), str(category), str(share))
 
 
 def _levels(target: _Target, coding: Coding, mapping: SurveyMapping, codes: list[str]) -> set[int]:
@@ -94,7 +98,7 @@ def _levels(target: _Target, coding: Coding, mapping: SurveyMapping, codes: list
         found = {level for level, text in enumerate(words) if text and fold(text) in (wanted, _OTHER_WORDS.get(wanted))}
         if coding.number:
             span = _span(part)
-            found = {level for level, code in enumerate(codes) if span and span.holds(code_of(code))}
+            found = {level for level, code in enumerate(codes) if span and span.holds(code)}
             if not found:
                 hint = f"Give a range within {codes[0]} to {codes[-1]}, such as 18-29 or 65+, as text and not as a date"
                 raise InputError(f"{target.place}: no persona has {target.field} {part!r}. {hint}.")
@@ -105,20 +109,22 @@ def _levels(target: _Target, coding: Coding, mapping: SurveyMapping, codes: list
 
 
 def _span(text: str) -> Numbers | None:
-    for pattern, bounds in _RANGES.items():
+    for pattern in _RANGES:
         if found := re.fullmatch(pattern, "".join(text.lower().split())):
-            low, high = bounds(*map(int, found.groups()))  # type: ignore[operator]
-            return Numbers(min=low, max=high)
+            ends = {name: float(digits[:15]) for name, digits in found.groupdict().items() if digits}
+            low = ends["above"] + 1 if "above" in ends else ends.get("min")
+            return Numbers(min=low, max=ends["below"] - 1 if "below" in ends else ends.get("max"))
     return None
 
 
-def _shares(path: Path, name: str, targets: list[_Target], covers_all: bool) -> list[float]:
-    """The listed categories' shares, and last the share of all others."""
+def _shares(path: Path, name: str, targets: list[_Target], covers_all: bool, bare_percents: bool) -> list[float]:
+    """The listed categories' shares, and last the share of all others. `bare_percents`: the file has 52 for 52%."""
+    scale = 100 if any(target.share > 1 or target.percent for target in targets) else 1
     for target in targets:
-        if target.share < 0:
-            raise InputError(f"{target.place}: a share cannot be negative.")
-    marked = any(target.percent for target in targets)
-    scale = 100 if marked or any(target.share > 1 for target in targets) else 1
+        mixed = any(one.percent for one in targets) or (scale == 1 and bare_percents and not covers_all)
+        if mixed and not target.percent and 0 < target.share <= 1:
+            either = f"{target.share:g}% or {target.share * 100:g}%"
+            raise InputError(f"{target.place}: {target.share:g} could be {either}. Write the one that you mean.")
     shares = [target.share / scale for target in targets]
     total = sum(shares)
     if total > 1 + ROUNDING + 1e-9 or (covers_all and total < 1 - ROUNDING - 1e-9):
@@ -138,6 +144,7 @@ def read_margins(path: Path, mapping: SurveyMapping, codes: dict[str, list[str]]
         by_name.setdefault(names[fold(target.field)], []).append(target)
     if not by_name:
         raise InputError(f"{path}: it holds no shares. Give rows such as gender, woman, 0.52.")
+    bare_percents = any(one.share > 1 and not one.percent for targets in by_name.values() for one in targets)
     margins = []
     for name, targets in by_name.items():
         coding = codings[name]
@@ -149,6 +156,6 @@ def read_margins(path: Path, mapping: SurveyMapping, codes: dict[str, list[str]]
                     earlier = targets[of_level[level]].category
                     raise InputError(f"{target.place}: {target.category!r} overlaps {earlier!r}. Keep them apart.")
                 of_level[level] = position
-        shares = _shares(path, name, targets, covers_all=len(targets) not in of_level[:-1])
+        shares = _shares(path, name, targets, len(targets) not in of_level[:-1], bare_percents)
         margins.append(Margin(name, coding.column, [*(one.category for one in targets), OTHERS], of_level, shares))
     return margins
