@@ -97,7 +97,8 @@ def preview_of(job: Job, limits: Limits, out: Path, journal: Journal | None) -> 
     with open_journal(None) as empty:
         first_round = next(experiment.rounds(Outcomes(empty, job.spec, experiment.generated)))
         sample = list(islice(first_round, SAMPLE_TRIALS))
-    to_ask = estimate(sample, max(0, experiment.size - settled), job.spec.sampling, price, batch=limits.batch)
+    typical = experiment.typical(sample)
+    to_ask = estimate(typical, max(0, experiment.size - settled), job.spec.sampling, price, batch=limits.batch)
     return Preview(job.spec, limits, out, experiment.size, to_ask, price, experiment.examples(sample))
 
 

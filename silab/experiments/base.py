@@ -81,6 +81,10 @@ class Experiment(ABC):
         """What a reader of the results must know about the plan."""
         return []
 
+    def typical(self, first_trials: list[Trial]) -> list[Trial]:
+        """The trials that the run's price is estimated from."""
+        return first_trials
+
     def examples(self, first_trials: list[Trial]) -> list[Trial]:
         """What a dry run shows: by default, all that the first subject is asked."""
         first = first_trials[0]

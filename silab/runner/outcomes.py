@@ -67,7 +67,10 @@ def _reply(answer: Answer, text: str) -> Given:
     if isinstance(answer, Fields):
         if data is None or not data.keys() >= answer.fields.keys():
             raise _Unusable(f"the reply is not a JSON object with {', '.join(answer.fields)}")
-        return {name: _single(part, data[name]) for name, part in answer.fields.items()}
+        parts = {name: _single(part, data[name]) for name, part in answer.fields.items()}
+        if lacking := answer.lacking(parts):
+            raise _Unusable(f"it chose {lacking}")
+        return parts
     if data is not None and "answer" not in data:
         raise _Unusable("the reply is JSON without an answer")
     said = text if data is None else data["answer"]
