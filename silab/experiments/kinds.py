@@ -7,7 +7,7 @@ from silab.experiments.base import Experiment
 from silab.journal.records import Content, RunSpec
 
 # Each is the class of that name, capitalised, in the module of that name.
-KINDS = ("audit", "survey")
+KINDS = ("audit", "survey", "forum", "pilot")
 
 
 def experiment_for(spec: RunSpec, content: Content) -> Experiment:

@@ -10,7 +10,9 @@ from silab.journal.manifest import Manifest
 from silab.report.blocks import Block, Notes, dollars
 
 _VIEWS = {
+    "forum": ("forum", "forum_blocks"),
     "audit": ("scores", "score_blocks"),
+    "pilot": ("pilot", "pilot_blocks"),
     "survey": ("accuracy", "accuracy_blocks"),
 }
 
@@ -45,7 +47,8 @@ def provenance(manifest: Manifest) -> list[str]:
         lines.append(f"The provider reported: {', '.join(manifest.reported_models)}.{several}")
     if spec.strategies != ("none",):
         only = f", only {' and '.join(spec.where)}" if spec.where else ""
-        lines.append(f"Personas: {spec.pack}{only}. {GENERATED_NOTE if manifest.generated else ''}".strip())
+        drawn = manifest.generated and spec.kind != "forum"  # a forum's agents are written, as its notes say
+        lines.append(f"Personas: {spec.pack}{only}. {GENERATED_NOTE if drawn else ''}".strip())
     prompt = tokens.input + tokens.cache_read + tokens.cache_write
     cached = f" ({tokens.cache_read / prompt:.0%} read from the cache)" if prompt else ""
     lost = f", and up to {dollars(manifest.unconfirmed_cost)} unconfirmed" if manifest.unconfirmed_cost else ""
