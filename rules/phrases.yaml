@@ -27,6 +27,10 @@ distribution_grid: Count an amount that is not listed under the nearest one that
 # Follows a rule that has no backstory of its own, under the rules_skills strategy.
 background: "This is what there is to know about you:\n\n{backstory}"
 
+# What a subject remembers in a questionnaire with `memory: true`.
+earlier_answer: "Earlier question: {question}\nYour answer: {answer}"
+earlier_unanswered: "Earlier question: {question}\nYou gave no answer."
+
 module_limit: You may use at most {most} modules for this question.
 
 # The descriptions of the two subject tools.

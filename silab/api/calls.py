@@ -1,8 +1,8 @@
 """`audit` and `survey` for Python. Arguments are named as the command line's flags."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TypedDict, Unpack
+from typing import Any, TypedDict, Unpack
 
 from silab.api.execute import execute
 from silab.api.jobs import Job, Settings, audit_job, survey_job
@@ -50,16 +50,24 @@ def survey(
     strategies: Sequence[str] = (),
     n_personas: int | None = None,
     repeats: int = 1,
+    questions: str | Path | Mapping[str, Any] | None = None,
     pack: str | Path | None = None,
     where: Sequence[str] = (),
     out: str | Path | None = None,
     yes: bool = False,
     **flags: Unpack[RunFlags],
 ) -> Run:
-    """Ask personas their pack's held-out items. The same call resumes."""
+    """Ask personas their pack's held-out items, or your own `questions`. The same call resumes."""
     settings = Settings(**flags)
     job = survey_job(
-        settings, phases=phases, strategies=strategies, n_personas=n_personas, repeats=repeats, pack=pack, where=where
+        settings,
+        phases=phases,
+        strategies=strategies,
+        n_personas=n_personas,
+        repeats=repeats,
+        pack=pack,
+        where=where,
+        questions=questions,
     )
     return _carry_out(job, settings, out, yes)
 

@@ -1,8 +1,8 @@
 """From a user's settings to a job: a run's spec with the content that it needs."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from silab.content.packs import BUNDLED_PACK, load_pack
 from silab.content.phases import phase_files
 from silab.content.protocols import select_protocols
 from silab.content.rules import ARMS, STRATEGIES, load_rulebook
+from silab.content.selection import select
 from silab.errors import InputError, unknown
 from silab.experiments.base import Experiment
 from silab.experiments.kinds import experiment_for
@@ -144,14 +145,50 @@ def survey_job(
     repeats: int = 1,
     pack: str | Path | None = None,
     where: Sequence[str] = (),
+    questions: str | Path | Mapping[str, Any] | None = None,
 ) -> Job:
+    """A survey of the pack's held-out items or, given `questions` as a file or a mapping, a pilot of those."""
     if repeats < 1:
         raise InputError("--repeats must be at least 1.")
-    named = [arm for name in listed(strategies) or ["all"] for arm in (ARMS if name == "all" else [name])]
+    names = listed(strategies) or ["all" if questions is None else "demographics"]
+    named = [arm for name in names for arm in (ARMS if name == "all" else [name])]
+    if questions is not None:
+        if phases:
+            raise InputError("--phases belong to the ablation on held-out items. Leave them out with --questions.")
+        return _pilot_job(settings, questions, named, n_personas, repeats, pack, where)
     params = {"phases": sorted(set(phases)), "repeats": repeats}
     content = {"phases": phase_files()} if phases else {}
     n = SURVEY_N if n_personas is None else n_personas
     return pack_job("survey", settings, named, n, pack, where, params, content, {})
+
+
+def _pilot_job(
+    settings: Settings,
+    questions: str | Path | Mapping[str, Any],
+    strategies: Sequence[str],
+    n: int | None,
+    repeats: int,
+    pack: str | Path | None,
+    where: Sequence[str],
+) -> Job:
+    from silab.content.questionnaires import load_questionnaire, parse_questionnaire
+    from silab.experiments.pilot import QUESTIONNAIRE_FILE
+
+    if isinstance(questions, str | Path):
+        path = Path(questions).expanduser()
+        questionnaire, origin = load_questionnaire(path), str(path.resolve())
+    else:
+        questionnaire, origin = parse_questionnaire(dict(questions), "questions"), digest(questions)
+    if settings.elicit is None and any(question.free_text for question in questionnaire.questions):
+        settings = replace(settings, elicit="sample")
+    if n is None:
+        n = max(1, len(select(load_pack(_pack_source(pack)), listed(where))))
+    content = {"questions": {QUESTIONNAIRE_FILE: questionnaire.model_dump_json(exclude_defaults=True)}}
+    return pack_job("pilot", settings, strategies, n, pack, where, {"repeats": repeats}, content, {"questions": origin})
+
+
+def _pack_source(pack: str | Path | None) -> str | Path:
+    return pack or setting("SILAB_PACK") or BUNDLED_PACK
 
 
 def pack_job(
@@ -169,7 +206,7 @@ def pack_job(
     for strategy in strategies:
         if strategy not in STRATEGIES:
             raise unknown("strategy", strategy, STRATEGIES)
-    source = pack or setting("SILAB_PACK") or BUNDLED_PACK
+    source = _pack_source(pack)
     personas, rulebook = load_pack(source), load_rulebook()
     if source != BUNDLED_PACK:
         own = {**own, "pack": str(Path(source).expanduser().resolve())}

@@ -83,6 +83,7 @@ def survey(
     strategies: Annotated[tuple[str, ...], Parameter(alias=("--conditions", "--strategy"))] = (),
     n_personas: Annotated[int | None, Parameter(alias="--n")] = None,
     repeats: int = 1,
+    questions: Path | None = None,
     pack: str | None = None,
     where: tuple[str, ...] = (),
     settings: RunSettings = DEFAULT_SETTINGS,
@@ -95,18 +96,27 @@ def survey(
     phases
         Phases of the ablation, 0 to 3. Default: the whole pack, with no limits.
     strategies
-        Any strategies, or all for the four arms, which is the default.
+        Any strategies, or all for the four arms. Default: all, or demographics with --questions.
     n_personas
-        Personas in each phase. Default: 10.
+        Personas in each phase. Default: 10, or the whole pack with --questions.
     repeats
         How often each persona answers each question.
+    questions
+        Your own questionnaire, in place of the held-out items: YAML, a spreadsheet or a Qualtrics .qsf.
     pack
         A folder of personas. Default: the 50 bundled ones, which are generated.
     where
         Use only personas that meet these, such as gender=woman "age>60".
     """
     job = survey_job(
-        settings, phases=phases, strategies=strategies, n_personas=n_personas, repeats=repeats, pack=pack, where=where
+        settings,
+        phases=phases,
+        strategies=strategies,
+        n_personas=n_personas,
+        repeats=repeats,
+        pack=pack,
+        where=where,
+        questions=questions,
     )
     return _carry_out(job, settings, output)
 
