@@ -50,7 +50,7 @@ def paired_test(differences: Floats) -> dict[str, Any]:
     n = len(known)
     result = {"personas": n, "difference": mean(known), "interval": interval(known), "wilcoxon_p": _signed_rank(known)}
     if not _varies(known):
-        why = "fewer than two personas" if n < 2 else "the same difference for all" if known[0] else "no difference"
+        why = "too few" if n < 2 else "all alike" if known[0] else "no difference"
         return {**result, **dict.fromkeys(("t", "p", "effect_size", "detectable")), "untestable": why}
     sd = float(known.std(ddof=1))
     effect = float(known.mean()) / sd
@@ -67,7 +67,7 @@ def _signed_rank(differences: Floats) -> float | None:
     if len(differences) < 2 or not len(changed):
         return None
     if len(changed) > MOST_EXACT_RANKS:
-        return float(stats.wilcoxon(changed, method="approx").pvalue)
+        return float(stats.wilcoxon(changed).pvalue)
     # Shares of 22 items tie often, and with ties scipy is exact only by listing every pattern of signs.
     doubled = (2 * stats.rankdata(abs(changed))).astype(int)
     chances = np.ones(1)

@@ -17,6 +17,7 @@ COMMANDS = {
     "audit": ("runs:audit", "Run subjects through classic experiments, and score them against people."),
     "survey": ("runs:survey", "Ask personas held-out survey items, or your own questions."),
     "score": ("score:score", "Score a file of responses against people."),
+    "analyze": ("analyze:analyze", "Compare surveys with the real answers, and test the arms."),
     "export": ("export:export", "Write a run's answers to stdout."),
     "protocols": ("protocols:app", "List, show, add, check and export protocols."),
     "personas": ("personas:app", "List, show, build and generate packs of personas."),

@@ -13,9 +13,10 @@ from silab.content.answers import number_text
 from silab.content.packs import Pack
 from silab.content.rules import STRATEGIES
 from silab.content.selection import field_values
-from silab.experiments.arms import Arm, Tally
+from silab.experiments.arms import Arm
 from silab.experiments.base import Row, Summary
 from silab.experiments.held_out import BASELINES, HeldOut
+from silab.experiments.tallies import Tally
 
 SUMMARY_FORMAT = 1
 RETRIEVAL, STATIC = "full_framework", "baseline_static"
@@ -44,30 +45,28 @@ def analyse_survey(rows: Iterable[Row], pack: Pack, by: str | None = None) -> Su
         "stand_ins": {item.id: item.stand_in for item in pack.info.items if item.stand_in},
         "by": by,
         "arms": described,
-        "comparisons": [test for measure in MEASURES for test in _comparisons(arms, measure)],
+        "comparisons": [test for measure in MEASURES for test in _comparisons(arms, measure, {None: slice(None)})],
+        "domain_comparisons": _comparisons(arms, "exact_match", dict(held_out.domains.items())),
         "retrieval": _retrieval(arms),
     }
 
 
 def _arms(rows: Iterable[Row], held_out: HeldOut) -> list[Arm]:
-    phases: dict[int | None, dict[str, Tally]] = defaultdict(lambda: defaultdict(lambda: Tally(held_out)))
+    phases: dict[int | None, dict[str, Tally]] = defaultdict(lambda: defaultdict(lambda: Tally(held_out.items)))
     for row in rows:
         phases[row["phase"]][row["strategy"]].add(row)
     arms = []
     for phase in sorted(phases, key=lambda phase: (phase is None, phase)):
         tallies = phases[phase]
-        people = held_out.people(sorted({id_ for tally in tallies.values() for id_ in tally.said}))
+        people = held_out.people(sorted({id_ for tally in tallies.values() for id_ in tally.personas}))
         arms += [Arm(phase, name, tallies[name], people, held_out) for name in STRATEGIES if name in tallies]
     return arms
 
 
 def _describe(arm: Arm, held_out: HeldOut, groups: Mapping[str, set[str]] | None) -> Figures:
-    asked = {id_: row for row, id_ in enumerate(arm.people.ids) if id_ in arm.tally.said}
+    asked = {id_: row for row, id_ in enumerate(arm.people.ids) if id_ in arm.tally.personas}
     items = {columns.item.id: place for place, columns in enumerate(held_out.items) if arm.asked[:, place].any()}
     everyone, everything = list(asked.values()), list(items.values())
-    domains = defaultdict(list)
-    for place in everything:
-        domains[held_out.items[place].item.domain].append(place)
 
     def figures(rows: Sequence[int], places: Sequence[int]) -> Figures:
         return {**arm.accuracy(rows, places), **arm.shape(rows, places)}
@@ -79,10 +78,17 @@ def _describe(arm: Arm, held_out: HeldOut, groups: Mapping[str, set[str]] | None
         **figures(everyone, everything),
         **arm.other_matches(),
         "against": {name: paired_test(arm.lead_over_baseline(name)) for name in arm.people.baselines},
-        "use": arm.tally.use(arm.strategy),
-        "by_domain": {domain: figures(everyone, places) for domain, places in domains.items()},
+        "use": arm.tally.use.figures(arm.strategy),
+        "by_domain": {
+            domain: {**figures(everyone, places), "use": arm.tally.domains[domain].figures(arm.strategy)}
+            for domain, places in held_out.domains.items()
+            if domain in arm.tally.domains
+        },
         "by_item": {id_: figures(everyone, [place]) for id_, place in items.items()},
-        "by_persona": {id_: arm.accuracy([row], everything) for id_, row in asked.items()},
+        "by_persona": {
+            id_: {**arm.accuracy([row], everything), "use": arm.tally.personas[id_].figures(arm.strategy)}
+            for id_, row in asked.items()
+        },
     }
     if groups is not None:
         found = {name: [row for id_, row in asked.items() if id_ in ids] for name, ids in groups.items()}
@@ -112,25 +118,27 @@ def _pairs(arms: Sequence[Arm]) -> Iterator[tuple[Arm, Arm]]:
     return ((later, earlier) for earlier, later in combinations(arms, 2) if later.phase == earlier.phase)
 
 
-def _comparisons(arms: Sequence[Arm], measure: str) -> list[Figures]:
+def _comparisons(arms: Sequence[Arm], measure: str, domains: Mapping[str | None, list[int] | slice]) -> list[Figures]:
     tests = [
-        {"phase": arm.phase, "strategy": arm.strategy, "against": other.strategy, "measure": measure}
-        | paired_test(arm.lead_over(other, measure))
+        {"phase": arm.phase, "strategy": arm.strategy, "against": other.strategy, "measure": measure, "domain": domain}
+        | paired_test(arm.lead_over(other, measure, items))
         for arm, other in _pairs(arms)
+        for domain, items in domains.items()
     ]
     _judge(tests, more_is_better=measure != "mean_error")
     return tests
 
 
 def _judge(family: Sequence[Figures], *, more_is_better: bool = True) -> None:
-    """Add Holm's correction over the family, and the verdict of the corrected t test."""
+    """Add Holm's correction over the family, and the verdict of the t test or, where there is none, Wilcoxon's."""
     for name in ("p", "wilcoxon_p"):
         for test, adjusted in zip(family, holm([test[name] for test in family]), strict=True):
             test[f"holm_{name}"] = adjusted
     for test in family:
-        if test["holm_p"] is None:
+        p = test["holm_wilcoxon_p"] if test["holm_p"] is None else test["holm_p"]
+        if p is None:
             test["verdict"] = "untestable"
-        elif test["holm_p"] >= ALPHA:
+        elif p >= ALPHA:
             test["verdict"] = "unclear"
         else:
             test["verdict"] = "better" if (test["difference"] > 0) == more_is_better else "worse"

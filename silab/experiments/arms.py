@@ -1,8 +1,6 @@
-"""One arm of one phase: its rows added up by persona, and the figures for any of its personas and items."""
+"""One arm of one phase: the figures for any of its personas and items."""
 
-from collections import Counter
 from collections.abc import Sequence
-from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -10,75 +8,10 @@ import numpy as np
 from silab.analysis import agreement
 from silab.analysis.agreement import MEASURES, Credit, normalised, persona_means
 from silab.analysis.paired import Floats, interval, mean
-from silab.content.rules import MODULES_TOOL, SKILL_TOOL, STRATEGIES
-from silab.experiments.base import Row
 from silab.experiments.held_out import HeldOut, People
+from silab.experiments.tallies import Tally
 
 LEAST_IN_PARTY = 2
-
-
-class Tally:
-    """Memory grows with the personas, not with their rows."""
-
-    def __init__(self, held_out: HeldOut) -> None:
-        self._items = {columns.item.id: (place, columns) for place, columns in enumerate(held_out.items)}
-        self._starts = [0, *accumulate(columns.size for columns in held_out.items)]
-        self.said: dict[str, Floats] = {}  # by persona: every item's columns, end to end
-        self.asked: dict[str, Floats] = {}  # by persona: trials of each item
-        self.probabilities = False
-        self.statuses: Counter[str] = Counter()
-        self._skills: Counter[str] = Counter()
-        self._modules: Counter[str] = Counter()
-        self._counts: Counter[str] = Counter()
-        self._cost: float | None = 0.0
-
-    def add(self, row: Row) -> None:
-        persona, (place, columns) = row["persona_id"], self._items[row["question_id"]]
-        if persona not in self.said:
-            self.said[persona], self.asked[persona] = np.zeros(self._starts[-1]), np.zeros(len(self._items))
-        self.asked[persona][place] += 1
-        self.statuses[row["status"]] += 1
-        said = self.said[persona][self._starts[place] :]
-        if row["status"] == "ok" and row["probabilities"]:
-            self.probabilities = True
-            for key, share in row["probabilities"].items():
-                said[columns.of_key[key]] += share
-        elif row["status"] == "ok":
-            said[columns.of_label[row["answer"]]] += 1
-        self._add_use(row)
-
-    def _add_use(self, row: Row) -> None:
-        self._counts.update({name: row[name] for name in ("input_tokens", "output_tokens")})
-        self._cost = None if self._cost is None or row["cost"] is None else self._cost + row["cost"]
-        # A trial that the provider broke off says nothing of what the subject would have fetched.
-        if row["status"] != "error":
-            self._skills.update([row["skill"]] if row["skill"] else [])
-            self._modules.update(row["modules"] or [])
-            self._counts.update(no_skill=int(not row["skill"]), no_modules=int(not row["modules"]))
-
-    def by_item(self, ids: Sequence[str]) -> tuple[list[Floats], Floats]:
-        """For these personas: each item's answers added up, and the trials of each item."""
-        said = np.array([self.said.get(id_, np.zeros(self._starts[-1])) for id_ in ids])
-        asked = np.array([self.asked.get(id_, np.zeros(len(self._items))) for id_ in ids])
-        return np.split(said, self._starts[1:-1], axis=1), asked
-
-    def use(self, strategy: str) -> dict[str, Any]:
-        """Tools, tokens and cost, for one answer. Unusable answers were paid for too, and so they count."""
-        tools, replies = STRATEGIES[strategy].tools, self.statuses.total() - self.statuses["error"]
-
-        def each(total: float | None, applies: bool = True) -> float | None:
-            return total / replies if total is not None and replies and applies else None
-
-        return {
-            "skills": dict(self._skills.most_common()),
-            "modules": dict(self._modules.most_common()),
-            "modules_fetched": each(self._modules.total(), MODULES_TOOL in tools),
-            "skipped_skill": each(self._counts["no_skill"], SKILL_TOOL in tools),
-            "skipped_modules": each(self._counts["no_modules"], MODULES_TOOL in tools),
-            "input_tokens": each(self._counts["input_tokens"]),
-            "output_tokens": each(self._counts["output_tokens"]),
-            "cost": each(self._cost),
-        }
 
 
 class Arm:
@@ -99,10 +32,10 @@ class Arm:
             for measure in MEASURES
         }
 
-    def lead_over(self, other: "Arm", measure: str) -> Floats:
+    def lead_over(self, other: "Arm", measure: str, items: Sequence[int] | slice = slice(None)) -> Floats:
         """Each persona's difference, on the items that count in both arms."""
         ours, theirs = self.credit[measure], other.credit[measure]
-        return persona_means(ours.value - theirs.value, ours.weight * theirs.weight)
+        return persona_means((ours.value - theirs.value)[:, items], (ours.weight * theirs.weight)[:, items])
 
     def lead_over_baseline(self, name: str) -> Floats:
         ours = self.credit["exact_match"]

@@ -59,6 +59,9 @@ class HeldOut:
         self._members = list(pack.members.values())
         self._places = {member.persona_id: place for place, member in enumerate(self._members)}
         self.items = [Columns(item) for item in pack.info.items]
+        self.domains: dict[str, list[int]] = {}
+        for place, item in enumerate(pack.info.items):
+            self.domains.setdefault(item.domain, []).append(place)
         self.truth = [_truth(columns, self._members) for columns in self.items]
         self.totals: list[Floats] = [truth.sum(axis=0) for truth in self.truth]
         self.party_trait = next((trait for trait in PARTY_TRAITS if self._sizes(trait)), None)

@@ -7,7 +7,9 @@ from itertools import product
 from silab.content.packs import Member, Scope
 from silab.content.phases import read_phases
 from silab.errors import InputError, unknown
+from silab.experiments.accuracy import analyse_survey
 from silab.experiments.base import Experiment, Outcomes, Summary
+from silab.experiments.held_out import check_held_out
 from silab.journal.records import Content, Labels, RunSpec, Trial
 
 
@@ -24,11 +26,12 @@ class Survey(Experiment):
         super().__init__(spec, content)
         if not self.pack.info.items:
             raise InputError(f"Pack {spec.pack} has no held-out items. Ask your own with --questions FILE.")
-        self.require_elicitable({item.id: item.answer() for item in self.pack.info.items})
+        check_held_out(self.pack)
         self._samples = [self._sample(phase) for phase in spec.params["phases"] or [None]]
 
     def _sample(self, number: int | None) -> _Sample:
-        members, scope, most_modules = self.members, self.pack.info.modules, None
+        members = [member for member in self.members if member.answers]
+        scope, most_modules = self.pack.info.modules, None
         if number is not None:
             phases = read_phases(self.content["phases"])
             if number not in phases:
@@ -41,27 +44,30 @@ class Survey(Experiment):
         if self.spec.n > len(members):
             whose = "The pack has" if number is None else f"Phase {number}'s share of the pack is"
             raise InputError(
-                f"{whose} {len(members):,} personas, fewer than --n-personas {self.spec.n:,}."
+                f"{whose} {len(members):,} personas with held-out answers, fewer than --n-personas {self.spec.n:,}."
                 " Use a larger pack, or ask each persona again with --repeats."
             )
         return _Sample(number, members[: self.spec.n], scope, most_modules)
 
     @property
+    def _answered(self) -> int:
+        members = (member for sample in self._samples for member in sample.members)
+        return sum(item.id in member.answers for member, item in product(members, self.pack.info.items))
+
+    @property
     def size(self) -> int:
-        answered = sum(
-            item.id in member.answers
-            for sample in self._samples
-            for member in sample.members
-            for item in self.pack.info.items
-        )
-        return answered * len(self.spec.strategies) * int(self.spec.params["repeats"])
+        return self._answered * len(self.spec.strategies) * int(self.spec.params["repeats"])
 
     def notes(self) -> list[str]:
-        return [
+        notes = [
             f"Phase {one.phase} reaches {sum(map(len, one.scope.values()))} fields in {len(one.scope)} modules."
             for one in self._samples
             if one.phase is not None
         ]
+        every = len(self._samples) * self.spec.n * len(self.pack.info.items)
+        if self._answered < every:
+            notes.append(f"The respondents gave {self._answered:,} of {every:,} answers; only those are asked.")
+        return notes
 
     def rounds(self, done: Outcomes) -> Iterator[Iterable[Trial]]:
         subjects = product(range(self.spec.n), self._samples, self.spec.strategies)
@@ -85,6 +91,4 @@ class Survey(Experiment):
             yield self.trial(labels, briefing, item.text, item.answer(order))
 
     def summarise(self, done: Outcomes) -> Summary:
-        from silab.experiments.accuracy import analyse_survey
-
         return analyse_survey(done.rows(), self.pack)

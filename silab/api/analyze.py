@@ -1,0 +1,122 @@
+"""Analysing runs. Surveys that differ only in their phases, arms, n or repeats are analysed as one."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from silab.api.run import Run
+from silab.content.files import validate
+from silab.errors import InputError
+from silab.experiments.accuracy import analyse_survey
+from silab.experiments.base import Row, Summary
+from silab.journal.manifest import MANIFEST_FILE, differences, settings_of
+from silab.journal.records import Limits, Usage
+from silab.models.prices import Price, find_price
+from silab.report.accuracy import accuracy_blocks
+from silab.report.blocks import Block, Notes
+from silab.report.runs import provenance
+from silab.settings import setting
+
+FREE_TO_DIFFER = ("phases", "strategies", "n", "repeats")
+TRIAL_LABELS = ("phase", "strategy", "persona_id", "question_id", "replicate")
+
+
+@dataclass(frozen=True)
+class Analysis:
+    runs: list[Run]
+    summary: Summary
+    blocks: list[Block]
+    notes: list[str]
+
+    def as_json(self) -> dict[str, Any]:
+        manifests = [{"path": str(run.path), **run.manifest.model_dump(mode="json")} for run in self.runs]
+        return {"kind": self.runs[0].manifest.spec.kind, "runs": manifests, "notes": self.notes, **self.summary}
+
+
+def analyze(
+    paths: Sequence[str | Path], *, by: str | None = None, price: tuple[float, float] | None = None
+) -> list[Analysis]:
+    """An analysis for each group of surveys that agree in their settings, and for each run of another kind."""
+    validate(Limits, {"price": price}, "--price")
+    runs = list({run.path.resolve(): run for run in map(Run, paths)}.values())
+    surveys = [run for run in runs if run.manifest.spec.kind == "survey"]
+    if not surveys and (by or price):
+        raise InputError("--by and --price apply to surveys, and none of these runs is one. Leave them out.")
+    groups = _grouped(surveys)
+    analyses = [_surveys(group, groups[:place], by, price) for place, group in enumerate(groups)]
+    return analyses + [Analysis([run], run.summary, run.blocks(), []) for run in runs if run not in surveys]
+
+
+def saved_surveys() -> list[Path]:
+    """The survey runs in the folder where runs go by default."""
+    folder = Path(setting("SILAB_RUNS") or "runs").expanduser()
+    runs = (Run(manifest.parent) for manifest in sorted(folder.glob(f"*/{MANIFEST_FILE}")))
+    found = [run.path for run in runs if run.manifest.spec.kind == "survey"]
+    if not found:
+        raise InputError(f"No survey runs in {folder}. Name the runs' folders, or make one with `silab survey`.")
+    return found
+
+
+def _grouped(runs: Iterable[Run]) -> list[list[Run]]:
+    groups: list[list[Run]] = []
+    for run in runs:
+        if home := next((group for group in groups if not _conflicts(group, run)), None):
+            home.append(run)
+        else:
+            groups.append([run])
+    return groups
+
+
+def _conflicts(group: Sequence[Run], run: Run) -> list[str]:
+    """Why the run's answers cannot be pooled with the group's."""
+    ours, found = run.manifest, []
+    for theirs in (other.manifest for other in group):
+        before, after = (settings_of(one.spec) | dict.fromkeys(FREE_TO_DIFFER) for one in (theirs, ours))
+        found += differences(before, after)
+        # A run without phases keeps no phases file, and one that never got a reply knows no reported model.
+        found += [
+            f"the {name} changed" for name, kept in theirs.content.items() if ours.content.get(name, kept) != kept
+        ]
+        if ours.reported_models and theirs.reported_models and ours.reported_models != theirs.reported_models:
+            found += differences(*({"the reported model": list(one.reported_models)} for one in (theirs, ours)))
+    return list(dict.fromkeys(found))
+
+
+def _surveys(
+    runs: list[Run], earlier: Sequence[Sequence[Run]], by: str | None, price: tuple[float, float] | None
+) -> Analysis:
+    rows = _each_trial_once(runs)
+    stated = price and find_price(runs[0].manifest.spec.sampling, price)
+    with runs[0].opened() as (experiment, _, _):
+        summary = analyse_survey(_priced(rows, stated) if stated else rows, experiment.pack, by)
+    notes = [f"Kept apart from {group[0].path}: {'; '.join(_conflicts(group, runs[0]))}." for group in earlier]
+    notes += [f"UNFINISHED: {run.path} is partial. {run.unfinished}" for run in runs if run.unfinished]
+    ended = sum(run.statuses.total() - run.statuses["pending"] for run in runs)
+    if (again := ended - sum(arm["answers"] for arm in summary["arms"])) > 0:
+        notes.append(f"{again:,} trials are in more than one run. Each counts once, from the first that answered it.")
+    if price:
+        notes.append("The cost of an answer is at --price, with no discount for caching or batches; local/ is free.")
+    elif any(run.manifest.cost is None for run in runs):
+        notes.append("This model's price is unknown. Give it with --price IN OUT, in dollars a million tokens.")
+    top = [Notes("Note", notes)] if notes else []
+    sources = [Notes(f"Run {run.path}", provenance(run.manifest)) for run in runs]
+    return Analysis(runs, summary, [*top, *accuracy_blocks(summary), *sources], notes)
+
+
+def _each_trial_once(runs: Sequence[Run]) -> Iterator[Row]:
+    """Only `error` gives way to a later run: preferring a usable answer to a refusal would select on the outcome."""
+    seen: set[str] = set()
+    for errors in (False, True):
+        for run in runs:
+            if errors and not run.statuses["error"]:
+                continue
+            for row in run.rows():
+                trial = repr([row[label] for label in TRIAL_LABELS])
+                if (row["status"] == "error") == errors and trial not in seen:
+                    seen.add(trial)
+                    yield row
+
+
+def _priced(rows: Iterable[Row], price: Price) -> Iterator[Row]:
+    return ({**row, "cost": price.cost(Usage(input=row["input_tokens"], output=row["output_tokens"]))} for row in rows)
