@@ -22,8 +22,8 @@ def score_blocks(scores: Mapping[str, Any]) -> list[Block]:
     blocks: list[Block] = [
         Notes("Population", _provenance(scores.get("provenance", {}))),
         Table(
-            "Axes (0 to 1): location (mean), dispersion (spread) and effect",
-            ["protocol", "mean", "spread", "effect", "usable", "n", "human n", "confidence"],
+            "Axes (0 to 1): location (level), dispersion (spread) and effect",
+            ["protocol", "level", "spread", "effect", "usable", "n", "human n", "confidence"],
             [_evidence_row(score) for score in protocols],
         ),
         Table(
@@ -77,8 +77,9 @@ def _evidence_row(score: Scored) -> list[str]:
 
 
 def _verdict(score: Scored) -> str:
+    among = f" in {len(score['mismatches'])} of {score['scored']}" if score.get("scored", 1) > 1 else ""
     caveats = {
-        "shape mismatch": score.get("mismatch") or score.get("mismatches"),
+        f"shape mismatch{among}": score.get("mismatch") or score.get("mismatches"),
         "partial": score["overall"] is not None and not score["complete"],
         "provisional": score["provisional"],
     }

@@ -1,10 +1,13 @@
+import json
 import random
 import tracemalloc
 
 import pytest
 
 from silab.content.protocols import protocol_index
+from silab.content.tables import write_csv
 from silab.errors import InputError
+from silab.experiments.score_files import score_file
 from silab.experiments.scores import Population, mostly_usable, score_rows
 from silab.scoring import assess
 
@@ -84,6 +87,27 @@ def test_the_order_of_rows_changes_nothing():
         share = rng.random()
         rows += reflection(subject, 1, 0, 1, probabilities={"0": share, "1": 1 - share}, persona_id=f"p{subject % 4}")
     assert score_rows(rows, PROTOCOLS) == score_rows(rng.sample(rows, len(rows)), PROTOCOLS)
+
+
+@pytest.mark.parametrize("suffix", ["csv", "jsonl"])
+def test_an_export_gives_the_scores_of_its_rows(tmp_path, suffix):
+    rows = [
+        *dictators(),
+        row(11, 1.234, generated=True),
+        row(12, None, status="refused"),
+        row(0, 2, variant="disguised"),
+    ]
+    for subject, share in enumerate([0.1, 1 / 3, 0.875]):
+        rows += reflection(subject, 1, 0, 1, probabilities={"0": share, "1": 1 - share})
+    answers = [(29029, "ok"), (30000.125, "ok"), (50000, "excluded")]
+    rows += [row(at, value, "anchoring", "high", status=status) for at, (value, status) in enumerate(answers)]
+    path = tmp_path / f"export.{suffix}"
+    with path.open("w") as file:
+        if suffix == "csv":
+            write_csv(file, sorted({column for one in rows for column in one}), rows)
+        else:
+            file.writelines(json.dumps(one) + "\n" for one in rows)
+    assert score_file(path) == score_rows(rows, PROTOCOLS)
 
 
 def test_too_few_usable_subjects_leave_a_run_partial_and_say_why():

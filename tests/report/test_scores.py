@@ -17,7 +17,7 @@ def test_a_suite_fits_80_columns_and_shows_every_caveat(capsys, monkeypatch):
     assert rows["bystander_intervention"][-1].endswith("partial, provisional")
     assert rows["anchoring"][1:] == ["-", "-", "-", "-", "not scored"]
     assert rows["prisoners_dilemma"][2] == "95.3"
-    assert "partial" in rows["suite"][-1]
+    assert "shape mismatch in 2 of 3, partial" in rows["suite"][-1]
 
     monkeypatch.setattr(output, "UNBOUNDED_WIDTH", 80)
     output.print_blocks(blocks)
