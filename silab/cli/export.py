@@ -3,14 +3,17 @@
 import io
 import json
 import sys
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Literal
 
 from silab.api.run import Run
 from silab.cli.output import tell
 
+WIDE_FOLDER = "wide"
 
-def export(run: Path, *, format: Literal["csv", "jsonl"] = "csv") -> None:
+
+def export(run: Path, *, format: Literal["csv", "jsonl"] = "csv", wide: bool = False) -> None:
     """Write a run's answers to stdout, a row for each trial.
 
     Parameters
@@ -19,14 +22,35 @@ def export(run: Path, *, format: Literal["csv", "jsonl"] = "csv") -> None:
         The run's folder.
     format
         CSV, or a JSON object on each line.
+    wide
+        A row for each subject instead. Also writes a codebook, and Stata and SPSS files, to the run's wide/ folder.
     """
     opened = Run(run)
     if opened.unfinished:
         tell(f"This export is partial. {opened.unfinished}")
-    if format == "jsonl":
-        for row in opened.rows():
-            print(json.dumps(row))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(newline="")
+    if wide:
+        _export_wide(opened, format)
+    elif format == "jsonl":
+        _print_lines(opened.rows())
     else:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(newline="")
         opened.write_csv(sys.stdout)
+
+
+def _export_wide(run: Run, format: str) -> None:
+    from silab.experiments.wide import wide_table
+    from silab.report.wide_files import write_wide_csv, write_wide_files
+
+    with run.opened() as (experiment, outcomes, _):
+        table = wide_table(experiment, outcomes.rows())
+    tell(f"Also written: {', '.join(map(str, write_wide_files(table, run.path / WIDE_FOLDER)))}")
+    if format == "jsonl":
+        _print_lines(table.rows)
+    else:
+        write_wide_csv(table, sys.stdout)
+
+
+def _print_lines(rows: Iterable[Mapping[str, object]]) -> None:
+    for row in rows:
+        print(json.dumps(row))

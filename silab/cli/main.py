@@ -18,6 +18,7 @@ COMMANDS = {
     "survey": ("runs:survey", "Ask personas held-out survey items, or your own questions."),
     "score": ("score:score", "Score a file of responses against people."),
     "analyze": ("analyze:analyze", "Compare surveys with the real answers, and test the arms."),
+    "power": ("power:power", "Give the number of people needed to detect a pilot's effects."),
     "export": ("export:export", "Write a run's answers to stdout."),
     "protocols": ("protocols:app", "List, show, add, check and export protocols."),
     "personas": ("personas:app", "List, show, build and generate packs of personas."),

@@ -1,0 +1,147 @@
+"""A pilot's rows, gathered by strategy and question into arrays with one entry a subject."""
+
+import json
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from silab.analysis.cells import Ints, Scores
+from silab.analysis.paired import Floats
+from silab.content.answers import number_text
+from silab.content.questions import Question
+from silab.experiments.base import Row
+from silab.experiments.pilot import Pilot, factor_column
+
+MOST_QUOTED = 5
+
+
+@dataclass
+class Gathered:
+    """The usable answers to one question. With probabilities, a subject counts as its whole distribution."""
+
+    question: Question
+    statuses: Counter[str] = field(default_factory=Counter)
+    personas: list[str | None] = field(default_factory=list)
+    quoted: list[str] = field(default_factory=list)
+    pooled: bool = False
+    _columns: defaultdict[object, "array[float]"] = field(default_factory=lambda: defaultdict(lambda: array("d")))
+
+    @property
+    def labels(self) -> list[str]:
+        return [*self.question.choices, *self.question.off_scale]
+
+    def add(self, row: Row, cell: int, cluster: int, weight: float) -> None:
+        self.statuses[row["status"]] += 1
+        if row["status"] != "ok":
+            return
+        if self.question.free_text and len(self.quoted) < MOST_QUOTED:
+            self.quoted.append(row["answer"])
+        self.pooled |= bool(row["probabilities"])
+        shares = self._shares(row)
+        values = self._values(row)
+        on_scale = sum(values.values())
+        mean = sum(value * share for value, share in values.items()) / on_scale if on_scale else 0
+        first = (row["option_order"] or [None])[0]
+        figures: dict[object, float] = {
+            "cell": cell,
+            "cluster": cluster,
+            "weight": weight,
+            "on_scale": on_scale,
+            "mean": mean,
+            "variance": sum(share * (value - mean) ** 2 for value, share in values.items()) / (on_scale or 1),
+            "first_shown": self.labels.index(first) if first else -1,
+            **{("share", label): shares.get(label, 0) for label in self.labels},
+        }
+        for name, figure in figures.items():
+            self._columns[name].append(figure)
+        self.personas.append(row["persona_id"])
+
+    def _shares(self, row: Row) -> Mapping[str, float]:
+        """How likely the subject is to choose each label."""
+        if not self.question.choices:
+            return {}
+        if not row["probabilities"] or self.question.correct is not None:
+            return dict.fromkeys(row["answer"] if self.question.several else [row["answer"]], 1.0)
+        shares: dict[str, float] = defaultdict(float)
+        if self.question.several:
+            for chosen, share in row["probabilities"].items():
+                for label in json.loads(chosen):
+                    shares[label] += share
+            return shares
+        keys = {label: number_text(value) for label, value in self.question.choices.items()}
+        if len(set(keys.values())) < len(keys):  # probabilities are kept by value, which then hides the label
+            return {row["answer"]: 1.0}
+        return {label: row["probabilities"].get(keys.get(label, label), 0) for label in self.labels}
+
+    def _values(self, row: Row) -> dict[float, float]:
+        """The subject's probability of each value on the scale."""
+        if self.question.several and self.question.correct is None:
+            return {}
+        if row["probabilities"]:
+            return {float(key): p for key, p in row["probabilities"].items() if key not in self.question.off_scale}
+        return {} if row["value"] is None else {row["value"]: 1.0}
+
+    def column(self, name: object) -> Floats:
+        return np.array(self._columns[name], dtype=np.float64)
+
+    def whole(self, name: str) -> Ints:
+        return self.column(name).astype(np.int64)
+
+    def scores(self, label: str | None, *, weighted: bool) -> Scores:
+        """The value on the scale or, given a label, whether it was chosen."""
+        weights = self.column("weight") if weighted else np.ones(len(self.personas))
+        if label is None:
+            return Scores(self.column("mean"), weights * self.column("on_scale"), self.whole("cluster"))
+        return Scores(self.column(("share", label)), weights, self.whole("cluster"))
+
+    def share_on_scale(self, label: str) -> Scores:
+        """Whether a label was chosen, among those who chose none of the off-scale options."""
+        off_scale = sum((self.column(("share", off)) for off in self.question.off_scale), np.zeros(len(self.personas)))
+        on_scale = np.clip(1 - off_scale, 0, 1).round(12)
+        chosen = np.divide(self.column(("share", label)), on_scale, out=np.zeros_like(on_scale), where=on_scale > 0)
+        return Scores(chosen, on_scale, self.whole("cluster"))
+
+
+def gather(pilot: Pilot, rows: Iterable[Row]) -> dict[tuple[str, str], Gathered]:
+    """By (strategy, question id)."""
+    questions = pilot.questionnaire.questions
+    gathered = {(strategy, one.id): Gathered(one) for strategy in pilot.spec.strategies for one in questions}
+    columns = [factor_column(factor) for factor in pilot.questionnaire.factors]
+    cells = {tuple(cell.values()): place for place, cell in enumerate(pilot.cells)}
+    clusters: dict[str, int] = {}
+    for row in rows:
+        persona = row["persona_id"]
+        cluster = clusters.setdefault(persona or row["subject_id"], len(clusters))
+        weight = pilot.pack.members[persona].weight if persona else 1.0
+        cell = cells[tuple(row[column] for column in columns)]
+        gathered[row["strategy"], row["question_id"]].add(row, cell, cluster, weight)
+    return gathered
+
+
+def has_mean(question: Question) -> bool:
+    """Whether its values are amounts, and not mere codes for unordered options."""
+    return bool(question.scale or question.number or question.correct is not None)
+
+
+def span(question: Question) -> tuple[float, float] | None:
+    """The lowest and highest value of a question that has a mean."""
+    if question.correct is not None:
+        return 0, 1
+    if question.scale:
+        return min(question.scale.values()), max(question.scale.values())
+    number = question.number
+    if number is None or number.min is None or number.max is None:
+        return None
+    low, high = sorted(bound * number.times + number.plus for bound in (number.min, number.max))
+    return low, high
+
+
+def measured_labels(question: Question) -> list[str | None]:
+    """What effects are estimated on: the mean (None), or each option's share. Of two options, one says it all."""
+    if has_mean(question):
+        return [None]
+    labels: list[str | None] = list(question.choices)
+    return labels[:1] if question.options and len(labels) == 2 else labels
