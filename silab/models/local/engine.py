@@ -7,16 +7,18 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from threading import Event, Lock
 from types import ModuleType
+from typing import Any
 
+from silab.content.files import parse_json, read_text
 from silab.errors import InputError
 from silab.models.base import TrialFault
+from silab.models.local.cache import CacheLedger, bytes_per_token
 from silab.models.local.chat import ChatFormat
 from silab.models.local.spelling import END
 from silab.models.local.subject import Message
 from silab.models.local.weights import find_weights
 
 TOP_TOKENS = 1000
-CACHED_SEQUENCES = 8
 REMEMBERED_PASSES = 256
 PART_OF_A_CHARACTER = "\ufffd"
 
@@ -41,21 +43,19 @@ class Engine:
     """One loaded model, for one thread at a time."""
 
     def __init__(self, model_id: str) -> None:
-        self._library = library = _import_mistralrs()
+        self._library = _import_mistralrs()
         weights = find_weights(model_id)
         self.name = f"{model_id}@{weights.revision}"
         self.abandoned = Event()
         self.in_use = Lock()
         self._chat = ChatFormat(weights.folder)
+        self._folder = weights.folder
+        self._runner = self._load()
+        config = weights.folder / "config.json"
         try:
-            self._runner = library.Runner(
-                which=library.Which.Plain(model_id=str(weights.folder), dtype=library.ModelDType.F32),
-                token_source="none",
-                jinja_explicit=str(Path(__file__).with_name("verbatim.jinja")),
-                prefix_cache_n=CACHED_SEQUENCES,
-            )
-        except ValueError as error:
-            raise InputError(f"mistralrs cannot load local/{model_id}: {str(error)[:300]}") from error
+            self._cache = CacheLedger(bytes_per_token(parse_json(read_text(config), config)))
+        except KeyError as error:
+            raise InputError(f"{config} lacks {error}. Choose a text-only model of the Llama kind.") from error
         self._context: int = self._runner.max_sequence_length()
         self._word = self._tokenize("a")
         self._pieces: dict[int, str] = {}
@@ -80,12 +80,18 @@ class Engine:
     def _predict(self, prompt: str) -> Mapping[str, float]:
         if self.abandoned.is_set():
             raise Abandoned
-        if (length := len(self._tokenize(prompt))) >= self._context:
+        tokens = self._tokenize(prompt)
+        if len(tokens) >= self._context:
             raise TrialFault(
-                f"The prompt has {length:,} tokens, and this model reads fewer than {self._context:,}. "
+                f"The prompt has {len(tokens):,} tokens, and this model reads fewer than {self._context:,}. "
                 "Shorten the question or the persona, or use another model."
             )
-        # Another temperature or a grammar would change the probabilities, and a stream sometimes omits them.
+        if self._cache.full_before(tokens):
+            del self._runner  # first, so that two copies of the weights are not held
+            self._runner = self._load()
+            self._cache.clear()
+        self._cache.add(tokens)
+        # Another temperature or a grammar would change the probabilities, and a stream may skip a position.
         request = self._library.ChatCompletionRequest(
             model="default", messages=prompt, max_tokens=1, temperature=1.0, logprobs=True, top_logprobs=TOP_TOKENS
         )
@@ -99,6 +105,17 @@ class Engine:
                 pieces[piece] += math.exp(top.logprob)
         total = max(1.0, sum(pieces.values()))  # single precision can add up to just over 1
         return {piece: share / total for piece, share in pieces.items() if share}
+
+    def _load(self) -> Any:
+        library = self._library
+        try:
+            return library.Runner(
+                which=library.Which.Plain(model_id=str(self._folder), dtype=library.ModelDType.F32),
+                token_source="none",
+                jinja_explicit=str(Path(__file__).with_name("verbatim.jinja")),
+            )
+        except ValueError as error:
+            raise InputError(f"mistralrs cannot load local/{self.name}: {str(error)[:300]}") from error
 
     def _tokenize(self, text: str) -> list[int]:
         return list(self._runner.tokenize_text(text, False, None))

@@ -15,6 +15,7 @@ from silab.errors import InputError
 from silab.journal.records import Grant, Sampling, Trial
 from silab.models.base import ToolSpec, TrialFault
 from silab.models.local import LocalModel
+from silab.models.local.cache import CacheLedger, bytes_per_token
 from silab.models.local.chat import ChatFormat
 from silab.models.local.engine import Engine
 from silab.models.local.search import weigh
@@ -146,6 +147,18 @@ def test_a_base_model_is_refused(folder):
         ChatFormat(folder)
 
 
+def test_a_restart_waits_longer_while_a_long_persona_is_shared():
+    shape = {"num_attention_heads": 15, "num_key_value_heads": 5, "hidden_size": 960, "num_hidden_layers": 32}
+    ledger, persona = CacheLedger(bytes_per_token(shape)), list(range(2100))
+
+    def full_after(passes):
+        for _ in range(passes):
+            ledger.add([*persona, 1])
+        return ledger.full_before([7] * 2100), ledger.full_before([*persona, 2])
+
+    assert [full_after(10), full_after(10), full_after(10)] == [(False, False), (True, False), (True, True)]
+
+
 @pytest.mark.slow
 class TestRealModel:
     @pytest.fixture(scope="class")
@@ -165,13 +178,14 @@ class TestRealModel:
         assert turn.model == f"{DEFAULT}@{find_weights(DEFAULT).revision}"
         assert capfd.readouterr().out == ""
 
-    def test_the_cache_does_not_change_probabilities(self, engine):
+    def test_neither_the_cache_nor_a_restart_changes_probabilities(self, engine, monkeypatch):
         messages = [{"role": "user", "content": "Name a colour."}]
-        cold = engine.next_tokens(messages, "My colour is")
-        for count in range(10):
-            engine.next_tokens(messages, f"My {count}")
-        engine._remembered.clear()
+        engine.next_tokens(messages, "My")
         warm = engine.next_tokens(messages, "My colour is")
+        engine._remembered.clear()
+        monkeypatch.setattr("silab.models.local.cache.FULL_BYTES", 0)
+        cold = engine.next_tokens(messages, "My colour is")
+        assert len(engine._cache._stored) == 1
         assert [warm[piece] for piece in list(cold)[:10]] == pytest.approx(list(cold.values())[:10], abs=2e-3)
 
     def test_thinning_agrees_with_enumeration(self, engine):

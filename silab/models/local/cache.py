@@ -1,0 +1,46 @@
+"""Keeping mistralrs's prefix cache within bounds.
+
+On a CPU it stores the whole attention state of every finished request and never evicts one, whatever
+`prefix_cache_n` says. So the engine is restarted when the cache is full.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+BLOCK_TOKENS = 512  # mistralrs allocates attention state in blocks of this size
+FULL_BYTES = 1_500_000_000
+FULL_BYTES_MID_PERSONA = 3_000_000_000  # where a restart would mean reading a long shared start again
+
+
+def bytes_per_token(config: Mapping[str, Any]) -> int:
+    """Keys and values, in half precision, from a model's `config.json`."""
+    heads = config["num_attention_heads"]
+    width = config.get("head_dim") or config["hidden_size"] // heads
+    return int(2 * 2 * config["num_hidden_layers"] * (config.get("num_key_value_heads") or heads) * width)
+
+
+class CacheLedger:
+    """What the engine has stored since it started."""
+
+    def __init__(self, token_bytes: int) -> None:
+        self._token_bytes = token_bytes
+        self._stored: list[Sequence[int]] = []
+
+    def full_before(self, tokens: Sequence[int]) -> bool:
+        blocks = sum(math.ceil(len(stored) / BLOCK_TOKENS) for stored in self._stored)
+        most = FULL_BYTES if self._shared(tokens) < BLOCK_TOKENS else FULL_BYTES_MID_PERSONA
+        return blocks * BLOCK_TOKENS * self._token_bytes > most
+
+    def add(self, tokens: Sequence[int]) -> None:
+        self._stored.append(tokens)
+
+    def clear(self) -> None:
+        self._stored.clear()
+
+    def _shared(self, tokens: Sequence[int]) -> int:
+        def length(stored: Sequence[int]) -> int:
+            differences = (place for place, (a, b) in enumerate(zip(tokens, stored, strict=False)) if a != b)
+            return next(differences, min(len(tokens), len(stored)))
+
+        return max(map(length, self._stored), default=0)
