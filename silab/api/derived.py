@@ -1,10 +1,18 @@
 """The files that derive from a run's journal."""
 
 import json
+import re
+from pathlib import Path
 
-from silab.api.folder import RESPONSES_FILE, SCORES_FILE
+from silab.api.folder import REPORT_FILE, RESPONSES_FILE, SCORES_FILE
 from silab.api.run import Run
 from silab.content.files import write_atomic
+from silab.report.bundle import write_bundle
+from silab.report.page import Page, page_of
+
+FIGURES_FOLDER = "figures"
+BUNDLE_FILE = "replication.zip"
+MOST_NAME_CHARACTERS = 80
 
 
 def write_derived_files(run: Run) -> None:
@@ -13,3 +21,35 @@ def write_derived_files(run: Run) -> None:
         run.write_csv(stream)
     partial.replace(run.path / RESPONSES_FILE)
     write_atomic(run.path / SCORES_FILE, json.dumps(run.summary, indent=2, allow_nan=False) + "\n")
+    write_atomic(run.path / REPORT_FILE, _page(run).html())
+
+
+def write_report(run: Run) -> list[Path]:
+    """Write the page, its figures and the replication bundle, and return where they are."""
+    page, folder = _page(run), run.path / FIGURES_FOLDER
+    write_atomic(run.path / REPORT_FILE, page.html())
+    taken: set[str] = set()
+    for figure in page.view.figures:
+        # A name holds an id that the user chose.
+        name = re.sub(r"[^\w-]", "_", figure.name.lower())[:MOST_NAME_CHARACTERS]
+        while name in taken:
+            name += "_"
+        taken.add(name)
+        folder.mkdir(exist_ok=True)
+        write_atomic(folder / f"{name}.svg", figure.svg)
+        (folder / f"{name}.png").write_bytes(figure.png())
+    with run.opened() as (experiment, outcomes, _):
+        write_bundle(run.path / BUNDLE_FILE, page, run.summary, experiment.content, outcomes.rows())
+    return [run.path / REPORT_FILE, *([folder] if taken else []), run.path / BUNDLE_FILE]
+
+
+def headline_png(run: Run) -> bytes | None:
+    """The run's main chart. None if its kind has none, or if there is nothing to draw yet."""
+    headline = _page(run).view.headline
+    return headline.png() if headline else None
+
+
+def _page(run: Run) -> Page:
+    summary = run.summary
+    with run.opened() as (experiment, outcomes, journal):
+        return page_of(run.manifest, summary, experiment, outcomes, journal)

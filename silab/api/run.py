@@ -94,5 +94,10 @@ class Run:
             reasons = journal.reasons(MOST_REASONS)
         return run_blocks(self.manifest, self.summary, self.statuses, reasons)
 
+    def _repr_html_(self) -> str:
+        from silab.report.page import blocks_html
+
+        return blocks_html(self.blocks())
+
     def __repr__(self) -> str:
         return f"Run({str(self.path)!r})"

@@ -19,10 +19,13 @@ COMMANDS = {
     "score": ("score:score", "Score a file of responses against people."),
     "analyze": ("analyze:analyze", "Compare surveys with the real answers, and test the arms."),
     "power": ("power:power", "Give the number of people needed to detect a pilot's effects."),
+    "report": ("report:report", "Write a run's page, its figures and a replication bundle."),
     "export": ("export:export", "Write a run's answers to stdout."),
     "protocols": ("protocols:app", "List, show, add, check and export protocols."),
     "personas": ("personas:app", "List, show, build and generate packs of personas."),
     "serve": ("serve:serve", "Start the MCP server."),
+    "install": ("install:install", "Add silab to Claude Desktop, Cursor or Claude Code."),
+    "doctor": ("doctor:doctor", "Check the install, the model, the key and each client's entry."),
 }
 
 app = App(

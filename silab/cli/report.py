@@ -1,0 +1,23 @@
+"""`silab report`."""
+
+from pathlib import Path
+
+from silab.api.derived import write_report
+from silab.api.run import Run
+from silab.cli.output import tell
+from silab.report.blocks import plain
+
+
+def report(runs: list[Path], /) -> None:
+    """Write a run's page again, with its figures as SVG and PNG and a replication bundle.
+
+    Parameters
+    ----------
+    runs
+        The folders of the runs. Each gets its own files.
+    """
+    for run in [Run(folder) for folder in runs]:
+        if run.unfinished:
+            tell(f"The report of {run.path} is partial. {run.unfinished}")
+        for path in write_report(run):
+            print(plain(path))

@@ -1,0 +1,190 @@
+"""An audit's opening and figures."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from silab.experiments.audit import Audit
+from silab.experiments.base import Row, Summary
+from silab.experiments.scores import Population
+from silab.report import charts
+from silab.report.drawing import CHANCE, Figure
+from silab.report.views import Gallery, Opening, View, setting_line
+from silab.scoring import rule
+from silab.scoring.assessment import PROVISIONAL_BELOW
+from silab.scoring.bootstrap import RESAMPLES, Resampler, middle
+from silab.scoring.people import people_in
+from silab.scoring.protocol import Protocol
+from silab.scoring.samples import Sample
+from silab.scoring.score import usable
+
+Scored = Mapping[str, Any]
+
+Z = 1.96
+MOST_PANELS = 8
+# For each of the rule's verdicts, from the best: its tone, what it means for a suite, and what a protocol may be used for.
+_MEANINGS = (
+    ("good", "It may be used to pilot studies like these. It does not replace people.", "Piloting a design"),
+    ("fair", "It may suggest which way a result goes, but not its size or spread.", "A hint of direction only"),
+    ("poor", "Do not use it in place of people, or to plan a study, across tasks like these.", "Not to be used"),
+)
+_VERDICTS = dict(zip((label for _, label in rule.VERDICTS), _MEANINGS, strict=True))
+
+
+def view(audit: Audit, summary: Summary, rows: Iterable[Row]) -> View:
+    tallies = Population((row for row in rows if not row["variant"]), audit.protocols).tallies
+    scores = sorted(summary["protocols"], key=lambda score: -1 if score["overall"] is None else score["overall"])[::-1]
+    answered = [
+        (protocol, samples)
+        for protocol in (audit.protocols[score["protocol_id"]] for score in scores)
+        if (samples := usable(protocol, tallies[protocol["protocol_id"]].samples))
+    ]
+    distributions = sorted(answered, key=lambda pair: (pair[0]["response"]["type"] == "binary", len(pair[1])))
+    return View(
+        opening=_opening(audit, summary["suite"], scores),
+        headline=_heat_map(audit, summary["suite"], scores) if scores else None,
+        galleries=[
+            Gallery(
+                "Distributions",
+                "Simulated answers over people's. The right mean and spread can hide the wrong shape.",
+                [_distribution(*pair) for pair in distributions],
+            ),
+            Gallery(
+                "Effects",
+                "The difference between two conditions, with 95% intervals. People's interval needs the study's n and"
+                " sd, and takes its groups as independent.",
+                [figure for pair in answered for figure in _effects(*pair)],
+            ),
+        ],
+        methods=_methods(audit),
+        sources=list(_sources(audit.protocols.values())),
+        shareable=summary,
+        plain_questions=True,
+    )
+
+
+def _span(ends: Sequence[float] | None) -> str | None:
+    return f"{ends[0]:.0f} to {ends[1]:.0f}" if ends else None
+
+
+def _opening(audit: Audit, suite: Scored, scores: Sequence[Scored]) -> Opening:
+    label = suite["verdict"]["label"]
+    if suite["overall"] is None:
+        return Opening(label.capitalize(), lines=suite["warnings"])
+    tone, meaning, _ = _VERDICTS[label]
+    numbers = [
+        (f"{suite['overall']:.1f}", "score, of 100"),
+        (_span(suite["interval"]), "95% interval"),
+        (f"{suite['chance']:.1f}", "uniform random answers"),
+        (_span(suite["human_band"]), "real people at this n"),
+    ]
+    caveats = {
+        "shape mismatch": suite["mismatches"],
+        "partial": not suite["complete"],
+        "provisional": suite["provisional"],
+    }
+    lines = [meaning, suite["comparison"]]
+    if suite["overall"] <= suite["chance"]:
+        lines.append("Uniform random answers score at least as well.")
+    if suite["provisional"]:
+        lines.append(f"Provisional: a condition has fewer than {PROVISIONAL_BELOW} subjects, so all figures are rough.")
+    uses = [
+        (use, ", ".join(names))
+        for verdict, (_, _, use) in _VERDICTS.items()
+        if (names := [_qualified(audit, score) for score in scores if score["verdict"]["label"] == verdict])
+    ]
+    return Opening(
+        ", ".join([label.capitalize(), *(caveat for caveat, holds in caveats.items() if holds)]),
+        tone,
+        [(figure, name) for figure, name in numbers if figure],
+        lines,
+        uses,
+    )
+
+
+def _qualified(audit: Audit, score: Scored) -> str:
+    doubts = {
+        "no better than chance": score["overall"] <= score["chance"],
+        "shape mismatch": score["mismatch"],
+        "partial": not score["complete"],
+    }
+    named = [doubt for doubt, holds in doubts.items() if holds and score["verdict"]["label"] != rule.VERDICTS[-1][1]]
+    return audit.protocols[score["protocol_id"]]["name"] + (f" ({'; '.join(named)})" if named else "")
+
+
+def _heat_map(audit: Audit, suite: Scored, scores: Sequence[Scored]) -> Figure:
+    def row(label: str, score: Scored, cells: list[float | None]) -> charts.Ranked:
+        label += " (partial)" if score["overall"] is not None and not score["complete"] else ""
+        figures = score["overall"], score["interval"], [score["chance"]], score["human_band"]
+        return charts.Ranked(label, cells, *figures, bold=score is suite)
+
+    rows = [row(one["protocol_id"], one, [one["axes"][axis]["score"] for axis in rule.AXES]) for one in scores]
+    size = f"n = {audit.spec.n:,} a condition{' (provisional)' * suite['provisional']}"
+    return charts.scoreboard(
+        "scores",
+        ("How close to people, by protocol", f"{setting_line(audit)}, strategy {audit.spec.strategies[0]}, {size}"),
+        ["mean", "spread", "effect", "score"],
+        rows + [row("Suite", suite, [])] * (len(rows) > 1),
+        [("cross", CHANCE, "uniform random answers")],
+        "what people score at this n",
+    )
+
+
+def _distribution(protocol: Protocol, samples: Mapping[str, Sample]) -> Figure:
+    response, panels = protocol["response"], []
+    for name, sample in list(samples.items())[:MOST_PANELS]:
+        people = people_in(protocol, name)
+        label = f"{name + ', ' if len(protocol['conditions']) > 1 else ''}n = {len(sample):,}"
+        lack = "" if people else " (no human data)" if response["type"] == "binary" else " (no human distribution)"
+        panels.append((label + lack, sample.distribution(), dict(people.shares) if people else {}))
+    name, heading = f"distribution-{protocol['protocol_id']}", (protocol["name"], response["unit"])
+    if response["type"] == "binary":
+        shares = [(label, ours.get(1, 0), theirs.get(1, 0) if theirs else None) for label, ours, theirs in panels]
+        return charts.bars(name, heading, shares)
+    return charts.histograms(name, heading, (response["min"], response["max"]), panels)
+
+
+def _effects(protocol: Protocol, samples: Mapping[str, Sample]) -> Iterator[Figure]:
+    for target in rule.answered(rule.targets(protocol), samples):
+        if target.axis != "effect":
+            continue
+        names = target.conditions
+        value = target.simulated({name: samples[name].moments() for name in names})
+        if not math.isfinite(value):
+            continue
+        resampler = Resampler(samples.values())
+        draws = zip(*(resampler.moments(samples[name]) for name in names), strict=True)
+        low, high = middle(target.simulated(dict(zip(names, draw, strict=True))) for draw in draws)
+        unit = "Cohen's d" if target.measure == "cohen_d" else protocol["response"]["unit"]
+        yield charts.effect(
+            f"effect-{protocol['protocol_id']}",
+            (protocol["name"], f"{names[0]} minus {names[1]} ({unit})"),
+            (value, (low, high) if low < high and math.isfinite(high - low) else None),
+            (target.human, _human_interval(protocol, target)),
+        )
+
+
+def _human_interval(protocol: Protocol, target: rule.Target) -> tuple[float, float] | None:
+    variance = 0.0
+    for name in target.conditions:
+        anchor = protocol["anchors"].get(name)
+        if target.measure != "mean_diff" or not anchor or not (n := anchor.get("n")) or not (sd := anchor.get("sd")):
+            return None
+        variance += sd**2 / n
+    return target.human - Z * math.sqrt(variance), target.human + Z * math.sqrt(variance)
+
+
+def _methods(audit: Audit) -> str:
+    return (
+        f"Subjects went through {', '.join(protocol['name'] for protocol in audit.protocols.values())}, with"
+        f" {audit.spec.n:,} planned for each condition and a fresh context for each question. The order of options was"
+        " varied in balanced blocks. Each protocol was scored from 0 to 100 on how closely the means, spreads and"
+        f" effect matched the human results; intervals come from {RESAMPLES:,} Bayesian bootstrap resamples."
+    )
+
+
+def _sources(protocols: Iterable[Protocol]) -> Iterator[str]:
+    for protocol in protocols:
+        results = [*protocol["anchors"].values(), protocol["effect"]]
+        cited = dict.fromkeys([protocol["source"], *(result.get("source") for result in results if result)])
+        yield f"{protocol['name']}: {'. '.join(source.rstrip('.') for source in cited if source)}."
