@@ -31,17 +31,31 @@ def find_weights(model_id: str) -> Weights:
     return Weights(folder, folder.name)
 
 
-def _from_hub(model_id: str) -> Path:
+def is_on_disk(model_id: str) -> bool:
+    """False if a run would have to download it."""
+    folder = Path(model_id).expanduser()
+    if folder.is_dir():
+        _require_complete(folder, model_id)
+    return folder.is_dir() or _cached(model_id) is not None
+
+
+def _cached(model_id: str) -> Path | None:
     from huggingface_hub import errors, snapshot_download
 
     try:
         cached = Path(snapshot_download(model_id, allow_patterns=WANTED, local_files_only=True))
-        if not _missing(cached):
-            return cached
     except errors.HFValidationError as error:
         raise InputError(f"local/{model_id} is neither a folder nor a Hugging Face id such as owner/name.") from error
     except errors.LocalEntryNotFoundError:
-        pass
+        return None
+    return None if _missing(cached) else cached
+
+
+def _from_hub(model_id: str) -> Path:
+    from huggingface_hub import errors, snapshot_download
+
+    if cached := _cached(model_id):
+        return cached
     print(f"Downloading {model_id} from Hugging Face. This happens once.", file=sys.stderr)
     try:
         return Path(snapshot_download(model_id, allow_patterns=WANTED))
