@@ -28,7 +28,7 @@ act: |
   It is your turn, {name}. Choose one action:
   {actions}
 
-  "target" is the number of the post that you act on, or "none".
+  "target" is the number of the post that you reply to, like or repost. It is ignored for the other actions.
   "text" is your own message, in at most 40 words. Leave it empty unless you post or reply.
 can_post: "post: start a new topic"
 can_reply: "reply: answer a post in your feed"

@@ -93,12 +93,11 @@ class Fields(Record):
     kind: Literal["fields"] = "fields"
     fields: dict[str, Annotated[Choice | Number | Text, Field(discriminator="kind")]]
     needs: dict[str, tuple[str, ...]] = {}  # for an option of the first field, the fields that may not be blank
-    blank: str = ""  # the word that leaves a field blank, as empty text does
 
     def lacking(self, given: dict[str, str | float]) -> str | None:
         """What makes the reply senseless, such as "reply without text"."""
         first = str(next(iter(given.values())))
-        lacks = [name for name in self.needs.get(first, ()) if str(given[name]).casefold() in ("", self.blank)]
+        lacks = [name for name in self.needs.get(first, ()) if given[name] == ""]
         return f"{first} without {' or '.join(lacks)}" if lacks else None
 
     def value_of(self, given: Given) -> float | None:

@@ -9,7 +9,7 @@ from silab.content.questions import Question
 from silab.content.rules import fill
 from silab.content.scenarios import ACTION_ID, Agent, Cast, World
 from silab.experiments.base import Briefing, Experiment, Outcomes, Summary
-from silab.experiments.forum_board import NEEDS, NO_TARGET, Act, Board
+from silab.experiments.forum_board import NEEDS, Act, Board
 from silab.experiments.forum_metrics import History, forum_summary
 from silab.journal.records import Content, Labels, RunSpec, Trial
 from silab.seeds import seeded
@@ -104,11 +104,10 @@ class Forum(Experiment):
         view, feed = self._view(board, after, agent, news)
         order = _ACTIONS.balanced_order(after * len(self.agents) + position, self.spec.seed)
         listed = "\n".join(f"- {self._say(f'can_{action}')}" for action in order)
-        targets = (*(str(post.id) for post in feed), NO_TARGET)
+        targets = tuple(str(post.id) for post in feed)
         answer = Fields(
             fields={"action": Choice(options=tuple(order)), "target": Choice(options=targets), "text": Text()},
             needs=NEEDS,
-            blank=NO_TARGET,
         )
         labels = {**self._labels(agent, ACTION_ID, after + 1), "action_order": " ".join(order)}
         text = f"{view}\n\n{self._say('act', name=agent.name, actions=listed)}"

@@ -8,7 +8,6 @@ from typing import Any
 
 from silab.content.scenarios import ACTION_ID, OpeningPost
 
-NO_TARGET = "none"
 # What each action must come with.
 NEEDS = {"post": ("text",), "reply": ("target", "text"), "like": ("target",), "repost": ("target",), "nothing": ()}
 UNUSABLE = "unusable"
