@@ -70,7 +70,8 @@ def _grouped(runs: Iterable[Run]) -> list[list[Run]]:
 
 def _conflicts(group: Sequence[Run], run: Run) -> list[str]:
     """Why the run's answers cannot be pooled with the group's."""
-    ours, found = run.manifest, []
+    ours = run.manifest
+    found: list[str] = []
     for theirs in (other.manifest for other in group):
         before, after = (settings_of(one.spec) | dict.fromkeys(FREE_TO_DIFFER) for one in (theirs, ours))
         found += differences(before, after)

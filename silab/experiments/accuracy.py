@@ -21,6 +21,7 @@ from silab.experiments.tallies import Tally
 SUMMARY_FORMAT = 1
 RETRIEVAL, STATIC = "full_framework", "baseline_static"
 BREAKDOWNS = ("domain", "item", "persona")  # always in the summary
+ALWAYS_APART = ("phase", "arm", "strategy")
 MOST_NUMBERS_APART = 12
 NOT_KNOWN = "(not known)"
 
@@ -29,6 +30,8 @@ Figures = dict[str, Any]
 
 def analyse_survey(rows: Iterable[Row], pack: Pack, by: str | None = None) -> Summary:
     """`by` names a trait or field of the pack, by which each arm's figures are also given."""
+    if by is not None and by.casefold() in (*BREAKDOWNS, *ALWAYS_APART):
+        by = None if by.casefold() in ALWAYS_APART else by.casefold()
     groups = None if by is None or by in BREAKDOWNS else _groups(pack, by)
     held_out = HeldOut(pack)
     arms = _arms(rows, held_out)

@@ -12,6 +12,7 @@ from silab.experiments.held_out import HeldOut, People
 from silab.experiments.tallies import Tally
 
 LEAST_IN_PARTY = 2
+LEAST_GAP = 1e-9  # below this, gaps have cancelled and only rounding is left
 
 
 class Arm:
@@ -80,7 +81,7 @@ class Arm:
         return {
             **means,
             "spread_ratio": (simulated / real) ** 0.5 if real else None,
-            "party_gap_ratio": gap / real_gap if gap is not None and real_gap and real_gap > 0 else None,
+            "party_gap_ratio": gap / real_gap if gap is not None and real_gap and real_gap > LEAST_GAP else None,
         }
 
     def _item_shape(self, rows: Any, item: int) -> dict[str, float]:

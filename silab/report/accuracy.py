@@ -118,6 +118,7 @@ def _reading(summary: Figures) -> list[str]:
         "A dash is a figure that does not apply, or that too few personas, or no spread, cannot give.",
     ]
     if summary["comparisons"]:
+        lines.append("p is the t test's, and Holm the same after correction. Wilcoxon's p is corrected too.")
         lines.append(f"Detectable: the true difference that one test at this n would find {POWER:.0%} of the time.")
     if any(arm["match_of_likeliest"] is not None for arm in summary["arms"]):
         lines.append("Figures are expected values under the model's probabilities. Its likeliest answer matches:")
