@@ -42,9 +42,11 @@ class Terminal(Watcher):
         if preview.needs_consent and not self._yes:
             confirm("This is a large paid run.", "Pass --yes to run it, or cap it with --max-cost.")
         if preview.to_ask.trials:
-            watched = sys.stderr.isatty() or "ipykernel" in sys.modules
-            done, interval = preview.trials - preview.to_ask.trials, 0.2 if watched else LOG_INTERVAL
-            self._bar = tqdm(total=preview.trials, initial=done, unit="trial", mininterval=interval, miniters=1)
+            self.show_progress(preview.trials, preview.trials - preview.to_ask.trials)
+
+    def show_progress(self, trials: int, done: int) -> None:
+        interval = 0.2 if sys.stderr.isatty() or "ipykernel" in sys.modules else LOG_INTERVAL
+        self._bar = tqdm(total=trials, initial=done, unit="trial", mininterval=interval, miniters=1)
 
     def answered(self, cost: float) -> None:
         if self._bar is not None:
