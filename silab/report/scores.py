@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from silab.report.blocks import Block, Notes, Table
+from silab.report.robustness import robustness_blocks
 from silab.scoring.assessment import PROVISIONAL_BELOW
 from silab.scoring.rule import AXES
 
@@ -34,6 +35,7 @@ def score_blocks(scores: Mapping[str, Any]) -> list[Block]:
         Notes("Summary", _summary(protocols, suite)),
         Notes("Worst failures", _failures(protocols)),
         Notes("Shape", _shapes(protocols)),
+        *robustness_blocks(scores.get("robustness")),
         Notes("Notes", [*suite["warnings"], *_each(protocols, "warnings"), *_key(protocols, suite)]),
     ]
     return [block for block in blocks if (block.rows if isinstance(block, Table) else block.lines)]
@@ -143,4 +145,6 @@ def _key(protocols: list[Scored], suite: Scored) -> list[str]:
         lines.append(f"provisional: a condition has fewer than {PROVISIONAL_BELOW} subjects, so all figures are rough.")
     if any(condition["pooled"] for score in protocols for condition in score["conditions"].values()):
         lines.append("Probabilities are less noisy than single answers, so they are set beside more than n people.")
+        if suite["provisional"]:
+            lines.append("From the probabilities of so few personas, the interval is often too narrow.")
     return lines
