@@ -3,6 +3,7 @@
 import signal
 import sys
 from contextlib import suppress
+from pathlib import Path
 from typing import Literal
 
 from silab.cli.output import tell
@@ -26,6 +27,10 @@ def serve(
     pack: str | None = None,
     role: Literal["researcher", "subject"] = "researcher",
     persona: str | None = None,
+    allow_runs: bool = False,
+    runs: Path | None = None,
+    max_cost: float | None = None,
+    base_url: str | None = None,
 ) -> None:
     """Start the MCP server.
 
@@ -47,7 +52,16 @@ def serve(
         A subject gets only get_survey_skill and get_persona_modules.
     persona
         Serve only this persona.
+    allow_runs
+        Let a chat start, read and cancel runs. SILAB_ALLOW_RUNS=true does the same.
+    runs
+        The folder for those runs. The default is SILAB_RUNS, or else ~/silab-runs.
+    max_cost
+        The most dollars for all of those runs together. The default is SILAB_MAX_COST. With no cap, none may be paid.
+    base_url
+        The address of the model's server. The default is SILAB_BASE_URL, or else the provider's own variable.
     """
+    from silab.api.background.owner import read_owner, runs_allowed
     from silab.server import build_server
     from silab.server.web import Site
 
@@ -57,7 +71,12 @@ def serve(
         raise InputError(f"--port must be from 0 to {MOST_PORT}.")
     modules = allowed_modules and [name.strip() for name in ",".join(allowed_modules).split(",") if name.strip()]
     personas = load_pack(pack or setting("SILAB_PACK") or BUNDLED_PACK)
-    server = build_server(personas, load_rulebook(), role=role, modules=modules, persona_id=persona)
+    owner = None
+    if allow_runs or (role != "subject" and runs_allowed()):
+        owner = read_owner(runs=runs, max_cost=max_cost, pack=pack, base_url=base_url)
+    elif (runs, max_cost, base_url) != (None, None, None):
+        raise InputError("--runs, --max-cost and --base-url need --allow-runs.")
+    server = build_server(personas, load_rulebook(), role=role, modules=modules, persona_id=persona, owner=owner)
     if transport == "stdio":
         if sys.stdin.isatty():
             tell("Waiting for an MCP client on stdin. A client starts this command itself. Ctrl-C stops it.")

@@ -7,12 +7,15 @@ from mcp import MCPError
 from mcp.server.context import CallNext, HandlerResult, ServerRequestContext
 from mcp.types import INVALID_REQUEST
 
+from silab.api.background.owner import Owner
 from silab.content.packs import Pack
 from silab.content.rules import Rulebook
+from silab.errors import InputError
 from silab.server.guides import add_completion, add_prompts, add_resources
 from silab.server.log import RetrievalLog
 from silab.server.personas import Roster, add_persona_tools
 from silab.server.protocols import Catalogue, add_protocol_tools
+from silab.server.runs import add_run_tools
 from silab.server.scores import add_score_tools
 from silab.server.texts import text
 from silab.tools.access import TRIAL_KEY, access_to
@@ -27,8 +30,14 @@ def build_server(
     role: Literal["researcher", "subject"] = "researcher",
     modules: Sequence[str] | None = None,
     persona_id: str | None = None,
+    owner: Owner | None = None,
 ) -> ToolServer:
-    """The server for a role, limited to `modules` and `persona_id` where they are given."""
+    """The server for a role, limited to `modules` and `persona_id` where they are given. An `owner` allows runs."""
+    if owner and (role == "subject" or modules is not None or persona_id is not None):
+        raise InputError(
+            "A run reaches every persona and module, so --allow-runs (or SILAB_ALLOW_RUNS) cannot go with"
+            " --role subject, --allowed-modules or --persona."
+        )
     access = access_to(pack, rulebook, blind=role == "subject", modules=modules, persona_id=persona_id)
     if access.blind:
         server = ToolServer(access)
@@ -43,7 +52,9 @@ def build_server(
     add_persona_tools(server, roster)
     add_subject_tools(server, pack, rulebook, log.note)
     log.add_tool(server)
-    add_prompts(server, catalogue, roster)
+    if owner:
+        add_run_tools(server, catalogue, owner)
+    add_prompts(server, catalogue, roster, runs=owner is not None)
     add_resources(server, catalogue, roster)
     add_completion(server, catalogue)
     return server

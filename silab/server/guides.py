@@ -26,7 +26,9 @@ def _explained() -> Iterator[None]:
         raise MCPError(INVALID_PARAMS, str(error)) from error
 
 
-def add_prompts(server: ToolServer, catalogue: Catalogue, roster: Roster) -> None:
+def add_prompts(server: ToolServer, catalogue: Catalogue, roster: Roster, *, runs: bool) -> None:
+    way = "here" if runs else "in_a_terminal"
+
     @server.prompt(title="A protocol's prompt", description=text("get_protocol_prompt"))
     @_explained()
     def get_protocol_prompt(protocol_id: str, condition_id: str) -> str:
@@ -34,7 +36,12 @@ def add_prompts(server: ToolServer, catalogue: Catalogue, roster: Roster) -> Non
 
     @server.prompt(title="Audit a model", description="Learn how far a model's simulated subjects can be trusted.")
     def audit_model(model: str = "") -> str:
-        return text("audit_model", model=model or text("some_model"), not_independent=text("not_independent"))
+        parts = {"not_independent": text("not_independent"), "running": text(f"audit_{way}")}
+        return text("audit_model", model=model or text("some_model"), **parts)
+
+    @server.prompt(title="Pilot my study", description="Try your own questions or experiment on simulated subjects.")
+    def pilot_study(idea: str = "") -> str:
+        return text("pilot_study", idea=idea, questions=text("questions"), running=text(f"pilot_{way}"))
 
     @server.prompt(title="Interview a persona", description="Have this chat answer as one persona.")
     @_explained()

@@ -79,11 +79,10 @@ def _marks(score: Mapping[str, Any], *more: str) -> dict[str, Any]:
     return {"unverified": True, "warnings": [*score["warnings"], *provisional, text("unverified"), *more]}
 
 
-def _summary(score: Mapping[str, Any]) -> dict[str, Any]:
+def in_brief(score: Mapping[str, Any]) -> dict[str, Any]:
     return {
         **{key: score[key] for key in IN_A_SUITE},
         "axes": {name: {"score": axis["score"]} for name, axis in score["axes"].items()},
-        "warnings": score["warnings"],
     }
 
 
@@ -96,7 +95,7 @@ def add_score_tools(server: ToolServer, catalogue: Catalogue) -> None:
     def score_suite(responses: ByProtocol) -> Annotated[CallToolResult, SuiteScores]:
         _check_size(responses.values())
         scores = assess_suite(list(catalogue.index.values()), responses)
-        summaries = [_summary(score) for score in scores["protocols"]]
+        summaries = [{**in_brief(score), "warnings": score["warnings"]} for score in scores["protocols"]]
         return reply({**scores, "protocols": summaries, **_marks(scores["suite"], text("brief_suite"))})
 
     for tool in (score_population, score_suite):

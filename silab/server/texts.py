@@ -14,4 +14,5 @@ def _texts() -> dict[str, str]:
 
 
 def text(name: str, /, **values: object) -> str:
-    return fill(_texts()[name], **values)
+    """A text that is given no values is no template, so it may hold braces."""
+    return fill(_texts()[name], **values) if values else _texts()[name].strip()

@@ -47,6 +47,38 @@ get_rule: >-
 get_retrieval_log: >-
   The skills and modules fetched so far, oldest first, each with its question_context. For the next page, repeat the
   call with `next_offset` as `offset`.
+start_run: >-
+  Start an audit, a survey or a pilot in the background, with a fresh context for each subject, and return its run_id.
+  A paid model spends the user's money: call with dry_run first, and tell them the price range. The same arguments
+  resume the same run, and a larger n adds to it.
+  kind "audit" (the default) scores subjects against people on `protocols` (ids or "all"; default: the core ones), with
+  n subjects a condition. kind "survey" asks n personas their pack's held-out items or, as a pilot, your `questions`.
+  `model` is haiku, sonnet, opus, anthropic/ID, openai/ID or local (small, free and slow); default: {model}.
+  `strategies`, one for an audit, are none, demographics, baseline_static, rules_only, rules_skills or full_framework.
+  `elicit` is sample, logprobs or distribution. `max_cost` is the most dollars that this run may cost, within what is
+  left of the owner's cap. Without it the run reserves all that is left until it ends.
+questions: >-
+  A questionnaire, such as {"title": "Apology", "factors": {"who": {"chief": "The chief executive", "team": "The
+  service team"}}, "vignette": "{who} apologises to you.", "memory": true, "questions": [{"id": "trust", "text": "How
+  much do you trust the shop?", "scale": ["Not at all", "Somewhat", "A lot"]}, {"id": "again", "text": "Would you order
+  again?", "options": ["Yes", "No"], "off_scale": ["Don't know"]}, {"id": "spend", "text": "How many dollars?",
+  "number": {"min": 0, "max": 500}}]}. Only `questions` is required. Each subject gets one cell of the factors, and
+  with `memory` sees its earlier answers.
+get_run: >-
+  A run's progress and cost in dollars and, once it has ended, its scores, tables, report path and chart. `wait` waits
+  up to that many seconds (at most {most_wait}) for it to end. With no run_id: the list of runs, and what is left of
+  the spending cap. For the next page, repeat the call with `next_offset` as `offset`.
+cancel_run: Stop a run. Its answers so far are kept, and start_run with the same arguments resumes it.
+
+# What comes next for a run, and its warnings.
+planned: Nothing was started or paid. The range runs from no thinking to all of max_tokens. Leave out dry_run to start.
+running: The run goes on even if this chat closes. Call get_run with `wait`. If it is slow, let the user ask later.
+stopping: The run stops once the calls that are already paid for are back.
+finished: get_run has the results. Give each score beside chance, and pass on the warnings.
+resumable: The answers so far are kept. Once any cause under `reason` is mended, the same start_run call resumes.
+unfinished: The run is unfinished. These results rest on {ended} of {trials} trials.
+unusable: Only {usable} of {ended} answers were usable.
+no_cap: This server has no spending cap, so it runs only the free local model.
 
 # Prompts.
 audit_model: |
@@ -54,11 +86,35 @@ audit_model: |
 
   1. Call list_protocols, and help me choose the experiments nearest to my research.
   2. Do not answer them yourself. {not_independent}
-  3. Give me this command for a terminal, with the model and the ids filled in:
+  3. {running}
+  4. When the scores are in, explain each beside its chance score. Say which axis failed (location, dispersion or
+     effect), and whether the verdict is provisional or partial. get_protocol has the human results and their limits.
+audit_in_a_terminal: |-
+  Give me this command for a terminal, with the model and the ids filled in:
      silab audit --model MODEL --protocols ID ID
      MODEL is anthropic/ID, openai/ID or local/ID. Without --model, a small free model runs on my machine.
-  4. When I bring back the scores, explain each beside its chance score. Say which axis failed (location, dispersion or
-     effect), and whether the verdict is provisional or partial. get_protocol has the human results and their limits.
+audit_here: |-
+  Call start_run with dry_run, and tell me the size and the price range. Once I agree, call it again without
+     dry_run, and follow the run with get_run. Show me the chart and the report's path.
+pilot_study: |
+  I want to pilot my own study on simulated subjects. {idea}
+
+  1. Ask me what I want to learn, from whom, and what varies between conditions.
+  2. Draft the questionnaire, and have me approve its exact wording. {questions}
+  3. Do not answer it yourself: answers from one chat are not independent subjects.
+  4. {running}
+  5. Report the cell means and effects with their intervals, and every warning. Say that the intervals cover only the
+     simulation's noise, and that with no human result nothing shows that people would answer alike. Suggest an audit
+     of the same model on the nearest protocols.
+  6. Never work out a sample size from the model's own spread, which is far too small. Have me run
+     `silab power FOLDER` in a terminal.
+pilot_in_a_terminal: |-
+  Give it to me as YAML to save as study.yaml, with this command for a terminal:
+     silab survey --questions study.yaml --model MODEL --n-personas N --dry-run
+     That shows the price and what a subject sees. Without --dry-run, it runs.
+pilot_here: |-
+  Call start_run with `questions` and dry_run, and show me what a subject sees, the size and the price range. Once I
+     agree, call it again without dry_run, and follow the run with get_run.
 some_model: a language model
 interview_persona: |
   I want to interview a persona. {note}

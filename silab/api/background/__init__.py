@@ -1,0 +1,1 @@
+"""Runs that a chat starts: the owner's limits, the cap that they share, and the worker that carries one out."""

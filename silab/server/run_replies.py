@@ -1,0 +1,142 @@
+"""What the run tools say: a plan, a run's progress and results, or the list of runs."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from mcp.types import CallToolResult
+
+from silab.api.background import control
+from silab.api.background.orders import CANCEL_FILE, account
+from silab.api.background.owner import Owner
+from silab.api.folder import REPORT_FILE, RESPONSES_FILE, SCORES_FILE
+from silab.api.jobs import Job
+from silab.api.preview import Preview
+from silab.api.run import Run
+from silab.content.files import parse_json, read_text
+from silab.content.packs import GENERATED_NOTE
+from silab.errors import InputError
+from silab.report.blocks import Block, Table
+from silab.server.paging import Row, page
+from silab.server.scores import in_brief
+from silab.server.texts import text
+from silab.tools.base import Result, reply
+
+MOST_LINE_CHARS = 1500
+MOST_NOTES = 10
+FILES = {"report": REPORT_FILE, "responses": RESPONSES_FILE}
+
+
+class RunReply(Result):
+    run_id: str | None = None
+    state: str | None = None
+    next: str | None = None
+    scores: dict[str, Any] | None = None
+    results: list[dict[str, Any]] = []
+    runs: list[dict[str, Any]] = []
+    next_offset: int | None = None
+
+
+def plan_reply(planned: Preview, job: Job, *, dry_run: bool) -> CallToolResult:
+    to_ask = planned.to_ask
+    plan = {
+        "model": planned.spec.sampling.model,
+        "elicit": planned.spec.sampling.elicit,
+        "strategies": list(planned.spec.strategies),
+        "n": planned.spec.n,
+        "trials": planned.trials,
+        "trials_to_ask": to_ask.trials,
+        "calls": to_ask.calls,
+        "cost_range": [round(end, 6) for end in to_ask.cost or ()],
+        "max_cost": planned.limits.max_cost,
+    }
+    warnings = [_cut(note) for note in job.experiment.notes()[:MOST_NOTES]]
+    if job.experiment.generated and planned.spec.strategies != ("none",):
+        warnings.append(GENERATED_NOTE)
+    if not dry_run:
+        return reply({**_status(planned.out), "plan": plan, "warnings": warnings})
+    first = planned.examples[0]
+    example = {"system": _cut(first.system), "prompt": _cut(first.prompt)}
+    return reply({"state": "planned", "plan": plan, "example": example, "next": text("planned"), "warnings": warnings})
+
+
+def _status(out: Path) -> dict[str, Any]:
+    progress = control.progress(out)
+    stopping = progress.state == "running" and (out / CANCEL_FILE).exists()
+    advice = {"running": "stopping" if stopping else "running", "finished": "finished"}.get(progress.state, "resumable")
+    return {**asdict(progress), "folder": str(out), "next": text(advice)}
+
+
+def run_reply(out: Path, offset: int | None) -> CallToolResult:
+    """With the page of results at `offset`, unless that is None or the run is still going."""
+    data = _status(out)
+    if offset is None or data["state"] == "running" or not data["answered"]:
+        return reply({**data, "warnings": []})
+    run = Run(out)
+    if (out / SCORES_FILE).is_file():  # scoring a large run afresh could outlast the call
+        run.summary = parse_json(read_text(out / SCORES_FILE), out / SCORES_FILE)
+    data |= {name: str(out / file) if (out / file).is_file() else None for name, file in FILES.items()}
+    if "suite" in run.summary and not offset:
+        data["scores"] = _scores(run.summary)
+    results, next_offset = page(list(enumerate(_sections(run.blocks())))[offset:])
+    return reply({**data, "results": results, "next_offset": next_offset, "warnings": _warnings(run)})
+
+
+def _scores(summary: dict[str, Any]) -> dict[str, Any]:
+    suite = {key: summary["suite"][key] for key in ("overall", "chance", "verdict", "provisional", "complete")}
+    return {"protocols": [in_brief(score) for score in summary["protocols"]], "suite": suite}
+
+
+def _warnings(run: Run) -> list[str]:
+    ended = run.statuses.total() - run.statuses["pending"]
+    conditions = {
+        text("unfinished", ended=f"{ended:,}", trials=f"{run.manifest.trials:,}"): run.unfinished,
+        text("unusable", usable=f"{run.statuses['ok']:,}", ended=f"{ended:,}"): run.exit_status == 1,
+        text("provisional"): run.summary.get("suite", {}).get("provisional"),
+        GENERATED_NOTE: run.manifest.generated and run.manifest.spec.strategies != ("none",),
+    }
+    return [warning for warning, holds in conditions.items() if holds]
+
+
+def _sections(blocks: Iterable[Block]) -> Iterator[Row]:
+    """The terminal's tables and notes, each cut into parts that fit a page."""
+    for block in blocks:
+        head: Row = {"title": _cut(block.title)}
+        items: list[Row]
+        if isinstance(block, Table):
+            head["columns"] = block.columns
+            key, items = "rows", [{"item": list(map(_cut, row))} for row in block.rows]
+        else:
+            key, items = "lines", [{"item": _cut(line)} for line in block.lines]
+        start: int | None = 0
+        while start is not None:
+            taken, start = page((at, items[at]) for at in range(start, len(items)))
+            yield {**head, key: [one["item"] for one in taken]}
+
+
+def _cut(line: str) -> str:
+    return line if len(line) <= MOST_LINE_CHARS else f"{line[:MOST_LINE_CHARS]} [cut]"
+
+
+def listing(owner: Owner, offset: int) -> dict[str, Any]:
+    found = list(control.find_runs(owner.runs).values())
+    rows, next_offset = page(enumerate(map(_listed, found[offset:]), start=offset))
+    money = account(owner.runs)
+    left = None if owner.cap is None else money.left(owner.cap)
+    return {
+        "runs": rows,
+        "total": len(found),
+        "next_offset": next_offset,
+        "folder": str(owner.runs),
+        "default_model": owner.model,
+        "budget": {"cap": owner.cap, "spent": money.spent, "reserved": money.reserved, "left": left},
+        "warnings": [text("no_cap")] if owner.cap is None else [],
+    }
+
+
+def _listed(out: Path) -> Row:
+    try:
+        return asdict(control.progress(out))
+    except InputError as error:
+        return {"run_id": out.name, "state": "unreadable", "reason": _cut(str(error))}

@@ -1,0 +1,314 @@
+"""Runs from a chat, with real workers against the scripted server."""
+
+import asyncio
+import json
+import os
+import signal
+import threading
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+
+from silab.api.background import control, worker
+from silab.api.background.orders import Order, account, read_order
+from silab.api.background.owner import Owner
+from silab.api.folder import LOCK_FILE, is_locked
+from silab.content.packs import GENERATED_NOTE
+from silab.models.registry import DEFAULT_MODEL
+from silab.report.blocks import Notes, Table
+from silab.server import run_replies
+from silab.tools.base import MOST_REPLY_BYTES, compact
+from tests.scripted import KEY, Fault, subject
+
+SMALL = {"protocols": ["dictator_game"], "n": 4}
+PILOT = {
+    "factors": {"who": {"chief": "The chief", "team": "The team"}},
+    "vignette": "{who} apologises.",
+    "questions": [{"id": "trust", "text": "Do you trust them?", "scale": ["No", "A little", "A lot"]}],
+}
+
+
+@pytest.fixture
+def owner(claude, tmp_path):
+    return Owner(tmp_path / "runs", 1.0, "anthropic/claude-haiku-5-5", base_url=claude.url)
+
+
+@pytest.fixture(autouse=True)
+def workers(monkeypatch):
+    started, spawn = [], worker.spawn
+
+    def noted(*arguments):
+        started.append(spawn(*arguments))
+        return started[-1]
+
+    monkeypatch.setattr(worker, "spawn", noted)
+    yield started
+    for process in started:
+        process.kill()
+        process.wait()
+
+
+@pytest.fixture
+def stand_ins(monkeypatch):
+    """Workers that hold their run and do nothing."""
+    locks = []
+
+    class StandIn:
+        returncode = None
+
+        def __init__(self, out, base_url):
+            locks.append(FileLock(out / LOCK_FILE, thread_local=False))
+            locks[-1].acquire()
+
+    monkeypatch.setattr(worker, "spawn", StandIn)
+    yield locks
+    for lock in locks:
+        lock.release()
+
+
+@pytest.fixture
+def gate(claude):
+    """Keeps the scripted server from replying until `opened` is set."""
+    asked, opened = threading.Event(), threading.Event()
+
+    def script(request):
+        asked.set()
+        opened.wait(60)
+        return subject(request)
+
+    claude.script = script
+    yield asked, opened
+    opened.set()
+
+
+async def test_a_new_server_reports_the_run_and_the_same_call_pays_nothing_more(connect, owner, claude, workers):
+    async with connect(owner=owner) as chat:
+        started = await chat.ask("start_run", **SMALL)
+    assert (started["state"], started["plan"]["trials"], started["plan"]["max_cost"]) == ("running", 4, 1)
+    assert os.getsid(workers[0].pid) != os.getsid(0)
+    async with connect(owner=owner) as chat:
+        run = await chat.ask("get_run", run_id=started["run_id"], wait=40)
+        again = await chat.ask("start_run", **SMALL)
+        listed = await chat.ask("get_run")
+        assert "n = 4" in await chat.refusal("start_run", **SMALL | {"n": 2})
+        spent = replace(owner, cap=run["cost"])
+    async with connect(owner=spent) as chat:
+        assert "Only the owner can raise the cap" in await chat.refusal("start_run", **SMALL, seed=1)
+    saved = json.loads((Path(run["folder"]) / "scores.json").read_text())
+    assert (run["state"], run["answered"], run["usable"]) == ("finished", 4, 4)
+    assert run["scores"]["suite"]["overall"] == saved["suite"]["overall"] is not None
+    assert GENERATED_NOTE in run["warnings"]
+    assert (again["state"], len(workers), len(claude.requests)) == ("finished", 1, 4)
+    assert [row["run_id"] for row in listed["runs"]] == [run["run_id"]]
+    assert listed["budget"] == {"cap": 1, "spent": run["cost"], "reserved": 0, "left": 1 - run["cost"]}
+    assert run["cost"] > 0
+    for secret in (KEY, claude.url):
+        assert secret not in str(workers[0].args)
+        assert not [file for file in owner.runs.rglob("*") if file.is_file() and secret.encode() in file.read_bytes()]
+
+
+async def test_cancel_then_resume(connect, owner, claude, gate, monkeypatch):
+    monkeypatch.setattr("silab.server.runs.CANCEL_WAIT", 0.5)
+    asked, opened = gate
+    larger = SMALL | {"n": 60}
+    async with connect(owner=owner) as chat:
+        run_id = (await chat.ask("start_run", **larger))["run_id"]
+        assert asked.wait(40)
+        assert "already paid" in (await chat.ask("cancel_run", run_id=run_id))["next"]
+        opened.set()
+        stopped = await chat.ask("get_run", run_id=run_id, wait=40)
+        assert (await chat.ask("start_run", **larger))["run_id"] == run_id
+        resumed = await chat.ask("get_run", run_id=run_id, wait=40)
+    assert stopped["state"] == "cancelled"
+    assert f"rest on {stopped['answered']} of 60 trials" in stopped["warnings"][0]
+    assert (resumed["state"], len(claude.requests)) == ("finished", 60)
+
+
+async def test_a_dead_worker_is_noticed_and_its_lost_calls_count(connect, owner, gate, workers):
+    async with connect(owner=owner) as chat:
+        run_id = (await chat.ask("start_run", **SMALL))["run_id"]
+        assert gate[0].wait(40)
+        workers[0].send_signal(signal.SIGKILL)
+        assert (await chat.ask("get_run", run_id=run_id, wait=40))["state"] == "interrupted"
+        budget = (await chat.ask("get_run"))["budget"]
+    assert budget["spent"] > 0 == budget["reserved"]
+
+
+async def test_a_refused_key_is_the_reason(connect, owner, claude):
+    def script(request):
+        raise Fault(401)
+
+    claude.script = script
+    async with connect(owner=owner) as chat:
+        run = await chat.ask("get_run", run_id=(await chat.ask("start_run", **SMALL))["run_id"], wait=40)
+    assert run["state"] == "stopped"
+    assert "ANTHROPIC_API_KEY" in run["reason"]
+
+
+async def test_a_pilot_takes_its_questions_inline(connect, owner, claude):
+    async with connect(owner=owner) as chat:
+        planned = await chat.ask("start_run", questions=json.dumps(PILOT), n=8, dry_run=True)
+        assert not owner.runs.exists()
+        started = await chat.ask("start_run", questions=PILOT, n=8)
+        run = await chat.ask("get_run", run_id=started["run_id"], wait=40)
+    assert planned["example"]["prompt"] in [request.prompt for request in claude.requests]
+    assert (run["kind"], run["state"], run["usable"]) == ("pilot", "finished", 8)
+    assert "chief" in compact(run["results"])
+
+
+async def test_runs_in_progress_count_at_their_allowance(connect, owner, stand_ins):
+    async with connect(owner=owner) as chat:
+        first = await chat.ask("start_run", **SMALL, max_cost=0.75)
+        assert "at most $0.25" in await chat.refusal("start_run", **SMALL, seed=1, max_cost=0.5)
+        assert (await chat.ask("start_run", **SMALL, seed=1))["plan"]["max_cost"] == 0.25
+        assert first["run_id"] in await chat.refusal("start_run", **SMALL, seed=2)
+        assert (await chat.ask("start_run", **SMALL, max_cost=0.75))["plan"]["max_cost"] == 0.75
+        assert "running with n = 4" in await chat.refusal("start_run", **SMALL | {"n": 6})
+        assert len(stand_ins) == 2
+        stand_ins[0].release()
+        assert (await chat.ask("start_run", **SMALL, seed=2))["plan"]["max_cost"] == 0.75
+
+
+async def test_two_servers_cannot_give_out_the_same_dollars(connect, owner, stand_ins):
+    async with connect(owner=owner) as one, connect(owner=owner) as other:
+        calls = [
+            chat.client.call_tool("start_run", SMALL | {"seed": seed, "max_cost": 0.6})
+            for seed, chat in enumerate([one, other, one, other])
+        ]
+        results = await asyncio.gather(*calls)
+    assert sorted(result.is_error for result in results) == [False, True, True, True]
+    assert account(owner.runs).reserved == 0.6
+
+
+async def test_a_late_worker_takes_only_what_is_still_left(connect, owner, claude, stand_ins):
+    async with connect(owner=owner) as chat:
+        late = Path((await chat.ask("start_run", **SMALL))["folder"])
+        stand_ins[0].release()
+        await chat.ask("start_run", **SMALL, seed=1)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SILAB_BASE_URL", claude.url)
+        worker.work(late)
+    assert (read_order(late).allowance, claude.requests, control.progress(late).state) == (0, [], "stopped")
+
+
+async def test_few_runs_at_once_and_one_local(connect, owner, stand_ins):
+    async with connect(owner=owner) as chat:
+        assert (await chat.ask("start_run", **SMALL, model="local"))["plan"]["max_cost"] is None
+        assert "every core" in await chat.refusal("start_run", **SMALL, model="local", seed=1)
+        for seed in range(3):
+            await chat.ask("start_run", **SMALL, seed=seed, max_cost=0.1)
+        assert "4 runs are going" in await chat.refusal("start_run", **SMALL, seed=9)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "says"),
+    [
+        ({"max_cost": 1.01}, "at most $1.00"),
+        ({"max_cost": -1}, "max_cost"),
+        ({"max_cost": "nan"}, "max_cost"),
+        ({"max_cost": 0}, "smaller run"),
+        ({"model": "opus", "n": 5000}, "smaller run"),
+        ({"model": "claude-unheard-of"}, "price of anthropic/claude-unheard-of is unknown"),
+        ({"model": "local/."}, f"can only be {DEFAULT_MODEL}"),
+        ({"model": "LOCAL/someone/else"}, f"can only be {DEFAULT_MODEL}"),
+        ({"protocols": ["protocols/sunk_cost.yaml"]}, "Unknown protocol"),
+        ({"protocols": [], "questions": "study.yaml"}, "questions"),
+        ({"protocols": [], "questions": {"questions": [{"id": "a"}]}}, "questions"),
+        ({"kind": "survey"}, "takes no protocols"),
+        ({"phases": [1]}, "takes no phases"),
+        ({"strategies": "none, demographics"}, "one strategy"),
+        ({"n": 1}, "at least 2"),
+        ({"elicit": "logprobs"}, "cannot do"),
+        *(({name: "x"}, "Unknown argument") for name in ("out", "pack", "base_url", "price", "runs")),
+    ],
+)
+async def test_refusals_start_nothing(connect, owner, workers, arguments, says):
+    async with connect(owner=owner) as chat:
+        assert says in await chat.refusal("start_run", **SMALL | arguments)
+    assert (workers, control.find_runs(owner.runs)) == ([], {})
+
+
+async def test_a_paid_model_needs_a_cap_and_a_key(connect, owner, monkeypatch):
+    async with connect(owner=replace(owner, cap=None)) as chat:
+        assert "SILAB_MAX_COST" in await chat.refusal("start_run", **SMALL, max_cost=1)
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "${user_config.anthropic_key}")
+    async with connect(owner=owner) as chat:
+        assert "No key" in await chat.refusal("start_run", **SMALL)
+
+
+async def test_the_owners_price_is_for_the_owners_model(connect, owner):
+    async with connect(owner=replace(owner, model="anthropic/own", price=(1, 5))) as chat:
+        assert (await chat.ask("start_run", **SMALL, dry_run=True))["plan"]["cost_range"][0] > 0
+        assert "unknown" in await chat.refusal("start_run", **SMALL, model="anthropic/other", dry_run=True)
+
+
+async def test_a_run_id_is_a_folders_name(connect, owner, stand_ins, tmp_path):
+    async with connect(owner=owner) as chat:
+        inside = Path((await chat.ask("start_run", **SMALL))["folder"])
+        stand_ins[0].release()
+        outside = inside.rename(tmp_path / "outside")
+        inside.symlink_to(outside)
+        for tool in ("get_run", "cancel_run"):
+            for run_id in ("../outside", str(outside), inside.name, "..", "."):
+                assert "Unknown run" in await chat.refusal(tool, run_id=run_id)
+        assert "is a link" in await chat.refusal("start_run", **SMALL)
+
+
+async def test_a_terminals_run_is_not_cancelled_and_a_broken_one_is_listed(connect, owner, stand_ins):
+    async with connect(owner=owner) as chat:
+        out = Path((await chat.ask("start_run", **SMALL))["folder"])
+        assert read_order(out) == Order(cap=1, allowance=1)
+        (out / "chat.json").unlink()
+        assert "not started from a chat" in await chat.refusal("cancel_run", run_id=out.name)
+        assert is_locked(out)
+        (out / "manifest.json").write_text("{")
+        assert (await chat.ask("get_run"))["runs"][0]["state"] == "unreadable"
+
+
+def test_long_results_are_cut_into_pages_that_lose_no_row():
+    rows = [[f"row {at}", "é" * 300] for at in range(200)]
+    sections = list(run_replies._sections([Table("Long", ["a", "b"], rows), Notes("Wide", ["x" * 50_000])]))
+    assert [row for section in sections for row in section.get("rows", [])] == rows
+    assert max(len(compact(section).encode()) for section in sections) < MOST_REPLY_BYTES * 0.6
+
+
+async def test_prompts_use_the_run_tools_only_where_they_exist(connect, owner):
+    for settings, says in (({}, "terminal"), ({"owner": owner}, "Call start_run")):
+        async with connect(**settings) as chat:
+            for name in ("audit_model", "pilot_study"):
+                said = (await chat.client.get_prompt(name)).messages[0].content.text
+                assert says in said
+                assert ("start_run" in said) == bool(settings)
+
+
+async def test_the_questionnaire_in_the_description_runs(connect, owner):
+    async with connect(owner=owner) as chat:
+        [tool] = [tool for tool in (await chat.client.list_tools()).tools if tool.name == "start_run"]
+        said = tool.input_schema["properties"]["questions"]["description"]
+        example = json.loads(said[said.index("{") : said.rindex("}") + 1])
+        assert (await chat.ask("start_run", questions=example, n=4, dry_run=True))["plan"]["trials"] == 12
+    assert not tool.annotations.read_only_hint
+
+
+@pytest.mark.parametrize(
+    ("flags", "env", "says"),
+    [
+        (["--allow-runs", "--role", "subject"], {}, "cannot go with"),
+        (["--allow-runs", "--persona", "anes_001"], {}, "cannot go with"),
+        (["--allowed-modules", "politics"], {"SILAB_ALLOW_RUNS": "True"}, "cannot go with"),
+        (["--max-cost", "5"], {"SILAB_ALLOW_RUNS": "false"}, "need --allow-runs"),
+        (["--max-cost", "5"], {"SILAB_ALLOW_RUNS": "${user_config.allow_runs}"}, "need --allow-runs"),
+        ([], {"SILAB_ALLOW_RUNS": "perhaps"}, "true or false"),
+        (["--allow-runs", "--max-cost", "inf"], {}, "must be dollars"),
+        (["--allow-runs"], {"SILAB_MAX_COST": "2,50"}, "must be dollars"),
+        (["--allow-runs"], {"SILAB_PRICE": "1"}, "in and out"),
+    ],
+)
+def test_the_owners_mistakes(silab, monkeypatch, flags, env, says):
+    for name, value in env.items():
+        monkeypatch.setenv(name, value)
+    done = silab("serve", *flags)
+    assert done.code == 2
+    assert says in done.err
