@@ -13,6 +13,7 @@ from silab.journal.records import Outcome, Status, Trial, Turn
 from silab.seeds import seeded
 
 LEAST_VALID_SHARE = 0.25
+LEAST_KEPT_SHARE = 0.05  # of the valid probability, once the values that the study excluded are dropped
 STATED_SUM_TOLERANCE = 0.1
 
 _ENDINGS: dict[str, Status] = {"refusal": "refused", "cut_off": "invalid", "error": "error"}
@@ -139,7 +140,7 @@ def _drawn(trial: Trial, probabilities: Sequence[tuple[Given, float]], text: str
         return Outcome(status="invalid", valid_share=valid_share, text=text, reason=reason)
     kept = [(given, share) for given, share in probabilities if share > 0 and not _excluded(trial.answer, given)]
     total = sum(share for _, share in kept)
-    if total < LEAST_VALID_SHARE * valid:
+    if total < LEAST_KEPT_SHARE * valid:
         return Outcome(status="excluded", valid_share=valid_share, text=text, reason=_EXCLUDED)
     pooled: dict[str, float] = {}
     for given, share in kept:

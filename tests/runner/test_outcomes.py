@@ -84,7 +84,7 @@ def test_probabilities_are_pooled_by_value_and_drawn_with_the_trials_seed():
 
 def test_little_valid_probability_is_no_answer_and_excluded_values_are_left_out():
     assert outcome(YES_NO, probabilities=(("Yes", 0.1),)).status == "invalid"
-    assert outcome(HEIGHT, probabilities=((2000.0, 0.9), (9000.0, 0.1))).status == "excluded"
+    assert outcome(HEIGHT, probabilities=((2000.0, 0.99), (9000.0, 0.01))).status == "excluded"
     assert outcome(HEIGHT, probabilities=((2000.0, 0.5), (9000.0, 0.5))).probabilities == {"9000": 1}
 
 
