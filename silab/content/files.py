@@ -2,9 +2,12 @@
 
 import io
 import json
+import math
 import os
+import re
 import shutil
 import uuid
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -12,14 +15,18 @@ from typing import IO, Any, TypeVar
 
 import charset_normalizer
 from pydantic import BaseModel, ConfigDict, ValidationError
-from ruamel.yaml import YAML
-from ruamel.yaml.error import YAMLError
 
+from silab.content.faults import describe
+from silab.content.yaml_reading import MOST_DEPTH, load_yaml, too_deep
 from silab.errors import InputError
 
 MEGABYTE = 1_000_000
 MOST_FILE_BYTES = 500 * MEGABYTE
+MOST_JSON_BYTES = 100 * MEGABYTE
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_NESTING = (dict, list)
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _PACKAGE = Path(__file__).resolve().parents[1]
 
 Parsed = TypeVar("Parsed", bound=BaseModel)
@@ -61,7 +68,9 @@ def require_size(size: int, source: object, most: int = MOST_FILE_BYTES) -> None
 
 
 def decode(data: bytes, source: object) -> str:
-    text = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    # The library's own ranking can prefer cp1252 for valid UTF-8 that holds symbols, so the order is ours.
+    fits = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    text = min(fits, key=lambda fit: _ENCODINGS.index(fit.encoding), default=None)
     if text is None:
         raise InputError(f"{source}: this is not text. Save it as UTF-8.")
     return str(text)
@@ -91,26 +100,49 @@ def write_atomic(path: Path, text: str) -> None:
 
 
 def parse_yaml(text: str, source: object) -> Any:
-    """YAML 1.2, in which Yes and No are words. `source` names the file in errors."""
-    try:
-        return YAML(typ="safe", pure=True).load(text)
-    except YAMLError as error:
-        raise InputError(f"{source}: not valid YAML. {error}") from error
+    """YAML 1.2, in which Yes and No are words. Dates stay text. `source` names the file in errors."""
+    return load_yaml(text, source)
 
 
 def parse_json(text: str, source: object) -> Any:
+    def distinct(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        mapping = dict(pairs)
+        if len(mapping) < len(pairs):
+            key = Counter(key for key, _ in pairs).most_common(1)[0][0]
+            raise InputError(f"{source}: the key {key[:100]!r} appears twice in one object. Remove or rename one.")
+        return mapping
+
+    require_size(len(text), source, MOST_JSON_BYTES)
     try:
-        return json.loads(text)
+        data = json.loads(text, object_pairs_hook=distinct)
+        if _SURROGATE.search(text):
+            json.dumps(data, ensure_ascii=False).encode()
     except json.JSONDecodeError as error:
-        raise InputError(f"{source}, line {error.lineno}: not valid JSON ({error.msg}).") from error
+        line = f", line {error.lineno}" if "\n" in text else ""
+        near = f"near {text[max(0, error.pos - 15) : error.pos + 15]!r}" if text.strip() else "but it is empty"
+        raise InputError(f"{source}{line}: not valid JSON ({error.msg}, {near}).") from error
+    except RecursionError as error:
+        raise too_deep(source) from error
+    except InputError:
+        raise
+    except ValueError as error:
+        raise InputError(f"{source}: not valid JSON (half a character, or a number of thousands of digits).") from error
+    level = [data]
+    for _ in range(MOST_DEPTH + 1):
+        nested = [
+            value.values() if isinstance(value, dict) else value for value in level if isinstance(value, _NESTING)
+        ]
+        if not nested:
+            return data
+        level = [value for values in nested for value in values]
+    raise too_deep(source)
 
 
 def validate(model: type[Parsed], data: object, source: object) -> Parsed:
     try:
         return model.model_validate(data)
     except ValidationError as error:
-        faults = [f"{'.'.join(map(str, fault['loc'])) or 'top level'}: {fault['msg']}" for fault in error.errors()]
-        raise InputError(f"{source}: {'; '.join(faults[:5])}") from error
+        raise InputError(f"{source}: {describe(error, model, data)}") from error
 
 
 class Folder(Mapping[str, str]):
