@@ -6,6 +6,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from silab.content.files import decode, read_bytes, read_stream, require_size
@@ -57,29 +58,34 @@ def _packed_table(archive: zipfile.ZipFile, source: str, expect: Sequence[str]) 
     names = names or [n for n, path in paths.items() if path.suffix == ".txt" and not _DOCUMENTATION.search(path.name)]
     if not names:
         raise InputError(f"{source}: holds no table. It needs a CSV, Excel, JSON, Stata or SPSS file.")
-    tables = [
+    tables = (
         _table(read_stream(archive.open(name), source), f"{source} ({name})", paths[name].suffix, expect)
-        for name in (names if len(names) == 1 or (expect and len(names) <= MOST_PACKED_TABLES) else ())
-    ]
-    tables = [table for table in tables if matches(table.columns, expect)] or tables
-    if len(tables) != 1:
-        listed = ", ".join(map(repr, names[:MOST_PACKED_TABLES]))
-        raise InputError(f"{source}: holds several tables ({listed}). Unpack it and name the one to read.")
-    return tables[0]
+        for name in names
+    )
+    if len(names) == 1:
+        return next(tables)
+    if expect and len(names) <= MOST_PACKED_TABLES:
+        likely = list(islice((table for table in tables if matches(table.columns, expect)), 2))
+        if len(likely) == 1:
+            return likely[0]
+    listed = ", ".join(map(repr, names[:MOST_PACKED_TABLES]))
+    raise InputError(f"{source}: holds several tables ({listed}). Unpack it and name the one to read.")
 
 
 def _table(data: bytes, source: str, suffix: str, expect: Sequence[str]) -> Table:
     if data.startswith((_ZIP, _OLD_EXCEL)):
-        from silab.content.tables.workbooks import read_workbook
+        from silab.content.tables.workbooks import prepared, read_workbook
 
-        if data.startswith(_ZIP):
-            _archive(data, source)
-        return read_workbook(data, source, expect)
+        return read_workbook(
+            prepared(_archive(data, source), source) if data.startswith(_ZIP) else data, source, expect
+        )
     if suffix in _LABELLED:
         from silab.content.tables.labelled import read_labelled
 
         return read_labelled(data, source, suffix)
     text = decode(data, source)
+    if not text.strip(",; \t\r\n"):
+        raise InputError(f"{source}: it is empty. It needs a row of column names, then the data.")
     if suffix in (".json", ".jsonl", ".ndjson") or _JSON_START.match(text):
         return read_records(text, source, suffix)
     return read_delimited(text, source, suffix, expect)

@@ -1,5 +1,6 @@
 """Finding the header in a grid of cells, below any title, and the rows that belong to it."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
@@ -11,6 +12,8 @@ from silab.errors import InputError
 HEAD_ROWS = 60
 MOST_TITLE_CELLS = 2
 
+_TOTALS = ("total", "totals", "grand total", "sum")
+_STATISTICS = ("mean", "average", "median", "sd")
 _QUALTRICS_LABELS = {("startdate", "startdate"), ("responseid", "responseid"), ("recordeddate", "recordeddate")}
 
 
@@ -76,6 +79,35 @@ def _qualtrics_rows(names: Sequence[str], below: Sequence[Line]) -> list[Line]:
     return list(below[:1]) if pairs & _QUALTRICS_LABELS else []
 
 
+def _summary_word(cells: Sequence[Cell]) -> str | None:
+    """The label of a row that holds only a word such as Total, then numbers."""
+    texts = filter(None, map(text_of, cells))
+    word = next(texts).casefold().rstrip(":")
+    if word not in _TOTALS + _STATISTICS:
+        return None
+    rest = list(texts)
+    return word if rest and all(map(readings, rest)) else None
+
+
+def _without_summary(lines: Iterable[Line], source: str) -> Iterator[Line]:
+    """Leaves out a last row of totals, which would count as an answer. A label that other rows have too is data."""
+    held: list[tuple[str, Line]] = []
+    seen: Counter[str] = Counter()
+    for line in lines:
+        if word := _summary_word(line[1]):
+            seen[word] += 1
+            held.append((word, line))
+            continue
+        yield from (earlier for _, earlier in held)
+        held.clear()
+        yield line
+    for word, line in held:
+        if seen[word] > 1:
+            yield line
+        elif word in _STATISTICS:
+            raise InputError(f"{source}, row {line[0]}: {word!r} looks like a summary. Remove or move the row.")
+
+
 def grid_table(
     source: str,
     lines: Callable[[], Iterator[Line]],
@@ -100,12 +132,12 @@ def grid_table(
                 continue
             if len(cells) < needed or any(map(text_of, cells[len(names) :])):
                 raise InputError(
-                    f"{source}, row {number}: has {len(cells)} cells, but the header in row {head[index][0]} has "
-                    f"{needed}. Give each row one cell a column, with quotes around a cell that holds the separator."
+                    f"{source}, row {number}: the header in row {head[index][0]} has {needed} cells and this row has "
+                    f"{len(cells)}. Give each row one cell a column, with quotes around a cell that holds the separator."
                 )
             yield number, cells
 
-    table = Table(source, names, body, points=points)
+    table = Table(source, names, lambda: _without_summary(body(), source), points=points)
     if extra and not _is_import_ids(extra[0][1]):
         labels = zip(names, map(text_of, extra[0][1]), strict=False)
         table.labels = {name: label for name, label in labels if name and label}

@@ -10,7 +10,7 @@ from silab.content.tables.cells import Line
 _CURRENCY = "$€£"
 _SPACES = " \u00a0\u202f\u2009"
 _GROUPERS = _SPACES + "'\u2019"
-_DECORATED = re.compile(rf"([+-]?)(?:[{_CURRENCY}][{_SPACES}]?)?(.*?)(?:[{_SPACES}]?[{_CURRENCY}])?", re.DOTALL)
+_DECORATED = re.compile(rf"([+-]?)(?:[{_CURRENCY}][{_SPACES}]?)?(.*?)(?:[{_SPACES}]?[{_CURRENCY}])?\Z", re.DOTALL)
 _SPELLINGS = {
     mark: re.compile(
         rf"[+-]?(?:(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{other}{_GROUPERS}][0-9]{{3}})+)(?:[{mark}][0-9]*)?|[{mark}][0-9]+)"
@@ -19,12 +19,13 @@ _SPELLINGS = {
     for mark, other in (".,", ",.")
 }
 _PLAIN = {mark: str.maketrans(mark, ".", other + _GROUPERS) for mark, other in (".,", ",.")}
+_ASCII = {0x2212: "-", **{0xFEE0 + code: chr(code) for code in b"0123456789+-.,"}}  # the minus sign; full-width forms
 _CHOICES = re.compile(r"[1-9][0-9]?(?:,[1-9][0-9]?)+")
 
 
 def readings(text: str) -> dict[str, float]:
     """The value of `text` under each decimal mark that gives it one."""
-    text = _DECORATED.sub(r"\1\2", text.replace("\u2212", "-"), count=1)
+    text = _DECORATED.sub(r"\1\2", text.translate(_ASCII), count=1)
     found = {mark: float(text.translate(_PLAIN[mark])) for mark, form in _SPELLINGS.items() if form.fullmatch(text)}
     return {mark: value for mark, value in found.items() if math.isfinite(value)}
 

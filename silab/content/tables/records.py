@@ -5,10 +5,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from silab.content.files import parse_json
-from silab.content.tables.cells import Line, text_of, to_cell
+from silab.content.tables.cells import Cell, Line, fold, text_of, to_cell
 from silab.content.tables.table import Table
 from silab.errors import InputError
 
+MOST_CELLS = 100_000_000
+
+_LINE = re.compile(r"([^\r\n]*)(?:\r\n|\r|\n|\Z)")
 _OBJECT_A_LINE = re.compile(r"\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*\{")
 
 
@@ -34,24 +37,44 @@ def _records(data: Any, source: str) -> list[Any]:
     raise InputError(f"{source}: this JSON is not a table. Give a list of objects, or an object of columns.")
 
 
+def _by_line(text: str, source: str) -> Iterator[tuple[int, Any]]:
+    for number, line in enumerate(_LINE.finditer(text), start=1):
+        if line[1].strip():
+            yield number, parse_json(line[1], f"{source}, row {number}")
+
+
 def read_records(text: str, source: str, suffix: str) -> Table:
     by_line = _OBJECT_A_LINE.match(text) or (suffix in (".jsonl", ".ndjson") and not text.lstrip().startswith("["))
     unit = "row" if by_line else "record"
-    if by_line:
-        numbered = enumerate(re.split(r"\r\n|\r|\n", text), start=1)
-        records = [(number, parse_json(line, f"{source}, row {number}")) for number, line in numbered if line.strip()]
-    else:
-        records = list(enumerate(_records(parse_json(text, source), source), start=1))
-    keys: dict[str, None] = {}
-    for number, record in records:
+    whole = [] if by_line else _records(parse_json(text, source), source)
+
+    def records() -> Iterator[tuple[int, Any]]:
+        return _by_line(text, source) if by_line else enumerate(whole, start=1)
+
+    header: list[str] = []
+    positions: dict[str, int] = {}
+    folded: dict[str, int] = {}
+    for number, record in records():
         if not isinstance(record, dict):
             raise InputError(f'{source}, {unit} {number}: must be an object, such as {{"column": 1}}.')
-        keys.update(dict.fromkeys(record))
+        if new := [key for key in record if key not in positions]:
+            taken = {positions[key] for key in record if key in positions}
+            for key in new:  # "Value" in one record and "value" in another are one column
+                position = folded.setdefault(fold(key), len(header))
+                positions[key] = len(header) if position in taken else position
+                taken.add(positions[key])
+                header += [key.strip()] * (positions[key] == len(header))
+        if len({positions[key] for key in record}) < len(record):
+            raise InputError(f"{source}, {unit} {number}: two keys are spellings of one name. Remove or rename one.")
+        if number * len(header) > MOST_CELLS:
+            raise InputError(f"{source}: its records times its keys are over the limit of {MOST_CELLS:,} cells.")
 
     def lines() -> Iterator[Line]:
-        for number, record in records:
-            cells = [to_cell(record.get(key)) for key in keys]
+        for number, record in records():
+            cells: list[Cell] = [None] * len(header)
+            for key, value in record.items():
+                cells[positions[key]] = to_cell(value)
             if any(map(text_of, cells)):
                 yield number, cells
 
-    return Table(source, [key.strip() for key in keys], lines, unit=unit, points=True)
+    return Table(source, header, lines, unit=unit, points=True)
