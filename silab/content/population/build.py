@@ -7,7 +7,8 @@ from pathlib import Path
 
 from silab.content.answers import number_text
 from silab.content.packs import PackInfo
-from silab.content.population.mapping import PLAIN_NUMBER, Cells, Coding, Renderer, SurveyMapping, code_of
+from silab.content.population.mapping import PLAIN_NUMBER, Cells, Coding, SurveyMapping, code_of
+from silab.content.population.render import Renderer
 from silab.content.population.writing import require_free, write_pack
 from silab.content.tables import Row, read_table
 from silab.errors import InputError

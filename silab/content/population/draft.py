@@ -26,6 +26,7 @@ USUAL_MISSING = (-7, -8, -9, -77, -88, -97, -98, -99, -999)
 _CHOICES = re.compile(r"[1-9]\d?(?:\s*[,;|]\s*[1-9]\d?)*")
 _HEADER = """\
 # A draft: check its words, and that no field identifies a person. Then run `silab personas build`.
+# A trait written as *id001 shares the field marked &id001.
 # To hold a question out, move it from its module to `items`:
 #   items:
 #     - {id: trust, column: Q7, text: "How far do you trust banks?", scale: {1: Not at all, 2: Somewhat, 3: Fully}}
@@ -144,6 +145,7 @@ def _coding(column: _Column, patterns: _Patterns, notes: list[str]) -> dict[str,
     if negative and set(negative) <= set(USUAL_MISSING):
         missing += [number_text(number) for number in sorted(set(negative))]
         notes.append(f"{column.name}: took its negative codes for missing answers.")
+    missing += [text for text in column.other_texts if not text.strip(".-?")]  # how other programs mark a blank
     # Two codes with one label stay apart.
     repeats = Counter(map(str.casefold, column.value_labels.values()))
     values = {

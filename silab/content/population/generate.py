@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from silab.content.packs import PackInfo, Persona
 from silab.content.population.copula import BATCH, Generator, load_generator, stream
-from silab.content.population.mapping import Renderer
 from silab.content.population.margins import Margin, natural_margin, read_margins
 from silab.content.population.recipe import Levels
+from silab.content.population.render import Renderer
 from silab.errors import InputError
 
 BUNDLED_SIZE, BUNDLED_SEED = 50, 2020

@@ -1,6 +1,7 @@
 """A mapping: which columns of a survey become which fields, traits and held-out items, and in what words."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
@@ -11,16 +12,14 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from silab.content.answers import number_text
 from silab.content.files import Record, bundled, parse_yaml, read_text, validate
-from silab.content.packs import Item, PackInfo, Persona
+from silab.content.packs import Item
 from silab.content.questions import Label
 from silab.errors import InputError
 
 NARRATIVE_MODULE = "life_narrative"
-NARRATIVE_FIELD = "summary"
-LEAST_ID_DIGITS = 3
 
 PLAIN_NUMBER = re.compile(r"[+-]?[0-9]{1,15}(?:\.[0-9]+)?")
-_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 Cells = Mapping[str, str | tuple[str, ...]]
 """One respondent, by column: a code, a text, or the codes of several choices."""
@@ -29,6 +28,7 @@ Cells = Mapping[str, str | tuple[str, ...]]
 @lru_cache(maxsize=4096)
 def code_of(text: str) -> str:
     """One spelling for a code, so that 1.0 is 1 and "Yes" is "yes"."""
+    text = unicodedata.normalize("NFKC", text)
     return number_text(float(text)) if PLAIN_NUMBER.fullmatch(text) else " ".join(text.split()).casefold()
 
 
@@ -133,7 +133,7 @@ class SurveyMapping(Record):
 
     @property
     def narrative_fields(self) -> set[str]:
-        return {name for line in self.narrative for sentence in line for name in _PLACEHOLDER.findall(sentence)}
+        return {name for line in self.narrative for sentence in line for name in PLACEHOLDER.findall(sentence)}
 
     def codings(self) -> Iterator[Coding]:
         yield from self.fields.values()
@@ -158,68 +158,6 @@ class SurveyMapping(Record):
         """A number where the coding takes numbers, so that traits can be compared."""
         words = self.words(coding, text)
         return float(text) if words and coding.number and coding.number.holds(code_of(text)) else words
-
-
-class Renderer:
-    """Turns cells into personas. Real and generated respondents both come through here."""
-
-    def __init__(self, mapping: SurveyMapping, count: int) -> None:
-        self._mapping = mapping
-        self._digits = max(LEAST_ID_DIGITS, len(str(count)))
-        self._items = {item.id: item.coding() for item in mapping.items}
-
-    def info(self, columns: set[str], *, name: str, generated: bool, source: str) -> PackInfo:
-        """The pack's description, with the fields and items that come from `columns`."""
-        modules = {
-            module: tuple(field for field, coding in fields.items() if coding.column in columns)
-            for module, fields in self._mapping.modules.items()
-        }
-        modules = self._with_narrative(modules, (NARRATIVE_FIELD,) if self._mapping.narrative else ())
-        items = tuple(item.item() for item in self._mapping.items if item.column in columns)
-        return PackInfo(name=name, generated=generated, source=source, modules=modules, items=items)
-
-    def persona(self, number: int, cells: Cells, weight: float = 1) -> Persona:
-        mapping = self._mapping
-        modules = {module: self._texts(fields, cells) for module, fields in mapping.modules.items()}
-        story = self._story({name: text for fields in modules.values() for name, text in fields.items()})
-        traits: dict[str, float | str] = dict(self._texts(mapping.traits, cells))
-        for name in traits:
-            cell = cells[mapping.traits[name].column]
-            if isinstance(cell, str) and (value := mapping.trait(mapping.traits[name], cell)) is not None:
-                traits[name] = value
-        return Persona(
-            persona_id=f"{mapping.id_prefix}_{number:0{self._digits}}",
-            weight=weight,
-            traits=traits,
-            answers=self._texts(self._items, cells),
-            modules=self._with_narrative(modules, {NARRATIVE_FIELD: story} if story else {}),
-        )
-
-    def _texts(self, codings: Mapping[str, Coding], cells: Cells) -> dict[str, str]:
-        words, texts = self._mapping.words, {}
-        for name, coding in codings.items():
-            cell = cells.get(coding.column, ())
-            if isinstance(cell, str):
-                text = words(coding, cell)
-            else:
-                text = "; ".join(filter(None, (words(coding, choice) for choice in cell)))
-            if text:
-                texts[name] = text
-        return texts
-
-    def _story(self, texts: Mapping[str, str]) -> str:
-        sentences = []
-        for line in self._mapping.narrative:
-            usable = (sentence for sentence in line if all(name in texts for name in _PLACEHOLDER.findall(sentence)))
-            if sentence := next(usable, None):
-                sentences.append(_PLACEHOLDER.sub(lambda found: texts[found[1]], sentence))
-        return " ".join(sentences)
-
-    @staticmethod
-    def _with_narrative(modules: Mapping[str, Any], narrative: object) -> dict[str, Any]:
-        """The modules that hold anything, with the narrative second."""
-        first, *rest = modules.items()
-        return {name: fields for name, fields in (first, (NARRATIVE_MODULE, narrative), *rest) if fields}
 
 
 def load_mapping(name: str | Path) -> SurveyMapping:

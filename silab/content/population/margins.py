@@ -73,7 +73,7 @@ def _table_targets(path: Path) -> Iterator[_Target]:
     for row in table.rows():
         field = row.text(names) or field  # spreadsheets often name a field once, beside its first category
         category, share = row.text(categories), row.text(shares)
-        if category is None and share is None:
+        if (category is None and share is None) or fold(category or field or "") in ("total", "sum"):
             continue
         if field is None or category is None or share is None:
             raise InputError(f"{row.place}: needs a field, a category and a share, such as gender, woman, 0.52.")
@@ -140,7 +140,7 @@ def read_margins(path: Path, mapping: SurveyMapping, codes: dict[str, list[str]]
     by_name: dict[str, list[_Target]] = {}
     for target in _yaml_targets(path) if path.suffix.lower() in (".yaml", ".yml") else _table_targets(path):
         if fold(target.field) not in names:
-            raise InputError(f"{target.place}: {unknown('field', target.field, [*mapping.traits, *mapping.fields])}")
+            raise InputError(f"{target.place}: {unknown('field', target.field, mapping.traits | mapping.fields)}")
         by_name.setdefault(names[fold(target.field)], []).append(target)
     if not by_name:
         raise InputError(f"{path}: it holds no shares. Give rows such as gender, woman, 0.52.")

@@ -7,7 +7,8 @@ import pytest
 from silab.content.packs import load_pack
 from silab.content.population import writing
 from silab.content.population.build import build_pack, read_survey
-from silab.content.population.mapping import Renderer, load_mapping
+from silab.content.population.mapping import load_mapping
+from silab.content.population.render import Renderer
 from silab.errors import InputError
 
 MAPPING = """

@@ -47,6 +47,10 @@ def test_none_and_na_are_answers_but_na_among_numbers_is_missing(pack_from):
     assert (fields(people[0]), people[1].traits["age"]) == ({"religion": "None", "country": "NA"}, 40)
 
 
+def test_a_dot_or_dash_is_no_answer(pack_from):
+    assert list(map(fields, pack_from("survey.csv", "age,job\n.,cook\n30,-\n"))) == [{"job": "cook"}, {"age": "30"}]
+
+
 def test_a_stata_missing_value_is_absent(pack_from, tmp_path):
     frame = pd.DataFrame({"age": [2, 4, "a"], "job": ["cook", "nurse", "cook"]})
     pyreadstat.write_dta(frame, str(tmp_path / "survey.dta"), missing_user_values={"age": ["a"]})

@@ -123,7 +123,7 @@ def test_targets_that_conflict_are_refused(margins):
 @pytest.mark.parametrize(
     "text",
     [
-        "Variable;Value;Percent\nGender;Woman;60\n;Man;40\nAge;18-29;25\n",
+        "Variable;Value;Percent\nGender;Woman;60\n;Man;40\n;Total;100\nAge;18-29;25\n",
         "Targets\n\nfield;category;share\r\ngender;woman;0,6\r\ngender;man;0,4\r\n;;\r\nage;18-29;0,25\r\n",
         "field,category,share\ngender,woman,60%\ngender,man,40%\nage,18-29,25%\n",
     ],

@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from silab.content.files import bundled, parse_yaml, validate
-from silab.content.population.mapping import Renderer, SurveyMapping, code_of, load_mapping
+from silab.content.population.mapping import SurveyMapping, code_of, load_mapping
+from silab.content.population.render import Renderer
 from silab.errors import InputError
 
 YEARS = ("2020", "2024")
@@ -165,4 +166,5 @@ def test_the_narrative_uses_what_is_known_and_keeps_answers_as_text():
 @given(st.text(), st.integers(-(10**9), 10**9))
 def test_a_code_has_one_spelling(text, number):
     assert code_of(f"{number}.0") == code_of(str(number)) == str(number)
+    assert code_of("cafe\u0301\u00a0owner") == code_of("Café owner")
     assert code_of(text.strip() + "x") == code_of(text.strip() + "X")
