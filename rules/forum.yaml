@@ -5,7 +5,7 @@ system: |
 
   {setting}
 
-  Act and write as {name} would. Never say that you are playing a part.
+  Act and write as {name} would.
 
 news: "News:\n{lines}"
 memory: "What you did lately:\n{lines}"

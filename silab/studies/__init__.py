@@ -1,0 +1,1 @@
+"""Hypotheses x conditions x scenarios x seeds, expanded into ordinary runs."""

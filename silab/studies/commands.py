@@ -1,0 +1,129 @@
+"""Starting, running and organizing a study."""
+
+import json
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from silab.api.jobs import Settings
+from silab.api.watch import Terminal, confirm
+from silab.content.files import read_text, write_atomic
+from silab.errors import InputError
+from silab.studies import report
+from silab.studies.cluster import on_cluster
+from silab.studies.definition import STUDY_FILE, Study
+from silab.studies.expansion import RUNS, Cell, Only, expand
+from silab.studies.outputs import write_outputs
+from silab.studies.plan import Plan, make_plan, total
+from silab.studies.records import GENERATED, Recorder, RunRecord, read_records, save_records
+from silab.studies.results import Results, gather
+from silab.studies.schedule import Carry, carry_here, carry_out, spent_under
+
+ASK_ABOVE_RUNS = 50
+MOST_FAULTS_SHOWN = 5
+
+
+def new_study(folder: Path) -> Path:
+    file = folder / STUDY_FILE
+    if file.exists():
+        raise InputError(f"{file} already exists. Give another folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    template = read_text(Path(__file__).with_name("template.yaml"))
+    write_atomic(file, template.replace("NAME", json.dumps(folder.resolve().name, ensure_ascii=False), 1))
+    return file
+
+
+@contextmanager
+def _locked(study: Study) -> Iterator[None]:
+    """One process at a time, or two would each spend the whole cap."""
+    (study.folder / GENERATED).mkdir(exist_ok=True)
+    try:
+        lock = FileLock(study.folder / GENERATED / "study.lock").acquire(timeout=0)
+    except Timeout:
+        raise InputError(
+            f"{study.folder}: another process is working on this study. Wait for it, or stop it."
+        ) from None
+    with lock:
+        yield
+
+
+def organize_study(study: Study, terminal: Terminal) -> Results:
+    cells = expand(study, {})
+    if not read_records(study):
+        raise InputError(f"{study.folder}: it has no results yet. Make them with `silab study run`.")
+    with _locked(study):
+        return _organize(study, cells, terminal)
+
+
+def _organize(study: Study, cells: list[Cell], terminal: Terminal) -> Results:
+    results = gather(study, cells, read_records(study))
+    for line in write_outputs(study, results):
+        terminal.say(line)
+    return results
+
+
+def run_study(
+    study: Study,
+    settings: Settings,
+    only: Only,
+    *,
+    force: bool,
+    yes: bool,
+    scheduler: str | None,
+    timeout: float | None,
+) -> tuple[Results, int]:
+    """The results of the whole study, and the exit status of the runs that the filters chose."""
+    terminal = Terminal(yes=yes)
+    with _locked(study):
+        plan = make_plan(study, settings, only, force=force)
+        for line in report.preflight(plan):
+            terminal.say(line)
+        if not yes and len(plan.pending) > ASK_ABOVE_RUNS:
+            confirm(f"This would start {len(plan.pending):,} runs.", "Pass --yes to start them.")
+        elif not yes and plan.needs_consent():
+            confirm("This is a large paid study.", "Pass --yes to run it, or cap it with --max-cost.")
+        if plan.pending:
+            _carry_out(plan, settings, scheduler, terminal)
+        recorder = Recorder(study, timeout)
+        records = [recorder.record(cell, plan.runs.get(cell.run_id)) for cell in plan.cells]
+        save_records(study, records)
+        results = _organize(study, plan.all_cells, terminal)
+        for line in _closing(plan, records, settings):
+            terminal.say(line)
+    if any(record.status == "unfinished" for record in records):
+        return results, 3
+    return results, int(any(record.status == "failed" or record.mostly_unusable for record in records))
+
+
+def _carry_out(plan: Plan, settings: Settings, scheduler: str | None, terminal: Terminal) -> None:
+    with ExitStack() as stack:
+        carry: Carry = partial(carry_here, terminal)
+        if scheduler:
+            carry = stack.enter_context(on_cluster(scheduler, terminal))
+        else:
+            terminal.show_progress(total(plan.previews).trials, 0)
+            stack.callback(terminal.end)
+        # All at once, so that an interrupted --force resumes with every run new.
+        for run in plan.pending:
+            run.folder.create()
+        carry_out(plan.pending, plan.study.folder / RUNS, settings, carry)
+
+
+def _closing(plan: Plan, records: list[RunRecord], settings: Settings) -> Iterator[str]:
+    faulty = [record for record in records if record.reason]
+    # A run's own message would name its share, and not the study's cap.
+    capped = {record.run_id for record in faulty if (record.reason or "").startswith("Stopped at the cap")}
+    faulty = [record for record in faulty if record.run_id not in capped]
+    for record in faulty[:MOST_FAULTS_SHOWN]:
+        yield f"{record.run_id}: {record.reason}"
+    if faulty:
+        yield f"Runs with a fault: {len(faulty):,}. The same command tries again, and buys no answer twice."
+    if settings.max_cost is not None:
+        spent = spent_under(plan.study.folder / RUNS, settings.price)
+        stopped = f" Runs stopped by it: {len(capped):,}. A higher --max-cost resumes." if capped else ""
+        yield f"The study has spent at most ${spent:,.4f}, against its cap of ${settings.max_cost:g}.{stopped}"
+    if skipped := sum(not run.pending for run in plan.runs.values()):
+        yield f"Skipped {skipped} already-complete runs (use --force to re-run)"

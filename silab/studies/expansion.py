@@ -1,0 +1,238 @@
+"""A study as the runs that it asks for: by hypothesis, condition, scenario and seed."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from silab.content.files import bundled
+from silab.content.rules import fill
+from silab.content.scenarios import SCENARIO_FILE, Scenario
+from silab.errors import InputError, unknown
+from silab.journal.manifest import MANIFEST_FILE, read_manifest
+from silab.studies.definition import MOST_RUNS, Condition, Reused, Study, require_distinct
+from silab.studies.evaluators import Evaluator, evaluators_for
+from silab.studies.overrides import CADENCE, TAKEN_BY, named, resolved
+
+RUNS = "runs"
+CONFIG_PATH = "scenarios/{scenario}/conf"
+RUN_NAME = "{study_id}_{hypothesis_id}_{condition_id}_{scenario}_seed{seed}"
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One run that the study asks for. Cells with the same settings share a run."""
+
+    run_id: str
+    hypothesis: str
+    condition: str
+    sub_experiment: str
+    scenario: str
+    seed: int
+    run_name: str
+    evaluators: Sequence[Evaluator]
+    overrides: dict[str, Any]
+    declared: dict[str, Any]  # the overrides that shape its answers, flags aside
+    stage: Scenario | None = None  # None for a reused run
+    source: Path | None = None
+    source_eval: Path | None = None
+
+    @property
+    def place(self) -> Path:
+        return Path(self.hypothesis, self.condition, self.scenario, f"seed_{self.seed}")
+
+    def labels(self) -> dict[str, Any]:
+        names = ("run_id", "hypothesis", "condition", "sub_experiment", "scenario", "seed", "run_name")
+        return {name: getattr(self, name) for name in names}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Only:
+    """Filters. Each takes several values, with spaces or commas between.
+
+    Parameters
+    ----------
+    only_hypothesis
+        Only these hypotheses.
+    only_condition
+        Only these conditions.
+    only_sub_experiment
+        Only conditions with these sub_experiment labels.
+    only_scenario
+        Only these scenarios.
+    only_seed
+        Only these seeds.
+    only_run_id
+        Only these runs.
+    """
+
+    only_hypothesis: tuple[str, ...] = ()
+    only_condition: tuple[str, ...] = ()
+    only_sub_experiment: tuple[str, ...] = ()
+    only_scenario: tuple[str, ...] = ()
+    only_seed: tuple[str, ...] = ()
+    only_run_id: tuple[str, ...] = ()
+
+    def choose(self, cells: list[Cell]) -> list[Cell]:
+        chosen = cells
+        for field in fields(self):
+            label = field.name.removeprefix("only_")
+            wanted = {part.strip() for value in getattr(self, field.name) for part in value.split(",")} - {""}
+            valid = dict.fromkeys(str(getattr(cell, label)) for cell in cells)
+            for name in sorted(wanted - valid.keys()):
+                raise unknown(label.replace("_", " "), name, valid)
+            chosen = [cell for cell in chosen if not wanted or str(getattr(cell, label)) in wanted]
+        if not chosen:
+            raise InputError("No run meets all of the --only filters. Leave one out.")
+        return chosen
+
+
+def expand(study: Study, flags: Mapping[str, Any]) -> list[Cell]:
+    """`flags` are overrides from the command line. They outrank `run_defaults`, and not what a hypothesis varies."""
+    cells: list[Cell] = []
+    stages: dict[str, Scenario] = {}
+    shared = _Level(study.definition.study.run_defaults.overrides, f"{study.file}: run_defaults")
+    for hypothesis_id, hypothesis in study.definition.hypotheses.items():
+        place = f"{study.file}: {hypothesis_id}"
+        above = _Level(hypothesis.overrides, place)
+        for condition_id, condition in hypothesis.conditions.items():
+            own = _Level(condition.overrides, f"{place} > {condition_id}")
+            expansion = _Expansion(study, hypothesis_id, condition_id, condition, stages)
+            try:
+                for cell in expansion.reused() if condition.reuse.runs else expansion.runs(flags, shared, above, own):
+                    cells.append(cell)
+                    if len(cells) > MOST_RUNS:
+                        raise InputError(f"the study passes the limit of {MOST_RUNS:,} runs. Split it.")
+            except InputError as error:
+                raise InputError(f"{own.place}: {error}") from None
+            own.require_taken()
+        above.require_taken()
+    shared.require_taken()
+    try:
+        require_distinct("run", (cell.run_id for cell in cells))
+        require_distinct("run", (cell.place.as_posix() for cell in cells))
+    except ValueError as error:
+        raise InputError(f"{study.file}: {error}, or give it its own scenario and seed.") from None
+    return cells
+
+
+class _Level:
+    """The overrides written in one place, and the kinds of run that they have reached."""
+
+    def __init__(self, overrides: Mapping[str, Any], place: str) -> None:
+        self.overrides = named(overrides, place)
+        self.place = place
+        self.kinds: set[str] = set()
+
+    def require_taken(self) -> None:
+        taken = [name for kind in sorted(self.kinds) for name in TAKEN_BY[kind].model_fields]
+        for name in self.overrides:
+            if taken and name not in taken:
+                kinds = " or ".join(sorted(self.kinds))
+                raise InputError(f"{self.place}: {unknown(f'{kinds} override', name, dict.fromkeys(taken))}")
+
+
+@dataclass(frozen=True)
+class _Expansion:
+    study: Study
+    hypothesis_id: str
+    condition_id: str
+    condition: Condition
+    stages: dict[str, Scenario]
+
+    @property
+    def _scenarios(self) -> tuple[str, ...]:
+        return self.condition.scenarios or self.study.definition.study.scenario_names
+
+    def runs(self, flags: Mapping[str, Any], *levels: _Level) -> Iterator[Cell]:
+        defaults = self.study.definition.study.run_defaults
+        for scenario in self._scenarios:
+            for seed in self.condition.seeds_under(defaults):
+                values = self._template_fields(f"{scenario}__seed{seed}", scenario, seed)
+                stage = self._stage(fill(self.condition.config_path or defaults.config_path or CONFIG_PATH, **values))
+                own = _Level(stage.overrides, str(stage.file))
+                for level in (own, *levels):
+                    level.kinds.add(stage.kind)
+                own.require_taken()
+                shared, above, below = (level.overrides for level in levels)
+                base = {CADENCE: defaults.checkpoint_every_n_steps, **own.overrides, **shared}
+                declared, flagged = (
+                    resolved(stage.kind, _filled({**base, **given, **above, **below}, values)) for given in ({}, flags)
+                )
+                declared.pop(CADENCE, None)
+                yield self._cell(values, overrides=flagged, declared=declared, stage=stage)
+
+    def reused(self) -> Iterator[Cell]:
+        for number, run in enumerate(self.condition.reuse.runs, start=1):
+            source = self._existing(run.source)
+            scenario = run.scenario or next((p for p in source.parts[::-1] if p in self._scenarios), self._scenarios[0])
+            values = self._template_fields(f"reuse_{number}", scenario, self._seed_of(run, source))
+            evaluation = self._existing(run.eval) if run.eval else None
+            yield self._cell(
+                values, overrides={}, declared={"source": run.source}, source=source, source_eval=evaluation
+            )
+
+    def _seed_of(self, run: Reused, source: Path) -> int:
+        if run.seed is not None:
+            return run.seed
+        if (source / MANIFEST_FILE).is_file():
+            return read_manifest(source).spec.seed
+        if in_path := re.search(r"\bseed_(\d+)\b", run.source):
+            return int(in_path[1])
+        default = self.study.definition.study.run_defaults.seed
+        return 1 if default is None else default
+
+    def _existing(self, path: str) -> Path:
+        """What the study itself is yet to make counts too."""
+        if found := self.study.find(path):
+            return found.resolve()
+        for base in (self.study.folder, Path.cwd()):
+            if any((base / path).resolve().is_relative_to(self.study.folder / made) for made in (RUNS, "generated")):
+                return (base / path).resolve()
+        raise InputError(f"reuse: {path} is neither beside the study nor in the working folder.")
+
+    def _template_fields(self, ending: str, scenario: str, seed: int) -> dict[str, Any]:
+        return {
+            "run_id": f"{self.hypothesis_id}__{self.condition_id}__{ending}",
+            "study_name": self.study.definition.study.name,
+            "study_id": self.study.id,
+            "hypothesis_id": self.hypothesis_id,
+            "condition_id": self.condition_id,
+            "sub_experiment": self.condition.sub_experiment or self.condition_id,
+            "scenario": scenario,
+            "seed": seed,
+        }
+
+    def _cell(self, values: dict[str, Any], **rest: Any) -> Cell:
+        template = self.condition.run_name_template or self.study.definition.study.run_defaults.run_name_template
+        return Cell(
+            **{name: values[name] for name in ("run_id", "sub_experiment", "scenario", "seed")},
+            hypothesis=self.hypothesis_id,
+            condition=self.condition_id,
+            run_name=fill(template or RUN_NAME, **values),
+            evaluators=evaluators_for(self.study, self.condition, values),
+            **rest,
+        )
+
+    def _stage(self, config_path: str) -> Scenario:
+        if config_path not in self.stages:
+            packed = bundled("scenarios")
+            places = [base / Path(config_path).expanduser() for base in (self.study.folder, Path.cwd(), packed.parent)]
+            folder = next((place for place in places if (place / SCENARIO_FILE).is_file()), None)
+            if folder is None:
+                names = ", ".join(sorted(path.parent.name for path in packed.glob("*/conf")))
+                raise InputError(
+                    f"there is no {config_path}/{SCENARIO_FILE} beside the study, in the working folder or among the"
+                    f" bundled scenarios, which are: {names}."
+                )
+            self.stages[config_path] = Scenario(folder)
+        return self.stages[config_path]
+
+
+def _filled(value: Any, values: Mapping[str, Any]) -> Any:
+    if isinstance(value, dict):
+        return {name: _filled(part, values) for name, part in value.items()}
+    if isinstance(value, list):
+        return [_filled(part, values) for part in value]
+    return fill(value, **values) if isinstance(value, str) else value

@@ -1,0 +1,89 @@
+"""The run folders of a study. A folder is known by its settings and content, wherever it lies, and is never moved."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from silab.api.folder import SCORES_FILE
+from silab.api.jobs import Job
+from silab.content.files import Record, parse_json, read_text, validate, write_atomic
+from silab.journal.manifest import MANIFEST_FILE, read_manifest
+from silab.journal.store import JOURNAL_FILE
+from silab.seeds import digest
+
+IDENTITY_FILE = "identity.json"
+
+
+class Identity(Record):
+    format: int = 1
+    settings: str
+    content: dict[str, str]  # a hash of each file, or of each whole folder that has many
+    own: tuple[str, ...]  # the content that is the user's, and not silab's
+    number: int = 0  # the order in which the study's folders were made
+
+    def differences(self, other: "Identity") -> set[str]:
+        return {name for name in {*self.content, *other.content} if self.content.get(name) != other.content.get(name)}
+
+    def matches(self, other: "Identity") -> bool:
+        """Bundled content may differ, or an upgrade would buy every answer again."""
+        own = {*self.own, *other.own}
+        changed = (name for name in self.differences(other) if name in own or name.partition("/")[0] in own)
+        return self.settings == other.settings and not any(changed)
+
+
+def content_hashes(job: Job) -> dict[str, str]:
+    hashes = {}
+    for folder, files in job.content.items():
+        if folder == "pack":
+            hashes[folder] = digest(dict(files))
+        else:
+            hashes |= {f"{folder}/{name}": digest(text) for name, text in files.items()}
+    return hashes
+
+
+@dataclass(frozen=True)
+class RunFolder:
+    path: Path
+    identity: Identity
+
+    @property
+    def started(self) -> bool:
+        return (self.path / JOURNAL_FILE).is_file() and (self.path / MANIFEST_FILE).is_file()
+
+    @property
+    def complete(self) -> bool:
+        return self.started and (self.path / SCORES_FILE).is_file() and read_manifest(self.path).state == "finished"
+
+    @property
+    def trials(self) -> int:
+        return read_manifest(self.path).trials
+
+    def create(self) -> None:
+        if not (self.path / IDENTITY_FILE).exists():
+            self.path.mkdir(parents=True, exist_ok=True)
+            write_atomic(self.path / IDENTITY_FILE, self.identity.model_dump_json(indent=2) + "\n")
+
+
+class RunFolders:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        files = root.glob(f"*/*/*/seed_*/run*/{IDENTITY_FILE}")
+        found = (RunFolder(file.parent, validate(Identity, parse_json(read_text(file), file), file)) for file in files)
+        self._by_settings: defaultdict[str, list[RunFolder]] = defaultdict(list)
+        self._last = 0
+        for folder in sorted(found, key=lambda folder: folder.identity.number):
+            self._by_settings[folder.identity.settings].append(folder)
+            self._last = folder.identity.number
+
+    def allot(self, identity: Identity, place: Path, *, force: bool) -> RunFolder:
+        """The newest folder of that run, or else a new one under `place`. Nothing is written."""
+        known = self._by_settings[identity.settings]
+        newest = next((folder for folder in reversed(known) if folder.identity.matches(identity)), None)
+        if newest and not (force and newest.started):
+            return newest
+        paths = (self._root / place / (f"run_{number}" if number > 1 else "run") for number in count(1))
+        self._last += 1
+        path = next(path for path in paths if not path.exists())
+        known.append(RunFolder(path, identity.model_copy(update={"number": self._last})))
+        return known[-1]

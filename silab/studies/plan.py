@@ -1,0 +1,207 @@
+"""What `study run` would do: each run's job, folder, size and price. It calls no model and writes nothing."""
+
+import shlex
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from silab.api.jobs import Job, Settings
+from silab.api.preview import Preview, preview
+from silab.errors import InputError
+from silab.journal.records import Limits
+from silab.models.prices import find_price
+from silab.models.registry import provider_of, resolve_name
+from silab.runner.estimate import Estimate
+from silab.seeds import digest
+from silab.studies.definition import Study
+from silab.studies.expansion import RUNS, Cell, Only, expand
+from silab.studies.folders import Identity, RunFolder, RunFolders, content_hashes
+from silab.studies.overrides import CADENCE, Sampled, job_for
+from silab.studies.presets import PREFIX, PRESETS
+
+
+@dataclass(frozen=True)
+class Planned:
+    """A run, with the first cell that asks for it."""
+
+    cell: Cell
+    job: Job
+    limits: Limits
+    folder: RunFolder
+    trials: int
+    pending: Preview | None  # None if it is complete
+    outdated: set[str]  # bundled content that has changed since it began
+
+
+@dataclass(frozen=True)
+class Plan:
+    study: Study
+    all_cells: list[Cell]
+    cells: list[Cell]  # those that the filters leave
+    runs: dict[str, Planned]  # by run id; a reused run has none
+
+    @cached_property
+    def distinct(self) -> list[Planned]:
+        return [run for run_id, run in self.runs.items() if run.cell.run_id == run_id]
+
+    @cached_property
+    def pending(self) -> list[Planned]:
+        return [run for run in self.distinct if run.pending]
+
+    @cached_property
+    def previews(self) -> list[Preview]:
+        return [run.pending for run in self.pending if run.pending]
+
+    def needs_consent(self) -> bool:
+        """By the rule for one run, applied to all paid runs together."""
+        paid = [one for one in self.previews if not one.free]
+        groups = (paid, [one for one in paid if one.price], [one for one in paid if not one.price])
+        return any(replace(group[0], to_ask=total(group)).needs_consent for group in groups if group)
+
+    def commands(self) -> list[str]:
+        return list(dict.fromkeys(shlex.join(words) for cell in self.cells for words in commands_of(self.study, cell)))
+
+    def notes(self) -> Iterator[str]:
+        kept = [run for run in self.distinct if run.outdated]
+        if kept:
+            names = ", ".join(sorted({name for run in kept for name in run.outdated}))
+            yield (
+                f"Bundled content has changed ({names}). Runs that keep their older copy: {len(kept):,}. New runs use"
+                " the new one, so compare them with care, or run all again with --force."
+            )
+        shared = Counter((cell.hypothesis, self.runs[cell.run_id].cell.run_id) for cell in self.cells if cell.stage)
+        for hypothesis in dict.fromkeys(hypothesis for (hypothesis, _), count in shared.items() if count > 1):
+            yield f"{hypothesis}: some of its conditions or scenarios have the same settings, so they cannot differ."
+        if (self.study.folder / "eval.py").is_file() and not any("eval.py" in line for line in self.commands()):
+            yield "eval.py is not used. To run it, add `- preset: builtin.study_eval` under `evaluations`."
+
+    def rows(self) -> Iterator[dict[str, Any]]:
+        for cell in self.cells:
+            row = {**cell.labels(), "commands": commands_of(self.study, cell), "overrides": cell.overrides}
+            if (run := self.runs.get(cell.run_id)) is None:
+                yield {**row, "state": "reused", "run_dir": str(cell.source), "calls": 0}
+                continue
+            spec, first = run.job.spec, run.cell is cell
+            yield {
+                **row,
+                "state": "complete" if not run.pending else "pending" if first else "shared",
+                "run_dir": str(run.folder.path),
+                "kind": spec.kind,
+                "model": spec.sampling.model,
+                "agents": spec.n,
+                "steps": spec.params.get("num_steps"),
+                "trials": run.trials,
+                "calls": run.pending.to_ask.calls if run.pending and first else 0,
+            }
+
+
+def runs_commands(study: Study, cell: Cell) -> bool:
+    condition = study.definition.hypotheses[cell.hypothesis].conditions[cell.condition]
+    return cell.source is None or condition.execution.re_evaluate
+
+
+def commands_of(study: Study, cell: Cell) -> list[list[str]]:
+    return [list(one.command) for one in cell.evaluators if one.command and runs_commands(study, cell)]
+
+
+def total(previews: Sequence[Preview]) -> Estimate:
+    parts = [one.to_ask for one in previews]
+    costs = [part.cost for part in parts if part.cost]
+    priced = len(costs) == len(parts)
+    return Estimate(
+        trials=sum(part.trials for part in parts),
+        calls=sum(part.calls for part in parts),
+        input_tokens=sum(part.input_tokens for part in parts),
+        output_tokens=(sum(part.output_tokens[0] for part in parts), sum(part.output_tokens[1] for part in parts)),
+        cost=(sum(low for low, _ in costs), sum(high for _, high in costs)) if priced else None,
+        likely_cost=sum(part.likely_cost or 0 for part in parts) if priced else None,
+    )
+
+
+def make_plan(study: Study, settings: Settings, only: Only, *, force: bool = False) -> Plan:
+    if settings.seed:
+        raise InputError("A study's seeds are in its study.yaml. Choose among them with --only-seed.")
+    flags = {name: value for name in Sampled.model_fields if (value := getattr(settings, name)) is not None}
+    all_cells = expand(study, flags)
+    _require_presets_apply(study, all_cells)
+    cells = only.choose(all_cells)
+    planner = _Planner(study, settings, all_cells, force)
+    runs = {}
+    for cell in cells:
+        try:
+            if cell.stage:
+                runs[cell.run_id] = planner.plan(cell)
+        except InputError as error:
+            raise InputError(f"{study.file}: {cell.run_id}: {error}") from None
+    return Plan(study, all_cells, cells, runs)
+
+
+def _require_presets_apply(study: Study, cells: list[Cell]) -> None:
+    if all(cell.stage for cell in cells):
+        kinds = {cell.stage.kind for cell in cells if cell.stage}
+        for preset in {one.preset for cell in cells for one in cell.evaluators}:
+            if preset and (kind := PRESETS[preset][0]) not in kinds:
+                raise InputError(f"{study.file}: {PREFIX}{preset} needs a scenario of kind {kind}. Remove it.")
+
+
+class _Planner:
+    def __init__(self, study: Study, settings: Settings, cells: list[Cell], force: bool) -> None:
+        self._study, self._settings, self._force = study, settings, force
+        names = {cell.overrides.get("model") for cell in cells if cell.stage}
+        try:
+            self._models = set(map(resolve_name, names))
+        except InputError as error:
+            raise InputError(f"{study.file}: {error}") from None
+        self._folders = RunFolders(study.folder / RUNS)
+        self._jobs: dict[str, tuple[Job, Limits, dict[str, str]]] = {}
+        self._planned: dict[object, Planned] = {}
+
+    def plan(self, cell: Cell) -> Planned:
+        unseeded, limits, hashes = self._unseeded(cell)
+        job = replace(unseeded, spec=unseeded.spec.model_copy(update={"seed": cell.seed}))
+        # Without defaults, so that a setting added by an upgrade changes no identity.
+        settings = digest(job.spec.model_dump(mode="json", exclude_defaults=True))
+        identity = Identity(settings=settings, content=hashes, own=tuple(job.own))
+        folder = self._folders.allot(identity, cell.place, force=self._force)
+        if folder.path not in self._planned:
+            pending = None if folder.complete else replace(preview(replace(job), limits, folder.path), examples=[])
+            trials = pending.trials if pending else folder.trials
+            outdated = _shaping(job.spec.kind, folder.identity.differences(identity)) if folder.started else set()
+            self._planned[folder.path] = Planned(cell, job, limits, folder, trials, pending, outdated)
+        return self._planned[folder.path]
+
+    def _unseeded(self, cell: Cell) -> tuple[Job, Limits, dict[str, str]]:
+        assert cell.stage is not None
+        key = digest(str(cell.stage.folder), {**cell.overrides, CADENCE: None})
+        if key not in self._jobs:
+            settings = self._settings_for(resolve_name(cell.overrides.get("model")))
+            job = job_for(self._study, cell.stage, cell.overrides, settings)
+            # Read once, so that a file edited while the study runs cannot enter under the old identity.
+            job = replace(job, content={folder: dict(files) for folder, files in job.content.items()})
+            limits = settings.limits()
+            if limits.price and len(self._models) > 1 and find_price(job.spec.sampling):
+                limits = limits.model_copy(update={"price": None})
+            self._jobs[key] = job, limits, content_hashes(job)
+        return self._jobs[key]
+
+    def _settings_for(self, model: str) -> Settings:
+        """Where providers are mixed, each gets only the flags that are meant for it."""
+        settings = replace(self._settings, model=model)
+        providers = {name.partition("/")[0] for name in self._models}
+        if len(providers) > 1 and provider_of(model).capabilities.free:
+            return replace(settings, base_url=None, concurrency=None, batch=False)
+        paid = {name.partition("/")[0] for name in self._models if not provider_of(name).capabilities.free}
+        named = {resolve_name(self._settings.model).partition("/")[0]} if self._settings.model else set()
+        if settings.base_url and paid and len(paid | named) > 1:
+            raise InputError(
+                "--base-url is one provider's address, and the study and --model name several."
+                " Set ANTHROPIC_BASE_URL or OPENAI_BASE_URL instead."
+            )
+        return settings
+
+
+def _shaping(kind: str, names: set[str]) -> set[str]:
+    """Every run keeps all of rules/, but only a forum reads the forum's wording."""
+    return names if kind == "forum" else names - {"rules/forum.yaml"}

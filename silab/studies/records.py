@@ -1,0 +1,183 @@
+"""What became of each run and its evaluators. `repro_lock.json` keeps the latest record of every run."""
+
+import json
+import platform
+from collections.abc import Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, Literal
+
+from silab import __version__
+from silab.api.forum import write_forum_files
+from silab.api.run import LEAST_USABLE_SHARE, Run
+from silab.content.files import Record, parse_json, read_text, validate, write_atomic
+from silab.content.population.writing import yaml_text
+from silab.errors import InputError
+from silab.journal.manifest import MANIFEST_FILE, settings_of
+from silab.seeds import digest
+from silab.studies.definition import Study
+from silab.studies.evaluators import Evaluator, applying_to, evaluate, read_measured
+from silab.studies.expansion import Cell
+from silab.studies.overrides import CADENCE
+from silab.studies.plan import Planned, runs_commands
+
+GENERATED = "generated"
+LOCK_FILE = "repro_lock.json"
+MARKER_FILE = "RUN_COMPLETE.json"
+CONFIG_FILE = "effective_config.yaml"
+
+
+class Evaluated(Record):
+    id: str
+    path: str
+    preset: str | None = None
+    command: tuple[str, ...] = ()
+    listed: bool = True
+    stamp: str = ""
+    error: str | None = None
+
+
+class RunRecord(Record):
+    """Paths are relative to the study's folder where they can be, so that it may be moved."""
+
+    schema_version: Literal[1] = 1
+    run_id: str
+    hypothesis: str
+    condition: str
+    sub_experiment: str
+    scenario: str
+    seed: int
+    run_name: str
+    status: Literal["success", "skipped_complete", "reused", "failed", "unfinished"]
+    reason: str | None = None
+    run_dir: str
+    declared: dict[str, Any]
+    resolved_overrides: dict[str, Any]
+    settings: dict[str, Any] = {}  # from the run's own manifest
+    content: dict[str, str] = {}
+    started_at: str | None = None
+    finished_at: str | None = None
+    answers: int = 0
+    usable: int = 0
+    cost: float | None = None
+    evaluations: tuple[Evaluated, ...] = ()
+
+    @property
+    def mostly_unusable(self) -> bool:
+        return self.status != "unfinished" and self.usable < LEAST_USABLE_SHARE * self.answers
+
+
+class _Lock(Record):
+    schema_version: Literal[1] = 1
+    environment: dict[str, str]
+    records: tuple[RunRecord, ...]
+
+
+def read_records(study: Study) -> dict[str, RunRecord]:
+    path = study.folder / GENERATED / LOCK_FILE
+    records = validate(_Lock, parse_json(read_text(path), path), path).records if path.is_file() else ()
+    return {record.run_id: record for record in records}
+
+
+def save_records(study: Study, new: Sequence[RunRecord]) -> None:
+    environment = {"silab": __version__, "python": platform.python_version(), "platform": platform.platform()}
+    records = {**read_records(study), **{record.run_id: record for record in new}}
+    lock = _Lock(environment=environment, records=tuple(records.values()))
+    write_atomic(study.folder / GENERATED / LOCK_FILE, lock.model_dump_json(indent=2) + "\n")
+    with (study.folder / GENERATED / f"{LOCK_FILE}l").open("a", encoding="utf-8") as history:
+        history.writelines(record.model_dump_json() + "\n" for record in new)
+
+
+@dataclass(frozen=True)
+class Recorder:
+    study: Study
+    timeout: float | None
+
+    def record(self, cell: Cell, planned: Planned | None) -> RunRecord:
+        """Evaluate the run if it has finished. An evaluation that is up to date is not made again."""
+        folder = planned.folder.path if planned else cell.source
+        assert folder is not None
+        known = {"run_dir": self._relative(folder), "declared": cell.declared, "resolved_overrides": cell.overrides}
+        record = RunRecord(**cell.labels(), **known, status="unfinished", reason="It has not started.")
+        run = Run(folder) if (folder / MANIFEST_FILE).is_file() else None
+        if run:
+            record = record.model_copy(update=_facts(run))
+            if run.manifest.state != "finished":
+                return record.model_copy(update={"reason": run.unfinished or "Some trials ended in error."})
+        elif planned:
+            return record
+        elif not folder.exists():
+            return record.model_copy(update={"status": "failed", "reason": f"There is no {folder} to reuse."})
+        if run and planned and planned.cell is cell:
+            _write_run_files(run, cell)
+        evaluations = self._evaluations(cell, run or folder, record)
+        faults = [f"Evaluator {one.id} failed: {one.error}" for one in evaluations if one.error]
+        if not evaluations:
+            faults = ["It has no metrics. Give its `eval`, or an evaluator with `re_evaluate: true`."]
+        status = (
+            "failed" if faults else "reused" if not planned else "success" if planned.pending else "skipped_complete"
+        )
+        update = {"status": status, "reason": " ".join(faults) or None, "evaluations": evaluations}
+        return record.model_copy(update=update)
+
+    def _evaluations(self, cell: Cell, run: Run | Path, record: RunRecord) -> tuple[Evaluated, ...]:
+        evaluators = applying_to(record.settings.get("kind"), cell.evaluators)
+        if runs_commands(self.study, cell) and evaluators:
+            return tuple(self._evaluate(cell, one, run, record) for one in evaluators)
+        made = [self._evaluate(cell, one, run, record) for one in evaluators if one.preset]
+        if cell.source_eval:
+            given = Evaluated(id="reused", path=self._relative(cell.source_eval))
+            try:
+                read_measured(cell.source_eval)
+            except InputError as error:
+                given = given.model_copy(update={"error": str(error)})
+            made.insert(0, given)
+        return tuple(made)
+
+    def _evaluate(self, cell: Cell, evaluator: Evaluator, run: Run | Path, record: RunRecord) -> Evaluated:
+        output = self.study.folder / GENERATED / "eval" / cell.place / evaluator.id / evaluator.file
+        stamp = digest(evaluator.stamp(record.run_dir, self.study), record.finished_at)
+        facts = {name: getattr(evaluator, name) for name in ("id", "preset", "command", "listed")}
+        evaluated = Evaluated(**facts, path=self._relative(output), stamp=stamp)
+        # Beside the output, so that it is true even if the study is stopped before its records are saved.
+        stamped = output.with_name(f".{output.name}.stamp")
+        if output.is_file() and stamped.is_file() and stamped.read_text(encoding="ascii") == stamp:
+            return evaluated
+        stamped.unlink(missing_ok=True)
+        try:
+            evaluate(evaluator, run, output, self.study, self.timeout)
+        except InputError as error:
+            return evaluated.model_copy(update={"error": str(error)})
+        stamped.write_text(stamp, encoding="ascii")
+        return evaluated
+
+    def _relative(self, path: Path) -> str:
+        return (path.relative_to(self.study.folder) if path.is_relative_to(self.study.folder) else path).as_posix()
+
+
+def _facts(run: Run) -> dict[str, Any]:
+    manifest = run.manifest
+    return {
+        "settings": settings_of(manifest.spec),
+        "content": manifest.content,
+        "started_at": manifest.started,
+        "finished_at": manifest.ended,
+        "answers": run.statuses.total() - run.statuses["excluded"],
+        "usable": run.statuses["ok"],
+        "cost": manifest.cost,
+    }
+
+
+def _write_run_files(run: Run, cell: Cell) -> None:
+    """The marker is for other tools. Whether a run is complete is read from its manifest."""
+    cadence = {CADENCE: cell.overrides.get(CADENCE) or None} if run.manifest.spec.kind == "forum" else {}
+    config = yaml_text({**settings_of(run.manifest.spec), **cadence})
+    config_file, marker = run.path / CONFIG_FILE, run.path / MARKER_FILE
+    if marker.is_file() and config_file.is_file() and read_text(config_file) == config:
+        return
+    if cadence:
+        write_forum_files(run, cadence[CADENCE])
+    write_atomic(config_file, config)
+    done = {"run_id": cell.run_id, "finished_at": run.manifest.ended, "return_code": 0}
+    write_atomic(marker, json.dumps({**done, "effective_config_sha256": sha256(config.encode()).hexdigest()}) + "\n")

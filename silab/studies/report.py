@@ -1,0 +1,166 @@
+"""A study's plan and results as blocks, for the terminal, SUMMARY.md and the notebook."""
+
+import html
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from silab.report.blocks import Block, Notes, Table, dollars, plain
+from silab.report.forum import figure
+from silab.studies.definition import Study
+from silab.studies.plan import Plan, total
+from silab.studies.results import Results
+
+MOST_HEADLINES = 6
+METHOD = (
+    "Intervals are Student's 95% over seeds. Pooled figures first average each seed over the scenarios."
+    " Differences are paired by scenario and seed, and are not corrected for the number of metrics."
+)
+_LEADING = (
+    *("distinctiveness", "lexical_diversity", "repetition", "words_per_post"),
+    *("score", "chance", "location", "dispersion", "effect", "exact_match", "within_one", "spread_ratio"),
+)
+
+
+def plan_table(plan: Plan) -> Table:
+    columns = ["run_id", "model", "agents", "steps", "calls", "state"]
+    return Table("", columns, [[str(row.get(name) or "-") for name in columns] for row in plan.rows()])
+
+
+def preflight(plan: Plan) -> list[str]:
+    specs, previews = [run.job.spec for run in plan.pending], plan.previews
+    lines = [f"Runs: {len(plan.cells):,} planned, {len(specs):,} to carry out"]
+    if forums := [(spec.n, spec.params["num_steps"]) for spec in specs if spec.kind == "forum"]:
+        agents, steps = (_span(numbers) for numbers in zip(*forums, strict=True))
+        lines.append(f"Forums: {agents} agents, {steps} steps, {sum(n * m for n, m in forums):,} agent-steps in all")
+    if previews:
+        models = (one.sampling.model + (f" at {one.sampling.host}" if one.sampling.host else "") for one in specs)
+        lines += [f"Models: {', '.join(dict.fromkeys(models))}", f"Calls: about {total(previews).calls:,}"]
+        if all(one.free for one in previews):
+            lines.append("Cost: nothing; the model runs on this machine")
+        elif cost := total(previews).cost:
+            low, high = map(dollars, cost)
+            lines.append(f"Cost: from {low} with no thinking to {high} if every call uses all of --max-tokens")
+        else:
+            lines.append("Cost: a price is unknown (give --price IN OUT)")
+    commands = plan.commands()
+    return [*lines, *(f"Will execute: {command}" for command in commands), *plan.notes()]
+
+
+def _span(numbers: Sequence[int]) -> str:
+    return f"{min(numbers):,}" if min(numbers) == max(numbers) else f"{min(numbers):,} to {max(numbers):,}"
+
+
+def headlines(results: Results, hypothesis: str) -> list[str]:
+    """The study's own metrics, then the usual ones. They are not picked by their results."""
+    rows = [row for row in results.rows if row["hypothesis"] == hypothesis]
+    known = dict.fromkeys(name for row in rows for name, value in row["aggregated"].items() if value is not None)
+    own = [name for row in rows for name in row["own_metrics"] if name in known]
+    usual = [name for start in _LEADING for name in known if name == start]
+    return list(dict.fromkeys([*own, *usual] or known))[:MOST_HEADLINES]
+
+
+def _estimate(stats: Mapping[str, Any] | None) -> str:
+    if not stats or stats["mean"] is None:
+        return "-"
+    interval = f" [{figure(stats['ci95_low'])}, {figure(stats['ci95_high'])}]" if stats["n"] > 1 else ""
+    return f"{figure(stats['mean'])}{interval} n={stats['n']}"
+
+
+def comparison_tables(study: Study, results: Results) -> Iterator[Table]:
+    summary = results.summary
+    for name, together in summary["metrics_stats_by_condition"].items():
+        apart = summary["metrics_stats_by_scenario"][name]
+        columns = {condition: {**apart[condition], "(pooled)": pooled} for condition, pooled in together.items()}
+        for one in summary["contrasts"][name]:
+            columns[f"{one['condition']} - {one['baseline']}"] = {**one["by_scenario"], "(pooled)": one["metrics"]}
+        scenarios = list(dict.fromkeys(scenario for own in apart.values() for scenario in own))
+        rows = [
+            [metric, scenario, *(_estimate(column.get(scenario, {}).get(metric)) for column in columns.values())]
+            for metric in headlines(results, name)
+            for scenario in (["(pooled)", *scenarios] if len(scenarios) > 1 else scenarios)
+        ]
+        if rows:
+            yield Table(f"{name} ({study.definition.hypotheses[name].status})", ["metric", "scenario", *columns], rows)
+
+
+def overview(study: Study, results: Results) -> list[Block]:
+    blocks: list[Block] = []
+    for name, hypothesis in study.definition.hypotheses.items():
+        said = hypothesis.model_dump(exclude={"conditions", "overrides"}, exclude_none=True)
+        said |= {"follows_from": ", ".join(hypothesis.follows_from)} if hypothesis.follows_from else {}
+        blocks.append(Notes(name, [f"{key.replace('_', ' ').capitalize()}: {text}" for key, text in said.items()]))
+    groups = defaultdict(list)
+    for record in results.records:
+        groups[record.hypothesis, record.condition].append(record)
+    rows = [
+        [
+            *group,
+            _each(f"{name}={value}" for one in records for name, value in one.declared.items()),
+            _each(
+                f"{one.settings['model']} ({one.settings['elicit']}; {' '.join(one.settings['strategies'])};"
+                f" {one.settings['pack']})"
+                for one in records
+                if one.settings
+            ),
+            str(len(records)),
+            f"{sum(one.usable for one in records):,} of {sum(one.answers for one in records):,}",
+        ]
+        for group, records in groups.items()
+    ]
+    return [*blocks, Table("Conditions", ["hypothesis", "condition", "overrides", "made by", "runs", "usable"], rows)]
+
+
+def _each(texts: Iterator[str]) -> str:
+    return ", ".join(dict.fromkeys(texts))
+
+
+def takeaways(study: Study, results: Results) -> list[Block]:
+    blocks: list[Block] = []
+    for name, hypothesis in study.definition.hypotheses.items():
+        lines = [f"Finding: {hypothesis.finding}"] if hypothesis.finding else []
+        for contrast in results.summary["contrasts"].get(name, ()):
+            for metric in headlines(results, name):
+                if (stats := contrast["metrics"].get(metric)) and stats["n"]:
+                    pair = f"{contrast['condition']} minus {contrast['baseline']}"
+                    lines.append(f"{metric}, {pair}: {_estimate(stats)}. {_reading(stats)}")
+        blocks.append(Notes(f"{name} ({hypothesis.status})", lines or ["There is no contrast yet."]))
+    return [*blocks, limits(results)]
+
+
+def _reading(stats: Mapping[str, Any]) -> str:
+    if stats["n"] < 2:
+        return "One seed gives no interval."
+    if not stats["stdev"]:
+        return "Every seed gave the same, so the interval says nothing."
+    return f"The interval {'includes' if stats['ci95_low'] <= 0 <= stats['ci95_high'] else 'excludes'} zero."
+
+
+def limits(results: Results) -> Notes:
+    return Notes("Read with care", [*results.summary["warnings"], METHOD])
+
+
+def result_blocks(study: Study, results: Results) -> list[Block]:
+    usable = f"{sum(one.usable for one in results.records):,} of {sum(one.answers for one in results.records):,}"
+    models = _each(row["model"] for row in results.rows if row["model"]) or "unknown"
+    facts = Notes("This study", [f"{usable} answers were usable. Models: {models}."])
+    return [*comparison_tables(study, results), limits(results), facts]
+
+
+def escaped(text: object) -> str:
+    """For Markdown, in which it stays text."""
+    words = " ".join(plain(text).split())
+    return re.sub(r"[\\`*\[\]|$~#]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", html.escape(words, quote=False))
+
+
+def markdown(blocks: Sequence[Block]) -> str:
+    parts = []
+    for block in blocks:
+        if isinstance(block, Table):
+            rows = [block.columns, ["---"] * len(block.columns), *block.rows]
+            lines = [f"| {' | '.join(map(escaped, row))} |" for row in rows]
+        else:
+            lines = [f"- {escaped(line)}" for line in block.lines]
+        parts.append(f"### {escaped(block.title)}\n\n" + "\n".join(lines))
+    return "\n\n".join(parts)

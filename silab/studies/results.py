@@ -1,0 +1,172 @@
+"""From the runs' evaluations to `summary.json` and each hypothesis's `runs.json`."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from math import isfinite
+from typing import Any
+
+from silab.analysis.replicates import Stats, Values, describe, differences, pooled
+from silab.analysis.style import mean_or_none
+from silab.errors import InputError
+from silab.experiments.forum import FICTION_NOTE
+from silab.studies.definition import Study
+from silab.studies.evaluators import Measured, read_measured
+from silab.studies.expansion import Cell
+from silab.studies.overrides import Sampled
+from silab.studies.records import GENERATED, RunRecord
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Results:
+    records: list[RunRecord]
+    rows: list[Row]
+    summary: dict[str, Any]
+
+
+def gather(study: Study, cells: Sequence[Cell], known: Mapping[str, RunRecord]) -> Results:
+    """Of every run that the study still asks for, whichever invocation made it."""
+    records = [known[cell.run_id] for cell in cells if cell.run_id in known]
+    rows = [_row(study, record) for record in records]
+    groups: defaultdict[tuple[str, str], list[Row]] = defaultdict(list)
+    for row in rows:
+        groups[row["hypothesis"], row["condition"]].append(row)
+    values = {group: _values(own) for group, own in groups.items()}
+    summary: dict[str, Any] = defaultdict(dict)
+    for (hypothesis, condition), metrics in values.items():
+        together, apart = _statistics(metrics)
+        means = {metric: stats["mean"] for metric, stats in together.items()}
+        for name, part in (("_by_condition", means), ("_stats_by_condition", together), ("_stats_by_scenario", apart)):
+            summary[f"metrics{name}"].setdefault(hypothesis, {})[condition] = part
+        for row in groups[hypothesis, condition]:
+            row["aggregated_stats"] = apart.get(row["scenario"], {})
+    shown = ("hypothesis", "condition", "scenario", "seed", "status", "model", "aggregated", "summary")
+    return Results(
+        records,
+        rows,
+        {
+            "schema_version": 1,
+            "conditions": [{name: row[name] for name in shown} for row in rows],
+            **{name: summary[name] for name in _SECTIONS},
+            "contrasts": {name: list(_contrasts(study, name, values)) for name in summary[_SECTIONS[0]]},
+            "warnings": list(_warnings(cells, known, rows)),
+        },
+    )
+
+
+_SECTIONS = ("metrics_by_condition", "metrics_stats_by_condition", "metrics_stats_by_scenario")
+
+
+def _row(study: Study, record: RunRecord) -> Row:
+    done = [one for one in record.evaluations if not one.error]
+    try:
+        read = [(one, read_measured(study.folder / one.path)) for one in done]
+    except InputError as error:
+        raise InputError(
+            f"{error} Remove {GENERATED}/ and run the study with no filter, which buys nothing twice."
+        ) from None
+    # Presets that share a name measure the same thing, so they count as one evaluator.
+    presets = _overlaid(measured for one, measured in read if one.preset and one.listed)
+    listed = [presets, *(measured for one, measured in read if not one.preset)]
+    merged = _overlaid([*(measured for one, measured in read if not one.listed), _combined(listed)])
+    names = Counter(name for one in listed for name in one.aggregated)
+    twice = [f"Several evaluators give {name}, so it is their mean." for name, count in names.items() if count > 1]
+    labels = ("hypothesis", "condition", "scenario", "seed", "run_id", "status", "run_dir", "answers", "usable")
+    return {
+        **{name: getattr(record, name) for name in labels},
+        "model": record.settings.get("model"),
+        "eval_paths": {one.id: one.path for one in done},
+        **merged.model_dump(),
+        "own_metrics": list(dict.fromkeys(name for one in listed[1:] for name in one.aggregated)),
+        "warnings": [*dict.fromkeys(line for _, measured in read for line in measured.warnings), *twice],
+    }
+
+
+def _overlaid(parts: Iterable[Measured]) -> Measured:
+    """Where names meet, the later wins."""
+    merged = Measured()
+    for part in parts:
+        merged.aggregated |= part.aggregated
+        merged.summary |= part.summary
+        for agent, metrics in part.agents.items():
+            merged.agents.setdefault(agent, {}).update(metrics)
+    return merged
+
+
+def _combined(parts: Sequence[Measured]) -> Measured:
+    """Where names meet, metrics are averaged and counts added."""
+
+    def averaged(mappings: list[dict[str, float | None]]) -> dict[str, float | None]:
+        return {name: mean_or_none(one.get(name) for one in mappings) for mapping in mappings for name in mapping}
+
+    counts: dict[str, float] = {}
+    for name, count in (item for part in parts for item in part.summary.items()):
+        if isinstance(count, int) or (isinstance(count, float) and isfinite(count)):
+            counts[name] = counts.get(name, 0) + count
+    agents = {agent: averaged([one.agents.get(agent, {}) for one in parts]) for part in parts for agent in part.agents}
+    return Measured(agents=agents, aggregated=averaged([part.aggregated for part in parts]), summary=counts)
+
+
+def _values(rows: Sequence[Row]) -> dict[str, Values]:
+    """By metric. A scenario whose runs have no metrics yet counts as missing, so that it is not pooled away."""
+    measured = {row["scenario"] for row in rows if row["aggregated"]}
+    waiting = dict.fromkeys(row["scenario"] for row in rows if row["scenario"] not in measured)
+    values: dict[str, dict[str, dict[int, float]]] = {}
+    for row in rows:
+        for metric, value in row["aggregated"].items():
+            seeds = values.setdefault(metric, {name: {} for name in waiting}).setdefault(row["scenario"], {})
+            if value is not None:
+                seeds[row["seed"]] = value
+    return dict(values)
+
+
+def _statistics(metrics: Mapping[str, Values]) -> tuple[dict[str, Stats], dict[str, dict[str, Stats]]]:
+    """Pooled, and by scenario."""
+    apart: defaultdict[str, dict[str, Stats]] = defaultdict(dict)
+    for metric, values in metrics.items():
+        for scenario, seeds in values.items():
+            apart[scenario][metric] = describe(list(seeds.values()))
+    return {metric: pooled(values) for metric, values in metrics.items()}, dict(apart)
+
+
+def _contrasts(study: Study, hypothesis: str, values: Mapping[tuple[str, str], Mapping[str, Values]]) -> Iterator[Row]:
+    """Each later condition minus the first."""
+    baseline, *others = study.definition.hypotheses[hypothesis].conditions
+    base = values.get((hypothesis, baseline), {})
+    for condition in others:
+        own = values.get((hypothesis, condition), {})
+        if gaps := {metric: differences(own[metric], base[metric]) for metric in own if metric in base}:
+            together, apart = _statistics(gaps)
+            yield {"condition": condition, "baseline": baseline, "metrics": together, "by_scenario": apart}
+
+
+def _warnings(cells: Sequence[Cell], known: Mapping[str, RunRecord], rows: Sequence[Row]) -> Iterator[str]:
+    found = [(cell, known[cell.run_id]) for cell in cells if cell.run_id in known]
+    problems = {
+        "not made yet": [cell.run_id for cell in cells if cell.run_id not in known],
+        "unfinished, and left out": [one.run_id for _, one in found if one.status == "unfinished"],
+        "that lack metrics, as an evaluator failed": [one.run_id for _, one in found if one.status == "failed"],
+        "with under 90% of answers usable": [one.run_id for _, one in found if one.mostly_unusable],
+        "made before their overrides changed": [one.run_id for cell, one in found if one.declared != cell.declared],
+    }
+    for problem, ids in problems.items():
+        if ids:
+            yield f"Runs {problem}: {len(ids):,} of {len(cells):,}, such as {ids[0]}."
+    yield from _mixed_flags([record for cell, record in found if cell.stage])
+    if any(record.settings.get("kind") == "forum" for _, record in found):
+        yield FICTION_NOTE
+    yield from dict.fromkeys(line for row in rows for line in row["warnings"])
+
+
+def _mixed_flags(records: Sequence[RunRecord]) -> Iterator[str]:
+    """Filtered invocations with different flags would otherwise pass for an effect of the condition."""
+    used: defaultdict[tuple[str, str, object], set[str]] = defaultdict(set)
+    for record in (record for record in records if record.settings):
+        given = {**record.resolved_overrides, "model": record.settings["model"]}
+        for name in Sampled.model_fields:
+            used[record.hypothesis, name, record.declared.get(name)].add(str(given.get(name, "the default")))
+    for (hypothesis, name, _), values in used.items():
+        if len(values) > 1:
+            yield f"{hypothesis}: flags made its runs differ in {name}: {', '.join(sorted(values))}."
