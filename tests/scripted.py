@@ -57,13 +57,16 @@ class Fault(Exception):
 DROP, GARBAGE = "drop the connection", "send half a reply"
 
 
+def text_of(content):
+    return content if isinstance(content, str) else "\n".join(block.get("text", "") for block in content)
+
+
 class Request:
     def __init__(self, body):
         self.body = body
         self.text = json.dumps(body)
-        system = body.get("system", "")
-        self.system = system if isinstance(system, str) else "".join(block["text"] for block in system)
-        self.prompt = body["messages"][0]["content"]
+        self.system = text_of(body.get("system", ""))
+        self.prompt = text_of(body["messages"][0]["content"])
         self.turn = len(body["messages"]) // 2
         self.tools = {tool["name"]: tool["input_schema"]["properties"] for tool in body.get("tools", [])}
         self.schema = body.get("output_config", {}).get("format", {}).get("schema")
@@ -104,11 +107,19 @@ def subject(request):
     if step := tool_step(request):
         return step
     draw = random.Random(request.system + request.prompt)
+    if request.schema is None:
+        return say(_prose(request.prompt, draw))
     properties = request.schema["properties"]
     if "p1" in properties:
         weights = [draw.random() for _ in properties]
         return say(json.dumps({name: weight / sum(weights) for name, weight in zip(properties, weights, strict=True)}))
     return say(json.dumps({name: _value(part, request.prompt, draw) for name, part in properties.items()}))
+
+
+def _prose(prompt, draw):
+    """For a request without a schema: one of the options that the prompt lists, or a number."""
+    options = re.findall(r"^- (.+)$", prompt, re.MULTILINE)
+    return f"My answer is {_value({'enum': options} if options else {'type': 'integer'}, prompt, draw)}."
 
 
 def _value(part, prompt, draw):
@@ -171,7 +182,48 @@ def _check_messages(messages, require):
     require(last["role"] == "user" or paused, "This model does not support assistant message prefill")
 
 
-class ScriptedClaude:
+def events(message):
+    """A reply as the server-sent events of a streamed one."""
+    start = {**message, "content": [], "stop_reason": None, "usage": {**message["usage"], "output_tokens": 1}}
+    yield {"type": "message_start", "message": start}
+    for index, block in enumerate(message["content"]):
+        if block["type"] == "tool_use":
+            empty, deltas = {"input": {}}, [{"type": "input_json_delta", "partial_json": json.dumps(block["input"])}]
+        else:
+            names = [name for name in ("text", "thinking", "signature") if name in block]
+            empty, deltas = dict.fromkeys(names, ""), [{"type": f"{name}_delta", name: block[name]} for name in names]
+        yield {"type": "content_block_start", "index": index, "content_block": block | empty}
+        yield from ({"type": "content_block_delta", "index": index, "delta": delta} for delta in deltas)
+        yield {"type": "content_block_stop", "index": index}
+    ending = {"stop_reason": message["stop_reason"], "stop_sequence": None}
+    yield {"type": "message_delta", "delta": ending, "usage": {"output_tokens": message["usage"]["output_tokens"]}}
+    yield {"type": "message_stop"}
+
+
+class Loopback:
+    """Serves `self.app()` on a free port, from a thread of its own, for the length of a `with`."""
+
+    async def _start(self):
+        self._runner = web.AppRunner(self.app(), access_log=None, shutdown_timeout=0.1)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024).start()
+        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
+
+    def __enter__(self):
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
+        self._thread.start()
+        asyncio.run_coroutine_threadsafe(self._start(), self._loop).result()
+        return self
+
+    def __exit__(self, *error):
+        asyncio.run_coroutine_threadsafe(self._runner.cleanup(), self._loop).result()
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+
+
+class ScriptedClaude(Loopback):
     """`script(request)` gives a reply, DROP or GARBAGE, or raises a Fault. `billed` counts each request paid for."""
 
     def __init__(self, script=subject, *, latency=0.0, keep=True):
@@ -224,13 +276,17 @@ class ScriptedClaude:
             raise Fault(429, headers={"retry-after": "0"})
         self.in_flight += 1
         try:
-            reply = self.reply(await http.json())
+            body = await http.json()
+            reply = self.reply(body)
             if self.latency:
                 await asyncio.sleep(self.latency)
         finally:
             self.in_flight -= 1
         if reply == DROP:
             http.transport.abort()
+        if body.get("stream") and isinstance(reply, dict):
+            stream = "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events(reply))
+            return web.Response(text=stream, content_type="text/event-stream")
         return web.json_response(reply) if isinstance(reply, dict) else web.json_response(text='{"id": "msg_1", "cont')
 
     async def _create_batch(self, http):
@@ -299,7 +355,7 @@ class ScriptedClaude:
         except Fault as fault:
             return web.json_response(fault.body(), status=fault.status, headers=fault.headers)
 
-    async def _start(self):
+    def app(self):
         app = web.Application(middlewares=[self._guard], client_max_size=MOST_BATCH_BYTES)
         app.router.add_post("/v1/messages", self._messages)
         app.router.add_post("/v1/messages/batches", self._create_batch)
@@ -307,23 +363,7 @@ class ScriptedClaude:
         app.router.add_get("/v1/messages/batches/{id}", self._get_batch)
         app.router.add_get("/v1/messages/batches/{id}/results", self._batch_results)
         app.router.add_get("/ledger", self._ledger)
-        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
-        await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024).start()
-        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
-
-    def __enter__(self):
-        self._loop = asyncio.new_event_loop()
-        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
-        self._thread.start()
-        asyncio.run_coroutine_threadsafe(self._start(), self._loop).result()
-        return self
-
-    def __exit__(self, *error):
-        asyncio.run_coroutine_threadsafe(self._runner.cleanup(), self._loop).result()
-        self._loop.call_soon_threadsafe(self._loop.stop)
-        self._thread.join()
-        self._loop.close()
+        return app
 
     @property
     def flags(self):
