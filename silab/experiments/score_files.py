@@ -30,6 +30,7 @@ class ResponseFile:
         self._condition = table.find("condition_id", "condition")
         self._scale = table.find("scale_max")
         self._probabilities, self._generated = table.find("probabilities"), table.find("generated")
+        self._order = table.find("option_order")
         self._texts = {name: column for name in TEXT_COLUMNS if (column := table.find(name))}
         self._protocols, self._only, self._default = protocols, only, default
         self.source = table.source
@@ -44,7 +45,7 @@ class ResponseFile:
 
     def rows(self) -> Iterator[dict[str, Any]]:
         for row, name in self._chosen():
-            fields: dict[str, Any] = {field: _text(row, column) for field, column in self._texts.items()}
+            fields: dict[str, Any] = {field: text_in(row, column) for field, column in self._texts.items()}
             yield {
                 **fields,
                 "place": row.place,
@@ -52,13 +53,14 @@ class ResponseFile:
                 "condition_id": self._condition_of(row, name),
                 "status": fields.get("status") and fields["status"].casefold(),
                 "value": row.number(self._value),
-                "probabilities": self._probabilities_of(row),
-                "generated": (_text(row, self._generated) or "").casefold() in ("true", "1", "yes"),
+                "probabilities": probabilities_in(row, self._probabilities),
+                "option_order": row.several(self._order) if self._order else None,
+                "generated": (text_in(row, self._generated) or "").casefold() in ("true", "1", "yes"),
             }
 
     def _chosen(self) -> Iterator[tuple[Row, str]]:
         for row in self._table.rows():
-            text = _text(row, self._protocol) if self._protocol else self._default
+            text = text_in(row, self._protocol) if self._protocol else self._default
             if text is None:
                 raise InputError(f"{row.place}: the protocol is blank. Fill it in on every row.")
             if name := _match(text, self._protocols):
@@ -75,23 +77,23 @@ class ResponseFile:
             raise InputError(f"{row.place}: {protocol_id} needs a 'condition_id' on each row: {', '.join(known)}.")
         return known[0]
 
-    def _probabilities_of(self, row: Row) -> dict[str, float] | None:
-        if not (text := _text(row, self._probabilities)):
-            return None
-        shares = parse_json(text, f"{row.place}, column {self._probabilities!r}")
-        if not (
-            isinstance(shares, dict)
-            and all(
-                isinstance(share, int | float) and 0 <= share <= 1 + PROBABILITY_SUM_TOLERANCE
-                for share in shares.values()
-            )
-            and abs(sum(shares.values()) - 1) <= PROBABILITY_SUM_TOLERANCE
-        ):
-            raise InputError(f'{row.place}: probabilities must sum to 1 and look like {{"0": 0.4, "1": 0.6}}.')
-        return shares
+
+def probabilities_in(row: Row, column: str | None) -> dict[str, float] | None:
+    if not (text := text_in(row, column)):
+        return None
+    shares = parse_json(text, f"{row.place}, column {column!r}")
+    if not (
+        isinstance(shares, dict)
+        and all(
+            isinstance(share, int | float) and 0 <= share <= 1 + PROBABILITY_SUM_TOLERANCE for share in shares.values()
+        )
+        and abs(sum(shares.values()) - 1) <= PROBABILITY_SUM_TOLERANCE
+    ):
+        raise InputError(f'{row.place}: probabilities must sum to 1 and look like {{"0": 0.4, "1": 0.6}}.')
+    return shares
 
 
-def _text(row: Row, column: str | None) -> str | None:
+def text_in(row: Row, column: str | None) -> str | None:
     text = row.text(column) if column else None
     return None if text == MISSING else text
 

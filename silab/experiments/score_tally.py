@@ -43,7 +43,7 @@ class Tally:
         if status is not None and status not in STATUSES:
             raise InputError(f"{unknown('status', status, STATUSES)} Rename the column if it means something else.")
         self._has_statuses |= status is not None
-        answer = _answer(row) if status in (None, "ok") else None
+        answer = answer_in(row) if status in (None, "ok") else None
         if status in (None, "ok"):
             status = BLANK if answer is None else "ok"
         sample.excluded += status == "excluded"
@@ -96,7 +96,7 @@ class Tally:
         return _sum(parts)
 
 
-def _answer(row: Mapping[str, Any]) -> Answer:
+def answer_in(row: Mapping[str, Any]) -> Answer:
     probabilities: Mapping[str, float] | None = row.get("probabilities")
     if not probabilities:
         value: float | None = row.get("value")

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from silab.errors import InputError, unknown
+from silab.experiments.robustness import Robustness
 from silab.experiments.score_tally import BLANK, STATUSES, Tally
 from silab.scoring.assessment import assess_samples
 from silab.scoring.protocol import Protocol
@@ -21,6 +22,7 @@ class Population:
 
     def __init__(self, rows: Iterable[Mapping[str, Any]], protocols: Mapping[str, Protocol]) -> None:
         self.tallies: dict[str, Tally] = {}
+        self.robustness = Robustness()
         self._settings: dict[str, str] = {}
         self._generated = False
         self._variants = 0
@@ -51,13 +53,14 @@ class Population:
         self._generated |= bool(row.get("generated"))
         if (trial := row.get("trial_id")) is not None:
             self._trials[hash(trial) % BUCKETS].append(hash(trial))
+        name = row["protocol_id"]
+        if name not in protocols:
+            raise unknown("protocol", name, protocols)
+        self.robustness.add(row, protocols[name])
         if row.get("variant"):
             self._variants += 1
             return
-        name = row["protocol_id"]
         if name not in self.tallies:
-            if name not in protocols:
-                raise unknown("protocol", name, protocols)
             self.tallies[name] = Tally(protocols[name])
         self.tallies[name].add(row)
 
@@ -85,7 +88,7 @@ def score_rows(rows: Iterable[Mapping[str, Any]], protocols: Mapping[str, Protoc
     population = Population(rows, protocols)
     tallies = [tally for _, tally in sorted(population.tallies.items())]
     assessed = assess_samples([(tally.protocol, tally.samples) for tally in tallies])
-    suite = assessed["suite"]
+    suite, robustness = assessed["suite"], population.robustness.figures(population.tallies)
     return {
         "format": FORMAT,
         "protocols": [
@@ -98,6 +101,7 @@ def score_rows(rows: Iterable[Mapping[str, Any]], protocols: Mapping[str, Protoc
             "warnings": [*suite["warnings"], *population.warnings()],
         },
         "provenance": population.provenance(),
+        **({"robustness": robustness} if robustness else {}),
     }
 
 

@@ -9,6 +9,7 @@ from silab.experiments.base import Row, Summary
 from silab.experiments.scores import Population
 from silab.report import charts
 from silab.report.drawing import CHANCE, Figure
+from silab.report.robustness import robustness_lines
 from silab.report.views import Gallery, Opening, View, setting_line
 from silab.scoring import rule
 from silab.scoring.assessment import PROVISIONAL_BELOW
@@ -22,12 +23,13 @@ Scored = Mapping[str, Any]
 
 Z = 1.96
 MOST_PANELS = 8
-# For each of the rule's verdicts, from the best: its tone, what it means for a suite, and what a protocol may be used for.
+# For each of the rule's verdicts, from the best: its tone, its meaning for a suite, and a protocol's use.
 _MEANINGS = (
     ("good", "It may be used to pilot studies like these. It does not replace people.", "Piloting a design"),
     ("fair", "It may suggest which way a result goes, but not its size or spread.", "A hint of direction only"),
     ("poor", "Do not use it in place of people, or to plan a study, across tasks like these.", "Not to be used"),
 )
+_UNPROVEN = "Not shown to be of use: no better than chance"
 _VERDICTS = dict(zip((label for _, label in rule.VERDICTS), _MEANINGS, strict=True))
 
 
@@ -41,7 +43,7 @@ def view(audit: Audit, summary: Summary, rows: Iterable[Row]) -> View:
     ]
     distributions = sorted(answered, key=lambda pair: (pair[0]["response"]["type"] == "binary", len(pair[1])))
     return View(
-        opening=_opening(audit, summary["suite"], scores),
+        opening=_opening(audit, summary, scores),
         headline=_heat_map(audit, summary["suite"], scores) if scores else None,
         galleries=[
             Gallery(
@@ -67,16 +69,21 @@ def _span(ends: Sequence[float] | None) -> str | None:
     return f"{ends[0]:.0f} to {ends[1]:.0f}" if ends else None
 
 
-def _opening(audit: Audit, suite: Scored, scores: Sequence[Scored]) -> Opening:
+def _opening(audit: Audit, summary: Summary, scores: Sequence[Scored]) -> Opening:
+    suite = summary["suite"]
     label = suite["verdict"]["label"]
     if suite["overall"] is None:
         return Opening(label.capitalize(), lines=suite["warnings"])
     tone, meaning, _ = _VERDICTS[label]
+    banded, scored = sum(bool(score["human_band"]) for score in scores), suite["scored"]
     numbers = [
         (f"{suite['overall']:.1f}", "score, of 100"),
         (_span(suite["interval"]), "95% interval"),
         (f"{suite['chance']:.1f}", "uniform random answers"),
-        (_span(suite["human_band"]), "real people at this n"),
+        (
+            _span(suite["human_band"]),
+            f"real people at this n{f' ({banded} of {scored} protocols)' * (banded < scored)}",
+        ),
     ]
     caveats = {
         "shape mismatch": suite["mismatches"],
@@ -88,28 +95,28 @@ def _opening(audit: Audit, suite: Scored, scores: Sequence[Scored]) -> Opening:
         lines.append("Uniform random answers score at least as well.")
     if suite["provisional"]:
         lines.append(f"Provisional: a condition has fewer than {PROVISIONAL_BELOW} subjects, so all figures are rough.")
-    uses = [
-        (use, ", ".join(names))
-        for verdict, (_, _, use) in _VERDICTS.items()
-        if (names := [_qualified(audit, score) for score in scores if score["verdict"]["label"] == verdict])
-    ]
+    if "robustness" in summary:
+        lines += robustness_lines(summary["robustness"])
     return Opening(
         ", ".join([label.capitalize(), *(caveat for caveat, holds in caveats.items() if holds)]),
         tone,
         [(figure, name) for figure, name in numbers if figure],
         lines,
-        uses,
+        _uses(audit, scores),
     )
 
 
-def _qualified(audit: Audit, score: Scored) -> str:
-    doubts = {
-        "no better than chance": score["overall"] <= score["chance"],
-        "shape mismatch": score["mismatch"],
-        "partial": not score["complete"],
-    }
-    named = [doubt for doubt, holds in doubts.items() if holds and score["verdict"]["label"] != rule.VERDICTS[-1][1]]
-    return audit.protocols[score["protocol_id"]]["name"] + (f" ({'; '.join(named)})" if named else "")
+def _uses(audit: Audit, scores: Sequence[Scored]) -> list[tuple[str, list[str]]]:
+    """A pass that random answers would earn too is no ground for any use."""
+    *passes, failure = (use for _, _, use in _MEANINGS)
+    uses: dict[str, list[str]] = {use: [] for use in (*passes, _UNPROVEN, failure)}
+    for score in scores:
+        if score["overall"] is not None:
+            use = _VERDICTS[score["verdict"]["label"]][2]
+            use = _UNPROVEN if use in passes and score["overall"] <= score["chance"] else use
+            doubts = " (shape mismatch)" * score["mismatch"] + " (partial)" * (not score["complete"])
+            uses[use].append(audit.protocols[score["protocol_id"]]["name"] + doubts * (use in passes))
+    return [(use, names) for use, names in uses.items() if names]
 
 
 def _heat_map(audit: Audit, suite: Scored, scores: Sequence[Scored]) -> Figure:
@@ -119,11 +126,14 @@ def _heat_map(audit: Audit, suite: Scored, scores: Sequence[Scored]) -> Figure:
         return charts.Ranked(label, cells, *figures, bold=score is suite)
 
     rows = [row(one["protocol_id"], one, [one["axes"][axis]["score"] for axis in rule.AXES]) for one in scores]
+    # A band that leaves out some protocols is not for the suite's score.
+    if any(one["overall"] is not None and not one["human_band"] for one in scores):
+        suite = {**suite, "human_band": None}
     size = f"n = {audit.spec.n:,} a condition{' (provisional)' * suite['provisional']}"
     return charts.scoreboard(
         "scores",
         ("How close to people, by protocol", f"{setting_line(audit)}, strategy {audit.spec.strategies[0]}, {size}"),
-        ["mean", "spread", "effect", "score"],
+        ["level", "spread", "effect", "score"],
         rows + [row("Suite", suite, [])] * (len(rows) > 1),
         [("cross", CHANCE, "uniform random answers")],
         "what people score at this n",

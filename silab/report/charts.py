@@ -58,7 +58,7 @@ def scoreboard(
         for (shape, colour, _), value in zip(marks, row.marks, strict=True):
             if value is not None:
                 canvas.mark(shape, x(value), y, colour)
-        _point(canvas, x, y, row.value, row.interval, SIMULATED)
+        point(canvas, x, y, row.value, row.interval, SIMULATED)
     legend = [("dot", SIMULATED, "simulated, with 95% interval"), *marks, *([("box", PEOPLE, band)] if band else [])]
     canvas.legend(8, bottom + 18, legend)
     return canvas.figure(name, bottom + 34)
@@ -72,10 +72,10 @@ def _heat_cell(canvas: Canvas, x: float, y: float, width: float, value: float | 
     part = value * (len(_HEAT) - 1) - step
     colour = "".join(f"{round(a + (b - a) * part):02x}" for a, b in zip(_HEAT[step], _HEAT[step + 1], strict=True))
     canvas.box(x + 1, y - ROW / 2 + 1, width - 2, ROW - 2, f"#{colour}")
-    canvas.text(x + width / 2, y, f"{value:.2f}", "middle", INK if 0.1 < value < 0.92 else PAPER)
+    canvas.text(x + width / 2, y, f"{value:.2f}", "middle", INK if 0.12 < value < 0.88 else PAPER)
 
 
-def _point(canvas: Canvas, x: Scale, y: float, value: float | None, interval: Span, colour: str) -> None:
+def point(canvas: Canvas, x: Scale, y: float, value: float | None, interval: Span, colour: str) -> None:
     if interval:
         canvas.line(x(interval[0]), y, x(interval[1]), y, colour, 2)
     if value is not None:
@@ -83,7 +83,7 @@ def _point(canvas: Canvas, x: Scale, y: float, value: float | None, interval: Sp
 
 
 def bars(
-    name: str, heading: tuple[str, str], rows: Sequence[tuple[str, float, float | None]], whom: str = "people"
+    name: str, heading: tuple[str, str], rows: Sequence[tuple[str, float, float | None]], whom: str | None = "people"
 ) -> Figure:
     """For each label, the simulated share over people's."""
     canvas = Canvas(heading[0], CARD)
@@ -96,7 +96,7 @@ def bars(
         canvas.box(8, y + 8, x(human or 0) - 8, 14, PEOPLE)
         canvas.box(8, y + 12, x(simulated) - 8, 6, SIMULATED)
         y += 34
-    canvas.legend(8, y + 2, [_BOTH[0], ("box", PEOPLE, whom)])
+    canvas.legend(8, y + 2, [_BOTH[0], ("box", PEOPLE, whom)] if whom else _BOTH[:1])
     return canvas.figure(name, y + 16)
 
 
@@ -151,6 +151,6 @@ def effect(name: str, heading: tuple[str, str], simulated: tuple[float, Span], h
         canvas.text(8, y, f"{label}: {number(value)}{span}", font_size=11)
         canvas.line(8, y + 16, CARD - 8, y + 16)
         canvas.mark("tick", x(0), y + 16, CHANCE)
-        _point(canvas, x, y + 16, value, interval, colour)
+        point(canvas, x, y + 16, value, interval, colour)
     canvas.text(x(0), top + 73, "0", "middle", MUTED, font_size=10)
     return canvas.figure(name, top + 84)

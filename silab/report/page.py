@@ -55,7 +55,7 @@ def page_of(manifest: Manifest, summary: Summary, experiment: Experiment, done: 
     return Page(
         manifest=manifest,
         view=view,
-        blocks=run_blocks(manifest, summary, statuses, reasons=()),
+        blocks=run_blocks(manifest, (private and view.shareable) or summary, statuses, reasons=()),
         unfinished=summary.get("unfinished"),
         statuses=statuses,
         unusable=Table(

@@ -72,7 +72,7 @@ def _opening(arms: Sequence[Arm], generated: bool) -> Opening:
         "good" if winners else "poor",
         numbers,
         ["Matching individuals does not show that shares, spreads or gaps between groups are right. See the tables."],
-        [(use, "; ".join(names)) for use, names in uses if names],
+        [(use, names) for use, names in uses if names],
     )
 
 

@@ -20,7 +20,7 @@ class Opening:
     tone: str = "plain"  # or good, fair, poor
     numbers: Sequence[tuple[str, str]] = ()  # each with what it is
     lines: Sequence[str] = ()
-    uses: Sequence[tuple[str, str]] = ()  # a use, and what supports it
+    uses: Sequence[tuple[str, Sequence[str]]] = ()  # a use, and the protocols or arms that it holds for
 
 
 @dataclass(frozen=True)

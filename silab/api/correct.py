@@ -1,0 +1,71 @@
+"""Correcting simulated answers with a small human sample of the same personas."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from silab.analysis import ppi
+from silab.api.run import Run
+from silab.errors import InputError
+from silab.experiments.matching import Selection, Simulated, file_rows, human_answers
+
+FORMAT = 1
+FEWEST_PEOPLE, FEWEST_OTHERS = 5, 2
+ROUGH_BELOW = 20  # people in a condition
+
+
+def correct(source: Path, human: Path, selection: Selection, share: Sequence[str] = ()) -> dict[str, Any]:
+    """`source` is a run's folder or an export. With `share`, the share of answers that are one of those."""
+    run = Run(source) if source.is_dir() else None
+    simulated = Simulated(run.rows() if run else file_rows(source, selection.column), selection, str(source))
+    people = human_answers(human, simulated)
+    given = [value for answers in people.values() for value in answers.values()]
+    counted = {_counted(text, simulated, given) for text in share}
+    notes = [f"The run is unfinished. {run.unfinished}"] if run and run.unfinished else []
+    conditions, sizes = [], []
+    for name, answers in people.items():
+        predicted = simulated.by_persona(name, counted)
+        matched = {id_: float(one in counted) if counted else one for id_, one in answers.items() if id_ in predicted}
+        where = f" in {name!r}" if name else ""
+        _require_enough(f"{human}{where}", list(answers), list(predicted), len(matched))
+        conditions.append(ppi.Answers(matched, predicted))
+        sizes.append({"condition": name, "people": len(matched), "personas": len(predicted)})
+        if lost := len(answers) - len(matched):
+            notes.append(f"People{where} who have no usable simulated answer are left out of every estimate: {lost:,}.")
+        if len(matched) < ROUGH_BELOW:
+            notes.append(f"With fewer than {ROUGH_BELOW} people{where}, the intervals are rough.")
+    return {
+        "format": FORMAT,
+        "share": sorted(counted),
+        "conditions": sizes,
+        **asdict(ppi.correct(conditions)),
+        "ranges": {"human": [min(given), max(given)], "simulated": [min(simulated.values), max(simulated.values)]},
+        "provenance": {**simulated.provenance, "human": human.name},
+        "warnings": notes,
+    }
+
+
+def _counted(text: str, simulated: Simulated, human: list[float]) -> float:
+    value, seen = simulated.value_of(text), simulated.values.union(human)
+    if value is None or value not in seen:
+        raise InputError(f"--share {text!r:.60}: nobody gave that value. They run from {min(seen):g} to {max(seen):g}.")
+    return value
+
+
+def _require_enough(place: str, people: list[str], personas: list[str], matched: int) -> None:
+    if not people:
+        raise InputError(f"{place}: no row has a value for this question and condition.")
+    if not matched:
+        example = f", such as {personas[0]!r}" if personas else ""
+        raise InputError(
+            f"{place}: no persona_id, such as {people[0]!r:.60}, is among those with a simulated answer{example}."
+            " Each person must be simulated too: build a pack from your respondents, and run it with --pack."
+        )
+    if matched < FEWEST_PEOPLE:
+        raise InputError(f"{place}: only {matched} people have a simulated answer. It takes {FEWEST_PEOPLE} or more.")
+    if len(personas) - matched < FEWEST_OTHERS:
+        raise InputError(
+            f"{place}: {matched:,} of the {len(personas):,} simulated personas have a human answer, so the simulation"
+            " has nobody to add. Simulate more personas from the same population, best several times as many."
+        )

@@ -1,0 +1,58 @@
+"""`silab correct`."""
+
+from pathlib import Path
+
+from silab.api.correct import correct as correct_answers
+from silab.cli.output import print_blocks, print_json
+from silab.errors import InputError
+from silab.experiments.matching import CONDITION, Selection
+from silab.report.corrections import correction_blocks
+
+
+def correct(
+    source: Path,
+    /,
+    *,
+    human: Path,
+    protocol: str | None = None,
+    question: str | None = None,
+    strategy: str | None = None,
+    condition: str | None = None,
+    difference: tuple[str, str] | None = None,
+    column: str = CONDITION,
+    share: tuple[str, ...] = (),
+    json: bool = False,
+) -> None:
+    """Combine many simulated answers with a few human ones, for a mean, a share or a difference.
+
+    Parameters
+    ----------
+    source
+        A run's folder, or a table with the columns persona_id and value, such as its export.
+    human
+        A table of what some of the same personas really answered: persona_id, value and, for a difference, condition.
+    protocol
+        The protocol, if the run has several.
+    question
+        The question's id, if there are several.
+    strategy
+        The strategy, if the run has several.
+    condition
+        The condition, if there are several.
+    difference
+        A B: estimate condition A less condition B.
+    column
+        The column that names the conditions, such as one of a questionnaire's factors.
+    share
+        Estimate the share of answers that have one of these values, in place of the mean.
+    json
+        Print JSON in place of a table.
+    """
+    if difference and (condition or difference[0].casefold() == difference[1].casefold()):
+        raise InputError("Give --condition with one condition, or --difference with two different ones.")
+    conditions = difference or ((condition,) if condition else ())
+    result = correct_answers(source, human, Selection(protocol, question, strategy, conditions, column), share)
+    if json:
+        print_json(result)
+    else:
+        print_blocks(correction_blocks(result))
