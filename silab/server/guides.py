@@ -43,6 +43,10 @@ def add_prompts(server: ToolServer, catalogue: Catalogue, roster: Roster, *, run
     def pilot_study(idea: str = "") -> str:
         return text("pilot_study", idea=idea, questions=text("questions"), running=text(f"pilot_{way}"))
 
+    @server.prompt(name="new-study", title="Design a study", description="Write a study.yaml that compares conditions.")
+    def new_study(question: str = "") -> str:
+        return text("new_study", question=question)
+
     @server.prompt(title="Interview a persona", description="Have this chat answer as one persona.")
     @_explained()
     def interview_persona(persona_id: str) -> str:

@@ -123,6 +123,37 @@ interview_persona: |
 
   For each of my questions, call get_survey_skill, then get_persona_modules for {persona_id} with only the modules that
   bear on it, and then answer. Wait for my first question.
+new_study: |
+  Help me design a silab study. {question}
+
+  1. Ask for my research question. Turn it into a hypothesis that could fail, with one thing varied and one metric.
+  2. Choose scenarios with me: the forums neighborhood_forum and hobby_collective, or audit, or survey.
+  3. Choose two or more conditions. Each is compared with the first, and sets some of these overrides:
+     any scenario: model, temperature, effort
+     forum: agents (default or thin), num_agents (up to 6), num_steps, feed_size, memory_size
+     audit: protocols (see list_protocols), n, strategy, pack
+     survey: strategies, n_personas, pack, questions (a file)
+     Forums give distinctiveness, lexical_diversity and repetition; audits give score; surveys give exact_match.
+  4. Write study.yaml in a new folder, with at least three seeds. An unknown key is refused, so keep to this form:
+     schema_version: 1
+     study:
+       name: my_study
+       question: Does a fuller persona give an agent its own voice?
+       scenarios: [neighborhood_forum]
+       run_defaults: {{seed_start: 1, seed_repeats: 3, overrides: {{num_steps: 10}}}}
+     hypotheses:
+       h1_persona:
+         statement: Agents with a full persona write less alike.
+         independent_variable: agents
+         prediction: Distinctiveness is higher for rich.
+         status: testing
+         conditions:
+           thin: {{overrides: {{agents: thin}}}}
+           rich: {{overrides: {{agents: default}}}}
+  5. Have me run `silab study plan FOLDER --model MODEL`, which is free and shows the price. Once I agree to it:
+     silab study run FOLDER --model MODEL --max-cost DOLLARS
+  6. Read SUMMARY.md with me: the difference, its interval, each scenario and every warning. I decide the `status`.
+     Record it with a `finding`, then run `silab study organize FOLDER`.
 check_my_data: |
   I have responses from simulated subjects, and want to know how close they come to people's.
 

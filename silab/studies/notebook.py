@@ -40,7 +40,7 @@ def notebook_text(title: str, filling: dict[str, Any]) -> str:
     cells = []
     for number, written in enumerate([{"markdown": title}, *_template()["cells"]]):
         ((kind, source),) = written.items()
-        cell = {"id": f"cell-{number}", "cell_type": kind, "metadata": {}, "source": source.strip()}
+        cell: dict[str, Any] = {"id": f"cell-{number}", "cell_type": kind, "metadata": {}, "source": source.strip()}
         if kind == "code":
             shown = ({"text/markdown": filling[name]} for name in _SHOWS.findall(source))
             outputs = [{"output_type": "display_data", "metadata": {}, "data": data} for data in shown]

@@ -57,6 +57,7 @@ class _Survey(_FromPack):
     strategies: Texts | None = None
     n_personas: PositiveInt | None = None
     repeats: PositiveInt | None = None
+    questions: str | None = None
 
 
 TAKEN_BY: dict[str, type[Sampled]] = {"forum": _Forum, "audit": _Audit, "survey": _Survey}
@@ -112,12 +113,15 @@ def resolved(kind: str, overrides: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def job_for(study: Study, scenario: Scenario, overrides: Mapping[str, Any], settings: Settings) -> Job:
-    settings = replace(settings, **{name: overrides.get(name) for name in Sampled.model_fields})
+    sampled: dict[str, Any] = {name: overrides.get(name) for name in Sampled.model_fields}
+    settings = replace(settings, **sampled)
     rest = {name: value for name, value in overrides.items() if name not in (*Sampled.model_fields, CADENCE)}
     if scenario.kind == "forum":
         return forum_job(settings, scenario, **rest)
     if rest.get("pack", BUNDLED_PACK) != BUNDLED_PACK:
         rest["pack"] = study.find(rest["pack"]) or rest["pack"]
+    if "questions" in rest:
+        rest["questions"] = study.find(rest["questions"]) or rest["questions"]
     if "protocols" in rest:
         ids = {*protocol_index(), "all"}
         rest["protocols"] = [name if name in ids else study.find(name) or name for name in rest["protocols"]]

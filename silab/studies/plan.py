@@ -140,7 +140,7 @@ def make_plan(study: Study, settings: Settings, only: Only, *, force: bool = Fal
 
 def _require_presets_apply(study: Study, cells: list[Cell]) -> None:
     if all(cell.stage for cell in cells):
-        kinds = {cell.stage.kind for cell in cells if cell.stage}
+        kinds = {"pilot" if "questions" in cell.overrides else cell.stage.kind for cell in cells if cell.stage}
         for preset in {one.preset for cell in cells for one in cell.evaluators}:
             if preset and (kind := PRESETS[preset][0]) not in kinds:
                 raise InputError(f"{study.file}: {PREFIX}{preset} needs a scenario of kind {kind}. Remove it.")

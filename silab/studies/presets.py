@@ -7,12 +7,19 @@ from statistics import fmean
 from silab.analysis.agreement import MEASURES
 from silab.api.forum import history_of
 from silab.api.run import Run
+from silab.content.packs import GENERATED_NOTE
 from silab.experiments import forum_metrics as forum
 from silab.experiments.forum_metrics import History, Measures
 
 PREFIX = "builtin."
 STUDY_EVAL = "study_eval"  # runs the study's own eval.py
-OWN_MEASURES = {"forum": "style_metrics", "audit": "audit_scores", "survey": "survey_accuracy"}  # always taken
+# Always taken, by the kind of run.
+OWN_MEASURES = {
+    "forum": "style_metrics",
+    "audit": "audit_scores",
+    "survey": "survey_accuracy",
+    "pilot": "pilot_answers",
+}
 
 _history = lru_cache(maxsize=1)(history_of)
 
@@ -44,8 +51,22 @@ def _survey_accuracy(run: Run) -> Measures:
         aggregated |= {f"{name}{ending}": arm[name] for name in ("distance", "spread_ratio")}
         for persona, own in arm["by_persona"].items():
             agents.setdefault(persona, {}).update({f"{name}{ending}": own[name]["mean"] for name in MEASURES})
-    warnings = ["The personas are generated, not real respondents."] if run.manifest.generated else []
-    return {"agents": agents, "aggregated": aggregated, "summary": _answers(run), "warnings": warnings}
+    return {"agents": agents, "aggregated": aggregated, "summary": _answers(run), "warnings": _generated(run)}
+
+
+def _pilot_answers(run: Run) -> Measures:
+    aggregated: dict[str, float | None] = {}
+    for question in run.summary["questions"]:
+        name = question["id"] + (f"_{question['strategy']}" if len(run.manifest.spec.strategies) > 1 else "")
+        if question["mean"]:
+            aggregated[name] = question["mean"]["estimate"]
+        aggregated |= {f"{name}={label}": share["estimate"] for label, share in question["shares"].items()}
+    warnings = [*run.summary["warnings"], *_generated(run)]
+    return {"aggregated": aggregated, "summary": _answers(run), "warnings": warnings}
+
+
+def _generated(run: Run) -> list[str]:
+    return [GENERATED_NOTE] if run.manifest.generated else []
 
 
 def _style_metrics(history: History) -> Measures:
@@ -75,4 +96,5 @@ PRESETS: dict[str, tuple[str, Callable[[Run], Measures]]] = {
     "style_metrics": _of_forum(_style_metrics),
     "audit_scores": ("audit", _audit_scores),
     "survey_accuracy": ("survey", _survey_accuracy),
+    "pilot_answers": ("pilot", _pilot_answers),
 }

@@ -26,6 +26,7 @@ async def test_tools_are_typed_read_only_and_warn_of_made_up_answers(connect, ev
         ("audit_model", {"model": "{haiku}"}, "how far {haiku} can"),
         ("interview_persona", {"persona_id": "p_003"}, "You are p_003"),
         ("interview_persona", {"persona_id": "p_003"}, GENERATED_NOTE),
+        ("new-study", {"question": "Why?"}, "silab study plan"),
         ("check_my_data", {}, "score_population"),
         ("check_my_data", {"protocol_id": "sunk_cost"}, "(sunk_cost)"),
     ],
