@@ -29,6 +29,7 @@ class _Fit(NamedTuple):
     splits: bool
     expected: int
     even_share: float
+    height: int  # minus the rows that it must take for a title
     plain: bool  # no row names
     width: int
 
@@ -65,17 +66,19 @@ def _fit(sample: bytes, separator: str, expect: Sequence[str]) -> _Fit:
 
     head = head_of(readable())
     if not head:
-        return _Fit(False, 0, 0, True, 0)
+        return _Fit(False, 0, 0, 0, True, 0)
     index = header_index(head, expect)
     header, body = head[index][1], head[index + 1 :]
     if len(sample) == SAMPLE_BYTES:
         body = body[:-1]
     quoted = sample.startswith(b'"')
     row_names = _has_row_names(len(header), body, may_be_decimals=separator == "," and not quoted)
-    even = sum(len(cells) == len(header) + row_names for _, cells in body) / len(body) if body else 1
+    even = sum(len(cells) == len(header) + row_names for _, cells in body) / len(body) if body else index == 0
     width = sum(map(bool, map(text_of, header))) + row_names
     splits = len(header) + row_names > 1 and (separator != " " or even == 1)
-    return _Fit(splits, matches(header, expect), even if splits or separator != " " else 0, not row_names, width)
+    return _Fit(
+        splits, matches(header, expect), even if splits or separator != " " else 0, -index, not row_names, width
+    )
 
 
 def read_delimited(text: str, source: str, suffix: str, expect: Sequence[str]) -> Table:

@@ -105,7 +105,7 @@ def _without_summary(lines: Iterable[Line], source: str) -> Iterator[Line]:
         if seen[word] > 1:
             yield line
         elif word in _STATISTICS:
-            raise InputError(f"{source}, row {line[0]}: {word!r} looks like a summary. Remove or move the row.")
+            raise InputError(f"{source}, row {line[0]}: {word!r} looks like a summary. Remove or move it.")
 
 
 def grid_table(

@@ -144,6 +144,7 @@ TEXT = st.text(st.characters(codec="utf-8", exclude_characters="\x00")) | st.tex
 
 
 @given(st.lists(st.tuples(TEXT, FLOATS, st.lists(TEXT, max_size=2)), max_size=5))
+@example([("", 0.0, [";0;0;"])])
 def test_written_rows_read_back(table, rows):
     stream = io.StringIO()
     write_csv(stream, ["text", "value", "list"], [{"text": a, "value": b, "list": c} for a, b, c in rows])
