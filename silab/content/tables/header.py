@@ -133,7 +133,7 @@ def grid_table(
             if len(cells) < needed or any(map(text_of, cells[len(names) :])):
                 raise InputError(
                     f"{source}, row {number}: the header in row {head[index][0]} has {needed} cells and this row has "
-                    f"{len(cells)}. Give each row one cell a column, with quotes around a cell that holds the separator."
+                    f"{len(cells)}. Give each row one cell a column, and quote a cell that holds the separator."
                 )
             yield number, cells
 
