@@ -40,9 +40,9 @@ def locked(out: Path) -> Iterator[Journal]:
         yield journal
 
 
-def is_locked(out: Path) -> bool:
+def is_locked(out: Path, name: str = LOCK_FILE) -> bool:
     try:
-        with FileLock(out / LOCK_FILE, timeout=0):
+        with FileLock(out / name, timeout=0):
             return False
     except Timeout:
         return True
