@@ -8,10 +8,12 @@ from typing import Any
 from silab.api.run import Run
 from silab.content.files import validate
 from silab.errors import InputError
+from silab.experiments import forum
 from silab.experiments.accuracy import analyse_survey
 from silab.experiments.base import Row, Summary
 from silab.journal.manifest import MANIFEST_FILE, differences, settings_of
 from silab.journal.records import Limits, Usage
+from silab.journal.store import open_journal
 from silab.models.prices import Price, find_price
 from silab.report.accuracy import accuracy_blocks
 from silab.report.blocks import Block, Notes
@@ -19,6 +21,7 @@ from silab.report.runs import provenance
 from silab.settings import setting
 
 FREE_TO_DIFFER = ("phases", "strategies", "n", "repeats")
+UNREAD_BY_SURVEYS = {forum.WORDING_FILE}
 TRIAL_LABELS = ("phase", "strategy", "persona_id", "question_id", "replicate")
 
 
@@ -70,18 +73,25 @@ def _grouped(runs: Iterable[Run]) -> list[list[Run]]:
 
 def _conflicts(group: Sequence[Run], run: Run) -> list[str]:
     """Why the run's answers cannot be pooled with the group's."""
-    ours = run.manifest
     found: list[str] = []
-    for theirs in (other.manifest for other in group):
-        before, after = (settings_of(one.spec) | dict.fromkeys(FREE_TO_DIFFER) for one in (theirs, ours))
-        found += differences(before, after)
-        # A run without phases keeps no phases file, and one that never got a reply knows no reported model.
-        found += [
-            f"the {name} changed" for name, kept in theirs.content.items() if ours.content.get(name, kept) != kept
-        ]
-        if ours.reported_models and theirs.reported_models and ours.reported_models != theirs.reported_models:
-            found += differences(*({"the reported model": list(one.reported_models)} for one in (theirs, ours)))
+    for other in group:
+        pair = other.manifest, run.manifest
+        found += differences(*(settings_of(one.spec) | dict.fromkeys(FREE_TO_DIFFER) for one in pair))
+        if all(one.reported_models for one in pair):
+            found += differences(*({"the reported model": list(one.reported_models)} for one in pair))
+        if other.manifest.content != run.manifest.content:
+            found += _changed_content(other, run)
     return list(dict.fromkeys(found))
+
+
+def _changed_content(first: Run, second: Run) -> Iterator[str]:
+    """Only folders that both keep are compared, as a run without phases keeps no phases file."""
+    with open_journal(first.path) as one, open_journal(second.path) as other:
+        before, after = one.content_digests(), other.content_digests()
+    for folder in filter(after.__contains__, before):
+        changed = {name for name, _ in before[folder].items() ^ after[folder].items()} - UNREAD_BY_SURVEYS
+        if changed:
+            yield f"the {folder} changed ({min(changed)}{' and more' * (len(changed) > 1)})"
 
 
 def _surveys(

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from silab import Run
+from silab.content.rules import Rulebook, load_rulebook
 from tests.scripted import Fault, say, subject
 from tests.surveys import write_short_pack
 
@@ -60,7 +61,7 @@ def test_a_trial_in_two_runs_counts_once_and_only_an_error_gives_way(survey, cla
         (["--seed", 1], {}, "seed was 0 and is now 1"),
         (["--elicit", "distribution"], {}, "elicit was sample and is now distribution"),
         ([], {"model": "sonnet"}, "model was anthropic/claude-haiku-5-5 and is now anthropic/claude-sonnet-5-5"),
-        ([], {"pack": "edited"}, "the pack changed"),
+        ([], {"pack": "edited"}, "the pack changed (anes_001.json and more)"),
     ],
 )
 def test_runs_that_differ_are_kept_apart_with_the_difference_named(flags, options, named, survey, silab, tmp_path):
@@ -70,6 +71,16 @@ def test_runs_that_differ_are_kept_apart_with_the_difference_named(flags, option
     out = silab("analyze", "first", "second").out
     assert "ANALYSIS 2 OF 2" in out
     assert f"Kept apart from first: {named}" in out
+
+
+@pytest.mark.parametrize(("edited", "groups"), [("rules_only.txt", 2), ("forum.yaml", 1)])
+def test_an_edited_rule_keeps_surveys_apart_unless_no_survey_reads_it(edited, groups, survey, analyses, monkeypatch):
+    survey("first", "--n", 1, "--phases", 0)
+    book = load_rulebook()
+    changed = Rulebook({**book.rule_files, edited: book.rule_files[edited] + "\n"}, book.skill_files)
+    monkeypatch.setattr("silab.api.jobs.load_rulebook", lambda: changed)
+    survey("second", "--n", 1)
+    assert len(analyses("first", "second")) == groups
 
 
 def test_an_unknown_price_stays_unknown_until_it_is_given(survey, analyses, silab, monkeypatch):
