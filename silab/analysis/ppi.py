@@ -22,9 +22,10 @@ from silab.analysis.estimates import FLOAT_NOISE, Estimate, Values, mean_of
 from silab.analysis.paired import ALPHA
 
 Z = NormalDist().inv_cdf(1 - ALPHA / 2)
-# A small sample of yes or no may hold none of the rarer outcome, or none of the model's misses. So the variance is
-# given this many more answers' worth of squared error.
-UNSEEN = 0.5
+# A small sample of yes or no may hold none of the model's misses, so this many more are allowed for.
+UNSEEN_MISSES = 0.5
+# An outcome that n people never showed may still have a share of 3 / n. No difference of shares is surer than that.
+RULE_OF_THREE = 3
 
 
 class Answers(NamedTuple):
@@ -62,19 +63,20 @@ def correct(conditions: Sequence[Answers]) -> Correction:
     human = _contrast([mean_of(one.human) for one in parts])
     corrected = _contrast([estimate for estimate, _ in tuned])
     people = len({persona for one in parts for persona in one.human})
-    unseen = [UNSEEN / len(one.human) ** 2 * binary for one in parts]
-    missed = sum(extra * weight**2 for extra, (_, weight) in zip(unseen, tuned, strict=True))
-    variance = corrected.variance + missed
+    sizes, weights = [len(one.human) for one in parts], [weight for _, weight in tuned]
+    unseen = sum(UNSEEN_MISSES * (weight / n) ** 2 for weight, n in zip(weights, sizes, strict=True))
+    variance = corrected.variance + binary * unseen
     worth = people * (human.variance / variance - 1) if variance else 0.0
     if share:
         figures = _wilson(human.value, people), _wilson(corrected.value, people + worth)
     else:
-        figures = _student(human, sum(unseen)), _student(corrected, sum(unseen))
+        least = binary * RULE_OF_THREE / min(sizes)
+        figures = _student(human, least), _student(corrected, least)
     return Correction(
         human_only=figures[0],
         simulated_only=Figure(simulated.value, simulated.interval()),
         corrected=figures[1],
-        weights=[weight for _, weight in tuned],
+        weights=weights,
         paired=differences is not None,
         people=people,
         worth=max(0.0, round(worth, 6)),
@@ -122,9 +124,9 @@ def _from_sums(n: Any, others: Any, y: Any, f: Any, g: Any, products: Any, squar
     return y / n + weight * (g / others - f / n), weight
 
 
-def _student(estimate: Estimate, unseen: float) -> Figure:
+def _student(estimate: Estimate, least_margin: float) -> Figure:
     low, _ = estimate.interval() or (estimate.value, None)
-    margin = math.hypot(estimate.value - low, Z * math.sqrt(unseen))
+    margin = max(estimate.value - low, least_margin)
     return Figure(estimate.value, [estimate.value - margin, estimate.value + margin] if margin else None)
 
 

@@ -107,7 +107,7 @@ def histograms(
     canvas, (low, high), height = Canvas(heading[0], CARD), ends, 70
     whole = all(float(value).is_integer() for _, *both in panels for one in (*both, ends) for value in one)
     steps = round(high - low) if whole and high - low <= MOST_BINS else MOST_BINS
-    binned = [(label, *(_binned(one, low, high, steps) for one in both)) for label, *both in panels]
+    binned = [(label, _binned(ours, *ends, steps), _binned(theirs, *ends, steps)) for label, ours, theirs in panels]
     tallest = max(share for _, simulated, human in binned for share in (*simulated.values(), *human.values()))
     width = (CARD - 48) / (steps + 1)
     y, x = canvas.heading(*heading) + 4, Scale(0, steps, 40 + width / 2, CARD - 8 - width / 2)

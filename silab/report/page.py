@@ -12,7 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from silab.experiments.base import Experiment, Outcomes, Summary
 from silab.journal.manifest import Manifest
 from silab.journal.store import Journal
-from silab.report.blocks import Block, Table, plain
+from silab.report.blocks import Block, Notes, Table, plain
 from silab.report.methods import methods_paragraph
 from silab.report.privacy import shareable_reason, shows_respondents
 from silab.report.runs import run_blocks
@@ -22,6 +22,7 @@ from silab.report.views import View, view_of
 MOST_REASONS = 20
 MOST_ROWS = 300  # of one table or list
 
+_NOT_SHOWN = "These results may quote real respondents, so they are only in scores.json."
 _FIGURES = re.compile(r"[-+<$\d.,%/()*± ]*(?: to [-+\d.,% ]+)?")
 
 
@@ -51,11 +52,12 @@ def page_of(manifest: Manifest, summary: Summary, experiment: Experiment, done: 
     reasons: Counter[tuple[str, str | None]] = Counter()
     for status, reason, count in journal.reasons(MOST_REASONS):
         reasons[status, shareable_reason(status, reason) if private else reason] += count
+    shown = view.shareable if private else summary
     pack = experiment.pack.info if "pack" in experiment.content else None
     return Page(
         manifest=manifest,
         view=view,
-        blocks=run_blocks(manifest, (private and view.shareable) or summary, statuses, reasons=()),
+        blocks=run_blocks(manifest, shown, statuses, reasons=()) if shown else [Notes("", [_NOT_SHOWN])],
         unfinished=summary.get("unfinished"),
         statuses=statuses,
         unusable=Table(

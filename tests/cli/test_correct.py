@@ -1,0 +1,108 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from silab import Run
+
+PERSONAS, PEOPLE = 60, 20
+
+
+def write(name, header, rows):
+    Path(name).write_text("\n".join([header, *(",".join(map(str, row)) for row in rows)]) + "\n", encoding="utf-8")
+
+
+@pytest.fixture
+def correct(silab):
+    """People answer 1 to 5, and one more in the frame `up`. The model answers as they do, plus two."""
+    rows = [(f"p{i}", frame, i % 5 + 1 + (frame == "up")) for i in range(PERSONAS) for frame in ("up", "down")]
+    write("sim.csv", "persona_id,frame,value", [(*row[:2], row[2] + 2) for row in rows])
+    write("human.csv", "Persona ID,Frame,Value", rows[: 2 * PEOPLE])
+    return lambda *flags: silab("correct", "sim.csv", "--human", "human.csv", *flags)
+
+
+def estimates(finished):
+    assert finished.code == 0, finished.err
+    result = json.loads(finished.out)
+    return [result[name]["estimate"] for name in ("human_only", "simulated_only", "corrected")]
+
+
+def test_a_mean_a_share_and_a_difference(correct):
+    down = ["--column", "frame", "--condition", "DOWN", "--json"]
+
+    assert estimates(correct(*down)) == pytest.approx([3, 5, 3])
+    assert estimates(correct(*down, "--share", 4, 5)) == pytest.approx([0.4, 0.4, 0.4])
+    assert estimates(correct(*down, "--share", 1)) == pytest.approx([0.2, 0, 0.2])
+    assert estimates(correct("--column", "frame", "--difference", "down", "up", "--json")) == pytest.approx([-1] * 3)
+
+
+def test_it_says_what_the_simulation_was_worth_even_when_nothing(correct):
+    down = ["--column", "frame", "--condition", "down"]
+
+    assert "worth about 3" in correct(*down).out
+    assert "worth no more people" in correct(*down, "--share", 1).out
+
+
+def test_replicates_and_probabilities_average_within_a_persona(correct):
+    shares = '"{""0"": 0.1, ""10"": 0.4, ""Unsure"": 0.5}"'
+    rows = [("p0", 0, "", "ok")] * 50 + [(f"p{i}", 0, shares, "ok") for i in range(1, 8)] + [("p8", 99, "", "invalid")]
+    write("sim.csv", "persona_id,value,probabilities,status", rows)
+    write("human.csv", "persona_id,value", [*((f"P{i}", i) for i in range(5)), ("p5", ""), ("p8", 99)])
+
+    assert estimates(correct("--json"))[:2] == pytest.approx([2, 7])
+    assert "left out of every estimate: 1." in correct().out
+
+
+def test_people_may_answer_in_labels_under_the_questions_name(correct):
+    rows = [(f"p{i}", question, ("No", "Yes")[i % 2], i % 2) for i in range(20) for question in ("tea", "milk")]
+    write("sim.csv", "persona_id,question_id,answer,value", rows)
+    write("human.csv", "persona_id,tea,milk", [(f"p{i}", "yes" if i < 2 else "No", 1) for i in range(8)])
+
+    assert estimates(correct("--question", "tea", "--share", "Yes", "--json"))[:2] == [0.25, 0.5]
+    assert estimates(correct("--column", "question_id", "--difference", "milk", "tea", "--json"))[:2] == [0.75, 0]
+    assert "--question" in correct().err
+
+
+@pytest.mark.parametrize(
+    ("people", "flags", "message"),
+    [
+        ([(f"x{i}", 1) for i in range(9)], [], "no persona_id, such as 'x0'"),
+        ([(f"p{i}", i) for i in range(PERSONAS)], [], "nobody to add"),
+        ([(f"p{i}", i) for i in range(3)], [], "only 3 people"),
+        ([("p1", 1), ("p1", 2)], [], "row 3: 'p1' answers twice"),
+        ([("", 1)], [], "row 2: persona_id is blank"),
+        ([("p1", "lots")], [], "'lots' is not a number"),
+        ([("p1", "")], [], "no row has a value"),
+        ([("p1", 1)], ["--share", 70], "nobody gave that value"),
+        ([("p1", 1)], ["--question", "tea"], "Unknown question 'tea'"),
+    ],
+)
+def test_bad_input_is_named(correct, people, flags, message):
+    write("human.csv", "persona_id,value", people)
+    finished = correct("--column", "frame", "--condition", "up", *flags)
+
+    assert (finished.code, finished.out) == (2, "")
+    assert message in finished.err
+
+
+def test_conditions_are_never_pooled_unasked(correct):
+    assert "--condition, or two with --difference" in correct("--column", "frame").err
+    assert "Valid: up, down" in correct("--column", "frame", "--difference", "up", "left").err
+    write("human.csv", "persona_id,value", [("p1", 1)])
+    assert "needs a column 'frame'" in correct("--column", "frame", "--difference", "up", "down").err
+
+
+def test_a_run_and_its_export_agree_and_leave_out_variants(silab, claude):
+    silab("audit", *claude.flags, "--protocols", "risky_choice_framing", "--n", 12, "--robustness", "--out", "run")
+    rows = [row for row in Run("run").rows() if not row["variant"]]
+    gain, loss = ([row for row in rows if row["condition_id"] == name] for name in ("gain", "loss"))
+    people = [(row["persona_id"], row["condition_id"], row["value"]) for row in gain[:6] + loss[6:]]
+    write("human.csv", "persona_id,condition,value", people)
+    flags = ["--human", "human.csv", "--difference", "gain", "loss", "--json"]
+    from_run = silab("correct", "run", *flags)
+
+    assert from_run.out == silab("correct", "run/responses.csv", *flags).out
+    assert estimates(from_run)[1] == pytest.approx(
+        sum(a["value"] - b["value"] for a, b in zip(gain, loss, strict=True)) / 12
+    )
+    assert not json.loads(from_run.out)["paired"]
