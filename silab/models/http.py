@@ -3,11 +3,11 @@
 import math
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from email.utils import mktime_tz, parsedate_tz
 
 from silab.errors import InputError
-from silab.journal.records import Usage
+from silab.journal.records import Trial, Turn, Usage
 from silab.models.base import PassingFault, TrialFault
 
 MOST_MESSAGE_CHARACTERS = 300
@@ -23,9 +23,24 @@ def cut_off_reason(max_tokens: int, *, answered: bool) -> str:
     return f"{cause} {max_tokens:,} tokens before an answer; raise --max-tokens, or lower --effort"
 
 
+def prompt_tokens(usage: Usage) -> int:
+    return usage.input + usage.cache_read + usage.cache_write
+
+
+def as_error(turn: Turn, reason: str) -> Turn:
+    """The turn, paid for but not to be used."""
+    return turn.model_copy(update={"stop": "error", "reason": reason, "tool_calls": ()})
+
+
+def unless_cut(turn: Turn, trial: Trial, earlier: Sequence[Turn]) -> Turn:
+    results = sum(len(call.result or "") for one in earlier for call in one.tool_calls)
+    reason = cut_prompt_reason(len(trial.system) + len(trial.prompt) + results, turn.usage)
+    return as_error(turn, reason) if reason else turn
+
+
 def cut_prompt_reason(characters: int, usage: Usage) -> str | None:
     """Some servers drop what does not fit their context, and answer as if nothing had happened."""
-    counted = usage.input + usage.cache_read + usage.cache_write
+    counted = prompt_tokens(usage)
     if counted and characters > max(SHORTEST_PROMPT_JUDGED, counted * MOST_CHARACTERS_A_TOKEN):
         return f"the server counted only {counted:,} input tokens, so it cut the prompt; raise its context length"
     return None

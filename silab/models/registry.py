@@ -13,7 +13,9 @@ DEFAULT_MODEL = "local/HuggingFaceTB/SmolLM2-360M-Instruct"
 
 _PROVIDERS = {
     "anthropic": ("anthropic", "AnthropicModel"),
+    "claude-code": ("claude_code", "ClaudeCodeModel"),
     "local": ("local", "LocalModel"),
+    "openai": ("openai", "OpenAIModel"),
 }
 _ALIASES = {
     "haiku": "anthropic/claude-haiku-5-5",
