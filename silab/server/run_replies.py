@@ -5,11 +5,13 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from mcp.types import CallToolResult
+from mcp.server.mcpserver import Image
+from mcp.types import CallToolResult, ImageContent
 
 from silab.api.background import control
 from silab.api.background.orders import CANCEL_FILE, account
 from silab.api.background.owner import Owner
+from silab.api.derived import headline_png
 from silab.api.folder import REPORT_FILE, RESPONSES_FILE, SCORES_FILE
 from silab.api.jobs import Job
 from silab.api.preview import Preview
@@ -25,6 +27,7 @@ from silab.tools.base import Result, reply
 
 MOST_LINE_CHARS = 1500
 MOST_NOTES = 10
+MOST_CHARTED_TRIALS = 100_000  # a chart reads them all, within the call
 FILES = {"report": REPORT_FILE, "responses": RESPONSES_FILE}
 
 
@@ -80,7 +83,15 @@ def run_reply(out: Path, offset: int | None) -> CallToolResult:
     if "suite" in run.summary and not offset:
         data["scores"] = _scores(run.summary)
     results, next_offset = page(list(enumerate(_sections(run.blocks())))[offset:])
-    return reply({**data, "results": results, "next_offset": next_offset, "warnings": _warnings(run)})
+    result = reply({**data, "results": results, "next_offset": next_offset, "warnings": _warnings(run)})
+    if not offset and (chart := _chart(run)):
+        result.content.append(chart)
+    return result
+
+
+def _chart(run: Run) -> ImageContent | None:
+    png = headline_png(run) if run.manifest.trials <= MOST_CHARTED_TRIALS else None
+    return Image(data=png, format="png").to_image_content() if png else None
 
 
 def _scores(summary: dict[str, Any]) -> dict[str, Any]:

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.scripted import KEY
+
 pytestmark = pytest.mark.slow
 
 CLIENTS = Path(__file__).resolve().parents[1] / "clients"
@@ -38,14 +40,55 @@ def test_the_typescript_client(command, http_url, every_call, transport, mode, v
     assert "dictator_game" in seen["resource"]["contents"][0]["text"]
 
 
-def test_the_inspector_calls_every_tool(http_url, every_call, tmp_path):
+def test_a_run_outlives_its_server(silab, claude, tmp_path):
+    config, runs = tmp_path / "config.json", tmp_path / "runs"
+    settings = ["--allow-runs", "--max-cost", 1, "--runs", runs, "--key", KEY, *claude.flags]
+    assert silab("install", "claude-desktop", "--config", config, *settings).code == 0
+    entry = json.loads(config.read_text())["mcpServers"]["silab"]
+    entry["env"]["PATH"] = ""
+    claude.latency = 0.5
+    run = {"protocols": ["dictator_game", "sunk_cost"], "n": 10}
+    refused = {
+        "max_cost can be at most": ["start_run", {**run, "seed": 1, "max_cost": 1}],
+        "smaller run": ["start_run", {"model": "opus", "n": 1000}],
+        "Unknown argument 'out'": ["start_run", {**run, "out": str(tmp_path / "elsewhere")}],
+        "Unknown protocol": ["start_run", {"protocols": [str(config)]}],
+        "Unknown run": ["get_run", {"run_id": "../runs"}],
+    }
+    seen = node("restart.js", json.dumps(entry), json.dumps(run), json.dumps(list(refused.values())))
+
+    started, finished = seen["started"]["structuredContent"], seen["finished"]["structuredContent"]
+    assert (started["state"], finished["state"]) == ("running", "finished")
+    assert started["answered"] < finished["usable"] == len(claude.requests) == 30
+    saved = json.loads((runs / started["run_id"] / "scores.json").read_text())
+    assert finished["scores"]["suite"]["overall"] == saved["suite"]["overall"] is not None
+    for says, result in zip(refused, seen["refused"], strict=True):
+        assert result["isError"]
+        assert says in result["content"][0]["text"]
+
+
+@pytest.fixture
+def url_with_runs(listening, claude, tmp_path):
+    flags = ["--allow-runs", "--max-cost", "1", "--runs", str(tmp_path / "runs"), "--base-url", claude.url]
+    with listening("http", *flags) as url:
+        yield url
+
+
+def test_the_inspector_calls_every_tool(url_with_runs, every_call, tmp_path):
     def inspect(method, *flags):
         env = {**os.environ, "HOME": str(tmp_path)}  # it keeps its settings there
-        return node("node_modules/.bin/mcp-inspector", "--cli", http_url, "--method", method, *flags, env=env)
+        return node("node_modules/.bin/mcp-inspector", "--cli", url_with_runs, "--method", method, *flags, env=env)
 
-    def call(tool):
-        given = {name: one if isinstance(one, str) else json.dumps(one) for name, one in every_call[tool].items()}
+    def call(tool, arguments):
+        given = {name: one if isinstance(one, str) else json.dumps(one) for name, one in arguments.items()}
         flags = [part for name, value in given.items() for part in ("--tool-arg", f"{name}={value}")]
         return inspect("tools/call", "--tool-name", tool, *flags)
 
-    check({tool["name"]: call(tool["name"]) for tool in inspect("tools/list")["tools"]})
+    results = {tool: call(tool, arguments) for tool, arguments in every_call.items()}
+    results["start_run"] = call("start_run", {"protocols": ["dictator_game"], "n": 4, "model": "haiku"})
+    run = {"run_id": results["start_run"]["structuredContent"]["run_id"]}
+    results["get_run"] = call("get_run", {**run, "wait": 40})
+    results["cancel_run"] = call("cancel_run", run)
+    assert results.keys() == {tool["name"] for tool in inspect("tools/list")["tools"]}
+    check(results)
+    assert results["get_run"]["structuredContent"]["state"] == "finished"

@@ -1,6 +1,7 @@
 """Runs from a chat, with real workers against the scripted server."""
 
 import asyncio
+import base64
 import json
 import os
 import signal
@@ -11,11 +12,11 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
-from silab.api.background import control, worker
-from silab.api.background.orders import Order, account, read_order
+from silab.api.background import WORKER_LOCK_FILE, control, worker
+from silab.api.background.orders import Order, account, is_going, read_order
 from silab.api.background.owner import Owner
-from silab.api.folder import LOCK_FILE, is_locked
-from silab.content.packs import GENERATED_NOTE
+from silab.api.run import Run
+from silab.content.packs import GENERATED_NOTE, load_pack
 from silab.models.registry import DEFAULT_MODEL
 from silab.report.blocks import Notes, Table
 from silab.server import run_replies
@@ -59,7 +60,7 @@ def stand_ins(monkeypatch):
         returncode = None
 
         def __init__(self, out, base_url):
-            locks.append(FileLock(out / LOCK_FILE, thread_local=False))
+            locks.append(FileLock(out / WORKER_LOCK_FILE, thread_local=False))
             locks[-1].acquire()
 
     monkeypatch.setattr(worker, "spawn", StandIn)
@@ -90,6 +91,7 @@ async def test_a_new_server_reports_the_run_and_the_same_call_pays_nothing_more(
     assert os.getsid(workers[0].pid) != os.getsid(0)
     async with connect(owner=owner) as chat:
         run = await chat.ask("get_run", run_id=started["run_id"], wait=40)
+        _, chart = (await chat.client.call_tool("get_run", {"run_id": run["run_id"]})).content
         again = await chat.ask("start_run", **SMALL)
         listed = await chat.ask("get_run")
         assert "n = 4" in await chat.refusal("start_run", **SMALL | {"n": 2})
@@ -100,6 +102,8 @@ async def test_a_new_server_reports_the_run_and_the_same_call_pays_nothing_more(
     assert (run["state"], run["answered"], run["usable"]) == ("finished", 4, 4)
     assert run["scores"]["suite"]["overall"] == saved["suite"]["overall"] is not None
     assert GENERATED_NOTE in run["warnings"]
+    assert Path(run["report"]).is_file()
+    assert (chart.mime_type, base64.b64decode(chart.data)[:4]) == ("image/png", b"\x89PNG")
     assert (again["state"], len(workers), len(claude.requests)) == ("finished", 1, 4)
     assert [row["run_id"] for row in listed["runs"]] == [run["run_id"]]
     assert listed["budget"] == {"cap": 1, "spent": run["cost"], "reserved": 0, "left": 1 - run["cost"]}
@@ -262,7 +266,7 @@ async def test_a_terminals_run_is_not_cancelled_and_a_broken_one_is_listed(conne
         assert read_order(out) == Order(cap=1, allowance=1)
         (out / "chat.json").unlink()
         assert "not started from a chat" in await chat.refusal("cancel_run", run_id=out.name)
-        assert is_locked(out)
+        assert is_going(out)
         (out / "manifest.json").write_text("{")
         assert (await chat.ask("get_run"))["runs"][0]["state"] == "unreadable"
 
@@ -312,3 +316,16 @@ def test_the_owners_mistakes(silab, monkeypatch, flags, env, says):
     done = silab("serve", *flags)
     assert done.code == 2
     assert says in done.err
+
+
+async def test_a_survey_of_one_persona_tells_none_of_its_held_out_answers(connect, owner):
+    async with connect(owner=owner) as chat:
+        started = await chat.ask("start_run", kind="survey", n=1, strategies="demographics")
+        run = await chat.ask("get_run", run_id=started["run_id"], wait=40)
+    rows = list(Run(run["folder"]).rows())
+    pack = load_pack()
+    given = {row["answer"] for row in rows} | {label for row in rows for label in row["option_order"] or ()}
+    assert pack.persona(rows[0]["persona_id"]).answers
+    assert (run["state"], run["next_offset"]) == ("finished", None)
+    assert [label for label in given if len(str(label)) > 8 and label in compact(run)] == []
+    assert rows[0]["persona_id"] not in compact(run)

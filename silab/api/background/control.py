@@ -14,12 +14,13 @@ from silab.api.background.orders import (
     Order,
     account,
     cost_so_far,
+    is_going,
     read_order,
     sharing_out,
 )
 from silab.api.background.owner import Owner
 from silab.api.execute import Interrupt, block_on, claim
-from silab.api.folder import SCORES_FILE, is_locked
+from silab.api.folder import SCORES_FILE
 from silab.api.jobs import Job, Settings
 from silab.api.preview import Preview, preview
 from silab.errors import InputError, unknown
@@ -33,7 +34,7 @@ from silab.report.blocks import dollars
 MOST_RUNNING = 4
 # Seconds. Together they stay under the minute after which clients drop a call.
 TURN_WAIT = 20
-WORKER_WAIT = 25
+WORKER_WAIT = 15
 POLL = 0.1
 MOST_LOG_CHARS = 500
 
@@ -70,7 +71,7 @@ def _allowance(cap: float, planned: Preview, asked: float | None) -> float:
     left = others.left(cap)
     if not planned.to_ask.trials:
         return so_far
-    if (planned.out / ORDER_FILE).is_file() and is_locked(planned.out):
+    if (planned.out / ORDER_FILE).is_file() and is_going(planned.out):
         return min(left, read_order(planned.out).allowance or 0)
     position = f"Of the owner's cap of {dollars(cap)}, other runs have spent {dollars(others.spent)}."
     if others.reserved:
@@ -106,7 +107,7 @@ def start(owner: Owner, job: Job, settings: Settings) -> Preview:
             Order(cap=owner.cap, allowance=planned.limits.max_cost, price=settings.price).save(out)
             (out / CANCEL_FILE).unlink(missing_ok=True)
         process = worker.spawn(out, planned.limits.base_url)
-        _wait_until(lambda: process.returncode is not None or is_locked(out), WORKER_WAIT)
+        _wait_until(lambda: process.returncode is not None or is_going(out), WORKER_WAIT)
     return planned
 
 
@@ -132,7 +133,7 @@ def require_key(sampling: Sampling, base_url: str | None) -> None:
 
 
 def cancel(out: Path, patience: float) -> None:
-    if not is_locked(out):
+    if not is_going(out):
         return
     if not (out / ORDER_FILE).is_file():
         raise InputError(f"{out.name} was not started from a chat. Stop it where it was started.")
@@ -141,7 +142,7 @@ def cancel(out: Path, patience: float) -> None:
 
 
 def wait_for(out: Path, patience: float) -> None:
-    _wait_until(lambda: not is_locked(out), patience)
+    _wait_until(lambda: not is_going(out), patience)
 
 
 def _wait_until(holds: Callable[[], bool], patience: float) -> None:
@@ -151,7 +152,7 @@ def _wait_until(holds: Callable[[], bool], patience: float) -> None:
 
 
 def _is_running(out: Path) -> bool:
-    return (out / MANIFEST_FILE).is_file() and is_locked(out)
+    return (out / MANIFEST_FILE).is_file() and is_going(out)
 
 
 def find_runs(runs: Path) -> dict[str, Path]:
@@ -184,7 +185,7 @@ class Progress:
 
 
 def progress(out: Path) -> Progress:
-    going = is_locked(out)  # asked first, so that a run that ends meanwhile is not taken for dead
+    going = is_going(out)  # asked first, so that a run that ends meanwhile is not taken for dead
     manifest = read_manifest(out)
     with open_journal(out) as journal:
         statuses, cost = journal.statuses(), journal.totals().cost

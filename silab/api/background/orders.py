@@ -9,6 +9,7 @@ from typing import Literal
 from filelock import FileLock, Timeout
 from pydantic import NonNegativeFloat
 
+from silab.api.background import WORKER_LOCK_FILE
 from silab.api.folder import is_locked
 from silab.content.files import Record, parse_json, read_text, validate, write_atomic
 from silab.errors import InputError
@@ -33,6 +34,11 @@ class Order(Record):
 
 def read_order(out: Path) -> Order:
     return validate(Order, parse_json(read_text(out / ORDER_FILE), out / ORDER_FILE), out / ORDER_FILE)
+
+
+def is_going(out: Path) -> bool:
+    """Whether a worker or a terminal holds the run. The system frees the locks of a process that dies."""
+    return is_locked(out, WORKER_LOCK_FILE) or is_locked(out)
 
 
 def cost_so_far(out: Path) -> float:
@@ -60,7 +66,7 @@ def account(runs: Path, *, without: Path | None = None) -> Account:
         if out == without:
             continue
         # Asked first, since a run that has ended spends no more.
-        going = is_locked(out)
+        going = is_going(out)
         spent += (cost := cost_so_far(out))
         if going:
             reserved += max(0, (read_order(out).allowance or 0) - cost)

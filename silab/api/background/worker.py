@@ -13,7 +13,6 @@ from silab.api.background.orders import CANCEL_FILE, LOG_FILE, account, read_ord
 from silab.api.execute import block_on, claim
 from silab.api.jobs import Job
 from silab.api.watch import Watcher
-from silab.errors import InputError, Unfinished
 from silab.journal.manifest import read_manifest
 from silab.journal.records import Limits
 from silab.journal.store import open_journal
@@ -28,7 +27,7 @@ def spawn(out: Path, base_url: str | None) -> subprocess.Popen[bytes]:
     path = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), str(Path(silab.__file__).parents[1])]))
     env = {**os.environ, "PYTHONPATH": path, "SILAB_BASE_URL": base_url or "", "PYTHONIOENCODING": "utf-8"}
     with (out / LOG_FILE).open("wb") as log:
-        command = [sys.executable, "-P", "-m", __name__, str(out)]
+        command = [sys.executable, "-P", "-m", "silab.api.background", str(out)]
         process = _detached(command, env=env, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
     Thread(target=process.wait, daemon=True).start()  # or it would linger as a zombie
     return process
@@ -68,7 +67,7 @@ def work(out: Path) -> None:
 
 
 def _confirmed_allowance(out: Path) -> float | None:
-    """An allowance is reserved only while its run is locked, so another run may have been given part of it."""
+    """An allowance is reserved only while its worker is seen to live, so another run may have been given part of it."""
     with sharing_out(out.parent):
         order = read_order(out)
         if order.allowance is None or order.cap is None:
@@ -76,10 +75,3 @@ def _confirmed_allowance(out: Path) -> float | None:
         allowance = min(order.allowance, account(out.parent, without=out).left(order.cap))
         order.model_copy(update={"allowance": allowance}).save(out)
         return allowance
-
-
-if __name__ == "__main__":
-    try:
-        work(Path(sys.argv[1]).absolute())
-    except (InputError, Unfinished) as error:
-        sys.exit(str(error))
