@@ -1,0 +1,69 @@
+"""The .mcpb bundle. The slow test needs `npm install` in tests/clients, and downloads silab's dependencies."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from mcp import Client, StdioServerParameters
+
+from silab.api.background.owner import DEFAULT_RUNS
+from silab.models.registry import DEFAULT_MODEL
+from silab.server.clients.entries import KEY_VARIABLES, Options, make_entry, owner_of
+from tests.scripted import KEY
+
+ROOT = Path(__file__).resolve().parents[2]
+CLIENTS = ROOT / "tests" / "clients"
+MANIFEST = json.loads((ROOT / "bundle" / "manifest.json").read_text())
+ENV = MANIFEST["server"]["mcp_config"]["env"]
+
+
+def test_the_bundle_has_the_settings_of_install():
+    given = {"max_cost": "1", "model": "haiku", "pack": "anes", "base_url": "http://127.0.0.1:1", "price": "1 5"}
+    installed = make_entry("claude-desktop", {}, Options(allow_runs=True, **given))["env"]
+    assert ENV.keys() == {*installed, *KEY_VARIABLES}
+    assert set(ENV.values()) == {f"${{user_config.{name}}}" for name in MANIFEST["user_config"]}
+
+
+@pytest.mark.parametrize("blank", [ENV, dict.fromkeys(ENV, "")])
+def test_settings_left_blank_are_unset(blank):
+    owner, allowed = owner_of(blank)
+    assert (allowed, owner.model, owner.runs) == (False, DEFAULT_MODEL, Path(DEFAULT_RUNS).expanduser())
+    assert (owner.cap, owner.pack, owner.base_url, owner.price) == (None, None, None, None)
+
+
+@pytest.mark.slow
+async def test_the_unpacked_bundle_runs_an_audit(tmp_path, claude):
+    from uv import find_uv_bin
+
+    def run(*command):
+        path = f"{CLIENTS / 'node_modules' / '.bin'}{os.pathsep}{os.environ['PATH']}"
+        done = subprocess.run(command, env={**os.environ, "PATH": path}, capture_output=True, text=True, timeout=300)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    bundle, folder = tmp_path / "silab.mcpb", tmp_path / "Claude Extensions" / "silab"
+    run(sys.executable, ROOT / "scripts" / "build_bundle.py", bundle)
+    run("mcpb", "unpack", bundle, folder)
+    run("mcpb", "validate", folder / "manifest.json")
+
+    def server(**settings):
+        config = json.loads(run("node", CLIENTS / "bundle.js", folder, json.dumps(settings)))
+        assert config["command"] == "uv"
+        runtime = {"UV_PYTHON": str(Path(sys.executable).resolve()), "PATH": "", "PYTHONPATH": "", "VIRTUAL_ENV": ""}
+        env = {**os.environ, **runtime, **config["env"]}
+        return StdioServerParameters(command=find_uv_bin(), args=config["args"], env=env, cwd="/")
+
+    async with Client(server(), mode="legacy") as chat:
+        assert len((await chat.list_tools()).tools) == 10
+    paid = {"model": "haiku", "base_url": claude.url, "anthropic_key": KEY, "max_cost": 1}
+    async with Client(server(allow_runs=True, runs=str(tmp_path / "runs"), **paid)) as chat:
+        started = await chat.call_tool("start_run", {"protocols": ["dictator_game"], "n": 4})
+        assert not started.is_error, started.content
+        for _ in range(5):  # nothing in the new environment has been compiled yet
+            result = await chat.call_tool("get_run", {"run_id": started.structured_content["run_id"], "wait": 40})
+            if result.structured_content["state"] != "running":
+                break
+    assert (result.structured_content["state"], result.structured_content["usable"]) == ("finished", 4)
