@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from silab.content.answers import Answer, Choice, MultiChoice, Number, number_text
@@ -61,6 +62,13 @@ def backstory(modules: Modules) -> str:
     return sections[0][1] if len(sections) == 1 else "\n\n".join(f"# {title}\n{body}" for title, body in sections)
 
 
+@lru_cache(maxsize=16)
+def read_phrases(name: str, text: str) -> Mapping[str, str]:
+    """Cached, like skills, since each of a study's many runs has the same."""
+    return dict(parse_yaml(text, f"rules/{name}"))
+
+
+@lru_cache(maxsize=64)
 def _skill(name: str, text: str) -> Skill:
     """A skill file is a YAML header, an empty line, and the steps."""
     header, _, steps = text.partition("\n\n")
@@ -75,7 +83,7 @@ class Rulebook:
         self.skill_files = dict(skill_files)
         self.rules = {name.removesuffix(".txt"): text for name, text in rule_files.items() if name.endswith(".txt")}
         self.skills = {name.removesuffix(".txt"): _skill(name, text) for name, text in skill_files.items()}
-        self._phrases: dict[str, str] = parse_yaml(rule_files[PHRASES_FILE], f"rules/{PHRASES_FILE}")
+        self._phrases = read_phrases(PHRASES_FILE, rule_files[PHRASES_FILE])
 
     def phrase(self, name: str, /, **values: object) -> str:
         return fill(self._phrases[name], **values)
