@@ -215,6 +215,7 @@ async def test_few_runs_at_once_and_one_local(connect, owner, stand_ins):
         ({"max_cost": 0}, "smaller run"),
         ({"model": "opus", "n": 5000}, "smaller run"),
         ({"model": "claude-unheard-of"}, "price of anthropic/claude-unheard-of is unknown"),
+        ({"model": "openai/gpt-4o"}, "address is for anthropic/"),
         ({"model": "local/."}, f"can only be {DEFAULT_MODEL}"),
         ({"model": "LOCAL/someone/else"}, f"can only be {DEFAULT_MODEL}"),
         ({"protocols": ["protocols/sunk_cost.yaml"]}, "Unknown protocol"),
@@ -246,6 +247,12 @@ async def test_the_owners_price_is_for_the_owners_model(connect, owner):
     async with connect(owner=replace(owner, model="anthropic/own", price=(1, 5))) as chat:
         assert (await chat.ask("start_run", **SMALL, dry_run=True))["plan"]["cost_range"][0] > 0
         assert "unknown" in await chat.refusal("start_run", **SMALL, model="anthropic/other", dry_run=True)
+
+
+async def test_an_address_gets_one_providers_key_though_the_default_model_is_local(connect, owner):
+    async with connect(owner=replace(owner, model=DEFAULT_MODEL)) as chat:
+        assert (await chat.ask("start_run", **SMALL, model="haiku", dry_run=True))["state"] == "planned"
+        assert "address is for anthropic/" in await chat.refusal("start_run", **SMALL, model="gpt-4o", dry_run=True)
 
 
 async def test_a_run_id_is_a_folders_name(connect, owner, stand_ins, tmp_path):

@@ -33,8 +33,12 @@ class Owner:
                 )
                 raise InputError(f"From a chat, a local model can only be {allowed}. The owner sets SILAB_MODEL.")
             return replace(asked, model=model)
-        if self.base_url and own_provider not in (provider, "local"):
-            raise InputError(f"This server's address is for {own_provider}/ models, so it cannot run {model}.")
+        # One address serves one provider, or naming a model would send another provider's key there.
+        served = "anthropic" if own_provider == "local" else own_provider
+        if self.base_url and provider != served:
+            raise InputError(
+                f"This server's address is for {served}/ models, so it cannot run {model}. The owner sets SILAB_MODEL."
+            )
         return replace(asked, model=model, base_url=self.base_url, price=self.price if model == self.model else None)
 
 
