@@ -5,12 +5,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from silab.api.folder import RESPONSES_FILE
 from silab.api.run import Run
 from silab.content.files import validate
 from silab.errors import InputError
 from silab.experiments import forum
 from silab.experiments.accuracy import analyse_survey
+from silab.experiments.audit import Audit
 from silab.experiments.base import Row, Summary
+from silab.experiments.pilot import Pilot
+from silab.experiments.pilot_human import score_pilot
+from silab.experiments.pilot_results import SIMULATION_NOISE_ONLY, pilot_results
+from silab.experiments.score_files import score_file
 from silab.journal.manifest import MANIFEST_FILE, differences, settings_of
 from silab.journal.records import Limits, Usage
 from silab.journal.store import open_journal
@@ -18,10 +24,12 @@ from silab.models.prices import Price, find_price
 from silab.report.accuracy import accuracy_blocks
 from silab.report.blocks import Block, Notes
 from silab.report.runs import provenance
+from silab.report.scores import score_blocks
 from silab.settings import setting
 
 FREE_TO_DIFFER = ("phases", "strategies", "n", "repeats")
 UNREAD_BY_SURVEYS = {forum.WORDING_FILE}
+_KINDS_TAKING = {"--by": ("survey", "pilot"), "--price": ("survey",), "--human": ("audit", "pilot")}
 TRIAL_LABELS = ("phase", "strategy", "persona_id", "question_id", "replicate")
 
 
@@ -38,17 +46,37 @@ class Analysis:
 
 
 def analyze(
-    paths: Sequence[str | Path], *, by: str | None = None, price: tuple[float, float] | None = None
+    paths: Sequence[str | Path],
+    *,
+    by: str | None = None,
+    price: tuple[float, float] | None = None,
+    human: Path | None = None,
 ) -> list[Analysis]:
     """An analysis for each group of surveys that agree in their settings, and for each run of another kind."""
     validate(Limits, {"price": price}, "--price")
     runs = list({run.path.resolve(): run for run in map(Run, paths)}.values())
     surveys = [run for run in runs if run.manifest.spec.kind == "survey"]
-    if not surveys and (by or price):
-        raise InputError("--by and --price apply to surveys, and none of these runs is one. Leave them out.")
+    for flag, given in (("--by", by), ("--price", price), ("--human", human)):
+        kinds = _KINDS_TAKING[flag]
+        if given and not any(run.manifest.spec.kind in kinds for run in runs):
+            raise InputError(f"{flag} applies to {'s and '.join(kinds)}s, and none of these runs is one. Leave it out.")
     groups = _grouped(surveys)
     analyses = [_surveys(group, groups[:place], by, price) for place, group in enumerate(groups)]
-    return analyses + [Analysis([run], run.summary, run.blocks(), []) for run in runs if run not in surveys]
+    return analyses + [_alone(run, by, human) for run in runs if run not in surveys]
+
+
+def _alone(run: Run, by: str | None, human: Path | None) -> Analysis:
+    summary, against_people = run.summary, []
+    with run.opened() as (experiment, outcomes, _):
+        if isinstance(experiment, Audit) and human:
+            summary = {**summary, **score_file(run.path / RESPONSES_FILE, human=human, own=experiment.protocols)}
+        if isinstance(experiment, Pilot) and by:
+            summary = {**summary, **pilot_results(experiment, outcomes.rows(), by)}
+        if isinstance(experiment, Pilot) and human:
+            scores = score_pilot(experiment, outcomes.rows(), human)
+            summary = {**summary, "scores": scores, "warnings": [SIMULATION_NOISE_ONLY]}
+            against_people = [block for one in scores.values() for block in score_blocks(one)]
+    return Analysis([run], summary, [*against_people, *run.blocks(summary)], [])
 
 
 def saved_surveys() -> list[Path]:

@@ -89,10 +89,10 @@ class Run:
             return 1
         return 3 if self.statuses["error"] else 0
 
-    def blocks(self) -> list[Block]:
+    def blocks(self, summary: Summary | None = None) -> list[Block]:
         with open_journal(self.path) as journal:
             reasons = journal.reasons(MOST_REASONS)
-        return run_blocks(self.manifest, self.summary, self.statuses, reasons)
+        return run_blocks(self.manifest, summary or self.summary, self.statuses, reasons)
 
     def _repr_html_(self) -> str:
         from silab.report.page import blocks_html

@@ -8,15 +8,23 @@ from silab.cli.output import print_blocks, print_json, tell
 from silab.report.blocks import Notes
 
 
-def analyze(*runs: Path, by: str | None = None, price: tuple[float, float] | None = None, json: bool = False) -> None:
-    """Compare surveys with the real answers and with baselines that need no model. Other runs show their own results.
+def analyze(
+    *runs: Path,
+    by: str | None = None,
+    human: Path | None = None,
+    price: tuple[float, float] | None = None,
+    json: bool = False,
+) -> None:
+    """Give a pilot's toplines and effects, or a survey's accuracy beside baselines that need no model.
 
     Parameters
     ----------
     runs
         The runs' folders. Default: the surveys in runs/.
     by
-        Also give each arm's figures by domain, item, persona, or a field of the pack such as party.
+        Also give the figures by a field of the pack such as party, a pilot's factor, or domain, item or persona.
+    human
+        Your own people's answers, to score a pilot or an audit against.
     price
         Dollars a million tokens, in and out, at which to cost an answer.
     json
@@ -25,7 +33,7 @@ def analyze(*runs: Path, by: str | None = None, price: tuple[float, float] | Non
     paths = list(runs) or saved_surveys()
     if not runs:
         tell(f"No run was named, so these surveys are used: {', '.join(map(str, paths))}")
-    analyses = analyze_runs(paths, by=by, price=price)
+    analyses = analyze_runs(paths, by=by, price=price, human=human)
     if json:
         print_json({"analyses": [one.as_json() for one in analyses]})
         return

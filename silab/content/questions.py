@@ -1,5 +1,6 @@
 """A question as a researcher writes it: in a protocol, a pack's held-out items, a questionnaire or a probe."""
 
+import re
 from collections.abc import Sequence
 from typing import Annotated, Any, Self
 
@@ -13,6 +14,8 @@ MOST_OPTIONS = 300
 GRID_POINTS = 11
 MOST_WHOLE_GRID_POINTS = 21
 
+_NUMERAL = re.compile(r"[+-]?[0-9]{1,9}(?:\.[0-9]+)?")
+
 
 def _label(option: object) -> object:
     """YAML reads an unquoted True as a boolean, but as an option it is a word."""
@@ -20,7 +23,7 @@ def _label(option: object) -> object:
 
 
 def _numbered(options: Any) -> Any:
-    """A list of labels takes the values 1, 2, 3 and so on."""
+    """A list of labels takes the values 1, 2, 3 and so on. Labels that are all numbers score as themselves."""
     if isinstance(options, dict):
         return {_label(label): value for label, value in options.items()}
     if not isinstance(options, list | tuple):
@@ -29,6 +32,10 @@ def _numbered(options: Any) -> Any:
     if not all(isinstance(label, str) for label in labels):
         raise ValueError("every option must be text: put quotes around one that is empty or holds a colon")
     _require_distinct([str(label) for label in labels])
+    if all(_NUMERAL.fullmatch(str(label)) for label in labels):
+        values = {label: float(str(label)) for label in labels}
+        if len(set(values.values())) == len(labels):
+            return values
     return {label: position for position, label in enumerate(labels, start=1)}
 
 

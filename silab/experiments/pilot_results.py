@@ -26,10 +26,8 @@ AGE_BANDS = (30, 45, 65)
 
 Mask = NDArray[np.bool_]
 
-NO_HUMAN_RESULT = (
-    "There is no human result for these questions, so there is no fidelity score."
-    " The intervals cover the simulation's noise only, and say nothing of how far it is from people."
-)
+NO_HUMAN_RESULT = "There is no human result for these questions, so there is no fidelity score."
+SIMULATION_NOISE_ONLY = "The intervals cover the simulation's noise only, and say nothing of how far it is from people."
 
 
 def pilot_results(pilot: Pilot, rows: Iterable[Row], by: str | None = None) -> Summary:
@@ -42,7 +40,7 @@ def pilot_results(pilot: Pilot, rows: Iterable[Row], by: str | None = None) -> S
         "generated": pilot.generated,
         "by": by,
         "questions": results,
-        "warnings": [NO_HUMAN_RESULT],
+        "warnings": [NO_HUMAN_RESULT, SIMULATION_NOISE_ONLY],
     }
 
 

@@ -107,12 +107,17 @@ def _match(text: str, names: Iterable[str]) -> str | None:
 
 
 def score_file(
-    path: Path, names: Sequence[str] = (), *, human: Path | None = None, scale: Range | None = None
+    path: Path,
+    names: Sequence[str] = (),
+    *,
+    human: Path | None = None,
+    scale: Range | None = None,
+    own: dict[str, Protocol] | None = None,
 ) -> dict[str, Any]:
-    """Ids among `names` choose which protocols to score. Paths alone add to the bundled ones."""
+    """Ids among `names` choose which protocols to score. Paths alone add to the bundled ones, or to a run's `own`."""
     named = {protocol["protocol_id"]: protocol for protocol in select_protocols(names)} if names else {}
     only = any(Path(name).suffix.lower() not in SUFFIXES for name in names)
-    known = named if only else protocol_index() | named
+    known = named if only else (own or protocol_index()) | named
     responses = ResponseFile(path, known, only=only, default=_sole(named))
     if not responses.tops:
         raise InputError(f"{path}: it has no rows{' for ' + ', '.join(named) if only else ''}.")
@@ -122,11 +127,11 @@ def score_file(
     people = ResponseFile(human, protocols, only=True, default=_sole(protocols)) if human else None
     notes: dict[str, list[str]] = {name: [] for name in protocols}
     for name, protocol in protocols.items():
-        own, used = _own_range(protocol), _range(protocol, scale, [responses, *filter(None, [people])])
-        if used != own:
+        usual, used = _own_range(protocol), _range(protocol, scale, [responses, *filter(None, [people])])
+        if used != usual:
             protocols[name] = rescaled(protocol, *used)
             notes[name].append(
-                f"Values were read on a scale of {used[0]:g} to {used[1]:g}, not {own[0]:g} to {own[1]:g}."
+                f"Values were read on a scale of {used[0]:g} to {used[1]:g}, not {usual[0]:g} to {usual[1]:g}."
             )
     if people:
         with _naming(people):

@@ -1,7 +1,7 @@
 """A whole run as blocks: its results, then where they came from."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from importlib import import_module
 from typing import Any
 
@@ -40,8 +40,11 @@ def run_blocks(
 def provenance(manifest: Manifest) -> list[str]:
     spec, tokens = manifest.spec, manifest.tokens
     at = f" at {spec.sampling.host}" if spec.sampling.host else ""
-    sent = ", ".join(f"{name} {value}" for name, value in manifest.sent.items() if name != "model")
-    lines = [f"Model {spec.sampling.model}{at}, by {spec.sampling.elicit}; seed {spec.seed}. Settings sent: {sent}."]
+    sent = ", ".join(f"{name} {value}" for name, value in _flat(manifest.sent) if name != "model")
+    lines = [
+        f"Model {spec.sampling.model}{at}, by {spec.sampling.elicit}; seed {spec.seed}.",
+        f"Settings sent: {sent}.",
+    ]
     if manifest.reported_models:
         several = " More than one model answered." if len(manifest.reported_models) > 1 else ""
         lines.append(f"The provider reported: {', '.join(manifest.reported_models)}.{several}")
@@ -54,3 +57,11 @@ def provenance(manifest: Manifest) -> list[str]:
     lost = f", and up to {dollars(manifest.unconfirmed_cost)} unconfirmed" if manifest.unconfirmed_cost else ""
     usage = f"{manifest.calls:,} calls, {prompt:,} tokens in{cached}, {tokens.output:,} out"
     return [*lines, *manifest.notes, f"{usage}. Cost: {dollars(manifest.cost)}{lost}."]
+
+
+def _flat(settings: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    for name, value in settings.items():
+        if isinstance(value, dict):
+            yield from ((f"{name}.{inner}", one) for inner, one in _flat(value))
+        else:
+            yield name, value

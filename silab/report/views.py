@@ -10,6 +10,7 @@ from silab.report.drawing import Figure
 # Each module has `view(experiment, summary, rows) -> View`.
 _MODULES = {
     "audit": "audit_view",
+    "pilot": "pilot_view",
     "survey": "survey_view",
 }
 

@@ -110,7 +110,7 @@ def test_another_kind_of_run_shows_its_own_results(silab, claude):
     audit = silab("audit", *claude.flags, "--protocols", "dictator_game", "--n", 2, "--out", "runs/audit")
     assert audit.out in silab("analyze", "runs/audit").out
     for arguments, message in [
-        (["runs/audit", "--by", "party"], "apply to surveys"),
+        (["runs/audit", "--by", "party"], "applies to surveys and pilots"),
         (["runs/audit", "--price", "-1", "1"], "--price"),
         (["nowhere"], "nowhere: not a run"),
         ([], "No survey runs in runs"),

@@ -286,3 +286,15 @@ def test_a_folder_with_someone_elses_files_is_left_alone(silab, claude):
     Path("run/responses.csv").write_text("mine")
     assert silab("audit", *claude.flags, *DICTATOR).code == 2
     assert Path("run/responses.csv").read_text() == "mine"
+
+
+def test_a_run_is_scored_against_the_users_own_people_with_its_own_copy_of_the_protocol(silab, claude):
+    Path("tea.yaml").write_text(OWN_PROTOCOL)
+    replies = iter(["Yes", "No", "No", "No"])
+    claude.script = lambda request: answer(next(replies))
+    silab("audit", *claude.flags, "--protocols", "tea.yaml", "--n", 4, "--out", "run")
+    Path("tea.yaml").unlink()
+    Path("people.csv").write_text("value\n0\n0\n1\n0\n")
+
+    (analysis,) = json.loads(silab("analyze", "run", "--human", "people.csv", "--json").out)["analyses"]
+    assert analysis["suite"]["overall"] == 100 > Run("run").summary["suite"]["overall"]

@@ -19,7 +19,6 @@ MOST_TEXT = 200_000
 Cell = Mapping[str, str]
 
 PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
-_NUMERAL = re.compile(r"[+-]?[0-9]{1,9}(?:\.[0-9]+)?")
 
 
 def _listed(value: object) -> object:
@@ -35,15 +34,6 @@ def _levels(levels: object) -> object:
     if isinstance(levels, dict):
         return {level: "" if text is None else text for level, text in levels.items()}
     return levels
-
-
-def _own_values(options: object) -> object:
-    """Options that are all numbers, such as 0 to 10, score as themselves and not by position."""
-    if isinstance(options, list | tuple) and all(_NUMERAL.fullmatch(str(option)) for option in options):
-        values = {str(option): float(option) for option in options}
-        if len(set(values.values())) == len(options):
-            return values
-    return options
 
 
 Name = Annotated[Label, Field(pattern=r"\S")]
@@ -68,7 +58,6 @@ class Asked(Question):
     def _shorthands(cls, data: Any) -> Any:
         if not isinstance(data, dict):
             return data
-        data = {key: _own_values(value) if key in ("options", "scale") else value for key, value in data.items()}
         off_scale = data.get("off_scale") or ()
         if isinstance(off_scale, dict):
             return {**data, "off_scale": list(off_scale), "off_scale_codes": off_scale}

@@ -1,0 +1,267 @@
+import io
+import json
+import math
+import random
+from collections import Counter
+from pathlib import Path
+
+import pandas
+import pyreadstat
+import pytest
+import statsmodels.formula.api as smf
+from statsmodels.stats.power import TTestIndPower
+
+from silab import Run
+from silab.content.rules import STRATEGIES
+from tests.scripted import Fault, answer, say, subject
+
+SCALE = ["Never", "Rarely", "Sometimes", "Often", "Always"]
+DESIGN = """
+factors:
+  sender: {owner: The owner, clerk: A clerk}
+  gift: {nothing: "", coupon: A coupon is enclosed.}
+vignette: "{sender} of a bakery writes that your cake will be late. {gift} It is 100% {sorry}."
+memory: true
+questions:
+  - {id: visit, text: How often will you visit?, scale: [Never, Rarely, Sometimes, Often, Always]}
+  - {id: cancel, text: Will you cancel?, options: [Yes, No], off_scale: [Don't know]}
+  - {id: tip, text: How much will you tip?, number: {min: 0, max: 100}}
+"""
+MIXED = """
+questions:
+  - {id: age, text: Rate it., scale: [Bad, Fine, Good], off_scale: {No idea: -8}}
+  - {id: "2 fruits", text: Which do you eat?, several: [Apple, Pear, Plum]}
+  - {id: why, text: Why?, free_text: true}
+"""
+
+
+def planted(request):
+    """The tip is 20 higher with a coupon, and 15 more when that comes from the owner."""
+    if "tip?" not in request.prompt:
+        return subject(request)
+    coupon, owner = "coupon" in request.prompt, "The owner" in request.prompt
+    return answer(round(30 + 20 * coupon + 15 * coupon * owner + random.Random(request.system).uniform(-12, 12), 2))
+
+
+@pytest.fixture
+def pilot(silab, claude):
+    def run(text=DESIGN, *flags):
+        Path("questions.yaml").write_text(text, encoding="utf-8")
+        return silab("survey", "--questions", "questions.yaml", *claude.flags, "--out", "run", *flags)
+
+    return run
+
+
+def wide(silab):
+    return pandas.read_csv(io.StringIO(silab("export", "run", "--wide").out), keep_default_na=False, na_values=[""])
+
+
+def result(name):
+    return next(one for one in Run("run").summary["questions"] if one["id"] == name)
+
+
+def test_the_example_runs_400_generated_personas_in_four_cells(silab, claude, shared_data):
+    assert silab("personas", "generate", "--n", 400, "--seed", 1, "--out", "pack").code == 0
+    example = shared_data.parent / "examples" / "apology.yaml"
+    assert silab("survey", "--questions", example, "--pack", "pack", *claude.flags, "--out", "run").code == 0
+
+    table = wide(silab)
+    assert table["persona_id"].nunique() == len(table) == 400
+    assert list(table.groupby(["speaker", "remedy"]).size()) == [100] * 4
+    assert table[["trust", "shop_again", "spend", "age", "weight"]].notna().all().all()
+    assert "speaker (team - chief) x remedy (refund - words)" in silab("analyze", "run").out
+
+
+def test_effects_and_power_agree_with_statsmodels_on_the_export(silab, claude, pilot):
+    claude.script = planted
+    assert pilot(DESIGN, "--n-personas", 48).code == 0
+    table = wide(silab)
+    table["clerk"], table["coupon"] = (table["sender"] == "clerk") - 0.5, (table["gift"] == "coupon") - 0.5
+    table["yes"] = table["cancel"].map({"Yes": 1, "No": 0})
+
+    for name, column in (("tip", "tip"), ("visit", "visit"), ("cancel", "yes")):
+        fit = smf.ols(f"{column} ~ clerk * coupon", table).fit(cov_type="HC2", use_t=True)
+        (measure,) = result(name)["measures"]
+        assert [one["estimate"] for one in measure["effects"]] == pytest.approx(list(fit.params[1:]))
+        assert [one["p"] for one in measure["effects"]] == pytest.approx(list(fit.pvalues[1:]))
+        assert measure["effects"][2]["interval"] == pytest.approx(list(fit.conf_int().iloc[3]))
+    low, high = result("tip")["measures"][0]["effects"][2]["interval"]
+    assert low < -15 < high < 0
+
+    plan = json.loads(silab("power", "run", "--question", "tip", "--sd", 30, "--json").out)
+    for effect in plan["effects"][:2]:
+        for need in effect["needs"]:
+            size = abs(effect["estimate"]) * need["effect_share"] / 30
+            each = math.ceil(TTestIndPower().solve_power(size, alpha=0.05, power=0.8))
+            assert (need["per_group"], need["people"]) == (each, 2 * each)
+    interaction = plan["effects"][2]
+    as_two_halves = 2 * TTestIndPower().solve_power(abs(interaction["estimate"]) / 60, alpha=0.05, power=0.8)
+    assert interaction["needs"][0]["people"] == pytest.approx(as_two_halves, abs=4)
+
+
+def test_power_without_a_human_sd_is_a_range_that_ignores_the_models_spread(silab, claude, pilot):
+    claude.script = planted
+    pilot(DESIGN, "--n-personas", 8)
+    effect = json.loads(silab("power", "run", "--question", "tip", "--json").out)["effects"][1]
+    assert effect["sds"] == [20, 30, 40]
+    assert len(effect["needs"]) == 9
+    assert "--question" in silab("power", "run", "--sd", 30).err
+    assert "positive" in silab("power", "run", "--question", "tip", "--sd", 0).err
+
+
+def test_a_subject_remembers_only_its_own_answers_and_text_stays_text(claude, pilot):
+    pilot(DESIGN, "--n-personas", 8)
+    with Run("run").opened() as (_, outcomes, journal):
+        rows = {(row["subject_id"], row["question_id"]): row for row in outcomes.rows()}
+        for (name, question), row in rows.items():
+            prompt = journal.trial(row["trial_id"]).prompt
+            said = [
+                line.removeprefix("Your answer: ") for line in prompt.splitlines() if line.startswith("Your answer")
+            ]
+            earlier = ["visit", "cancel", "tip"][: ["visit", "cancel", "tip"].index(question)]
+            assert said == [rows[name, one]["answer"] for one in earlier]
+            assert "100% {sorry}" in prompt
+            assert ("coupon" in prompt) == (row["gift"] == "coupon")
+    assert Counter(row["condition_id"] for row in rows.values()).most_common(1)[0][1] == 6
+
+
+def test_without_memory_each_question_starts_fresh(claude, pilot):
+    pilot(DESIGN.replace("memory: true", ""), "--n-personas", 4)
+    assert [request.prompt.count("?") for request in claude.requests] == [1] * 12
+
+
+def test_a_subject_waits_for_its_failed_question_and_a_larger_n_extends_the_cells(claude, pilot):
+    def fail_once(request):
+        if len(claude.requests) == 2:
+            raise Fault(400)
+        return subject(request)
+
+    claude.script = fail_once
+    assert pilot(DESIGN, "--n-personas", 4, "--concurrency", 1).code == 3
+    assert dict(Run("run").statuses) == {"ok": 9, "error": 1}
+
+    assert pilot(DESIGN, "--n-personas", 8).code == 0
+    assert claude.billed.total() == 24
+    assert [cell["n"] for cell in result("tip")["measures"][0]["cells"]] == [2] * 4
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_every_strategy_answers_every_type(pilot, strategy):
+    assert pilot(MIXED, "--n-personas", 2, "--strategies", strategy).code == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "said"),
+    [
+        (MIXED, ["--elicit", "distribution"], "why"),
+        (DESIGN, ["--elicit", "distribution"], "memory"),
+        (DESIGN, ["--phases", 0], "--phases"),
+    ],
+)
+def test_what_cannot_work_is_refused(claude, pilot, text, flags, said):
+    done = pilot(text, *flags)
+    assert (done.code, claude.requests) == (2, [])
+    assert said in done.err
+
+
+def test_the_wide_files_keep_off_scale_answers_and_blank_only_unusable_ones(silab, claude, pilot):
+    ratings = iter([answer("Good"), answer("No idea"), say("Hmm."), answer("Bad")])
+    claude.script = lambda request: (
+        next(ratings) if "Rate" in request.prompt else answer(["Plum", "Apple"] if "eat" in request.prompt else "=1+1")
+    )
+    pilot(MIXED, "--n-personas", 4, "--concurrency", 1)
+    table = wide(silab)
+
+    assert list(table["age"].fillna(0)) == [3, -8, 0, 1]
+    assert table["silab_age"].min() >= 18
+    assert list(table.loc[0, ["2 fruits_1", "2 fruits_2", "2 fruits_3", "why"]]) == [1, 0, 1, "'=1+1"]
+    assert (result("age")["mean"]["estimate"], result("age")["n"]) == (2, 3)
+    for frame, meta in (
+        pyreadstat.read_dta("run/wide/wide.dta"),
+        pyreadstat.read_sav("run/wide/wide.sav", user_missing=True),
+    ):
+        assert list(frame["age"].fillna(0)) == [3, -8, 0, 1]
+        assert meta.variable_value_labels["age"] == {1: "Bad", 2: "Fine", 3: "Good", -8: "No idea"}
+        assert list(frame["v2_fruits_3"]) == [1] * 4
+    assert "-8 = No idea" in Path("run/wide/codebook.csv").read_text()
+
+
+def test_a_factor_named_like_a_fixed_column_replaces_nothing(silab, pilot):
+    pilot(DESIGN.replace("sender", "status"), "--n-personas", 4)
+    assert {(row["status"], row["factor_status"]) for row in Run("run").rows()} == {("ok", "owner"), ("ok", "clerk")}
+    assert set(wide(silab)["status"]) == {"owner", "clerk"}
+
+
+def test_sameness_and_order_are_warned_of(claude, pilot):
+    def first_option(request):
+        options = request.schema["properties"]["answer"].get("enum")
+        return answer(options[0] if options else 10)
+
+    claude.script = first_option
+    done = pilot(DESIGN, "--n-personas", 16)
+    assert "tip: Answers barely vary" in done.out
+    assert "visit: Answers follow the order of options: reversing the scale moves the mean by +4.00" in done.out
+    assert "cancel: Answers follow the order of options: standing first moves an option's share by +100%" in done.out
+    assert "no fidelity score" in done.out
+
+
+def test_stated_probabilities_are_pooled(claude, pilot):
+    claude.script = lambda request: say(json.dumps({"p1": 0.25, "p2": 0.25, "p3": 0.5}))
+    pilot("questions: [{id: q, text: Well?, scale: [Low, High], off_scale: [Unsure]}]", "--elicit", "distribution")
+    found = result("q")
+    assert {label: share["estimate"] for label, share in found["shares"].items()} == {
+        "Low": 0.25,
+        "High": 0.25,
+        "Unsure": 0.5,
+    }
+    assert (found["mean"]["estimate"], found["sd"]) == (1.5, 0.5)
+
+
+def test_toplines_are_weighted_and_split_by_a_field(silab, claude, pilot):
+    Path("pack").mkdir()
+    Path("pack/pack.yaml").write_text("{name: own, generated: false, modules: {demographics: [town]}}")
+    for name, weight, town in (("a", 3, "Ely"), ("b", 1, "Rye"), ("c", 1, "Rye"), ("d", 1, "Rye")):
+        persona = {"persona_id": name, "weight": weight, "modules": {"demographics": {"town": town}}}
+        Path(f"pack/{name}.json").write_text(json.dumps(persona))
+    claude.script = lambda request: answer(10 if "Ely" in request.system else 4)
+    pilot("questions: [{id: q, text: How many?, number: {min: 0, max: 10}}]", "--pack", "pack")
+
+    assert (result("q")["mean"]["estimate"], result("q")["effective_n"]) == (7, 3)
+    (question,) = json.loads(silab("analyze", "run", "--by", "town", "--json").out)["analyses"][0]["questions"]
+    assert {name: (one["n"], one["mean"]["estimate"]) for name, one in question["groups"].items()} == {
+        "Ely": (1, 10),
+        "Rye": (3, 4),
+    }
+
+
+def test_real_answers_score_the_pilot_as_labels_or_codes(silab, claude, pilot):
+    claude.script = planted
+    pilot(DESIGN, "--n-personas", 48)
+    table = wide(silab)
+
+    def scores(path):
+        done = silab("analyze", "run", "--human", path, "--json")
+        assert done.code == 0, done.err
+        return {
+            one["protocol_id"]: one
+            for one in json.loads(done.out)["analyses"][0]["scores"]["demographics"]["protocols"]
+        }
+
+    assert scores("run/wide/wide.csv")["tip by gift"]["overall"] == 100
+    assert scores("run/wide/wide.sav")["cancel by sender"]["axes"]["location"]["score"] == 1
+    table["visit"] = [SCALE[code - 1].upper() for code in table["visit"]]
+    table["tip"] = 100 - table["tip"]
+    table.to_csv("people.csv", sep=";", decimal=",", index=False)
+    assert scores("people.csv")["visit by gift"]["axes"]["dispersion"]["score"] == 1
+    assert scores("people.csv")["tip by gift"]["axes"]["effect"]["score"] == 0
+
+    table.loc[3, "visit"] = "99"
+    table.to_csv("people.csv", index=False)
+    assert "row 5: 99 is no possible answer" in silab("analyze", "run", "--human", "people.csv").err
+
+
+def test_an_audit_and_a_survey_export_wide_too(silab, claude):
+    silab("audit", *claude.flags, "--protocols", "risky_choice_framing", "wason_selection", "--n", 2, "--out", "run")
+    assert wide(silab).filter(like="risky_choice_framing").notna().to_numpy().tolist() == [[True, True]] * 2
+    silab("survey", *claude.flags, "--n-personas", 2, "--strategies", "none", "demographics", "--out", "held")
+    assert len(silab("export", "held", "--wide").out.splitlines()) == 5

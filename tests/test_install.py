@@ -1,0 +1,49 @@
+"""silab works when installed away from its checkout, and `make audit`'s model really answers."""
+
+import json
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+import pytest
+from mcp import Client, StdioServerParameters
+
+from silab import Run
+from tests.conftest import ROOT
+
+pytestmark = pytest.mark.slow
+
+TEN_DICTATORS = [0, 5, 0, 2, 5, 1, 10, 0, 5, 3]
+
+
+@pytest.mark.parametrize("route", ["wheel", "git"])
+async def test_an_installed_copy_audits_and_serves(route, claude, tmp_path):
+    source = f"git+{ROOT.as_uri()}"
+    if route == "wheel":
+        subprocess.run([sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", tmp_path, ROOT], check=True)
+        (source,) = tmp_path.glob("*.whl")
+    venv.create(tmp_path / "env")
+    scripts = tmp_path / "env" / ("Scripts" if os.name == "nt" else "bin")
+    install = [sys.executable, "-m", "uv", "pip", "install", "-q", "--python", scripts / "python"]
+    subprocess.run([*install, "--constraint", ROOT / "constraints.txt", source], check=True)
+
+    command = [scripts / "silab", "audit", *claude.flags, "--n", "2", "--strategy", "full_framework", "--json"]
+    scores = json.loads(subprocess.check_output(command, cwd=tmp_path))
+    assert len([score for score in scores["protocols"] if score["overall"] is not None]) == 17
+
+    async with Client(StdioServerParameters(command=str(scripts / "silab"), args=["serve"], cwd=tmp_path)) as client:
+        arguments = {"protocol_id": "dictator_game", "responses": {"single": TEN_DICTATORS}}
+        assert (await client.call_tool("score_population", arguments)).structured_content["overall"] == 89.4
+
+
+def test_the_local_model_chooses_its_skill_and_modules_and_is_scored(tmp_path):
+    command = ["audit", "--protocols", "dictator_game", "--n", "2", "--strategy", "full_framework", "--json"]
+    printed = subprocess.check_output([sys.executable, "-m", "silab", *command], cwd=tmp_path)
+
+    run = Run(next(Path(tmp_path, "runs").iterdir()))
+    assert json.loads(printed) == run.summary
+    assert run.summary["suite"]["overall"] is not None
+    assert [(row["status"], bool(row["skill"]), bool(row["modules"])) for row in run.rows()] == [("ok", True, True)] * 2
+    assert run.manifest.cost == 0
