@@ -53,8 +53,9 @@ class Correction:
 
 
 def correct(conditions: Sequence[Answers]) -> Correction:
-    """The mean of one condition, or the first's less the second's. Human answers of 0 and 1 alone make it a share."""
+    """The mean of one condition, or the first's less the second's. Answers of 0 and 1 alone make it a share."""
     binary = all(value in (0, 1) for one in conditions for value in one.human.values())
+    binary &= all(-FLOAT_NOISE <= value <= 1 + FLOAT_NOISE for one in conditions for value in one.simulated.values())
     share = binary and len(conditions) == 1
     simulated = _contrast([mean_of(one.simulated) for one in conditions])
     differences = _differences(*conditions) if len(conditions) == 2 else None

@@ -19,10 +19,10 @@ def correct(source: Path, human: Path, selection: Selection, share: Sequence[str
     """`source` is a run's folder or an export. With `share`, the share of answers that are one of those."""
     run = Run(source) if source.is_dir() else None
     simulated = Simulated(run.rows() if run else file_rows(source, selection.column), selection, str(source))
-    people = human_answers(human, simulated)
+    notes = [f"The run is unfinished. {run.unfinished}"] if run and run.unfinished else []
+    people = human_answers(human, simulated, notes)
     given = [value for answers in people.values() for value in answers.values()]
     counted = {_counted(text, simulated, given) for text in share}
-    notes = [f"The run is unfinished. {run.unfinished}"] if run and run.unfinished else []
     conditions, sizes = [], []
     for name, answers in people.items():
         predicted = simulated.by_persona(name, counted)

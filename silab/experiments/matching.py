@@ -1,7 +1,7 @@
 """One question's simulated and human answers, matched by persona."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -85,6 +85,7 @@ class Simulated:
         if not self.values:
             raise InputError(f"{source}: none of these rows has both a persona_id and a usable value.")
         self.conditions: list[str | None] = [*selection.conditions] or [*self.questions]
+        self.every_condition = [*met.get(self.column, self.conditions)]
 
     def _add(self, row: Mapping[str, Any], chosen: tuple[str, ...]) -> None:
         own = None if row[self.column] is None else str(row[self.column])
@@ -140,7 +141,7 @@ def _passes(row: Mapping[str, Any], filters: Mapping[str, list[str]], met: Mappi
     return True
 
 
-def human_answers(path: Path, simulated: Simulated) -> dict[str | None, dict[str, float]]:
+def human_answers(path: Path, simulated: Simulated, notes: list[str]) -> dict[str | None, dict[str, float]]:
     """For each of the simulation's conditions, each person's value. A blank is no answer."""
     table = tables.read_table(path, expect=("persona_id",))
     persona, condition = table.require("persona_id"), _find(table, simulated.column)
@@ -155,7 +156,7 @@ def human_answers(path: Path, simulated: Simulated) -> dict[str | None, dict[str
             value = table.require(asked)
         wanted = [(protocol, simulated.provenance.get("protocol_id")), (question, asked), (condition, name)]
         for row in table.rows():
-            if any(column and text and not _same(text_in(row, column) or text, text) for column, text in wanted):
+            if any(_differs(row, column, text) for column, text in wanted):
                 continue
             if (number := _value(row, value, simulated)) is None:
                 continue
@@ -165,7 +166,23 @@ def human_answers(path: Path, simulated: Simulated) -> dict[str | None, dict[str
             if (id_ := str(row.text(persona)).casefold()) in answers:
                 raise InputError(f"{row.place}: {row.text(persona)!r:.60} answers twice. Keep one row for each person.")
             answers[id_] = number
+    if condition and any(simulated.conditions):
+        rows = (row for row in table.rows() if not _differs(row, protocol, simulated.provenance.get("protocol_id")))
+        notes += _strays(Counter(text_in(row, condition) for row in rows), simulated.every_condition)
     return people
+
+
+def _differs(row: tables.Row, column: str | None, wanted: str | None) -> bool:
+    return bool(wanted) and not _same(text_in(row, column) or wanted, wanted)
+
+
+def _strays(conditions: Counter[str | None], known: list[str | None]) -> list[str]:
+    """A mistyped condition would otherwise lose its rows unnoticed."""
+    strays = [name for name in conditions if name and not any(_same(name, other) for other in known)]
+    count = sum(conditions[name] for name in strays)
+    return [
+        f"Human rows in a condition that was not simulated, such as {name!r:.60}: {count:,}." for name in strays[:1]
+    ]
 
 
 def _value(row: tables.Row, column: str, simulated: Simulated) -> float | None:

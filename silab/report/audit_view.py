@@ -185,12 +185,13 @@ def _human_interval(protocol: Protocol, target: rule.Target) -> tuple[float, flo
 
 
 def _methods(audit: Audit) -> str:
+    variants = " Paraphrased and disguised versions were asked too, and kept out of the score."
     return (
-        f"Subjects went through {', '.join(protocol['name'] for protocol in audit.protocols.values())}, with"
-        f" {audit.spec.n:,} planned for each condition and a fresh context for each question. The order of options was"
+        f"Subjects went through these protocols: {'; '.join(one['name'] for one in audit.protocols.values())}. There"
+        f" were {audit.spec.n:,} for each condition, with a fresh context for each question. The order of options was"
         " varied in balanced blocks. Each protocol was scored from 0 to 100 on how closely the means, spreads and"
         f" effect matched the human results; intervals come from {RESAMPLES:,} Bayesian bootstrap resamples."
-    )
+    ) + variants * bool(audit.spec.params["robustness"])
 
 
 def _sources(protocols: Iterable[Protocol]) -> Iterator[str]:

@@ -7,6 +7,7 @@ from silab.content.packs import GENERATED_NOTE
 from silab.report.blocks import Block, Notes, Table, number
 
 _ESTIMATES = {"human_only": "human only", "simulated_only": "simulated only", "corrected": "corrected"}
+_SOURCES = {"protocol_id": "protocol", "elicit": "elicitation", "human": "people from"}
 
 
 def correction_blocks(result: Mapping[str, Any]) -> list[Block]:
@@ -27,9 +28,13 @@ def _title(result: Mapping[str, Any]) -> str:
 def _lines(result: Mapping[str, Any]) -> list[str]:
     worth, source = int(result["worth"]), result["provenance"]
     added = f"about {worth:,} more {'person' if worth == 1 else 'people'}" if worth else "no more people"
-    sizes = [f"{one['people']:,} people among {one['personas']:,} personas" for one in result["conditions"]]
+    sizes = [
+        f"{one['people']:,} people among {one['personas']:,} personas" + (f" in {name}" if name else "")
+        for one in result["conditions"]
+        for name in [one["condition"]]
+    ]
     ranges = [f"{name} {low:g} to {high:g}" for name, (low, high) in result["ranges"].items()]
-    settings = [f"{name.removesuffix('_id')} {value}" for name, value in source.items() if isinstance(value, str)]
+    settings = [f"{_SOURCES.get(name, name)} {value}" for name, value in source.items() if isinstance(value, str)]
     return [
         f"The simulation was worth {added}, beside your {result['people']:,}.",
         f"Its weight, from 0 (ignored) to 1, is {' and '.join(f'{weight:.2f}' for weight in result['weights'])}.",

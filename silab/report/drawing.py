@@ -80,7 +80,7 @@ class Canvas:
         for shape, colour, meaning in entries:
             self.mark(shape, x + 5, y, colour)
             self.text(x + 15, y, meaning, fill=MUTED, font_size=11)
-            x += 28 + 5.9 * len(meaning)
+            x += 28 + 6.3 * len(meaning)
 
     def figure(self, name: str, height: float) -> Figure:
         size = {"width": str(self.width), "height": str(round(height)), "viewBox": f"0 0 {self.width} {round(height)}"}

@@ -88,6 +88,7 @@ def test_people_who_all_agree_prove_no_certainty():
 
     assert correct([Answers(named([1] * 20), simulated)]).corrected.interval == pytest.approx([0.8389, 1], abs=1e-4)
     assert correct([Answers(named([5] * 20), simulated)]).corrected.interval is None
+    assert correct([Answers(named([0] * 20), named(range(40)))]).corrected.interval is None
 
 
 @given(st.lists(st.tuples(st.integers(2, 9), st.integers(0, 9)), min_size=7, max_size=30), st.integers(-(10**6), 10**6))

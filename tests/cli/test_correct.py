@@ -85,6 +85,13 @@ def test_bad_input_is_named(correct, people, flags, message):
     assert message in finished.err
 
 
+def test_a_mistyped_condition_is_not_dropped_in_silence(correct):
+    flags = ["--column", "frame", "--condition", "up"]
+    assert "not simulated" not in correct(*flags).out
+    write("human.csv", "persona_id,frame,value", [(f"p{i}", "up" if i else "upp", i) for i in range(9)])
+    assert "not simulated, such as 'upp': 1." in correct(*flags).out
+
+
 def test_conditions_are_never_pooled_unasked(correct):
     assert "--condition, or two with --difference" in correct("--column", "frame").err
     assert "Valid: up, down" in correct("--column", "frame", "--difference", "up", "left").err
