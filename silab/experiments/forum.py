@@ -4,9 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from silab.content.answers import Choice, Fields, Text
-from silab.content.files import parse_yaml
 from silab.content.questions import Question
-from silab.content.rules import fill
+from silab.content.rules import fill, read_phrases
 from silab.content.scenarios import ACTION_ID, Agent, Cast, World
 from silab.experiments.base import Briefing, Experiment, Outcomes, Summary
 from silab.experiments.forum_board import NEEDS, Act, Board
@@ -31,7 +30,7 @@ class Forum(Experiment):
         self.world = World.model_validate_json(content["scenario"]["world.json"])
         self.agents = Cast.model_validate_json(content["scenario"]["agents.json"]).agents
         self.steps: int = spec.params["num_steps"]
-        self._wording: dict[str, str] = parse_yaml(content["rules"][WORDING_FILE], f"rules/{WORDING_FILE}")
+        self._wording = read_phrases(WORDING_FILE, content["rules"][WORDING_FILE])
         self._briefings = {
             agent.name: Briefing(self._say("system", **agent.model_dump(), setting=self.world.setting))
             for agent in self.agents

@@ -49,7 +49,10 @@ def _distinct(names: Any) -> Any:
 
 
 Name = Annotated[Label, AfterValidator(folder_name)]
-Seed = Annotated[int, Field(ge=0, lt=2**53), AfterValidator(lambda seed: seed + 0)]
+Status = Annotated[
+    Literal["testing", "supported", "refuted", "inconclusive"], BeforeValidator(lambda word: str(word).lower())
+]
+Seed = Annotated[int, Field(ge=0, lt=2**53), AfterValidator(int)]  # 007 is 7 in a folder's name too
 Names = Annotated[tuple[Name, ...], Field(min_length=1), BeforeValidator(one_or_more), AfterValidator(_distinct)]
 Seeds = Annotated[tuple[Seed, ...], Field(min_length=1), BeforeValidator(one_or_more), AfterValidator(_distinct)]
 
@@ -169,7 +172,7 @@ class Hypothesis(Section):
     statement: str | None = None
     independent_variable: str | None = None
     prediction: str | None = None
-    status: Literal["testing", "supported", "refuted", "inconclusive"] = "testing"
+    status: Status = "testing"
     finding: str | None = None
     follows_from: Names | None = None
     motivation: str | None = None
@@ -208,7 +211,7 @@ class About(Section):
 
 
 class Definition(Section):
-    schema_version: Literal[1]
+    schema_version: Annotated[Literal[1], BeforeValidator(lambda version: 1 if version == "1" else version)]
     study: About
     evaluations: tuple[Evaluation, ...] = ()
     hypotheses: Annotated[dict[Name, Hypothesis], Field(min_length=1), AfterValidator(_distinct)]

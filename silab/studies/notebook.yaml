@@ -106,7 +106,8 @@ cells:
               places = [np.interp(own[metric], ranges[metric], (0, 1)) for metric in metrics]
               axis.plot(angles, [*places, places[0]], marker="o", label=condition)
           axis.set_xticks(angles[:-1], metrics, fontsize=9)
-          axis.tick_params(pad=14)
+          for text, side in zip(axis.get_xticklabels(), np.cos(angles)):
+              text.set_ha("left" if side > 0.1 else "right" if side < -0.1 else "center")
           axis.set(ylim=(-0.15, 1.05), yticks=[0, 0.5, 1], yticklabels=[])
           figure.suptitle(hypothesis)
           figure.legend(loc="outside lower center", ncols=4)

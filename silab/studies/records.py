@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from silab import __version__
 from silab.api.forum import write_forum_files
@@ -14,7 +14,7 @@ from silab.api.run import LEAST_USABLE_SHARE, Run
 from silab.content.files import Record, parse_json, read_text, validate, write_atomic
 from silab.content.population.writing import yaml_text
 from silab.errors import InputError
-from silab.journal.manifest import MANIFEST_FILE, settings_of
+from silab.journal.manifest import MANIFEST_FILE, now, settings_of
 from silab.seeds import digest
 from silab.studies.definition import Study
 from silab.studies.evaluators import Evaluator, applying_to, evaluate, read_measured
@@ -36,6 +36,16 @@ class Evaluated(Record):
     listed: bool = True
     stamp: str = ""
     error: str | None = None
+
+    def is_on_disk(self, study: Study) -> bool:
+        """Whether the output is there, and is this evaluation's and no later one's."""
+        output = study.folder / self.path
+        stamped = _stamp_file(output)
+        return output.is_file() and (not self.stamp or (stamped.is_file() and read_text(stamped) == self.stamp))
+
+
+def _stamp_file(output: Path) -> Path:
+    return output.with_name(f".{output.name}.stamp")
 
 
 class RunRecord(Record):
@@ -67,6 +77,11 @@ class RunRecord(Record):
     def mostly_unusable(self) -> bool:
         return self.status != "unfinished" and self.usable < LEAST_USABLE_SHARE * self.answers
 
+    def checked(self, study: Study) -> Self:
+        """Without evaluations whose outputs were removed, or replaced by an invocation that was then stopped."""
+        kept = tuple(one for one in self.evaluations if one.error or one.is_on_disk(study))
+        return self if kept == self.evaluations else self.model_copy(update={"evaluations": kept, "status": "failed"})
+
 
 class _Lock(Record):
     schema_version: Literal[1] = 1
@@ -87,6 +102,10 @@ def save_records(study: Study, new: Sequence[RunRecord]) -> None:
     write_atomic(study.folder / GENERATED / LOCK_FILE, lock.model_dump_json(indent=2) + "\n")
     with (study.folder / GENERATED / f"{LOCK_FILE}l").open("a", encoding="utf-8") as history:
         history.writelines(record.model_dump_json() + "\n" for record in new)
+    (logs := study.folder / GENERATED / "logs").mkdir(exist_ok=True)
+    for record in new:
+        with (logs / f"{record.run_id}.log").open("a", encoding="utf-8") as log:
+            print(now(), record.status, record.run_dir, record.reason or "", file=log)
 
 
 @dataclass(frozen=True)
@@ -140,10 +159,9 @@ class Recorder:
         stamp = digest(evaluator.stamp(record.run_dir, self.study), record.finished_at)
         facts = {name: getattr(evaluator, name) for name in ("id", "preset", "command", "listed")}
         evaluated = Evaluated(**facts, path=self._relative(output), stamp=stamp)
-        # Beside the output, so that it is true even if the study is stopped before its records are saved.
-        stamped = output.with_name(f".{output.name}.stamp")
-        if output.is_file() and stamped.is_file() and stamped.read_text(encoding="ascii") == stamp:
+        if evaluated.is_on_disk(self.study):
             return evaluated
+        stamped = _stamp_file(output)
         stamped.unlink(missing_ok=True)
         try:
             evaluate(evaluator, run, output, self.study, self.timeout)

@@ -8,13 +8,12 @@ from typing import Any
 
 from silab.analysis.replicates import Stats, Values, describe, differences, pooled
 from silab.analysis.style import mean_or_none
-from silab.errors import InputError
 from silab.experiments.forum import FICTION_NOTE
 from silab.studies.definition import Study
 from silab.studies.evaluators import Measured, read_measured
 from silab.studies.expansion import Cell
 from silab.studies.overrides import Sampled
-from silab.studies.records import GENERATED, RunRecord
+from silab.studies.records import RunRecord
 
 Row = dict[str, Any]
 
@@ -28,7 +27,8 @@ class Results:
 
 def gather(study: Study, cells: Sequence[Cell], known: Mapping[str, RunRecord]) -> Results:
     """Of every run that the study still asks for, whichever invocation made it."""
-    records = [known[cell.run_id] for cell in cells if cell.run_id in known]
+    known = {cell.run_id: known[cell.run_id].checked(study) for cell in cells if cell.run_id in known}
+    records = list(known.values())
     rows = [_row(study, record) for record in records]
     groups: defaultdict[tuple[str, str], list[Row]] = defaultdict(list)
     for row in rows:
@@ -61,12 +61,7 @@ _SECTIONS = ("metrics_by_condition", "metrics_stats_by_condition", "metrics_stat
 
 def _row(study: Study, record: RunRecord) -> Row:
     done = [one for one in record.evaluations if not one.error]
-    try:
-        read = [(one, read_measured(study.folder / one.path)) for one in done]
-    except InputError as error:
-        raise InputError(
-            f"{error} Remove {GENERATED}/ and run the study with no filter, which buys nothing twice."
-        ) from None
+    read = [(one, read_measured(study.folder / one.path)) for one in done]
     # Presets that share a name measure the same thing, so they count as one evaluator.
     presets = _overlaid(measured for one, measured in read if one.preset and one.listed)
     listed = [presets, *(measured for one, measured in read if not one.preset)]
@@ -147,7 +142,9 @@ def _warnings(cells: Sequence[Cell], known: Mapping[str, RunRecord], rows: Seque
     problems = {
         "not made yet": [cell.run_id for cell in cells if cell.run_id not in known],
         "unfinished, and left out": [one.run_id for _, one in found if one.status == "unfinished"],
-        "that lack metrics, as an evaluator failed": [one.run_id for _, one in found if one.status == "failed"],
+        "that lack metrics, as an evaluation failed or is gone": [
+            one.run_id for _, one in found if one.status == "failed"
+        ],
         "with under 90% of answers usable": [one.run_id for _, one in found if one.mostly_unusable],
         "made before their overrides changed": [one.run_id for cell, one in found if one.declared != cell.declared],
     }
