@@ -24,7 +24,6 @@ from silab.models.prices import Price, find_price
 from silab.report.accuracy import accuracy_blocks
 from silab.report.blocks import Block, Notes
 from silab.report.runs import provenance
-from silab.report.scores import score_blocks
 from silab.settings import setting
 
 FREE_TO_DIFFER = ("phases", "strategies", "n", "repeats")
@@ -66,7 +65,7 @@ def analyze(
 
 
 def _alone(run: Run, by: str | None, human: Path | None) -> Analysis:
-    summary, against_people = run.summary, []
+    summary = run.summary
     with run.opened() as (experiment, outcomes, _):
         if isinstance(experiment, Audit) and human:
             summary = {**summary, **score_file(run.path / RESPONSES_FILE, human=human, own=experiment.protocols)}
@@ -75,8 +74,7 @@ def _alone(run: Run, by: str | None, human: Path | None) -> Analysis:
         if isinstance(experiment, Pilot) and human:
             scores = score_pilot(experiment, outcomes.rows(), human)
             summary = {**summary, "scores": scores, "warnings": [SIMULATION_NOISE_ONLY]}
-            against_people = [block for one in scores.values() for block in score_blocks(one)]
-    return Analysis([run], summary, [*against_people, *run.blocks(summary)], [])
+    return Analysis([run], summary, run.blocks(summary), [])
 
 
 def saved_surveys() -> list[Path]:

@@ -7,8 +7,10 @@ from typing import Any
 
 from silab.analysis import ppi
 from silab.api.run import Run
+from silab.content.questionnaires import Asked
 from silab.errors import InputError
 from silab.experiments.matching import Selection, Simulated, file_rows, human_answers
+from silab.experiments.pilot import Pilot
 
 FORMAT = 1
 FEWEST_PEOPLE, FEWEST_OTHERS = 5, 2
@@ -20,7 +22,7 @@ def correct(source: Path, human: Path, selection: Selection, share: Sequence[str
     run = Run(source) if source.is_dir() else None
     simulated = Simulated(run.rows() if run else file_rows(source, selection.column), selection, str(source))
     notes = [f"The run is unfinished. {run.unfinished}"] if run and run.unfinished else []
-    people = human_answers(human, simulated, notes)
+    people = human_answers(human, simulated, _own_questions(run) if run else {}, notes)
     given = [value for answers in people.values() for value in answers.values()]
     counted = {_counted(text, simulated, given) for text in share}
     conditions, sizes = [], []
@@ -44,6 +46,11 @@ def correct(source: Path, human: Path, selection: Selection, share: Sequence[str
         "provenance": {**simulated.provenance, "human": human.name},
         "warnings": notes,
     }
+
+
+def _own_questions(run: Run) -> dict[str | None, Asked]:
+    with run.opened() as (experiment, _, _):
+        return {one.id: one for one in experiment.questionnaire.questions} if isinstance(experiment, Pilot) else {}
 
 
 def _counted(text: str, simulated: Simulated, human: list[float]) -> float:

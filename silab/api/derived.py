@@ -2,13 +2,18 @@
 
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 
+from silab.api.analyze import analyze
 from silab.api.folder import REPORT_FILE, RESPONSES_FILE, SCORES_FILE
 from silab.api.run import Run
 from silab.content.files import write_atomic
+from silab.experiments.base import Summary
+from silab.report.blocks import Notes
 from silab.report.bundle import write_bundle
 from silab.report.page import Page, page_of
+from silab.report.scores import score_blocks
 
 FIGURES_FOLDER = "figures"
 BUNDLE_FILE = "replication.zip"
@@ -24,9 +29,9 @@ def write_derived_files(run: Run) -> None:
     write_atomic(run.path / REPORT_FILE, _page(run).html())
 
 
-def write_report(run: Run) -> list[Path]:
+def write_report(run: Run, by: str | None = None, human: Path | None = None) -> list[Path]:
     """Write the page, its figures and the replication bundle, and return where they are."""
-    page, folder = _page(run), run.path / FIGURES_FOLDER
+    page, folder = _analysed_page(run, by, human) if by or human else _page(run), run.path / FIGURES_FOLDER
     write_atomic(run.path / REPORT_FILE, page.html())
     taken: set[str] = set()
     for figure in page.view.figures:
@@ -45,11 +50,21 @@ def write_report(run: Run) -> list[Path]:
 
 def headline_png(run: Run) -> bytes | None:
     """The run's main chart. None if its kind has none, or if there is nothing to draw yet."""
-    headline = _page(run).view.headline
-    return headline.png() if headline else None
+    figures = _page(run).view.figures
+    return figures[0].png() if figures else None
 
 
-def _page(run: Run) -> Page:
-    summary = run.summary
+def _analysed_page(run: Run, by: str | None, human: Path | None) -> Page:
+    (analysis,) = analyze([run.path], by=by, human=human)
+    if run.manifest.spec.kind != "audit":
+        return _page(run, analysis.summary)
+    # An audit's opening and figures stay those against the published results.
+    page = _page(run)
+    own = [Notes("Against your own people", ["The rest of this section scores the same answers against your file."])]
+    return replace(page, blocks=[*page.blocks, *own, *score_blocks(analysis.summary)])
+
+
+def _page(run: Run, summary: Summary | None = None) -> Page:
+    summary = summary or run.summary
     with run.opened() as (experiment, outcomes, journal):
         return page_of(run.manifest, summary, experiment, outcomes, journal)

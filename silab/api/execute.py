@@ -155,9 +155,7 @@ def claim(job: Job, limits: Limits, out: Path | None = None, watcher: Watcher | 
                 watcher.begin(planned := preview_of(job, limits, out, journal if manifest else None))
             manifest = manifest or folder.start(job, journal, limits.base_url)
             if manifest.state != "finished":
-                manifest = manifest.model_copy(update={"state": "running", "stopped": None})
-                for name in folder.DERIVED_FILES:
-                    (out / name).unlink(missing_ok=True)
+                manifest = folder.reopen(job, manifest, out, limits.base_url)
             manifest.save(out)
             yield Claimed(job, limits, out, journal, manifest, planned.price, watcher)
     finally:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -82,13 +83,25 @@ def start(job: Job, journal: Journal, base_url: str | None) -> Manifest:
     return Manifest(
         silab=__version__,
         spec=job.spec,
-        sent=provider_of(job.spec.sampling.model)(job.spec.sampling, base_url).sent,
+        sent=_sent(job, base_url),
         generated=job.experiment.generated,
         content={folder: digest(files) for folder, files in journal.content_digests().items()},
         trials=job.experiment.size,
         notes=tuple(job.experiment.notes()),
         started=now(),
     )
+
+
+def reopen(job: Job, manifest: Manifest, out: Path, base_url: str | None) -> Manifest:
+    """Mark a run as going on. What was derived from it so far would be stale."""
+    for name in DERIVED_FILES:
+        (out / name).unlink(missing_ok=True)
+    drift = dict.fromkeys([*manifest.sent_later, *differences(manifest.sent, _sent(job, base_url))])
+    return manifest.model_copy(update={"state": "running", "stopped": None, "sent_later": tuple(drift)})
+
+
+def _sent(job: Job, base_url: str | None) -> dict[str, Any]:
+    return provider_of(job.spec.sampling.model)(job.spec.sampling, base_url).sent
 
 
 def _changed_files(job: Job, journal: Journal) -> list[str]:

@@ -93,7 +93,8 @@ class Rulebook:
         if name not in self.rules:
             raise unknown("rule", name, self.rules)
         demographics = backstory({"demographics": modules.get("demographics", {})})
-        return fill(self.rules[name], persona_id=persona_id, backstory=backstory(modules), demographics=demographics)
+        whole = backstory(modules) if "{backstory}" in self.rules[name] else ""
+        return fill(self.rules[name], persona_id=persona_id, backstory=whole, demographics=demographics)
 
     def system(self, strategy: str, persona_id: str | None, modules: Modules) -> str:
         """A subject's system prompt."""

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from silab.content.protocols import VARIANTS, answer_of, questions_of
 from silab.content.questions import Question
@@ -37,6 +38,7 @@ class Audit(Experiment):
             for condition in protocol["conditions"]
             for question in questions_of(protocol, condition, variant)
         ]
+        self._brief = lru_cache(maxsize=128)(self.brief)
         self.require_elicitable({one.protocol["protocol_id"]: one.question.answer() for one in self._asked})
 
     @property
@@ -62,7 +64,7 @@ class Audit(Experiment):
         if strategy != "none":
             replicate, place = divmod(position, len(self.members))
             persona_id = self.members[place].persona_id
-        briefing = self.brief(strategy, persona_id, all_skills=True)
+        briefing = self._brief(strategy, persona_id, all_skills=True)
         for one in self._asked:
             protocol_id = one.protocol["protocol_id"]
             order = one.question.balanced_order(position, self.spec.seed, protocol_id, one.condition_id)

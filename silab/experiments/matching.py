@@ -9,8 +9,10 @@ from typing import Any
 
 from silab.analysis.estimates import by_persona
 from silab.content import tables
+from silab.content.questionnaires import Asked
 from silab.content.tables.cells import fold
 from silab.errors import InputError, unknown
+from silab.experiments.pilot_human import answer_value
 from silab.experiments.score_files import probabilities_in, text_in
 from silab.experiments.score_tally import answer_in
 from silab.scoring.samples import Distribution
@@ -141,8 +143,13 @@ def _passes(row: Mapping[str, Any], filters: Mapping[str, list[str]], met: Mappi
     return True
 
 
-def human_answers(path: Path, simulated: Simulated, notes: list[str]) -> dict[str | None, dict[str, float]]:
-    """For each of the simulation's conditions, each person's value. A blank is no answer."""
+def human_answers(
+    path: Path, simulated: Simulated, questions: Mapping[str | None, Asked], notes: list[str]
+) -> dict[str | None, dict[str, float]]:
+    """For each of the simulation's conditions, each person's value. A blank is no answer.
+
+    Where the question is among `questions`, its off-scale codes are no answer either.
+    """
     table = tables.read_table(path, expect=("persona_id",))
     persona, condition = table.require("persona_id"), _find(table, simulated.column)
     if not condition and len(simulated.conditions) > 1 and simulated.column != "question_id":
@@ -158,7 +165,8 @@ def human_answers(path: Path, simulated: Simulated, notes: list[str]) -> dict[st
         for row in table.rows():
             if any(_differs(row, column, text) for column, text in wanted):
                 continue
-            if (number := _value(row, value, simulated)) is None:
+            number = answer_value(row, value, questions[asked]) if asked in questions else _value(row, value, simulated)
+            if number is None:
                 continue
             for column in (persona, *([condition] if condition and name else [])):
                 if not text_in(row, column):

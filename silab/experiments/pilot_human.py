@@ -42,7 +42,7 @@ def read_people(path: Path, questionnaire: Questionnaire) -> Iterator[Person]:
             factor: _level(row, column, questionnaire.factors[factor], table.value_labels.get(column, {}))
             for factor, column in factors.items()
         }
-        values = {one.id: _value(row, columns[one.id], one) for one in questions if one.id in columns}
+        values = {one.id: answer_value(row, columns[one.id], one) for one in questions if one.id in columns}
         given = {name: value for name, value in values.items() if value is not None}
         yield Person(row.text(persona) if persona else None, cell, given)
 
@@ -63,7 +63,8 @@ def _level(row: tables.Row, column: str, levels: Iterable[str], labelled: Mappin
     return level
 
 
-def _value(row: tables.Row, column: str, question: Asked) -> float | None:
+def answer_value(row: tables.Row, column: str, question: Asked) -> float | None:
+    """From a label or a code. None for a blank or an off-scale answer."""
     text = row.text(column)
     if text is None:
         return None

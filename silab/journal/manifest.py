@@ -18,6 +18,7 @@ class Manifest(Record):
     silab: str
     spec: RunSpec
     sent: dict[str, Any]  # the settings that really reached the model
+    sent_later: tuple[str, ...] = ()  # how those differed when a later release resumed the run
     generated: bool  # whether the pack's personas are
     content: dict[str, str]  # a hash of each folder of content
     trials: int

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from silab.report.blocks import Block, Notes, Table
+from silab.report.scores import score_blocks
 
 NONE = "-"
 MOST_CELLS_SHOWN = 64
@@ -48,6 +49,7 @@ def pilot_blocks(summary: Result) -> list[Block]:
         for warning in one["warnings"]
     ]
     blocks: list[Block] = [Notes(summary["title"] or "Pilot", [*summary["warnings"], *warnings])]
+    blocks += [block for scores in summary.get("scores", {}).values() for block in score_blocks(scores)]
     for question in questions:
         blocks += _topline(question, summary["by"], several)
         for measure in question["measures"]:

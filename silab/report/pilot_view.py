@@ -37,7 +37,7 @@ def view(pilot: Experiment, summary: Summary, rows: Iterable[Row]) -> View:
     )
     return View(
         opening=Opening(
-            "A pilot, not checked against people",
+            "A pilot, scored against people below" if "scores" in summary else "A pilot, not checked against people",
             numbers=[(f"{pilot.spec.n:,}", "subjects"), (f"{len(pilot.cells):,}", "cells of the design")],
             lines=[*summary["warnings"], *(f"{name}: {text}" for name, one in named for text in one["warnings"])],
         ),
@@ -68,7 +68,7 @@ def _methods(pilot: Pilot) -> str:
 
 
 def _cells(name: str, heading: tuple[str, str], measure: Mapping[str, Any]) -> Figure:
-    """Cells that differ only in the last factor are joined, so that lines which are not parallel show an interaction."""
+    """Lines join cells that differ only in the last factor. Lines that are not parallel show an interaction."""
     cells, share = measure["cells"], measure["share_of"] is not None
     known = [end for cell in cells if cell["estimate"] is not None for end in cell["interval"] or [cell["estimate"]]]
     canvas = Canvas(heading[0], charts.CARD)

@@ -45,6 +45,7 @@ def provenance(manifest: Manifest) -> list[str]:
         f"Model {spec.sampling.model}{at}, by {spec.sampling.elicit}; seed {spec.seed}.",
         f"Settings sent: {sent}.",
     ]
+    lines += [f"For later answers, {change}." for change in manifest.sent_later]
     if manifest.reported_models:
         several = " More than one model answered." if len(manifest.reported_models) > 1 else ""
         lines.append(f"The provider reported: {', '.join(manifest.reported_models)}.{several}")

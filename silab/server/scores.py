@@ -15,7 +15,7 @@ from silab.server.texts import text
 from silab.tools.base import Result, ToolServer, reply
 
 MOST_VALUES = 100_000
-IN_A_SUITE = ("protocol_id", "overall", "chance", "verdict", "provisional", "complete")
+IN_A_SUITE = ("protocol_id", "overall", "chance", "verdict", "provisional", "complete", "interval", "mismatch")
 
 
 def _decoded(value: object) -> object:

@@ -164,9 +164,12 @@ def test_after_an_upgrade_a_run_goes_on_with_its_own_copy(silab, claude, monkeyp
     old = jobs.load_rulebook()
     newer = Rulebook({**old.rule_files, "demographics.txt": "NEW {demographics}"}, old.skill_files)
     monkeypatch.setattr(jobs, "load_rulebook", lambda: newer)
+    sent = {**Run("run").manifest.sent, "metadata": {"user_id": "new"}}
+    monkeypatch.setattr("silab.models.anthropic.model.settings_sent", lambda sampling: sent)
     done = silab("audit", *claude.flags, *DICTATOR, "--n", 4)
 
     assert (done.code, len(claude.requests)) == (0, 4)
+    assert "For later answers, metadata was unset" in done.out
     assert not any("NEW" in request.system for request in claude.requests)
     assert "rules/demographics.txt changed after this run began" in done.out
 

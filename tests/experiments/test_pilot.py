@@ -265,3 +265,23 @@ def test_an_audit_and_a_survey_export_wide_too(silab, claude):
     assert wide(silab).filter(like="risky_choice_framing").notna().to_numpy().tolist() == [[True, True]] * 2
     silab("survey", *claude.flags, "--n-personas", 2, "--strategies", "none", "demographics", "--out", "held")
     assert len(silab("export", "held", "--wide").out.splitlines()) == 5
+
+
+def test_correct_takes_a_wide_human_file_and_leaves_off_scale_codes_out(silab, claude, pilot):
+    claude.script = lambda request: answer(random.Random(request.system).choice(["Bad", "Fine"]))
+    pilot(MIXED.partition('  - {id: "2')[0], "--n-personas", 30)
+    wide(silab)[:8].assign(age=[1, 2, 3, "good", "Bad", 2, -8, "No idea"]).to_csv("people.csv", index=False)
+
+    corrected = json.loads(silab("correct", "run", "--human", "people.csv", "--json").out)
+    assert (corrected["conditions"][0]["people"], corrected["ranges"]["human"]) == (6, [1, 3])
+
+
+def test_the_report_plots_the_cells_and_takes_a_field_and_real_answers(silab, pilot):
+    pilot(DESIGN, "--n-personas", 16)
+    wide(silab)
+    assert silab("report", "run", "--by", "party", "--human", "run/wide/wide.csv").code == 0
+
+    page = Path("run/report.html").read_text(encoding="utf-8")
+    assert "tip by party" in page
+    assert "tip by gift" in page
+    assert "clerk, coupon" in Path("run/figures/cells-0.svg").read_text(encoding="utf-8")
