@@ -22,7 +22,7 @@ OLDER_MODELS = {"claude-haiku-4-5", "claude-sonnet-4-6"}  # these take a tempera
 MODELS = {"claude-haiku-5-5", "claude-sonnet-5-5", "claude-opus-5-5", "claude-opus-5-6", *OLDER_MODELS}
 FIELDS = {
     *("model", "max_tokens", "messages", "system", "tools", "tool_choice", "output_config"),
-    *("cache_control", "metadata", "stop_sequences", "thinking", "stream", "temperature"),
+    *("cache_control", "metadata", "stop_sequences", "thinking", "stream", "temperature", "context_management"),
 }
 UNSUPPORTED_IN_SCHEMA = {"minimum", "maximum", "multipleOf", "minLength", "maxLength", "maxItems", "uniqueItems"}
 ERROR_TYPES = {
@@ -67,7 +67,7 @@ class Request:
         self.text = json.dumps(body)
         self.system = text_of(body.get("system", ""))
         self.prompt = text_of(body["messages"][0]["content"])
-        self.turn = len(body["messages"]) // 2
+        self.turn = sum(message["role"] == "assistant" for message in body["messages"])
         self.tools = {tool["name"]: tool["input_schema"]["properties"] for tool in body.get("tools", [])}
         self.schema = body.get("output_config", {}).get("format", {}).get("schema")
         self.persona_id = next(iter(re.findall(r"You are (\w+),", self.system)), None)
@@ -155,7 +155,8 @@ def check(body):
         require(tool["input_schema"]["type"] == "object", "tools.input_schema.type: must be object")
     if "format" in config:
         _check_schema(config["format"]["schema"], require)
-    _check_messages(body["messages"], require)
+    # The Claude Agent SDK sends its effort in a system message.
+    _check_messages([message for message in body["messages"] if message["role"] != "system"], require)
 
 
 def _check_schema(schema, require):
@@ -254,7 +255,8 @@ class ScriptedClaude(Loopback):
         self.usage.update(usage)
         if not isinstance(reply, dict):
             return reply
-        return {"id": "msg_1", "type": "message", "role": "assistant", "model": body["model"], **reply, "usage": usage}
+        message = {"id": f"msg_{request.turn}", "type": "message", "role": "assistant", "model": body["model"]}
+        return {**message, **reply, "usage": usage}
 
     def _prefix(self, request):
         schema = request.schema if self.schema_voids_cache else None

@@ -5,6 +5,7 @@ import re
 import time
 from collections.abc import Mapping, Sequence
 from email.utils import mktime_tz, parsedate_tz
+from urllib.parse import urlsplit
 
 from silab.errors import InputError
 from silab.journal.records import Trial, Turn, Usage
@@ -61,6 +62,18 @@ def http_fault(
     if should_retry == "true" or (should_retry != "false" and (status in (408, 409, 429) or status >= 500)):
         return PassingFault(said, retry_after=_retry_after(headers), throttled=status in (429, 503, 529))
     return TrialFault(said)
+
+
+def connection_fault(error: BaseException, address: str) -> PassingFault:
+    """The SDKs' aiohttp transport calls a dropped connection a connect timeout, so only the first cause tells."""
+    import aiohttp
+
+    cause: BaseException | None = error
+    while cause and not isinstance(cause, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError):
+        cause = cause.__cause__
+    if cause:
+        return PassingFault(f"cannot connect to {urlsplit(address).hostname}")
+    return PassingFault("the connection dropped or timed out", maybe_billed=True)
 
 
 def _retry_after(headers: Mapping[str, str]) -> float | None:

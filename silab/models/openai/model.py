@@ -12,8 +12,8 @@ from silab.content.answers import Choice
 from silab.content.schemas import reply_schema
 from silab.errors import InputError
 from silab.journal.records import Sampling, Trial, Turn
-from silab.models.base import Capabilities, PassingFault, Tools, ToolSpec
-from silab.models.http import as_error, http_fault, prompt_tokens, unless_cut
+from silab.models.base import Capabilities, Tools, ToolSpec
+from silab.models.http import as_error, connection_fault, http_fault, prompt_tokens, unless_cut
 from silab.models.openai.logprobs import Token, option_probabilities
 from silab.models.openai.replies import fits, read_reply
 from silab.models.openai.requests import answer_format, conversation, functions, is_openai, settings_sent
@@ -85,6 +85,9 @@ class OpenAIModel:
             self._tools_arrive |= turn.stop == "tools"
             if "response_format" in request:
                 return [self._checked_answer(trial, turn, tokens)]
+            if turn.stop == "cut_off" and not self._tools_arrive:
+                # It may have run on for want of its tools, so a resumed run asks again.
+                return [as_error(turn, turn.reason or "")]
             return [self._pause(trial, turns, turn, tools.specs) if turn.stop == "answer" else turn]
         except _Ignored as ignored:
             self._ignored_in_a_row.append(str(ignored))
@@ -113,8 +116,10 @@ class OpenAIModel:
 
     def _checked_answer(self, trial: Trial, turn: Turn, tokens: Sequence[Token]) -> Turn:
         with_tools = self._declined_tools.pop(trial.id, None)
-        if with_tools and not self._tools_arrive and with_tools < prompt_tokens(turn.usage) + LEAST_TOOL_TOKENS:
-            raise _Ignored(TOOLS_DROPPED)
+        if with_tools is not None:
+            self._tools_arrive |= with_tools >= prompt_tokens(turn.usage) + LEAST_TOOL_TOKENS
+            if not self._tools_arrive:
+                raise _Ignored(TOOLS_DROPPED)
         if turn.stop != "answer":
             return turn
         if not fits(turn.text, reply_schema(trial.answer, self._sampling.elicit)):
@@ -148,6 +153,4 @@ class OpenAIModel:
                 model=self._sampling.model,
             ) from None
         except (openai.APIConnectionError, httpx2.TransportError, aiohttp.ClientError) as error:
-            if isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout):
-                raise PassingFault(f"cannot connect to {urlsplit(self._base_url).hostname}") from None
-            raise PassingFault("the connection dropped or timed out", maybe_billed=True) from None
+            raise connection_fault(error, self._base_url) from None
