@@ -69,7 +69,8 @@ cells:
                   axis.bar(place, stats["mean"], yerr=margin, capsize=4, color=f"C{place}")
               else:
                   axis.text(place, 0.5, "no value", ha="center", rotation=90, transform=axis.get_xaxis_transform())
-          label(axis, metric, list(by_condition))
+          sizes = {condition: metrics.get(metric, {"n": 0})["n"] for condition, metrics in by_condition.items()}
+          label(axis, metric, [f"{condition} (n={n})" for condition, n in sizes.items()])
   - markdown: "## 2. Study overview"
   - code: show("overview")
   - markdown: "## 3. Key metrics explained"
