@@ -12,7 +12,7 @@ from silab.errors import InputError
 from silab.experiments import forum
 from silab.experiments.accuracy import analyse_survey
 from silab.experiments.audit import Audit
-from silab.experiments.base import Row, Summary
+from silab.experiments.base import Experiment, Row, Summary
 from silab.experiments.pilot import Pilot
 from silab.experiments.pilot_human import score_pilot
 from silab.experiments.pilot_results import SIMULATION_NOISE_ONLY, pilot_results
@@ -75,6 +75,14 @@ def _alone(run: Run, by: str | None, human: Path | None) -> Analysis:
             scores = score_pilot(experiment, outcomes.rows(), human)
             summary = {**summary, "scores": scores, "warnings": [SIMULATION_NOISE_ONLY]}
     return Analysis([run], summary, run.blocks(summary), [])
+
+
+def check_by(experiment: Experiment, by: str) -> None:
+    """Refuse an unknown field before a run is paid for."""
+    if isinstance(experiment, Pilot):
+        pilot_results(experiment, (), by)
+    else:
+        analyse_survey((), experiment.pack, by)
 
 
 def saved_surveys() -> list[Path]:

@@ -1,4 +1,4 @@
-"""`audit` and `survey` for Python. Arguments are named as the command line's flags."""
+"""`audit` and `survey` for Python. Arguments are named as the flags. Only a dry run returns None."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -6,8 +6,10 @@ from typing import Any, TypedDict, Unpack
 
 from silab.api.execute import execute
 from silab.api.jobs import Job, Settings, audit_job, survey_job
+from silab.api.preview import preview
 from silab.api.run import Run
 from silab.api.watch import Terminal
+from silab.report.blocks import plain
 
 
 class RunFlags(TypedDict, total=False):
@@ -33,15 +35,16 @@ def audit(
     where: Sequence[str] = (),
     robustness: bool = False,
     out: str | Path | None = None,
+    dry_run: bool = False,
     yes: bool = False,
     **flags: Unpack[RunFlags],
-) -> Run:
+) -> Run | None:
     """Run subjects through protocols and score them against people. The same call resumes."""
     settings = Settings(**flags)
     job = audit_job(
         settings, protocols=protocols, n=n, strategy=strategy, pack=pack, where=where, robustness=robustness
     )
-    return _carry_out(job, settings, out, yes)
+    return _carry_out(job, settings, out, dry_run, yes)
 
 
 def survey(
@@ -54,9 +57,10 @@ def survey(
     pack: str | Path | None = None,
     where: Sequence[str] = (),
     out: str | Path | None = None,
+    dry_run: bool = False,
     yes: bool = False,
     **flags: Unpack[RunFlags],
-) -> Run:
+) -> Run | None:
     """Ask personas their pack's held-out items, or your own `questions`. The same call resumes."""
     settings = Settings(**flags)
     job = survey_job(
@@ -69,12 +73,15 @@ def survey(
         where=where,
         questions=questions,
     )
-    return _carry_out(job, settings, out, yes)
+    return _carry_out(job, settings, out, dry_run, yes)
 
 
-def _carry_out(job: Job, settings: Settings, out: str | Path | None, yes: bool) -> Run:
-    terminal = Terminal(yes=yes)
-    run = execute(job, settings.limits(), Path(out).expanduser() if out else None, terminal)
+def _carry_out(job: Job, settings: Settings, out: str | Path | None, dry_run: bool, yes: bool) -> Run | None:
+    terminal, folder = Terminal(yes=yes), Path(out).expanduser() if out else None
+    if dry_run:
+        print(plain("\n".join(preview(job, settings.limits(), folder).lines())))
+        return None
+    run = execute(job, settings.limits(), folder, terminal)
     if run.exit_status:
         terminal.say(run.unfinished or f"Only {run.statuses['ok']:,} of {run.statuses.total():,} answers were usable.")
     return run

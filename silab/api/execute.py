@@ -18,10 +18,10 @@ from silab.api.preview import preview_of
 from silab.api.run import Run
 from silab.api.watch import Watcher
 from silab.content.rules import STRATEGIES
-from silab.errors import Unfinished
+from silab.errors import InputError, Unfinished
 from silab.experiments.base import Outcomes
 from silab.journal.in_flight import InFlight
-from silab.journal.manifest import Manifest, now
+from silab.journal.manifest import Manifest, now, read_manifest
 from silab.journal.records import Limits
 from silab.journal.store import JOURNAL_FILE, Journal
 from silab.models.prices import Price
@@ -40,7 +40,12 @@ Result = TypeVar("Result")
 def execute(job: Job, limits: Limits, out: Path | None = None, watcher: Watcher | None = None) -> Run:
     """Start or resume a run. One that stops early, as at its cap, comes back with `manifest.stopped` saying why."""
     with claim(job, limits, out, watcher) as claimed:
-        block_on(claimed.conduct)
+        try:
+            block_on(claimed.conduct)
+        except (InputError, KeyboardInterrupt):
+            if claimed.journal.totals().calls:
+                claimed.publish()
+            raise
         return claimed.publish()
 
 
@@ -77,6 +82,7 @@ class Claimed:
     manifest: Manifest
     price: Price | None
     watcher: Watcher
+    earlier: Manifest | None  # as the folder was found
 
     async def conduct(self, interrupt: Interrupt, pace: Pace | None = None) -> None:
         """Ask every open trial. Runs on one loop may share a `pace`."""
@@ -122,6 +128,19 @@ class Claimed:
 
     def _close(self, cause: BaseException | None) -> None:
         statuses, totals = self.journal.statuses(), self.journal.totals()
+        earlier, in_flight = self.earlier, InFlight(self.journal)
+        unchanged = earlier and (earlier.calls, earlier.unconfirmed_cost) == (totals.calls, in_flight.held())
+        if (
+            earlier
+            and earlier.state == "finished"
+            and unchanged
+            and isinstance(cause, InputError)
+            and not in_flight.open_batches()
+        ):
+            # A larger n that never got going, as without a key, leaves the finished run as it was.
+            self.journal.keep_first_trials(earlier.trials)
+            earlier.save(self.out)
+            return
         unasked = self.manifest.trials - statuses.total() + statuses["pending"]
         stopped = None
         if unasked > 0 or (cause and statuses["error"]):
@@ -134,7 +153,7 @@ class Claimed:
             "calls": totals.calls,
             "tokens": totals.usage,
             "cost": totals.cost,
-            "unconfirmed_cost": InFlight(self.journal).held(),
+            "unconfirmed_cost": in_flight.held(),
         }
         self.manifest.model_copy(update=update).save(self.out)
 
@@ -148,8 +167,9 @@ def claim(job: Job, limits: Limits, out: Path | None = None, watcher: Watcher | 
         if planned:
             watcher.begin(planned)
         with _storage_faults(out), folder.locked(out) as journal:
-            manifest = None
+            earlier = manifest = None
             if folder.has_paid_work(journal):
+                earlier = read_manifest(out)
                 job, manifest = folder.resume(job, journal, out)
             if not planned:
                 watcher.begin(planned := preview_of(job, limits, out, journal if manifest else None))
@@ -157,7 +177,7 @@ def claim(job: Job, limits: Limits, out: Path | None = None, watcher: Watcher | 
             if manifest.state != "finished":
                 manifest = folder.reopen(job, manifest, out, limits.base_url)
             manifest.save(out)
-            yield Claimed(job, limits, out, journal, manifest, planned.price, watcher)
+            yield Claimed(job, limits, out, journal, manifest, planned.price, watcher, earlier)
     finally:
         watcher.end()
 

@@ -54,7 +54,7 @@ def forum_job(
     content = {"rules": rulebook.rule_files, "skills": rulebook.skill_files, "scenario": files}
     # A checkout's scenarios are there to be edited. Only those packed in a wheel change by an upgrade.
     packed = "_bundled" in bundled("scenarios").parts and scenario.folder.is_relative_to(bundled("scenarios"))
-    return Job(validate(RunSpec, fields, "Run settings"), content, {} if packed else {"scenario": str(scenario.folder)})
+    return Job(validate(RunSpec, fields, "Run settings"), content, {} if packed else {"scenario": scenario.folder.name})
 
 
 def history_of(run: Run) -> History:

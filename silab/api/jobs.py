@@ -91,8 +91,8 @@ class Settings:
 class Job:
     spec: RunSpec
     content: Content
-    # The user's own content, as "folder" or "folder/file", with where it came from. A change to it refuses a resume,
-    # while a change to bundled content, as in an upgrade, leaves the run going on with its copy.
+    # The user's own content, as "folder" or "folder/file", with its name on disk: not its path, since folders move.
+    # A change to it refuses a resume. A change to bundled content, as in an upgrade, leaves a run on its own copy.
     own: dict[str, str] = field(default_factory=dict)
 
     @cached_property
@@ -125,14 +125,14 @@ def audit_job(
     names = listed(protocols)
     chosen = {protocol["protocol_id"]: protocol for protocol in select_protocols(names)}
     own = {
-        f"protocols/{select_protocols([name])[0]['protocol_id']}.json": str(Path(name).resolve())
+        f"protocols/{select_protocols([name])[0]['protocol_id']}.json": Path(name).name
         for name in names
         if name not in chosen and Path(name).is_file()
     }
     if n is None:
         n = LOCAL_AUDIT_N if settings.sampling().provider == "local" else AUDIT_N
     content = {"protocols": {f"{name}.json": json.dumps(protocol) for name, protocol in chosen.items()}}
-    params = {"protocols": list(chosen), "robustness": robustness}
+    params = {"protocols": sorted(chosen), "robustness": robustness}
     return pack_job("audit", settings, [strategy], n, pack, where, params, content, own)
 
 
@@ -176,7 +176,7 @@ def _pilot_job(
 
     if isinstance(questions, str | Path):
         path = Path(questions).expanduser()
-        questionnaire, origin = load_questionnaire(path), str(path.resolve())
+        questionnaire, origin = load_questionnaire(path), path.name
     else:
         questionnaire, origin = parse_questionnaire(dict(questions), "questions"), digest(questions)
     if settings.elicit is None and any(question.free_text for question in questionnaire.questions):
@@ -209,7 +209,7 @@ def pack_job(
     source = _pack_source(pack)
     personas, rulebook = load_pack(source), load_rulebook()
     if source != BUNDLED_PACK:
-        own = {**own, "pack": str(Path(source).expanduser().resolve())}
+        own = {**own, "pack": Path(source).expanduser().resolve().name}
     fields = {
         "kind": kind,
         "sampling": settings.sampling(),

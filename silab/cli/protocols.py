@@ -7,13 +7,13 @@ from typing import Literal
 
 from cyclopts import App
 
-from silab.cli.output import plain, print_blocks, print_json
+from silab.cli.output import print_blocks, print_json
 from silab.content.answers import number_text
 from silab.content.protocol_export import flat_lines, flat_row
 from silab.content.protocol_file import ALL, safe_name
 from silab.content.protocols import load_protocols, protocol_index, select_protocols
 from silab.errors import InputError, unknown
-from silab.report.blocks import Block, Notes, Table
+from silab.report.blocks import Block, Notes, Table, plain
 from silab.scoring.protocol import Anchor, Effect, Protocol
 
 app = App(name="protocols", help="List, show, add, check and export protocols.")

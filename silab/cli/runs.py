@@ -6,6 +6,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from silab.api.analyze import analyze, check_by
 from silab.api.execute import execute
 from silab.api.jobs import Job, Settings, audit_job, survey_job
 from silab.api.preview import Preview, preview
@@ -84,6 +85,7 @@ def survey(
     n_personas: Annotated[int | None, Parameter(alias="--n")] = None,
     repeats: int = 1,
     questions: Path | None = None,
+    by: str | None = None,
     pack: str | None = None,
     where: tuple[str, ...] = (),
     settings: RunSettings = DEFAULT_SETTINGS,
@@ -103,6 +105,8 @@ def survey(
         How often each persona answers each question.
     questions
         Your own questionnaire, in place of the held-out items: YAML, a spreadsheet or a Qualtrics .qsf.
+    by
+        Also give the results by this field, as `silab analyze` does.
     pack
         A folder of personas. Default: the 50 bundled ones, which are generated.
     where
@@ -118,21 +122,25 @@ def survey(
         where=where,
         questions=questions,
     )
-    return _carry_out(job, settings, output)
+    return _carry_out(job, settings, output, by)
 
 
-def _carry_out(job: Job, settings: Settings, output: Output) -> int:
+def _carry_out(job: Job, settings: Settings, output: Output, by: str | None = None) -> int:
+    if by:
+        check_by(job.experiment, by)
     if output.dry_run:
         _show(preview(job, settings.limits(), output.out), as_json=output.json)
         return 0
     run = execute(job, settings.limits(), output.out, Terminal(yes=output.yes))
+    split = analyze([run.path], by=by)[0] if by else None
+    blocks = split.blocks if split else run.blocks()
     if output.json:
-        print_json(run.summary)
-        for block in run.blocks():
+        print_json(split.summary if split else run.summary)
+        for block in blocks:
             if isinstance(block, Notes) and block.title in ("UNFINISHED", "This run"):
                 tell("\n".join(block.lines))
     else:
-        print_blocks(run.blocks())
+        print_blocks(blocks)
         if run.unfinished:
             tell(f"silab: {run.unfinished}")
     tell(f"Saved in {run.path}")

@@ -12,7 +12,7 @@ from silab.content import tables
 from silab.content.questionnaires import Asked
 from silab.content.tables.cells import fold
 from silab.errors import InputError, unknown
-from silab.experiments.pilot_human import answer_value
+from silab.experiments.pilot_people import AnswerColumn
 from silab.experiments.score_files import probabilities_in, text_in
 from silab.experiments.score_tally import answer_in
 from silab.scoring.samples import Distribution
@@ -162,10 +162,11 @@ def human_answers(
         if simulated.column == "question_id" and not question and asked:
             value = table.require(asked)
         wanted = [(protocol, simulated.provenance.get("protocol_id")), (question, asked), (condition, name)]
+        known = AnswerColumn(table, value, questions[asked]) if asked in questions else None
         for row in table.rows():
             if any(_differs(row, column, text) for column, text in wanted):
                 continue
-            number = answer_value(row, value, questions[asked]) if asked in questions else _value(row, value, simulated)
+            number = known.value(row) if known else _value(row, value, simulated)
             if number is None:
                 continue
             for column in (persona, *([condition] if condition and name else [])):

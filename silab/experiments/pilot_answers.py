@@ -81,7 +81,8 @@ class Gathered:
         if self.question.several and self.question.correct is None:
             return {}
         if row["probabilities"]:
-            return {float(key): p for key, p in row["probabilities"].items() if key not in self.question.off_scale}
+            shares = row["probabilities"].items()
+            return {float(key): p for key, p in shares if key not in self.question.off_scale and key[0] != "["}
         return {} if row["value"] is None else {row["value"]: 1.0}
 
     def column(self, name: object) -> Floats:

@@ -1,95 +1,23 @@
 """A pilot against real answers to the same questionnaire, on the three axes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from silab.content import tables
 from silab.content.answers import number_text
-from silab.content.questionnaires import Asked, Questionnaire
-from silab.errors import InputError, unknown
+from silab.content.questionnaires import Asked
+from silab.errors import InputError
 from silab.experiments.base import Row, Summary
 from silab.experiments.pilot import Pilot, factor_column
 from silab.experiments.pilot_answers import has_mean, span
+from silab.experiments.pilot_people import Person, read_people
 from silab.experiments.scores import score_rows
 from silab.scoring.own_people import with_human_results
 from silab.scoring.protocol import Protocol
 from silab.scoring.samples import Sample
 
 EVERYONE = "everyone"
-UNBOUNDED = 1e15
-
-
-@dataclass(frozen=True)
-class Person:
-    persona_id: str | None
-    cell: dict[str, str]
-    values: dict[str, float]  # by question id; off-scale and blank answers are left out
-
-
-def read_people(path: Path, questionnaire: Questionnaire) -> Iterator[Person]:
-    """A file like the wide export: a row a person, a column for each factor and question, as labels or codes."""
-    table = tables.read_table(path, expect=[*questionnaire.factors, *(one.id for one in questionnaire.questions)])
-    factors = {factor: table.require(factor) for factor in questionnaire.factors}
-    questions = [one for one in questionnaire.questions if not one.free_text and not one.several]
-    columns = {one.id: column for one in questions if (column := table.find(one.id))}
-    if not columns:
-        table.require(*(one.id for one in questions or questionnaire.questions))
-    persona = table.find("persona_id")
-    for row in table.rows():
-        cell = {
-            factor: _level(row, column, questionnaire.factors[factor], table.value_labels.get(column, {}))
-            for factor, column in factors.items()
-        }
-        values = {one.id: answer_value(row, columns[one.id], one) for one in questions if one.id in columns}
-        given = {name: value for name, value in values.items() if value is not None}
-        yield Person(row.text(persona) if persona else None, cell, given)
-
-
-def _match(text: str, labels: Iterable[str]) -> str | None:
-    def folded(label: str) -> str:
-        return " ".join(label.casefold().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").split())
-
-    return next((label for label in labels if folded(label) == folded(text)), None)
-
-
-def _level(row: tables.Row, column: str, levels: Iterable[str], labelled: Mapping[float | str, str]) -> str:
-    text = row.text(column) or ""
-    codes = {code if isinstance(code, str) else number_text(code): label for code, label in labelled.items()}
-    level = _match(codes.get(text, text), levels)
-    if level is None:
-        raise InputError(f"{row.place}: {unknown(f'level of {column}', text, levels)}")
-    return level
-
-
-def answer_value(row: tables.Row, column: str, question: Asked) -> float | None:
-    """From a label or a code. None for a blank or an off-scale answer."""
-    text = row.text(column)
-    if text is None:
-        return None
-    if label := _match(text, [*question.choices, *question.off_scale]):
-        return question.choices.get(label)
-    if question.choices and text != "NA" and not text.lstrip("-")[:1].isdigit():
-        raise InputError(
-            f"{row.place}: {unknown(f'answer to {column}', text, [*question.choices, *question.off_scale])}"
-        )
-    number = row.number(column)
-    if number is None or number in off_scale_codes(question).values():
-        return None
-    low, high = span(question) or (-UNBOUNDED, UNBOUNDED)
-    if not (number in question.choices.values() if question.choices else low <= number <= high):
-        raise InputError(f"{row.place}: {number:g} is no possible answer to {column}. Leave it blank if it is missing.")
-    return number
-
-
-def off_scale_codes(question: Asked) -> dict[str, float]:
-    """The questionnaire's own codes, and for the rest the first of -1, -2 and so on that are below all others."""
-    codes = dict(question.off_scale_codes)
-    for label in question.off_scale:
-        if label not in codes:
-            codes[label] = min(0, *question.choices.values(), *codes.values()) // 1 - 1
-    return codes
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from silab.errors import InputError
 from silab.experiments.audit import Audit
 from silab.experiments.base import Experiment, Row
 from silab.experiments.pilot import Pilot, factor_column
-from silab.experiments.pilot_human import off_scale_codes
+from silab.experiments.pilot_people import off_scale_codes
 from silab.experiments.survey import Survey
 
 Cell = str | float | None

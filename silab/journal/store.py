@@ -25,7 +25,6 @@ PAGE = 500
 
 _SCHEMA = Path(__file__).with_name("schema.sql")
 _ANSWER: TypeAdapter[Answer] = TypeAdapter(Answer)
-_OPEN = "(status IS NULL OR status = 'error')"
 
 
 @dataclass(frozen=True)
@@ -109,14 +108,28 @@ class Journal:
         return self._trials("id = ?", trial_id)[0][1]
 
     def pending(self, round_number: int) -> Iterator[Trial]:
-        """The round's trials that have no outcome or ended in `error`, each once, a page in memory at a time."""
-        after = 0
-        while page := self._trials(f"round = ? AND seq > ? AND {_OPEN} ORDER BY seq LIMIT {PAGE}", round_number, after):
+        """The round's unasked trials, a page in memory at a time, and then those that had ended in `error`."""
+        errors = self.db.execute(
+            "SELECT id FROM trials WHERE round = ? AND status = 'error'", (round_number,)
+        ).fetchall()
+        unasked, after = f"round = ? AND seq > ? AND status IS NULL ORDER BY seq LIMIT {PAGE}", 0
+        while page := self._trials(unasked, round_number, after):
             after = page[-1][0]
             yield from (trial for _, trial in page)
+        yield from (self.trial(id_) for (id_,) in errors)
+
+    def failed_before(self, trial_id: str) -> bool:
+        query = "SELECT 1 FROM trials WHERE id = ? AND status = 'error'"
+        return self.db.execute(query, (trial_id,)).fetchone() is not None
+
+    def keep_first_trials(self, count: int) -> None:
+        with self.db:
+            self.db.execute(
+                "DELETE FROM trials WHERE seq NOT IN (SELECT seq FROM trials ORDER BY seq LIMIT ?)", (count,)
+            )
 
     def has_pending(self, round_number: int) -> bool:
-        query = f"SELECT 1 FROM trials WHERE round = ? AND {_OPEN} LIMIT 1"
+        query = "SELECT 1 FROM trials WHERE round = ? AND (status IS NULL OR status = 'error') LIMIT 1"
         return self.db.execute(query, (round_number,)).fetchone() is not None
 
     def turns(self, trial_id: str) -> list[Turn]:

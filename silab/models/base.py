@@ -54,6 +54,10 @@ class TrialFault(Exception):
     """The provider rejects this trial, and others may still succeed."""
 
 
+class BatchGone(Exception):
+    """The provider has no batch of this id for this key, or no longer has its results."""
+
+
 class Model(Protocol):
     """Built as `Model(sampling, base_url)`, which does no I/O and raises `InputError` for a setting that it refuses.
 

@@ -1,15 +1,16 @@
 """The scheduler that sends calls as batches: one wave for each turn of the tool loop."""
 
+import time
 from collections import Counter
 from collections.abc import Awaitable, Callable
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from functools import partial
 from typing import TypeVar
 
 from silab.errors import InputError, Unfinished
 from silab.journal.in_flight import Batch, InFlight, new_batch_tag
 from silab.journal.records import Turn
-from silab.models.base import Batching, PassingFault, TrialFault
+from silab.models.base import BatchGone, Batching, PassingFault, TrialFault
 from silab.runner.desk import Desk
 from silab.runner.pace import TRIES, wait_after
 
@@ -19,6 +20,7 @@ MOST_BYTES = 16_000_000
 FIRST_POLL = 0.1
 LONGEST_POLL = 60.0
 CLOCK_SKEW = 900.0
+RESULTS_KEPT_DAYS = 29
 
 Result = TypeVar("Result")
 
@@ -49,6 +51,10 @@ class Batches:
             if not desk.budget.fits(amount):
                 if not sent and not requests:
                     raise desk.budget.exhausted(amount)
+                desk.say_once(
+                    "--max-cost must cover the worst case of every call in a wave, so this turn takes several waves,"
+                    " each of up to a day. A higher cap or a lower --max-tokens makes them fewer."
+                )
                 break
             desk.budget.held += amount
             requests[trial.id] = (self._model.request(trial, turns, tools), amount)
@@ -81,7 +87,8 @@ class Batches:
         try:
             provider_id = await self._patiently(submit)
         except InputError:
-            self._in_flight.close_batch(tag, was_sent=in_doubt)
+            if not in_doubt:  # else it stays open, and the next run looks for it
+                self._in_flight.close_batch(tag, was_sent=False)
             raise
         self._in_flight.name_batch(tag, provider_id)
         self._desk.progress.say(f"Sent batch {provider_id} of {batch.size:,} calls. It may take up to a day.")
@@ -89,13 +96,26 @@ class Batches:
     async def collect(self) -> None:
         """Wait for every batch in flight, whichever process sent it, and commit its results."""
         for batch in self._in_flight.open_batches():
-            provider_id = batch.provider_id or await self._find(batch)
-            if provider_id:
-                self._in_flight.name_batch(batch.tag, provider_id)
-                await self._wait(provider_id)
-                await self._patiently(partial(self._commit_results, batch, provider_id))
-            self._in_flight.close_batch(batch.tag, was_sent=provider_id is not None)
+            try:
+                was_sent = await self._collect(batch)
+            except BatchGone as gone:
+                if time.time() - batch.sent_at < RESULTS_KEPT_DAYS * 86_400:
+                    raise InputError(
+                        f"The provider does not have batch {gone} for this key. Use a key of the workspace that sent"
+                        f" it. A deleted batch is given up {RESULTS_KEPT_DAYS} days after it was sent."
+                    ) from None
+                self._desk.progress.say(f"The results of batch {gone} are no longer kept, so its calls are made again.")
+                was_sent = True
+            self._in_flight.close_batch(batch.tag, was_sent=was_sent)
         self._desk.budget.recount_holds()
+
+    async def _collect(self, batch: Batch) -> bool:
+        provider_id = batch.provider_id or await self._find(batch)
+        if provider_id:
+            self._in_flight.name_batch(batch.tag, provider_id)
+            await self._wait(provider_id)
+            await self._patiently(partial(self._commit_results, batch, provider_id))
+        return provider_id is not None
 
     async def _find(self, batch: Batch) -> str | None:
         """The id of a batch whose receipt was lost, or None if the provider never had it."""
@@ -103,9 +123,10 @@ class Batches:
         known = self._in_flight.batch_ids()
         for candidate in recent:
             if candidate not in known:
-                await self._wait(candidate)
-                if (await self._patiently(partial(self._first_id, candidate))).endswith(batch.tag):
-                    return candidate
+                with suppress(BatchGone):  # then it is someone else's, or too old to be of use
+                    await self._wait(candidate)
+                    if (await self._patiently(partial(self._first_id, candidate))).endswith(batch.tag):
+                        return candidate
         return None
 
     async def _first_id(self, provider_id: str) -> str:

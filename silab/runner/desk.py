@@ -82,10 +82,8 @@ class Desk:
             outcome = Outcome(status="invalid", text=turns[-1].text, reason=f"no answer after {MOST_TURNS} turns")
         costed = [(turn, self.budget.cost(turn)) for turn in new]
         self.budget.spent += sum(cost or 0 for _, cost in costed)
-        self.journal.record(trial.id, costed, outcome, hold)
+        self._record(trial, costed, outcome, hold)
         self.replies += 1
-        if outcome is not None:
-            self._ended(outcome)
         return outcome
 
     def reject(self, trial: Trial, fault: Exception) -> None:
@@ -95,13 +93,20 @@ class Desk:
             self.halt.stop(InputError(f"{self.sampling.model} rejected the request ({fault})."))
 
     def fail(self, trial: Trial, reason: str) -> None:
-        outcome = Outcome(status="error", reason=reason)
-        self.journal.record(trial.id, (), outcome)
-        self._ended(outcome)
+        self._record(trial, (), Outcome(status="error", reason=reason), None)
 
-    def _ended(self, outcome: Outcome) -> None:
+    def _record(
+        self, trial: Trial, turns: Sequence[tuple[Turn, float | None]], outcome: Outcome | None, hold: int | None
+    ) -> None:
+        if outcome is not None and outcome.status != "error":
+            self._failures_in_a_row = 0
+        elif outcome is not None:
+            # A resumed run asks its old errors one after another, which says nothing new about the provider.
+            self._failures_in_a_row += not self.journal.failed_before(trial.id)
+        self.journal.record(trial.id, turns, outcome, hold)
+        if outcome is None:
+            return
         self.progress.answered(self.budget.spent)
-        self._failures_in_a_row = self._failures_in_a_row + 1 if outcome.status == "error" else 0
         if self._failures_in_a_row >= MOST_FAILURES_IN_A_ROW:
             self.halt.stop(Unfinished(f"Stopped after {MOST_FAILURES_IN_A_ROW} errors in a row: {outcome.reason}."))
 

@@ -68,7 +68,7 @@ class Live:
             await desk.run_tools(trial, turns, tools)
             try:
                 if await self._call(trial, turns, tools):
-                    return None
+                    return
                 tries = 0
             except TrialFault as fault:
                 desk.reject(trial, fault)

@@ -11,7 +11,7 @@ import pytest
 import statsmodels.formula.api as smf
 from statsmodels.stats.power import TTestIndPower
 
-from silab import Run
+from silab import InputError, Run
 from silab.content.rules import STRATEGIES
 from tests.scripted import Fault, answer, say, subject
 
@@ -285,3 +285,52 @@ def test_the_report_plots_the_cells_and_takes_a_field_and_real_answers(silab, pi
     assert "tip by party" in page
     assert "tip by gift" in page
     assert "clerk, coupon" in Path("run/figures/cells-0.svg").read_text(encoding="utf-8")
+
+
+def people_values(path, question):
+    from silab.content.questionnaires import parse_questionnaire
+    from silab.experiments.pilot_people import read_people
+
+    questionnaire = parse_questionnaire([{"id": "q", "text": "Well?", **question}], "test")
+    return [person.values["q"] for person in read_people(path, questionnaire)]
+
+
+def test_numeral_labels_are_told_from_codes_by_the_whole_column(tmp_path):
+    counts, path = {"scale": ["0", "1", "2", "3 or more"]}, tmp_path / "people.csv"
+    for cells, values in (("4 2 1", [4, 2, 1]), ("0 2 1", [1, 3, 2])):
+        path.write_text("\n".join(["q", *cells.split()]))
+        assert people_values(path, counts) == values
+    for cells in ("2 1", "0 2 4"):
+        path.write_text("\n".join(["q", *cells.split()]))
+        with pytest.raises(InputError, match="label or another's code"):
+            people_values(path, counts)
+
+
+def test_a_files_own_value_labels_decide_what_its_codes_mean(tmp_path):
+    path = tmp_path / "people.sav"
+    pyreadstat.write_sav(pandas.DataFrame({"q": [2, 2, 1]}), path, variable_value_labels={"q": {1: "No", 2: "Yes"}})
+    assert people_values(path, {"options": ["Yes", "No"]}) == [1, 1, 2]
+
+
+def test_a_scored_list_with_an_off_scale_option_pools_its_probabilities(pilot):
+    text = "questions: [{id: q, text: Which?, several: [A1, B2], correct: [A1], off_scale: [Unsure]}]"
+    assert pilot(text, "--elicit", "distribution", "--n-personas", 4).code == 0
+    assert 0 < result("q")["mean"]["estimate"] < 1
+
+
+def test_by_is_checked_before_anything_is_paid(silab, claude, pilot):
+    assert "'party'" in pilot(DESIGN, "--by", "prty").err
+    assert "'party'" in silab("survey", *claude.flags, "--by", "prty").err
+    assert not claude.requests
+    assert "tip by party" in pilot(DESIGN, "--n-personas", 4, "--by", "party").out
+
+
+def test_a_moved_project_resumes(silab, claude, monkeypatch, tmp_path):
+    for name in ("before", "after"):
+        folder = tmp_path / name
+        folder.mkdir() if name == "before" else (tmp_path / "before").rename(folder)
+        monkeypatch.chdir(folder)
+        Path("questions.yaml").write_text(DESIGN)
+        assert silab("survey", "--questions", "questions.yaml", *claude.flags, "--n-personas", 4).code == 0
+        monkeypatch.chdir(tmp_path)
+    assert len(claude.requests) == 12

@@ -1,6 +1,6 @@
 import pytest
 
-from silab import Run
+from silab import InputError, Run
 from silab.journal.in_flight import InFlight
 from tests.runner.test_faults import AUDIT, failing, start, statuses, until
 from tests.scripted import GARBAGE, Fault, flaky
@@ -88,3 +88,31 @@ def test_faults_and_a_kill_pay_for_each_call_once(silab, claude):
     assert silab(*AUDIT, *claude.flags, "--n", 40, "--batch", *TOOLS).code == 0
     assert statuses() == {"ok": 40}
     assert claude.billed.total() == Run("run").manifest.calls == 120
+
+
+def test_a_batch_in_doubt_stays_open_when_the_search_for_it_fails(silab, claude, monkeypatch):
+    async def refused(*arguments):
+        raise InputError("no access")
+
+    claude.lose_batch_receipts = 1
+    with monkeypatch.context() as patch:
+        patch.setattr("silab.models.anthropic.AnthropicModel.recent_batches", refused)
+        assert silab(*AUDIT, *claude.flags, "--n", 4, "--batch").code == 2
+
+    assert silab(*AUDIT, *claude.flags, "--n", 4, "--batch").code == 0
+    assert claude.billed.total() == 4
+
+
+def test_a_batch_that_is_gone_is_named_and_given_up_once_its_results_would_have_expired(silab, claude, monkeypatch):
+    async def forget(halt, seconds):
+        claude.batches.clear()
+
+    claude.batches_end = False
+    with monkeypatch.context() as patch:
+        patch.setattr("silab.runner.desk.Halt.sleep", forget)
+        done = silab(*AUDIT, *claude.flags, "--n", 4, "--batch")
+    assert done.code == 2
+    assert "does not have batch msgbatch_0" in done.err
+
+    monkeypatch.setattr("silab.runner.batches.RESULTS_KEPT_DAYS", 0)
+    assert silab(*AUDIT, *claude.flags, "--n", 4).code == 0

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from silab import Run
-from tests.runner.test_faults import AUDIT, statuses
+from tests.runner.test_faults import AUDIT, failing, statuses
 from tests.scripted import DROP, Fault, subject
 
 SONNET = {"input_tokens": 2, "cache_read_input_tokens": 0.2, "cache_creation_input_tokens": 2.5, "output_tokens": 10}
@@ -19,12 +19,14 @@ def test_spending_never_passes_the_cap(silab, claude, seed):
     draw = random.Random(seed)
     max_tokens, batch = draw.choice([100, 1000, 4000]), seed % 3 == 0
 
+    dropping = 0.6 if seed % 3 == 1 else 0.05
+
     def costly(request):
         luck = draw.random()
         if luck < 0.1:
             raise Fault(529)
         used = draw.choice([max_tokens, draw.randint(1, max_tokens)])
-        return DROP if luck < 0.15 else {**subject(request), "usage": {"output_tokens": used}}
+        return DROP if luck < 0.1 + dropping else {**subject(request), "usage": {"output_tokens": used}}
 
     claude.script = costly
     flags = [
@@ -64,3 +66,9 @@ def test_an_unknown_price_is_never_zero_and_cannot_be_capped(silab, claude):
     assert Run("run").manifest.cost is None
     assert [row["cost"] for row in Run("run").rows()] == [None, None]
     assert silab(*flags, "--n", 4, "--max-cost", 5, "--price", 4, 20).code == 0
+
+
+def test_a_dropped_reply_keeps_counting_against_the_cap(silab, claude):
+    claude.script = failing(DROP)
+    assert silab(*AUDIT, *claude.flags, "--n", 2, "--max-cost", 1).code == 0
+    assert Run("run").manifest.unconfirmed_cost > 0

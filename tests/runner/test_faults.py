@@ -226,3 +226,29 @@ def test_faults_and_kills_leave_every_trial_answered_once(silab, claude):
     assert statuses() == {"ok": 50}
     assert Run("run").manifest.calls == len(claude.billed) == 150
     assert claude.billed.total() <= 150 + 2 * 8
+
+
+def test_old_errors_do_not_keep_new_trials_from_being_asked(silab, claude, monkeypatch):
+    def reject_one_condition(request):
+        if "saved" not in request.prompt and len(claude.requests) > 1:
+            raise Fault(400, "filtered")
+        return subject(request)
+
+    monkeypatch.setattr("silab.runner.desk.MOST_FAILURES_IN_A_ROW", 3)
+    claude.script = reject_one_condition
+    for n in (6, 8):
+        silab(
+            "audit", "--protocols", "risky_choice_framing", "--out", "run", *claude.flags, "--n", n, "--concurrency", 1
+        )
+        assert statuses() == {"ok": n, "error": n}
+
+
+def test_a_larger_n_that_cannot_start_leaves_the_finished_run_as_it_was(silab, claude, monkeypatch):
+    silab(*AUDIT, *claude.flags, "--n", 4)
+    scores = Path("run/scores.json").read_text()
+    monkeypatch.delenv("ANTHROPIC_API_KEY")
+
+    assert silab(*AUDIT, *claude.flags, "--n", 400).code == 2
+    assert Path("run/scores.json").read_text() == scores
+    assert silab(*AUDIT, *claude.flags, "--n", 4).code == 0
+    assert statuses() == {"ok": 4}

@@ -10,8 +10,8 @@ from pydantic_core import to_json
 from silab.errors import InputError
 from silab.journal.records import Sampling, Trial, Turn
 from silab.models.anthropic.messages import build_request, read_reply, settings_sent
-from silab.models.base import Capabilities, PassingFault, Tools
-from silab.models.http import cut_prompt_reason, http_fault
+from silab.models.base import BatchGone, Capabilities, PassingFault, Tools
+from silab.models.http import connection_fault, cut_prompt_reason, http_fault
 from silab.settings import setting
 
 if TYPE_CHECKING:
@@ -100,11 +100,15 @@ class AnthropicModel:
         return found
 
     async def batch_ended(self, batch_id: str) -> bool:
-        with self._faults():
-            return (await self._client.messages.batches.retrieve(batch_id)).processing_status == "ended"
+        with self._faults(batch_id):
+            batch = await self._client.messages.batches.retrieve(batch_id)
+            ended = batch.processing_status == "ended"
+            if batch.archived_at or (ended and not batch.results_url):
+                raise BatchGone(batch_id)
+            return ended
 
     async def batch_results(self, batch_id: str) -> AsyncGenerator[tuple[str, Turn | Exception], None]:
-        with self._faults():
+        with self._faults(batch_id):
             results = await self._client.messages.batches.results(batch_id)
             try:
                 async for item in results:
@@ -128,7 +132,7 @@ class AnthropicModel:
         return http_fault(status, message, headers, code=code, key=self._key, key_variable=KEY_VARIABLE, model=model)
 
     @contextmanager
-    def _faults(self) -> Iterator[None]:
+    def _faults(self, batch_id: str | None = None) -> Iterator[None]:
         import aiohttp
         import anthropic
         import httpx2
@@ -137,11 +141,11 @@ class AnthropicModel:
         try:
             yield
         except anthropic.APIStatusError as error:
+            if batch_id and error.status_code == 404:
+                raise BatchGone(batch_id) from None
             message, code = error.api_message or error.message, f"{error.type} {error.error_code}"
             raise self._fault(error.status_code, str(message), error.response.headers, code) from None
         except (anthropic.APIConnectionError, httpx2.TransportError, aiohttp.ClientError) as error:
-            if isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout):
-                raise PassingFault(f"cannot connect to {httpx2.URL(self._base_url).host}") from None
-            raise PassingFault("the connection dropped or timed out", maybe_billed=True) from None
+            raise connection_fault(error, self._base_url) from None
         except (json.JSONDecodeError, UnicodeDecodeError, KeyError, AttributeError):
             raise PassingFault("the provider's reply was malformed", maybe_billed=True) from None

@@ -14,7 +14,7 @@ from silab.models.local.spelling import END, Complete, Prefix, Spelt
 NextTokens = Callable[[str], Mapping[str, float]]
 Key = TypeVar("Key")
 
-NEGLIGIBLE = 0.005
+NEGLIGIBLE = 0.015
 TOKENS_BEFORE_A_FULL_STOP = 15
 _SENTENCE_END = re.compile(r"(?:[^\W\d]{3}\.|[!?])[\"')]?$")
 

@@ -14,7 +14,8 @@ from silab.models.local.spelling import LabelPrefix, Labels, ListPrefix, Prefix,
 from silab.seeds import seeded
 
 # A prefix with this share of the valid probability is followed exactly. Lighter ones are thinned.
-GRAINS = {"choice": 0.02, "number": 0.125, "several": 0.2}
+GRAINS = {"choice": 0.05, "number": 0.125, "long": 0.3, "several": 0.4}
+LONG_FROM = 1000  # each digit of a number costs passes, so long ones are thinned harder
 MODULES_GRAIN = 0.34  # only one list is drawn, so a few candidates are enough
 
 Message = dict[str, str]
@@ -143,7 +144,8 @@ class Subject:
         prefix = empty_prefix(form)
         if isinstance(prefix, LabelPrefix | ListPrefix):
             self._require_writable(prefix.labels)
-        return prefix, GRAINS[form.kind]
+        long = isinstance(form, Number) and (form.max is None or form.max >= LONG_FROM)
+        return prefix, GRAINS["long" if long else form.kind]
 
     def _require_writable(self, labels: Labels) -> None:
         """Otherwise one option would silently get no probability."""

@@ -1,0 +1,82 @@
+"""The manual's examples run, its other commands parse, and its links lead somewhere."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from silab.cli.main import app
+from tests.conftest import ROOT
+
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.M | re.S)
+
+
+def commands(text):
+    """Each `silab` line, as (arguments, the file that its output goes to)."""
+    for line in re.findall(r"^ *silab ([a-z]+(?: .*)?)$", text.replace("\\\n", " "), re.M):
+        words = shlex.split(line, comments=True)
+        yield (words[:-2], words[-1]) if words[-2:-1] == [">"] else (words, None)
+
+
+@pytest.fixture
+def scripted_default(claude, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("ANTHROPIC_BASE_URL", claude.url)
+    monkeypatch.setenv("SILAB_MODEL", "haiku")
+
+
+def follow(silab, script):
+    for arguments, target in commands(script):
+        done = silab(*arguments)
+        assert done.code == 0, (arguments, done.err)
+        if target:
+            Path(target).write_text(done.out, encoding="utf-8", newline="")
+    return done
+
+
+def test_the_audit_page(silab, scripted_default):
+    assert "risky_choice_framing" in follow(silab, "".join(blocks("audit.md", "sh"))).out
+
+
+def test_the_pilot_page(silab, scripted_default):
+    Path("delay.yaml").write_text(blocks("pilot.md", "yaml")[0])
+    *steps, with_people = blocks("pilot.md", "sh")
+    follow(silab, "".join(steps))
+    Path("delay.csv").rename("people.csv")
+    assert "anger by offer" in follow(silab, with_people).out
+
+
+def test_the_python_page(scripted_default):
+    names = {}
+    exec("".join(blocks("python.md", "python")), names)
+    assert len(names["frame"]) == 20
+
+
+@pytest.mark.slow
+def test_the_example_notebook(scripted_default):
+    import nbclient
+    import nbformat
+
+    notebook = nbclient.execute(nbformat.read(ROOT / "examples" / "audit.ipynb", as_version=4), timeout=300)
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert "12/12" in "".join(output.get("text", "") for output in outputs)
+    assert "<table" in next(output["data"]["text/html"] for output in outputs if "data" in output)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_commands_parse_and_links_lead_somewhere(page):
+    text = page.read_text(encoding="utf-8")
+    code = re.findall(r"^```sh\n(.*?)^```", text, re.M | re.S) + re.findall(r"^(?:    .*\n)+", text, re.M)
+    for arguments, _ in commands("".join(code)):
+        app.parse_args(arguments, exit_on_error=False, print_error=False)
+    for target, heading in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        if heading:
+            titles = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.M)
+            assert heading in [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles], target
