@@ -182,9 +182,7 @@ async def test_faults_are_sorted_and_left_to_the_runner(provider, fault, kind):
 
 
 @remote_providers
-async def test_a_lost_reply_may_have_been_billed(provider, request):
-    if provider.name.startswith("anthropic"):
-        request.applymarker(pytest.mark.xfail(reason="it does not use http.connection_fault yet"))
+async def test_a_lost_reply_may_have_been_billed(provider):
     provider.server.script = lambda request: DROP
     with pytest.raises(PassingFault) as raised:
         await provider.ask()
