@@ -59,7 +59,7 @@ def test_codes_become_words_weights_and_answers(build):
         CLEAN.replace("age,pet,job,q1,wt", "AGE,Pet,JOB,Q1,Wt").replace("\n", "\r\n,,,,\r\n"),
         CLEAN.replace("80,1,", "80.0,1.0,").replace("-9", "NA"),
         "Town survey\n\n" + CLEAN,
-        gzip.compress(CLEAN.encode()),
+        gzip.compress(CLEAN.encode(), mtime=0),
     ],
 )
 def test_a_file_saved_another_way_builds_the_same_pack(build, data):
