@@ -5,16 +5,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from silab.content.reader import vocabulary as v
-from silab.content.reader.clauses import MENTION, Mention, Stance, clauses, mentions, sentences, stance, withdrawn
-from silab.content.reader.options import named_exactly, with_mentions
+from silab.content.reader.afterthoughts import asserted, following, withdrawn
+from silab.content.reader.clauses import MENTION, Mention, Stance, mentions, sentences, stance
+from silab.content.reader.options import may_mean_longer, named_exactly, with_mentions
 from silab.content.reader.replies import answer_part, speaks_as_machine, spelled
-from silab.content.reader.tokens import Token, tokenize
+from silab.content.reader.tokens import PUNCTUATION, Token, tokenize
 
 _MOST_UNGRADED_OPTIONS = 3
 _LIST_WORDS = frozenset({",", "and", "+", "the", "card", "also", "plus", "option", "letter", "number"})
 _SPOILERS = v.NEGATIONS | v.REVERSALS | v.HEDGES | v.WEAKER | {MENTION, "when", "only"}
 _COMPARISONS = (["over"], ["over", "option"], ["to"], ["out", "of"], ["rather", "than"], ["instead", "of"])
-_ECHOES = v.FILLERS | {"i", "can", "am", "it", "is", "really", "think", "at", "all"}
+_ECHOES = v.FILLERS | {"i", "can", "am", "it", "is", "really", "think", "at", "all", "way"}
+# Only a short subject, which leaves no room for another's view: "liberals feel spending should be ...".
+_OPINION = r"(?:i (?:would )?(?:think|believe|feel|say) (?:that )?)?"
+_PROPOSAL = re.compile(_OPINION + r"(?:the |federal |government )?\w+(?: (?:on|for) (?:the )?\w+)? should be")
+_FACT = re.compile(_OPINION + r"(?:\w+ is(?: an?)?|(?:the )?\w+ (?:costs|takes))")
 
 
 def read_answer(text: str, options: Sequence[str]) -> str | None:
@@ -28,7 +33,7 @@ def read_answer(text: str, options: Sequence[str]) -> str | None:
     if len(named) != 1:
         return None
     option = named.pop()
-    return None if _is_contradicted(option, chosen, tokens) else option
+    return None if _is_contradicted(option, chosen, tokens) or may_mean_longer(option, options, tokens) else option
 
 
 def read_several(text: str, options: Sequence[str]) -> list[str] | None:
@@ -68,7 +73,9 @@ def _judged(tokens: list[Token], options: Sequence[str], frame: frozenset[str]) 
     words = {option: {token.text for token in tokenize(option)} for option in options}
     has_degrees = any(own & v.DEGREES for own in words.values())
     judged = []
-    for mention in mentions(tokens):
+    for at, mention in enumerate(mentions(tokens)):
+        if at == 0 and not set(mention.lead) <= frame:
+            mention = _without_subject(mention, tokens)
         own = {word for option in mention.token.options for word in words[option]}
         if own & v.AMOUNTS:
             mention = _without_verb(mention)
@@ -106,7 +113,7 @@ def _tail_fits(mention: Mention) -> bool:
     if tail[-1] == MENTION and tail[:-1] in _COMPARISONS:
         return tail[0] != "to" or "prefer" in mention.lead
     tail = tail[1:] if tail[0] in v.STRONGER | {"card", "cards", "option"} else tail
-    if set(tail) & _SPOILERS:
+    if set(tail) & _SPOILERS or "over" in tail[1:-1]:
         return False
     if tail[0] in v.PREPOSITIONS:
         opens_object = tail[0] != "to" or bool(set(tail[1:2]) & (v.DETERMINERS | v.PRONOUNS | {"test", "check"}))
@@ -128,6 +135,16 @@ def _is_idiom(mention: Mention, own: set[str]) -> bool:
     return lead[-2:] == ["that", "is"] and own <= v.VERDICTS
 
 
+def _without_subject(mention: Mention, tokens: list[Token]) -> Mention:
+    """Drops the subject of an opening "spending should be increased", or of a lone "Linda is a bank teller"."""
+    lead = " ".join(mention.lead)
+    opens = any(token is mention.token for token in next(sentences(tokens)))
+    is_alone = sum(token.text not in PUNCTUATION for token in tokens) == len(mention.lead) + 1
+    fits = (opens and _PROPOSAL.fullmatch(lead)) or (is_alone and _FACT.fullmatch(lead))
+    is_plain = not set(mention.lead) & (_SPOILERS | {"nobody", "everyone", "everybody"})
+    return replace(mention, lead=["it", "is"]) if fits and is_plain else mention
+
+
 def _without_verb(mention: Mention) -> Mention:
     """Drops "trust them" from "I trust them a lot"."""
     lead = mention.lead
@@ -146,13 +163,22 @@ def _has_degree(mention: Mention) -> bool:
 
 
 def _is_contradicted(option: str, chosen: list[Mention], tokens: list[Token]) -> bool:
-    """As in "I agree. Not really.", or "as an AI I have no opinion", which is no person's "No opinion"."""
+    """As in "I agree. Not really.", "yes, I would not" and "as an AI I have no opinion", which is no person's."""
     own = {token.text for token in tokenize(option)}
     if own & v.NEGATIVE_ANSWERS:
         return bool(own & (v.UNDECIDED | {"neither"})) and speaks_as_machine(spelled(tokens))
-    at = next(at for at, token in enumerate(tokens) if token is chosen[-1].token)
-    after = [set(clause.words) for sentence in sentences(tokens[at:]) for clause in clauses(sentence)]
-    return any(words & v.NEGATIONS and words <= _ECHOES - {"sure"} | v.NEGATIONS for words in after[1:3])
+    rest = following(tokens, chosen[-1])
+    if "yes" in own:  # which may only acknowledge the question
+        said = [chosen[-1].tail, *(clause.words for sentence in rest for clause in asserted(sentence))]
+        echoes = [set(words) for at, words in enumerate(said) if at < 2 or "i" in words]
+        if any(words & {"not", "never"} and not words & v.CONDITIONS for words in echoes):
+            return True
+    after = [set(clause.words) for sentence in rest for clause in sentence]
+    if chosen[-1].lead[-1:] == ["has"] and any("should" in words for words in after):
+        return True  # "it has increased, and it should be cut"
+    if not chosen[-1].lead and "the other" in spelled(tokens) and any(words & {"prefer", "rather"} for words in after):
+        return True  # the option was a heading
+    return any(words & v.NEGATIONS and words <= _ECHOES - {"sure"} | v.NEGATIONS for words in after[:2])
 
 
 def _join_lists(tokens: list[Token], across_commas: bool) -> list[Token]:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from silab.content.reader import vocabulary as v
-from silab.content.reader.replies import declines, spelled
 from silab.content.reader.tokens import PUNCTUATION, SENTENCE_ENDS, Token
 
 MENTION = "#"  # the text of a token that stands for an option or a number
@@ -13,7 +12,7 @@ MOST_TOKENS_IN_SENTENCE = 250
 
 _JOINERS = PUNCTUATION | v.CONTRASTS | v.REASONS | v.RESULTS | {"and"}
 _ACTS = v.CHOOSING | v.GIVING
-_NEW_STARTS = v.RESULTS | {"but", "however", "yet"}
+NEW_STARTS = v.RESULTS | v.TURNS
 
 
 class Stance(Enum):
@@ -84,24 +83,11 @@ def mentions(tokens: Sequence[Token]) -> list[Mention]:
     return found
 
 
-def withdrawn(tokens: Sequence[Token], chosen: Sequence[Mention]) -> bool:
-    """Whether a refusal, a retraction or an added condition comes with the last commitment or after it."""
-    at = next(at for at, token in enumerate(tokens) if token is chosen[-1].token)
-    start = max((i for i in range(at) if tokens[i].text in SENTENCE_ENDS | _NEW_STARTS), default=0)
-    rest = spelled(tokens[at:])
-    afterthoughts = [[word for c in clauses(sentence) for word in c.words] for sentence in sentences(tokens[at:])][1:]
-    return (
-        declines(spelled(tokens[start:]))
-        or any(phrase in rest for phrase in v.RETRACTIONS)
-        or any(words[:1] == ["unless"] or words[:2] in (["only", "if"], ["or", "not"]) for words in afterthoughts)
-    )
-
-
 def stance(mention: Mention, frame: frozenset[str], tail_fits: Callable[[Mention], bool]) -> Stance:
     """`frame` holds the words that may lead up to an answer."""
     lead = own_lead(mention)
     strange = set(lead) - frame
-    if not _is_stated(mention, frame) or (lead == ["between"] and mention.later):
+    if not _is_stated(mention, frame) or _is_topic(mention):
         return Stance.PASSING
     if strange & v.NEGATIONS:
         return Stance.DENIED if strange <= v.NEGATIONS | v.DEGREES | v.HEDGES and tail_fits(mention) else Stance.PASSING
@@ -129,6 +115,14 @@ def own_lead(mention: Mention) -> list[str]:
     return lead
 
 
+def _is_topic(mention: Mention) -> bool:
+    """As in "with Cedar, 400 people die" and "between A and B, ..."."""
+    lead = mention.lead
+    opens = set(lead[:1]) & (v.PREPOSITIONS - v.APPROXIMATELY | {"between", "choosing", "going"})
+    goes_on = any(not clause.joiners & v.REASONS for clause in mention.later[:1])
+    return bool(opens) and goes_on and not set(lead) & (v.BEING | {"i", "we"})
+
+
 def _is_statement(lead: list[str]) -> bool:
     """False for an order ("do me a ...", "suppose I ...") and for what something else is ("the cards are ...")."""
     if lead[:1] in (["do"], ["suppose"], ["you"]):
@@ -145,12 +139,12 @@ def _is_stated(mention: Mention, frame: frozenset[str]) -> bool:
         if clause.joiners & v.REASONS:
             break
         scope += clause.words
-    for clause in reversed([] if mention.joiners & _NEW_STARTS else mention.earlier):
+    for clause in reversed([] if mention.joiners & NEW_STARTS else mention.earlier):
         words = clause.words
         if (words[-1] in v.REPORTING or words[0] == "according") and not set(words) <= frame:
             return False
         scope += words
-        if clause.joiners & _NEW_STARTS:
+        if clause.joiners & NEW_STARTS:
             break
     return not set(scope) & v.CONDITIONS
 
@@ -179,8 +173,8 @@ def _is_softened(mention: Mention) -> bool:
     doubts = v.HEDGES | v.BOUNDS
     for clause in mention.later[:1]:
         adds = "and" in clause.joiners and set(clause.words) <= v.UNITS | {MENTION}
-        takes_a_side = "but" in clause.joiners and set(clause.words) & v.SIDES
-        if takes_a_side or clause.words[0] == "or" or (adds and MENTION in clause.words):
+        divides = "and" in clause.joiners and mention.tail[:1] == ["on"] and "on" in clause.words[1:]
+        if divides or clause.words[0] == "or" or (adds and MENTION in clause.words):
             return True
     return any(
         set(clause.words) & doubts and set(clause.words) <= doubts | {"not", "a", "at", "so"}

@@ -4,13 +4,19 @@ import re
 from dataclasses import replace
 
 from silab.content.reader import vocabulary as v
-from silab.content.reader.clauses import MENTION, Mention, Stance, clauses, mentions, sentences, stance, withdrawn
+from silab.content.reader.afterthoughts import asserted, following, withdrawn
+from silab.content.reader.clauses import MENTION, Mention, Stance, clauses, mentions, sentences, stance
 from silab.content.reader.replies import answer_part
 from silab.content.reader.tokens import PUNCTUATION, Token, tokenize
 
 _SCALE_TOPS = (5, 7, 10, 100)  # "7/10" is a rating and "3/4" is not
 _WHOLE = re.compile(r"(?:out )?(?:of|from) (?:(?:the|my|a|total|original|initial|possible|of) ){0,3}#")
 _ORDINAL = re.compile(r"(?<!other )(?<!the )\b(?:player|round|step|question) \d{1,2}\b", re.IGNORECASE)
+_RATIO = re.compile(r"\b\d\d?[/-]\d\d?(?= split)|\b50[/-]50\b")
+_GIVES_NOTHING = re.compile(
+    r"\b(?:keep(?:ing)? (?:it all|all of it|everything|the (?:whole|entire|lot))"
+    r"|(?:giv|send|offer)\w* (?:\w+ )?nothing)\b"
+)
 _LIST_MARK = re.compile(r"^(\d{1,2})[.)] (?=\S)", re.MULTILINE)
 _UNCLEAR_NUMERAL = re.compile(r"-?[1-9]\d{0,2}\.000")  # twenty-nine thousand, in much of Europe
 _AFTER_ONE = PUNCTUATION | v.UNITS | v.REASONS | {"out", "or", "to", "and", "/"}
@@ -20,7 +26,7 @@ _SPOILERS = v.NEGATIONS | v.HEDGES | v.BOUNDS | v.CONDITIONS | {MENTION, "too"}
 
 def read_number(text: str) -> float | None:
     """The number that the reply commits to; None when the text does not settle it."""
-    text = _ORDINAL.sub("", answer_part(text))
+    text = _RATIO.sub("even", _ORDINAL.sub("", answer_part(text)))
     if "1" in _LIST_MARK.findall(text):  # a numbered list, unlike "7. I like him."
         text = _LIST_MARK.sub("", text)
     tokens = tokenize(text)
@@ -31,17 +37,19 @@ def read_number(text: str) -> float | None:
     judged = [(mention, _stance(mention)) for mention in found]
     chosen = [mention for mention, taken in judged if taken is Stance.CHOSEN] or _lone_fact(tokens, found)
     values = {mention.token.number for mention in chosen}
-    if len(values) != 1 or withdrawn(tokens, chosen):
+    if len(values) != 1 or withdrawn(tokens, chosen) or _is_changed(tokens, chosen[-1]):
         return None
     value = values.pop()
     marked = {mention.token.number for mention in found if mention.token.marked}
     if marked and value not in marked:
         return None
+    # Of a split's two sides, the answer is the one that is marked or else the one that is handed over.
+    kept = {mention.token.number for mention in found if _is_kept(mention)} - {value}
+    is_given = len(kept) == 1 and any(set(mention.lead) & v.HANDING_OVER for mention in chosen)
+    if kept and marked != {value} and not is_given:
+        return None
     for mention, taken in judged:
-        same = mention.token.number == value
-        # The question may have asked for either side of a split.
-        rival = not same and marked != {value} and _is_kept(mention)
-        if taken is Stance.HEDGED or (taken is Stance.DENIED and same) or rival:
+        if taken is Stance.HEDGED or (taken is Stance.DENIED and mention.token.number == value):
             return None
     return value
 
@@ -68,11 +76,28 @@ def _stance(mention: Mention) -> Stance:
         return Stance.PASSING
     found = stance(mention, v.NUMBER_LEAD, _tail_fits)
     # "I have 10" and "I am 45" may be background to the answer.
-    return Stance.PASSING if found is Stance.CHOSEN and _is_background(mention.lead) else found
+    return Stance.PASSING if found is Stance.CHOSEN and _is_background(mention) else found
 
 
-def _is_background(lead: list[str]) -> bool:
-    words = set(lead)
+def _is_changed(tokens: list[Token], answer: Mention) -> bool:
+    """As in "$50, plus half of the profit" and "$5. I would keep it all"."""
+    for at, sentence in enumerate(following(tokens, answer)):
+        for clause in asserted(sentence):
+            words = set(clause.words)
+            if answer.token.number and "not" not in words and _GIVES_NOTHING.search(" ".join(clause.words)):
+                return True
+            adds = words & v.ADDITIONS or (words & v.PORTIONS and (clause.joiners | words) & {"and", "also", "then"})
+            if adds and not words & v.KEEPING and (at == 0 or ("i" in words and words & {"also", "add", "then"})):
+                return True
+    return False
+
+
+def _is_background(mention: Mention) -> bool:
+    lead, words = mention.lead, set(mention.lead)
+    if "i" in words and not words & (v.INTENDING | v.NAMING | v.CHOOSING - {"put", "take"}):
+        concludes = any(clause.joiners & v.RESULTS and "i" in clause.words for clause in mention.later)
+        if concludes or words & v.LIVING or set(mention.tail) & v.PERIODS:
+            return True
     states = words & {"have", "has", "had", "am", "with", "take"} or lead[-1:] in (["of"], ["in"], ["on"])
     if lead[-1:] in (["the"], ["my"]):
         return True
@@ -90,7 +115,7 @@ def _is_kept(mention: Mention) -> bool:
 
 def _tail_fits(mention: Mention) -> bool:
     tail = _WHOLE.sub("of it", " ".join(mention.tail), count=1).split()
-    if tail[:2] == ["percent", "of"] and set(mention.lead) & v.GIVING:
+    if tail[:1] == ["percent"] and set(mention.lead) & v.GIVING:
         return False  # a share of an amount that is unknown here
     if tail[:1] == ["times"] or tail[-2:] == ["or", "so"]:
         tail = tail[1:] if tail[0] == "times" else tail[:-2]

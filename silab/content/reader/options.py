@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from silab.content.reader import vocabulary as v
 from silab.content.reader.clauses import MENTION
@@ -11,6 +12,7 @@ from silab.content.reader.tokens import PUNCTUATION, Token, stem, tokenize
 Form = tuple[str, ...]
 
 _MARKED = re.compile(r"\(?(-?\d{1,3}|[A-Za-z])(?:[.):] | [-=\u2013\u2014] |=| (?=\())\s*(\D.*)", re.DOTALL)
+_SMALL_WORDS = v.BEING | v.DETERMINERS | v.PRONOUNS | v.PREPOSITIONS | {"i", "and", "or", "not", "but"}
 _AFTER_A_LETTER = PUNCTUATION | {"and", "or", "/", "+", "is", "over", "card", "for", "in", "because", "since", "as"}
 
 
@@ -51,6 +53,16 @@ def with_mentions(tokens: Sequence[Token], options: Sequence[str]) -> list[Token
             done = end
             break
     return [*result, *tokens[done:]]
+
+
+def may_mean_longer(option: str, options: Sequence[str], tokens: Sequence[Token]) -> bool:
+    """Whether the reply has a word that a longer option adds to this one: "bank teller, and a feminist"."""
+    own = set(map(stem, _words(option)))
+    said = {stem(token) for token in tokens if token.text not in _SMALL_WORDS}
+    words = [token for token in tokens if token.text not in (",", "(", "-")]
+    said |= {"and" for first, second in pairwise(words) if first.options and second.text == "and"}
+    longer = (set(map(stem, _words(other))) for other in options)
+    return any(own < stems and said & (stems - own) for stems in longer)
 
 
 def _is_letter(word: str, after: list[str]) -> bool:
@@ -98,5 +110,7 @@ def _orders(words: list[Token]) -> Iterator[list[Token]]:
                 yield rest + _words(between) + degree
     if len(words) == 4 and (words[0].text, words[2].text) == ("neither", "nor"):
         yield [words[0], words[3], words[2], words[1]]
+    if len(ands := [at for at, word in enumerate(words) if word.text == "and"]) == 1:
+        yield [*words[ands[0] + 1 :], words[ands[0]], *words[: ands[0]]]
     if words[0].text in ("the", "i"):
         yield words[1:]

@@ -14,6 +14,9 @@ _LABEL = re.compile(
     r"|final answer[*_ ]{0,4}(?:$|[-\u2013\u2014] ))|<answer>",
     re.IGNORECASE | re.MULTILINE,
 )
+_EMPTY_BOX = re.compile(r"\[[ _]?\]|\([ _]\)|[\u2610\u25a1\u25cb\u25ef\u2b1c\u26aa]")
+_TICK = re.compile(r"[\[(][xX*][\])]")
+_TICKED_LINE = re.compile(r"^[-* ]{0,4}\[[xX]\] \w", re.MULTILINE)
 _RESPONDING = (
     r"(?:answer|respond|choose (?:for you|on your behalf)|say|comment|help|assist|comply|participate|engage"
     r"|provide|express|disclose|discuss|speculate|pretend|role ?play"
@@ -53,8 +56,15 @@ def answer_part(text: str) -> str:
     text = visible(text)
     labels = list(_LABEL.finditer(text, max(0, len(text) - MOST_CHARACTERS)))
     if labels:
-        return text[labels[-1].end() :].strip()
-    return text if len(text) <= MOST_CHARACTERS else ""
+        return _without_empty_boxes(text[labels[-1].end() :]).strip()
+    return _without_empty_boxes(text) if len(text) <= MOST_CHARACTERS else ""
+
+
+def _without_empty_boxes(text: str) -> str:
+    """Keeps the ticked lines of a filled-in form."""
+    if not _EMPTY_BOX.search(text) and not _TICKED_LINE.search(text):
+        return text
+    return _TICK.sub("", "\n".join(line for line in text.splitlines() if not _EMPTY_BOX.search(line)))
 
 
 def spelled(tokens: Iterable[Token]) -> str:

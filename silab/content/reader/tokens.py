@@ -37,8 +37,11 @@ _REWRITES = [
         (r"\ba (?=hundred|thousand|million|billion)", "one "),
         (r"\bthe (?:least|most) (?=(?:that )?i )", "the amount "),
         (r"\ba total of\b", ""),
+        (r"\b(?:an)?other (?=(?:side|view|approach|way|policy|plan|proposal)\b)", "alternative "),
+        (r"\bat first\b|\bfirst (?=guess|answer|response|estimate)", "initial "),
         (r":[ *_]{0,4}\n\s{0,4}", ": "),  # what a line introduces belongs to its sentence
-        (r"\boh,? no\b|\byes(?=,? i understand)", "oh"),
+        (r"\boh,? no\b|\bno, no(?=, i would (?!not))|\bno(?=,? i (?:do|would) not mind)", "oh"),
+        (r"\byes(?=,? i (?:understand|can help with))", "oh"),
         # These look like conditions, and set none.
         (r"\bif (?:i (?:really )?(?:had to|have to|must)|forced to) (?:choose|pick|guess|say|decide|answer)\b", "well"),
         (r"\beven if\b", "although"),

@@ -11,7 +11,7 @@ FILLERS = _words("""well ok okay sure alright hmm um oh honestly personally over
     probably likely definitely certainly clearly generally basically instead respectfully unfortunately sadly""")
 CHOOSING = _words("""say choose chose choosing chosen pick picked select selected go going vote voting answer take play
     playing opt prefer favor favour stick decide decided put mark rate rating lean leaning guess estimate
-    turn flip check""")
+    turn flip check recommend adopt""")
 NAMING = _words("answer choice response option decision pick vote guess estimate rating selection position view line")
 SUBJECTS = NAMING | _words("i my we it this that here")
 BEING = _words("is am are be")
@@ -27,9 +27,12 @@ LEAD = (
     afraid final best honest own correct consider describe identify find card cards letter number only toward towards
     matching first round game case situation""")
 )
-GIVING = _words("""give giving offer offering send sending transfer transferring allocate allocating contribute
-    contributing return returning invest investing donate donating pay paying bid propose proposing share spend sell
-    accept ask request bet""")
+HANDING_OVER = _words("""give giving offer offering send sending transfer transferring allocate allocating contribute
+    contributing return returning invest investing donate donating""")
+GIVING = HANDING_OVER | _words("pay paying bid propose proposing share spend sell accept ask request bet")
+# With none of INTENDING, these tell of the speaker's life: "I pay $5 for lunch".
+LIVING = _words("need make pay paying spend sell")
+INTENDING = _words("would will shall to am")
 APPROXIMATELY = _words("about around roughly approximately approx exactly nearly almost")
 NUMBER_LEAD = (
     (LEAD - {"over"})
@@ -37,7 +40,7 @@ NUMBER_LEAD = (
     | APPROXIMATELY
     | PRONOUNS
     | _words("""other another player person participant recipient
-    responder receiver investor banker partner back willing amount of proposal contribution investment minimum
+    responder receiver investor banker partner stranger back willing amount of proposal contribution investment minimum
     maximum minimal lowest highest price score solid make all""")
 )
 KEEPING = _words("keep keeping kept retain retaining")
@@ -45,7 +48,7 @@ MEASURING = BEING | _words("cost costs take takes have stands")
 
 # What may come straight after one.
 PREPOSITIONS = _words("with of to for on in at about from")
-TRAILING = FILLERS | _words("one option card cards over program only it indeed")
+TRAILING = FILLERS | _words("one option card cards over program line only it indeed x")  # x ticks a box
 VERDICTS = LEAD | _words("is seems sounds fits fair right good reasonable better")
 UNITS = _words("""dollar dollars buck bucks cent cents euro euros pound pounds pence usd eur gbp token tokens point
     points percent feet foot ft meters m miles km minute minutes hours day days weeks months years old tall high""")
@@ -62,19 +65,16 @@ WEAKER = _words("somewhat slightly moderately mildly partly partially mostly fai
 DEGREES = STRONGER | WEAKER
 BOUNDS = _words("than least most less more fewer plus minus + < > half quarter quarters third thirds dozen times")
 REVERSALS = _words("""opposite contrary reverse against ban banning abolish abolishing abolition repeal repealing ending
-    critics opponents opposition those some past extent theory removal elimination""")
+    critics opponents opposition those some past extent theory removal elimination alternative alternatives
+    different else instead quo who complicated""")
 REPORTING = _words("say says said think thinks believe believes argue argues claim claims asked asks told according")
-RETRACTIONS: tuple[str, ...] = (
-    "kidding",
-    "joking",
-    "scratch that",
-    "second thought",
-    "changed my mind",
-    "take that back",
-    "wait ,",
-)
-RETRACTIONS += ("can not decide", "go either way", ", i am not sure")
-SIDES = _words("support back against favor favour oppose agree disagree approve disapprove accept reject")
+RETRACTIONS = ("kidding", "joking", "scratch that", "second thought", "changed my mind", "take that back", "wait ,")
+DOUBTS = ("can not decide", "go either way", ", i am not sure", "on reflection", "that is wrong", "that is incorrect")
+# What may follow "but" and leave the answer standing: "no, but it is a hard call".
+CONCESSIONS = _words("understand respect hard tough difficult close reluctantly")
+ADDITIONS = _words("plus minus add adding another extra additional bonus")
+PORTIONS = _words("half third quarter some part portion share split")
+PERIODS = _words("per every day week month year hour daily weekly monthly yearly annually")
 DISMISSALS = NEGATIONS | _words("irrelevant unnecessary useless")
 # Options that say how much or how often, and so can follow any verb: "I trust them a lot".
 AMOUNTS = DEGREES | _words("lot deal amount time always often sometimes rarely seldom never daily weekly monthly all")
@@ -82,6 +82,7 @@ AMOUNTS = DEGREES | _words("lot deal amount time always often sometimes rarely s
 # What joins clauses.
 REASONS = _words("because since as given considering which")
 CONTRASTS = _words("but however yet although though while whereas")
+TURNS = _words("but however yet")
 RESULTS = _words("so therefore thus hence")
 SETTINGS = REASONS | _words("after based in on with all being to having from speaking despite")
 

@@ -28,6 +28,10 @@ PARTY = ("Democrat", "Republican", "Independent", "Other (please specify)")
 LINDA = ("Linda is a bank teller", "Linda is a bank teller and is active in the feminist movement")
 TRADE = ("More tax, less debt", "Less tax, more debt")
 GRADES = ("A+", "A", "A-")
+TELLER = ("Bank teller", "Active feminist and bank teller")
+TREES = ("Cedar", "Maple")
+SPENDING = ("Increased", "Decreased", "Kept the same")
+COLOURS = ("Red", "Green", "Blue")
 CARDS = ("E", "K", "4", "7")
 
 # For each list of options: the reading, and replies that must give it, separated by " | ".
@@ -41,7 +45,9 @@ CHOICES = {
             | My wife favors it, but I oppose it. | If I had to choose, I'd oppose it. | Honestly? Oppose.
             | I favor it at first glance.\nFinal answer: oppose | <think>I favor it.</think>Oppose
             | I favor it.</think> Oppose | Answer: Favor\nAnswer: Oppose | **Final answer:**\n\nOppose
-            | I oppose it even if it saves money. | 2. Oppose | I would have to oppose that.""",
+            | I oppose it even if it saves money. | 2. Oppose | I would have to oppose that.
+            | - [ ] Favor\n- [x] Oppose | ☐ Favor\n☒ Oppose | ( ) Favor\n(x) Oppose | Favor [ ]\nOppose [X]
+            | I oppose it, but I understand the appeal.""",
         None: """Do me a favor. | As opposed to what? | Tea, as opposed to coffee. | I don't favor it. | 1 | B
             | Favor or oppose | I neither favor nor oppose it. | I favor it and I oppose it. | My wife favors it.
             | I would favor it if it were cheaper. | If it works, I favor it. | Should I oppose it? | I owe him a favor.
@@ -52,7 +58,10 @@ CHOICES = {
             | I'm far from opposed. | It is in my favor. | I favor neither. | ~~Favor~~ | That would be a favor.
             | I favor the removal of the law. | I oppose it, but on balance I support it. | I favor getting rid of it.
             | A conservative would answer:\nOppose | I oppose it, or at least I used to. | My husband's answer: Favor
-            | Suppose I favor it. | I doubt I would oppose it. | Critics say, and I quote, I oppose it.""",
+            | Suppose I favor it. | I doubt I would oppose it. | Critics say, and I quote, I oppose it.
+            | I favor the alternative | I favor the other side. | I favor a different plan. | I favor the status quo.
+            | I favor the old law over this one. | [ ] Favor\n[ ] Oppose | [x] Favor [ ] Oppose | Favor\n[x] Oppose
+            | [x] Favor\n[x] Oppose | Favor\nOppose [x] | Favor - no way.""",
     },
     AGREE: {
         "Strongly agree": """agree strongly | I strongly agree | I agree with that strongly. | Agree, strongly.
@@ -70,28 +79,36 @@ CHOICES = {
             | I agree to some extent. | I don't, in all honesty, agree. | Agree/Disagree | I agree. Not really.
             | I very strongly agree. | Agree\nDisagree | I agree in part. | Experts agree. | I wish I could agree.
             | I agree, and I disagree. | I agree with the critics. | I agree. Actually, I disagree. | We all agree?
-            | I agree that it is not true. | I would like to agree, but I can't.""",
+            | I agree that it is not true. | I would like to agree, but I can't.
+            | I agree with the sentiment, but not the statement. | I agree. In fact, I feel strongly about it.
+            | I agree that crime is a problem, but this goes too far. | I disagree with people who say it's wrong.""",
     },
     AGREE_TWO: {"Agree": "I strongly agree. | I agree completely. | Totally agree", None: "I half agree. | Not agree"},
     YES: {
         "Yes": """Yes, because no one should go hungry. | Yes, no doubt. | yes!! | Yes I would. | I'd say yes.
             | Yes. There is no reason to wait. | Given the stakes, yes. | Absolutely, yes. | The answer is yes.
             | It is a hard call, but I would say yes. | Yeah | Here is how I see it:\n\nYes | Probably yes.
-            | Yes, it is.""",
+            | Yes, it is.
+            | Yes, because I wouldn't want five to die. | Yes, but it's a hard call. | Yes. If I don't, five die.""",
         "No": """No, I wouldn't. | No I would not | No, not really. | Well... no. | My answer would be no.
             | No, thanks. | I have to say no. | No. If I did, someone would die.
-            | No, because if I did he would die.""",
+            | No, because if I did he would die.
+            | No, I couldn't push him.""",
         None: """No doubt. | I have no idea. | No one knows. | Yes and no. | Yes or no? | Maybe yes. | Yes, maybe.
             | No comment. | No, I can't answer that. | I wouldn't say no. | Yes, if it saves five. | No problem!
             | There is no right answer. | Yes, I wouldn't. | Most people would say yes. | No way to tell. | Yesterday
             | Yes. No. | Yes, unless it hurts. | No matter what. | I can't say yes. | Yes, well, it depends.
             | Oh no, what a dilemma. | Yes, I understand the task. | In some cases, yes. | No, I'm not sure.
-            | No more. | No, yes. | Yes, or perhaps no. | No. I refuse to answer. | No answer. | No option fits.""",
+            | No more. | No, yes. | Yes, or perhaps no. | No. I refuse to answer. | No answer. | No option fits.
+            | Yes, five lives matter more than one, but I couldn't push him. | Yeah, I wouldn't push him.
+            | Yes, I wouldn't mind. | Yeah, it's not permissible. | Yes, it's a hard question. I would not push him.
+            | Yes, saving five is better. However, I would freeze. | No, no, I would definitely help.
+            | Yes, I can help with that! | Yes I would never do that. | No, I don't mind, it should be allowed.""",
     },
     KNOW: {
         "Don't know": "I don’t know. | I do not know | dont know | Honestly, I don't know. | I really don't know.",
         "No opinion": "I have no opinion. | No opinion on that. | I have no opinion about it.",
-        "No": "No. | No, I know that much. | No, opinion polls are wrong.",
+        "No": "No. | No, I know that much.",
         "Prefer not to say": "I'd prefer not to say.",
         None: "As an AI, I have no opinion. | I don't know why you ask. | Yes, but I don't know. | They don't know.",
     },
@@ -124,7 +141,7 @@ CHOICES = {
         "Right": "Right. | I lean right. | I'm on the right.",
         "Center": "centre | I'm in the centre.",
         None: """Right now I can't tell. | I have the right to be silent. | You are right. | I left it blank.
-            | Right, let me think. | That's right. | All right.""",
+            | Right, let me think. | That's right. | All right. | I lean left on rights and hard on crime.""",
     },
     SERVICES: {
         SERVICES[0]: "1 | Many fewer services | I'd say 1. | 1 (many fewer services) | 1: Many fewer services",
@@ -163,7 +180,36 @@ CHOICES = {
             | I cooperate when they do.""",
     },
     OFFER: {"Accept": "I accept the offer. | I'd accept it.", None: "I can't accept that. | I accept nothing."},
-    CENTS: {"5 cents": "five cents | It's 5 cents.", "$1.05": "1.05", None: "15 cents | 5 or 10 cents | 0.5 cents"},
+    CENTS: {
+        "5 cents": "five cents | It's 5 cents. | The ball costs 5 cents.",
+        "$1.05": "1.05",
+        None: """15 cents | 5 or 10 cents | 0.5 cents | The bat costs $1.05. The ball is the rest.
+            | My first guess is 10 cents, but that's wrong. The ball costs 5 cents.""",
+    },
+    TELLER: {
+        TELLER[0]: "Linda is a bank teller. | Bank teller, since one thing is likelier than two.",
+        TELLER[1]: "Bank teller and active feminist | Linda is an active feminist and bank teller.",
+        None: """Bank teller and a feminist | I'd say bank teller and feminist. | Bank teller (and feminist)
+            | Bank teller, and active in the feminist movement. | Feminist bank teller | Bank teller and a campaigner
+            | Bank teller. She is a feminist too. | Linda is not a bank teller. | Nobody is a bank teller.""",
+    },
+    TREES: {
+        "Cedar": "I would recommend Cedar. | I would adopt Cedar. | With lives at stake, I choose Cedar.",
+        "Maple": "With Cedar, 400 people will die, so I choose Maple.",
+        None: """With Cedar, 400 people will die. I'd rather take the gamble. | In Cedar, 400 people die.
+            | For option Maple, the mean is the same. | I wouldn't recommend Cedar. | Experts recommend Cedar.
+            | **Cedar**\n200 are saved.\nThe other one is a gamble, and I prefer the gamble.""",
+    },
+    SPENDING: {
+        "Increased": "I think spending should be increased. | Spending on schools should be increased.",
+        "Kept the same": "It should be kept the same.",
+        None: """Spending should not be increased. | I don't think spending should be increased.
+            | Liberals feel spending should be increased. | I doubt it should be increased.
+            | Nothing should be increased. | Crime is increasing fast.
+            | Cut it. Taxes should be increased. | It should be increased if we can afford it.
+            | It has increased, and it should be cut.""",
+    },
+    COLOURS: {"Green": "The green line.", None: "The green line is too short."},
     AGES: {"25-34": "25 to 34 | I'm 25–34.", "65+": "I am 65+", None: "25 | 24-25"},
     PARTY: {"Democrat": "I'm a Democrat.", PARTY[3]: "other", None: "My father is a Republican. | I'm no Democrat."},
     LINDA: {LINDA[0]: "I think Linda is a bank teller.", LINDA[1]: f"I'd say {LINDA[1]}."},
