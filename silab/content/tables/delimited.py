@@ -12,6 +12,7 @@ from typing import NamedTuple, cast
 from silab.content.files import MOST_FILE_BYTES
 from silab.content.tables.cells import Line, text_of
 from silab.content.tables.header import filled_lines, grid_table, head_of, header_index, matches
+from silab.content.tables.numbers import readings
 from silab.content.tables.table import Table
 from silab.content.tables.writing import plain_cell
 from silab.errors import InputError
@@ -53,8 +54,7 @@ def _has_row_names(width: int, body: Sequence[Line], may_be_decimals: bool) -> b
     if not rows or any(len(row) != width + 1 for row in rows):
         return False
     columns = list(zip(*rows, strict=True))
-    digits = [all(cell.lstrip("-").isdigit() for cell in column) for column in columns]
-    if may_be_decimals and any(map(all, pairwise(digits))):
+    if may_be_decimals and any(all(map(readings, map("{},{}".format, *pair))) for pair in pairwise(columns)):
         return False
     return len(set(columns[0])) == len(rows) and any(columns[-1])
 
@@ -71,7 +71,8 @@ def _fit(sample: bytes, separator: str, expect: Sequence[str]) -> _Fit:
     header, body = head[index][1], head[index + 1 :]
     if len(sample) == SAMPLE_BYTES:
         body = body[:-1]
-    quoted = sample.startswith(b'"')
+    # Where R quotes the header it quotes row names too, but never a number.
+    quoted = any(f'{end}"{text_of(cells[0])}",'.encode() in sample for _, cells in body[:1] for end in "\r\n")
     row_names = _has_row_names(len(header), body, may_be_decimals=separator == "," and not quoted)
     even = sum(len(cells) == len(header) + row_names for _, cells in body) / len(body) if body else index == 0
     width = sum(map(bool, map(text_of, header))) + row_names

@@ -1,10 +1,10 @@
 """Finding the header in a grid of cells, below any title, and the rows that belong to it."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
 from silab.content.tables.cells import Cell, Line, fold, text_of
+from silab.content.tables.footer import without_footer
 from silab.content.tables.numbers import readings
 from silab.content.tables.table import Table
 from silab.errors import InputError
@@ -12,8 +12,6 @@ from silab.errors import InputError
 HEAD_ROWS = 60
 MOST_TITLE_CELLS = 2
 
-_TOTALS = ("total", "totals", "grand total", "sum")
-_STATISTICS = ("mean", "average", "median", "sd")
 _QUALTRICS_LABELS = {("startdate", "startdate"), ("responseid", "responseid"), ("recordeddate", "recordeddate")}
 
 
@@ -52,6 +50,16 @@ def _is_title(head: Sequence[Line], index: int, filled: Sequence[set[int]]) -> b
     return 2 * unnamed >= len(below) and names > len(own) and not readings(text_of(wider[0]))
 
 
+def _names_numbers(head: Sequence[Line], index: int) -> bool:
+    """Whether the row is all words, one of which stands over a column of numbers."""
+    names, below = head[index][1], [cells for _, cells in head[index + 1 :]]
+    columns = ([text_of(cells[at]) for cells in below if at < len(cells)] for at in _filled(names))
+    return _is_wordy(names) and any(
+        2 * sum(bool(readings(text)) for text in column) > sum(text not in ("", "NA") for text in column)
+        for column in columns
+    )
+
+
 def header_index(head: Sequence[Line], expect: Sequence[str]) -> int:
     filled = [_filled(cells) for _, cells in head]
     first = next(index for index in range(len(head)) if not _is_title(head, index, filled))
@@ -59,9 +67,11 @@ def header_index(head: Sequence[Line], expect: Sequence[str]) -> int:
         return first
     counts = [matches(cells, expect) for _, cells in head]
     best = counts.index(max(counts))
-    # One expected word in a row below a full header is a value, not a name.
+    if counts[best] <= counts[first]:
+        return first
+    # One expected word in a row below a full header is a value, unless that row is plainly the names.
     believable = counts[best] > 1 or best < first or len(filled[first]) <= MOST_TITLE_CELLS
-    return best if counts[best] > counts[first] and believable else first
+    return best if believable or _names_numbers(head, best) else first
 
 
 def _is_import_ids(cells: Sequence[Cell]) -> bool:
@@ -77,35 +87,6 @@ def _qualtrics_rows(names: Sequence[str], below: Sequence[Line]) -> list[Line]:
         (fold(name), fold(text_of(cell))) for _, cells in below[:1] for name, cell in zip(names, cells, strict=False)
     }
     return list(below[:1]) if pairs & _QUALTRICS_LABELS else []
-
-
-def _summary_word(cells: Sequence[Cell]) -> str | None:
-    """The label of a row that holds only a word such as Total, then numbers."""
-    texts = filter(None, map(text_of, cells))
-    word = next(texts).casefold().rstrip(":")
-    if word not in _TOTALS + _STATISTICS:
-        return None
-    rest = list(texts)
-    return word if rest and all(map(readings, rest)) else None
-
-
-def _without_summary(lines: Iterable[Line], source: str) -> Iterator[Line]:
-    """Leaves out a last row of totals, which would count as an answer. A label that other rows have too is data."""
-    held: list[tuple[str, Line]] = []
-    seen: Counter[str] = Counter()
-    for line in lines:
-        if word := _summary_word(line[1]):
-            seen[word] += 1
-            held.append((word, line))
-            continue
-        yield from (earlier for _, earlier in held)
-        held.clear()
-        yield line
-    for word, line in held:
-        if seen[word] > 1:
-            yield line
-        elif word in _STATISTICS:
-            raise InputError(f"{source}, row {line[0]}: {word!r} looks like a summary. Remove or move it.")
 
 
 def grid_table(
@@ -125,10 +106,14 @@ def grid_table(
     names = [""] * row_names + [text_of(cell) for cell in header]
     needed = max(position for position, name in enumerate(names) if name) + 1
     extra = _qualtrics_rows(names, head[index + 1 :])
+    # With one column, a row name alone is a blank answer.
+    may_be_only_a_name = not names[0] and sum(map(bool, names)) > 1
 
     def body() -> Iterator[Line]:
         for number, cells in islice(filled_lines(lines()), index + 1 + len(extra), None):
             if cells == header and needed > 1:  # files joined end to end repeat it
+                continue
+            if may_be_only_a_name and not any(map(text_of, cells[1:])):
                 continue
             if len(cells) < needed or any(map(text_of, cells[len(names) :])):
                 raise InputError(
@@ -137,7 +122,7 @@ def grid_table(
                 )
             yield number, cells
 
-    table = Table(source, names, lambda: _without_summary(body(), source), points=points)
+    table = Table(source, names, lambda: without_footer(body(), source, row_names=not names[0]), points=points)
     if extra and not _is_import_ids(extra[0][1]):
         labels = zip(names, map(text_of, extra[0][1]), strict=False)
         table.labels = {name: label for name, label in labels if name and label}

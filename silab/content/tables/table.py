@@ -103,6 +103,13 @@ class Row:
         """None only for a blank or a Stata or SPSS missing value: "None" and "NA" are text."""
         return text_of(self._cells[self._table._position(column)]) or None
 
+    def label(self, column: str) -> str | None:
+        """The value label that a Stata or SPSS file gives the cell, or else its text."""
+        text, labels = self.text(column), self._table.value_labels.get(column)
+        if text is None or not labels:
+            return text
+        return (labels.get(text) or labels.get(readings(text).get(".", text), "")).strip() or text
+
     def number(self, column: str) -> float | None:
         """None for a blank or R's NA."""
         position = self._table._position(column)

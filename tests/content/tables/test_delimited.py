@@ -48,6 +48,7 @@ SAVED = {
     "write.table": '"group" "value"\n"1" "café" 1.5\n"2" "None" 2\n"3" "NA" NA\n',
     "write.table with tabs": "group\tvalue\n1\tcafé\t1.5\n2\tNone\t2\n3\tNA\tNA\n",
     "write.table with commas": '"group","value"\n"1","café",1.5\n"2","None",2\n"3","NA",NA\n',
+    "a row name alone": ",group,value\n0,café,1.5\n1,,\n2,None,2\n3\n4,NA,\n",
     "total": CLEAN + "Total,,3.5\n",
     "repeated header": CLEAN + "id,group,value\n",
 }
@@ -72,6 +73,13 @@ def test_qualtrics_has_three_header_rows(table):
     ("content", "expected"),
     [
         ("value\n1,5\n2,25\n", [1.5, 2.25]),
+        ('"value"\n2,5\n3,5\n5,1\n0,5\n', [2.5, 3.5, 5.1, 0.5]),
+        ("value\n1.002,5\n3,5e-1\n", [1002.5, 0.35]),
+        ('"value"\n"1",5\n"2",3\n', [5, 3]),
+        ("name,value\nAnn,1\nMax,2\n", [1, 2]),
+        ("said,value\nN,1\nY,2\n\nN,3\n", [1, 2, 3]),
+        ("id,value\n1,1\n\n2,2\n", [1, 2]),
+        ("id,value\n1,1\n,2\n", [1, 2]),
         ("A title\n\nvalue\n1\n2\n", [1, 2]),
         ("a;value\nx;1.234\ny;2,75\n", [1234, 2.75]),
         ("a;value\nx;1,234\ny;2,75\n", [1.234, 2.75]),
@@ -110,6 +118,30 @@ def test_numbers(table, content, expected):
 def test_what_cannot_be_settled_is_named(table, content, message):
     with pytest.raises(InputError, match=message):
         values(table(content))
+
+
+@pytest.mark.parametrize("label", ["Avg", "Std. dev.", "N", "N =", "Mean value", "Max", "Mittelwert", ""])
+@pytest.mark.parametrize("below", ["", "Total,9\n", "Source: our pilot,\n"])
+def test_a_footer_is_never_an_answer(table, label, below):
+    with pytest.raises(InputError, match=r"row 6: .* looks like a summary"):
+        values(table(f"id,value\n1,2\n2,3\n3,4\n\n{label},3\n{below}"))
+
+
+@pytest.mark.parametrize(
+    "content", ["id,value\np1,2\nN,1\n", "id,value\nAnn,2\nS.D.,1\n", ",id,value\n1,Ann,2\n2,Avg,2\n"]
+)
+def test_a_footer_needs_no_gap(table, content):
+    with pytest.raises(InputError, match=r"row 3: .* looks like a summary"):
+        values(table(content))
+
+
+@pytest.mark.parametrize("content", ["value\n2\n3\n", "id,value\na,2\nb,3\n", "id,by,value\n1,a,2\n2,b,3\n"])
+def test_a_title_as_wide_as_the_header(table, content):
+    assert values(table("Dictator game, pilot, May\n" + content, ["value"])) == [2, 3]
+
+
+def test_an_expected_word_among_the_data_is_no_header(table):
+    assert table("a,b,c\nvalue,x,\nprice,y,1\n", ["value"]).columns == ["a", "b", "c"]
 
 
 def test_a_repeated_name_matters_only_in_use(table):
