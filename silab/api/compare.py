@@ -23,6 +23,8 @@ from silab.scoring.score import usable
 FORMAT = 1
 MOST_RUNS = 50
 HASH_SHOWN = 8
+# The probabilities of fewer personas may all happen to be alike, and then resample far too narrowly.
+FEWEST_POOLED = 20
 
 Span = list[float] | None
 
@@ -144,7 +146,13 @@ def _audits(runs: Sequence[Run]) -> _Contest:
         }
         draws = [resampler.resample(rule.targets(protocol), given, str(run.path)) for protocol, given in chosen]
         personas = {_in_pack(run, persona) for sample in samples for persona in sample.personas if persona}
-        contest.entries.append(_Entry(figures, personas, Resampled.suite(draws)))
+        too_few = any(sample.pooled and _personas_in(sample) < FEWEST_POOLED for sample in samples)
+        contest.entries.append(_Entry(figures, personas, None if too_few else Resampled.suite(draws)))
+        if too_few:
+            notes.append(
+                f"No verdict on {run.path}: it has the probabilities of fewer than {FEWEST_POOLED} personas, so its own"
+                " interval is too narrow and no difference is ruled out. Add to it with --n."
+            )
         fewest.append(figures["n"])
     if len({run.manifest.spec.n for run in runs}) > 1:
         notes.append("n differs, and noise lowers the score of a smaller sample. Add to the smaller run with --n.")
@@ -153,6 +161,10 @@ def _audits(runs: Sequence[Run]) -> _Contest:
     if min(fewest) < PROVISIONAL_BELOW:
         notes.append(f"Provisional: a condition has fewer than {PROVISIONAL_BELOW} subjects.")
     return contest
+
+
+def _personas_in(sample: Sample) -> int:
+    return len(set(sample.personas)) if any(sample.personas) else len(sample)
 
 
 def _scorable(run: Run) -> Iterator[tuple[str, tuple[Protocol, dict[str, Sample]]]]:
@@ -166,7 +178,9 @@ def _scorable(run: Run) -> Iterator[tuple[str, tuple[Protocol, dict[str, Sample]
             yield name, (tally.protocol, samples)
 
 
-def _resampled_interval(first: Resampled, second: Resampled) -> Span:
+def _resampled_interval(first: Resampled | None, second: Resampled | None) -> Span:
+    if first is None or second is None:
+        return [-100.0, 100.0]
     low, high = middle(a - b for a, b in zip(first.scores, second.scores, strict=True))
     point = first.point - second.point
     return [rule.shown(min(low, point)), rule.shown(max(high, point))]

@@ -94,8 +94,7 @@ class Resampler:
         size = sum(map(bool, counts))
         stretch = math.sqrt((size + 1) / (size - 1)) * t_over_z(size - 1)
         bessel = 1 if sample.pooled else observed.n / (observed.n - 1)
-        # Jeffreys' prior: without it, twenty subjects who all say yes would prove that nobody says no.
-        unseen = (0, 1) if sample.response["type"] == "binary" and not sample.pooled else ()
+        unseen = sample.unseen(size)  # each weighs half a persona, as in Jeffreys' prior
         for row in rows:
             count, first, second = sum(map(mul, row, counts)), sum(map(mul, row, sums)), sum(map(mul, row, squares))
             for value in unseen:

@@ -8,7 +8,7 @@ from numbers import Real
 from typing import NamedTuple
 
 from silab.errors import InputError, unknown
-from silab.scoring.protocol import Protocol, Responses
+from silab.scoring.protocol import Protocol, Response, Responses
 
 FEWEST_SUBJECTS = 2
 # Relative to the values, a difference this small is rounding in the arithmetic.
@@ -17,6 +17,8 @@ FLOAT_NOISE = 1e-9
 WHOLE_WEIGHT = 2**60
 PROBABILITY_SUM_TOLERANCE = 0.011
 LARGEST = 1e300
+# In human sds. A range may be far wider than any answer, or have no real end.
+FARTHEST_UNSEEN = 4
 
 Distribution = dict[float, float]  # value to probability
 Personas = Mapping[str, Sequence[str | None]]  # by condition, the persona beside each response
@@ -49,6 +51,8 @@ class Sample:
         self.pooled = False
         self._weights: Counter[float] = Counter()
         self._own_gini = 0
+        anchor = (protocol.get("anchors") or {}).get(condition_id)
+        self._human_sd = anchor.get("sd") if anchor else None
 
     def __len__(self) -> int:
         return len(self.means)
@@ -92,19 +96,26 @@ class Sample:
         total = gini(self.distribution())
         return max(0.0, 1 - self._own_gini / WHOLE_WEIGHT / len(self) / total) if total else 0.0
 
+    def unseen(self, personas: int) -> tuple[float, ...]:
+        """Values to allow for, since twenty subjects who all say yes do not prove that nobody says no.
+
+        A numeric sample needs them only if it is so alike that one more persona could double its variance.
+        """
+        low, high = self.response["min"], self.response["max"]
+        if self.pooled and not (any(self.personas) and len(set(zip(self.means, self.variances, strict=True))) == 1):
+            return ()
+        if self.response["type"] == "binary":
+            return low, high
+        _, mean, sd = self.moments()
+        reach = FARTHEST_UNSEEN * (self._human_sd or math.inf)
+        low, high = max(low, mean - reach), min(high, mean + reach)
+        return (low, high) if self.pooled or sd * math.sqrt(personas - 1) <= max(mean - low, high - mean) else ()
+
     def _value(self, value: object) -> float | None:
         if isinstance(value, bool) and self.response["type"] == "binary":
             return float(value)
         number = self._number(value)
-        low, high = self.response["min"], self.response["max"]
-        if self.response["type"] == "binary":
-            if number not in (0, 1):
-                raise InputError(f"{self.name}: {number:.12g} is not 0 or 1 ({self.response['unit']}).")
-        elif self.response.get("exclude_outside"):
-            return number if low < number < high else None
-        elif not low <= number <= high:
-            raise InputError(f"{self.name}: {number:.12g} is outside the range {low:.12g} to {high:.12g}.")
-        return number
+        return number if is_kept(self.response, number, self.name) else None
 
     def _number(self, value: object) -> float:
         # The comparisons are false for NaN, and safe for an integer that no float can hold.
@@ -122,6 +133,19 @@ class Sample:
             if value is not None and share:
                 kept[value] = kept.get(value, 0) + share
         return normalised(kept)
+
+
+def is_kept(response: Response, number: float, place: str) -> bool:
+    """False if the protocol's own rule excludes `number`. One that cannot be an answer is refused."""
+    low, high = response["min"], response["max"]
+    if response["type"] == "binary":
+        if number not in (0, 1):
+            raise InputError(f"{place}: {number:.12g} is not 0 or 1 ({response['unit']}).")
+    elif response.get("exclude_outside"):
+        return low < number < high
+    elif not low <= number <= high:
+        raise InputError(f"{place}: {number:.12g} is outside the range {low:.12g} to {high:.12g}.")
+    return True
 
 
 def _from_text(key: object) -> object:

@@ -39,6 +39,28 @@ def test_it_ranks_and_says_which_differences_are_noise(silab, audit):
     assert "cannot be told from noise" in silab("compare", "human", "again").out
 
 
+@pytest.mark.parametrize("zeros", [1, 2, 3])
+def test_a_few_rare_answers_do_not_put_a_run_ahead_of_a_unanimous_one(silab, audit, zeros):
+    gifts = iter([0] * zeros + [5] * 50)
+    audit("rare", lambda _: answer(next(gifts)), n=50)
+    audit("unanimous", lambda _: answer(5), n=50)
+    (difference,) = json.loads(silab("compare", "rare", "unanimous", "--json").out)["differences"]
+
+    assert difference["interval"][0] < 0 < difference["difference"]
+    assert not difference["clear"]
+
+
+@pytest.mark.parametrize(("n", "clear"), [(4, False), (20, True)])
+def test_the_probabilities_of_a_few_personas_give_no_verdict(silab, audit, n, clear):
+    audit("spread", subject, "--elicit", "distribution", n=n)
+    audit("fair", lambda _: answer(5), n=50)
+    result = json.loads(silab("compare", "spread", "fair", "--json").out)
+
+    assert result["differences"][0]["difference"] > 20
+    assert result["differences"][0]["clear"] is clear
+    assert ("No verdict on spread" in " ".join(result["warnings"])) is not clear
+
+
 def test_subjects_without_personas_are_not_paired(silab, audit):
     for out in ("a", "b"):
         gifts = iter([0, 0, 2, 5, 5, 7] * 2)

@@ -159,7 +159,7 @@ def test_the_interval_narrows_with_new_personas_but_not_with_repeats(protocols):
 
 def test_a_persona_has_one_weight_in_every_condition_and_run(make_protocol):
     protocol = make_protocol({"a": None, "b": None}, {"mean_diff": 2})
-    traits, ids = [0, 1, 2, 3, 4, 5, 6, 7], list("abcdefgh")
+    traits, ids = [0, 1, 2, 3, 4, 5, 6, 7] * 2, list("abcdefghijklmnop")
     responses = {"a": [trait + 1 for trait in traits], "b": traits}
     assert width(assess(protocol, responses, personas={"a": ids, "b": ids})) == 0
     assert width(assess(protocol, responses)) > 50
@@ -172,6 +172,18 @@ def test_a_persona_has_one_weight_in_every_condition_and_run(make_protocol):
 
 def test_a_unanimous_small_sample_does_not_claim_certainty(protocols):
     assert width(assess(protocols["conjunction_fallacy"], {"single": [1] * 10})) > 30
+
+
+@pytest.mark.parametrize("subject", [5, {5: 1}])
+def test_a_unanimous_numeric_sample_allows_for_a_few_who_differ(protocols, subject):
+    protocol, personas = protocols["dictator_game"], {"single": list(map(str, range(100)))}
+    low, high = assess(protocol, {"single": [subject] * 100}, personas=personas)["interval"]
+    assert low <= score_protocol(protocol, {"single": [{5: 0.98, 0: 0.02}] * 2})["overall"] <= high < 30
+
+
+def test_a_range_without_a_real_end_does_not_swamp_the_interval(make_protocol):
+    protocol = make_protocol({"a": {"mean": 5, "sd": 2}}, min=-1e15, max=1e15)
+    assert assess(protocol, {"a": [3, 7] * 100})["interval"][0] > 85
 
 
 def test_the_interval_covers_a_perfect_population_where_percentiles_do_not(protocols):
