@@ -1,16 +1,22 @@
 """Correcting simulated answers with a small human sample of the same personas."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from silab.analysis import ppi
 from silab.api.run import Run
+from silab.content.protocols import protocol_index
 from silab.content.questionnaires import Asked
 from silab.errors import InputError
-from silab.experiments.matching import Selection, Simulated, file_rows, human_answers
+from silab.experiments.audit import Audit
+from silab.experiments.matching import Selection, Simulated, file_rows
+from silab.experiments.matching_people import exclusion_note, human_answers, response_of
 from silab.experiments.pilot import Pilot
+from silab.experiments.score_cells import match
+from silab.scoring.protocol import Protocol, Response
+from silab.scoring.samples import is_kept
 
 FORMAT = 1
 FEWEST_PEOPLE, FEWEST_OTHERS = 5, 2
@@ -22,7 +28,8 @@ def correct(source: Path, human: Path, selection: Selection, share: Sequence[str
     run = Run(source) if source.is_dir() else None
     simulated = Simulated(run.rows() if run else file_rows(source, selection.column), selection, str(source))
     notes = [f"The run is unfinished. {run.unfinished}"] if run and run.unfinished else []
-    people = human_answers(human, simulated, _own_questions(run) if run else {}, notes)
+    questions, protocols = _own_content(run) if run else ({}, protocol_index())
+    people = human_answers(human, simulated, questions, _ranges(simulated, protocols, notes), notes)
     given = [value for answers in people.values() for value in answers.values()]
     counted = {_counted(text, simulated, given) for text in share}
     conditions, sizes = [], []
@@ -48,9 +55,26 @@ def correct(source: Path, human: Path, selection: Selection, share: Sequence[str
     }
 
 
-def _own_questions(run: Run) -> dict[str | None, Asked]:
+def _own_content(run: Run) -> tuple[dict[str | None, Asked], dict[str, Protocol]]:
     with run.opened() as (experiment, _, _):
-        return {one.id: one for one in experiment.questionnaire.questions} if isinstance(experiment, Pilot) else {}
+        questions = experiment.questionnaire.questions if isinstance(experiment, Pilot) else ()
+        return {one.id: one for one in questions}, experiment.protocols if isinstance(experiment, Audit) else {}
+
+
+def _ranges(simulated: Simulated, protocols: Mapping[str, Protocol], notes: list[str]) -> dict[str | None, Response]:
+    """Each condition's range, if the protocol is known. Its rule for excluding answers is applied to `simulated`."""
+    if not (name := match(simulated.provenance.get("protocol_id") or "", protocols)):
+        return {}
+    rule = protocols[name]["response"]
+    if rule.get("exclude_outside") and (excluded := simulated.keep(lambda value: is_kept(rule, value, name))):
+        notes.append(exclusion_note("Simulated answers", rule, excluded))
+    ranges = {key: one for key, asked in simulated.questions.items() if (one := response_of(protocols[name], asked))}
+    if any(
+        not any(one["min"] <= value <= one["max"] for one in ranges.values()) for value in simulated.values if ranges
+    ):
+        notes.append(f"The simulated values are not on the range of {name}, so people's were not checked against it.")
+        return {}
+    return ranges
 
 
 def _counted(text: str, simulated: Simulated, human: list[float]) -> float:

@@ -1,21 +1,18 @@
-"""One question's simulated and human answers, matched by persona."""
+"""One question's simulated answers by persona, to be matched with people's."""
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from silab.analysis.estimates import by_persona
 from silab.content import tables
-from silab.content.questionnaires import Asked
-from silab.content.tables.cells import fold
 from silab.errors import InputError, unknown
-from silab.experiments.pilot_people import AnswerColumn
-from silab.experiments.score_files import probabilities_in, text_in
+from silab.experiments.score_cells import is_empty, is_true, probabilities_in, spelling, text_in
 from silab.experiments.score_tally import answer_in
-from silab.scoring.samples import Distribution
+from silab.scoring.samples import Distribution, normalised
 
 CONDITION = "condition_id"
 _FLAGS = {"protocol_id": "--protocol", "strategy": "--strategy", "question_id": "--question"}
@@ -38,24 +35,27 @@ def file_rows(path: Path, column: str) -> Iterator[dict[str, Any]]:
     table = tables.read_table(path, expect=("persona_id", "value"))
     value, shares, generated = table.require("value"), table.find("probabilities"), table.find("generated")
     table.require("persona_id")
-    texts = {name: _find(table, name) for name in (*_TEXTS, column)}
+    texts = {name: find_column(table, name) for name in (*_TEXTS, column)}
     if column != CONDITION:
         table.require(column)
+    read = list(filter(None, (value, shares, *texts.values())))
     for row in table.rows():
+        if is_empty(row, read):
+            continue
         yield {
             **{name: text_in(row, found) for name, found in texts.items()},
             "value": row.number(value),
             "probabilities": probabilities_in(row, shares),
-            "generated": fold(text_in(row, generated) or "") in ("true", "1", "yes"),
+            "generated": is_true(row, generated),
         }
 
 
-def _find(table: tables.Table, name: str) -> str | None:
+def find_column(table: tables.Table, name: str) -> str | None:
     return table.find(name, name.removesuffix("_id"))
 
 
 def _same(first: str | None, second: str | None) -> bool:
-    return (first or "").casefold().replace(" ", "_") == (second or "").casefold().replace(" ", "_")
+    return spelling(first or "") == spelling(second or "")
 
 
 class Simulated:
@@ -87,7 +87,12 @@ class Simulated:
         if not self.values:
             raise InputError(f"{source}: none of these rows has both a persona_id and a usable value.")
         self.conditions: list[str | None] = [*selection.conditions] or [*self.questions]
-        self.every_condition = [*met.get(self.column, self.conditions)]
+        used = {"protocol_id": [self.provenance.get("protocol_id")], "question_id": [*self.questions.values()]}
+        # For each column that selects rows, every name that was simulated.
+        self.names = {
+            column: [name for name in met.get(column, names) if name]
+            for column, names in {**used, self.column: self.conditions}.items()
+        }
 
     def _add(self, row: Mapping[str, Any], chosen: tuple[str, ...]) -> None:
         own = None if row[self.column] is None else str(row[self.column])
@@ -115,6 +120,17 @@ class Simulated:
             remedy = f"Choose one with {flag}." if flag else "Put each in a file of its own."
             raise InputError(f"{self._source}: it has more than one {column}, such as {first!r} and {now!r}. {remedy}")
 
+    def keep(self, kept: Callable[[float], bool]) -> int:
+        """Leaves out the other values, and counts the answers that have none left."""
+        before = sum(map(len, self._answers.values()))
+        for answers in self._answers.values():
+            left = ((id_, {value: p for value, p in shares.items() if kept(value)}) for id_, shares in answers)
+            answers[:] = [(id_, normalised(shares)) for id_, shares in left if shares]
+        self.values = set(filter(kept, self.values))
+        if not self.values:
+            raise InputError(f"{self._source}: every value is outside the protocol's range.")
+        return before - sum(map(len, self._answers.values()))
+
     def by_persona(self, condition: str | None, counted: Collection[float]) -> dict[str, float]:
         """Each persona's mean or, if any values are `counted`, its probability of giving one of them."""
         return by_persona(
@@ -141,63 +157,3 @@ def _passes(row: Mapping[str, Any], filters: Mapping[str, list[str]], met: Mappi
         if not any(_same(text, name) for name in names):
             return False
     return True
-
-
-def human_answers(
-    path: Path, simulated: Simulated, questions: Mapping[str | None, Asked], notes: list[str]
-) -> dict[str | None, dict[str, float]]:
-    """For each of the simulation's conditions, each person's value. A blank is no answer.
-
-    Where the question is among `questions`, its off-scale codes are no answer either.
-    """
-    table = tables.read_table(path, expect=("persona_id",))
-    persona, condition = table.require("persona_id"), _find(table, simulated.column)
-    if not condition and len(simulated.conditions) > 1 and simulated.column != "question_id":
-        table.require(simulated.column)
-    protocol, question = _find(table, "protocol_id"), _find(table, "question_id")
-    people: dict[str | None, dict[str, float]] = {}
-    for name in simulated.conditions:
-        asked, answers = simulated.questions[name], people.setdefault(name, {})
-        value = table.require("value", *filter(None, [asked]))
-        if simulated.column == "question_id" and not question and asked:
-            value = table.require(asked)
-        wanted = [(protocol, simulated.provenance.get("protocol_id")), (question, asked), (condition, name)]
-        known = AnswerColumn(table, value, questions[asked]) if asked in questions else None
-        for row in table.rows():
-            if any(_differs(row, column, text) for column, text in wanted):
-                continue
-            number = known.value(row) if known else _value(row, value, simulated)
-            if number is None:
-                continue
-            for column in (persona, *([condition] if condition and name else [])):
-                if not text_in(row, column):
-                    raise InputError(f"{row.place}: {column} is blank. Fill it in, or remove the row.")
-            if (id_ := str(row.text(persona)).casefold()) in answers:
-                raise InputError(f"{row.place}: {row.text(persona)!r:.60} answers twice. Keep one row for each person.")
-            answers[id_] = number
-    if condition and any(simulated.conditions):
-        rows = (row for row in table.rows() if not _differs(row, protocol, simulated.provenance.get("protocol_id")))
-        notes += _strays(Counter(text_in(row, condition) for row in rows), simulated.every_condition)
-    return people
-
-
-def _differs(row: tables.Row, column: str | None, wanted: str | None) -> bool:
-    return bool(wanted) and not _same(text_in(row, column) or wanted, wanted)
-
-
-def _strays(conditions: Counter[str | None], known: list[str | None]) -> list[str]:
-    """A mistyped condition would otherwise lose its rows unnoticed."""
-    strays = [name for name in conditions if name and not any(_same(name, other) for other in known)]
-    count = sum(conditions[name] for name in strays)
-    return [
-        f"Human rows in a condition that was not simulated, such as {name!r:.60}: {count:,}." for name in strays[:1]
-    ]
-
-
-def _value(row: tables.Row, column: str, simulated: Simulated) -> float | None:
-    try:
-        return row.number(column)
-    except InputError:
-        if not simulated.knows(text := row.text(column) or ""):
-            raise
-        return simulated.value_of(text)

@@ -1,23 +1,21 @@
 """Scoring a file: a run's export, or the user's own table of responses."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from silab.content.files import parse_json
 from silab.content.protocols import SUFFIXES, protocol_index, select_protocols
 from silab.content.tables import Row, read_table
 from silab.errors import InputError, unknown
+from silab.experiments.score_cells import is_empty, is_true, match, name_in, probabilities_in, text_in
 from silab.experiments.scores import SETTINGS, Population, score_rows
 from silab.scoring.own_people import rescaled, with_human_results
 from silab.scoring.protocol import Protocol
-from silab.scoring.samples import PROBABILITY_SUM_TOLERANCE
 
 Range = tuple[float, float]
 TEXT_COLUMNS = ("trial_id", "subject_id", "persona_id", "question_id", "variant", "status", *SETTINGS)
-# How R writes a blank. As an id or a setting it would be a strange name.
-MISSING = "NA"
 
 
 class ResponseFile:
@@ -33,6 +31,9 @@ class ResponseFile:
         self._order = table.find("option_order")
         self._texts = {name: column for name in TEXT_COLUMNS if (column := table.find(name))}
         self._protocols, self._only, self._default = protocols, only, default
+        read = (self._value, self._protocol, self._condition, self._scale, self._probabilities, *self._texts.values())
+        self._read = list(filter(None, read))
+        self._passed_over: Counter[str] = Counter()
         self.source = table.source
         if not self._protocol and not default:
             raise InputError(f"{self.source}: add a column 'protocol_id', or name one protocol with --protocol.")
@@ -55,55 +56,38 @@ class ResponseFile:
                 "value": row.number(self._value),
                 "probabilities": probabilities_in(row, self._probabilities),
                 "option_order": row.several(self._order) if self._order else None,
-                "generated": (text_in(row, self._generated) or "").casefold() in ("true", "1", "yes"),
+                "generated": is_true(row, self._generated),
             }
 
+    def warnings(self, known: Sequence[str]) -> Iterator[str]:
+        """A mistyped id would otherwise lose its rows unnoticed."""
+        if strays := [name for name in self._passed_over if not match(name, known)]:
+            count = sum(self._passed_over[name] for name in strays)
+            yield f"Rows that name no known protocol, such as {strays[0]!r:.60}, were left out: {count:,}."
+
     def _chosen(self) -> Iterator[tuple[Row, str]]:
+        self._passed_over.clear()
         for row in self._table.rows():
-            text = text_in(row, self._protocol) if self._protocol else self._default
+            if is_empty(row, self._read):
+                continue
+            text = name_in(row, self._protocol, self._protocols) if self._protocol else self._default
             if text is None:
                 raise InputError(f"{row.place}: the protocol is blank. Fill it in on every row.")
-            if name := _match(text, self._protocols):
-                yield row, name
-            elif not self._only:
+            if text in self._protocols:
+                yield row, text
+            elif self._only:
+                self._passed_over[text] += 1
+            else:
                 hint = "For a protocol of your own, pass its file: --protocol PATH."
                 raise InputError(f"{row.place}: {unknown('protocol', text, self._protocols)} {hint}")
 
     def _condition_of(self, row: Row, protocol_id: str) -> str:
         known = [condition["condition_id"] for condition in self._protocols[protocol_id]["conditions"]]
-        if text := self._condition and row.text(self._condition):
-            return _match(text, known) or text
+        if text := name_in(row, self._condition, known):
+            return text
         if len(known) > 1:
             raise InputError(f"{row.place}: {protocol_id} needs a 'condition_id' on each row: {', '.join(known)}.")
         return known[0]
-
-
-def probabilities_in(row: Row, column: str | None) -> dict[str, float] | None:
-    if not (text := text_in(row, column)):
-        return None
-    shares = parse_json(text, f"{row.place}, column {column!r}")
-    if not (
-        isinstance(shares, dict)
-        and all(
-            isinstance(share, int | float) and 0 <= share <= 1 + PROBABILITY_SUM_TOLERANCE for share in shares.values()
-        )
-        and abs(sum(shares.values()) - 1) <= PROBABILITY_SUM_TOLERANCE
-    ):
-        raise InputError(f'{row.place}: probabilities must sum to 1 and look like {{"0": 0.4, "1": 0.6}}.')
-    return shares
-
-
-def text_in(row: Row, column: str | None) -> str | None:
-    text = row.text(column) if column else None
-    return None if text == MISSING else text
-
-
-def _match(text: str, names: Iterable[str]) -> str | None:
-    """The id that `text` spells, in any letter case and with spaces for underscores."""
-    if text in names:
-        return text
-    folded = text.casefold().replace(" ", "_")
-    return next((name for name in names if name.casefold() == folded), None)
 
 
 def score_file(
@@ -119,8 +103,10 @@ def score_file(
     only = any(Path(name).suffix.lower() not in SUFFIXES for name in names)
     known = named if only else (own or protocol_index()) | named
     responses = ResponseFile(path, known, only=only, default=_sole(named))
+    ids = [*known, *protocol_index()]
+    left_out = list(responses.warnings(ids))
     if not responses.tops:
-        raise InputError(f"{path}: it has no rows{' for ' + ', '.join(named) if only else ''}.")
+        raise InputError(" ".join([f"{path}: it has no rows{' for ' + ', '.join(named) if only else ''}.", *left_out]))
     protocols = {name: known[name] for name in responses.tops}
     if scale and all(protocol["response"]["type"] == "binary" for protocol in protocols.values()) and scale != (0, 1):
         raise InputError("--scale does not apply to a binary protocol. Code its answers as 0 and 1.")
@@ -135,15 +121,17 @@ def score_file(
             )
     if people:
         with _naming(people):
-            tallies = Population(people.rows(), protocols).tallies
+            population = Population(people.rows(), protocols)
+        left_out += [f"In the human file: {warning}" for warning in (*people.warnings(ids), *population.warnings())]
         for name, protocol in protocols.items():
-            tally = tallies.get(name)
+            tally = population.tallies.get(name)
             protocols[name] = with_human_results(protocol, tally.samples if tally else {}, Path(people.source).name)
             notes[name] += [f"In the human file: {warning}" for warning in (tally.warnings() if tally else ())]
     with _naming(responses):
         scores = score_rows(responses.rows(), protocols)
     for score in scores["protocols"]:
         score["warnings"] += notes[score["protocol_id"]]
+    scores["suite"]["warnings"] += left_out
     if human:
         scores["provenance"]["human"] = human.name
     return scores

@@ -1,9 +1,11 @@
 import json
 from pathlib import Path
 
+import pandas as pd
+import pyreadstat
 import pytest
 
-from silab import Run
+from silab import Run, protocol_index
 
 PERSONAS, PEOPLE = 60, 20
 
@@ -113,3 +115,66 @@ def test_a_run_and_its_export_agree_and_leave_out_variants(silab, claude):
         sum(a["value"] - b["value"] for a, b in zip(gain, loss, strict=True)) / 12
     )
     assert not json.loads(from_run.out)["paired"]
+
+
+def simulate(protocol, values, question=""):
+    rows = [(protocol, question, f"p{i}", value) for i, value in enumerate(values)]
+    write("sim.csv", "protocol_id,question_id,persona_id,value", [*rows, ["NA"] * 4])
+
+
+def ask(values):
+    write("human.csv", "persona_id,value", [(f"p{i}", value) for i, value in enumerate(values)])
+
+
+def test_the_protocols_exclusion_rule_applies_to_both_sides(correct):
+    simulate("anchoring", [20_000] * 20 + [1_000_000])
+    ask([1_000_000, *range(28_000, 33_000, 1_000)])
+
+    assert estimates(correct("--json"))[:2] == [30_000, 20_000]
+    assert "People at or beyond" in correct().out
+
+
+@pytest.mark.parametrize(
+    ("protocol", "value", "message"),
+    [
+        ("prisoners_dilemma", 2, "row 7: 2 is not 0 or 1"),
+        ("dictator-game", 99, "row 7: 99 is outside the range 0 to 10"),
+        ("cognitive_reflection", 2, "row 7: 2 is outside the range 0 to 1."),
+    ],
+)
+def test_people_must_be_on_the_protocols_range(correct, protocol, value, message):
+    questions = protocol_index()["cognitive_reflection"]["conditions"][0]["questions"]
+    simulate(protocol, [0, 1] * 10, questions[0]["id"])
+    ask([1] * 5 + [value])
+    finished = correct()
+
+    assert (finished.code, finished.out) == (2, "")
+    assert message in finished.err
+
+
+def test_a_simulation_on_another_scale_is_named_and_not_checked(correct):
+    simulate("dictator_game", [0, 50] * 10)
+    ask([10, 20, 30, 40, 50])
+
+    assert estimates(correct("--json"))[:2] == [30, 25]
+    assert "not on the range of dictator_game" in correct().out
+
+
+def test_a_mistyped_protocol_is_not_dropped_in_silence(correct):
+    simulate("dictator_game", [0, 5] * 10)
+    names = ["dictator-game"] * 5 + ["dictator", "public_goods"]
+    write("human.csv", "protocol,persona_id,value", [(name, f"p{i}", i) for i, name in enumerate(names)])
+
+    assert estimates(correct("--json"))[0] == 2
+    assert "such as 'dictator': 1." in correct().out
+
+
+@pytest.mark.parametrize(("suffix", "save"), [("dta", pyreadstat.write_dta), ("sav", pyreadstat.write_sav)])
+def test_conditions_may_have_value_labels(silab, correct, suffix, save):
+    for name, column in (("sim", "frame"), ("human", "Frame")):
+        frame = pd.read_csv(f"{name}.csv").rename(columns={"Persona ID": "persona_id"})
+        frame[column] = frame[column].map({"up": 1, "down": 2})
+        save(frame, f"{name}.{suffix}", variable_value_labels={column: {1: "up", 2: "down"}})
+    flags = ["--column", "frame", "--difference", "down", "up", "--json"]
+
+    assert estimates(silab("correct", f"sim.{suffix}", "--human", f"human.{suffix}", *flags)) == pytest.approx([-1] * 3)

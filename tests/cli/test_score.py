@@ -2,6 +2,8 @@ import csv
 import json
 from pathlib import Path
 
+import pandas as pd
+import pyreadstat
 import pytest
 
 from silab.content.files import bundled
@@ -37,6 +39,10 @@ def test_the_table_shows_the_score_beside_chance(silab):
     [
         ("Protocol,Condition,Value", "Dictator Game, SINGLE ,{}", ()),
         ("protocol_id,value", "dictator_game,{}", ()),
+        ("protocol_id,value", "dictator-game,{}", DICTATOR),
+        ("protocol,condition,value", "dictator_game,single,{}\nNA,NA,NA", ()),
+        (",protocol,value", "1,dictator_game,{}\n2,,", ()),
+        ("Dictator game, pilot, May\nvalue", "{}", DICTATOR),
         ("value", "{}", ("--protocol", "DICTATOR_GAME")),
         ("protocol;value", "dictator_game;{},0", ()),
         ("value", "{}0", (*DICTATOR, "--scale", 0, 100)),
@@ -132,6 +138,34 @@ def test_a_human_file_is_checked_as_strictly(silab, header, line, people, messag
     finished = silab("score", file, *DICTATOR, "--human", human)
     assert finished.code == 2
     assert message in finished.err
+
+
+def test_rows_that_are_left_out_are_counted(silab):
+    rows = [*(f"dictator_game,{v}," for v in TEN), "dictator,9,", "dictator,9,", "public_goods,1,", "dictator_game,9,B"]
+    file = write("protocol,value,variant", rows)
+    result = json.loads(silab("score", file, *DICTATOR, "--human", file, "--json").out)
+    variant = "Rows with a variant (another wording) are not part of the score: 1 were left out."
+    stray = "Rows that name no known protocol, such as 'dictator', were left out: 2."
+
+    assert result["suite"]["warnings"] == [variant, stray, *(f"In the human file: {one}" for one in (stray, variant))]
+    assert result["protocols"][0]["conditions"]["single"]["human_n"] == 10
+    assert "such as 'dictator'" in silab("score", file, *DICTATOR).out
+
+
+@pytest.mark.parametrize("name", ["t.xlsx", "t.dta", "t.sav"])
+def test_excel_stata_and_spss_score_as_csv_does(scores, name):
+    values, conditions = [5.5, 6, 7, 2, 1.5, 3], ["harm"] * 3 + ["help"] * 3
+    frame = pd.DataFrame({"protocol": "knobe_side_effect", "condition": conditions, "value": values})
+    frame.to_csv("t.csv", index=False)
+    if name == "t.xlsx":
+        frame.reindex(range(7)).to_excel(name)
+    else:
+        coded = frame.assign(protocol=1, condition=[1, 1, 1, 2, 2, 2]).reindex(range(7)).reset_index()
+        labels = {"protocol": {1: "knobe_side_effect"}, "condition": {1: "Harm", 2: "Help"}}
+        (pyreadstat.write_dta if name == "t.dta" else pyreadstat.write_sav)(coded, name, variable_value_labels=labels)
+
+    assert scores(name) == scores("t.csv")
+    assert scores("t.csv", "--human", name)["knobe_side_effect"]["overall"] == 100
 
 
 def test_the_six_published_distances_are_reproduced(scores, shared_data):
