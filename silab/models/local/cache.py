@@ -4,7 +4,9 @@ On a CPU it stores the whole attention state of every finished request and never
 `prefix_cache_n` says. So the engine is restarted when the cache is full.
 """
 
+import ctypes
 import math
+import platform
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -18,6 +20,12 @@ def bytes_per_token(config: Mapping[str, Any]) -> int:
     heads = config["num_attention_heads"]
     width = config.get("head_dim") or config["hidden_size"] // heads
     return int(2 * 2 * config["num_hidden_layers"] * (config.get("num_key_value_heads") or heads) * width)
+
+
+def release_freed_memory() -> None:
+    """glibc keeps what a stopped engine's threads freed, and the next engine's threads do not reuse it."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 class CacheLedger:

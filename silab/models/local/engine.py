@@ -12,7 +12,7 @@ from typing import Any
 from silab.content.files import parse_json, read_text
 from silab.errors import InputError
 from silab.models.base import TrialFault
-from silab.models.local.cache import CacheLedger, bytes_per_token
+from silab.models.local.cache import CacheLedger, bytes_per_token, release_freed_memory
 from silab.models.local.chat import ChatFormat
 from silab.models.local.spelling import END
 from silab.models.local.subject import Message
@@ -88,6 +88,7 @@ class Engine:
             )
         if self._cache.full_before(tokens):
             del self._runner  # first, so that two copies of the weights are not held
+            release_freed_memory()
             self._runner = self._load()
             self._cache.clear()
         self._cache.add(tokens)
