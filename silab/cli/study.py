@@ -8,6 +8,7 @@ from cyclopts import App, Parameter, validators
 from silab.api.watch import Terminal
 from silab.cli.output import print_blocks, print_json, tell
 from silab.cli.runs import DEFAULT_SETTINGS, RunSettings
+from silab.content.paths import user_path
 from silab.report.blocks import Notes
 from silab.studies import report
 from silab.studies.commands import new_study, organize_study, run_study
@@ -25,7 +26,7 @@ app = App(name="study", help="Plan, run and organize studies of several conditio
 @app.command
 def new(folder: Path, /) -> None:
     """Start a study with a study.yaml to edit."""
-    print(new_study(folder.expanduser()))
+    print(new_study(user_path(folder)))
     tell("Edit it, then see its runs with `silab study plan`.")
 
 
@@ -64,7 +65,7 @@ def run(
     Parameters
     ----------
     force
-        Run again in new folders. The old answers are kept.
+        Run finished runs again, in new folders. The old answers are kept. If it stops, resume without it.
     scheduler
         Run on Dask: a scheduler's address, or local for two worker processes.
     timeout_seconds

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 from silab.api.jobs import Settings
 from silab.api.watch import Terminal, confirm
 from silab.content.files import read_text, write_atomic
-from silab.errors import InputError
+from silab.errors import InputError, Unfinished
 from silab.studies import report
 from silab.studies.cluster import on_cluster
 from silab.studies.definition import STUDY_FILE, Study
@@ -24,6 +24,7 @@ from silab.studies.schedule import Carry, carry_here, carry_out, spent_under
 
 ASK_ABOVE_RUNS = 50
 MOST_FAULTS_SHOWN = 5
+WITHOUT_FORCE = "Run it again WITHOUT --force, which would buy the finished runs' answers again."
 
 
 def new_study(folder: Path) -> Path:
@@ -85,17 +86,31 @@ def run_study(
             confirm(f"This would start {len(plan.pending):,} runs.", "Pass --yes to start them.")
         elif not yes and plan.needs_consent():
             confirm("This is a large paid study.", "Pass --yes to run it, or cap it with --max-cost.")
-        if plan.pending:
-            _carry_out(plan, settings, scheduler, terminal)
-        recorder = Recorder(study, timeout)
-        records = [recorder.record(cell, plan.runs.get(cell.run_id)) for cell in plan.cells]
-        save_records(study, records)
-        results = _organize(study, plan.all_cells, terminal)
+        with _advising_against_force(plan):
+            if plan.pending:
+                _carry_out(plan, settings, scheduler, terminal)
+            recorder = Recorder(study, timeout)
+            records = [recorder.record(cell, plan.runs.get(cell.run_id)) for cell in plan.cells]
+            save_records(study, records)
+            results = _organize(study, plan.all_cells, terminal)
         for line in _closing(plan, records, settings):
             terminal.say(line)
     if any(record.status == "unfinished" for record in records):
         return results, 3
     return results, int(any(record.status == "failed" or record.mostly_unusable for record in records))
+
+
+@contextmanager
+def _advising_against_force(plan: Plan) -> Iterator[None]:
+    """Once --force has made its folders, it is the command without it that resumes."""
+    try:
+        yield
+    except (KeyboardInterrupt, Unfinished, InputError, OSError) as error:
+        if not plan.force or not all(run.folder.path.exists() for run in plan.pending):
+            raise
+        cause = "interrupted." if isinstance(error, KeyboardInterrupt) else error
+        kind = InputError if isinstance(error, InputError | OSError) else Unfinished
+        raise kind(f"{cause} {WITHOUT_FORCE}") from error
 
 
 def _carry_out(plan: Plan, settings: Settings, scheduler: str | None, terminal: Terminal) -> None:
@@ -120,10 +135,12 @@ def _closing(plan: Plan, records: list[RunRecord], settings: Settings) -> Iterat
     for record in faulty[:MOST_FAULTS_SHOWN]:
         yield f"{record.run_id}: {record.reason}"
     if faulty:
-        yield f"Runs with a fault: {len(faulty):,}. The same command tries again, and buys no answer twice."
+        again = WITHOUT_FORCE if plan.force else "The same command tries again, and buys no answer twice."
+        yield f"Runs with a fault: {len(faulty):,}. {again}"
     if settings.max_cost is not None:
         spent = spent_under(plan.study.folder / RUNS, settings.price)
-        stopped = f" Runs stopped by it: {len(capped):,}. A higher --max-cost resumes." if capped else ""
+        again = f" {WITHOUT_FORCE}" if plan.force else ""
+        stopped = f" Runs stopped by it: {len(capped):,}. A higher --max-cost resumes.{again}" if capped else ""
         yield f"The study has spent at most ${spent:,.4f}, against its cap of ${settings.max_cost:g}.{stopped}"
     if skipped := sum(not run.pending for run in plan.runs.values()):
         yield f"Skipped {skipped} already-complete runs (use --force to re-run)"

@@ -9,6 +9,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt, model_validator
 
 from silab.content.files import Record, parse_yaml, read_text, validate
+from silab.content.paths import user_path
 from silab.content.questions import Label
 from silab.errors import InputError, unknown
 
@@ -241,13 +242,13 @@ class Study:
 
     def find(self, path: str) -> Path | None:
         """Beside the study, or else in the working folder."""
-        places = (base / Path(path).expanduser() for base in (self.folder, Path.cwd()))
+        places = (base / user_path(path) for base in (self.folder, Path.cwd()))
         return next((place for place in places if place.exists()), None)
 
 
 def load_study(path: Path) -> Study:
     """`path` is the study's folder, or its file."""
-    path = path.expanduser()
+    path = user_path(path)
     file = path if path.is_file() else path / STUDY_FILE
     if not file.is_file():
         raise InputError(f"{path}: it has no {STUDY_FILE}. Start one with `silab study new`.")

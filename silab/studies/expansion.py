@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from silab.content.files import bundled
+from silab.content.paths import user_path
 from silab.content.rules import fill
 from silab.content.scenarios import SCENARIO_FILE, Scenario
 from silab.errors import InputError, unknown
@@ -166,12 +167,25 @@ class _Expansion:
     def reused(self) -> Iterator[Cell]:
         for number, run in enumerate(self.condition.reuse.runs, start=1):
             source = self._existing(run.source)
-            scenario = run.scenario or next((p for p in source.parts[::-1] if p in self._scenarios), self._scenarios[0])
+            scenario = run.scenario or self._scenario_of(run, source)
             values = self._template_fields(f"reuse_{number}", scenario, self._seed_of(run, source))
             evaluation = self._existing(run.eval) if run.eval else None
             yield self._cell(
                 values, overrides={}, declared={"source": run.source}, source=source, source_eval=evaluation
             )
+
+    def _scenario_of(self, run: Reused, source: Path) -> str:
+        """Runs are paired by scenario, so it is never guessed among several."""
+        shown = _scenario_shown(source) or next((part for part in source.parts[::-1] if part in self._scenarios), None)
+        if shown is None and len(self._scenarios) == 1:
+            return self._scenarios[0]
+        if shown is not None and shown in self._scenarios:
+            return shown
+        fault = f"is a run of {shown}" if shown else "does not show its scenario"
+        raise InputError(
+            f"reuse: {run.source} {fault}, and this condition has {', '.join(self._scenarios)}. Reuse another run,"
+            " or give the `scenario` to file it under."
+        )
 
     def _seed_of(self, run: Reused, source: Path) -> int:
         if run.seed is not None:
@@ -218,7 +232,7 @@ class _Expansion:
     def _stage(self, config_path: str) -> Scenario:
         if config_path not in self.stages:
             packed = bundled("scenarios")
-            places = [base / Path(config_path).expanduser() for base in (self.study.folder, Path.cwd(), packed.parent)]
+            places = [base / user_path(config_path) for base in (self.study.folder, Path.cwd(), packed.parent)]
             folder = next((place for place in places if (place / SCENARIO_FILE).is_file()), None)
             if folder is None:
                 names = ", ".join(sorted(path.parent.name for path in packed.glob("*/conf")))
@@ -228,6 +242,17 @@ class _Expansion:
                 )
             self.stages[config_path] = Scenario(folder)
         return self.stages[config_path]
+
+
+def _scenario_shown(source: Path) -> str | None:
+    """By a study's layout, SCENARIO/seed_N/run, or else by the run's manifest."""
+    for folder in (source, *source.parents[:2]):
+        if re.fullmatch(r"seed_\d+", folder.name):
+            return folder.parent.name
+    if not (source / MANIFEST_FILE).is_file():
+        return None
+    spec = read_manifest(source).spec
+    return {"forum": spec.pack, "pilot": "survey"}.get(spec.kind, spec.kind)
 
 
 def _filled(value: Any, values: Mapping[str, Any]) -> Any:

@@ -25,11 +25,13 @@ class Identity(Record):
     def differences(self, other: "Identity") -> set[str]:
         return {name for name in {*self.content, *other.content} if self.content.get(name) != other.content.get(name)}
 
+    def own_differences(self, other: "Identity") -> set[str]:
+        own = {*self.own, *other.own}
+        return {name for name in self.differences(other) if name in own or name.partition("/")[0] in own}
+
     def matches(self, other: "Identity") -> bool:
         """Bundled content may differ, or an upgrade would buy every answer again."""
-        own = {*self.own, *other.own}
-        changed = (name for name in self.differences(other) if name in own or name.partition("/")[0] in own)
-        return self.settings == other.settings and not any(changed)
+        return self.settings == other.settings and not self.own_differences(other)
 
 
 def content_hashes(job: Job) -> dict[str, str]:
@@ -65,11 +67,17 @@ class RunFolder:
             write_atomic(self.path / IDENTITY_FILE, self.identity.model_dump_json(indent=2) + "\n")
 
 
+def read_folder(path: Path) -> RunFolder | None:
+    """None if it is gone, or no study made it."""
+    file = path / IDENTITY_FILE
+    return RunFolder(path, validate(Identity, parse_json(read_text(file), file), file)) if file.is_file() else None
+
+
 class RunFolders:
     def __init__(self, root: Path) -> None:
         self._root = root
         files = root.glob(f"*/*/*/seed_*/run*/{IDENTITY_FILE}")
-        found = (RunFolder(file.parent, validate(Identity, parse_json(read_text(file), file), file)) for file in files)
+        found = (folder for file in files if (folder := read_folder(file.parent)))
         self._by_settings: defaultdict[str, list[RunFolder]] = defaultdict(list)
         self._last = 0
         for folder in sorted(found, key=lambda folder: folder.identity.number):
@@ -77,10 +85,13 @@ class RunFolders:
             self._last = folder.identity.number
 
     def allot(self, identity: Identity, place: Path, *, force: bool) -> RunFolder:
-        """The newest folder of that run, or else a new one under `place`. Nothing is written."""
+        """The newest folder of that run, or else a new one under `place`. Nothing is written.
+
+        Even `force` resumes an unfinished folder, unless it holds an older copy of bundled content.
+        """
         known = self._by_settings[identity.settings]
         newest = next((folder for folder in reversed(known) if folder.identity.matches(identity)), None)
-        if newest and not (force and newest.started):
+        if newest and not (force and (newest.complete or (newest.started and newest.identity.differences(identity)))):
             return newest
         paths = (self._root / place / (f"run_{number}" if number > 1 else "run") for number in count(1))
         self._last += 1

@@ -41,6 +41,7 @@ class Plan:
     all_cells: list[Cell]
     cells: list[Cell]  # those that the filters leave
     runs: dict[str, Planned]  # by run id; a reused run has none
+    force: bool
 
     @cached_property
     def distinct(self) -> list[Planned]:
@@ -64,6 +65,10 @@ class Plan:
         return list(dict.fromkeys(shlex.join(words) for cell in self.cells for words in commands_of(self.study, cell)))
 
     def notes(self) -> Iterator[str]:
+        if self.force and (resumed := sum(run.folder.started for run in self.pending)):
+            anew = len(self.pending) - resumed
+            others = f" The other {anew:,} start anew. To finish only what is begun, leave out --force." if anew else ""
+            yield f"Unfinished runs that resume: {resumed:,}.{others}"
         kept = [run for run in self.distinct if run.outdated]
         if kept:
             names = ", ".join(sorted({name for run in kept for name in run.outdated}))
@@ -135,7 +140,7 @@ def make_plan(study: Study, settings: Settings, only: Only, *, force: bool = Fal
                 runs[cell.run_id] = planner.plan(cell)
         except InputError as error:
             raise InputError(f"{study.file}: {cell.run_id}: {error}") from None
-    return Plan(study, all_cells, cells, runs)
+    return Plan(study, all_cells, cells, runs, force)
 
 
 def _require_presets_apply(study: Study, cells: list[Cell]) -> None:

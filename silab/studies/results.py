@@ -9,10 +9,10 @@ from typing import Any
 from silab.analysis.replicates import Stats, Values, describe, differences, pooled
 from silab.analysis.style import mean_or_none
 from silab.experiments.forum import FICTION_NOTE
+from silab.studies.comparability import Made, confounds, outdated
 from silab.studies.definition import Study
 from silab.studies.evaluators import Measured, read_measured
 from silab.studies.expansion import Cell
-from silab.studies.overrides import Sampled
 from silab.studies.records import RunRecord
 
 Row = dict[str, Any]
@@ -27,13 +27,17 @@ class Results:
 
 def gather(study: Study, cells: Sequence[Cell], known: Mapping[str, RunRecord]) -> Results:
     """Of every run that the study still asks for, whichever invocation made it."""
-    known = {cell.run_id: known[cell.run_id].checked(study) for cell in cells if cell.run_id in known}
-    records = list(known.values())
-    rows = [_row(study, record) for record in records]
+    made = [(cell, known[cell.run_id].checked(study)) for cell in cells if cell.run_id in known]
+    records, changes = [record for _, record in made], outdated(study, made)
+    rows = [{**_row(study, record), "outdated": record.run_id in changes} for record in records]
     groups: defaultdict[tuple[str, str], list[Row]] = defaultdict(list)
     for row in rows:
         groups[row["hypothesis"], row["condition"]].append(row)
     values = {group: _values(own) for group, own in groups.items()}
+    current = {
+        group: _values([{**row, "aggregated": {}} if row["outdated"] else row for row in own])
+        for group, own in groups.items()
+    }
     summary: dict[str, Any] = defaultdict(dict)
     for (hypothesis, condition), metrics in values.items():
         together, apart = _statistics(metrics)
@@ -42,7 +46,7 @@ def gather(study: Study, cells: Sequence[Cell], known: Mapping[str, RunRecord]) 
             summary[f"metrics{name}"].setdefault(hypothesis, {})[condition] = part
         for row in groups[hypothesis, condition]:
             row["aggregated_stats"] = apart.get(row["scenario"], {})
-    shown = ("hypothesis", "condition", "scenario", "seed", "status", "model", "aggregated", "summary")
+    shown = ("hypothesis", "condition", "scenario", "seed", "status", "outdated", "model", "aggregated", "summary")
     return Results(
         records,
         rows,
@@ -50,8 +54,8 @@ def gather(study: Study, cells: Sequence[Cell], known: Mapping[str, RunRecord]) 
             "schema_version": 1,
             "conditions": [{name: row[name] for name in shown} for row in rows],
             **{name: summary[name] for name in _SECTIONS},
-            "contrasts": {name: list(_contrasts(study, name, values)) for name in summary[_SECTIONS[0]]},
-            "warnings": list(_warnings(cells, known, rows)),
+            "contrasts": {name: list(_contrasts(study, name, current)) for name in summary[_SECTIONS[0]]},
+            "warnings": list(_warnings(study, cells, made, changes, rows)),
         },
     )
 
@@ -137,33 +141,25 @@ def _contrasts(study: Study, hypothesis: str, values: Mapping[tuple[str, str], M
             yield {"condition": condition, "baseline": baseline, "metrics": together, "by_scenario": apart}
 
 
-def _warnings(cells: Sequence[Cell], known: Mapping[str, RunRecord], rows: Sequence[Row]) -> Iterator[str]:
-    found = [(cell, known[cell.run_id]) for cell in cells if cell.run_id in known]
+def _warnings(
+    study: Study, cells: Sequence[Cell], made: Made, changes: Mapping[str, str], rows: Sequence[Row]
+) -> Iterator[str]:
+    known = {record.run_id: record for _, record in made}
+    records = known.values()
     problems = {
         "not made yet": [cell.run_id for cell in cells if cell.run_id not in known],
-        "unfinished, and left out": [one.run_id for _, one in found if one.status == "unfinished"],
+        "unfinished, and left out": [one.run_id for one in records if one.status == "unfinished"],
         "that lack metrics, as an evaluation failed or is gone": [
-            one.run_id for _, one in found if one.status == "failed"
+            one.run_id for one in records if one.status == "failed"
         ],
-        "with under 90% of answers usable": [one.run_id for _, one in found if one.mostly_unusable],
-        "made before their overrides changed": [one.run_id for cell, one in found if one.declared != cell.declared],
+        "with under 90% of answers usable": [one.run_id for one in records if one.mostly_unusable],
     }
+    for run_id, what in changes.items():
+        problems.setdefault(f"left out of contrasts, as they were made before their {what} changed", []).append(run_id)
     for problem, ids in problems.items():
         if ids:
             yield f"Runs {problem}: {len(ids):,} of {len(cells):,}, such as {ids[0]}."
-    yield from _mixed_flags([record for cell, record in found if cell.stage])
-    if any(record.settings.get("kind") == "forum" for _, record in found):
+    yield from confounds(study, made)
+    if any(record.settings.get("kind") == "forum" for record in records):
         yield FICTION_NOTE
     yield from dict.fromkeys(line for row in rows for line in row["warnings"])
-
-
-def _mixed_flags(records: Sequence[RunRecord]) -> Iterator[str]:
-    """Filtered invocations with different flags would otherwise pass for an effect of the condition."""
-    used: defaultdict[tuple[str, str, object], set[str]] = defaultdict(set)
-    for record in (record for record in records if record.settings):
-        given = {**record.resolved_overrides, "model": record.settings["model"]}
-        for name in Sampled.model_fields:
-            used[record.hypothesis, name, record.declared.get(name)].add(str(given.get(name, "the default")))
-    for (hypothesis, name, _), values in used.items():
-        if len(values) > 1:
-            yield f"{hypothesis}: flags made its runs differ in {name}: {', '.join(sorted(values))}."

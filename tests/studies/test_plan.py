@@ -76,6 +76,7 @@ def test_a_misspelt_key_is_refused_and_does_not_plan_fewer_runs(silab, draft):
         (f"{DEFAULTS}/seed_repeats", None, "seed_start does nothing"),
         (f"{DEFAULTS}/seed_repeats", 9000, "limit of 10,000"),
         (f"{DEFAULTS}/config_path", "{scenari}", "{scenario}"),
+        (f"{DEFAULTS}/config_path", "~nobodyx/conf", "no home folder for ~nobodyx"),
         ("study/scenarios", ["village"], "neighborhood_forum"),
         ("study/scenarios", ["../town"], "cannot name a folder"),
         ("hypotheses/h1/conditions/..", {}, "cannot name a folder"),

@@ -1,12 +1,14 @@
 import json
 import shutil
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from filelock import FileLock
 
 from silab import Run
 from silab.content.rules import Rulebook, load_rulebook
+from silab.errors import InputError, Unfinished
 from tests.scripted import Fault, answer, say, subject
 
 CALLS = 6  # in each run of the draft
@@ -36,6 +38,7 @@ def test_a_changed_override_is_never_recorded_against_old_results(run, draft, cl
     run()
     draft.conditions["thin"]["overrides"]["num_steps"] = 3
     assert "made before their overrides changed: 1 of 2" in run("--only-condition", "rich").out
+    assert draft.read()["contrasts"]["h1"] == []
     run()
     record = json.loads((draft.folder / "generated/repro_lock.json").read_text())["records"][1]
     assert (record["run_dir"], record["resolved_overrides"]["num_steps"]) == (f"{RUN}/run_2", 3)
@@ -129,6 +132,39 @@ def test_the_cap_holds_over_all_runs_and_invocations(run, draft, claude):
     assert len(claude.requests) == 4 * CALLS
     assert run(*flags, 0.51, "--force").code == 3
     assert spent() <= 0.51
+
+
+def test_a_capped_force_resumes_its_unfinished_folder(run, draft, claude):
+    del draft.shrink().conditions["rich"]
+    flags = ("--price", "0", "1000", "--max-tokens", "40", "--force", "--max-cost")
+    stopped = run(*flags, 0.09)
+    assert (stopped.code, "WITHOUT --force" in stopped.err) == (3, True)
+    resumed = run(*flags, 1)
+    assert (resumed.code, "Unfinished runs that resume: 1." in resumed.err) == (0, True)
+    assert [path.name for path in (draft.folder / RUN).iterdir()] == ["run"]
+    assert len(claude.requests) == CALLS
+
+
+def test_after_a_forced_fault_the_advice_buys_nothing(run, draft, claude):
+    draft.shrink().write("eval.py", "raise SystemExit(1)")
+    draft.data["evaluations"] = [{"preset": "builtin.study_eval"}]
+    failed = run("--force").err
+    assert ("WITHOUT --force" in failed, "same command" in failed) == (True, False)
+    assert "The same command tries again" in run().err
+    assert len(claude.requests) == 2 * CALLS
+
+
+@pytest.mark.parametrize(("stop", "code"), [(KeyboardInterrupt(), 3), (Unfinished("Full."), 3), (InputError("No."), 2)])
+def test_a_stopped_force_says_to_leave_it_out(run, draft, claude, monkeypatch, stop, code):
+    draft.shrink()
+    run()
+    with monkeypatch.context() as patch:
+        patch.setattr("silab.studies.commands.carry_out", Mock(side_effect=stop))
+        stopped = run("--force")
+    assert (stopped.code, "WITHOUT --force" in stopped.err, "same command" in stopped.err) == (code, True, False)
+    run()
+    assert draft.read("h1/runs.json")[1]["run_dir"] == f"{RUN}/run_2"
+    assert len(claude.requests) == 4 * CALLS
 
 
 def test_a_refused_key_stops_the_study(run, claude):
