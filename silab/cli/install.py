@@ -6,9 +6,10 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from silab.content.paths import user_path
 from silab.report.blocks import dollars, plain
 from silab.server.clients.configs import Client, config_path, entry_of, read_config, write_entry
-from silab.server.clients.entries import KEY_VARIABLES, Options, make_entry, owner_of
+from silab.server.clients.entries import KEY_VARIABLES, Options, addresses_in, make_entry, owner_of
 
 NO_OPTIONS = Options()
 
@@ -29,7 +30,7 @@ def install(
     config
         The config file to change. Default: the client's own, for all projects.
     """
-    path = (config or config_path(client)).expanduser().absolute()
+    path = user_path(config or config_path(client)).absolute()
     old = entry_of(read_config(path))
     entry = make_entry(client, old, options)
     keys = [name for name in KEY_VARIABLES if name in entry["env"] and "${" not in entry["env"][name]]
@@ -48,6 +49,8 @@ def _settings(env: dict[str, str]) -> Iterator[str]:
     owner, allowed = owner_of(env)
     if owner.pack:
         yield f"Personas: {owner.pack}"
+    for name, address in addresses_in(env).items():
+        yield f"Model calls and their key go to {address} ({name})."
     if not allowed:
         yield "Runs from a chat are off. --allow-runs turns them on."
         return

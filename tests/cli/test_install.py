@@ -130,6 +130,21 @@ def test_a_key_is_announced_private_and_kept(silab, config, monkeypatch):
     assert entry(config)["env"]["SILAB_ALLOW_RUNS"] == "false"
 
 
+def test_an_address_does_not_pass_to_another_provider(silab, config):
+    address = "http://me:secret@127.0.0.1:8080/v1"
+    first = silab("install", "cursor", "--model", "openai/llama", "--base-url", address)
+    assert "go to http://127.0.0.1:8080/v1" in first.out
+    assert silab("install", "cursor", "--model", "openai/other").code == 0
+    before = config.read_text()
+    for model in ("haiku", "local", ""):
+        refused = silab("install", "cursor", "--model", model, "--key", KEY)
+        assert (refused.code, "Give --base-url again" in refused.err, config.read_text()) == (2, True, before)
+    assert "secret" not in first.out + refused.err
+    assert silab("install", "cursor", "--model", "haiku", "--base-url", address).code == 0
+    assert "go to" not in silab("install", "cursor", "--model", "gpt-4o", "--base-url", "").out
+    assert "SILAB_BASE_URL" not in entry(config)["env"]
+
+
 def test_an_entry_written_by_hand_keeps_its_settings(silab, config):
     arguments = ["serve", "--allow-runs", "--max-cost=9", "--pack", "anes", "--transport", "stdio"]
     put(config, command="/old/silab", args=arguments, env={"HF_HOME": "/models"}, timeout=5)
@@ -159,6 +174,9 @@ def test_configs_as_editors_save_them(silab, tmp_path, saved):
         ('{"mcpServers": {"silab": {"url": "http://127.0.0.1:8000/mcp"}}}', [], "remote server"),
         ('{"mcpServers": {"silab": {"args": ["serve", "--persona", "anes_001"]}}}', ["--allow-runs"], "--persona"),
         ('{"mcpServers": {"silab": {"env": {"SILAB_PRICE": "0 0"}}}}', ["--model", "opus"], "earlier model"),
+        ("{}", ["--runs", "~nobodyx/runs"], "no home folder"),
+        ("{}", ["--model", "local/~nobodyx/model"], "no home folder"),
+        ("{}", ["--config", "~nobodyx/mcp.json"], "no home folder"),
         ("{}", ["--max-cost", "lots"], "must be dollars"),
         ("{}", ["--model", "hiaku"], "Unknown model"),
         ("{}", ["--pack", "nowhere"], "No pack"),

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from silab.content.files import parse_json, read_bytes, read_text, write_atomic
+from silab.content.paths import user_path
 from silab.errors import InputError
 from silab.settings import setting
 
@@ -36,7 +37,7 @@ def config_path(client: Client, system: str = sys.platform) -> Path:
 
 
 def _folder(variable: str, default: Path) -> Path:
-    return Path(setting(variable) or default).expanduser()
+    return user_path(setting(variable) or default)
 
 
 def _windows_desktop_folder(home: Path) -> Path:

@@ -6,7 +6,6 @@ import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -14,6 +13,7 @@ from cyclopts import Parameter
 from silab.api.background.owner import DEFAULT_RUNS, Owner, read_owner, runs_allowed
 from silab.api.jobs import Settings
 from silab.content.packs import BUNDLED_PACK, load_pack
+from silab.content.paths import user_path
 from silab.errors import InputError
 from silab.models.registry import resolve_name
 from silab.server.clients.configs import Client, Config
@@ -24,6 +24,7 @@ COMMAND = os.path.abspath(sys.executable)  # noqa: PTH100
 SERVE = ["-P", "-m", "silab", "serve"]  # -P keeps the modules of the client's working folder out
 KEY_VARIABLES = ("ANTHROPIC_API_KEY", "OPENAI_API_KEY")
 _PREFIXES = ("SILAB_", "ANTHROPIC_", "OPENAI_")
+_ADDRESS_VARIABLES = ("SILAB_BASE_URL", "ANTHROPIC_BASE_URL", "OPENAI_BASE_URL")
 _REFERENCE = re.compile(r"\$\{(?:env:)?(\w+)\}")
 _FLAGS = {"--pack": "SILAB_PACK", "--runs": "SILAB_RUNS", "--max-cost": "SILAB_MAX_COST"}
 _FLAGS |= {"--base-url": "SILAB_BASE_URL", "--allow-runs": "SILAB_ALLOW_RUNS"}
@@ -82,6 +83,11 @@ def make_entry(client: Client, old: Config, options: Options) -> Config:
     }
     if given["SILAB_MODEL"] not in (None, env.get("SILAB_MODEL")) and "SILAB_PRICE" in env and options.price is None:
         raise InputError("The entry's price is that of its earlier model. Give --price again, or --price '' for none.")
+    if env.get("SILAB_BASE_URL") and options.base_url is None and _changes_provider(env, given["SILAB_MODEL"]):
+        raise InputError(
+            f"The entry's address, {addresses_in(env)['SILAB_BASE_URL']}, is that of its earlier provider, and would"
+            " get the new one's key. Give --base-url again, or --base-url '' for the provider's own."
+        )
     _update(env, given)
     env.setdefault("SILAB_RUNS", _absolute(DEFAULT_RUNS))
     owner, allowed = owner_of(env)
@@ -94,6 +100,22 @@ def make_entry(client: Client, old: Config, options: Options) -> Config:
     return {**old, **kind, "command": COMMAND, "args": [*SERVE, *extra], "env": env}
 
 
+def _changes_provider(env: Mapping[str, str], model: str | None) -> bool:
+    if model is None:
+        return False
+    with as_started_with({}):
+        try:
+            before, after = (resolve_name(name).partition("/")[0] for name in (env.get("SILAB_MODEL"), model))
+        except InputError:  # the earlier model is misspelt, so whose address it is cannot be known
+            return True
+    return before != after
+
+
+def addresses_in(env: Mapping[str, str]) -> dict[str, str]:
+    """By variable, and fit to print: without a password or a query, which may hold a key."""
+    return {name: re.sub(r"(?<=//)[^/]*@|\?.*", "", env[name]) for name in _ADDRESS_VARIABLES if env.get(name)}
+
+
 def _update(env: dict[str, str], given: Mapping[str, str | None]) -> None:
     for name, value in given.items():
         if value and value.strip():
@@ -103,12 +125,12 @@ def _update(env: dict[str, str], given: Mapping[str, str | None]) -> None:
 
 
 def _absolute(path: str) -> str:
-    return str(Path(path).expanduser().absolute())
+    return str(user_path(path).absolute())
 
 
 def _model(name: str) -> str:
     provider, _, model_id = resolve_name(name).partition("/")
-    is_folder = provider == "local" and Path(model_id).expanduser().is_dir()
+    is_folder = provider == "local" and user_path(model_id).is_dir()
     return f"{provider}/{_absolute(model_id) if is_folder else model_id}"
 
 
