@@ -13,7 +13,7 @@ from silab.experiments.base import COLUMNS, Row, Summary
 from silab.journal.manifest import MANIFEST_FILE
 from silab.journal.records import Content
 from silab.report.page import Page, render
-from silab.report.privacy import shareable_row, shows_respondents
+from silab.report.privacy import shareable_row, shareable_summary, shows_respondents
 
 # Any other folder of a run's content stays behind, since it may hold people's data.
 SHARED_CONTENT = ("protocols", "rules", "skills", "phases", "questions", "scenario")
@@ -22,7 +22,7 @@ SHARED_CONTENT = ("protocols", "rules", "skills", "phases", "questions", "scenar
 def write_bundle(path: Path, page: Page, summary: Summary, content: Content, rows: Iterable[Row]) -> None:
     manifest = page.manifest
     private = shows_respondents(manifest)
-    results = summary if manifest.generated else page.view.shareable
+    results = shareable_summary(manifest, summary, page.view)
     texts = {
         "README.txt": render("bundle.txt", manifest=manifest, private=private, summary=results),
         MANIFEST_FILE: manifest.model_dump_json(indent=2),

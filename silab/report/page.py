@@ -14,7 +14,7 @@ from silab.journal.manifest import Manifest
 from silab.journal.store import Journal
 from silab.report.blocks import Block, Notes, Table, plain
 from silab.report.methods import methods_paragraph
-from silab.report.privacy import shareable_reason, shows_respondents
+from silab.report.privacy import shareable_reason, shareable_summary, shows_respondents
 from silab.report.runs import run_blocks
 from silab.report.transcripts import Sampler, Transcript, transcript
 from silab.report.views import View, view_of
@@ -52,7 +52,7 @@ def page_of(manifest: Manifest, summary: Summary, experiment: Experiment, done: 
     reasons: Counter[tuple[str, str | None]] = Counter()
     for status, reason, count in journal.reasons(MOST_REASONS):
         reasons[status, shareable_reason(status, reason) if private else reason] += count
-    shown = view.shareable if private else summary
+    shown = shareable_summary(manifest, summary, view)
     pack = experiment.pack.info if "pack" in experiment.content else None
     return Page(
         manifest=manifest,

@@ -1,5 +1,6 @@
 """A pilot's opening and figures."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import Any
@@ -9,6 +10,7 @@ from silab.experiments.pilot import Pilot
 from silab.report import charts
 from silab.report.drawing import INK, MUTED, PEOPLE, SIMULATED, Canvas, Figure, Scale, clipped
 from silab.report.pilot import figure, has_strategies, measure_name
+from silab.report.survey_view import FEWEST_SHOWN
 from silab.report.views import Gallery, Opening, View, setting_line
 
 MOST_FIGURES = 40  # a gallery
@@ -46,10 +48,23 @@ def view(pilot: Experiment, summary: Summary, rows: Iterable[Row]) -> View:
             Gallery("Answers", "Shares of all usable answers.", list(islice(answers, MOST_FIGURES))),
         ],
         methods=_methods(pilot),
-        # Free text and what a subject remembers may quote a real persona.
-        shareable={**summary, "questions": [{**one, "quoted": []} for one in summary["questions"]]},
+        shareable=_shareable(pilot, summary, rows),
         plain_questions=not pilot.questionnaire.memory,
     )
+
+
+def _shareable(pilot: Pilot, summary: Summary, rows: Iterable[Row]) -> Summary:
+    # Free text and what a subject remembers may quote a real persona.
+    questions = [{**one, "quoted": []} for one in summary["questions"]]
+    by, warnings = summary["by"], summary["warnings"]
+    if by and by.casefold() not in map(str.casefold, pilot.questionnaire.factors):
+        # A group's n counts answers, of which one respondent may give several.
+        each = Counter((row["strategy"], row["question_id"], row["persona_id"]) for row in rows if row["persona_id"])
+        too_few = (FEWEST_SHOWN - 1) * max(each.values(), default=1)
+        for one in questions:
+            one["groups"] = {name: group for name, group in one["groups"].items() if group["n"] > too_few}
+        warnings = [*warnings, f"Any group by {by} that may have under {FEWEST_SHOWN} respondents is left out."]
+    return {**summary, "questions": questions, "warnings": warnings}
 
 
 def _shares(question: Mapping[str, Any]) -> list[tuple[str, float, float | None]]:

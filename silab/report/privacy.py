@@ -3,8 +3,9 @@
 A model may quote its persona in any reply, tool argument or refusal. So only closed answers and silab's own words pass.
 """
 
-from silab.experiments.base import COLUMNS, Row
+from silab.experiments.base import COLUMNS, Row, Summary
 from silab.journal.manifest import Manifest
+from silab.report.views import View
 
 WITHHELD = "(withheld: it may hold a real respondent's details)"
 _OWN_REASONS = ("invalid", "excluded")  # the others can be a provider's words
@@ -12,6 +13,15 @@ _OWN_REASONS = ("invalid", "excluded")  # the others can be a provider's words
 
 def shows_respondents(manifest: Manifest) -> bool:
     return not manifest.generated and manifest.spec.strategies != ("none",)
+
+
+def shareable_summary(manifest: Manifest, summary: Summary, view: View) -> Summary | None:
+    """Whatever the strategy, since subjects with no persona are still scored against the respondents' answers."""
+    if manifest.generated:
+        return summary
+    if view.shareable and manifest.spec.kind == "survey" and view.shareable["by"] == "persona":
+        return {**view.shareable, "by": None}  # none of that breakdown is left to show
+    return view.shareable
 
 
 def shareable_reason(status: str, reason: str | None) -> str | None:

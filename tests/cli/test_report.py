@@ -131,6 +131,33 @@ def test_free_text_from_real_respondents_personas_is_withheld(silab, real_pack):
     assert [name for name, text in {"page": page(), **bundle()}.items() if SECRET in text] == []
 
 
+def test_a_survey_without_personas_still_hides_the_respondents_answers(silab, claude, real_pack):
+    claude.script = subject
+    silab("survey", *real_pack, "--n-personas", 2, "--strategies", "none")
+
+    for by in ("item", "persona"):
+        assert silab("report", "run", "--by", by).code == 0
+        for text in (page(), bundle()["report.html"]):
+            assert "Exact match, %" in text
+            assert not re.search("<td>(trust_government|anes_)", text)
+
+
+@pytest.mark.parametrize(("repeats", "alike", "shown"), [(1, 10, ["Many"]), (1, 9, []), (5, 10, ["Many"]), (5, 9, [])])
+def test_a_pilots_small_groups_of_respondents_are_left_out(silab, claude, real_pack, repeats, alike, shown):
+    for place, path in enumerate(sorted(Path("pack").glob("*.json"))):
+        persona = json.loads(path.read_text(encoding="utf-8"))
+        persona["traits"]["region"] = "Many" if place < alike else SECRET
+        path.write_text(json.dumps(persona), encoding="utf-8")
+    claude.script = lambda _: answer(3)
+    Path("own.yaml").write_text("questions:\n- {id: a, text: Pets, number: {min: 0, max: 9}}\n", encoding="utf-8")
+    silab("survey", *real_pack, "--questions", "own.yaml", "--repeats", repeats)
+
+    assert silab("report", "run", "--by", "region").code == 0
+    assert list(json.loads(bundle()["scores.json"])["questions"][0]["groups"]) == shown
+    assert [name for name, text in {"page": page(), **bundle()}.items() if SECRET in text] == []
+    assert "under 10 respondents is left out" in page()
+
+
 def test_a_survey_shows_accuracy_beside_baselines(silab, claude):
     silab("survey", *claude.flags, "--n-personas", 2, "--strategies", "demographics", "--out", "run")
     match = Run("run").summary["arms"][0]["exact_match"]
