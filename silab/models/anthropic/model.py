@@ -11,7 +11,7 @@ from silab.errors import InputError
 from silab.journal.records import Sampling, Trial, Turn
 from silab.models.anthropic.messages import build_request, read_reply, settings_sent
 from silab.models.base import BatchGone, Capabilities, PassingFault, Tools
-from silab.models.http import connection_fault, cut_prompt_reason, http_fault
+from silab.models.http import connection_fault, http_fault, unless_cut
 from silab.settings import setting
 
 if TYPE_CHECKING:
@@ -67,11 +67,7 @@ class AnthropicModel:
     async def advance(self, trial: Trial, turns: Sequence[Turn], tools: Tools) -> list[Turn]:
         turn = self._turn(await self._post("/v1/messages", self.request(trial, turns, tools)))
         # Anthropic rejects a prompt that is too long. Other servers that speak its API may cut it instead.
-        if not self._sampling.model_id.startswith("claude"):
-            results = sum(len(call.result or "") for earlier in turns for call in earlier.tool_calls)
-            if reason := cut_prompt_reason(len(trial.system) + len(trial.prompt) + results, turn.usage):
-                return [turn.model_copy(update={"stop": "error", "reason": reason, "tool_calls": ()})]
-        return [turn]
+        return [turn if self._sampling.model_id.startswith("claude") else unless_cut(turn, trial, turns)]
 
     def _turn(self, reply: bytes | dict[str, Any], batch_id: str | None = None) -> Turn:
         turn = read_reply(reply, self._sampling, batch_id)
