@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from silab.api.folder import RESPONSES_FILE
+from silab.api.jobs import runs_folder
 from silab.api.run import Run
 from silab.content.files import validate
 from silab.errors import InputError
@@ -24,7 +25,6 @@ from silab.models.prices import Price, find_price
 from silab.report.accuracy import accuracy_blocks
 from silab.report.blocks import Block, Notes
 from silab.report.runs import provenance
-from silab.settings import setting
 
 FREE_TO_DIFFER = ("phases", "strategies", "n", "repeats")
 UNREAD_BY_SURVEYS = {forum.WORDING_FILE}
@@ -87,7 +87,7 @@ def check_by(experiment: Experiment, by: str) -> None:
 
 def saved_surveys() -> list[Path]:
     """The survey runs in the folder where runs go by default."""
-    folder = Path(setting("SILAB_RUNS") or "runs").expanduser()
+    folder = runs_folder()
     runs = (Run(manifest.parent) for manifest in sorted(folder.glob(f"*/{MANIFEST_FILE}")))
     found = [run.path for run in runs if run.manifest.spec.kind == "survey"]
     if not found:

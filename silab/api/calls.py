@@ -9,6 +9,7 @@ from silab.api.jobs import Job, Settings, audit_job, survey_job
 from silab.api.preview import preview
 from silab.api.run import Run
 from silab.api.watch import Terminal
+from silab.content.paths import user_path
 from silab.report.blocks import plain
 
 
@@ -77,7 +78,7 @@ def survey(
 
 
 def _carry_out(job: Job, settings: Settings, out: str | Path | None, dry_run: bool, yes: bool) -> Run | None:
-    terminal, folder = Terminal(yes=yes), Path(out).expanduser() if out else None
+    terminal, folder = Terminal(yes=yes), user_path(out) if out else None
     if dry_run:
         print(plain("\n".join(preview(job, settings.limits(), folder).lines())))
         return None

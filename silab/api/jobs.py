@@ -9,6 +9,7 @@ from typing import Any
 
 from silab.content.files import validate
 from silab.content.packs import BUNDLED_PACK, load_pack
+from silab.content.paths import user_path
 from silab.content.phases import phase_files
 from silab.content.protocols import select_protocols
 from silab.content.rules import ARMS, STRATEGIES, load_rulebook
@@ -109,7 +110,11 @@ class Job:
         return f"{self.spec.kind}-{digest(spec, self.own)[:8]}"
 
     def default_out(self) -> Path:
-        return Path(setting("SILAB_RUNS") or "runs").expanduser() / self.name
+        return runs_folder() / self.name
+
+
+def runs_folder() -> Path:
+    return user_path(setting("SILAB_RUNS") or "runs")
 
 
 def audit_job(
@@ -175,7 +180,7 @@ def _pilot_job(
     from silab.experiments.pilot import QUESTIONNAIRE_FILE
 
     if isinstance(questions, str | Path):
-        path = Path(questions).expanduser()
+        path = user_path(questions)
         questionnaire, origin = load_questionnaire(path), path.name
     else:
         questionnaire, origin = parse_questionnaire(dict(questions), "questions"), digest(questions)
@@ -209,7 +214,7 @@ def pack_job(
     source = _pack_source(pack)
     personas, rulebook = load_pack(source), load_rulebook()
     if source != BUNDLED_PACK:
-        own = {**own, "pack": Path(source).expanduser().resolve().name}
+        own = {**own, "pack": user_path(source).resolve().name}
     fields = {
         "kind": kind,
         "sampling": settings.sampling(),

@@ -8,6 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
 
+from silab.content.paths import user_path
 from silab.content.tables import write_csv
 from silab.errors import InputError
 from silab.experiments.base import COLUMNS, Experiment, Outcomes, Row, Summary
@@ -25,7 +26,7 @@ class Run:
     """`Run(folder)` reopens a run. Everything is read from the run's own copy of its content."""
 
     def __init__(self, path: str | Path) -> None:
-        self.path = Path(path).expanduser()
+        self.path = user_path(path)
         self.manifest: Manifest = read_manifest(self.path)
         if not (self.path / JOURNAL_FILE).is_file():
             raise InputError(f"{self.path}: its {JOURNAL_FILE} is missing, so it holds no answers.")

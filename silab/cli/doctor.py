@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from silab.content.paths import user_path
 from silab.report.blocks import plain
 from silab.server.clients.checks import run_checks
 
@@ -15,7 +16,7 @@ def doctor(*, config: Path | None = None) -> int:
         Check the entry in this file. Default: that in each client's own config.
     """
     failed = False
-    for check in run_checks(config and config.expanduser()):
+    for check in run_checks(config and user_path(config)):
         print(plain(f"{check.status:<5}{check.name}: {check.detail}"), flush=True)
         failed |= check.status == "FAIL"
     return int(failed)

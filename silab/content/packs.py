@@ -8,6 +8,7 @@ from typing import Literal
 from pydantic import Field
 
 from silab.content.files import Folder, Record, bundled, parse_json, parse_yaml, validate
+from silab.content.paths import user_path
 from silab.content.questions import Question
 from silab.errors import InputError, unknown
 
@@ -93,7 +94,7 @@ class Pack:
 
 def load_pack(name: str | Path = BUNDLED_PACK) -> Pack:
     """The bundled pack by its name, or the pack in a folder."""
-    folder = bundled("personas") if name == BUNDLED_PACK else Path(name).expanduser()
+    folder = bundled("personas") if name == BUNDLED_PACK else user_path(name)
     if not (folder / PACK_FILE).is_file():
         raise InputError(f"No pack at {str(name)!r}. Give {BUNDLED_PACK!r} or a folder that holds a {PACK_FILE}.")
     return Pack(Folder(folder, PACK_FILE, "*.json"), folder)

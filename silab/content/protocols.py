@@ -9,6 +9,7 @@ from typing import Any, cast
 
 from silab.content.answers import Answer, Number
 from silab.content.files import MEGABYTE, bundled, decode, parse_json, parse_yaml, read_bytes, validate
+from silab.content.paths import user_path
 from silab.content.protocol_file import ALL, ProtocolFile
 from silab.content.questions import NumberRange, Question
 from silab.content.rules import Rulebook, load_rulebook
@@ -114,7 +115,7 @@ def _named(name: str) -> list[Protocol]:
     if folded in files:
         return [deepcopy(_bundled(files[folded]))]
     if path.suffix.lower() in SUFFIXES:
-        return [_with_known_questions(protocol, path) for protocol in _read(path.expanduser())]
+        return [_with_known_questions(protocol, path) for protocol in _read(user_path(path))]
     raise InputError(f"{unknown('protocol', name, [*files, ALL])} A file of your own ends in {', '.join(SUFFIXES)}.")
 
 

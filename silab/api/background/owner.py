@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from silab.api.jobs import Settings
+from silab.content.paths import user_path
 from silab.errors import InputError
 from silab.models.registry import DEFAULT_MODEL, resolve_name
 from silab.settings import setting
@@ -55,7 +56,7 @@ def read_owner(
     """Each setting that is not given comes from the environment."""
     cap, price = setting("SILAB_MAX_COST") if max_cost is None else max_cost, setting("SILAB_PRICE")
     return Owner(
-        runs=Path(runs or setting("SILAB_RUNS") or DEFAULT_RUNS).expanduser().absolute(),
+        runs=user_path(runs or setting("SILAB_RUNS") or DEFAULT_RUNS).absolute(),
         cap=None if cap is None else read_dollars(cap, "The spending cap (--max-cost or SILAB_MAX_COST)"),
         model=resolve_name(None),
         pack=pack or setting("SILAB_PACK"),

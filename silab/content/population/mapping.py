@@ -13,6 +13,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from silab.content.answers import number_text
 from silab.content.files import Record, bundled, parse_yaml, read_text, validate
 from silab.content.packs import Item
+from silab.content.paths import user_path
 from silab.content.questions import Label
 from silab.errors import InputError
 
@@ -163,7 +164,7 @@ class SurveyMapping(Record):
 def load_mapping(name: str | Path) -> SurveyMapping:
     """A bundled mapping by its name, or the mapping in a file."""
     shipped = {path.stem: path for path in sorted((bundled("personas") / "mappings").glob("*.yaml"))}
-    path = shipped.get(str(name).lower(), Path(name).expanduser())
+    path = shipped.get(str(name).lower(), user_path(name))
     if not path.is_file():
         raise InputError(f"No mapping {str(name)!r}. Give {', '.join(shipped)} or a file from `silab personas init`.")
     return validate(SurveyMapping, parse_yaml(read_text(path), path), path)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from silab.content.files import parse_json, read_text
+from silab.content.paths import user_path
 from silab.errors import InputError
 from silab.seeds import digest
 
@@ -21,7 +22,7 @@ class Weights:
 
 
 def find_weights(model_id: str) -> Weights:
-    folder = Path(model_id).expanduser()
+    folder = user_path(model_id)
     if folder.is_dir():
         _require_complete(folder, model_id)
         files = sorted(file for pattern in WANTED for file in folder.glob(pattern))
@@ -33,7 +34,7 @@ def find_weights(model_id: str) -> Weights:
 
 def is_on_disk(model_id: str) -> bool:
     """False if a run would have to download it."""
-    folder = Path(model_id).expanduser()
+    folder = user_path(model_id)
     if folder.is_dir():
         _require_complete(folder, model_id)
     return folder.is_dir() or _cached(model_id) is not None
