@@ -37,7 +37,11 @@ def view(survey: Experiment, summary: Summary, rows: Iterable[Row]) -> View:
             " respondent's own answers, averaged within each persona and then over personas without weights. It was"
             " set beside guesses that need no model, by paired t tests with Holm's correction."
         ),
-        shareable={**summary, "arms": [_without_individuals(arm) for arm in summary["arms"]]},
+        shareable={
+            **summary,
+            "arms": [_without_individuals(arm) for arm in summary["arms"]],
+            "domain_comparisons": [one for one in summary["domain_comparisons"] if one["personas"] >= FEWEST_SHOWN],
+        },
         plain_questions=True,
     )
 
