@@ -1,4 +1,5 @@
 import os
+import signal
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,6 +9,9 @@ from hypothesis import settings
 from silab.cli.main import run
 
 ROOT = Path(__file__).resolve().parents[1]
+
+# A shell starts background jobs with Ctrl-C ignored, and the tests of Ctrl-C would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("silab", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("silab")

@@ -32,11 +32,13 @@ class Live:
         goes early, and the others wait for it.
         """
         signals: dict[str, asyncio.Event] = {}
+        # A local model's small cache does best with trials in their planned order.
+        reorder = self._pace.most > 1 and not self._desk.model.capabilities.free
         while window := list(islice(trials, WINDOW_A_WORKER * self._pace.most)):
             signals = {trial.system: signals[trial.system] for trial in window if trial.system in signals}
             followers: list[tuple[Trial, asyncio.Event | None, bool]] = []
             for trial in window:
-                shares = self._pace.most > 1 and len(trial.system) >= SHORTEST_CACHED_SYSTEM
+                shares = reorder and len(trial.system) >= SHORTEST_CACHED_SYSTEM
                 if shares and trial.system not in signals:
                     signals[trial.system] = asyncio.Event()
                     yield trial, signals[trial.system], True

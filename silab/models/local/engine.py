@@ -5,7 +5,7 @@ import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from threading import Event, Lock
+from threading import Event
 from types import ModuleType
 from typing import Any
 
@@ -47,7 +47,6 @@ class Engine:
         weights = find_weights(model_id)
         self.name = f"{model_id}@{weights.revision}"
         self.abandoned = Event()
-        self.in_use = Lock()
         self._chat = ChatFormat(weights.folder)
         self._folder = weights.folder
         self._runner = self._load()

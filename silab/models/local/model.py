@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
 from concurrent.futures import Future
 from contextlib import asynccontextmanager
+from queue import LifoQueue
 from threading import Thread
 from typing import Any, TypeVar
 
@@ -11,6 +12,7 @@ from silab.errors import InputError
 from silab.journal.records import Sampling, Trial, Turn
 from silab.models.base import Capabilities, Tools
 from silab.models.local.engine import TOP_TOKENS, Engine
+from silab.models.local.pool import MOST_ENGINES, start_engines
 from silab.models.local.subject import GRAINS, Subject, load_wording
 from silab.seeds import digest
 
@@ -34,7 +36,11 @@ async def _in_background(work: Callable[[], Result]) -> Result:
 
 class LocalModel:
     capabilities = Capabilities(
-        elicitations=("logprobs", "sample"), max_tokens=80, concurrency=1, most_concurrency=1, free=True
+        elicitations=("logprobs", "sample"),
+        max_tokens=80,
+        concurrency=MOST_ENGINES,
+        most_concurrency=MOST_ENGINES,
+        free=True,
     )
 
     def __init__(self, sampling: Sampling, base_url: str | None) -> None:
@@ -52,7 +58,7 @@ class LocalModel:
                 "Leave it out, or add --elicit sample."
             )
         self._sampling = sampling
-        self._engine: Engine | None = None
+        self._idle: LifoQueue[Engine] | None = None
 
     @property
     def sent(self) -> dict[str, Any]:
@@ -70,21 +76,29 @@ class LocalModel:
     @asynccontextmanager
     async def connect(self) -> AsyncIterator[None]:
         self._wording = load_wording()
-        self._engine = engine = await _in_background(lambda: Engine(self._sampling.model_id))
+        engines = await _in_background(lambda: start_engines(self._sampling.model_id))
+        # Last in, first out, so that trials asked one at a time keep to one engine's cache.
+        self._idle = LifoQueue()
+        for engine in engines:
+            self._idle.put(engine)
         try:
             yield
         finally:
-            engine.abandoned.set()
-            self._engine = None
+            for engine in engines:
+                engine.abandoned.set()
+            self._idle = None
 
     async def advance(self, trial: Trial, turns: Sequence[Turn], tools: Tools) -> list[Turn]:
-        engine, specs = self._engine, tools.specs
-        if engine is None:
+        idle, specs = self._idle, tools.specs
+        if idle is None:
             raise RuntimeError("advance() needs an open connect().")
 
         def take_turn() -> Turn:
-            with engine.in_use:
-                return Subject(engine, self._wording, self._sampling, trial).take_turn(turns, specs)
+            engine = idle.get()
+            try:
+                turn = Subject(engine, self._wording, self._sampling, trial).take_turn(turns, specs)
+            finally:
+                idle.put(engine)
+            return turn.model_copy(update={"model": engine.name})
 
-        turn = await _in_background(take_turn)
-        return [turn.model_copy(update={"model": engine.name})]
+        return [await _in_background(take_turn)]
