@@ -42,7 +42,7 @@ def _import_mistralrs() -> ModuleType:
 class Engine:
     """One loaded model, for one thread at a time."""
 
-    def __init__(self, model_id: str) -> None:
+    def __init__(self, model_id: str, *, roomy: bool = False) -> None:
         self._library = _import_mistralrs()
         weights = find_weights(model_id)
         self.name = f"{model_id}@{weights.revision}"
@@ -52,7 +52,7 @@ class Engine:
         self._runner = self._load()
         config = weights.folder / "config.json"
         try:
-            self._cache = CacheLedger(bytes_per_token(parse_json(read_text(config), config)))
+            self._cache = CacheLedger(bytes_per_token(parse_json(read_text(config), config)), roomy=roomy)
         except KeyError as error:
             raise InputError(f"{config} lacks {error}. Choose a text-only model of the Llama kind.") from error
         self._context: int = self._runner.max_sequence_length()

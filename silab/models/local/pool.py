@@ -7,7 +7,7 @@ two or three cores and memory to spare, two engines with a core each are much qu
 import os
 import sys
 
-from silab.models.local.cache import FULL_BYTES_MID_PERSONA
+from silab.models.local.cache import MOST_BYTES
 from silab.models.local.engine import Engine
 from silab.models.local.weights import find_weights
 
@@ -16,12 +16,12 @@ MOST_OF_MEMORY = 0.75
 
 
 def start_engines(model_id: str) -> list[Engine]:
-    count = MOST_ENGINES if _suits_two(model_id) else 1
-    if count > 1:
-        # Read once, when mistralrs first computes.
-        os.environ.setdefault("CANDLE_NUM_THREADS", "1")
-        os.environ.setdefault("RAYON_NUM_THREADS", "1")
-    return [Engine(model_id) for _ in range(count)]
+    if not _suits_two(model_id):
+        return [Engine(model_id)]
+    # Read once, when mistralrs first computes.
+    os.environ.setdefault("CANDLE_NUM_THREADS", "1")
+    os.environ.setdefault("RAYON_NUM_THREADS", "1")
+    return [Engine(model_id, roomy=True) for _ in range(MOST_ENGINES)]
 
 
 def _suits_two(model_id: str) -> bool:
@@ -30,4 +30,4 @@ def _suits_two(model_id: str) -> bool:
     # Weights are stored in half precision, and held in single.
     weights = 2 * sum(file.stat().st_size for file in find_weights(model_id).folder.glob("*.safetensors"))
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    return MOST_ENGINES * (weights + FULL_BYTES_MID_PERSONA) <= MOST_OF_MEMORY * memory
+    return MOST_ENGINES * (weights + MOST_BYTES) <= MOST_OF_MEMORY * memory

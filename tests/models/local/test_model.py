@@ -14,7 +14,7 @@ from silab.content.rules import MODULES_TOOL, SKILL_TOOL, load_rulebook
 from silab.errors import InputError
 from silab.journal.records import Grant, Sampling, Trial
 from silab.models.base import ToolSpec, TrialFault
-from silab.models.local import LocalModel
+from silab.models.local import LocalModel, pool
 from silab.models.local.cache import CacheLedger, bytes_per_token
 from silab.models.local.chat import ChatFormat
 from silab.models.local.engine import Engine
@@ -95,7 +95,7 @@ def test_cancelling_does_not_wait_for_the_engine(monkeypatch):
         await asyncio.to_thread(started.wait)
         task.cancel()
 
-    monkeypatch.setattr("silab.models.local.model.Engine", slow_engine)
+    monkeypatch.setattr("silab.models.local.model.start_engines", slow_engine)
     asyncio.run(interrupt())
     assert not finished.is_set()
     release.set()
@@ -228,3 +228,13 @@ class TestRealModel:
         done = first.model_copy(update={"tool_calls": (first.tool_calls[0].model_copy(update={"result": "Think."}),)})
         [call] = self.ask(engine, asked, [done], [skill, spec]).tool_calls
         assert 1 <= len(set(call.arguments["modules"]) & set(modules)) == len(call.arguments["modules"]) <= 2
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="two engines are for Linux")
+@pytest.mark.parametrize(("cores", "gigabytes", "engines"), [(2, 24, 2), (2, 7, 1), (1, 24, 1), (8, 64, 1)])
+def test_two_engines_run_only_with_few_cores_and_memory_to_spare(folder, monkeypatch, cores, gigabytes, engines):
+    monkeypatch.setattr(pool.os, "environ", dict(pool.os.environ))
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: set(range(cores)))
+    monkeypatch.setattr("os.sysconf", {"SC_PHYS_PAGES": gigabytes, "SC_PAGE_SIZE": 10**9}.get)
+    monkeypatch.setattr(pool, "Engine", lambda model_id, roomy=False: model_id)
+    assert len(pool.start_engines(str(folder))) == engines
