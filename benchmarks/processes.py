@@ -15,7 +15,7 @@ from urllib.request import urlopen
 from tests.scripted import KEY
 
 ROOT = Path(__file__).resolve().parents[1]
-MODEL = "claude-haiku-4-5"  # takes the temperature that peers send
+MODEL = "claude-sonnet-5-5"  # for older models EDSL sends a temperature, which the SDK no longer takes
 SILAB = [sys.executable, "-m", "silab"]
 
 
