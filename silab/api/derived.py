@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from silab.api.analyze import analyze
-from silab.api.folder import REPORT_FILE, RESPONSES_FILE, SCORES_FILE
+from silab.api.folder import DERIVED_FILES, REPORT_FILE, RESPONSES_FILE, SCORES_FILE
 from silab.api.run import Run
 from silab.content.files import write_atomic
 from silab.experiments.base import Summary
@@ -21,11 +21,15 @@ MOST_NAME_CHARACTERS = 80
 
 
 def write_derived_files(run: Run) -> None:
+    """A run that goes on removes these first. So if all are there and the scores agree, nothing has changed."""
+    scores, stored = json.dumps(run.summary, indent=2, allow_nan=False) + "\n", run.path / SCORES_FILE
+    if all((run.path / name).is_file() for name in DERIVED_FILES) and stored.read_text("latin-1") == scores:
+        return
     partial = run.path / f"{RESPONSES_FILE}.part"
     with partial.open("w", encoding="utf-8", newline="") as stream:
         run.write_csv(stream)
     partial.replace(run.path / RESPONSES_FILE)
-    write_atomic(run.path / SCORES_FILE, json.dumps(run.summary, indent=2, allow_nan=False) + "\n")
+    write_atomic(stored, scores)
     write_atomic(run.path / REPORT_FILE, _page(run).html())
 
 

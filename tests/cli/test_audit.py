@@ -301,3 +301,17 @@ def test_a_run_is_scored_against_the_users_own_people_with_its_own_copy_of_the_p
 
     (analysis,) = json.loads(silab("analyze", "run", "--human", "people.csv", "--json").out)["analyses"]
     assert analysis["suite"]["overall"] == 100 > Run("run").summary["suite"]["overall"]
+
+
+def test_a_finished_run_writes_its_files_again_only_when_they_are_missing_or_stale(silab, claude):
+    command = ["audit", *claude.flags, *DICTATOR, "--n", 2]
+    silab(*command)
+    answers = Path("run/responses.csv").read_text()
+    Path("run/responses.csv").write_text("untouched")
+    silab(*command)
+    assert Path("run/responses.csv").read_text() == "untouched"
+
+    for spoil in (lambda: Path("run/scores.json").write_text("{}"), Path("run/responses.csv").unlink):
+        spoil()
+        silab(*command)
+        assert Path("run/responses.csv").read_text() == answers
