@@ -6,6 +6,7 @@ two or three cores and memory to spare, two engines with a core each are much qu
 
 import os
 import sys
+from importlib.util import find_spec
 
 from silab.models.local.cache import MOST_BYTES
 from silab.models.local.engine import Engine
@@ -25,7 +26,8 @@ def start_engines(model_id: str) -> list[Engine]:
 
 
 def _suits_two(model_id: str) -> bool:
-    if sys.platform != "linux" or len(os.sched_getaffinity(0)) not in (2, 3):
+    # Without mistralrs, the one engine says so before anything is downloaded.
+    if sys.platform != "linux" or not find_spec("mistralrs") or len(os.sched_getaffinity(0)) not in (2, 3):
         return False
     # Weights are stored in half precision, and held in single.
     weights = 2 * sum(file.stat().st_size for file in find_weights(model_id).folder.glob("*.safetensors"))
