@@ -1,6 +1,7 @@
 """A loopback stand-in for Anthropic's Messages API that rejects what the real one rejects.
 
-No model is involved. Error types, stop reasons and batch fields follow the `anthropic` SDK's source.
+No model is involved. It follows the `anthropic` SDK's source and Anthropic's docs; docs/models.md lists what comes
+from where.
 Run it as a process with `python -m tests.scripted [--latency S] [--faults SHARE]`; it prints its address.
 """
 
@@ -11,9 +12,10 @@ import json
 import random
 import re
 import threading
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from itertools import accumulate
 
 from aiohttp import web
 
@@ -29,16 +31,20 @@ ERROR_TYPES = {
     400: "invalid_request_error",
     401: "authentication_error",
     402: "billing_error",
+    403: "permission_error",
     404: "not_found_error",
-    413: "invalid_request_error",
+    409: "conflict_error",
+    413: "request_too_large",
     429: "rate_limit_error",
     500: "api_error",
     504: "timeout_error",
     529: "overloaded_error",
 }
 MOST_BATCH_REQUESTS = 100_000
-MOST_BATCH_BYTES = 256_000_000
-LEAST_CACHED_TOKENS = 512
+MOST_QUEUED_REQUESTS = 200_000
+MOST_BYTES = {"/v1/messages": 128_000_000, "/v1/messages/batches": 256_000_000}
+LEAST_CACHED_TOKENS = defaultdict(lambda: 512, {"claude-sonnet-4-6": 1024, "claude-haiku-4-5": 4096})
+CACHE_MARK = ', "cache_control": {"type": "ephemeral"}'
 
 
 @dataclass
@@ -74,7 +80,13 @@ class Request:
 
     @property
     def digest(self):
-        return hashlib.sha256(self.text.replace(', "cache_control": {"type": "ephemeral"}', "").encode()).hexdigest()
+        return hashlib.sha256(self.text.replace(CACHE_MARK, "").encode()).hexdigest()
+
+
+def signature(body, place):
+    """Binds a thinking block to the system prompt, the tools and the messages before it, cache marks aside."""
+    before = [text_of(body.get("system", "")), body.get("tools"), body["messages"][:place]]
+    return hashlib.sha256(json.dumps(before).replace(CACHE_MARK, "").encode()).hexdigest()[:16]
 
 
 def say(text, stop="end_turn"):
@@ -155,6 +167,12 @@ def check(body):
         require(tool["input_schema"]["type"] == "object", "tools.input_schema.type: must be object")
     if "format" in config:
         _check_schema(config["format"]["schema"], require)
+    require(text_of(body.get("system", "unset")).strip(), "system: text content blocks must be non-empty")
+    for place, message in enumerate(body["messages"]):
+        for block in message["content"] if isinstance(message["content"], list) else []:
+            require(block["type"] != "text" or block["text"], "messages: text content blocks must be non-empty")
+            bound = block["type"] != "thinking" or block.get("signature") == signature(body, place)
+            require(bound, f"messages.{place}: the thinking block is bound to a different conversation")
     # The Claude Agent SDK sends its effort in a system message.
     _check_messages([message for message in body["messages"] if message["role"] != "system"], require)
 
@@ -177,7 +195,6 @@ def _check_messages(messages, require):
         answered = {block["tool_use_id"] for block in blocks if block["type"] == "tool_result"}
         require(answered == asked, "each tool_use needs its tool_result in the next message")
         asked = {block["id"] for block in blocks if block["type"] == "tool_use"}
-        require(all(block.get("signature") for block in blocks if block["type"] == "thinking"), "invalid signature")
     last = messages[-1]
     paused = isinstance(last["content"], list) and last["content"][-1]["type"] == "thinking"
     require(last["role"] == "user" or paused, "This model does not support assistant message prefill")
@@ -237,10 +254,10 @@ class ScriptedClaude(Loopback):
         self.in_flight = 0
         self.most_in_flight = None  # beyond this, 429
         self.throttled = 0
-        self.schema_voids_cache = False
         self.batches = {}
         self.batches_end = True
         self.lose_batch_receipts = 0
+        self._queued = {}  # the size of each batch that has not been seen to end
         self._cached = set()
 
     def reply(self, body):
@@ -256,21 +273,30 @@ class ScriptedClaude(Loopback):
         if not isinstance(reply, dict):
             return reply
         message = {"id": f"msg_{request.turn}", "type": "message", "role": "assistant", "model": body["model"]}
-        return {**message, **reply, "usage": usage}
-
-    def _prefix(self, request):
-        schema = request.schema if self.schema_voids_cache else None
-        return hash(json.dumps([request.body.get("tools"), request.system, schema]))
+        content = [
+            block | {"signature": signature(body, len(body["messages"]))} if block["type"] == "thinking" else block
+            for block in reply["content"]
+        ]
+        return {**message, **reply, "content": content, "usage": usage}
 
     def _usage(self, request):
-        total, prefix = len(request.text) // 4, (len(request.system) + len(str(request.body.get("tools")))) // 4
-        usage = {"input_tokens": total, "output_tokens": min(20, request.body["max_tokens"])}
-        if '"cache_control"' in request.text and prefix >= LEAST_CACHED_TOKENS:
-            kind = "read" if self._prefix(request) in self._cached else "creation"
-            usage |= {"input_tokens": total - prefix, f"cache_{kind}_input_tokens": prefix}
-            # An entry can be read only once its first reply has begun.
-            asyncio.get_running_loop().call_later(self.latency, self._cached.add, self._prefix(request))
-        return usage
+        body, total = request.body, len(request.text) // 4
+        usage = {"input_tokens": total, "output_tokens": min(20, body["max_tokens"])}
+        if '"cache_control"' not in request.text:
+            return usage
+        parts = [json.dumps([body.get("tools"), request.schema, body.get("system")])]
+        parts += map(json.dumps, body["messages"])
+        starts = list(accumulate(part.replace(CACHE_MARK, "") for part in parts))
+        marked = [start for start, part in zip(starts, parts, strict=True) if '"cache_control"' in part]
+        entries = [start for start in marked if len(start) // 4 >= LEAST_CACHED_TOKENS[body["model"]]]
+        if not entries:
+            return usage
+        cached = len(entries[-1]) // 4
+        read = max((len(one) // 4 for one in starts if one <= entries[-1] and hash(one) in self._cached), default=0)
+        # An entry can be read only once its first reply has begun.
+        asyncio.get_running_loop().call_later(self.latency, self._cached.update, list(map(hash, entries)))
+        split = {"cache_read_input_tokens": read, "cache_creation_input_tokens": cached - read}
+        return usage | {"input_tokens": total - cached, **split}
 
     async def _messages(self, http):
         if self.most_in_flight is not None and self.in_flight >= self.most_in_flight:
@@ -298,10 +324,13 @@ class ScriptedClaude(Loopback):
             raise Fault(400, "custom_id must be unique, and 1 to 64 letters, digits, hyphens or underscores")
         if not 0 < len(items) <= MOST_BATCH_REQUESTS:
             raise Fault(400, "a batch holds 1 to 100,000 requests")
+        if sum(self._queued.values()) + len(items) > MOST_QUEUED_REQUESTS:
+            raise Fault(429, "too many batch requests in the processing queue")
         results = [{"custom_id": item["custom_id"], "result": self._batch_result(item["params"])} for item in items]
         random.Random(0).shuffle(results)
         batch_id = f"msgbatch_{len(self.batches)}"
         self.batches[batch_id] = (datetime.now(UTC), results)
+        self._queued[batch_id] = len(items)
         if self.lose_batch_receipts:
             self.lose_batch_receipts -= 1
             http.transport.abort()
@@ -309,9 +338,12 @@ class ScriptedClaude(Loopback):
 
     def _batch_result(self, body):
         try:
+            if body.get("stream") or not body.get("max_tokens"):
+                raise Fault(400, "a batched request cannot stream, and needs max_tokens of at least 1")
             reply = self.reply(body)
         except Fault as fault:
-            return {"type": "expired"} if fault.status == 429 else {"type": "errored", "error": fault.body()}
+            waited_too_long = fault.status == 429 and not fault.code
+            return {"type": "expired"} if waited_too_long else {"type": "errored", "error": fault.body()}
         return {"type": "succeeded", "message": reply if isinstance(reply, dict) else {}}
 
     def _batch(self, batch_id, ended):
@@ -330,11 +362,17 @@ class ScriptedClaude(Loopback):
         }
 
     async def _get_batch(self, http):
+        if self.batches_end:
+            self._queued.pop(http.match_info["id"], None)
         return web.json_response(self._batch(http.match_info["id"], self.batches_end))
 
     async def _list_batches(self, http):
-        newest_first = [self._batch(batch_id, self.batches_end) for batch_id in reversed(self.batches)]
-        return web.json_response({"data": newest_first, "has_more": False, "first_id": None, "last_id": None})
+        ids = list(reversed(self.batches))
+        rest = ids[ids.index(http.query["after_id"]) + 1 :] if "after_id" in http.query else ids
+        page = rest[: int(http.query.get("limit", 20))]
+        ends = {"first_id": page[0] if page else None, "last_id": page[-1] if page else None}
+        data = [self._batch(batch_id, self.batches_end) for batch_id in page]
+        return web.json_response({"data": data, "has_more": len(rest) > len(page), **ends})
 
     async def _batch_results(self, http):
         lines = "".join(json.dumps(item) + "\n" for item in self.batches[http.match_info["id"]][1])
@@ -353,12 +391,14 @@ class ScriptedClaude(Loopback):
                     raise Fault(400, "anthropic-version: header is required")
                 if http.method == "POST" and http.content_type != "application/json":
                     raise Fault(400, "the body must be application/json")
+                if http.path in MOST_BYTES and (http.content_length or 0) > MOST_BYTES[http.path]:
+                    raise Fault(413, "Request exceeds the maximum allowed number of bytes.")
             return await handler(http)
         except Fault as fault:
             return web.json_response(fault.body(), status=fault.status, headers=fault.headers)
 
     def app(self):
-        app = web.Application(middlewares=[self._guard], client_max_size=MOST_BATCH_BYTES)
+        app = web.Application(middlewares=[self._guard], client_max_size=max(MOST_BYTES.values()))
         app.router.add_post("/v1/messages", self._messages)
         app.router.add_post("/v1/messages/batches", self._create_batch)
         app.router.add_get("/v1/messages/batches", self._list_batches)

@@ -83,6 +83,7 @@ class Trial(Record):
     answer: Answer
     grant: Grant | None = None
     seed: int
+    cache: bool = False  # set by the runner and not stored: another call will soon start the same way
 
 
 class ToolCall(Record):

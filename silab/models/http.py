@@ -17,6 +17,8 @@ MOST_CHARACTERS_A_TOKEN = 6.5
 SHORTEST_PROMPT_JUDGED = 6000
 
 _NO_MONEY = re.compile(r"credit balance|usage limits|spend_limit|billing_|insufficient_quota", re.IGNORECASE)
+# Anthropic's codes for a 400 that no request of this account will get past.
+_BARRED = re.compile(r"organization_|cmek_|claude_code_|inference_geo_")
 
 
 def cut_off_reason(max_tokens: int, *, answered: bool) -> str:
@@ -56,6 +58,8 @@ def http_fault(
         return InputError(f"The provider refused the key ({said}). Check {key_variable}.")
     if status == 402 or (status in (400, 429) and _NO_MONEY.search(f"{code} {message if status == 400 else ''}")):
         return InputError(f"The account has no balance or is at its spending limit ({said}). Top it up, and run again.")
+    if status == 400 and _BARRED.search(code):
+        return InputError(f"The provider will not serve this account ({said}). Settle that with it, and run again.")
     if status == 404:
         return InputError(f"The provider does not know {model} or this address ({said}). Check --model and --base-url.")
     should_retry = headers.get("x-should-retry")

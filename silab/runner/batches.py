@@ -2,27 +2,34 @@
 
 import time
 from collections import Counter
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import aclosing, suppress
 from functools import partial
+from itertools import count
 from typing import TypeVar
 
 from silab.errors import InputError, Unfinished
 from silab.journal.in_flight import Batch, InFlight, new_batch_tag
-from silab.journal.records import Turn
+from silab.journal.records import Trial, Turn
 from silab.models.base import BatchGone, Batching, PassingFault, TrialFault
+from silab.runner.caching import marked, shared_starts
 from silab.runner.desk import Desk
 from silab.runner.pace import TRIES, wait_after
 
 # Well within the provider's 100,000 requests and 256 MB, so that a batch is small in memory too.
 MOST_REQUESTS = 5000
 MOST_BYTES = 16_000_000
+REFUSALS_OF_A_FULL_QUEUE = 5  # fewer may be a passing rate limit
 FIRST_POLL = 0.1
 LONGEST_POLL = 60.0
 CLOCK_SKEW = 900.0
 RESULTS_KEPT_DAYS = 29
 
 Result = TypeVar("Result")
+
+
+class _QueueFull(Exception):
+    """An account may have only so many requests waiting: 200,000 on Anthropic's first tier."""
 
 
 class Batches:
@@ -41,9 +48,7 @@ class Batches:
         desk, sent = self._desk, False
         requests: dict[str, tuple[bytes, float]] = {}
         size = 0
-        for trial in desk.journal.pending(round_number):
-            if self._tries[trial.id] >= TRIES:
-                continue
+        for trial in self._open_trials(round_number):
             turns = desk.conversation(trial)
             tools = desk.tools_for(trial.grant, turns)
             await desk.run_tools(trial, turns, tools)
@@ -60,18 +65,26 @@ class Batches:
             requests[trial.id] = (self._model.request(trial, turns, tools), amount)
             size += len(requests[trial.id][0])
             if len(requests) >= MOST_REQUESTS or size >= MOST_BYTES:
-                await self._send(requests)
+                if not await self._send(requests, others_queued=sent):
+                    return True
                 requests, size, sent = {}, 0, True
         if requests:
-            await self._send(requests)
+            await self._send(requests, others_queued=sent)
         return sent or bool(requests)
 
-    async def _send(self, requests: dict[str, tuple[bytes, float]]) -> None:
+    def _open_trials(self, round_number: int) -> Iterator[Trial]:
+        """Only starts shared within a wave are marked, since a cache entry rarely lasts until the next wave."""
+        trials = (trial for trial in self._desk.journal.pending(round_number) if self._tries[trial.id] < TRIES)
+        for window in shared_starts(trials, MOST_REQUESTS, self._desk.sampling.elicit):
+            yield from (marked(trial) if start else trial for trial, start in window)
+
+    async def _send(self, requests: dict[str, tuple[bytes, float]], *, others_queued: bool) -> bool:
+        """False if the provider's queue is full. `collect` then frees it, and settles whether this batch was made."""
         self._check_halt()
         tag = new_batch_tag()
         batch = self._in_flight.begin_batch(tag, {id_: amount for id_, (_, amount) in requests.items()})
         bodies = {f"{id_}-{tag}": body for id_, (body, _) in requests.items()}
-        in_doubt = False
+        in_doubt, refusals = False, count(1)
 
         async def submit() -> str:
             nonlocal in_doubt
@@ -80,18 +93,24 @@ class Batches:
             try:
                 in_doubt = False
                 return await self._model.submit(bodies)
-            except PassingFault:
+            except PassingFault as fault:
                 in_doubt = True  # even a server error may come after the batch was made
+                if fault.throttled and others_queued and next(refusals) >= REFUSALS_OF_A_FULL_QUEUE:
+                    raise _QueueFull from fault
                 raise
 
         try:
             provider_id = await self._patiently(submit)
+        except _QueueFull:
+            self._desk.say_once("The provider takes no more batches for now, so the rest wait for those already sent.")
+            return False
         except InputError:
             if not in_doubt:  # else it stays open, and the next run looks for it
                 self._in_flight.close_batch(tag, was_sent=False)
             raise
         self._in_flight.name_batch(tag, provider_id)
         self._desk.progress.say(f"Sent batch {provider_id} of {batch.size:,} calls. It may take up to a day.")
+        return True
 
     async def collect(self) -> None:
         """Wait for every batch in flight, whichever process sent it, and commit its results."""

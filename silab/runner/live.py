@@ -2,15 +2,14 @@
 
 import asyncio
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
 from silab.errors import InputError, Unfinished
 from silab.journal.records import Outcome, Trial, Turn
 from silab.models.base import PassingFault, Tools, TrialFault
+from silab.runner.caching import Start, marked, shared_starts
 from silab.runner.desk import Desk
 from silab.runner.pace import TRIES, Pace, wait_after
 
-SHORTEST_CACHED_SYSTEM = 2000  # characters; no provider caches under about 500 tokens
 WINDOW_A_WORKER = 24  # trials; few enough that a five-minute cache outlives them
 
 
@@ -22,28 +21,31 @@ class Live:
         self._call_ended = asyncio.Event()
 
     async def run(self, trials: Iterable[Trial]) -> None:
-        queue = self._in_cache_order(iter(trials))
+        queue = self._in_cache_order(trials)
         await asyncio.gather(*(self._work(queue) for _ in range(self._pace.most)))
 
-    def _in_cache_order(self, trials: Iterator[Trial]) -> Iterator[tuple[Trial, asyncio.Event | None, bool]]:
-        """(trial, its system prompt's signal, whether it leads).
+    def _in_cache_order(self, trials: Iterable[Trial]) -> Iterator[tuple[Trial, asyncio.Event | None, bool]]:
+        """(trial, the signal that its start is cached, whether it leads).
 
-        A provider's cache holds a prompt only once a reply has come. So the first trial with each long system prompt
-        goes early, and the others wait for it.
+        A provider's cache holds a prompt only once a reply has come. So the first trial with each shared start goes
+        early, and the others wait for it.
         """
-        signals: dict[str, asyncio.Event] = {}
+        signals: dict[Start, asyncio.Event] = {}
         # A local model's small cache does best with trials in their planned order.
         reorder = self._pace.most > 1 and not self._desk.model.capabilities.free
-        while window := list(islice(trials, WINDOW_A_WORKER * self._pace.most)):
-            signals = {trial.system: signals[trial.system] for trial in window if trial.system in signals}
+        for window in shared_starts(trials, WINDOW_A_WORKER * self._pace.most, self._desk.sampling.elicit):
+            signals = {start: signals[start] for _, start in window if start and start in signals}
             followers: list[tuple[Trial, asyncio.Event | None, bool]] = []
-            for trial in window:
-                shares = reorder and len(trial.system) >= SHORTEST_CACHED_SYSTEM
-                if shares and trial.system not in signals:
-                    signals[trial.system] = asyncio.Event()
-                    yield trial, signals[trial.system], True
+            for planned, start in window:
+                # A trial with tools reads its own start again at each turn.
+                trial = marked(planned) if start or planned.grant else planned
+                if start is None or not reorder:
+                    followers.append((trial, None, False))
+                elif start in signals:
+                    followers.append((trial, signals[start], False))
                 else:
-                    followers.append((trial, signals.get(trial.system), False))
+                    signals[start] = asyncio.Event()
+                    yield trial, signals[start], True
             yield from followers
 
     async def _work(self, queue: Iterator[tuple[Trial, asyncio.Event | None, bool]]) -> None:

@@ -4,7 +4,7 @@ import pytest
 
 from silab import Run
 from silab.content.rules import Rulebook, load_rulebook
-from tests.scripted import Fault, say, subject
+from tests.scripted import LEAST_CACHED_TOKENS, Fault, say, subject
 from tests.surveys import write_short_pack
 
 
@@ -30,7 +30,7 @@ def analyses(silab):
 
 
 def test_one_run_gives_its_own_scores_and_arms_run_apart_are_paired(survey, analyses, monkeypatch):
-    monkeypatch.setattr("tests.scripted.LEAST_CACHED_TOKENS", 10**9)  # so that a later run costs the same
+    monkeypatch.setitem(LEAST_CACHED_TOKENS, "claude-haiku-5-5", 10**9)  # so that a later run costs the same
     survey("both", "--n", 3, arms=["baseline_static", "rules_only"])
     survey("static", "--n", 3)
     survey("rules", "--n", 3, arms=["rules_only"])

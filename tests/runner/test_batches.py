@@ -33,6 +33,25 @@ def test_a_wave_is_split_to_keep_to_the_limits(silab, claude, monkeypatch, limit
     assert claude.billed.total() == 10
 
 
+@pytest.mark.parametrize("n", [10, 14])
+def test_a_wave_larger_than_the_providers_queue_waits_for_room(silab, claude, monkeypatch, n):
+    monkeypatch.setattr("silab.runner.batches.MOST_REQUESTS", 4)
+    monkeypatch.setattr("tests.scripted.MOST_QUEUED_REQUESTS", 9)
+    done = silab(*AUDIT, *claude.flags, "--n", n, "--batch", "--max-cost", 1)
+    assert (done.code, claude.billed.total(), Run("run").manifest.unconfirmed_cost) == (0, n, 0)
+    assert "no more batches for now" in done.err
+
+
+def test_a_lost_receipt_is_found_beyond_the_first_page_of_batches(silab, claude):
+    class Busy(dict):
+        def __setitem__(self, batch_id, batch):
+            self.update({batch_id: batch} | {f"{batch_id}_other{n}": (batch[0], []) for n in range(150)})
+
+    claude.batches, claude.lose_batch_receipts = Busy(), 1
+    assert silab(*AUDIT, *claude.flags, "--n", 4, "--batch").code == 0
+    assert claude.billed.total() == 4
+
+
 def test_expired_errored_and_garbled_items_are_sent_again(silab, claude):
     claude.script = failing(Fault(429), Fault(500), GARBAGE)
     assert silab(*AUDIT, *claude.flags, "--n", 6, "--batch").code == 0

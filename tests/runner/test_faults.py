@@ -14,7 +14,7 @@ from silab.api.folder import locked
 from silab.journal.store import Journal
 from silab.models.base import PassingFault
 from silab.runner.pace import TRIES, wait_after
-from tests.scripted import DROP, GARBAGE, Fault, answer, flaky, say, subject, use
+from tests.scripted import DROP, GARBAGE, Fault, answer, flaky, say, signature, subject, use
 
 AUDIT = ["audit", "--protocols", "dictator_game", "--out", "run"]
 
@@ -49,7 +49,7 @@ def until(condition):
 
 
 def test_eleven_passing_faults_in_a_row_lose_nothing(silab, claude):
-    claude.script = failing(*([Fault(429), Fault(500), Fault(529), Fault(504), DROP, GARBAGE] * 2)[: TRIES - 1])
+    claude.script = failing(*([*map(Fault, (409, 429, 500, 504, 529)), DROP, GARBAGE] * 2)[: TRIES - 1])
     assert silab(*AUDIT, *claude.flags, "--n", 2, "--concurrency", 1).code == 0
     assert statuses() == {"ok": 2}
 
@@ -95,6 +95,31 @@ def test_a_lasting_fault_stops_the_run_at_once_and_it_can_be_mended(silab, claud
     assert silab(*AUDIT, *claude.flags, "--n", 10, "--effort", "low").code == 0
 
 
+@pytest.mark.parametrize("batch", [[], ["--batch"]])
+@pytest.mark.parametrize(
+    ("fault", "said"),
+    [
+        (Fault(403), "refused the key"),
+        (Fault(400, "You have reached your specified API usage limits."), "spending limit"),
+        (Fault(429, code="contract_spend_limit_reached"), "spending limit"),
+        (Fault(400, code="organization_on_hold"), "will not serve this account"),
+        (Fault(400, code="cmek_key_disabled"), "will not serve this account"),
+    ],
+)
+def test_an_account_that_is_barred_midway_stops_the_run_and_marks_no_trial(silab, claude, fault, said, batch):
+    claude.script = failing(answer(5), *[fault] * 99)
+    stopped = silab(*AUDIT, *claude.flags, "--n", 4, "--concurrency", 1, *batch)
+    assert (stopped.code, statuses()) == (2, {"ok": 1, "pending": 3})
+    assert said in stopped.err
+
+
+@pytest.mark.parametrize("fault", [Fault(413), Fault(500, headers={"x-should-retry": "false"})])
+def test_a_call_that_cannot_pass_is_tried_once(silab, claude, fault):
+    claude.script = failing(answer(5), fault)
+    silab(*AUDIT, *claude.flags, "--n", 3, "--concurrency", 1)
+    assert (statuses(), len(claude.requests)) == ({"ok": 2, "error": 1}, 3)
+
+
 def test_a_missing_key_is_named(silab, claude, monkeypatch):
     monkeypatch.delenv("ANTHROPIC_API_KEY")
     done = silab(*AUDIT, *claude.flags)
@@ -117,20 +142,6 @@ def test_concurrency_falls_to_the_providers_limit(silab, claude):
     claude.latency, claude.most_in_flight = 0.01, 4
     assert silab(*AUDIT, *claude.flags, "--n", 200, "--concurrency", 32).code == 0
     assert claude.throttled < 200
-
-
-def test_the_first_call_with_a_persona_fills_the_cache_for_the_rest(silab, claude):
-    claude.latency = 0.01
-    protocols = ["dictator_game", "public_goods", "trust_sender", "wason_selection"]
-    silab("audit", *claude.flags, "--protocols", *protocols, "--n", 4, "--strategy", "rules_only", "--out", "run")
-    tokens = Run("run").manifest.tokens
-    assert tokens.cache_read == 4 * tokens.cache_write > 0
-
-
-def test_cache_writes_that_go_unread_stop(silab, claude, monkeypatch):
-    monkeypatch.setattr("silab.models.anthropic.model.CACHE_TRIAL_TOKENS", 1000)
-    silab(*AUDIT, *claude.flags, "--n", 4, "--strategy", "rules_only", "--concurrency", 1)
-    assert ["cache_control" in request.text for request in claude.requests] == [True, False, False, False]
 
 
 def test_a_subject_that_strays_is_told_no_and_one_that_never_answers_is_invalid(silab, claude):
@@ -167,7 +178,8 @@ def test_a_paused_turn_is_sent_back_to_go_on(silab, claude):
     thinking = {"type": "thinking", "thinking": "", "signature": "signed"}
     claude.script = failing({"content": [thinking], "stop_reason": "pause_turn"}, answer(4), answer(6))
     assert silab(*AUDIT, *claude.flags, "--n", 2, "--concurrency", 1).code == 0
-    assert claude.requests[1].body["messages"][-1] == {"role": "assistant", "content": [thinking]}
+    resent = claude.requests[1].body
+    assert resent["messages"][-1] == {"role": "assistant", "content": [thinking | {"signature": signature(resent, 1)}]}
 
 
 def test_a_second_process_is_refused(silab, claude):

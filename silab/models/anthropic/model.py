@@ -60,9 +60,9 @@ class AnthropicModel:
             yield
 
     def request(self, trial: Trial, turns: Sequence[Turn], tools: Tools) -> bytes:
-        # A changed answer schema can void the cache. Where writes are seen to go unread, stop paying for them.
+        # An entry lasts five minutes, and a batch reads it only by luck. Where writes go unread, stop paying for them.
         pays = self._cache_written < CACHE_TRIAL_TOKENS or self._cache_read > self._cache_written * LEAST_READS_A_WRITE
-        return to_json(build_request(self.sent, self._sampling, trial, turns, tools.specs, cache=pays))
+        return to_json(build_request(self.sent, self._sampling, trial, turns, tools.specs, cache=trial.cache and pays))
 
     async def advance(self, trial: Trial, turns: Sequence[Turn], tools: Tools) -> list[Turn]:
         turn = self._turn(await self._post("/v1/messages", self.request(trial, turns, tools)))
@@ -115,7 +115,8 @@ class AnthropicModel:
     def _batch_result(self, result: dict[str, Any], batch_id: str) -> Turn | Exception:
         if result["type"] == "errored":
             error = result["error"]["error"]
-            return self._fault(_STATUS_OF_ERROR.get(error["type"], 500), error["message"], {}, error["type"])
+            code = f"{error['type']} {(error.get('details') or {}).get('error_code')}"
+            return self._fault(_STATUS_OF_ERROR.get(error["type"], 500), error["message"], {}, code)
         if result["type"] != "succeeded":
             return PassingFault(f"the batched request was {result['type']}")
         try:
