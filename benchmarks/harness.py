@@ -1,7 +1,7 @@
 """What the harness itself costs, beside the bare SDK and two peers: `python -m benchmarks.harness [PART...]`.
 
-Needs Linux. The `peers` part installs EDSL and Inspect AI under build/peers. Every part then runs in a network
-namespace with only loopback, since peers contact their own services by default.
+Needs Linux. The `peers` part installs EDSL and Inspect AI under build/peers, and `local` downloads the default model.
+Every part then runs in a network namespace with only loopback, since peers contact their own services by default.
 """
 
 import os
@@ -13,7 +13,8 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
-from statistics import mean
+from statistics import mean, median
+from typing import NamedTuple
 
 from pydantic_core import to_json
 
@@ -21,10 +22,13 @@ from benchmarks.processes import MODEL, ROOT, SILAB, Server, audit, scripted
 from silab import Run, protocol_index
 from silab.content.packs import load_pack
 from silab.content.rules import load_rulebook
+from silab.models.local.weights import find_weights
+from silab.models.registry import DEFAULT_MODEL
 from tests.scripted import ScriptedClaude
 
 PEERS = {"edsl": "edsl==1.0.9", "inspect-ai": "inspect-ai==0.3.298"}
 CLIENTS = ROOT / "benchmarks" / "clients"
+ROUNDS = 5
 ISOLATED = "SILAB_BENCHMARK_ISOLATED"
 
 
@@ -50,30 +54,40 @@ def client(python: object, script: str) -> Callable[[int], list[object]]:
     return lambda calls: [python, CLIENTS / script, calls, MODEL, system, question]
 
 
-@cache
-def floor() -> float:
-    return marginal_cpu(client(sys.executable, "bare_sdk.py"), 200, 6200)
+class Round(NamedTuple):
+    bare: float
+    one_call: float
+    two_tools: float
 
 
 @cache
-def one_call() -> float:
-    return marginal_cpu(lambda n: audit(n, "run"), 200, 6200)
+def cpu_rounds() -> list[Round]:
+    """The clients take turns, since a shared machine's speed drifts."""
+    return [
+        Round(
+            marginal_cpu(client(sys.executable, "bare_sdk.py"), 200, 6200),
+            marginal_cpu(lambda n: audit(n, "run"), 200, 6200),
+            marginal_cpu(lambda n: audit(n, "run", "--strategy", "full_framework"), 200, 2200, calls_each=3),
+        )
+        for _ in range(ROUNDS)
+    ]
 
 
 def cpu() -> None:
-    times = one_call() / floor()
-    result = f"{one_call():.2f} ms, {times:.2f} times the bare SDK's {floor():.2f} ms"
-    row("CPU for a one-call trial", result, "1.5 times", times <= 1.5)
-    tools = marginal_cpu(lambda n: audit(n, "run", "--strategy", "full_framework"), 200, 2200, calls_each=3)
-    result = f"{tools:.1f} ms, {tools / floor():.1f} times a bare call"
-    row("CPU for a trial with two tool calls", result, "7 times", tools <= 7 * floor())
+    bare, *ours = zip(*cpu_rounds(), strict=True)
+    for measure, costs, goal in zip(("a one-call trial", "a trial with two tool calls"), ours, (1.5, 7), strict=True):
+        times = sorted(cost / floor for cost, floor in zip(costs, bare, strict=True))
+        spread = f"{median(times):.2f} times ({times[0]:.2f} to {times[-1]:.2f})"
+        result = f"{median(costs):.2f} ms, {spread} the bare SDK's {median(bare):.2f} ms"
+        row(f"CPU for {measure}", result, f"{goal} times", median(times) <= goal)
 
 
 def peers() -> None:
+    ours = median(one.one_call for one in cpu_rounds())
     for name, script in (("edsl", "with_edsl.py"), ("inspect-ai", "with_inspect.py")):
         theirs = marginal_cpu(client(ROOT / "build" / "peers" / name / "bin" / "python", script), 64, 464)
-        result = f"{theirs:.0f} ms a trial, {theirs / one_call():.0f} times ours"
-        row(f"CPU of {PEERS[name].replace('==', ' ')}", result, "8 times", theirs >= 8 * one_call())
+        result = f"{theirs:.0f} ms a trial, {theirs / ours:.0f} times ours"
+        row(f"CPU of {PEERS[name].replace('==', ' ')}", result, "8 times", theirs >= 8 * ours)
 
 
 def throughput() -> None:
@@ -138,7 +152,22 @@ def faults() -> None:
     row("10,000 trials, with 25% of requests failing and three kills", result, "only calls in flight", met)
 
 
-PARTS = {part.__name__: part for part in (cpu, peers, throughput, request_bytes, scale, startup, faults)}
+def local() -> None:
+    with scripted() as server:
+        one, default = (
+            server.measure([*command, "audit", "--model", DEFAULT_MODEL, "--out", name]).seconds
+            for name, command in (("one", [sys.executable, CLIENTS / "one_engine.py"]), ("default", SILAB))
+        )
+        pairs = list(zip(*(Run(server.folder / name).rows() for name in ("one", "default")), strict=True))
+    shares = [(a["probabilities"] or {}, b["probabilities"] or {}) for a, b in pairs]
+    gap = max(abs(a.get(value, 0) - b.get(value, 0)) for a, b in shares for value in a | b)
+    same, saved = sum(a["answer"] == b["answer"] for a, b in pairs), 1 - default / one
+    result = f"{default:.0f} s, {saved:.0%} less than one engine's {one:.0f} s. "
+    result += f"Probabilities differ by at most {gap:.4f}, and {same} of {len(pairs)} drawn answers are the same."
+    row("The local model's default audit", result, "a third less", saved >= 1 / 3 and gap < 0.001)
+
+
+PARTS = {part.__name__: part for part in (cpu, peers, throughput, request_bytes, scale, startup, faults, local)}
 
 
 def install_peers() -> None:
@@ -156,6 +185,8 @@ def main(names: Sequence[str]) -> None:
     if ISOLATED not in os.environ:
         if "peers" in names:
             install_peers()
+        if "local" in names:
+            find_weights(DEFAULT_MODEL.removeprefix("local/"))
         inside = [sys.executable, "-m", "benchmarks.harness", *names]
         isolate = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
         os.execvpe("unshare", [*isolate, *inside], {**os.environ, ISOLATED: "1"})

@@ -12,6 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.request import urlopen
 
+from huggingface_hub.constants import HF_HUB_CACHE
+
 from tests.scripted import KEY
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -39,6 +41,7 @@ class Server:
             "ANTHROPIC_API_KEY": KEY,
             "ANTHROPIC_BASE_URL": self.url,
             "SILAB_MODEL": MODEL,
+            "HF_HUB_CACHE": HF_HUB_CACHE,
             "EDSL_FETCH_TOKEN_PRICES": "False",
             "EDSL_MAX_CONCURRENT_TASKS": "64",
         }

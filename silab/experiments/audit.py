@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from silab.content.answers import Answer
 from silab.content.protocols import VARIANTS, answer_of, questions_of
 from silab.content.questions import Question
 from silab.errors import InputError
@@ -38,6 +39,7 @@ class Audit(Experiment):
             for condition in protocol["conditions"]
             for question in questions_of(protocol, condition, variant)
         ]
+        self._answer = lru_cache(maxsize=4096)(self._answer_form)
         self._brief = lru_cache(maxsize=128)(self.brief)
         self.require_elicitable({one.protocol["protocol_id"]: one.question.answer() for one in self._asked})
 
@@ -65,7 +67,7 @@ class Audit(Experiment):
             replicate, place = divmod(position, len(self.members))
             persona_id = self.members[place].persona_id
         briefing = self._brief(strategy, persona_id, all_skills=True)
-        for one in self._asked:
+        for number, one in enumerate(self._asked):
             protocol_id = one.protocol["protocol_id"]
             order = one.question.balanced_order(position, self.spec.seed, protocol_id, one.condition_id)
             labels: Labels = {
@@ -78,7 +80,10 @@ class Audit(Experiment):
                 "strategy": strategy,
                 "replicate": replicate,
             }
-            yield self.trial(labels, briefing, one.question.text, answer_of(one.protocol, one.question, order))
+            yield self.trial(labels, briefing, one.question.text, self._answer(number, tuple(order)))
+
+    def _answer_form(self, number: int, order: tuple[str, ...]) -> Answer:
+        return answer_of(self._asked[number].protocol, self._asked[number].question, order)
 
     def summarise(self, done: Outcomes) -> Summary:
         return dict(score_rows(done.rows(), self.protocols))

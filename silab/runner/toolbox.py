@@ -25,8 +25,11 @@ class Toolbox:
 
     def __init__(self, pack: Pack, rulebook: Rulebook) -> None:
         self._rulebook = rulebook
+        server = subject_server(pack, rulebook)
+        # Tracing would put a subject's calls among a host program's spans, and costs time even when it is off.
+        server.middleware[:] = [one for one in server.middleware if "Telemetry" not in type(one).__name__]
         # The server has already checked each result against its schema.
-        self._client = Client(subject_server(pack, rulebook), validate_tool_results=False)
+        self._client = Client(server, validate_tool_results=False)
         self._stack = AsyncExitStack()
         self._listed: list[Tool] = []
         self._specs = cache(self._narrowed_specs)
@@ -78,18 +81,18 @@ class _TrialTools:
     def __init__(self, client: Client, grant: Grant, specs: Sequence[ToolSpec], served: list[str]) -> None:
         self.specs = specs
         self._client = client
-        self._grant = grant
+        self._grant = grant.model_dump(mode="json")
         self._served = served
         self._one_at_a_time = asyncio.Lock()  # or calls made together would each count from the same modules
 
     async def call(self, call: ToolCall) -> ToolCall:
         async with self._one_at_a_time:
-            meta = {TRIAL_KEY: {"grant": self._grant.model_dump(mode="json"), "served": self._served}}
+            meta = {TRIAL_KEY: {"grant": self._grant, "served": self._served}}
             result = await self._client.call_tool(call.name, call.arguments, meta=cast(RequestParamsMeta, meta))
             text = "".join(block.text for block in result.content if isinstance(block, TextContent))
             if result.is_error and text == f"Error executing tool {call.name}":
                 # The SDK's words for a crash. A subject that went on would answer without its persona.
-                raise RuntimeError(f"The tool {call.name} failed for {self._grant.persona_id}. The log says why.")
+                raise RuntimeError(f"The tool {call.name} failed for {self._grant['persona_id']}. The log says why.")
             answered = call.model_copy(update={"result": text, "is_error": result.is_error})
             self._served = list(dict.fromkeys([*self._served, *served_modules([answered])]))
             return answered

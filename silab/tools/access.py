@@ -20,6 +20,14 @@ class TrialMeta(Record):
     served: tuple[str, ...] = ()  # the modules that the trial has had so far
 
 
+def trial_in(meta: Mapping[str, Any] | None) -> TrialMeta | None:
+    return validate(TrialMeta, meta[TRIAL_KEY], TRIAL_KEY) if meta and TRIAL_KEY in meta else None
+
+
+def _among(names: tuple[str, ...], allowed: tuple[str, ...]) -> tuple[str, ...]:
+    return names if names == allowed else tuple(filter(set(allowed).__contains__, names))
+
+
 @dataclass(frozen=True)
 class Access:
     persona_ids: Collection[str]
@@ -34,14 +42,10 @@ class Access:
 
     def under(self, meta: Mapping[str, Any] | None) -> "Access":
         """This access, cut down to the grant in a request's `_meta`, if it has one."""
-        if not meta or TRIAL_KEY not in meta:
+        if (trial := trial_in(meta)) is None:
             return self
-        trial = validate(TrialMeta, meta[TRIAL_KEY], TRIAL_KEY)
         grant = trial.grant
-        fields = {
-            module: tuple(filter(set(self.fields.get(module, ())).__contains__, names))
-            for module, names in grant.fields.items()
-        }
+        fields = {module: _among(names, self.fields.get(module, ())) for module, names in grant.fields.items()}
         return replace(
             self,
             persona_ids=[grant.persona_id] if grant.persona_id in self.persona_ids else [],

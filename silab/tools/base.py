@@ -14,7 +14,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from silab import __version__
 from silab.content.rules import MODULES_TOOL, SKILL_TOOL
 from silab.errors import InputError, unknown
-from silab.tools.access import Access
+from silab.tools.access import Access, trial_in
 
 READ_ONLY = ToolAnnotations(read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
 SUBJECT_TOOLS = (SKILL_TOOL, MODULES_TOOL)
@@ -66,7 +66,7 @@ class ToolServer(MCPServer[Any]):
         return self.access.under(call.request_context.meta if call else None)
 
     def _check(self, name: str, arguments: Mapping[str, Any], call: Call | None) -> None:
-        trial = self.access_of(call).trial
+        trial = trial_in(call.request_context.meta if call else None)
         offered = [tool for tool in SUBJECT_TOOLS if tool in trial.grant.tools] if trial else list(self._arguments)
         if name not in offered:
             raise unknown("tool", name, offered)

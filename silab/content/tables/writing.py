@@ -24,6 +24,10 @@ def plain_cell(text: str) -> str:
 
 
 def _field(value: object, alone: bool) -> str:
+    if value is None:
+        return ""
+    if type(value) is int:
+        return str(value)
     cell = to_cell(value)
     if isinstance(cell, float):
         text = repr(float(cell))
@@ -35,10 +39,11 @@ def _field(value: object, alone: bool) -> str:
 
 def write_csv(stream: TextIO, columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> None:
     """None and absent keys are blank, and lists and mappings are JSON text."""
+    alone = len(columns) == 1
 
     # The csv module leaves semicolons and, before Python 3.13, carriage returns unquoted; spreadsheets split at both.
     def write(values: Iterable[object]) -> None:
-        stream.write(",".join(_field(value, len(columns) == 1) for value in values) + "\n")
+        stream.write(",".join([_field(value, alone) for value in values]) + "\n")
 
     write(columns)
     for row in rows:

@@ -57,6 +57,8 @@ class AnthropicModel:
         async with anthropic.AsyncAnthropic(
             api_key=self._key, base_url=self._base_url, http_client=http, max_retries=0, open_telemetry=False
         ) as self._client:
+            # Whole, since the SDK would otherwise parse and join the address for each call.
+            self._messages_url = str(self._client.base_url.join("v1/messages"))
             yield
 
     def request(self, trial: Trial, turns: Sequence[Turn], tools: Tools) -> bytes:
@@ -65,7 +67,7 @@ class AnthropicModel:
         return to_json(build_request(self.sent, self._sampling, trial, turns, tools.specs, cache=trial.cache and pays))
 
     async def advance(self, trial: Trial, turns: Sequence[Turn], tools: Tools) -> list[Turn]:
-        turn = self._turn(await self._post("/v1/messages", self.request(trial, turns, tools)))
+        turn = self._turn(await self._post(self._messages_url, self.request(trial, turns, tools)))
         # Anthropic rejects a prompt that is too long. Other servers that speak its API may cut it instead.
         return [turn if self._sampling.model_id.startswith("claude") else unless_cut(turn, trial, turns)]
 
