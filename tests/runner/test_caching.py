@@ -40,7 +40,8 @@ def test_each_turn_of_a_tool_loop_reads_what_the_last_wrote_and_the_answer_write
     with Run("run").opened() as (_, outcomes, journal):
         skill, modules, answer = (turn.usage for turn in journal.turns(next(outcomes.rows())["trial_id"]))
     assert (skill.cache_read, answer.cache_write) == (0, 0)
-    assert answer.cache_read - modules.cache_write == modules.cache_read == skill.cache_write > 0
+    assert modules.cache_read == skill.cache_write
+    assert answer.cache_read == modules.cache_read + modules.cache_write > modules.cache_read
 
 
 def test_cache_writes_that_go_unread_stop(silab, claude, monkeypatch):

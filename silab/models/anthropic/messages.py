@@ -46,17 +46,16 @@ def build_request(
     tools: Sequence[ToolSpec],
     cache: bool,
 ) -> dict[str, Any]:
-    question = [{"type": "text", "text": trial.prompt}] if tools else trial.prompt
-    messages: list[dict[str, Any]] = [{"role": "user", "content": question}]
+    messages: list[dict[str, Any]] = [{"role": "user", "content": trial.prompt}]
     for turn in turns:
         # Sent back as it came, since thinking blocks are signed.
         messages.append({"role": "assistant", "content": turn.raw})
         if turn.tool_calls:
             messages.append({"role": "user", "content": [_tool_result(call) for call in turn.tool_calls]})
-    if cache and tools:
-        # Up to the last tool call that is expected. The answer's turn then reads that much, and writes nothing.
-        asked = [message for message in messages if message["role"] == "user"]
-        asked[: len(tools)][-1]["content"][-1]["cache_control"] = _CACHE
+    # The results before the last tool's are sent again with it. What follows them is read only once.
+    results = [message["content"] for message in messages[1:] if message["role"] == "user"]
+    if cache and (resent := results[: len(tools) - 1]):
+        resent[-1][-1]["cache_control"] = _CACHE
     answer_format = {"type": "json_schema", "schema": reply_schema(trial.answer, sampling.elicit)}
     request = {
         **sent,
