@@ -13,12 +13,12 @@ from silab.content.tables import write_csv
 from silab.errors import InputError
 from silab.experiments.base import COLUMNS, Experiment, Outcomes, Row, Summary
 from silab.experiments.kinds import experiment_for
+from silab.experiments.scores import LEAST_USABLE_SHARE
 from silab.journal.manifest import Manifest, read_manifest
 from silab.journal.store import JOURNAL_FILE, Journal, open_journal
 from silab.report.blocks import Block
 from silab.report.runs import run_blocks
 
-LEAST_USABLE_SHARE = 0.9
 MOST_REASONS = 5
 
 

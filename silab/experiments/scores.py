@@ -13,7 +13,7 @@ from silab.scoring.protocol import Protocol
 
 FORMAT = 1
 SETTINGS = ("model", "strategy", "elicit", "pack")
-FEWEST_USABLE = 0.9
+LEAST_USABLE_SHARE = 0.9
 BUCKETS = 256
 
 
@@ -108,7 +108,8 @@ def score_rows(rows: Iterable[Mapping[str, Any]], protocols: Mapping[str, Protoc
 def mostly_usable(scores: Mapping[str, Any]) -> bool:
     """Whether 90% of the answers were usable. Excluded and blank ones are no failure of the model's."""
     answers = scores["suite"]["answers"]
-    return bool(answers["ok"] >= max(1, FEWEST_USABLE * (answers["total"] - answers["excluded"] - answers[BLANK])))
+    asked = answers["total"] - answers["excluded"] - answers[BLANK]
+    return bool(answers["ok"] >= max(1, LEAST_USABLE_SHARE * asked))
 
 
 def _counts(answers: Counter[str]) -> dict[str, int]:

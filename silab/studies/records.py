@@ -10,10 +10,11 @@ from typing import Any, Literal, Self
 
 from silab import __version__
 from silab.api.forum import write_forum_files
-from silab.api.run import LEAST_USABLE_SHARE, Run
+from silab.api.run import Run
 from silab.content.files import Record, parse_json, read_text, validate, write_atomic
 from silab.content.population.writing import yaml_text
 from silab.errors import InputError
+from silab.experiments.scores import LEAST_USABLE_SHARE
 from silab.journal.manifest import MANIFEST_FILE, now, settings_of
 from silab.seeds import digest
 from silab.studies.definition import Study
