@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 from silab.errors import InputError
 from silab.journal.records import Trial, Turn, Usage
 from silab.models.base import PassingFault, TrialFault
+from silab.settings import without_keys
 
 MOST_MESSAGE_CHARACTERS = 300
 # Prose runs at about 4 characters a token. Short prompts are not judged, as no server cuts those.
@@ -19,6 +20,16 @@ SHORTEST_PROMPT_JUDGED = 6000
 _NO_MONEY = re.compile(r"credit balance|usage limits|spend_limit|billing_|insufficient_quota", re.IGNORECASE)
 # Anthropic's codes for a 400 that no request of this account will get past.
 _BARRED = re.compile(r"organization_|cmek_|claude_code_|inference_geo_")
+
+
+def require_plain_address(address: str, key_variable: str) -> None:
+    """The SDKs cannot send a password beside the key, and they garble a query."""
+    parts = urlsplit(address)
+    if parts.username or parts.password or parts.query:
+        raise InputError(
+            f"The server's address has a user name, a password or a `?` part, which silab cannot send. "
+            f"Give --base-url without it, and put the server's key in {key_variable}."
+        )
 
 
 def cut_off_reason(max_tokens: int, *, answered: bool) -> str:
@@ -50,10 +61,10 @@ def cut_prompt_reason(characters: int, usage: Usage) -> str | None:
 
 
 def http_fault(
-    status: int, message: str, headers: Mapping[str, str], *, code: str, key: str, key_variable: str, model: str
+    status: int, message: str, headers: Mapping[str, str], *, code: str, key_variable: str, model: str
 ) -> Exception:
-    """The exception for a failed call. `code` is the provider's name for the cause, and `key` is kept out of it."""
-    said = f"HTTP {status}: {message.replace(key, '[key]') if len(key) > 4 else message}"[:MOST_MESSAGE_CHARACTERS]
+    """The exception for a failed call. `code` is the provider's name for the cause."""
+    said = f"HTTP {status}: {without_keys(message)}"[:MOST_MESSAGE_CHARACTERS]
     if status in (401, 403):
         return InputError(f"The provider refused the key ({said}). Check {key_variable}.")
     if status == 402 or (status in (400, 429) and _NO_MONEY.search(f"{code} {message if status == 400 else ''}")):

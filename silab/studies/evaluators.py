@@ -7,11 +7,12 @@ import shlex
 import signal
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import IO, Annotated, Any
 
 from pydantic import AfterValidator, BaseModel
 
@@ -21,6 +22,7 @@ from silab.content.files import parse_json, read_bytes, read_text, validate
 from silab.content.rules import fill
 from silab.errors import InputError, unknown
 from silab.seeds import digest
+from silab.settings import without_keys
 from silab.studies.definition import Condition, Evaluation, Study, require_distinct
 from silab.studies.presets import OWN_MEASURES, PREFIX, PRESETS, STUDY_EVAL
 
@@ -124,8 +126,20 @@ def evaluate(evaluator: Evaluator, run: Run | Path, output: Path, study: Study, 
     read_measured(output)
 
 
+@contextmanager
+def _logging_to(log: Path) -> Iterator[IO[str]]:
+    """A command has the user's keys and may print one, so what it prints reaches the study's folder only masked."""
+    with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as printed:
+        try:
+            yield printed
+        finally:
+            printed.seek(0)
+            with log.open("w", encoding="utf-8") as stream:
+                stream.writelines(map(without_keys, printed))
+
+
 def _call(words: list[str], folder: Path, log: Path, timeout: float | None) -> str | None:
-    with log.open("wb") as stream:
+    with _logging_to(log) as stream:
         try:
             process = subprocess.Popen(
                 words, cwd=folder, stdin=subprocess.DEVNULL, stdout=stream, stderr=stream, start_new_session=True

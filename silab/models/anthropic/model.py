@@ -11,7 +11,7 @@ from silab.errors import InputError
 from silab.journal.records import Sampling, Trial, Turn
 from silab.models.anthropic.messages import build_request, read_reply, settings_sent
 from silab.models.base import BatchGone, Capabilities, PassingFault, Tools
-from silab.models.http import connection_fault, http_fault, unless_cut
+from silab.models.http import connection_fault, http_fault, require_plain_address, unless_cut
 from silab.settings import setting
 
 if TYPE_CHECKING:
@@ -50,6 +50,7 @@ class AnthropicModel:
             raise InputError(
                 f"No key for {self._sampling.model}: set {KEY_VARIABLE}. If the server asks for none, any word does."
             )
+        require_plain_address(self._base_url, KEY_VARIABLE)
         import anthropic
 
         # The runner retries, so that it can also slow down and count the cost.
@@ -128,7 +129,7 @@ class AnthropicModel:
 
     def _fault(self, status: int, message: str, headers: Mapping[str, str], code: str) -> Exception:
         model = self._sampling.model
-        return http_fault(status, message, headers, code=code, key=self._key, key_variable=KEY_VARIABLE, model=model)
+        return http_fault(status, message, headers, code=code, key_variable=KEY_VARIABLE, model=model)
 
     @contextmanager
     def _faults(self, batch_id: str | None = None) -> Iterator[None]:

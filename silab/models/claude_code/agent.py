@@ -17,6 +17,7 @@ from silab.models.anthropic.model import KEY_VARIABLE
 from silab.models.base import MOST_TURNS, PassingFault, Tools, ToolSpec, TrialFault
 from silab.models.claude_code.transcript import Transcript
 from silab.models.http import MOST_MESSAGE_CHARACTERS, as_error, http_fault, unless_cut
+from silab.settings import without_keys
 
 SERVER = "silab"
 # The runner cannot take a trial up halfway, so one with tools retries inside the SDK rather than start again.
@@ -132,8 +133,8 @@ class Agent:
         if result and result.api_error_status:
             model = self._sampling.model
             status = result.api_error_status
-            return http_fault(status, said, {}, code=said, key=self._key, key_variable=KEY_VARIABLE, model=model)
-        said = " ".join(said.replace(self._key, "[key]").split())[:MOST_MESSAGE_CHARACTERS]
+            return http_fault(status, said, {}, code=said, key_variable=KEY_VARIABLE, model=model)
+        said = " ".join(without_keys(said).split())[:MOST_MESSAGE_CHARACTERS]
         if isinstance(error, sdk.CLIConnectionError):
             return InputError(
                 f"Claude Code did not start ({said}). Reinstall the claude-code extra, or use anthropic/."

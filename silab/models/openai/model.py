@@ -13,7 +13,7 @@ from silab.content.schemas import reply_schema
 from silab.errors import InputError
 from silab.journal.records import Sampling, Trial, Turn
 from silab.models.base import Capabilities, Tools, ToolSpec
-from silab.models.http import as_error, connection_fault, http_fault, prompt_tokens, unless_cut
+from silab.models.http import as_error, connection_fault, http_fault, prompt_tokens, require_plain_address, unless_cut
 from silab.models.openai.logprobs import Token, option_probabilities
 from silab.models.openai.replies import fits, read_reply
 from silab.models.openai.requests import answer_format, conversation, functions, is_openai, settings_sent
@@ -63,6 +63,7 @@ class OpenAIModel:
             raise InputError(
                 f"No key for {self._sampling.model}: set {KEY_VARIABLE}, or name your own server with --base-url."
             )
+        require_plain_address(self._base_url, KEY_VARIABLE)
         import openai
 
         # The runner retries, so that it can also slow down and count the cost.
@@ -148,7 +149,6 @@ class OpenAIModel:
                 str(message),
                 error.response.headers,
                 code=f"{error.type} {error.code}",
-                key=self._key,
                 key_variable=KEY_VARIABLE,
                 model=self._sampling.model,
             ) from None
