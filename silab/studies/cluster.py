@@ -74,7 +74,10 @@ def _work(task: Task, version: str) -> None:
     if version != __version__:
         raise InputError(f"A worker has silab {__version__}, and the study {version}. Install the same on all.")
     _require_shared(task.out)
-    execute(replace(task.job), task.limits, task.out, _UntilCancelled())
+    try:
+        execute(replace(task.job), task.limits, task.out, _UntilCancelled())
+    except InputError as error:
+        raise InputError(f"On a Dask worker, which has its own environment and keys: {error}") from None
 
 
 def _require_shared(out: Path) -> None:

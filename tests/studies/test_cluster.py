@@ -66,6 +66,16 @@ def test_ctrl_c_stops_the_workers_spending(run, draft, claude):
             assert Run(folder).unfinished == "The study was stopped."
 
 
+def test_the_key_comes_from_the_worker_and_is_never_sent(run, draft, claude):
+    from distributed import LocalCluster
+
+    draft.shrink()
+    with LocalCluster(**{**OPTIONS, "n_workers": 1}, env={"ANTHROPIC_API_KEY": ""}) as cluster:
+        finished = run("--scheduler", cluster.scheduler_address)
+    assert (finished.code, claude.requests) == (2, [])
+    assert "On a Dask worker, which has its own environment and keys: No key" in finished.err
+
+
 def test_local_starts_its_own_workers(run, draft, claude):
     draft.shrink()
     assert run("--scheduler", "local").code == 0
