@@ -182,7 +182,7 @@ def _facts(run: Run) -> dict[str, Any]:
         "content": manifest.content,
         "started_at": manifest.started,
         "finished_at": manifest.ended,
-        "answers": run.statuses.total() - run.statuses["excluded"],
+        "answers": run.statuses.total() - run.statuses["excluded"] - run.statuses["pending"],
         "usable": run.statuses["ok"],
         "cost": manifest.cost,
     }

@@ -134,6 +134,13 @@ def test_the_cap_holds_over_all_runs_and_invocations(run, draft, claude):
     assert spent() <= 0.51
 
 
+def test_trials_that_a_cap_left_unasked_are_not_unusable_answers(run, draft, claude):
+    del draft.shrink().conditions["rich"]
+    stopped = run("--price", "0", "1000", "--max-tokens", "40", "--max-cost", 0.09)
+    assert len(claude.requests) == 3
+    assert "3 of 3 answers were usable" in stopped.out
+
+
 def test_a_capped_force_resumes_its_unfinished_folder(run, draft, claude):
     del draft.shrink().conditions["rich"]
     flags = ("--price", "0", "1000", "--max-tokens", "40", "--force", "--max-cost")
