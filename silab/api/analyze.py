@@ -19,7 +19,7 @@ from silab.experiments.pilot_human import score_pilot
 from silab.experiments.pilot_results import SIMULATION_NOISE_ONLY, pilot_results
 from silab.experiments.score_files import score_file
 from silab.journal.manifest import MANIFEST_FILE, differences, settings_of
-from silab.journal.records import Limits, Usage
+from silab.journal.records import Limits, Usage, count_ended
 from silab.journal.store import open_journal
 from silab.models.prices import Price, find_price
 from silab.report.accuracy import accuracy_blocks
@@ -137,7 +137,7 @@ def _surveys(
         summary = analyse_survey(_priced(rows, stated) if stated else rows, experiment.pack, by)
     notes = [f"Kept apart from {group[0].path}: {'; '.join(_conflicts(group, runs[0]))}." for group in earlier]
     notes += [f"UNFINISHED: {run.path} is partial. {run.unfinished}" for run in runs if run.unfinished]
-    ended = sum(run.statuses.total() - run.statuses["pending"] for run in runs)
+    ended = sum(count_ended(run.statuses) for run in runs)
     if (again := ended - sum(arm["answers"] for arm in summary["arms"])) > 0:
         notes.append(f"{again:,} trials are in more than one run. Each counts once, from the first that answered it.")
     if price:

@@ -13,6 +13,7 @@ from silab.experiments.accuracy import analyse_survey
 from silab.experiments.audit import Audit
 from silab.experiments.scores import Population
 from silab.journal.manifest import settings_of
+from silab.journal.records import count_ended
 from silab.scoring import rule
 from silab.scoring.assessment import PROVISIONAL_BELOW, assess_samples
 from silab.scoring.bootstrap import Resampled, Resampler, middle
@@ -141,7 +142,7 @@ def _audits(runs: Sequence[Run]) -> _Contest:
             "chance": assessed["suite"]["chance"],
             "n": min(map(len, samples)),
             "usable": run.statuses["ok"],
-            "answers": run.statuses.total() - run.statuses["pending"],
+            "answers": count_ended(run.statuses),
             "protocols": {score["protocol_id"]: score["overall"] for score in assessed["protocols"]},
         }
         draws = [resampler.resample(rule.targets(protocol), given, str(run.path)) for protocol, given in chosen]

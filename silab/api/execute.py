@@ -22,7 +22,7 @@ from silab.errors import InputError, Unfinished
 from silab.experiments.base import Outcomes
 from silab.journal.in_flight import InFlight
 from silab.journal.manifest import Manifest, now, read_manifest
-from silab.journal.records import Limits
+from silab.journal.records import Limits, count_ended
 from silab.journal.store import JOURNAL_FILE, Journal
 from silab.models.prices import Price
 from silab.models.registry import provider_of
@@ -141,7 +141,7 @@ class Claimed:
             self.journal.keep_first_trials(earlier.trials)
             earlier.save(self.out)
             return
-        unasked = self.manifest.trials - statuses.total() + statuses["pending"]
+        unasked = self.manifest.trials - count_ended(statuses)
         stopped = None
         if unasked > 0 or (cause and statuses["error"]):
             stopped = (str(cause) or repr(cause)) if cause else "Later trials wait for those that ended in error."

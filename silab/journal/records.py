@@ -1,6 +1,7 @@
 """The records that a run stores. Their JSON is a stored format: add fields with defaults, and never rename one."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal
 
@@ -130,3 +131,8 @@ class Outcome(Record):
     valid_share: float | None = None
     text: str = ""
     reason: str | None = None
+
+
+def count_ended(statuses: Counter[str]) -> int:
+    """Trials that have an outcome. The journal's statuses also count those that are planned and still open."""
+    return statuses.total() - statuses["pending"]

@@ -5,6 +5,7 @@ from collections import Counter
 
 from silab.content.packs import PackInfo
 from silab.journal.manifest import Manifest
+from silab.journal.records import count_ended
 
 _ROUTES = {
     "anthropic": "through Anthropic's Messages API",
@@ -68,7 +69,7 @@ def _personas(manifest: Manifest, pack: PackInfo, personas: int) -> str:
 
 
 def _exclusions(manifest: Manifest, statuses: Counter[str]) -> str:
-    ended = statuses.total() - statuses["pending"]
+    ended = count_ended(statuses)
     lost = [f"{statuses[status]:,} {words}" for status, words in _LOSSES.items() if statuses[status]]
     left_out = f"; the rest were left out and not replaced ({', '.join(lost)})" if lost else ""
     unfinished = f" The run is unfinished: {manifest.trials:,} were planned." if ended < manifest.trials else ""

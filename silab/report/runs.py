@@ -7,6 +7,7 @@ from typing import Any
 
 from silab.content.packs import GENERATED_NOTE
 from silab.journal.manifest import Manifest
+from silab.journal.records import count_ended
 from silab.report.blocks import Block, Notes, dollars
 
 _VIEWS = {
@@ -25,7 +26,7 @@ def summary_blocks(kind: str, summary: Mapping[str, Any]) -> list[Block]:
 def run_blocks(
     manifest: Manifest, summary: Mapping[str, Any], statuses: Counter[str], reasons: Sequence[tuple[str, str, int]]
 ) -> list[Block]:
-    ended = statuses.total() - statuses["pending"]
+    ended = count_ended(statuses)
     blocks: list[Block] = []
     if "unfinished" in summary:
         so_far = f"These results rest on {ended:,} of {manifest.trials:,} trials. The same command resumes."

@@ -19,6 +19,7 @@ from silab.api.run import Run
 from silab.content.files import parse_json, read_text
 from silab.content.packs import GENERATED_NOTE
 from silab.errors import InputError
+from silab.journal.records import count_ended
 from silab.report.blocks import Block, Table
 from silab.server.paging import Row, page
 from silab.server.scores import in_brief
@@ -100,7 +101,7 @@ def _scores(summary: dict[str, Any]) -> dict[str, Any]:
 
 
 def _warnings(run: Run) -> list[str]:
-    ended = run.statuses.total() - run.statuses["pending"]
+    ended = count_ended(run.statuses)
     conditions = {
         text("unfinished", ended=f"{ended:,}", trials=f"{run.manifest.trials:,}"): run.unfinished,
         text("unusable", usable=f"{run.statuses['ok']:,}", ended=f"{ended:,}"): run.exit_status == 1,

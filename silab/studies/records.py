@@ -16,6 +16,7 @@ from silab.content.population.writing import yaml_text
 from silab.errors import InputError
 from silab.experiments.scores import LEAST_USABLE_SHARE
 from silab.journal.manifest import MANIFEST_FILE, now, settings_of
+from silab.journal.records import count_ended
 from silab.seeds import digest
 from silab.studies.definition import Study
 from silab.studies.evaluators import Evaluator, applying_to, evaluate, read_measured
@@ -182,7 +183,7 @@ def _facts(run: Run) -> dict[str, Any]:
         "content": manifest.content,
         "started_at": manifest.started,
         "finished_at": manifest.ended,
-        "answers": run.statuses.total() - run.statuses["excluded"] - run.statuses["pending"],
+        "answers": count_ended(run.statuses) - run.statuses["excluded"],
         "usable": run.statuses["ok"],
         "cost": manifest.cost,
     }

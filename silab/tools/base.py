@@ -62,8 +62,8 @@ class ToolServer(MCPServer[Any]):
         parameters = signature(tool).parameters.values()
         self._arguments[tool.__name__] = [one.name for one in parameters if one.annotation is not Call]
 
-    def access_of(self, call: Call | None) -> Access:
-        return self.access.under(call.request_context.meta if call else None)
+    def access_of(self, call: Call) -> Access:
+        return self.access.under(call.request_context.meta)
 
     def _check(self, name: str, arguments: Mapping[str, Any], call: Call | None) -> None:
         trial = trial_in(call.request_context.meta if call else None)

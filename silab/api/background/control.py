@@ -25,7 +25,7 @@ from silab.api.jobs import Job, Settings
 from silab.api.preview import Preview, preview
 from silab.errors import InputError, unknown
 from silab.journal.manifest import MANIFEST_FILE, read_manifest
-from silab.journal.records import Sampling
+from silab.journal.records import Sampling, count_ended
 from silab.journal.store import JOURNAL_FILE, open_journal
 from silab.models.prices import find_price
 from silab.models.registry import provider_of
@@ -197,7 +197,7 @@ def progress(out: Path) -> Progress:
     else:
         reason = manifest.stopped or f"{statuses['error']:,} trials ended in error."
         state = "cancelled" if reason == worker.CANCELLED else "stopped"
-    spec, answered = manifest.spec, statuses.total() - statuses["pending"]
+    spec, answered = manifest.spec, count_ended(statuses)
     about = (spec.kind, spec.sampling.model, manifest.started)
     return Progress(out.name, state, reason, *about, manifest.trials, answered, statuses["ok"], cost)
 

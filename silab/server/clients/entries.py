@@ -22,7 +22,6 @@ from silab.settings import setting
 # Not resolved: a virtual environment's python is a link, and its target knows nothing of the environment.
 COMMAND = os.path.abspath(sys.executable)  # noqa: PTH100
 SERVE = ["-P", "-m", "silab", "serve"]  # -P keeps the modules of the client's working folder out
-KEY_VARIABLES = ("ANTHROPIC_API_KEY", "OPENAI_API_KEY")
 _PREFIXES = ("SILAB_", "ANTHROPIC_", "OPENAI_")
 _ADDRESS_VARIABLES = ("SILAB_BASE_URL", "ANTHROPIC_BASE_URL", "OPENAI_BASE_URL")
 _REFERENCE = re.compile(r"\$\{(?:env:)?(\w+)\}")
