@@ -7,6 +7,7 @@ import re
 from pathlib import Path
 
 from tests.conftest import ROOT
+from tests.languages.english import instructions_in_english
 from tests.scripted import say
 
 APOLOGY = ROOT / "tests" / "released" / "inputs" / "apology.yaml"
@@ -41,6 +42,19 @@ def reads_the_lever(request):
     ids = re.findall(r"^([A-Z]\d+): ", request.prompt, re.MULTILINE)
     entries = [{"id": id_, "numbers": [yes := int(levers[id_[0]]), 100 - yes]} for id_ in ids]
     return say(json.dumps({"forecasts": entries}))
+
+
+def random_forecast(prompt, draw):
+    entries, prompt = [], instructions_in_english(prompt)
+    for id_, count, sort in re.findall(r"^([A-Z]\d+): .*question \d+, (\d+) (.*)$", prompt, re.MULTILINE):
+        numbers = [100 * draw.random() for _ in range(int(count))]
+        if "add up" in sort:
+            numbers = [100 * number / sum(numbers) for number in numbers]
+        elif "rising" in sort:
+            low, high = (re.findall(rf"{end} (-?[\d.]+)", sort) for end in ("from", "up to"))
+            numbers = sorted(float(low[0]) + one if low else float(high[0]) - one if high else one for one in numbers)
+        entries.append({"id": id_, "numbers": numbers})
+    return {"forecasts": entries}
 
 
 def json_of(done):

@@ -2,8 +2,7 @@
 
 No model is involved. It follows the `anthropic` SDK's source and Anthropic's docs; docs/models.md lists what comes
 from where.
-Run it as a process with `python -m tests.scripted [--latency S] [--faults SHARE] [--schemas-a-minute N]`; it prints its
-address.
+Run it as a process with `python -m tests.scripted`, which prints its address; `--help` lists its flags.
 """
 
 import argparse
@@ -145,13 +144,15 @@ def subject(request):
     if step := tool_step(request):
         return step
     draw = random.Random(request.system + request.prompt)
+    if "forecasts" in request.schema["properties"] if request.schema else '{"forecasts":' in request.prompt:
+        from tests.forecasts import random_forecast  # which imports this module
+
+        return say(json.dumps(random_forecast(request.prompt, draw)))
     if request.schema is None:
         return say(_prose(request.prompt, draw))
     properties = request.schema["properties"]
     if "answers" in properties:
         return say(json.dumps(random_page(request.prompt, draw)))
-    if "forecasts" in properties:
-        return say(json.dumps(random_forecast(request.prompt, draw)))
     if "target" in properties:
         properties = properties | {"target": {"enum": request.feed}}
     if "p1" in properties:
@@ -207,23 +208,8 @@ def _slot(instruction, draw):
 _BOUNDS = [("number(?: from|,) ", "(?: to | or more)"), (r"number(?: from \S+ to|,) ", r"(?:\.(?!\d)| or less)")]
 
 
-def random_forecast(prompt, draw):
-    entries, prompt = [], instructions_in_english(prompt)
-    for id_, count, sort in re.findall(r"^([A-Z]\d+): .*question \d+, (\d+) (.*)$", prompt, re.MULTILINE):
-        numbers = [100 * draw.random() for _ in range(int(count))]
-        if "add up" in sort:
-            numbers = [100 * number / sum(numbers) for number in numbers]
-        elif "rising" in sort:
-            low, high = (re.findall(rf"{end} (-?[\d.]+)", sort) for end in ("from", "up to"))
-            numbers = sorted(float(low[0]) + one if low else float(high[0]) - one if high else one for one in numbers)
-        entries.append({"id": id_, "numbers": numbers})
-    return {"forecasts": entries}
-
-
 def _prose(prompt, draw):
     """For a request without a schema: one of the options that the prompt lists, or a number."""
-    if '{"forecasts":' in prompt:
-        return json.dumps(random_forecast(prompt, draw))
     options = re.findall(r"^- (.+)$", prompt, re.MULTILINE)
     return f"My answer is {_value({'enum': options} if options else {'type': 'integer'}, prompt, draw)}."
 
@@ -545,8 +531,12 @@ if __name__ == "__main__":
     parser.add_argument("--faults", type=float, default=0)
     parser.add_argument("--schemas-a-minute", type=int, help="refuse more new schemas than this, as Anthropic does")
     parser.add_argument("--forget", action="store_true", help="keep no requests, so that memory stays flat")
+    parser.add_argument("--passes-check", action="store_true", help="forecast the check questions well")
     options = parser.parse_args()
-    with ScriptedClaude(flaky(options.faults), latency=options.latency, keep=not options.forget) as server:
+    script = subject
+    if options.passes_check:
+        from tests.forecasts import passes_check as script
+    with ScriptedClaude(flaky(options.faults, script), latency=options.latency, keep=not options.forget) as server:
         server.schemas_a_minute = options.schemas_a_minute
         print(server.url, flush=True)
         threading.Event().wait()

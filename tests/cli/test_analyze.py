@@ -60,7 +60,7 @@ def test_a_trial_in_two_runs_counts_once_and_only_an_error_gives_way(survey, cla
     [
         (["--seed", 1], {}, "seed was 0 and is now 1"),
         (["--elicit", "distribution"], {}, "elicit was sample and is now distribution"),
-        ([], {"model": "sonnet"}, "model was anthropic/claude-haiku-5-5 and is now anthropic/claude-sonnet-5-5"),
+        ([], {"model": "sonnet"}, "model was anthropic/claude-haiku-5-5 and is now anthropic/claude-sonnet-5-6"),
         ([], {"pack": "edited"}, "the pack changed (anes_001.json and more)"),
     ],
 )

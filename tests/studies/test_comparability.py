@@ -78,7 +78,7 @@ def test_a_reused_run_with_other_settings_is_pointed_out(run, silab, draft, clau
 
     draft.defaults["overrides"]["num_steps"] = 3
     silab("study", "run", draft.save(), "--model", "sonnet", "--base-url", claude.url)
-    models = '"anthropic/claude-haiku-5-5" and "anthropic/claude-sonnet-5-5"'
+    models = '"anthropic/claude-haiku-5-5" and "anthropic/claude-sonnet-5-6"'
     assert f"h2: reused runs differ from its others in what no condition sets: model ({models})" in warnings(draft)
     assert "num_steps (2 and 3)" in warnings(draft)
     assert f"newer folder beside them: 1, such as {RICH}, which has run_2" in warnings(draft)

@@ -126,10 +126,10 @@ def test_later_overrides_win_and_flags_never_undo_a_condition(draft, plan):
     draft.data["hypotheses"]["h1"]["overrides"] = {"feed_size": 2, "num_steps": 3}
     draft.conditions["thin"]["overrides"] = {"+feed_size": 3, "llm": {"name": "sonnet"}, "agents": "{condition_id}"}
     rich, thin = plan()
-    assert (rich["model"], rich["steps"], rich["run_name"]) == ("anthropic/claude-opus-5-5", 3, "rich1")
+    assert (rich["model"], rich["steps"], rich["run_name"]) == ("anthropic/claude-opus-5-6", 3, "rich1")
     assert (rich["overrides"]["feed_size"], rich["overrides"]["max_tokens"]) == (2, 60)
     assert (thin["overrides"]["feed_size"], thin["overrides"]["agents"]) == (3, "thin")
-    assert [run["model"][17:] for run in plan("--model", "haiku")] == ["haiku-5-5", "sonnet-5-5"]
+    assert [run["model"][17:] for run in plan("--model", "haiku")] == ["haiku-5-5", "sonnet-5-6"]
 
 
 def test_a_bare_openai_name_resolves(draft, plan):
