@@ -91,14 +91,13 @@ def _wide(run: Run, stream: TextIO, format: Format, released_names: bool) -> Exp
 
 
 def _write_script(run: Run, case: Case, table: Wide) -> list[Path]:
-    from silab.analyses.effects.figures import MOST_EFFECTS
     from silab.display.r_script import Script
 
     script = Script(table, case.designs[0].factors)
     script.assign(case.answers)
     for result in results_of(run).each:
         result.analysis.script(case, result.found, script)
-    return script.write(run.path / WIDE_FOLDER, MOST_EFFECTS)
+    return script.write(run.path / WIDE_FOLDER)
 
 
 def _write_lines(rows: Iterable[Mapping[str, object]], stream: TextIO) -> None:

@@ -11,7 +11,7 @@ import time
 import uuid
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
@@ -19,6 +19,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from silab.base.errors import InputError
 from silab.base.faults import describe
+from silab.base.paths import require_inside
 from silab.base.yaml_reading import MOST_DEPTH, too_deep
 from silab.base.yaml_reading import parse_yaml as parse_yaml
 
@@ -55,6 +56,7 @@ def bundled(folder: str) -> Path:
 def read_bytes(path: Path, most: int = MOST_FILE_BYTES) -> bytes:
     try:
         with path.open("rb") as stream:
+            require_inside(path, stream.fileno())
             require_size(os.fstat(stream.fileno()).st_size, path, most)
             return read_stream(stream, path, most)
     except OSError as error:
@@ -117,23 +119,29 @@ def replace_file(draft: Path, target: Path) -> None:
     draft.replace(target)
 
 
-def write_atomic(path: Path, text: str) -> None:
-    """Writes UTF-8, all or nothing. An existing file keeps its mode, and a link keeps pointing at it."""
-    target = Path(os.path.realpath(path))
-    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
+@contextmanager
+def writing(path: Path) -> Iterator[IO[bytes]]:
+    """Writes all or nothing, through a file that is new. A file keeps its mode. A link is replaced, not followed."""
+    require_inside(path.parent)
+    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
-        with draft.open("x", encoding="utf-8", newline="") as stream:
-            if target.exists():
-                shutil.copymode(target, draft)
-            stream.write(text)
+        with draft.open("xb") as stream:
+            if path.exists() and not path.is_symlink():
+                shutil.copymode(path, draft)
+            yield stream
             stream.flush()
             os.fsync(stream.fileno())
-        replace_file(draft, target)
+        replace_file(draft, path)
     except OSError as error:
-        raise InputError(f"{path}: cannot write it ({error.strerror}).") from error
+        raise InputError(f"{path}: cannot write it ({error.strerror or error}).") from error
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def write_atomic(path: Path, text: str) -> None:
+    with writing(path) as stream:
+        stream.write(text.encode())
 
 
 def parse_json(text: str, source: object) -> Any:

@@ -3,11 +3,10 @@
 A model may quote its persona in any reply, tool argument or refusal. So only closed answers and silab's own words pass.
 """
 
+from silab.base.gate import FEWEST_SHOWN as FEWEST_SHOWN
 from silab.journal.answers import Response
 from silab.journal.manifest import Manifest
 
-# With fewer real respondents than this, a figure for one item says too much about what each of them answered.
-FEWEST_SHOWN = 10
 TEXTS = "texts"  # the folder of a run's content that holds answers to be coded
 WITHHELD = "(withheld: it may hold a real respondent's details)"
 _OWN_REASONS = ("invalid", "excluded")  # the others can be a provider's words

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from silab.base.files import write_atomic
+from silab.base.files import write_atomic, writing
 from silab.designs.measures import measure_name
 from silab.designs.model import Ask
 from silab.display.page import render
@@ -165,7 +165,7 @@ class Script:
                 ]
                 yield _Reading(call("share", self.cells("answer", question.id), label, off_scale=off, w=w), values)
 
-    def write(self, folder: Path, most_effects: int) -> list[Path]:
+    def write(self, folder: Path) -> list[Path]:
         """Nothing, if no analysis added a line."""
         if not self._lines:
             return []
@@ -188,9 +188,9 @@ class Script:
                 *own,
             ]
         for file, (columns, table) in self._tables.items():
-            with (folder / file).open("wb") as raw, spreadsheet_text(raw) as stream:
+            with writing(folder / file) as raw, spreadsheet_text(raw) as stream:
                 write_csv(stream, columns, table)
-        functions = render(FUNCTIONS_FILE, helpers=list(self._helpers), most_effects=most_effects)
+        functions = render(FUNCTIONS_FILE, helpers=list(self._helpers))
         write_atomic(folder / FUNCTIONS_FILE, functions.rstrip() + "\n")
         write_atomic(folder / SCRIPT_FILE, render(SCRIPT_FILE, lines=lines) + "\n")
         return [folder / name for name in (*self._tables, FUNCTIONS_FILE, SCRIPT_FILE)]

@@ -13,7 +13,7 @@ not_independent: >-
   Answers that one chat makes up, above all after seeing the human results, are not independent subjects, and their
   score means nothing. `silab audit` gives each subject a fresh context.
 unverified: These values were supplied by the caller. silab has not verified where they came from.
-unproven: "The verdict to give is: {conclusion}. Uniform random answers could earn the same label."
+unproven: "The verdict to give is: {conclusion}. The label rests on the score alone, without chance or the score's interval."
 effect_mismatch: "Say beside the verdict: effect mismatch. Subjects show an effect unlike people's, and the score leaves that out."
 provisional: "The verdict is provisional: a condition has too few subjects."
 brief_suite: Each protocol's items are left out. score_population gives them.

@@ -136,12 +136,13 @@ def test_size_limits(tmp_path):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="links and modes are POSIX")
-def test_writing_keeps_the_link_and_the_mode(tmp_path):
+def test_writing_keeps_a_files_mode_and_follows_no_link(tmp_path):
     real, link = tmp_path / "real", tmp_path / "link"
     real.touch(mode=0o600)
     link.symlink_to(real)
-    write_atomic(link, "é\n")
-    assert (link.is_symlink(), real.read_bytes(), real.stat().st_mode & 0o777) == (True, "é\n".encode(), 0o600)
+    write_atomic(real, "é\n")
+    write_atomic(link, "other")
+    assert (link.is_symlink(), real.read_bytes(), real.stat().st_mode & 0o777) == (False, "é\n".encode(), 0o600)
 
 
 def test_a_failed_write_loses_nothing(tmp_path):

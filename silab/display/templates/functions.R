@@ -100,12 +100,11 @@ in_cell <- function(factors, at) {
 
 # Calls `take(kind, name, k)` for each main effect and interaction, with a coefficient for each cell. A level is set
 # against its factor's first, and averaged equally over the other factors.
-each_effect <- function(factors, take, left = {{ most_effects }}) {
+each_effect <- function(factors, take) {
   grid <- cells_of(factors)
   for (order in seq_len(min(3, length(factors)))) for (set in combn(length(factors), order, simplify = FALSE)) {
     chosen <- grid_of(lapply(factors[set], function(factor) seq_along(factor[[2]])[-1]))
     for (row in seq_len(nrow(chosen))) {
-      if ((left <- left - 1) < 0) return(invisible())
       k <- Reduce(`*`, Map(function(j, at) (grid[[j]] == at) - (grid[[j]] == 1), set, chosen[row, ]))
       others <- prod(lengths(lapply(factors[-set], `[[`, 2)))
       take(if (order == 1) "main effect" else "interaction", named(factors[set], chosen[row, ], " x ", TRUE), k / others)

@@ -99,7 +99,8 @@ def write_entry(path: Path, entry: ServerEntry, *, private: bool) -> Path | None
         path.chmod(PRIVATE)
     if changed:
         config[SERVERS] = {**(config.get(SERVERS) or {}), ENTRY: entry}
-        write_atomic(path, json.dumps(config, indent=2, ensure_ascii=False) + "\n")
+        # A config is often a link to a file that is kept elsewhere.
+        write_atomic(path.resolve(), json.dumps(config, indent=2, ensure_ascii=False) + "\n")
     return backup
 
 
