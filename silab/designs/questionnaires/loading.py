@@ -30,6 +30,7 @@ from silab.languages.locales import language_code, wider_codes
 MOST_PLACEHOLDERS_CHECKED = 200
 SOURCE_FILE = "source.txt"
 DECLARED, DECLARED_FILE = "declared", "declared.json"  # in a run's content
+SETTING, LONGEST_SETTING = "setting", 2000
 NAMED = "design"  # the key by which a file of declarations names its questionnaire
 
 _PARSERS = {".yaml": parse_yaml, ".yml": parse_yaml, ".json": parse_json, ".qsf": parse_json}
@@ -80,6 +81,7 @@ class Loaded:
     as_released: Questionnaire | None = None  # as the first release would have planned it
     may_have_run_before: bool = False  # as a .qsf with no flags may have
     declared: Declared = NOTHING_DECLARED
+    setting: str = ""  # where and for what stakes people take part. Only a forecaster reads it.
 
     def design(self) -> Design:
         return replace(design_for(self.questionnaire), declared=self.declared)
@@ -157,10 +159,11 @@ def read_design(
     """From a file or a mapping. `sees` says whether the model takes pictures."""
     path = user_path(design) if isinstance(design, str | Path) else None
     data = dict(design) if isinstance(design, Mapping) else _data_in(user_path(design))
-    source, declared = str(path or "questions"), NOTHING_DECLARED
+    source, declared, setting = str(path or "questions"), NOTHING_DECLARED, ""
     if isinstance(data, dict):
         declared = validate(Declared, {key: data[key] for key in DECLARED_KEYS if key in data}, source)
-        data = {key: part for key, part in data.items() if key not in DECLARED_KEYS}
+        setting = _setting(data.get(SETTING) or "", source)
+        data = {key: part for key, part in data.items() if key not in (*DECLARED_KEYS, SETTING)}
         if NAMED in data:
             data = _data_in(path := _named(data, path))
     loaded = _loaded(data, str(path or source), path.name if path else digest(data), flags, sees=sees)
@@ -169,7 +172,16 @@ def read_design(
             declared = by_condition(declared, loaded.questionnaire, source)
         loaded = replace(loaded, declared=declared)
         Variables(loaded.design()).require_sound(source)
-    return loaded
+    return replace(loaded, setting=setting)
+
+
+def _setting(written: object, source: str) -> str:
+    if not isinstance(written, str) or len(written) > LONGEST_SETTING:
+        raise InputError(
+            f"{source}: `{SETTING}` is a text of at most {LONGEST_SETTING:,} characters,"
+            " such as 'In a laboratory, for real money.'"
+        )
+    return written.strip()
 
 
 def _named(data: Mapping[str, object], path: Path | None) -> Path:
@@ -177,7 +189,8 @@ def _named(data: Mapping[str, object], path: Path | None) -> Path:
     if path is None:
         raise InputError(f"Only a file can name another with `{NAMED}`. Give that file's path.")
     if len(data) > 1 or not isinstance(name := data[NAMED], str) or "\0" in name:
-        raise InputError(f"{path}: `{NAMED}` is a file's name, and goes with {', '.join(DECLARED_KEYS)} alone.")
+        keys = ", ".join((*DECLARED_KEYS, SETTING))
+        raise InputError(f"{path}: `{NAMED}` is a file's name, and goes with {keys} alone.")
     if not (named := path.parent / name).resolve().is_relative_to(path.parent.resolve()):
         raise InputError(f"{path}: {name} must lie in or under this file's folder.")
     return named

@@ -79,3 +79,11 @@ def test_a_plain_list_has_one_direction_and_its_catch_alls_last():
     last = ("Something else", "None of the above")
     drinks = orders({"id": "a", "text": "?", "options": ["Tea", "Milk", *last]})
     assert drinks == {(("Tea", "Milk", *last),), (("Milk", "Tea", *last),)}
+
+
+@pytest.mark.parametrize("key", ["questions", "flow"])
+def test_a_setting_is_no_part_of_what_subjects_get(key):
+    plain, placed = read_design({key: [WAY]}), read_design({key: [WAY], "setting": "In a laboratory."})
+    assert (placed.setting, placed.origin, placed.content()) == ("In a laboratory.", plain.origin, plain.content())
+    with pytest.raises(InputError, match="`setting` is a text"):
+        read_design({key: [WAY], "setting": ["lab"]})
