@@ -4,7 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, NotRequired, Self, TypedDict, TypeVar
@@ -30,6 +30,10 @@ if TYPE_CHECKING:
 Found = TypeVar("Found", bound=Mapping[str, object])  # a TypedDict, which is also the JSON
 Summary = dict[str, Any]  # what `scores.json` holds
 _LOSSES = {"screened": "are screened out", "failed": "fail a check"}
+_NO_LOSSES = (
+    "Totals are people whose answers count. To get the number to recruit, give the shares of people that you expect"
+    " to lose with --screened and --failed."
+)
 
 
 @dataclass(frozen=True)
@@ -174,10 +178,6 @@ class Analysis(ABC, Generic[Found]):
         """For `silab power`. It heeds `aim.effect`, and gives each total as `aim.to_recruit(people)`."""
         return None
 
-    def lost(self, found: Found) -> Mapping[str, float]:
-        """The run's own shares for the aim's `screened` and `failed`, which hold unless the user gives others."""
-        return {}
-
     def script(self, case: Case, found: Found, script: "Script") -> None:
         """Add the lines of R that work its main table out again from the wide export."""
         return
@@ -245,11 +245,6 @@ class Results:
         offers = [(one, ids) for one in self.each if (ids := one.analysis.plannable(one.found))]
         names = aim.questions_among([name for _, ids in offers for name in ids]) if offers else []
         chosen = [one for one, ids in offers if not set(ids).isdisjoint(names)] or self.each
-        seen = {name: share for one in self.each for name, share in one.analysis.lost(one.found).items() if share}
-        taken = {name: share for name, share in seen.items() if getattr(aim, name) is None}
-        for name in (name for name, share in taken.items() if share >= 1):
-            raise InputError(f"All of a cell's subjects {_LOSSES[name]}. Give the share that you expect with --{name}.")
-        aim = replace(aim, screened=taken.get("screened", aim.screened), failed=taken.get("failed", aim.failed))
         plans = [(one.name, plan) for one in chosen if (plan := one.analysis.plan(one.found, aim))]
         if not plans:
             return None
@@ -257,12 +252,9 @@ class Results:
         every = [block for _, plan in plans for block in plan.blocks]
         blocks = [one for at, one in enumerate(every) if not (isinstance(one, Notes) and one in every[at + 1 :])]
         shares = {name: share for name in _LOSSES if (share := getattr(aim, name))}
-        lines = [
-            f"Totals are people to recruit, if {share:.0%} {_LOSSES[name]}"
-            + (f", as in this run. People may differ: give your own share with --{name}." if name in taken else ".")
-            for name, share in shares.items()
-        ]
-        return Plan({**found, **shares}, [*blocks, *[Notes("Allowed for", lines)] * bool(lines)])
+        losses = " and ".join(f"{share:.0%} {_LOSSES[name]}" for name, share in shares.items())
+        allowed = f"Totals are people to recruit, if {losses}." if shares else _NO_LOSSES
+        return Plan({**found, **shares}, [*blocks, Notes("Allowed for", [allowed])])
 
     def metrics(self, case: Case, preset: str) -> Metrics:
         one = next(one for one in self.each if preset in one.analysis.presets)

@@ -32,9 +32,9 @@ def power(
     effect
         The smallest effect of interest, in that question's units, or 0.05 for 5 points of a share. Default: the run's.
     screened
-        The share of people who will be screened out. Default: the pilot's.
+        The share of people who will be screened out. Default: none.
     failed
-        The share of the others who will fail a check, and be left out. Default: the pilot's.
+        The share of the others who will fail a check, and be left out. Default: none.
     power
         The chance of detecting a true effect.
     alpha

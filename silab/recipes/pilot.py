@@ -1,5 +1,6 @@
 """A pilot: the researcher's own questionnaire, with each subject in one cell of its design."""
 
+import json
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -23,12 +24,16 @@ from silab.journal.manifest import Manifest
 from silab.journal.records import Content, RunSpec, Trial
 from silab.languages.locales import ENGLISH
 from silab.models.registry import provider_of, resolve_name
-from silab.populations.selection import folded, select
+from silab.populations.selection import folded, has_field, select
+from silab.prompts.rules import STRATEGIES
 from silab.recipes.base import Recipe
 from silab.recipes.job import Job, Settings
 from silab.recipes.options import FromPack, Several, listed, strategies_named, with_few_repeats
 from silab.recipes.pilot_plans import COHORT, ByPage, ByQuestion
 from silab.sittings.base import Sitting
+
+# The moderators that subjects see. As content, and no setting, they stay as they were when a run began.
+SHOWN, MODERATORS = "shown", "moderators.json"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,7 +51,7 @@ class PilotOptions(FromPack, DesignFlags):
     repeats
         How often each subject takes it.
     show
-        Fields of the personas that subjects also see, such as party.
+        Fields of the personas that subjects also see, such as party. They always see a moderator.
     """
 
     design: Annotated[str | Path | Mapping[str, object], Parameter(parse=False), A_DESIGN] = ""
@@ -75,12 +80,28 @@ class PilotOptions(FromPack, DesignFlags):
             if set(strategies) == {"none"}:
                 raise InputError("--show needs personas, and the strategy none has none. Choose another.")
             params["show"] = show
-        job = self.pack_job("pilot", settings, strategies, n, params, loaded.content(), own, language)
+        content = dict(loaded.content())
+        if moderators := self._moderators_to_show(loaded, strategies, show):
+            content[SHOWN] = {MODERATORS: json.dumps(moderators)}
+        job = self.pack_job("pilot", settings, strategies, n, params, content, own, language)
         job = replace(job, began_earlier=loaded.was_stored_as, revisable=(DECLARED,))
         # With memory, each subject's prompts hold its own earlier answers.
         if self.n is not None or loaded.has_memory:
             return job
         return with_few_repeats(job, len(loaded.design().cells))
+
+    def _moderators_to_show(self, loaded: Loaded, strategies: list[str], show: list[str]) -> list[str]:
+        """The fields that some subject's prompt would lack. It cannot act on what it is not told."""
+        if not loaded.declared.analysis.moderators:
+            return []
+        from silab.analyses.moderators.cautions import is_among
+
+        variables, pack = Variables(loaded.design()), self.personas()
+        names = [name for name in loaded.declared.analysis.moderators if name not in variables]
+        fields = {folded(name) for name in names if has_field(pack, name)}
+        prompts = {STRATEGIES[strategy].shows for strategy in strategies if strategy in STRATEGIES.keys() - {"none"}}
+        lacking = {name for name in fields for shows in prompts if not is_among(name, shows, pack, show)}
+        return sorted(lacking)
 
 
 class Pilot(Recipe):
@@ -91,6 +112,9 @@ class Pilot(Recipe):
         super().__init__(spec, content)
         self.design = design = stored_design(content)
         self.designs = [design]
+        if SHOWN in content:
+            moderators = json.loads(content[SHOWN][MODERATORS])
+            self.panel = replace(self.panel, show=sorted({*self.panel.show, *moderators}))
         self.plan = ByPage(self, design) if isinstance(design, FlowDesign) else ByQuestion(self, design)
         self.cohort = COHORT if isinstance(self.plan, ByPage) else None
         if design.memory and spec.sampling.elicit == "distribution":
@@ -120,7 +144,7 @@ class Pilot(Recipe):
 
         variables, labels = Variables(self.design), (one.labels for one in self.plan.sittings())
         seats = ((str(one["condition_id"] or EVERYONE), one["persona_id"]) for one in labels)
-        return [*empty_cells(variables, self.panel, seats), *cautions(variables, self.spec, self.panel.pack)]
+        return [*empty_cells(variables, self.panel, seats), *cautions(variables, self.spec.strategies, self.panel)]
 
     def sittings(self) -> Iterator[Sitting]:
         return self.plan.sittings()

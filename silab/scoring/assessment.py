@@ -76,12 +76,13 @@ def _assess(protocol: Protocol, given: Mapping[str, Sample], resampler: Resample
     distinguishable, comparison = (
         compare(band, list(shapes.values()), mismatch, bool(invented)) if found else (None, NO_SCORE)
     )
+    interval = _interval(resampled, score["overall"])
     result: Assessment = {
         **score,
         "chance": chance_of(guessing),
-        "conclusion": conclusion(score["overall"], guessing),
+        "conclusion": conclusion(score["overall"], interval, guessing),
         "provisional": any(n < PROVISIONAL_BELOW and not samples[name].repeats for name, n in sizes.items()),
-        "interval": _interval(resampled, score["overall"]),
+        "interval": interval,
         "human_band": band.ends() if band else None,
         "distinguishable": distinguishable,
         "comparison": comparison,
@@ -112,7 +113,7 @@ def _suite(assessed: Sequence[_Assessed]) -> SuiteAssessment:
     return {
         **score,
         "chance": chance_of(guessing),
-        "conclusion": conclusion(score["overall"], guessing),
+        "conclusion": conclusion(score["overall"], interval, guessing),
         "provisional": any(one["provisional"] for one in results),
         "interval": interval,
         "human_band": band.ends() if band else None,

@@ -12,6 +12,7 @@ from silab.scoring.samples import Moments, Sample
 
 NO_BETTER = "no better than chance"
 NOT_SHOWN_BETTER = f"{NO_BETTER} at this n"
+INCONCLUSIVE = "inconclusive at this n"
 LUCKY = 0.955  # a little over 95%, so that the error of simulating it does not let more than 5% pass
 MOST_STEPS = 100
 
@@ -57,12 +58,15 @@ def chance_of(protocols: Sequence[Guessing]) -> float | None:
     return rule.shown(rule.suite_overall([one.exact() for one in protocols])) if protocols else None
 
 
-def conclusion(overall: float | None, protocols: Sequence[Guessing]) -> str:
-    """The rule's label for one protocol or a suite. But a pass that random answers could earn is no ground for use."""
+def conclusion(overall: float | None, interval: Sequence[float] | None, protocols: Sequence[Guessing]) -> str:
+    """The rule's label for the lower end of the score's interval. A pass that random answers could earn is none."""
     label, chance = rule.verdict(overall)["label"], chance_of(protocols)
     if overall is None or chance is None or label == rule.NOT_USABLE:
         return label
     if overall <= chance:
         return NO_BETTER
-    scores = sorted(rule.suite_draws(one.draws for one in protocols))
-    return label if overall > rule.shown(scores[round(LUCKY * len(scores))]) else NOT_SHOWN_BETTER
+    scores = sorted(rule.suite_draws(protocol.draws for protocol in protocols))
+    if overall <= rule.shown(scores[round(LUCKY * len(scores))]):
+        return NOT_SHOWN_BETTER
+    supported = rule.verdict(interval[0])["label"] if interval else label
+    return INCONCLUSIVE if supported == rule.NOT_USABLE else supported

@@ -82,7 +82,7 @@ class Context(EffectGaps):
     """What stands beside a score."""
 
     chance: float | None
-    conclusion: str  # what every display says: the verdict's label, unless a pass is no better than chance
+    conclusion: str  # what every display says: the best label that the interval supports, if it beats chance
     provisional: bool
     interval: list[float] | None  # 95%, low and high
     human_band: list[float] | None  # the middle 95% of what people would score at this n

@@ -30,7 +30,7 @@ def scores(silab):
 def test_the_table_shows_the_score_beside_chance(silab):
     finished = silab("score", write("protocol_id,condition_id,value", [f"dictator_game,single,{v}" for v in TEN]))
     assert finished.code == 0
-    assert "89.4, where chance is 61.5: usable as a pilot signal, provisional." in finished.out
+    assert "89.4, where chance is 61.5: inconclusive at this n, provisional." in finished.out
     assert "anchor" not in finished.out
 
 

@@ -1,12 +1,16 @@
 """An audit claims no more than its numbers, and says the same in the terminal, on the page and in a chat."""
 
 import json
+import random
+from collections import Counter
 from itertools import cycle
 from pathlib import Path
 
 import pytest
 
 from silab import Run, assess, protocol_index
+from silab.scoring.assessment import assess_suite
+from silab.scoring.people import people_in
 from silab.server.run_replies import run_reply
 from tests.scripted import answer, say, subject
 
@@ -31,6 +35,38 @@ def test_coin_flips_are_no_better_than_chance_in_every_display(silab, claude):
 def test_a_lucky_score_above_chance_is_no_pass():
     lucky = assess(protocol_index()["prisoners_dilemma"], {"single": [1] * 46 + [0] * 54})
     assert (lucky["overall"] > lucky["chance"], lucky["conclusion"]) == (True, "no better than chance at this n")
+
+
+@pytest.mark.parametrize("pooled", [False, True])
+def test_a_favourable_verdict_holds_at_the_lower_end_of_its_interval(pooled):
+    protocol, draw = protocol_index()["dictator_game"], random.Random(0)
+    values, weights = zip(*people_in(protocol, "single").shares, strict=True)
+    floors, said = {"usable as a pilot signal": 75, "directional only": 50}, []
+    for n in (4, 4, 12, 40, 200):
+        if pooled:
+            subjects = [{value: count / 8 for value, count in Counter(draw.choices(values, weights, k=8)).items()}]
+            subjects += [dict(zip(values, weights, strict=True))] * (n - 1)
+        else:
+            subjects = draw.choices(values, weights, k=n)
+        found = assess_suite([protocol], {"dictator_game": {"single": subjects}}, personas=_personas(n))
+        for score in (found["suite"], *found["protocols"]):
+            assert score["interval"][0] >= floors.get(score["conclusion"], 0)
+            said.append(score["conclusion"])
+
+    assert said[0] not in floors
+    assert said[-1] == "usable as a pilot signal"
+
+
+def _personas(n):
+    return {"dictator_game": {"single": list(map(str, range(n)))}}
+
+
+def test_a_suite_under_chance_says_so_however_few_its_subjects(silab, claude):
+    claude.script = lambda request: answer(10)
+    done = silab("audit", "--protocols", "dictator_game", "--n", 4, *claude.flags)
+
+    assert "not usable, no better than chance, shape mismatch" in done.out
+    assert "can be told apart" in done.out.casefold()
 
 
 def test_one_prompt_is_repeated_a_few_times_and_gets_no_interval(silab, claude):

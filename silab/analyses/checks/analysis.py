@@ -146,9 +146,6 @@ class Checks(Analysis[AllChecks]):
     def shareable(self, case: Case, found: AllChecks) -> AllChecks:
         return found
 
-    def lost(self, found: AllChecks) -> dict[str, float]:
-        return {"failed": found["failed"]}
-
 
 def _table(name: str, check: CheckFigures) -> Block:
     title, rows = f"{check['kind'].capitalize()} check {name}", []

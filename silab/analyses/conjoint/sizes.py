@@ -15,7 +15,7 @@ from silab.stats.repeated.least_squares import FEWEST_CLUSTERS
 from silab.stats.repeated.sizes import people_needed
 
 EFFECT_SDS = (0, 0.1)  # of an AMCE among people, as shares of the outcome's range
-MOST_EXPLAINED = 0.5  # of people's variance, however sharply the model follows the attributes
+MOST_EXPLAINED = 0.5  # of people's variance, however large the effect
 
 
 class Need(TypedDict):
@@ -66,8 +66,8 @@ def _needs(effect: Amce, outcome: Outcome, layout: Layout, aim: Aim) -> Iterator
         return
     for share, size in planned_sizes(effect["estimate"], aim):
         for sd in [(chance * (1 - chance)) ** 0.5] if chance else plausible_sds(ends, aim):
-            # The regression takes out what the attributes explain: with a named effect, only that of this level.
-            explained = size**2 / each if aim.effect else share**2 * outcome["explained"]
+            # Only what this level explains is taken out. How closely a model follows the others says little of people.
+            explained = size**2 / each
             left = sd**2 - min(explained, MOST_EXPLAINED * sd**2)
             for spread in (one * (ends[1] - ends[0]) for one in EFFECT_SDS) if ends else [0.0]:
                 variance = left * each / layout["profiles"] + spread**2 * (1 - 1 / layout["profiles"])

@@ -34,6 +34,7 @@ class Effect(Asked, Contrasted, Estimate):
     cells: int  # of that study
     terms: int  # means and slopes
     spare: int  # people to add to each cell, since small groups get wider intervals than a t test's
+    unseen: NotRequired[bool]  # subjects were never told its moderator, so their figures are on no display
     passed: NotRequired[Estimate]
     human: NotRequired[Estimate]
     human_passed: NotRequired[Estimate]
@@ -76,6 +77,7 @@ class Fit:
         values = moderator.values(sample) if moderator else np.zeros(len(sample))
         kept = (measured.weights > 0) & np.isfinite(values) & np.isin(sample.cells, outcome.cells)
         self._measured, self.values = measured.where(kept), values[kept]
+        self._expected = moderator.among_people(sample) if moderator else np.zeros(1)
         self._cells = np.searchsorted(outcome.cells, sample.cells[kept])
         self._line = bool(moderator and moderator.levels is None)
         self._parts = 2 if self._line else len(moderator.levels or ()) if moderator else 1
@@ -113,12 +115,12 @@ class Fit:
         """The people that a cell needs, to have SPARE more in the smallest group that is compared."""
         if self._line or self._parts == 1:
             return 0
-        fewest = np.bincount(self.values.astype(np.int64), minlength=self._parts)[parts != 0].min()
-        return round(SPARE * len(self.values) / int(fewest)) if fewest else 0
+        fewest = np.bincount(self._expected.astype(np.int64), minlength=self._parts)[parts != 0].min()
+        return round(SPARE * len(self._expected) / int(fewest)) if fewest else 0
 
     def variance(self, parts: Floats) -> float | None:
-        """How many times the variance of a plain effect, among people who are made up as these subjects are."""
-        rows = self.at(self.values)
+        """How many times the variance of a plain effect, in a study of people."""
+        rows = self.at(self._expected)
         moments = rows.T @ rows / max(1, len(rows))
         solved = np.linalg.pinv(moments) @ parts
         return float(parts @ solved) if np.allclose(moments @ solved, parts) else None

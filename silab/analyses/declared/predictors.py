@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from statistics import median
 
 import numpy as np
 
 from silab.analyses.declared.samples import Sample, is_numeric
+from silab.analyses.effects.sizes import PLAUSIBLE_SDS
 from silab.base.errors import InputError
 from silab.designs.variables import Variables
 from silab.evidence.columns import match
@@ -36,6 +38,20 @@ class Predictor:
         spelt = {one: match(str(one), levels) for one in set(given) if one is not None}
         places = {one: levels.index(level) for one, level in spelt.items() if level is not None}
         return np.array([None if one is None else places.get(one) for one in given], dtype=np.float64)
+
+    def among_people(self, sample: Sample) -> Floats:
+        """Values that are spread as people's are taken to be. What a model answered, or failed to, has no part."""
+        if self.name not in sample.variables:
+            values = self.values(sample)
+            return values[np.isfinite(values)]
+        if self.levels is not None:
+            return np.arange(len(self.levels), dtype=np.float64)
+        span = sample.variables.measures(self.name)[0].span
+        if span is None:
+            return np.zeros(0)
+        low, high = span
+        middle, sd = (low + high) / 2, median(PLAUSIBLE_SDS) * (high - low)
+        return np.array([middle - sd, middle + sd])
 
     def columns(self, sample: Sample) -> Iterator[Floats]:
         """As a covariate. A subject who lacks it is kept, with the mean and a mark."""

@@ -71,9 +71,6 @@ class Effects(Analysis[PilotFigures]):
         sizes = pilot_power(found, aim)
         return Plan(sizes, power_blocks(sizes))
 
-    def lost(self, found: PilotFigures) -> dict[str, float]:
-        return {"screened": found.get("screened", 0)}
-
     def script(self, case: Case, found: PilotFigures, script: Script) -> None:
         add_effects(case, found, script)
 

@@ -41,7 +41,6 @@ def power_blocks(plan: SampleSizes, notes: Sequence[str] = ()) -> list[Block]:
     key = [
         f"People in the whole study, for {plan['power']:.0%} power in a two-sided t test at alpha {plan['alpha']:g}.",
         f"{spread} The model's own is never used, since models vary far less than people.",
-        "Add to these for people who drop out, or who answer off the scale.",
         "A model's effect may be larger or smaller than people's, or absent in them. Plan for the smaller rows.",
     ]
     return [*blocks, *[Notes("", list(notes))] * bool(notes), Notes("How to read this", key[:-1] if named else key)]

@@ -8,7 +8,8 @@ from silab.analyses.fidelity.robustness_blocks import robustness_blocks
 from silab.display.blocks import Block, Notes, Table
 from silab.display.formats import NONE, figure, span
 from silab.scoring.assessment import PROVISIONAL_BELOW
-from silab.scoring.rule import AXES
+from silab.scoring.chance import NO_BETTER
+from silab.scoring.rule import AXES, NOT_USABLE
 
 SUITE = "suite"
 CONFIDENCES = ("high", "medium-high", "medium", "approximate")
@@ -79,7 +80,10 @@ def mismatches_of(score: ProtocolScore | OverallScore) -> list[str]:
 
 def verdict_of(score: ProtocolScore | OverallScore) -> str:
     partial = ["partial"] * (score["overall"] is not None and not score["complete"])
-    return ", ".join([score["conclusion"], *mismatches_of(score), *partial, *["provisional"] * score["provisional"]])
+    said = [score["conclusion"]]
+    if "scored" in score and said == [NOT_USABLE] and (score["overall"] or 0) <= (score["chance"] or 0):
+        said.append(NO_BETTER)
+    return ", ".join([*said, *mismatches_of(score), *partial, *["provisional"] * score["provisional"]])
 
 
 def _score_row(name: str, score: ProtocolScore | OverallScore) -> list[str]:
@@ -141,6 +145,8 @@ def _key(protocols: list[ProtocolScore], suite: OverallScore) -> list[str]:
         "n, human n and confidence are those of the weakest condition.",
         "chance: the score of uniform answers. 95%: the score's interval. people: what people score at this n.",
     ]
+    if any(score["conclusion"] != score["verdict"]["label"] for score in (*protocols, suite)):
+        lines.append("A favourable verdict must beat chance, and hold at the lower end of the interval.")
     if suite["provisional"]:
         lines.append(f"provisional: a condition has fewer than {PROVISIONAL_BELOW} subjects, so all figures are rough.")
     if any(condition["pooled"] for score in protocols for condition in score["conditions"].values()):

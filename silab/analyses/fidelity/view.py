@@ -40,6 +40,11 @@ _MEANINGS = {
         "It may suggest which way a result goes, but not its size or spread.",
         "A hint of direction only",
     ),
+    chance.INCONCLUSIVE: (
+        "poor",
+        "Its interval reaches down to a score that is not usable. More subjects would settle it.",
+        "Not shown to be of use: too few subjects",
+    ),
     chance.NOT_SHOWN_BETTER: _UNPROVEN,
     chance.NO_BETTER: _UNPROVEN,
     rule.NOT_USABLE: (
@@ -100,8 +105,6 @@ def _opening(case: Case, summary: Scores, scores: Sequence[ProtocolScore]) -> Op
         ),
     ]
     lines = [meaning, suite["comparison"]]
-    if suite["overall"] <= (suite["chance"] or 0):
-        lines.append("Uniform random answers score at least as well.")
     if suite["provisional"]:
         lines.append(f"Provisional: a condition has fewer than {PROVISIONAL_BELOW} subjects, so all figures are rough.")
     if "robustness" in summary:

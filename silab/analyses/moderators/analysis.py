@@ -11,12 +11,13 @@ from silab.analyses.declared.predictors import Predictor, predictor_warnings, pr
 from silab.analyses.declared.samples import Sample, Samples, Who
 from silab.analyses.declared.showing import MOST_FIGURES, by_outcome, effect_plot, effect_table, plan_for
 from silab.analyses.effects.blocks import effect_name
-from silab.analyses.moderators.cautions import cautions
+from silab.analyses.moderators.cautions import cautions, is_seen
 from silab.designs.variables import Outcome
 from silab.display.blocks import Block, Notes
 from silab.display.formats import compact
 from silab.display.privacy import FEWEST_SHOWN
 from silab.display.views import Gallery, View
+from silab.populations.selection import folded
 
 SIMPLE, INTERACTION = "simple effect", "interaction"
 PER_UNIT = "per unit"
@@ -60,8 +61,18 @@ def _effects(
             yield effect_of(variables, strategy, outcome, between, estimates, own.terms, inflation, spare)
 
 
+def _as_shown(effect: Effect) -> Effect:
+    """A moderator that subjects never saw would seem to make no difference."""
+    if "unseen" not in effect:
+        return effect
+    shown: Effect = {**effect, "estimate": None, "se": None, "interval": None, "p": None, "p_holm": None}
+    shown.pop("passed", None)
+    return shown
+
+
 def _tables(found: Moderated) -> Iterator[tuple[str, list[tuple[str, Effect]]]]:
-    for name, effects in by_outcome(found["effects"]):
+    shown = [_as_shown(effect) for effect in found["effects"] if "unseen" not in effect or "human" in effect]
+    for name, effects in by_outcome(shown):
         for moderator, its in groupby(effects, lambda one: list(one["levels"])[-1]):
             yield f"{name} by {moderator}", [(effect_name(one), one) for one in its]
 
@@ -85,8 +96,13 @@ class Moderators(Analysis[Moderated]):
             for effect in _effects(strategy, each, outcome, moderator, covariates)
         ]
         correct(effects)
-        warnings = [*cautions(variables, case.spec, case.panel.pack), *predictor_warnings(moderators, samples.people)]
-        if any(one["interval"] is None for one in effects):
+        for effect in effects:
+            *_, name = effect["levels"]
+            if name not in variables and not is_seen(name, effect["strategy"], case.panel):
+                effect["unseen"] = True
+        warnings = list(cautions(variables, case.spec.strategies, case.panel))
+        warnings += predictor_warnings(moderators, samples.people)
+        if any(effect["interval"] is None and "unseen" not in effect for effect in effects):
             warnings.append("A dash means too few personas of a group in some cell, or answers that do not vary.")
         return {"moderators": list(plan.moderators), "effects": effects, "warnings": warnings}
 
@@ -110,6 +126,8 @@ class Moderators(Analysis[Moderated]):
             f"Moderation by {', '.join(found['moderators'])} was tested one moderator at a time, by crossing it with"
             " every cell. A numeric moderator entered linearly, with CR2 errors."
         )
+        if told := [name for name in found["moderators"] if folded(name) in case.panel.show]:
+            methods += f" Subjects were told their {', '.join(told)}."
         return View(galleries=[Gallery("Moderators", caption, plots)], methods=methods)
 
     def shareable(self, case: Case, found: Moderated) -> Moderated:
@@ -136,7 +154,8 @@ class Moderators(Analysis[Moderated]):
 
     def plan(self, found: Moderated, aim: Aim) -> Plan:
         note = (
-            "An interaction with a moderator takes people to be spread over it as this run's subjects were. Where that"
-            " is a number, the effect is the change with each unit of it."
+            "People are taken to be spread over a moderator as the personas are. One that is asked is taken to have"
+            " equal groups, or an sd of 30% of its range. For a number, the effect is the change with each unit."
         )
-        return plan_for([one for one in found["effects"] if one["kind"] == INTERACTION], aim, [note], found["warnings"])
+        interactions = [_as_shown(effect) for effect in found["effects"] if effect["kind"] == INTERACTION]
+        return plan_for(interactions, aim, [note], found["warnings"])

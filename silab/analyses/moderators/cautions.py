@@ -1,14 +1,13 @@
 """Reasons why a moderator cannot show what it would among people. They are known before any call."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from silab.analyses.declared.predictors import predictors_of
 from silab.analyses.declared.samples import persona_fields
 from silab.designs.measures import cell_name
 from silab.designs.variables import Variables
-from silab.journal.records import RunSpec
 from silab.populations.packs import Pack
 from silab.populations.selection import Panel, folded
 from silab.prompts.rules import STRATEGIES
@@ -17,27 +16,32 @@ MOST_NAMED = 3
 MOST_SEATS = 10_000  # a larger run is not searched for empty cells
 
 
-def cautions(variables: Variables, spec: RunSpec, pack: Pack) -> Iterator[str]:
+def cautions(variables: Variables, strategies: Sequence[str], panel: Panel) -> Iterator[str]:
     for name in variables.declared.analysis.moderators:
         if name in variables:
             if variables.follows_treatment(name):
                 yield f"The moderator {name} is asked after the treatment, which may move it, and so bias its effects."
-        elif blind := [strategy for strategy in spec.strategies if not _shows(strategy, name, spec, pack)]:
-            remedy = "Use a strategy with personas." if blind == ["none"] else f"Add --show {name}."
+        elif blind := [strategy for strategy in strategies if not is_seen(name, strategy, panel)]:
+            remedy = "Use a strategy with personas." if blind == ["none"] else f"Make a new run with --show {name}."
             yield (
-                f"The moderator {name} is never shown to subjects under the strategy {', '.join(blind)}, so it can act"
-                f" only through what they are shown. {remedy}"
+                f"This run's subjects were never shown their {name} under the strategy {', '.join(blind)}, so they"
+                f" have no effects by it. {remedy}"
             )
 
 
-def _shows(strategy: str, name: str, spec: RunSpec, pack: Pack) -> bool:
-    """The field `party_id` shows the trait `party`, of which it is the longer form."""
-    if strategy == "none":
-        return False
-    everything = STRATEGIES[strategy].shows != "demographics"
-    modules = (fields for module, fields in pack.info.modules.items() if everything or module == "demographics")
-    shown = {folded(field) for fields in (*modules, spec.params.get("show", ())) for field in fields}
-    return not shown.isdisjoint({folded(name), f"{folded(name)}_id"})
+def is_among(field: str, shows: str, pack: Pack, show: Sequence[str]) -> bool:
+    """`shows` is a strategy's. The field `party_id` shows the trait `party`, of which it is the longer form."""
+    shown = list(show)
+    for module, fields in pack.info.modules.items():
+        if shows in ("everything", module):
+            shown += fields
+    return not {folded(field), f"{folded(field)}_id"}.isdisjoint(map(folded, shown))
+
+
+def is_seen(field: str, strategy: str, panel: Panel) -> bool:
+    """Whether it was in the prompt, or within reach of the tools."""
+    how = STRATEGIES[strategy]
+    return strategy != "none" and is_among(field, "everything" if how.tools else how.shows, panel.pack, panel.show)
 
 
 def empty_cells(variables: Variables, panel: Panel, seats: Iterator[tuple[str, object]]) -> Iterator[str]:

@@ -35,7 +35,7 @@ def within_power(found: WithinFigures, aim: Aim) -> Plan:
         f" at alpha {aim.alpha:g}.",
         "The sd is that of people's answers in one condition, and r is the correlation between one person's answers in"
         " two. Both are plausible values for people: the model's own are never used. Give your sd with --sd.",
-        "Round up to a multiple of the number of orders, and add for people who drop out.",
+        "Round up to a multiple of the number of orders.",
     ]
     tables = (_table(one, several=has_strategies(sized)) for one in sized)
     plan = {"alpha": aim.alpha, "power": aim.power, "human_sd": aim.sd, "effects": sized, "warnings": found["warnings"]}

@@ -3,6 +3,7 @@ import io
 import json
 import random
 import re
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -95,7 +96,7 @@ def same(ours, fit, term):
 
 
 def test_the_example_recovers_what_was_planted_and_shows_it_everywhere(pilot, silab):
-    found = json_of(pilot(SCANDAL, "--n", 120, "--show", "party"))
+    found = json_of(pilot(SCANDAL, "--n", 120))
     apology = effect(found["outcomes"], response=["apology", "deny"])
     own_party = effect(found["moderators"], senator=["rep", "dem"], party=["Republican", "Democrat"])
     wide = pandas.read_csv(io.StringIO(silab("export", "run", "--wide").out))
@@ -115,15 +116,14 @@ def test_the_example_recovers_what_was_planted_and_shows_it_everywhere(pilot, si
             assert part in shown
     plan = json_of(silab("power", "run", "--question", "trust", "--sd", 1, "--effect", 0.4, "--json"))
     each = TTestIndPower().solve_power(0.4, alpha=0.05, power=0.8)
-    assert plan["failed"] == pytest.approx(1 - right.mean(), abs=0.02)
-    assert plan["effects"][0]["needs"][0]["people"] == pytest.approx(2 * each / (1 - plan["failed"]), abs=5)
+    assert found["checks"]["failed"] == pytest.approx(1 - right.mean(), abs=0.02)
+    assert plan["effects"][0]["needs"][0]["people"] == pytest.approx(2 * each, abs=5)
     assert plan["moderators"]["effects"][0]["needs"][0]["people"] > 4 * plan["effects"][0]["needs"][0]["people"]
 
 
 def test_peoples_figures_are_statsmodels_and_a_changed_plan_costs_no_call(pilot, silab, claude):
     claude.script = lambda request: planted(request, noise=0.05)
     found, frame = json_of(pilot(SCANDAL, "--n", 48)), people()
-    assert "never shown" in found["moderators"]["warnings"][0]
     assert "than people usually" in found["scales"]["warnings"][0]
     found, apology = with_people(silab), {"response": ["apology", "deny"]}
     assert "against their" in found["scales"]["warnings"][0]
@@ -263,12 +263,37 @@ def test_an_empty_cell_is_named_before_any_call(pilot):
 def test_show_adds_one_field_to_what_a_strategy_shows(pilot, strategy):
     flags = "--dry-run", "--strategy", strategy
     plain, shown = (
-        json_of(pilot(SCANDAL, *flags, *more))["examples"][0]["system"] for more in ((), ("--show", "party"))
+        json_of(pilot(QUESTIONS, *flags, *more))["examples"][0]["system"] for more in ((), ("--show", "party"))
     )
     added = [line for line in shown.splitlines() if line not in plain.splitlines() and ": " in line]
 
     assert len(added) == 1
     assert re.fullmatch("party: (Democrat|Independent|Republican)", added[0])
+
+
+@pytest.mark.parametrize("strategy", ["demographics", "rules_only", "full_framework"])
+def test_subjects_see_a_declared_moderator(pilot, strategy):
+    planned = json_of(pilot(SCANDAL, "--dry-run", "--strategy", strategy))
+
+    assert all(len(re.findall("^party( id)?: ", trial["system"], re.MULTILINE)) == 1 for trial in planned["examples"])
+    assert "never shown" not in str(planned["warnings"])
+
+
+def test_a_run_whose_subjects_never_saw_the_moderator_goes_on_so_and_shows_no_effect_by_it(pilot, silab, claude):
+    pilot(SCANDAL.replace("moderators: [party]", ""), "--n", 12)
+    calls = len(claude.requests)
+    found = json_of(pilot(SCANDAL, "--n", 24))
+    shown = silab("analyze", "run").out
+    plan = json_of(silab("power", "run", "--json"))
+
+    assert len(claude.requests) == 2 * calls
+    assert not any("party" in request.system for request in claude.requests)
+    assert all(effect["unseen"] for effect in found["moderators"]["effects"])
+    assert "never shown their party" in shown
+    assert "where party is" not in shown
+    assert not any(effect["needs"] for effect in plan["moderators"]["effects"])
+    people()
+    assert "where party is" in silab("analyze", "run", "--human", "people.csv").out
 
 
 def test_a_small_file_declares_the_scales_of_a_qsf(pilot, claude):
@@ -298,13 +323,20 @@ def test_a_small_file_declares_the_scales_of_a_qsf(pilot, claude):
     assert found["scales"]["scales"][0]["n"] == 12
 
 
-def test_power_allows_once_for_a_check_that_screens(pilot, silab):
+def test_a_models_failures_and_spread_never_size_a_study_of_people(pilot, silab, claude):
     screen = '  - {if: recall == "Resigned", then: {end: screened}}\n  - {id: more, text: More?, scale: *agree}\n'
-    found = json_of(pilot(SCANDAL.replace("scales:", f"{screen}scales:"), "--n", 20))
-    plan = json_of(silab("power", "run", "--json"))
+    design = SCANDAL.replace("scales:", f"{screen}scales:").replace("[party]", "[party, recall, more]")
+    aim, plans, failed = ("--question", "trust", "--effect", 0.4, "--sd", 1, "--json"), [], []
+    for script in (planted, subject):
+        claude.script = script
+        failed.append(json_of(pilot(design, "--n", 16))["checks"]["failed"])
+        plan = json_of(silab("power", "run", *aim))
+        plans.append([effect["needs"][0]["people"] for effect in plan["effects"] + plan["moderators"]["effects"]])
+        shutil.rmtree("run")
 
-    assert 0 < plan["screened"] == found["screened"] < 0.5
-    assert "failed" not in plan
+    assert failed[0] < failed[1]
+    assert plans[0] == plans[1]
+    assert all(plans[0])
 
 
 def test_a_scales_forecast_is_its_items_and_says_that_nothing_like_it_was_checked(silab, claude):
