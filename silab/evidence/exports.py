@@ -15,8 +15,10 @@ from silab.designs.flows.model import Block, Box, Flow, Option, Set, Shuffle, in
 from silab.designs.flows.words import plain_text
 from silab.evidence.columns import MISSING, match
 from silab.evidence.long_files import long_file
+from silab.evidence.people_file import people_table
 from silab.questions.forms import number_text
 from silab.questions.logic import as_number
+from silab.tables.qualtrics import answers_are
 
 UNANSWERED = (None, MISSING, "-99")  # Qualtrics writes -99, if asked to, for what was seen and not answered
 # How a file may spell an option. A wide file has a scale's value, and any other option's label.
@@ -72,7 +74,7 @@ class Export:
                 f"{path}: it has several rows a person, which serves only a pilot's conjoint or within-subject effects."
                 " For scales, checks, moderators or a forecast, give a file with a row a person."
             )
-        self.table = table = tables.read_table(path, expect=[*design.factors, *design.places])
+        self.table = table = people_table(path, design)
         self._by_id = {re.sub(r"(?<=\d)-", "_", id_): name for name, id_ in table.import_ids.items()}
         found = {id_: self.column(place) for id_, place in design.places.items() if place.box.kind != "several"}
         self.columns = {id_: name for id_, name in found.items() if name and design.places[id_].box.kind != "text"}
@@ -110,16 +112,36 @@ class Export:
         styles = ["wide"] if self._is_wide else styles
         readings = {id_: self._readings(id_, seen, styles) for id_, seen in cells.items()}
         usual = [style for style in styles if all(style in its for its in readings.values())]
+        if len(usual) != 1 and (shown := answers_are(self.table)) and (shown in usual or not usual):
+            usual = [shown]
         options = {}
         for id_, its in readings.items():
-            first, *others = [its[style] for style in usual or its]
+            first, *others = [its[style] for style in usual if style in its] or its.values()
             if any(one != first for one in others):
                 raise InputError(
                     f"{self.table.source}: the numbers in {self.columns[id_]} could be its options' labels or their"
-                    " codes, and no other column shows which. Export it with a question that has words for answers."
+                    " codes, and no other column shows which. Export it with the columns Status and Finished."
                 )
+            self._require_one_meaning(id_, first, [style for style in usual if style in its] or list(its))
             options[id_] = first
         return options
+
+    def _require_one_meaning(self, id_: str, read: Mapping[str, Option], styles: list[str]) -> None:
+        """Options may share a code. That does no harm only where they count the same in a mean."""
+        box = self._box(id_)
+        spell = _STYLES[styles[0]]
+        for cell, option in read.items():
+            for other in box.options:
+                if other is option or _spelt(spell(box, other)) != _spelt(cell):
+                    continue
+                both_off_scale = option.off_scale and other.off_scale
+                same_amount = box.kind == "scale" and (option.value, option.off_scale) == (other.value, other.off_scale)
+                if not (both_off_scale or same_amount or cell == option.label != other.label):
+                    raise InputError(
+                        f"{self.table.source}: in {self.columns[id_]}, {cell!r:.60} stands for both"
+                        f" {option.label!r:.60} and {other.label!r:.60}. Export it with labels in place of values,"
+                        " or remove the column."
+                    )
 
     def _box(self, id_: str) -> Box:
         return self._design.places[id_].box

@@ -5,6 +5,7 @@ from pathlib import Path
 from silab.base.errors import InputError
 from silab.designs.flows.design import FlowDesign
 from silab.tables import Row, Table, read_table
+from silab.tables.persons import id_columns
 
 _PERSON = ("subject_id", "respondent", "respondent_id", "ResponseId", "CaseID", "participant", "subject", "id")
 
@@ -25,7 +26,7 @@ def long_file(path: Path, design: FlowDesign) -> Table | None:
 
 
 def person_column(table: Table) -> str:
-    return table.require(*_PERSON)
+    return table.find(*_PERSON) or next(iter(id_columns(table)), None) or table.require(*_PERSON)
 
 
 def person_in(row: Row, column: str) -> str:

@@ -12,8 +12,11 @@ from silab.designs.measures import cell_name
 from silab.designs.model import Ask, Design, reaches
 from silab.evidence.columns import RowReader, find_columns, match
 from silab.evidence.exports import UNANSWERED, Export
+from silab.evidence.people_file import people_table
 from silab.journal.answers import Answers, Response, factor_column
 from silab.questions.forms import number_text
+from silab.tables.cells import fold
+from silab.tables.qualtrics import answers_are
 
 UNBOUNDED = 1e15
 NONE_CHOSEN = "(none)"  # as the wide export writes it
@@ -27,7 +30,7 @@ def read_people(path: Path, design: Design, notes: list[str], *, off_scale: bool
     """
     if isinstance(design, FlowDesign):
         return _of_flow(Export(path, design), design, notes, off_scale=off_scale)
-    table = _table_of(path, design)
+    table = people_table(path, design)
     notes += table.notes
     levels = {factor_column(factor): levels for factor, levels in design.factors.items()}
     reader = RowReader(table, dict(zip(levels, map(table.require, design.factors), strict=True)), levels)
@@ -38,6 +41,11 @@ def read_people(path: Path, design: Design, notes: list[str], *, off_scale: bool
     columns = {name: AnswerColumn(table, column, asks[name]) for name, column in found.items()}
     if not columns:
         table.require(*(asks or design.only))
+    used = [*reader.columns.values(), *found.values()]
+    absent = {row.line for row in table.rows() if all(row.text(name) in UNANSWERED for name in used)}
+    if absent and design.factors:
+        table.leave_out(lambda row: row.line in absent)
+        notes.append(f"Left out {len(absent):,} row(s) with no condition and no answer.")
 
     def read() -> Iterator[Response]:
         for row in table.rows():
@@ -54,16 +62,11 @@ def read_people(path: Path, design: Design, notes: list[str], *, off_scale: bool
     return Answers(read)
 
 
-def _table_of(path: Path, design: Design) -> tables.Table:
-    names = design.places if isinstance(design, FlowDesign) else [ask.question.id for ask in design.asks]
-    return tables.read_table(path, expect=[*design.factors, *names])
-
-
 def read_fields(
     path: Path, design: Design, numeric: Mapping[str, bool], headings: Mapping[str, Sequence[str]]
 ) -> dict[str, dict[str, float | str | None]]:
     """Such further columns as the file has, by each person's `subject_id`. `numeric` says which hold numbers."""
-    table = _table_of(path, design)
+    table = people_table(path, design)
     columns = {name: column for name in numeric if (column := table.find(*headings[name]))}
     found: dict[str, dict[str, float | str | None]] = {name: {} for name in columns}
     for row in table.rows() if columns else ():
@@ -77,13 +80,16 @@ def read_several(path: Path, design: Design, names: Collection[str]) -> dict[str
     """By question and `subject_id`, the options chosen. Only from one column that lists labels throughout, or codes."""
     if not (asks := [ask for ask in design.asks if ask.question.several and ask.question.id in names]):
         return {}
-    table, found = _table_of(path, design), {}
-    for ask in (ask for ask in asks if ask.question.id in table.columns and not table.is_repeated(ask.question.id)):
+    table, found = people_table(path, design), {}
+    for ask in asks:
         name = ask.question.id
+        is_named = name in table.columns or fold(name) in table.other_names
+        if not is_named or table.is_repeated(name):
+            continue
         place = design.places.get(name) if isinstance(design, FlowDesign) else None
         codes = {label: number_text(code) for label, code in ask.codes.items()}
         codes = {one.label: one.code for one in place.box.options} if place else codes
-        cells = {row.place: row.several(name) for row in table.rows() if row.text(name) not in UNANSWERED}
+        cells = {row.place: _ticked(row, name, codes) for row in table.rows() if row.text(name) not in UNANSWERED}
         parts = {part for its in cells.values() for part in its} - {NONE_CHOSEN}
         by_code = {code: label for label, code in codes.items()}
         readings = [{part: match(part, codes) for part in parts}, {part: by_code.get(part) for part in parts}]
@@ -91,6 +97,17 @@ def read_several(path: Path, design: Design, names: Collection[str]) -> dict[str
         if whole and whole[0] == whole[-1]:
             found[name] = {who: [str(whole[0][one]) for one in its if one in parts] for who, its in cells.items()}
     return found
+
+
+def _ticked(row: tables.Row, column: str, labels: Collection[str]) -> list[str]:
+    """Google Forms joins the chosen labels with commas, though a label may hold one."""
+    parts, ticked = row.several(column), []
+    while parts:
+        counts = range(len(parts), 1, -1)
+        count = next((count for count in counts if match(", ".join(parts[:count]), labels)), 1)
+        ticked.append(", ".join(parts[:count]))
+        del parts[:count]
+    return ticked
 
 
 def _by_row_key(table: tables.Table, names: Collection[str]) -> dict[str, str]:
@@ -167,6 +184,8 @@ class AnswerColumn:
         if cells & either:
             only_labels = any(match(cell, question.choices) for cell in cells - codes)
             only_codes = bool(cells & codes - set(question.choices))
+            if not (only_labels or only_codes) and (style := answers_are(table)):
+                only_labels, only_codes = style == "labels", style == "codes"
             if only_labels == only_codes:
                 raise InputError(
                     f"{table.source}: in {column}, {min(cells & either)} could be an option's label or another's code."

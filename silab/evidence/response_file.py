@@ -6,10 +6,11 @@ from itertools import starmap
 from pathlib import Path
 
 from silab.base.errors import InputError, unknown
-from silab.evidence.columns import RowReader, find_columns, match
+from silab.evidence.columns import MISSING, RowReader, find_columns, match
 from silab.journal.answers import Answers, Response
 from silab.scoring.protocol import Protocol
 from silab.tables import Row, read_table
+from silab.tables.persons import id_columns, second_row
 
 # What is read of any table of responses.
 FIELDS = (
@@ -24,6 +25,7 @@ FIELDS = (
     "pack",
     "generated",
 )
+_SETTINGS = ("variant", "strategy", "model", "elicit")
 
 
 class ResponseFile:
@@ -50,6 +52,19 @@ class ResponseFile:
             top = row.number(columns["scale_max"]) if "scale_max" in columns else None
             if self.tops.setdefault(name, top) != top:
                 raise InputError(f"{row.place}: scale_max changes within {name}. Put each scale in a file of its own.")
+        if "persona_id" not in columns:  # by which scores are clustered
+            for column in id_columns(table, ["subject_id"]):
+                self._require_one_answer_each(column)
+
+    def _require_one_answer_each(self, column: str) -> None:
+        places: dict[tuple[str | None, ...], str] = {}
+        for row, name in self._chosen():
+            if (person := row.text(column)) in (None, MISSING):
+                continue
+            asked = (self._reader.text(row, key) for key in ("condition_id", "question_id", *_SETTINGS))
+            first = places.setdefault((person, name, *asked), row.place)
+            if first != row.place:
+                raise second_row(row, column, first)
 
     @property
     def answers(self) -> Answers:

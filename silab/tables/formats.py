@@ -13,6 +13,7 @@ from silab.base.errors import InputError
 from silab.base.files import decode_table, read_bytes, read_stream, require_size
 from silab.tables.delimited import read_delimited
 from silab.tables.header import matches
+from silab.tables.platforms import read_as_otree, read_as_prolific
 from silab.tables.qualtrics import leave_out_non_respondents
 from silab.tables.records import read_records
 from silab.tables.table import Table
@@ -32,6 +33,14 @@ Decoder = Callable[[bytes, object], str]
 
 def read_table(path: Path, *, expect: Sequence[str] = (), decode: Decoder = decode_table) -> Table:
     """`expect` lists names of which the header likely holds some. It helps to find the header, sheet or packed file."""
+    table = _unpacked_table(path, expect, decode)
+    leave_out_non_respondents(table)
+    read_as_otree(table)
+    read_as_prolific(table)
+    return table
+
+
+def _unpacked_table(path: Path, expect: Sequence[str], decode: Decoder) -> Table:
     data, name = read_bytes(path), PurePosixPath(path.name.lower())
     try:
         if data.startswith(_GZIP):
@@ -40,8 +49,8 @@ def read_table(path: Path, *, expect: Sequence[str] = (), decode: Decoder = deco
         if data.startswith(_ZIP):
             archive = _archive(data, str(path))
             if not _WORKBOOK_PARTS.intersection(archive.namelist()):
-                return leave_out_non_respondents(_packed_table(archive, str(path), expect, decode))
-        return leave_out_non_respondents(_table(data, str(path), name.suffix, expect, decode))
+                return _packed_table(archive, str(path), expect, decode)
+        return _table(data, str(path), name.suffix, expect, decode)
     except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, NotImplementedError) as error:
         raise InputError(f"{path}: cannot unpack it ({error}). Download or save it again.") from error
 

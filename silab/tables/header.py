@@ -7,7 +7,7 @@ from silab.base.errors import InputError
 from silab.tables.cells import CellValue, Line, fold, text_of
 from silab.tables.footer import without_footer
 from silab.tables.numbers import readings
-from silab.tables.qualtrics import header_rows, import_id, is_import_ids, told_apart
+from silab.tables.qualtrics import header_rows, import_id, is_import_ids, own_columns_aside, told_apart
 from silab.tables.table import Table
 
 HEAD_ROWS = 60
@@ -90,7 +90,7 @@ def grid_table(
     names = [""] * row_names + [text_of(cell) for cell in header]
     needed = max(position for position, name in enumerate(names) if name) + 1
     extra = header_rows(names, head[index + 1 :])
-    written = names
+    written = names = own_columns_aside(names, extra) if extra else names
     if extra and is_import_ids(extra[-1]):
         names = told_apart(names, extra[-1], expect)
     # With one column, a row name alone is a blank answer.

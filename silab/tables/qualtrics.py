@@ -1,15 +1,16 @@
 """What a Qualtrics export holds beside people's answers: more header rows, and responses that are no person's."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from silab.base.errors import InputError
 from silab.tables.cells import CellValue, Line, fold, text_of
+from silab.tables.numbers import readings
 from silab.tables.table import Row, Table
 
 # Columns whose label repeats their name. A legacy export names them V1 to V10.
 _OWN_COLUMNS = {"startdate", "enddate", "recordeddate", "responseid", "responseset", "ipaddress", "distributionchannel"}
+_OWN_IDS = {"status", "progress", "duration", "finished", "startDate", "endDate", "recordedDate", "userLanguage"}
 _LEGACY_NAME = re.compile(r"v(?:[1-9]|10)")
 _LEGACY_LABELS = _OWN_COLUMNS | {"emailaddress", "externaldatareference"}
 _STATUS_CODES = {"1": "preview", "2": "test", "8": "spam", "9": "preview", "12": "spam", "17": "preview", "40": "spam"}
@@ -42,6 +43,18 @@ def header_rows(names: Sequence[str], below: Sequence[Line]) -> list[list[CellVa
     return rows[:1] if any(_is_own_label(fold(name), fold(text_of(label))) for name, label in pairs) else []
 
 
+def own_columns_aside(names: Sequence[str], header: Sequence[Sequence[CellValue]]) -> list[str]:
+    """A question or field named Status keeps its name, and Qualtrics's own column becomes Status_Qualtrics."""
+    labels = [fold(text_of(cell)) for cell in header[0]]
+    ids = list(map(import_id, header[-1]))
+    aside = list(names)
+    for at, (name, label, id_) in enumerate(zip(names, labels, ids, strict=False)):
+        is_own = id_ in _OWN_IDS or (fold(name), label) == ("status", "responsetype")
+        if is_own and name not in names[:at] and name in names[at + 1 :]:  # its own columns come first
+            aside[at] = f"{name}_Qualtrics"
+    return aside
+
+
 def told_apart(names: Sequence[str], import_ids: Sequence[CellValue], expect: Sequence[str]) -> list[str]:
     """Two columns named Q2 become Q2_QID2 and Q2_QID3.
 
@@ -66,23 +79,25 @@ def told_apart(names: Sequence[str], import_ids: Sequence[CellValue], expect: Se
     return apart
 
 
-def leave_out_non_respondents(table: Table) -> Table:
+def leave_out_non_respondents(table: Table) -> None:
     """Leaves out previews, generated test responses and spam, and notes how many."""
-    if not (kind_of := _kind_reader(table)):
-        return table
-    table.own_columns = set(_own_status_columns(table))
-    kinds = Counter(map(kind_of, table.rows()))
-    people = kinds.pop(None, 0)
-    if kinds:
-        counts = ", ".join(f"{count:,} {kind}" for kind, count in sorted(kinds.items()))
-        if not people:
-            raise InputError(
-                f"{table.source}: Qualtrics marks every row as no respondent's ({counts}). "
-                "To use them all the same, delete the columns Status and DistributionChannel."
-            )
-        table.leave_out(kind_of)
-        table.notes.append(f"Left out {kinds.total():,} row(s) that Qualtrics marks as no respondent's: {counts}.")
-    return table
+    if kind_of := _kind_reader(table):
+        table.own_columns = set(_own_status_columns(table))
+        table.leave_out_marked("Qualtrics", ["Status", "DistributionChannel"], kind_of)
+
+
+def answers_are(table: Table) -> str | None:
+    """`labels` or `codes`, as Qualtrics's own columns are: "IP Address" and "True", or 0 and 1. None if unclear."""
+    finished = [name for name in table.columns if table.import_ids.get(name) == "finished"]
+    statuses = _own_status_columns(table)
+    if not finished and (statuses or _OWN_COLUMNS.intersection(map(fold, table.columns))):
+        finished = [name for name in table.columns if name == "Finished"]
+    # A spreadsheet may turn True into 1, so Finished counts only where there is no Status.
+    for column in (name for name in (*statuses, *finished) if not table.is_repeated(name)):
+        texts = {row.label(column) or "NA" for row in table.rows()} - {"NA"}
+        if styles := {"codes" if readings(text) else "labels" for text in texts}:
+            return styles.pop() if len(styles) == 1 else None
+    return None
 
 
 def _own_status_columns(table: Table) -> list[str]:
@@ -93,21 +108,22 @@ def _own_status_columns(table: Table) -> list[str]:
         in_place = "enddate" in names[at - 1 : at] or "ipaddress" in names[at + 1 : at + 2]
         if (
             (name.startswith("status") and label == "responsetype")
+            or (name == "statusqualtrics")
             or (name == "status" and label in ("", "status") and (in_place or "responseset" in names))
             or (_LEGACY_NAME.fullmatch(name) and label == "status" and _LEGACY_LABELS.intersection(labels))
         ):
             own.append(column)
-    return own
+    return own[:1]  # a later one is a question or a field
 
 
 def _kind_reader(table: Table) -> Callable[[Row], str | None] | None:
     own = _own_status_columns(table)
     channels = [name for name in table.columns if fold(name) == "distributionchannel" and not table.is_repeated(name)]
-    statuses = [name for name in {*own, "Status"} if name in table.columns and not table.is_repeated(name)]
+    statuses = [name for name in own or ["Status"] if name in table.columns and not table.is_repeated(name)]
     is_export = bool(own or _OWN_COLUMNS.intersection(map(fold, table.columns)))
 
     def kinds_of(row: Row) -> Iterator[str]:
-        for column in sorted(statuses):
+        for column in statuses:
             said = fold(row.label(column) or "").removesuffix(".0")
             if (words := _STATUS_WORDS.fullmatch(said)) and (words[1] or is_export):
                 yield words[1] or words[2]

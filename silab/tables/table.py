@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
@@ -14,6 +15,7 @@ MOST_SHOWN = 60
 
 _WHOLE = re.compile(r"-?[0-9]{1,15}")
 _POINTED = re.compile(r"-?[0-9]{1,15}\.[0-9]+")
+_WITHDRAWN = {"CONSENT_REVOKED", "DATA_EXPIRED", "CONSENT REVOKED", "DATA EXPIRED"}  # Prolific's, in place of an answer
 
 
 class Table:
@@ -29,11 +31,13 @@ class Table:
         points: bool = False,
     ) -> None:
         self.source = source
+        self.header = list(header)
         self.columns = [name for name in header if name]
         self.labels: dict[str, str] = {}
         self.import_ids: dict[str, str] = {}  # Qualtrics's own id for a column, with that of its choice
         self.value_labels: dict[str, dict[float | str, str]] = {}
         self.renamed: dict[str, list[str]] = {}  # for a folded name that columns shared, the names that they got
+        self.other_names: dict[str, list[int]] = {}  # for a folded name, the positions that also go by it
         self.own_columns: set[str] = set()  # the survey software's, which `find` passes over
         self.other_sheets: list[str] = []  # of its workbook, that hold anything
         self.notes: list[str] = []  # what was left out; show these to the user
@@ -43,6 +47,7 @@ class Table:
         self._unit = unit
         self._points = points
         self._positions: dict[str, int] = {}
+        self._joined: dict[str, list[int]] = {}  # the positions of columns that are read as one
         self._repeated: set[str] = set()
         self._spellings: dict[str, list[str]] = {}
         for position, name in enumerate(header):
@@ -66,7 +71,33 @@ class Table:
                     f"{self.source}: more than one column is named {name!r}. By their import ids they are "
                     f"{', '.join(renamed[:MOST_NAMES_LISTED])}: use one of these names, or rename a column."
                 )
+            if positions := self.other_names.get(fold(name)):
+                return self._one_column(name, positions)
         return None
+
+    def also_call(self, position: int, name: str) -> None:
+        """Lets `find` give this column for a name that no column has."""
+        self.other_names.setdefault(fold(name), []).append(position)
+
+    def _one_column(self, name: str, positions: list[int]) -> str:
+        """Each arm may have its own copy of a question. Copies are one column if no row has two different answers."""
+        first = self.header[positions[0]]
+        if len(positions) == 1 and first not in self._repeated:
+            return first
+        if name in self._joined:
+            return name
+        for number, cells in self._lines():
+            headings = {text_of(cells[at]): self.header[at] for at in positions if _is_filled(cells[at])}
+            if len(headings) > 1:
+                listed = " and ".join(repr(heading[:MOST_SHOWN]) for heading in list(headings.values())[:2])
+                raise InputError(
+                    f"{self.place(number)}: the columns {listed} could both be {name!r}, and they differ."
+                    f" Rename the one to use to {name!r}."
+                )
+        self._joined[name] = positions
+        if first in self.value_labels:
+            self.value_labels[name] = self.value_labels[first]
+        return name
 
     def is_repeated(self, column: str) -> bool:
         return column in self._repeated
@@ -74,6 +105,21 @@ class Table:
     def leave_out(self, unwanted: Callable[["Row"], object]) -> None:
         every = self._lines
         self._lines = lambda: (line for line in every() if not unwanted(Row(self, *line)))
+
+    def leave_out_marked(self, software: str, columns: Sequence[str], kind_of: Callable[["Row"], str | None]) -> None:
+        """Leaves out the rows that `columns` mark as no respondent's, and notes how many are of each kind."""
+        kinds = Counter(map(kind_of, self.rows()))
+        people = kinds.pop(None, 0)
+        if not kinds:
+            return
+        counts = ", ".join(f"{count:,} {kind}" for kind, count in sorted(kinds.items()))
+        if not people:
+            raise InputError(
+                f"{self.source}: {software} marks every row as no respondent's ({counts}). "
+                f"To use them all the same, delete the columns {' and '.join(columns)}."
+            )
+        self.leave_out(kind_of)
+        self.notes.append(f"Left out {kinds.total():,} row(s) that {software} marks as no respondent's: {counts}.")
 
     def require(self, *names: str) -> str:
         column = self.find(*names)
@@ -96,13 +142,8 @@ class Table:
             row = Row(self, number, cells)
             yield (
                 number,
-                [row.label(one) if one in self.value_labels else cells[self._position(one)] for one in self.columns],
+                [row.label(one) if one in self.value_labels else cells[row._position(one)] for one in self.columns],
             )
-
-    def _position(self, column: str) -> int:
-        if column not in self._positions or column in self._repeated:
-            column = self.require(column)
-        return self._positions[column]
 
     @cached_property
     def _marks(self) -> DecimalMarks:
@@ -119,6 +160,10 @@ class Table:
         return set(values.values())
 
 
+def _is_filled(cell: CellValue) -> bool:
+    return text_of(cell) not in ("", "NA")
+
+
 class Row:
     __slots__ = ("_cells", "_number", "_table")
 
@@ -131,9 +176,26 @@ class Row:
     def place(self) -> str:
         return self._table.place(self._number)
 
+    @property
+    def line(self) -> int:
+        return self._number
+
+    def _position(self, column: str) -> int:
+        table = self._table
+        if column in table._positions and column not in table._repeated:
+            return table._positions[column]
+        if positions := table._joined.get(column):
+            return next((at for at in positions if _is_filled(self._cells[at])), positions[0])
+        return self._position(table.require(column))
+
+    def texts(self) -> tuple[str, ...]:
+        """Of every named column. A row name is no part of a row."""
+        return tuple(text_of(cell) for name, cell in zip(self._table.header, self._cells, strict=False) if name)
+
     def text(self, column: str) -> str | None:
-        """None only for a blank or a Stata or SPSS missing value: "None" and "NA" are text."""
-        return text_of(self._cells[self._table._position(column)]) or None
+        """None only for a blank, or what Stata, SPSS or Prolific marks as missing: "None" and "NA" are text."""
+        text = text_of(self._cells[self._position(column)])
+        return None if not text or text in _WITHDRAWN else text
 
     def label(self, column: str) -> str | None:
         """The value label that a Stata or SPSS file gives the cell, or else its text."""
@@ -144,12 +206,12 @@ class Row:
 
     def number(self, column: str, unit: str = "") -> float | None:
         """None for a blank or R's NA. `unit` may follow it."""
-        position = self._table._position(column)
+        position = self._position(column)
         cell = self._cells[position]
         if isinstance(cell, float) and math.isfinite(cell):
             return cell
         text = text_of(cell).removesuffix(unit).rstrip()
-        if text in ("", "NA"):
+        if text in ("", "NA") or text in _WITHDRAWN:
             return None
         if _WHOLE.fullmatch(text) or (_POINTED.fullmatch(text) and text[-4:-3] != "."):
             return float(text)

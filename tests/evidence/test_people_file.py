@@ -1,0 +1,166 @@
+"""People's files as survey software saves them, read against a design."""
+
+import csv
+import json
+from pathlib import Path
+from statistics import fmean
+
+import pytest
+
+from silab.base.errors import InputError
+from silab.designs.flows.design import design_of
+from silab.designs.questionnaires.loading import read_design
+from silab.evidence.people import read_fields, read_people, read_several
+from silab.journal.answers import factor_column
+from tests.qsf import flow_of, question, randomizer, setting
+
+TEXT = "How keen are you to join?"
+LABELS = ["Not at all", "Slightly", "Moderately", "Very", "Extremely"]
+KEEN = {"id": "keen", "text": TEXT, "scale": LABELS}
+PEOPLE = [(arm, value + 2 * (arm == "bonus")) for arm in ("plain", "bonus") for value in (1, 2, 2, 3, 2) * 4]
+OWN_IDS = {"Status": "status", "Finished": "finished", "ResponseId": "_recordId"}
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+
+def gym(*questions):
+    factors = {"arm": {"plain": "at the usual price", "bonus": "for free"}}
+    return read_design({"factors": factors, "vignette": "Join {arm}.", "questions": questions or [KEEN]}).design()
+
+
+def gym_flow(factor="arm", **choices):
+    draw = randomizer(setting(**{factor: "plain"}), setting(**{factor: "bonus"}))
+    return design_of(flow_of(draw, question("keen", **{"choices": LABELS, **choices})))
+
+
+def saved(*rows):
+    with Path("people.csv").open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows(rows)
+    return Path("people.csv")
+
+
+def export(names, rows, ids=None):
+    ids = ids or [OWN_IDS.get(name, "QIDkeen" if name == "keen" else name) for name in names]
+    labels = ["Response Type" if (at, name) == (0, "Status") else name for at, name in enumerate(names)]
+    return saved(names, labels, [json.dumps({"ImportId": id_}) for id_ in ids], *rows)
+
+
+def effect(path, design, factor="arm"):
+    """With the number of people."""
+    values = {"plain": [], "bonus": []}
+    for response in read_people(path, design, []):
+        values[response.labels[factor_column(factor)]].append(response.value)
+    return fmean(values["bonus"]) - fmean(values["plain"]), sum(map(len, values.values()))
+
+
+@pytest.mark.parametrize("heading", [TEXT, "how keen are you\nto join", "How.keen.are.you.to.join."])
+def test_google_forms_heads_a_column_with_its_question(heading):
+    rows = [("1/2/2026 10:00:00", arm, LABELS[value - 1]) for arm, value in PEOPLE]
+    assert effect(saved(["Timestamp", "arm", heading], *rows), gym()) == (2, 40)
+
+
+@pytest.mark.parametrize(
+    ("text", "headings"),
+    [
+        (TEXT, [TEXT, TEXT]),
+        (TEXT, [TEXT, f"{TEXT}.1"]),
+        ("Would you join {arm}?", ["Would you join at the usual price?", "Would you join for free?"]),
+    ],
+)
+def test_each_arm_may_have_its_own_copy_of_a_question(text, headings):
+    rows = [(arm, value, "") if arm == "plain" else (arm, "", value) for arm, value in PEOPLE]
+    assert effect(saved(["arm", *headings], *rows), gym({**KEEN, "text": text})) == (2, 40)
+
+
+def test_questions_that_read_the_same_are_never_guessed():
+    design = gym({**KEEN, "id": "before"}, KEEN)
+    with pytest.raises(InputError, match="could hold before or keen"):
+        read_people(saved(["arm", TEXT, TEXT], ["plain", 1, 2]), design, [])
+    answers = read_people(saved(["arm", "before", TEXT], ["plain", 1, 2]), design, [])
+    assert {response.question_id: response.value for response in answers} == {"before": 1, "keen": 2}
+    with pytest.raises(InputError, match="could both be 'keen'"):
+        read_people(saved(["arm", TEXT, TEXT], ["plain", 1, 2]), gym(), [])
+
+
+def test_ticked_boxes_are_found_by_their_question_too():
+    design = gym(KEEN, {"id": "days", "text": "Which days?", "several": ["Mon", "Tue, late", "Wed"]})
+    path = saved(["arm", TEXT, "Which days?"], ["plain", 1, "Mon, Tue, late"], ["bonus", 1, "Tue, late"])
+    assert list(read_several(path, design, ["days"])["days"].values()) == [["Mon", "Tue, late"], ["Tue, late"]]
+
+
+@pytest.mark.parametrize("prefix", ["gym.1.player.", "player."])
+def test_otree_names_a_field_after_its_player(prefix):
+    names = ["participant.code", "participant._index_in_pages", f"{prefix}arm", f"{prefix}keen", f"{prefix}age"]
+    rows = [(f"c{at}", 3, arm, value, 30) for at, (arm, value) in enumerate(PEOPLE)]
+    path = saved(names, *rows, ["left", 1, "", "", ""], *[["z", 0, "", "", ""]] * 4)
+    assert effect(path, gym()) == (2, 40)
+    assert set(read_fields(path, gym(), {"age": True}, {"age": ["age"]})["age"].values()) == {30, None}
+
+
+@pytest.mark.parametrize("design", [gym, gym_flow])
+@pytest.mark.parametrize("column", ["ResponseId", "participant.code", "Subject ID", "Versuchsperson"])
+def test_several_rows_of_a_person_are_refused(design, column):
+    rows = [(f"R_{at}", trial, arm, value) for at, (arm, value) in enumerate(PEOPLE) for trial in range(6)]
+    with pytest.raises(InputError, match=f"row 3: {column} 'R_0' is also in row 2"):
+        read_people(saved([column, "trial", "arm", "keen"], *rows), design(), [])
+
+
+def test_copies_of_a_row_count_once():
+    rows = [(f"R_{at}", arm, value) for at, (arm, value) in enumerate(PEOPLE)]
+    assert effect(export(["ResponseId", "arm", "keen"], rows * 6), gym_flow()) == (2, 40)
+
+
+@pytest.mark.parametrize("id_", ["", "NA", "REDACTED"])
+def test_ids_that_were_removed_join_nobody(id_):
+    assert effect(saved(["ResponseId", "arm", "keen"], *[(id_, *person) for person in PEOPLE]), gym()) == (2, 40)
+
+
+def test_a_score_counts_a_person_once(silab):
+    Path("model.csv").write_text("value\n1\n2\n")
+    saved(["ResponseId", "value"], ["R_1", 10], ["R_2", 50], ["R_1", 20])
+    refused = silab("score", "model.csv", "--human", "people.csv", "--protocol", "dictator_game")
+    assert (refused.code, "'R_1' is also in row 2" in refused.err) == (2, True)
+
+
+@pytest.mark.parametrize(("name", "id_"), [("Status", "Status"), ("Status", "status"), ("Finished", "Finished")])
+def test_a_condition_may_be_named_like_a_column_of_qualtrics(name, id_):
+    rows = [("IP Address", "True", LABELS[value - 1], arm) for arm, value in PEOPLE]
+    rows.append(("Survey Preview", "True", LABELS[4], "plain"))
+    path = export(["Status", "Finished", "keen", name], rows, ["status", "finished", "QIDkeen", id_])
+    assert effect(path, gym_flow(name), name) == (2, 40)
+
+
+def test_a_condition_named_status_marks_nobody_as_spam():
+    design = design_of(flow_of(randomizer(setting(Status="spam"), setting(Status="ham")), question("keen")))
+    path = export(["Status", "keen", "Status"], [(0, 1, "spam"), (0, 1, "ham")], ["status", "QIDkeen", "Status"])
+    assert len(list(read_people(path, design, []))) == 2
+
+
+@pytest.mark.parametrize(
+    ("own", "cells", "label"),
+    [("Status", ["IP Address"], "7"), ("Status", [0], "6"), ("Finished", ["TRUE"], "7"), ("Finished", [1], "6")],
+)
+def test_qualtrics_own_columns_show_whether_numbers_are_labels(own, cells, label):
+    design = gym_flow(choices=list(map(str, range(11))))
+    (response,) = read_people(export([own, "keen", "arm"], [(*cells, 7, "plain")]), design, [])
+    assert (response.answer, response.value) == (label, float(label))
+    with pytest.raises(InputError, match="labels or their codes"):
+        read_people(export(["keen", "arm"], [(7, "plain")]), design, [])
+
+
+def test_they_show_it_for_a_written_design_too():
+    design = gym({**KEEN, "scale": ["0", "1", "2", "3 or more"]})
+    (response,) = read_people(export(["Status", "keen", "arm"], [("IP Address", 2, "plain")]), design, [])
+    assert response.answer == "2"
+
+
+def test_a_code_of_two_options_is_never_given_to_one():
+    days = ["Monday", "Tuesday", "Saturday", "Sunday"]
+    design = gym_flow(choices=days, RecodeValues={"1": "0", "2": "0", "3": "1", "4": "1"})
+    answers = read_people(export(["keen", "arm"], [(day, "plain") for day in days]), design, [])
+    assert [response.answer for response in answers] == days
+    with pytest.raises(InputError, match="'0' stands for both 'Monday' and 'Tuesday'"):
+        read_people(export(["keen", "arm"], [(0, "plain")]), design, [])
