@@ -29,7 +29,10 @@ def findings(protocol: Protocol, score: Score, samples: Mapping[str, Sample]) ->
             if len(protocol["conditions"]) > 1:
                 sentence = f"in {name!r}, {sentence}"
         sentences.append(f"{sentence[0].upper()}{sentence[1:]}.")
-    return list(dict.fromkeys(sentences))[:MOST_FINDINGS]
+    sentences = list(dict.fromkeys(sentences))
+    if (rest := len(sentences) - MOST_FINDINGS) > 0:
+        sentences[MOST_FINDINGS - 1] += f" Lesser failures, which its axes list: {rest}."
+    return sentences[:MOST_FINDINGS]
 
 
 def mismatches(protocol: Protocol, shapes: Mapping[str, Shape]) -> list[str]:

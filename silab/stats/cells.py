@@ -165,13 +165,18 @@ def effects(cells: Sequence[Mapping[str, str]]) -> Iterator[tuple[dict[str, tupl
     Each level is set against its factor's first, and averaged equally over the other factors.
     """
     levels = {factor: list(dict.fromkeys(cell[factor] for cell in cells)) for factor in cells[0]}
+    signs = {factor: _signs([cell[factor] for cell in cells], its) for factor, its in levels.items()}
     for order in range(1, HIGHEST_INTERACTION + 1):
         for factors in combinations(levels, order):
             others = math.prod(len(levels[factor]) for factor in levels if factor not in factors)
             for chosen in product(*(levels[factor][1:] for factor in factors)):
                 pairs = {factor: (level, levels[factor][0]) for factor, level in zip(factors, chosen, strict=True)}
-                yield pairs, [_sign(cell, pairs) / others for cell in cells]
+                sign = np.prod([signs[factor][level] for factor, (level, _) in pairs.items()], axis=0)
+                yield pairs, (sign / others).tolist()
 
 
-def _sign(cell: Mapping[str, str], pairs: Mapping[str, tuple[str, str]]) -> int:
-    return math.prod((cell[factor] == level) - (cell[factor] == base) for factor, (level, base) in pairs.items())
+def _signs(of_cells: Sequence[str], levels: Sequence[str]) -> dict[str, NDArray[np.int8]]:
+    """For each later level: 1 in its own cells, -1 in those of the first level, and 0 elsewhere."""
+    place_of = {level: place for place, level in enumerate(levels)}
+    places = np.array([place_of[level] for level in of_cells])
+    return {level: (places == place_of[level]).astype(np.int8) - (places == 0) for level in levels[1:]}

@@ -48,10 +48,15 @@ def preflight(plan: Plan) -> list[str]:
     return [*lines, *(f"Will execute: {command}" for command in commands), *plan.notes()]
 
 
+def _measured(results: StudyResults, hypothesis: str) -> dict[str, None]:
+    runs = [run for run in results.runs if run.record.hypothesis == hypothesis]
+    return dict.fromkeys(name for run in runs for name, value in run.metrics.items() if value is not None)
+
+
 def headlines(results: StudyResults, hypothesis: str) -> list[str]:
     """The study's own metrics, then the usual ones. They are not picked by their results."""
     runs = [run for run in results.runs if run.record.hypothesis == hypothesis]
-    known = dict.fromkeys(name for run in runs for name, value in run.metrics.items() if value is not None)
+    known = _measured(results, hypothesis)
     own = [name for run in runs for name in run.own_metrics if name in known]
     usual = [name for name in _LEADING if name in known]
     return list(dict.fromkeys([*own, *usual] or known))[:MOST_HEADLINES]
@@ -79,7 +84,11 @@ def comparison_tables(study: Study, results: StudyResults) -> Iterator[Table]:
             for scenario in (["(pooled)", *scenarios] if len(scenarios) > 1 else scenarios)
         ]
         if rows:
-            yield Table(f"{name} ({study.definition.hypotheses[name].status})", ["metric", "scenario", *columns], rows)
+            title = f"{name} ({study.definition.hypotheses[name].status})"
+            shown, measured = len(headlines(results, name)), len(_measured(results, name))
+            if shown < measured:
+                title += f": {shown} of the {measured:,} metrics in summary.json"
+            yield Table(title, ["metric", "scenario", *columns], rows)
 
 
 def overview(study: Study, results: StudyResults) -> list[Block]:

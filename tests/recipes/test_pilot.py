@@ -413,3 +413,19 @@ def test_a_moved_project_resumes(silab, claude, monkeypatch, tmp_path):
         assert silab("survey", "--questions", "questions.yaml", *claude.flags, "--n-personas", 4).code == 0
         monkeypatch.chdir(tmp_path)
     assert len(claude.requests) == 12
+
+
+def test_a_factor_of_250_levels_has_every_effect_and_a_shortened_display_says_so(pilot, silab):
+    design = {
+        "factors": {"name": [f"n{level}" for level in range(250)]},
+        "questions": [{"id": "like", "text": "Do you like {name}?", "scale": SCALE}],
+        "analysis": {"outcomes": ["like"]},
+    }
+    shown = pilot(json.dumps(design), "--n", 250).out
+    page = Path("run/report.html").read_text(encoding="utf-8")
+
+    for effects in (result("like")["measures"][0]["effects"], Run("run").summary["outcomes"]["effects"]):
+        assert [effect["levels"]["name"][0] for effect in effects] == design["factors"]["name"][1:]
+    assert "name (n249 - n0)" in shown
+    assert "Its 250 cells are in the JSON." in shown
+    assert "Drawn: 40 of 249." in page

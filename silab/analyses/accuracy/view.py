@@ -21,11 +21,14 @@ MOST_ITEMS, MOST_OPTIONS = 60, 15
 def view(case: Case, summary: Accuracies) -> View:
     arms = [arm for arm in summary["arms"] if arm["exact_match"]["mean"] is not None]
     strategy = case.spec.strategies[-1]
+    drawn, items = _distributions(case, strategy), len(case.panel.pack.info.items)
     caption = f"Answers under {strategy}, over those of the same respondents."
+    if len(drawn) < items:
+        caption += f" Drawn: {len(drawn):,} of the pack's {items:,} items."
     return View(
         opening=_opening(arms, case.manifest.generated, summary.get("warnings", [])),
         headline=_accuracy(case, arms) if arms else None,
-        galleries=[Gallery("Distributions", caption, _distributions(case, strategy))],
+        galleries=[Gallery("Distributions", caption, drawn)],
         methods=(
             f"Each persona was asked up to {len(case.panel.pack.info.items):,} held-out survey items, each in a fresh"
             " context, with the order of options varied in balanced blocks. Accuracy is agreement with the"

@@ -7,6 +7,7 @@ from typing import NotRequired, TypedDict, cast
 import numpy as np
 
 from silab.analyses.base import Analysis, Case
+from silab.analyses.captions import cells_in_json
 from silab.analyses.declared.samples import Sample, Samples
 from silab.analyses.declared.showing import WHO, ends
 from silab.analyses.effects.blocks import MOST_CELLS_SHOWN, has_strategies, measure_name
@@ -150,7 +151,7 @@ class Checks(Analysis[AllChecks]):
 def _table(name: str, check: CheckFigures) -> Block:
     title, rows = f"{check['kind'].capitalize()} check {name}", []
     if len(check["cells"]) > MOST_CELLS_SHOWN:
-        return Notes(title, [f"Its {len(check['cells']):,} cells are in the JSON."])
+        return cells_in_json(title, len(check["cells"]))
     for cell in check["cells"]:
         named: list[tuple[list[str], Rate]] = [
             ([cell_name(cell["levels"]), " / ".join(cell["right"]), WHO["simulated"]], cell)

@@ -1,7 +1,7 @@
 """A conjoint's dot-and-whisker plots, and its method in a paper's words."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import chain, islice
 
 from silab.analyses.base import Case
 from silab.analyses.conjoint.blocks import MOST_GROUPS_SHOWN, ByLevel, Level, title_of
@@ -21,10 +21,14 @@ Plotted = Sequence[tuple[Series, Mapping[Level, Contrast]]]
 
 def view(case: Case, found: ConjointFigures) -> View:
     figures = (_figures(case, found, place, one) for place, one in enumerate(found["outcomes"]) if one["profiles"])
-    shown = list(islice((figure for its in figures for figure in its), MOST_FIGURES))
+    every = chain.from_iterable(figures)
+    shown = list(islice(every, MOST_FIGURES))
+    caption = "Marginal means do not depend on a baseline."
+    if next(every, None) or len(found["groups"]) > MOST_GROUPS_SHOWN:
+        caption += " Only the first outcomes and groups are drawn. The JSON has all."
     return View(
         headline=next(iter(shown), None),
-        galleries=[Gallery("The conjoint", "Marginal means do not depend on a baseline.", shown[1:])],
+        galleries=[Gallery("The conjoint", caption, shown[1:])],
         methods=_methods(found),
     )
 

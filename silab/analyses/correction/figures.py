@@ -224,6 +224,8 @@ def _codes_note(labels: Mapping[str, float | None]) -> list[str]:
     """Unlike a run, a table does not say whether its options have an order."""
     coded = sorted((value, label) for label, value in labels.items() if value is not None and _WORD.search(label))
     listed = ", ".join(f"{label:.60} = {value:g}" for value, label in coded[:MOST_LISTED])
+    if len(coded) > MOST_LISTED:
+        listed += f", and {len(coded) - MOST_LISTED:,} more"
     return [f"This is a mean of codes ({listed}). If those options have no order, use --share."] if coded else []
 
 

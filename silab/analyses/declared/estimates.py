@@ -2,14 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
 from typing import NamedTuple, NotRequired, TypedDict, cast
 
 import numpy as np
 
 from silab.analyses.declared.predictors import Predictor
 from silab.analyses.declared.samples import Sample, Who
-from silab.analyses.effects.figures import MOST_EFFECTS
 from silab.analyses.effects.results import Asked, Contrasted, contrasted
 from silab.designs.variables import Outcome, Variables
 from silab.stats.cells import Contrast, contrast, effects
@@ -60,7 +58,7 @@ def contrasts_of(variables: Variables, outcome: Outcome) -> Iterator[Between]:
             signs = np.array([(one[lists.factor] == level) - (one[lists.factor] == lists.control) for one in cells])
             yield Between(contrasted({lists.factor: (level, lists.control)}), signs / (signs > 0).sum())
         return
-    for pairs, weights in islice(effects(cells), MOST_EFFECTS):
+    for pairs, weights in effects(cells):
         yield Between(contrasted(pairs), np.array(weights))
 
 
@@ -103,10 +101,10 @@ class Fit:
         if self._regression:
             found = self._regression.contrast(np.append(np.outer(cells, parts), np.zeros(self._further)))
         else:
+            weights = np.outer(cells, parts)
             terms = [
-                (weight, self._measured.where((self._cells == cell) & (self.values == part)))
-                for (cell, part), weight in np.ndenumerate(np.outer(cells, parts))
-                if weight
+                (weights[cell, part], self._measured.where((self._cells == cell) & (self.values == part)))
+                for cell, part in np.argwhere(weights)
             ]
             found = contrast(terms)
         return {**found, "n": int(used.sum()), "personas": len(set(self._measured.clusters[used])), "p_holm": None}

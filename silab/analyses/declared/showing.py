@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from silab.analyses.base import Aim, Plan
+from silab.analyses.captions import shortened
 from silab.analyses.declared.estimates import Effect, Estimate, sides
 from silab.analyses.declared.samples import Who
 from silab.analyses.effects.blocks import has_strategies, measure_name
@@ -72,7 +73,10 @@ def effect_plot(name: str, heading: tuple[str, str], named: Sequence[tuple[str, 
         rows.append(
             Entry(label, estimate(effect["estimate"], share=effect["share_of"] is not None, signed=True), marks)
         )
-    return charts.forest(name, heading, rows, columns=["estimate"], zero=True)
+    title, setting = heading
+    return charts.forest(
+        name, (title, shortened(setting, len(rows), len(named))), rows, columns=["estimate"], zero=True
+    )
 
 
 def plan_for(effects: Sequence[Effect], aim: Aim, notes: Sequence[str] = (), doubts: Sequence[str] = ()) -> Plan:

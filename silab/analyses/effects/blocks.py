@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from silab.analyses.captions import cells_in_json
+from silab.analyses.effects.gathered import MOST_QUOTED
 from silab.analyses.effects.results import (
     Asked,
     Contrasted,
@@ -14,6 +16,7 @@ from silab.analyses.effects.results import (
 from silab.analyses.fidelity.blocks import score_blocks
 from silab.display.blocks import Block, Notes, Table
 from silab.display.formats import NONE, estimate, span
+from silab.stats.cells import HIGHEST_INTERACTION
 
 MOST_CELLS_SHOWN = 64
 MOST_TEXT = 200
@@ -75,13 +78,18 @@ def pilot_blocks(summary: PilotFigures) -> list[Block]:
 
 def _topline(question: QuestionFigures, by: str | None, several: bool) -> Iterator[Block]:
     text = " ".join(question["text"].split())
-    title = f"{measure_name(question, None, with_strategy=several)}: {text[-MOST_TEXT:]}"
+    if len(text) > MOST_TEXT:  # the question itself is at the end
+        text = "..." + text[-MOST_TEXT:].split(" ", 1)[-1]
+    title = f"{measure_name(question, None, with_strategy=several)}: {text}"
     usable = f"{question['n']:,} of {sum(question['answers'].values()):,} usable"
     facts = [f"{usable}; effective n {question['effective_n']:,.0f}{', weighted' if question['weighted'] else ''}."]
     if mean := question["mean"]:
         ends = _ends(mean["interval"]) + (f"; bounds {_ends(mean['bounds'])}" if mean["bounds"] else "")
         facts.append(f"Mean {estimate(mean['estimate'])} (95%: {ends}), sd {estimate(question['sd'])}.")
-    yield Notes(title, [" ".join(facts), *(f'"{quote[:MOST_TEXT]}"' for quote in question["quoted"])])
+    if len(question["quoted"]) == MOST_QUOTED < question["n"]:
+        facts.append(f"These are the first {MOST_QUOTED} answers. The export has all.")
+    quotes = [quote if len(quote) <= MOST_TEXT else f"{quote[:MOST_TEXT]}..." for quote in question["quoted"]]
+    yield Notes(title, [" ".join(facts), *(f'"{quote}"' for quote in quotes)])
     if question["shares"] and question["n"]:
         shares = [([label], share) for label, share in question["shares"].items()]
         yield _estimates("", ["answer", "share"], shares, share=True)
@@ -106,6 +114,8 @@ def _experiment(name: str, measure: MeasureFigures) -> Iterator[Block]:
     if len(cells) <= MOST_CELLS_SHOWN:
         rows = [([*cell["levels"].values(), f"{cell['n']:,}"], cell) for cell in cells]
         yield _estimates(f"{name}: cells", [*cells[0]["levels"], "n", "share" if share else "mean"], rows, share=share)
+    else:
+        yield cells_in_json(f"{name}: cells", len(cells))
     if (
         len(measure["effects"]) > 1
         and (empty := sum(not cell["n"] for cell in cells))
@@ -124,6 +134,8 @@ def _key(summary: PilotFigures) -> Iterator[str]:
             " difference of differences. Intervals are not corrected for their number."
         )
         yield "An effect needs an answer in every cell, and an interval needs two personas in each."
+    if len(summary["factors"]) > HIGHEST_INTERACTION:
+        yield f"Interactions of more than {HIGHEST_INTERACTION} factors are not given. Fit them to the export."
     if any(cell["unusable"] for question in summary["questions"] for cell in question["loss"]):
         yield (
             "95% holds only if the unusable answers were like the others. Bounds are the 95% interval whatever they"

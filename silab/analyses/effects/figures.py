@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -75,6 +75,8 @@ def with_screening(case: Case, found: PilotFigures) -> PilotFigures:
         return found
     subjects = case.spec.n * len(case.spec.strategies) * case.spec.params["repeats"]
     listed = "; ".join(f"{reason} ({count:,})" for reason, count in reasons.most_common(MOST_REASONS))
+    if len(reasons) > MOST_REASONS:
+        listed += f"; and {len(reasons) - MOST_REASONS:,} more reasons"
     line = (
         f"{reasons.total():,} of {subjects:,} subjects were screened out: {listed}. Their answers until then count."
         " --answer fixes a consent or a check."
@@ -166,8 +168,8 @@ def _measure(design: Design, gathered: Gathered, label: str | None, asked: list[
             for levels, cell in zip(reached, cells, strict=True)
         ],
         "effects": [
-            _effect(pairs, [term for term in zip(coefficients, cells, strict=True) if term[0]], possible)
-            for pairs, coefficients in islice(effects(reached), MOST_EFFECTS)
+            _effect(pairs, list(compress(zip(coefficients, cells, strict=True), coefficients)), possible)
+            for pairs, coefficients in effects(reached)
         ],
     }
 

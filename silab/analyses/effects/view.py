@@ -3,6 +3,7 @@
 from itertools import islice
 
 from silab.analyses.base import Case
+from silab.analyses.captions import shortened
 from silab.analyses.effects.blocks import has_strategies, measure_name
 from silab.analyses.effects.figures import NO_HUMAN_RESULT
 from silab.analyses.effects.methods import subjects_and_levels, tests_and_exclusions
@@ -29,18 +30,23 @@ def view(case: Case, summary: PilotFigures) -> View:
         (measure_name(one, measure["share_of"], with_strategy=several), measure)
         for one in questions
         for measure in one["measures"]
-        if len(measure["cells"]) <= MOST_CELLS
     ]
+    few_cells = [(name, measure) for name, measure in measures if len(measure["cells"]) <= MOST_CELLS]
     source, checked = (
         case.setting,
         "beside people's answers" if NO_HUMAN_RESULT not in summary["warnings"] else "not checked against people",
     )
-    cells = [_cells(f"cells-{place}", (name, source), one) for place, (name, one) in enumerate(measures[:MOST_FIGURES])]
-    answers = (
+    cells = [
+        _cells(f"cells-{place}", (name, source), measure)
+        for place, (name, measure) in enumerate(few_cells[:MOST_FIGURES])
+    ]
+    bars = (
         charts.bars(f"answers-{place}", (name, one["text"]), _shares(one), None)
         for place, (name, one) in enumerate(named)
         if 0 < len(one["shares"]) <= MOST_OPTIONS
     )
+    answers, with_options = list(islice(bars, MOST_FIGURES)), sum(bool(question["shares"]) for question in questions)
+    of_cells = shortened("Each cell's mean or share, with its 95% interval.", len(cells), len(measures))
     return View(
         opening=Opening(
             f"A pilot, {'scored against people below' if 'scores' in summary else checked}",
@@ -48,8 +54,8 @@ def view(case: Case, summary: PilotFigures) -> View:
             lines=[*summary["warnings"], *summary["doubts"]],
         ),
         galleries=[
-            Gallery("Cells", "Each cell's mean or share, with its 95% interval.", cells),
-            Gallery("Answers", "Shares of all usable answers.", list(islice(answers, MOST_FIGURES))),
+            Gallery("Cells", of_cells, cells),
+            Gallery("Answers", shortened("Shares of all usable answers.", len(answers), with_options), answers),
         ],
         methods=" ".join([subjects_and_levels(case, summary), _methods(design), *tests_and_exclusions(case, summary)]),
         by_page=isinstance(design, FlowDesign),

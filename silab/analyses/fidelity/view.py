@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from silab.analyses.base import Case
+from silab.analyses.captions import shortened
 from silab.analyses.fidelity.blocks import mismatches_of, verdict_of
 from silab.analyses.fidelity.results import OverallScore, ProtocolScore, Scores
 from silab.analyses.fidelity.robustness_blocks import robustness_lines
@@ -159,7 +160,8 @@ def _distribution(protocol: Protocol, samples: Mapping[str, Sample]) -> Figure:
         label = f"{name + ', ' if len(protocol['conditions']) > 1 else ''}n = {len(sample):,}"
         lack = "" if people else " (no human data)" if response["type"] == "binary" else " (no human distribution)"
         panels.append((label + lack, sample.distribution(), dict(people.shares) if people else {}))
-    name, heading = f"distribution-{protocol['protocol_id']}", (protocol["name"], response["unit"])
+    name = f"distribution-{protocol['protocol_id']}"
+    heading = protocol["name"], shortened(response["unit"], len(panels), len(samples))
     if response["type"] == "binary":
         shares = [(label, ours.get(1, 0), theirs.get(1, 0) if theirs else None) for label, ours, theirs in panels]
         return charts.bars(name, heading, shares)

@@ -6,6 +6,7 @@ from typing import NotRequired, TypedDict, cast
 import numpy as np
 
 from silab.analyses.base import Aim, Analysis, Case, Plan
+from silab.analyses.captions import shortened
 from silab.analyses.declared.estimates import Effect, Effects, Fit, contrasts_of, effect_of
 from silab.analyses.declared.samples import Sample, Samples
 from silab.analyses.declared.script import add_outcome
@@ -156,11 +157,13 @@ class Lists(Analysis[AllLists]):
         return [*tables, Table("Counts by list", columns, rows), Notes("About the lists", [*found["warnings"], key])]
 
     def view(self, case: Case, found: AllLists) -> View:
+        lists = list(by_outcome(found["effects"]))
         plots = [
             effect_plot(f"list-{at}", (f"List experiment {name}", case.setting), _named(its))
-            for at, (name, its) in enumerate(list(by_outcome(found["effects"]))[:MOST_FIGURES])
+            for at, (name, its) in enumerate(lists[:MOST_FIGURES])
         ]
-        caption = " ".join(["The share who hold the sensitive item, with its 95% interval.", *found["warnings"]])
+        caption = shortened("The share who hold the sensitive item, with its 95% interval.", len(plots), len(lists))
+        caption = " ".join([caption, *found["warnings"]])
         methods = "The share who held a list's sensitive item was estimated as the difference in mean counts."
         return View(galleries=[Gallery("List experiments", caption, plots)], methods=methods)
 

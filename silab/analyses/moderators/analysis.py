@@ -6,6 +6,7 @@ from itertools import groupby
 import numpy as np
 
 from silab.analyses.base import Aim, Analysis, Case, Plan
+from silab.analyses.captions import shortened
 from silab.analyses.declared.estimates import Between, Effect, Effects, Fit, contrasts_of, correct, effect_of
 from silab.analyses.declared.predictors import Predictor, predictor_warnings, predictors_of
 from silab.analyses.declared.samples import Sample, Samples, Who
@@ -121,7 +122,8 @@ class Moderators(Analysis[Moderated]):
             for at, (title, named) in enumerate(simple[:MOST_FIGURES])
             if named
         ]
-        caption = " ".join(["Simple effects, with 95% intervals.", *found["warnings"]])
+        caption = shortened("Simple effects, with 95% intervals.", len(plots), len(simple))
+        caption = " ".join([caption, *found["warnings"]])
         methods = (
             f"Moderation by {', '.join(found['moderators'])} was tested one moderator at a time, by crossing it with"
             " every cell. A numeric moderator entered linearly, with CR2 errors."

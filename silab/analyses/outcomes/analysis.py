@@ -1,6 +1,7 @@
 """The effects on the declared outcomes and the scales: adjusted for covariates, with Holm's correction."""
 
 from silab.analyses.base import Aim, Analysis, Case, Plan
+from silab.analyses.captions import shortened
 from silab.analyses.declared.estimates import Effect, Effects, Fit, contrasts_of, correct, effect_of
 from silab.analyses.declared.predictors import predictor_warnings, predictors_of
 from silab.analyses.declared.samples import Samples
@@ -71,11 +72,13 @@ class Outcomes(Analysis[OutcomeFigures]):
         return [*tables, Notes("About the outcomes", [*found["warnings"], _method(found)])]
 
     def view(self, case: Case, found: OutcomeFigures) -> View:
+        outcomes = list(by_outcome(found["effects"]))
         plots = [
             effect_plot(f"outcome-{at}", (f"Effects on {name}", case.setting), [(effect_name(one), one) for one in its])
-            for at, (name, its) in enumerate(list(by_outcome(found["effects"]))[:MOST_FIGURES])
+            for at, (name, its) in enumerate(outcomes[:MOST_FIGURES])
         ]
-        others = Gallery("Outcomes", "The effects on the other outcomes, with 95% intervals.", plots[1:])
+        caption = shortened("The effects on the other outcomes, with 95% intervals.", len(plots) - 1, len(outcomes) - 1)
+        others = Gallery("Outcomes", caption, plots[1:])
         return View(headline=plots[0], galleries=[others], methods=_method(found))
 
     def shareable(self, case: Case, found: OutcomeFigures) -> OutcomeFigures:

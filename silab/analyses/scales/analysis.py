@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TypedDict, cast
 
 from silab.analyses.base import Analysis, Case
+from silab.analyses.captions import cells_in_json, shortened
 from silab.analyses.declared.samples import Samples, Who
 from silab.analyses.declared.showing import MOST_FIGURES, WHO, ends
 from silab.analyses.effects.blocks import MOST_CELLS_SHOWN, has_strategies, measure_name
@@ -78,7 +79,8 @@ class Scales(Analysis[AllScales]):
             + f", for those who answered {f'at least {scale.least}' if scale.least else 'all'} of them."
             for name, scale in written.items()
         ]
-        caption = " ".join(["Each cell's mean score, with its 95% interval.", *found["warnings"]])
+        caption = shortened("Each cell's mean score, with its 95% interval.", len(plots), len(named))
+        caption = " ".join([caption, *found["warnings"]])
         return View(galleries=[Gallery("Scales", caption, plots)], methods="The scale " + " The scale ".join(methods))
 
     def shareable(self, case: Case, found: AllScales) -> AllScales:
@@ -95,7 +97,7 @@ def _entries(scale: ScaleFigures) -> Iterator[Entry]:
         yield Entry(cell_name(cell["levels"]), estimate(cell["estimate"]), marks, line=line)
 
 
-def _tables(name: str, scale: ScaleFigures) -> Iterator[Table]:
+def _tables(name: str, scale: ScaleFigures) -> Iterator[Block]:
     sides = _sides(scale)
     title = f"Scale {name}: the {scale['score']} of {len(scale['items'])} items"
     rows = [
@@ -133,3 +135,5 @@ def _tables(name: str, scale: ScaleFigures) -> Iterator[Table]:
             for who, cell in cells
         ]
         yield Table(f"{name}: cells", ["cell", "among", "n", *["no score"] * lacking, "mean", "95%", "sd"], rows)
+    else:
+        yield cells_in_json(f"{name}: cells", len(scale["cells"]))

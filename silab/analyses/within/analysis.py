@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from silab.analyses.base import Aim, Analysis, Case, Plan
+from silab.analyses.captions import shortened
 from silab.analyses.effects.blocks import effect_name, has_strategies
 from silab.analyses.effects.view import MOST_CELLS, MOST_FIGURES
 from silab.analyses.within.asked import repeated_questions
@@ -63,10 +64,11 @@ class Within(Analysis[WithinFigures]):
         caption = (
             "Each condition's mean or share, with its 95% interval. Paired contrasts are surer than these suggest."
         )
+        drawn = list(islice(figures, MOST_FIGURES))
         varied = " and ".join(f"{name} ({len(levels)} levels)" for name, levels in found["factors"].items())
         return View(
             headline=_effects(case, found),
-            galleries=[Gallery("Conditions within subjects", caption, list(islice(figures, MOST_FIGURES)))],
+            galleries=[Gallery("Conditions within subjects", shortened(caption, len(drawn), len(measures)), drawn)],
             methods=f"Each subject met every level of {varied}, in an order counterbalanced by a Williams Latin square."
             " Effects on these repeated questions are means of each subject's own contrast, among subjects who answered"
             " all of its conditions. Order effects are from least squares on condition and position, with errors"
@@ -92,10 +94,14 @@ def _effects(case: Case, found: WithinFigures) -> Figure | None:
     """Those of the first measure, since others may have other units."""
     name, effects = next(iter(by_measure(found["effects"], several=has_strategies(found["cells"])).items()), ("", []))
     theirs, rows = found["human"]["effects"] if found["human"] else [], []
-    for effect in islice((one for one in effects if one["kind"] != FIRST_ONLY), MOST_CELLS):
+    effects = [effect for effect in effects if effect["kind"] != FIRST_ONLY]
+    for effect in effects[:MOST_CELLS]:
         said = estimate(effect["estimate"], share=effect["share_of"] is not None, signed=True)
         rows.append(Entry(effect_name(effect), said, _marks(effect, theirs)))
-    heading = f"{name}: effects, and those of order", f"95% intervals. {case.setting}"
+    heading = (
+        f"{name}: effects, and those of order",
+        shortened(f"95% intervals. {case.setting}", len(rows), len(effects)),
+    )
     return charts.forest("within-effects", heading, rows, columns=["effect"], zero=True) if rows else None
 
 

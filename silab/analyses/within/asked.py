@@ -3,11 +3,9 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 
-from silab.analyses.effects.figures import MOST_EFFECTS
 from silab.designs.flows.design import FlowDesign
 from silab.designs.flows.model import Shuffle
 from silab.designs.model import Ask, Design, reaches
@@ -40,7 +38,7 @@ class RepeatedQuestion:
 
     def contrasts(self) -> Iterator[tuple[Pairs, Floats]]:
         """Each effect, with its coefficients as groups x conditions."""
-        for pairs, coefficients in islice(effects(self.cells), MOST_EFFECTS) if self.is_crossed else ():
+        for pairs, coefficients in effects(self.cells) if self.is_crossed else ():
             yield pairs, np.reshape(coefficients, (len(self.groups), -1))
 
     def variances(self, coefficients: Floats) -> list[float]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import TypeVar
 
+from silab.analyses.captions import cells_in_json
 from silab.analyses.effects.blocks import MOST_CELLS_SHOWN, effect_name, has_strategies, measure_name
 from silab.analyses.within.results import FIRST_ONLY, ORDER, Condition, RepeatedEffect, WithinFigures
 from silab.display.blocks import Block, Notes, Table
@@ -61,6 +62,8 @@ def within_blocks(found: WithinFigures) -> Iterator[Block]:
             rows = [[*one["levels"].values(), *_cells(one, human["cells"] if human else None)] for one in cells]
             what = "mean" if cells[0]["share_of"] is None else "share"
             yield Table(f"{name}: conditions", [*cells[0]["levels"], "n", what, "95%", *theirs], rows)
+        else:
+            yield cells_in_json(f"{name}: conditions", len(cells))
         for title, of_order in (("effects", False), ("order effects", True)):
             own = [one for one in effects.get(name, ()) if (one["kind"] in (ORDER, FIRST_ONLY)) == of_order]
             rows = [[one["kind"], effect_name(one), *_cells(one, human["effects"] if human else None)] for one in own]
