@@ -40,7 +40,8 @@ def stage(folder: Path) -> None:
 
     manifest = json.loads((ROOT / "bundle" / "manifest.json").read_text(encoding="utf-8"))
     manifest |= {"version": __version__, "description": project["description"], "license": project["license"]}
-    manifest["compatibility"] = {"runtimes": {"python": PYTHONS}}
+    # Claude Desktop reads this as a semver range, which has no commas.
+    manifest["compatibility"] = {"runtimes": {"python": PYTHONS.replace(",", " ")}}
     (folder / "manifest.json").write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
 
 

@@ -7,8 +7,11 @@ Run it as a process with `python -m tests.scripted`, which prints its address; `
 
 import argparse
 import asyncio
+import base64
 import hashlib
+import io
 import json
+import math
 import random
 import re
 import threading
@@ -19,6 +22,7 @@ from datetime import UTC, datetime, timedelta
 from itertools import accumulate, pairwise
 
 from aiohttp import web
+from PIL import Image
 
 from tests.languages.english import instructions_in_english
 
@@ -50,6 +54,7 @@ MOST_BATCH_REQUESTS = 100_000
 MOST_QUEUED_REQUESTS = 200_000
 MOST_BYTES = {"/v1/messages": 128_000_000, "/v1/messages/batches": 256_000_000}
 LEAST_CACHED_TOKENS = defaultdict(lambda: 512, {"claude-sonnet-4-6": 1024, "claude-haiku-4-5": 4096})
+MOST_OUTPUT_TOKENS = defaultdict(lambda: 128_000, {"claude-haiku-4-5": 64_000})
 CACHE_MARK = ', "cache_control": {"type": "ephemeral"}'
 # The limit on new schemas, as public reports give it and as the SDK does.
 SCHEMA_LIMITS = {
@@ -116,6 +121,17 @@ def signature(body, place):
 
 def say(text, stop="end_turn"):
     return {"content": [{"type": "text", "text": text}], "stop_reason": stop}
+
+
+def output_tokens(reply, thinking):
+    return thinking + len(text_of(reply["content"])) // 3
+
+
+def within(limit, reply, thinking):
+    """The reply, cut off if it and so many tokens of thinking do not fit."""
+    if not isinstance(reply, dict) or output_tokens(reply, thinking) <= limit:
+        return reply
+    return say(text_of(reply["content"])[: 3 * max(0, limit - thinking)], "max_tokens")
 
 
 def answer(value):
@@ -238,6 +254,9 @@ def check(body):
     if body["model"] not in MODELS:
         raise Fault(404, f"model: {body['model']}")
     require("temperature" not in body or body["model"] in OLDER_MODELS, "temperature is not supported for this model")
+    most = MOST_OUTPUT_TOKENS[body["model"]]
+    require(body["max_tokens"] <= most, f"max_tokens: {body['max_tokens']} > {most}, the maximum for this model")
+    _check_pictures(body["messages"], require)
     config = body.get("output_config", {})
     require(config.get("effort") in (None, "low", "medium", "high", "xhigh", "max"), "effort: unknown value")
     require("effort" not in config or body["model"] != "claude-haiku-4-5", "This model does not support effort")
@@ -256,6 +275,16 @@ def check(body):
             require(bound, f"messages.{place}: the thinking block is bound to a different conversation")
     # The Claude Agent SDK sends its effort in a system message.
     _check_messages([message for message in body["messages"] if message["role"] != "system"], require)
+
+
+def _check_pictures(messages, require):
+    blocks = [block for message in messages if isinstance(message["content"], list) for block in message["content"]]
+    pictures = [block["source"] for block in blocks if block["type"] == "image"]
+    if len(pictures) > 20:
+        for source in pictures:
+            picture = Image.open(io.BytesIO(base64.b64decode(source["data"])))
+            require(picture.get_format_mimetype() == source["media_type"], "image does not match its media type")
+            require(max(picture.size) <= 2000, "image dimensions exceed max allowed size for many-image requests")
 
 
 def _check_schema(schema, require):
@@ -294,6 +323,10 @@ def events(message):
         yield {"type": "content_block_start", "index": index, "content_block": block | empty}
         yield from ({"type": "content_block_delta", "index": index, "delta": delta} for delta in deltas)
         yield {"type": "content_block_stop", "index": index}
+        yield {"type": "ping"}
+    if "breaks_off" in message:  # with these events, or with none
+        yield from message["breaks_off"]
+        return
     ending = {"stop_reason": message["stop_reason"], "stop_sequence": None}
     yield {"type": "message_delta", "delta": ending, "usage": {"output_tokens": message["usage"]["output_tokens"]}}
     yield {"type": "message_stop"}
@@ -332,6 +365,8 @@ class ScriptedClaude(Loopback):
         self.requests = []
         self.billed = Counter()
         self.usage = Counter()
+        self.thinking = 0  # tokens before each reply
+        self.silent_tokens = math.inf  # the network drops an unstreamed call that writes more
         self.in_flight = 0
         self.most_in_flight = None  # beyond this, 429
         self.throttled = 0
@@ -354,10 +389,12 @@ class ScriptedClaude(Loopback):
             self._compile(json.dumps([request.schema, body.get("tools")]))
         if self.keep:
             self.requests.append(request)
-        reply = self.script(request)
+        reply = within(body["max_tokens"], self.script(request), self.thinking)
         if self.keep:
             self.billed[request.digest] += 1
         usage = self._usage(request) | (reply.get("usage", {}) if isinstance(reply, dict) else {})
+        if isinstance(reply, dict) and reply["stop_reason"] == "max_tokens":
+            usage["output_tokens"] = body["max_tokens"]
         self.usage.update(usage)
         if not isinstance(reply, dict):
             return reply
@@ -408,7 +445,8 @@ class ScriptedClaude(Loopback):
                 await asyncio.sleep(self.latency)
         finally:
             self.in_flight -= 1
-        if reply == DROP:
+        silent = isinstance(reply, dict) and not body.get("stream")
+        if reply == DROP or (silent and output_tokens(reply, self.thinking) > self.silent_tokens):
             http.transport.abort()
         if body.get("stream") and isinstance(reply, dict):
             stream = "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events(reply))

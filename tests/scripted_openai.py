@@ -9,21 +9,23 @@ import math
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from aiohttp import web
 
-from tests.scripted import DROP, Fault, Loopback, Request, subject
+from tests.scripted import DROP, Fault, Loopback, Request, subject, text_of, within
 
 KEY = "sk-scripted-openai-0123456789"
+CACHE_FIELDS = ("prompt_cache_options", "prompt_cache_key")
+BREAKPOINT = "prompt_cache_breakpoint"
 FIELDS = {
     *("model", "messages", "max_tokens", "max_completion_tokens", "temperature", "top_p", "reasoning_effort"),
-    *("tools", "tool_choice", "response_format", "logprobs", "top_logprobs"),
+    *("tools", "tool_choice", "response_format", "logprobs", "top_logprobs", *CACHE_FIELDS),
 }
 FINISH_REASONS = {"end_turn": "stop", "tool_use": "tool_calls", "max_tokens": "length", "refusal": "content_filter"}
 RESPONSE_FIELDS = {
     *("model", "input", "max_output_tokens", "store", "temperature", "reasoning"),
-    *("tools", "text", "include", "top_logprobs"),
+    *("tools", "text", "include", "top_logprobs", *CACHE_FIELDS),
 }
 CALL_AND_OUTPUT = ("function_call", "function_call_output")
 REASONING_MODELS = ("gpt-5.6", "gpt-6")
@@ -56,6 +58,14 @@ def check_logprobs(body, effort):
         require(effort == "none", "'logprobs' is not supported with this model.", "unsupported_parameter")
 
 
+def limit_of(body):
+    return next(body[name] for name in ("max_tokens", "max_completion_tokens", "max_output_tokens") if name in body)
+
+
+def written(body, reply):
+    return limit_of(body) if reply["stop_reason"] == "max_tokens" else 20
+
+
 def tokens_of(reply):
     text = "".join(block.get("text", "") for block in reply["content"])
     return text, reply.get("tokens") or [token(piece) for piece in re.findall(r"\s?\w+|\W", text)]
@@ -80,6 +90,9 @@ class ScriptedOpenAI(Loopback):
         self.script = script
         self.ignores = set()
         self.context = math.inf  # tokens; the rest of a prompt is dropped without a word
+        self.thinking = 0  # tokens before each reply
+        self.most_output = math.inf
+        self._cached = set()
         self.bodies = []
         self.headers = []
         self.requests = []
@@ -90,7 +103,7 @@ class ScriptedOpenAI(Loopback):
         functions = [tool["function"] for tool in body.get("tools", [])]
         return Request(
             {
-                "system": "".join(message["content"] for message in messages if message["role"] == "system"),
+                "system": "".join(text_of(message["content"]) for message in messages if message["role"] == "system"),
                 "messages": [message for message in messages if message["role"] != "system"],
                 "tools": [{"name": f["name"], "input_schema": f["parameters"]} for f in functions if not schema],
                 "output_config": {"format": {"schema": schema}},
@@ -104,6 +117,8 @@ class ScriptedOpenAI(Loopback):
             raise Fault(400, "Unsupported parameter: 'max_tokens'", code="unsupported_parameter")
         if "tools" in body and body["model"].startswith(REASONING_MODELS):
             require(body.get("reasoning_effort") == "none", "Function tools with reasoning_effort are not supported")
+        if "claude" in body["model"]:
+            require(not body.keys() >= {"temperature", "top_p"}, "`temperature` and `top_p` cannot both be specified")
         check_logprobs(body, body.get("reasoning_effort"))
         check_strict(body.get("response_format", {}).get("json_schema", {}).get("schema", {}))
         asked = [call["id"] for message in body["messages"] for call in message.get("tool_calls", [])]
@@ -122,9 +137,33 @@ class ScriptedOpenAI(Loopback):
             "finish_reason": FINISH_REASONS[reply["stop_reason"]],
             "logprobs": {"content": tokens} if body.get("logprobs") else None,
         }
-        read = min(self.context, self._length(body))
-        usage = reply.get("usage", {"prompt_tokens": read, "completion_tokens": 20})
+        details = self._cache(body, body["messages"], body.get("response_format"))
+        counts = {"prompt_tokens": self._read(body), "completion_tokens": written(body, reply)}
+        usage = reply.get("usage", counts | {"prompt_tokens_details": details})
         return {"object": "chat.completion", "model": body["model"], "choices": [choice], "usage": usage}
+
+    def _cache(self, body, messages, form):
+        """As GPT-5.6 and later do: a start is found only at a breakpoint, and the last four are written."""
+        if not body["model"].startswith(REASONING_MODELS):
+            return None
+        parts = []
+        for message in messages:
+            parts += message["content"] if isinstance(message.get("content"), list) else [message]
+        marks = [BREAKPOINT in part for part in parts]
+        marks[-1] |= body.get("prompt_cache_options", {}).get("mode", "implicit") == "implicit"
+        starts = accumulate(json.dumps({**part, BREAKPOINT: None}, sort_keys=True) for part in parts)
+        sizes = accumulate(len(json.dumps(part)) for part in parts)
+        fixed = json.dumps([body.get("prompt_cache_key"), body.get("tools"), form])
+        ends = [
+            (hash(fixed + start), size // 4) for start, size, mark in zip(starts, sizes, marks, strict=True) if mark
+        ]
+        entries = [(key, tokens) for key, tokens in ends[-80:] if tokens >= 1024]
+        read = max((tokens for key, tokens in entries if key in self._cached), default=0)
+        self._cached.update(key for key, _ in entries[-4:])
+        return {"cached_tokens": read, "cache_write_tokens": entries[-1][1] - read if entries else 0}
+
+    def _read(self, body):
+        return min(self.context, self._length(body))
 
     def _length(self, body):
         return len(json.dumps([body["messages"], body.get("tools")])) // 4
@@ -135,8 +174,11 @@ class ScriptedOpenAI(Loopback):
         body = {name: value for name, value in self.bodies[-1].items() if name not in self.ignores}
         try:
             self._check(body)
+            require(limit_of(body) <= self.most_output, f"max_tokens is too large: at most {self.most_output}")
+            marked = BREAKPOINT in json.dumps(body) or "prompt_cache_options" in body
+            require(not marked or body["model"].startswith(REASONING_MODELS), f"{BREAKPOINT} is not supported")
             self.requests.append(request := self._request(body))
-            reply = self.script(request)
+            reply = within(limit_of(body), self.script(request), self.thinking)
         except Body as sent:
             content = sent.content if isinstance(sent.content, bytes) else json.dumps(sent.content).encode()
             return web.Response(status=sent.status, body=content)
@@ -185,7 +227,7 @@ class ScriptedResponses(ScriptedOpenAI):
         calls = [{"role": "assistant", "content": ""} for item in items if item.get("type") == "function_call"]
         return Request(
             {
-                "system": "".join(item["content"] for item in items if item.get("role") == "system"),
+                "system": "".join(text_of(item["content"]) for item in items if item.get("role") == "system"),
                 "messages": [item for item in items if item.get("role") == "user"] + calls,
                 "tools": [{"name": tool["name"], "input_schema": tool["parameters"]} for tool in body.get("tools", [])],
                 "output_config": {"format": body["text"]["format"]},
@@ -206,6 +248,8 @@ class ScriptedResponses(ScriptedOpenAI):
         if text:
             output.append({"type": "message", "id": "msg_1", "role": "assistant", "content": [part]})
         reason = {"max_tokens": "max_output_tokens", "refusal": "content_filter"}.get(reply["stop_reason"])
+        counts = {"input_tokens": len(json.dumps(body["input"])) // 4, "output_tokens": written(body, reply)}
+        details = self._cache(body, body["input"], body["text"])
         return {
             "object": "response",
             "model": body["model"],
@@ -213,17 +257,16 @@ class ScriptedResponses(ScriptedOpenAI):
             "incomplete_details": reason and {"reason": reason},
             "error": None,
             "output": output,
-            "usage": reply.get("usage", {"input_tokens": len(json.dumps(body["input"])) // 4, "output_tokens": 20}),
+            "usage": reply.get("usage", counts | {"input_tokens_details": details}),
         }
 
 
 class ScriptedGemini(ScriptedOpenAI):
     """Signs its tool calls, wants the signatures back, and counts its thinking only in the total."""
 
-    thinking = 900
-
     def __init__(self, script=subject):
         super().__init__(script)
+        self.thinking = 900
         self.billed = Counter()
 
     def _check(self, body):
@@ -245,10 +288,28 @@ class ScriptedGemini(ScriptedOpenAI):
         return completion
 
 
+class ScriptedLMStudio(ScriptedOpenAI):
+    """With a thinking model, whose thoughts it holds to the schema."""
+
+    def _completion(self, body, reply):
+        completion = super()._completion(body, reply)
+        message = completion["choices"][0]["message"]
+        if "response_format" in body:
+            message |= {"content": "", "reasoning_content": message["content"]}
+        return completion
+
+
 class ScriptedOllama(ScriptedOpenAI):
-    """Drops the earliest messages until the rest fit, but never the system prompt or the last message."""
+    """Drops the earliest messages until the rest fit, but never the system prompt or the last message.
+
+    If those are still too long it cuts them: to its context, or in some builds to half of it.
+    """
 
     fingerprint = "fp_ollama"  # a proxy may hide it
+    halves = False
+
+    def _read(self, body):
+        return self.context // 2 + 2 if self.halves and self._length(body) > self.context else super()._read(body)
 
     def _kept(self, body):
         system, *rest = body["messages"]
@@ -258,6 +319,7 @@ class ScriptedOllama(ScriptedOpenAI):
 
     def _request(self, body):
         request = super()._request(body)
+        request.whole = self._length(body) <= self.context
         request.saw_question = self._kept(body)["messages"][1]["role"] == "user"
         return request
 

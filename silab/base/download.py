@@ -14,9 +14,13 @@ LOGIN_STATUSES = (401, 403)
 
 def download(url: str, at_login: str = "") -> bytes:
     """Messages name only the host, since an address may hold a token."""
+    import httpx2
+
     host = urlsplit(url).hostname
+    # The system's certificates, through truststore. Python from python.org comes with none on a Mac.
+    certificates = httpx2.create_ssl_context()
     try:
-        with urlopen(url, timeout=TIMEOUT_SECONDS) as reply:
+        with urlopen(url, timeout=TIMEOUT_SECONDS, context=certificates) as reply:
             data = read_stream(reply, host)
             promised = reply.headers.get("Content-Length", "")
     except HTTPError as error:

@@ -23,7 +23,7 @@ Stop = Literal[
     "paused",  # the provider wants the same conversation sent again
     "cut_off",
     "refusal",
-    "incomplete",  # a forecast that was not whole, and so was asked for once more
+    "incomplete",  # a reply that was cut off, or a forecast that was not whole, and so was asked for again
     "error",  # paid for but unusable through no choice of the subject; a resumed run asks again
 ]
 
@@ -94,6 +94,7 @@ class Trial(Record):
     grant: Grant | None = None
     seed: int
     cache: bool = False  # set by the runner and not stored: another call will soon start the same way
+    max_tokens: int | None = None  # set by the runner and not stored: this call's limit, in place of the run's
     pieces: tuple[str, ...] = ()  # the prompt, as each of the subject's calls has added to it
     pictures: dict[str, str] = {}  # data addresses, by the marks that stand for them in the prompt
 
@@ -146,6 +147,7 @@ class Turn(Record):
     stop: Stop
     text: str = ""
     reason: str | None = None  # why it was cut off, refused or an error, in words that name the remedy
+    out_of_room: bool = False  # it reached the limit on its tokens
     raw: Any = None  # the provider's own reply, as needed to continue the conversation
     tool_calls: tuple[ToolCall, ...] = ()
     # Under `logprobs`: the model's probability of each valid answer, as read. The sum is the valid share.

@@ -39,7 +39,8 @@ class Capabilities:
     free: bool = False
     sees: bool = False  # it takes pictures
     fills_pages: bool = True  # it can give several answers in one reply
-    owns_loop: bool = False  # one `advance` makes all of a trial's calls, up to MOST_TURNS
+    stretches: bool = False  # it keeps to a trial's own `max_tokens`, which may be above the default
+    owns_loop: bool = False  # one `advance` makes all of a trial's calls: one without tools, or up to MOST_TURNS
 
 
 @dataclass(eq=False, repr=False)

@@ -12,18 +12,62 @@ from silab.models.http import as_error
 MOST_CHARACTERS_A_TOKEN = 6.5
 SHORTEST_PROMPT_JUDGED = 6000
 SPARSE_CHARACTERS_A_TOKEN = 5  # a tool's result is JSON, which is denser than this
+CONTEXT_STEP = 1024  # tokens; contexts are usually a multiple of this, and a prompt is cut to all or half of one
+SLACK = 4  # tokens by which the counts of prompts cut to one length may differ
+CLEARLY_LONGER = 1.05
+PADDING = " and so on" * 10
 PROBE_TOKENS = 16
 
-QUESTION_DROPPED = (
-    "the server cut the prompt and dropped the question; raise its context length (for Ollama, OLLAMA_CONTEXT_LENGTH)"
-)
+PROMPT_CUT = "the server cut the prompt; raise its context length (for Ollama, OLLAMA_CONTEXT_LENGTH)"
+
+Ask = Callable[[Trial], Awaitable[Turn]]
+
+
+class Cuts:
+    """One server's counts of prompts. A count that does not grow when words are added to the prompt is a cut."""
+
+    def __init__(self) -> None:
+        self.suspect = False  # the server is known to cut without a word
+        self._characters: dict[int, int] = {}  # by count, the length of the first prompt that had it
+        self._is_limit: dict[int, bool] = {}  # by count, what its probe showed
+
+    async def checked(self, turn: Turn, trial: Trial, earlier: Sequence[Turn], ask: Ask) -> list[Turn]:
+        """The turn, as an error if its prompt was cut. Any probe comes before it, as it was paid for too."""
+        turn = unless_cut(turn, trial, earlier)
+        count = turn.usage.prompt
+        if turn.stop == "error" or not count:
+            return [turn]
+        if self._is_limit.get(count):
+            return [as_error(turn, PROMPT_CUT)]
+        # In a tool loop the question may go whole, as the earliest message, which leaves no telling count.
+        in_loop = any(before.tool_calls for before in earlier)
+        may_lack_question = in_loop and (self.suspect or grew_too_little([*earlier, turn]))
+        if not may_lack_question and not self._may_be_limit(count, _characters(trial, earlier)):
+            return [turn]
+        padded = trial.model_copy(update={"prompt": trial.prompt + PADDING, "max_tokens": PROBE_TOKENS})
+        try:
+            probe = await ask(padded)
+        except (PassingFault, TrialFault, InputError) as fault:  # raising would lose the turn
+            return [as_error(turn, f"could not check that the server kept the whole prompt: {fault}")]
+        cut = abs(probe.usage.prompt - count) <= SLACK
+        self.suspect |= cut
+        if not in_loop:
+            self._is_limit[count] = cut
+        spent = as_error(probe, "this call only counted the prompt's tokens")
+        return [spent, as_error(turn, PROMPT_CUT) if cut else turn]
+
+    def _may_be_limit(self, count: int, characters: int) -> bool:
+        if count < CONTEXT_STEP - SLACK or count in self._is_limit:
+            return False
+        shorter, longer = sorted((characters, self._characters.setdefault(count, characters)))
+        is_round = (count + SLACK) % CONTEXT_STEP <= 2 * SLACK
+        return self.suspect or is_round or longer > shorter * CLEARLY_LONGER
 
 
 def unless_cut(turn: Turn, trial: Trial, earlier: Sequence[Turn]) -> Turn:
     """The turn, as an error if the server counted far too few tokens for its prompt."""
-    characters = len(trial.system) + len(trial.prompt) + sum(map(_result_characters, earlier))
     counted = turn.usage.prompt
-    if counted and characters > max(SHORTEST_PROMPT_JUDGED, counted * MOST_CHARACTERS_A_TOKEN):
+    if counted and _characters(trial, earlier) > max(SHORTEST_PROMPT_JUDGED, counted * MOST_CHARACTERS_A_TOKEN):
         reason = f"the server counted only {counted:,} input tokens, so it cut the prompt; raise its context length"
         return as_error(turn, reason)
     return turn
@@ -39,20 +83,8 @@ def grew_too_little(turns: Sequence[Turn]) -> bool:
     )
 
 
-async def with_question_checked(turn: Turn, trial: Trial, ask: Callable[[Trial], Awaitable[Turn]]) -> list[Turn]:
-    """Send the conversation again with its question left out. If that is no shorter, the server had dropped it.
-
-    The question is the earliest message, so it goes first. The probe comes back too, as it was paid for.
-    """
-    if turn.stop == "error":
-        return [turn]
-    try:
-        probe = await ask(trial.model_copy(update={"prompt": "."}))
-    except (PassingFault, TrialFault, InputError) as fault:  # raising would lose the turn
-        return [as_error(turn, f"could not check that the server kept the question: {fault}")]
-    kept = 0 < probe.usage.prompt < turn.usage.prompt
-    spent = as_error(probe, "this call only counted the prompt's tokens")
-    return [spent, turn if kept else as_error(turn, QUESTION_DROPPED)]
+def _characters(trial: Trial, earlier: Sequence[Turn]) -> int:
+    return len(trial.system) + len(trial.prompt) + sum(map(_result_characters, earlier))
 
 
 def _result_characters(turn: Turn) -> int:

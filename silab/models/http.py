@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from silab.base.errors import InputError
 from silab.base.settings import without_keys
-from silab.journal.records import Turn
+from silab.journal.records import Sampling, Turn
 from silab.models.base import PassingFault, TrialFault
 from silab.models.waits import retry_after
 
@@ -46,14 +46,17 @@ def require_plain_address(address: str, key_variable: str) -> None:
         )
 
 
-def cut_off_reason(max_tokens: int, *, answered: bool) -> str:
-    cause = "the reply was cut off at" if answered else "thinking used up all"
-    return f"{cause} {max_tokens:,} tokens before an answer; raise --max-tokens, or lower --effort"
+def out_of_room(turn: Turn, sampling: Sampling) -> Turn:
+    """The turn, as one that reached its limit. A limit above the run's shows in the count of its tokens."""
+    limit = max(sampling.max_tokens, turn.usage.output)
+    cause = "the reply was cut off at" if turn.text else "thinking used up all"
+    reason = f"{cause} {limit:,} tokens before an answer; raise --max-tokens, or lower --effort"
+    return turn.model_copy(update={"out_of_room": True, "reason": reason})
 
 
 def as_error(turn: Turn, reason: str) -> Turn:
     """The turn, paid for but not to be used."""
-    return turn.model_copy(update={"stop": "error", "reason": reason, "tool_calls": ()})
+    return turn.model_copy(update={"stop": "error", "reason": reason, "tool_calls": (), "out_of_room": False})
 
 
 def http_fault(

@@ -57,7 +57,8 @@ class Batches:
             turns = state.conversation(trial)
             tools = state.tools_for(trial.grant, turns)
             await state.run_tools(trial, turns, tools)
-            amount = state.budget.most(trial, turns, batch=True)
+            call = state.with_room(trial)
+            amount = state.budget.most(call, turns, batch=True)
             if not state.budget.fits(amount):
                 if not sent and not requests:
                     raise state.budget.exhausted(amount)
@@ -67,7 +68,7 @@ class Batches:
                 )
                 break
             state.budget.held += amount
-            requests[trial.id] = (self._model.request(trial, turns, tools), amount)
+            requests[trial.id] = (self._model.request(call, turns, tools), amount)
             size += len(requests[trial.id][0])
             if len(requests) >= MOST_REQUESTS or size >= MOST_BYTES:
                 if not await self._send(requests, others_queued=sent):
@@ -198,7 +199,7 @@ class Batches:
                 self._pause = max(self._pause, wait_after(fault, tries.count))
                 return
         self._given_up.add(trial_id)
-        self._state.fail(self._state.journal.trial(trial_id), str(fault))
+        self._state.fail(self._state.journal.trial(trial_id), str(fault), rejected=isinstance(fault, TrialFault))
 
     async def _patiently(self, call: Callable[[], Awaitable[Returned]]) -> Returned:
         tries = 0

@@ -51,10 +51,10 @@ class Budget:
         texts = (trial.system, trial.prompt, trial.answer.model_dump_json(), *results)
         prompt = sum(len(text.encode()) for text in texts) + sum(turn.usage.output for turn in turns)
         prompt += PROVIDER_TOKENS + (TOOL_TOKENS if trial.grant else 0) + PICTURE_TOKENS * len(trial.pictures)
-        if not self._owns_loop:
-            return self._price.most(prompt, self._max_tokens, batch=batch)
-        growth = self._max_tokens + (FETCHED_TOKENS if trial.grant else 0)
-        return sum(self._price.most(prompt + turn * growth, self._max_tokens) for turn in range(MOST_TURNS))
+        room = trial.max_tokens or self._max_tokens
+        if not self._owns_loop or not trial.grant:
+            return self._price.most(prompt, room, batch=batch)
+        return sum(self._price.most(prompt + turn * (room + FETCHED_TOKENS), room) for turn in range(MOST_TURNS))
 
     def fits(self, amount: float) -> bool:
         return self.cap is None or self.spent + self.held + amount <= self.cap

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import AbstractAsyncContextManager, nullcontext
 
 from silab.base.errors import InputError, Unfinished
 from silab.journal.records import Outcome, Trial, Turn
@@ -92,7 +93,7 @@ class Live:
         while not state.halt.cause:
             await state.run_tools(trial, turns, tools)
             try:
-                if await self._call(trial, turns, tools):
+                if await self._call(state.with_room(trial), turns, tools):
                     return
                 tries = Tries()
             except TrialFault as fault:
@@ -131,13 +132,20 @@ class Live:
             await self._call_ended.wait()
         return not halt.cause
 
+    def _time_limit(self, trial: Trial) -> AbstractAsyncContextManager[None]:
+        capabilities = self._state.model.capabilities
+        if capabilities.free or capabilities.owns_loop:  # the first has no server, and the second times its own calls
+            return nullcontext()
+        return self._pace.awaiting_reply(trial.max_tokens or 0)
+
     async def _pay(self, trial: Trial, turns: list[Turn], tools: Tools, amount: float) -> Outcome | None:
         state = self._state
         hold = state.budget.hold(trial, amount)
         self._calls_in_flight += 1
         self._last_activity = time.monotonic()
         try:
-            new = await state.model.advance(trial.as_sent(), turns, tools)
+            async with self._time_limit(trial):
+                new = await state.model.advance(trial.as_sent(), turns, tools)
         except (PassingFault, TrialFault, InputError) as fault:
             if hold is not None and not getattr(fault, "maybe_billed", False):
                 state.budget.held -= amount

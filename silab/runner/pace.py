@@ -1,8 +1,10 @@
-"""How many calls are in flight, and how long to wait after a fault."""
+"""How many calls are in flight, and how long to wait for a reply or after a fault."""
 
 import asyncio
 import random
 from collections import deque
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from silab.models.base import PassingFault
@@ -12,6 +14,8 @@ FIRST_WAIT = 0.25
 LONGEST_WAIT = 15.0
 CUT_TO = 0.75
 RISE_A_ROUND = 2
+LEAST_PATIENCE = 600.0  # seconds
+SLOWEST_TOKENS_A_SECOND = 8
 
 
 def wait_after(fault: PassingFault, tries: int) -> float:
@@ -42,6 +46,31 @@ class Pace:
         self._busy = 0
         self._cuts = 0
         self._waiting: deque[asyncio.Future[None]] = deque()
+        self._last_reply = 0.0  # by the loop's clock
+
+    @asynccontextmanager
+    async def awaiting_reply(self, max_tokens: int) -> AsyncIterator[None]:
+        """Gives a call up only once no call has had a reply for long, since a server may take them one at a time."""
+        loop = asyncio.get_running_loop()
+        patience = max(LEAST_PATIENCE, max_tokens / SLOWEST_TOKENS_A_SECOND)
+        alarm: asyncio.TimerHandle
+
+        def look() -> None:
+            nonlocal alarm
+            if (due := self._last_reply + patience) > loop.time():
+                alarm = loop.call_at(due, look)
+            else:
+                deadline.reschedule(loop.time())
+
+        alarm = loop.call_later(patience, look)
+        try:
+            async with asyncio.timeout(None) as deadline:
+                yield
+        except TimeoutError:
+            raise PassingFault(f"no reply came for {patience / 60:.0f} minutes", maybe_billed=True) from None
+        finally:
+            alarm.cancel()
+        self._last_reply = loop.time()
 
     async def enter(self) -> int:
         """Wait for a place. The ticket goes back to `leave`."""

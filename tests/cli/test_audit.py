@@ -224,7 +224,6 @@ def test_model_text_stays_text_in_the_spreadsheet_and_terminal(silab, claude):
         (["--elicit", "logprobs"], "cannot do --elicit logprobs"),
         (["--effort", "huge"], "Valid: low"),
         (["--max-tokens", 0], "max_tokens"),
-        (["--max-tokens", 32000], "at most 21,000"),
         (["--strategy", "full"], "full_framework"),
         (["--protocols", "dictator"], "dictator_game"),
         (["--n", 1], "at least 2"),

@@ -267,6 +267,4 @@ def test_a_question_dropped_behind_anthropics_api_is_never_scored(provider, sila
     counted = {"input_tokens": 900, "cache_creation_input_tokens": 0, "cache_read_input_tokens": 0}
     provider.server.script = lambda request: subject(request) | ({"usage": counted} if request.turn else {})
     silab(*AUDIT, *provider.flags, "--strategy", "full_framework")
-    assert [(row["status"], "dropped the question" in row["reason"]) for row in Run("run").rows()] == [
-        ("error", True)
-    ] * 2
+    assert [(row["status"], "cut the prompt" in row["reason"]) for row in Run("run").rows()] == [("error", True)] * 2

@@ -50,6 +50,7 @@ async def test_the_unpacked_bundle_runs_an_audit(tmp_path, claude):
     run("mcpb", "unpack", bundle, folder)
     run("mcpb", "validate", folder / "manifest.json")
     assert 'requires-python = ">=3.11,<3.15"' in (folder / "pyproject.toml").read_text()
+    assert json.loads((folder / "manifest.json").read_text())["compatibility"]["runtimes"] == {"python": ">=3.11 <3.15"}
 
     def server(**settings):
         config = json.loads(run("node", CLIENTS / "bundle.js", folder, json.dumps(settings)))

@@ -9,15 +9,14 @@ from pydantic import BaseModel, ValidationError
 from silab.base.errors import InputError, unknown
 from silab.journal.records import Sampling, Stop, ToolCall, Trial, Turn, Usage
 from silab.models.base import PassingFault, ToolSpec
-from silab.models.http import cut_off_reason
+from silab.models.http import out_of_room
+from silab.models.pictures import fitted
 from silab.prompts.schemas import reply_schema
 
 if TYPE_CHECKING:
     from anthropic.types import CacheControlEphemeralParam, MessageParam, ToolResultBlockParam
 
 EFFORTS = ("low", "medium", "high", "xhigh", "max")
-# Above this a reply may take over ten minutes, which the SDK allows only when streaming.
-MOST_MAX_TOKENS = 21_000
 
 _CACHE: "CacheControlEphemeralParam" = {"type": "ephemeral"}
 _TAKES_TEMPERATURE = re.compile(r"claude-(3|[a-z]+-4(-[0-6])?(-\d{8})?$)")
@@ -26,8 +25,6 @@ _TAKES_TEMPERATURE = re.compile(r"claude-(3|[a-z]+-4(-[0-6])?(-\d{8})?$)")
 def settings_sent(sampling: Sampling) -> dict[str, object]:
     """The fixed part of every request, after refusing what the model would."""
     sent: dict[str, object] = {"model": sampling.model_id, "max_tokens": sampling.max_tokens}
-    if sampling.max_tokens > MOST_MAX_TOKENS:
-        raise InputError(f"--max-tokens can be at most {MOST_MAX_TOKENS:,} for {sampling.model}.")
     if sampling.temperature is not None:
         if sampling.model_id.startswith("claude") and not _TAKES_TEMPERATURE.match(sampling.model_id):
             raise InputError(f"{sampling.model} takes no temperature. Leave out --temperature.")
@@ -62,6 +59,7 @@ def build_request(
         resent[-1][-1]["cache_control"] = _CACHE
     request = {
         **sent,
+        "max_tokens": trial.max_tokens or sampling.max_tokens,
         "system": [{"type": "text", "text": trial.system, **({"cache_control": _CACHE} if cache else {})}],
         "messages": messages,
         "output_config": output_config(sampling, trial),
@@ -77,7 +75,7 @@ def _pages(trial: Trial, cache: bool) -> list[Any]:
     for text, picture in trial.parts():
         blocks.append({"type": "text", "text": text})
         if picture:
-            media_type, _, data = picture.removeprefix("data:").partition(";base64,")
+            media_type, _, data = fitted(picture).removeprefix("data:").partition(";base64,")
             blocks.append({"type": "image", "source": {"type": "base64", "media_type": media_type, "data": data}})
     blocks[-1] |= {"cache_control": _CACHE} if cache else {}
     return blocks
@@ -118,9 +116,9 @@ def read_reply(reply: bytes | Mapping[str, object], sampling: Sampling, batch_id
         )
     except (ValidationError, KeyError, TypeError) as error:
         raise PassingFault("the reply was not a well-formed message", maybe_billed=True) from error
-    stop, reason = _stop(message.stop_reason, sampling, answered=bool(text), called=bool(calls))
+    stop, reason = _stop(message.stop_reason, called=bool(calls))
     used = message.usage
-    return Turn(
+    turn = Turn(
         stop=stop,
         reason=reason,
         text=text,
@@ -135,9 +133,10 @@ def read_reply(reply: bytes | Mapping[str, object], sampling: Sampling, batch_id
         model=message.model,
         batch_id=batch_id,
     )
+    return out_of_room(turn, sampling) if message.stop_reason == "max_tokens" else turn
 
 
-def _stop(stop_reason: str, sampling: Sampling, *, answered: bool, called: bool) -> tuple[Stop, str | None]:
+def _stop(stop_reason: str, *, called: bool) -> tuple[Stop, str | None]:
     match stop_reason:
         case "end_turn" | "stop_sequence":
             return "answer", None
@@ -148,7 +147,7 @@ def _stop(stop_reason: str, sampling: Sampling, *, answered: bool, called: bool)
         case "refusal":
             return "refusal", "the provider marked the reply as a refusal"
         case "max_tokens":
-            return "cut_off", cut_off_reason(sampling.max_tokens, answered=answered)
+            return "cut_off", None
         case "model_context_window_exceeded":
             return "cut_off", "the conversation filled the model's context window"
         case "schema_enforcement_failed":

@@ -12,8 +12,10 @@ from silab.base.errors import InputError
 from silab.base.settings import setting
 from silab.journal.records import Sampling, Trial, Turn
 from silab.models.anthropic.messages import build_request, read_reply, settings_sent
+from silab.models.anthropic.stream import message_of
 from silab.models.base import BatchGone, Capabilities, PassingFault, Tools
-from silab.models.cuts import PROBE_TOKENS, grew_too_little, unless_cut, with_question_checked
+from silab.models.connections import kept_alive, no_read_timeout
+from silab.models.cuts import Cuts
 from silab.models.http import WORKSPACE_VARIABLE, Filtered, connection_fault, http_fault, require_plain_address
 
 if TYPE_CHECKING:
@@ -25,6 +27,7 @@ DEFAULT_ADDRESS = "https://api.anthropic.com"
 CACHE_TRIAL_TOKENS = 500_000
 LEAST_READS_A_WRITE = 0.25 / 0.9
 MOST_UNREAD_PAGES = 600
+MOST_UNSTREAMED_TOKENS = 4096  # a longer reply may take minutes, and gateways give up on a silent call
 
 _STATUS_OF_ERROR = {
     "invalid_request_error": 400,
@@ -33,6 +36,7 @@ _STATUS_OF_ERROR = {
     "permission_error": 403,
     "not_found_error": 404,
     "rate_limit_error": 429,
+    "overloaded_error": 529,
 }
 
 
@@ -46,7 +50,7 @@ def workspace_header() -> dict[str, str]:
 
 class AnthropicModel:
     capabilities: ClassVar[Capabilities] = Capabilities(
-        ("sample", "distribution", "forecast"), max_tokens=4096, concurrency=16, sees=True
+        ("sample", "distribution", "forecast"), max_tokens=4096, concurrency=16, sees=True, stretches=True
     )
     _client: "AsyncAnthropic"
 
@@ -55,6 +59,7 @@ class AnthropicModel:
         self._base_url = base_url or DEFAULT_ADDRESS
         self._key = setting(KEY_VARIABLE) or setting("ANTHROPIC_AUTH_TOKEN") or ""
         self._cache_read = self._cache_written = self._writes_since_a_read = 0
+        self._cuts = Cuts()
         self.sent = settings_sent(sampling)
 
     @asynccontextmanager
@@ -71,7 +76,7 @@ class AnthropicModel:
             api_key=self._key,
             base_url=self._base_url,
             default_headers=workspace_header(),
-            http_client=anthropic.DefaultAioHttpClient(),
+            http_client=kept_alive(anthropic.DefaultAioHttpClient()),
             max_retries=0,
             open_telemetry=False,
         ) as self._client:
@@ -80,27 +85,51 @@ class AnthropicModel:
             yield
 
     def request(self, trial: Trial, turns: Sequence[Turn], tools: Tools) -> bytes:
+        return to_json(self._request(trial, turns, tools))
+
+    def _request(self, trial: Trial, turns: Sequence[Turn], tools: Tools) -> dict[str, object]:
         # An entry lasts five minutes, and a batch reads it only by luck. Where writes go unread, stop paying for them.
         pays = self._cache_written < CACHE_TRIAL_TOKENS or self._cache_read > self._cache_written * LEAST_READS_A_WRITE
         if trial.pieces:  # a whole cohort writes its first pages before any is read
             pays = self._writes_since_a_read < MOST_UNREAD_PAGES
-        return to_json(build_request(self.sent, self._sampling, trial, turns, tools.specs, cache=trial.cache and pays))
+        return build_request(self.sent, self._sampling, trial, turns, tools.specs, cache=trial.cache and pays)
 
     async def advance(self, trial: Trial, turns: Sequence[Turn], tools: Tools) -> list[Turn]:
-        async def probe(blank: Trial) -> Turn:
-            brief = self.sent | {"max_tokens": PROBE_TOKENS}
-            request = build_request(brief, self._sampling, blank, turns, tools.specs, cache=False)
-            return self._turn(await self._post(self._messages_url, to_json(request)))
+        async def ask(asked: Trial) -> Turn:
+            request = self._request(asked, turns, tools)
+            if (asked.max_tokens or self._sampling.max_tokens) > MOST_UNSTREAMED_TOKENS:
+                request["stream"] = True
+            return self._turn(await self._message(request))
 
         try:
-            turn = self._turn(await self._post(self._messages_url, self.request(trial, turns, tools)))
+            turn = await ask(trial)
         except Filtered as filtered:
             return [filtered.turn]
         # Anthropic rejects a prompt that is too long. Other servers that speak its API may cut it instead.
         if self._sampling.model_id.startswith("claude"):
             return [turn]
-        turn = unless_cut(turn, trial, turns)
-        return await with_question_checked(turn, trial, probe) if grew_too_little([*turns, turn]) else [turn]
+        return await self._cuts.checked(turn, trial, turns, ask)
+
+    async def _message(self, request: Mapping[str, object]) -> bytes | Mapping[str, object]:
+        import httpx2
+
+        with self._faults():
+            response = await self._client.post(
+                self._messages_url,
+                content=to_json(request),
+                cast_to=httpx2.Response,
+                options={"timeout": no_read_timeout()},
+            )
+            if not response.headers.get("content-type", "").startswith("text/event-stream"):
+                return response.content
+            events = [json.loads(event.data) for event in httpx2.EventSource(response) if event.data]
+            for event in events:
+                if event["type"] == "error":
+                    fault = self._fault_within(event["error"])
+                    if isinstance(fault, PassingFault):
+                        fault.maybe_billed = events[0]["type"] == "message_start"
+                    raise fault
+            return message_of(events)
 
     def _turn(self, reply: bytes | Mapping[str, object], batch_id: str | None = None) -> Turn:
         turn = read_reply(reply, self._sampling, batch_id)
@@ -111,14 +140,10 @@ class AnthropicModel:
         )
         return turn
 
-    async def _post(self, path: str, body: bytes) -> bytes:
-        with self._faults():
-            return await self._client.post(path, content=body, cast_to=bytes)
-
     async def submit(self, requests: Mapping[str, bytes]) -> str:
         items = b",".join(b'{"custom_id":%b,"params":%b}' % (to_json(id_), body) for id_, body in requests.items())
-        reply = await self._post("/v1/messages/batches", b'{"requests":[%b]}' % items)
         with self._faults():
+            reply = await self._client.post("/v1/messages/batches", content=b'{"requests":[%b]}' % items, cast_to=bytes)
             return str(json.loads(reply)["id"])
 
     async def recent_batches(self, since: float, size: int) -> list[str]:
@@ -150,9 +175,7 @@ class AnthropicModel:
 
     def _batch_result(self, result: dict[str, Any], batch_id: str) -> Turn | Exception:
         if result["type"] == "errored":
-            error = result["error"]["error"]
-            code = f"{error['type']} {(error.get('details') or {}).get('error_code')}"
-            fault = self._fault(_STATUS_OF_ERROR.get(error["type"], 500), error["message"], {}, code)
+            fault = self._fault_within(result["error"]["error"])
             return fault.turn if isinstance(fault, Filtered) else fault
         if result["type"] != "succeeded":
             return PassingFault(f"the batched request was {result['type']}")
@@ -160,6 +183,11 @@ class AnthropicModel:
             return self._turn(result["message"], batch_id)
         except PassingFault as malformed:
             return malformed
+
+    def _fault_within(self, error: Mapping[str, Any]) -> Exception:
+        """For an error in a stream or a batch, which has no status of its own."""
+        code = f"{error['type']} {(error.get('details') or {}).get('error_code')}"
+        return self._fault(_STATUS_OF_ERROR.get(error["type"], 500), error["message"], {}, code)
 
     def _fault(self, status: int, message: str, headers: Mapping[str, str], code: str) -> Exception:
         model = self._sampling.model
@@ -181,5 +209,5 @@ class AnthropicModel:
             raise self._fault(error.status_code, str(message), error.response.headers, code) from None
         except (anthropic.APIConnectionError, httpx2.TransportError, aiohttp.ClientError) as error:
             raise connection_fault(error, self._base_url) from None
-        except (json.JSONDecodeError, UnicodeDecodeError, KeyError, AttributeError):
+        except (json.JSONDecodeError, UnicodeDecodeError, LookupError, AttributeError, TypeError):
             raise PassingFault("the provider's reply was malformed", maybe_billed=True) from None

@@ -17,12 +17,14 @@ from silab.models.anthropic.messages import output_config
 from silab.models.anthropic.model import KEY_VARIABLE, workspace_header
 from silab.models.base import MOST_TURNS, PassingFault, Tools, ToolSpec, TrialFault
 from silab.models.claude_code.transcript import Transcript
-from silab.models.cuts import QUESTION_DROPPED, grew_too_little, unless_cut
+from silab.models.cuts import PROMPT_CUT, grew_too_little, unless_cut
 from silab.models.http import MOST_MESSAGE_CHARACTERS, Filtered, as_error, http_fault
 
 SERVER = "silab"
 # The runner cannot take a trial up halfway, so one with tools retries inside the SDK rather than start again.
 RETRIES_WITH_TOOLS = 3
+# Dollars. After a reply that is cut off, refused or empty, the SDK asks again, unless its budget is spent.
+BUDGET_OF_ONE_CALL = 0.000001
 
 # What a process needs to start and to reach the network.
 _INHERITED = {
@@ -74,7 +76,7 @@ class Agent:
         if not self._sampling.model_id.startswith("claude"):
             turns[-1] = unless_cut(turns[-1], self._trial, turns[:-1])
             if grew_too_little(turns):  # the SDK cannot send a probe, so the doubt counts
-                turns[-1] = as_error(turns[-1], QUESTION_DROPPED)
+                turns[-1] = as_error(turns[-1], PROMPT_CUT)
         return [as_error(turn, turns[-1].reason or "") for turn in turns] if turns[-1].stop == "error" else turns
 
     def _options(self, folder: Path) -> sdk.ClaudeAgentOptions:
@@ -88,6 +90,7 @@ class Agent:
             system_prompt={"type": "file", "path": str(system)},
             effort=cast(sdk.EffortLevel | None, self._sampling.effort),
             max_turns=MOST_TURNS,
+            max_budget_usd=None if specs else BUDGET_OF_ONE_CALL,
             cwd=folder,
             env=self._environment(folder),
             tools=[],
@@ -115,7 +118,7 @@ class Agent:
             "CLAUDE_CODE_ENTRYPOINT": "sdk-py",
             # The SDK's own way to a schema is one more tool, and it drops an effort that it thinks the model lacks.
             "CLAUDE_CODE_EXTRA_BODY": json.dumps({"output_config": output_config(self._sampling, self._trial)}),
-            "CLAUDE_CODE_MAX_OUTPUT_TOKENS": str(self._sampling.max_tokens),
+            "CLAUDE_CODE_MAX_OUTPUT_TOKENS": str(self._trial.max_tokens or self._sampling.max_tokens),
             "CLAUDE_CODE_MAX_RETRIES": str(RETRIES_WITH_TOOLS if self._tools.specs else 0),
         }
 

@@ -16,7 +16,12 @@ from silab.models.base import Capabilities, Tools
 class ClaudeCodeModel:
     # Each trial in flight is a process of over 100 MB.
     capabilities: ClassVar[Capabilities] = Capabilities(
-        ("sample", "distribution", "forecast"), max_tokens=4096, concurrency=4, most_concurrency=64, owns_loop=True
+        ("sample", "distribution", "forecast"),
+        max_tokens=4096,
+        concurrency=4,
+        most_concurrency=64,
+        stretches=True,
+        owns_loop=True,
     )
 
     def __init__(self, sampling: Sampling, base_url: str | None) -> None:

@@ -13,7 +13,8 @@ from silab.base.errors import InputError
 from silab.base.settings import setting
 from silab.journal.records import Sampling, Trial, Turn
 from silab.models.base import Capabilities, PassingFault, Tools, ToolSpec
-from silab.models.cuts import PROBE_TOKENS, QUESTION_DROPPED, grew_too_little, unless_cut, with_question_checked
+from silab.models.connections import kept_alive, no_read_timeout
+from silab.models.cuts import Cuts
 from silab.models.http import Filtered, as_error, connection_fault, require_plain_address
 from silab.models.openai.errors import KEY_VARIABLE, error_fault, fault_within
 from silab.models.openai.logprobs import Token, option_probabilities
@@ -21,9 +22,11 @@ from silab.models.openai.replies import Reply, fits, read_reply
 from silab.models.openai.requests import (
     FEW_TOP_TOKENS,
     answer_format,
+    cache_fields,
     conversation,
     function,
     is_openai,
+    limit_field,
     most_top_tokens,
     settings_sent,
     takes_responses,
@@ -55,7 +58,7 @@ class _Ignored(Exception):
 
 class OpenAIModel:
     capabilities: ClassVar[Capabilities] = Capabilities(
-        ("sample", "distribution", "logprobs", "forecast"), max_tokens=4096, concurrency=16, sees=True
+        ("sample", "distribution", "logprobs", "forecast"), max_tokens=4096, concurrency=16, sees=True, stretches=True
     )
     _client: "AsyncOpenAI"
 
@@ -66,7 +69,7 @@ class OpenAIModel:
         self._key = setting(KEY_VARIABLE) or ("" if is_openai(sampling) else "none")
         self._tools_arrive = is_openai(sampling)
         self._top_tokens = most_top_tokens(sampling)
-        self._drops_questions = False
+        self._cuts = Cuts()
         self._declined_tools: dict[str, int] = {}  # by trial, the prompt's tokens when it held the tools
         self._ignored_in_a_row: list[str] = []
         self.sent = settings_sent(sampling)
@@ -82,7 +85,11 @@ class OpenAIModel:
 
         # The runner retries, so that it can also slow down and count the cost.
         async with openai.AsyncOpenAI(
-            api_key=self._key, base_url=self._base_url, http_client=openai.DefaultAioHttpClient(), max_retries=0
+            api_key=self._key,
+            base_url=self._base_url,
+            http_client=kept_alive(openai.DefaultAioHttpClient()),
+            timeout=no_read_timeout(),
+            max_retries=0,
         ) as self._client:
             yield
 
@@ -95,35 +102,24 @@ class OpenAIModel:
             reply = await self._ask(request)
         except Filtered as filtered:
             return [filtered.turn]
-        *probes, turn = (
-            [reply.turn] if is_openai(self._sampling) else await self._unless_cut(trial, turns, request, reply)
-        )
+
+        async def probe(padded: Trial) -> Turn:
+            return (await self._ask(self._request(padded, turns, tools.specs))).turn
+
+        probes, turn = list[Turn](), reply.turn
+        if not is_openai(self._sampling):
+            self._cuts.suspect |= reply.from_ollama
+            *probes, turn = await self._cuts.checked(turn, trial, turns, probe)
         return [*probes, self._checked(trial, turns, turn, reply.tokens, tools.specs, request)]
 
     def _request(self, trial: Trial, turns: Sequence[Turn], specs: Sequence[ToolSpec]) -> dict[str, object]:
         top_tokens = self._top_tokens if self._sampling.elicit == "logprobs" and isinstance(trial.answer, Choice) else 0
+        settings = self.sent | cache_fields(trial, self._sampling)
+        settings[limit_field(self._sampling)] = trial.max_tokens or self._sampling.max_tokens
         if takes_responses(self._sampling):
-            return self.sent | response_request(trial, turns, specs, self._sampling, top_tokens)
+            return settings | response_request(trial, turns, specs, self._sampling, top_tokens)
         offer = self._offer(trial, turns, specs, answer_format(trial, self._sampling, top_tokens))
-        return {**self.sent, "messages": conversation(trial, turns, self._sampling), **offer}
-
-    async def _unless_cut(
-        self, trial: Trial, turns: Sequence[Turn], request: dict[str, object], reply: Reply
-    ) -> list[Turn]:
-        async def probe(blank: Trial) -> Turn:
-            limit = "max_tokens" if "max_tokens" in request else "max_completion_tokens"
-            messages = conversation(blank, turns, self._sampling)
-            return (await self._ask(request | {"messages": messages, limit: PROBE_TOKENS})).turn
-
-        turn = unless_cut(reply.turn, trial, turns)
-        # The loss of a short question hardly shows in the counts, so a server known to drop it is always probed.
-        self._drops_questions |= reply.from_ollama
-        in_loop = any(earlier.tool_calls for earlier in turns)
-        if not in_loop or not (self._drops_questions or grew_too_little([*turns, turn])):
-            return [turn]
-        checked = await with_question_checked(turn, trial, probe)
-        self._drops_questions |= checked[-1].reason == QUESTION_DROPPED
-        return checked
+        return {**settings, "messages": conversation(trial, turns, self._sampling), **offer}
 
     def _checked(
         self,
@@ -142,7 +138,7 @@ class OpenAIModel:
                 return self._checked_answer(trial, turn, tokens)
             if turn.stop == "cut_off" and not self._tools_arrive:
                 # It may have run on for want of its tools, so a resumed run asks again.
-                return as_error(turn, turn.reason or "")
+                return turn.model_copy(update={"stop": "error"})
             return self._pause(trial, turns, turn, specs) if turn.stop == "answer" else turn
         except _Ignored as ignored:
             self._ignored_in_a_row.append(str(ignored))

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field, NonNegativeInt, ValidationError
 
 from silab.journal.records import Sampling, Stop, ToolCall, Turn, Usage
 from silab.models.base import PassingFault
-from silab.models.http import cut_off_reason
+from silab.models.http import out_of_room
 from silab.models.openai.logprobs import Token
 from silab.prompts.schemas import JsonSchema
 
@@ -43,6 +43,12 @@ class _Message(BaseModel, extra="allow"):
         if isinstance(self.content, list):
             return "".join(part.text or "" for part in self.content if part.type == "text")
         return self.content or ""
+
+    @property
+    def misplaced_answer(self) -> str:
+        """LM Studio holds a thinking model's thoughts to the schema, and so the answer arrives as those."""
+        thoughts = ((self.model_extra or {}).get(name) for name in ("reasoning_content", "reasoning"))
+        return next((text for text in thoughts if isinstance(text, str) and json_object(text)), "")
 
 
 class _Logprobs(BaseModel):
@@ -87,30 +93,35 @@ def read_reply(reply: bytes, sampling: Sampling) -> Reply:
         raise PassingFault("the reply was not a well-formed chat completion", maybe_billed=True) from error
     choice = completion.choices[0]
     message = choice.message
-    stop, reason = _stop(choice, sampling)
+    stop, reason = _stop(choice)
     calls = [
         ToolCall(id=call.id, name=call.function.name, arguments=call.function.read_arguments)
         for call in message.tool_calls or ()
     ]
+    text = message.refusal or message.said
+    if stop == "answer" and not text.strip():
+        text = message.misplaced_answer
     turn = Turn(
         stop=stop,
         reason=reason,
-        text=message.refusal or message.said,
+        text=text,
         raw=message.model_dump(exclude_none=True),
         tool_calls=tuple(calls) if stop == "tools" else (),
         usage=_usage(completion.usage or _Usage()),
         model=completion.model,
     )
+    if stop == "cut_off":
+        turn = out_of_room(turn, sampling)
     tokens = (choice.logprobs.content if choice.logprobs else None) or []
     return Reply(turn, tokens, from_ollama=completion.system_fingerprint == "fp_ollama")
 
 
-def _stop(choice: _Choice, sampling: Sampling) -> tuple[Stop, str | None]:
+def _stop(choice: _Choice) -> tuple[Stop, str | None]:
     finish = choice.finish_reason
     if choice.message.refusal or finish.startswith("content_filter"):
         return "refusal", "the provider marked the reply as a refusal"
     if finish == "length":
-        return "cut_off", cut_off_reason(sampling.max_tokens, answered=bool(choice.message.said))
+        return "cut_off", None
     if choice.message.tool_calls and finish in ("tool_calls", "stop"):
         return "tools", None
     if finish == "stop":

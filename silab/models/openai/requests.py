@@ -6,8 +6,10 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from silab.base.errors import InputError, unknown
+from silab.base.seeds import digest
 from silab.journal.records import Sampling, Trial, Turn
 from silab.models.base import ToolSpec
+from silab.models.pictures import fitted
 from silab.prompts.schemas import reply_schema
 
 if TYPE_CHECKING:
@@ -20,6 +22,11 @@ FEW_TOP_TOKENS = 5  # the most that Azure gives, and GPT-5 and later
 
 _OPENAI_MODEL = re.compile(r"gpt-\d|o\d|chatgpt-")
 _LOGPROBS_NEED_NO_REASONING = re.compile(r"gpt-(5\.\d|[6-9])(?!.*chat)")
+_TAKES_BREAKPOINTS = re.compile(r"(.*/)?gpt-(5\.([6-9]|\d\d)|[6-9])")
+# By the names that gateways give them too. Claude rejects the two samplers together, or either one.
+_CLAUDE = re.compile(r"(.*[/.])?claude", re.IGNORECASE)
+_IGNORES_SAMPLERS = re.compile(r"(.*/)?gemini-(3\.5-flash-lite|3\.[6-9]|[4-9])", re.IGNORECASE)
+_BREAKPOINT = {"prompt_cache_breakpoint": {"mode": "explicit"}}
 _THOUGHTS = ("reasoning", "reasoning_content", "reasoning_details", "extra_content")
 # Google's stand-in for a signature that is not to hand.
 _UNSIGNED = {"extra_content": {"google": {"thought_signature": "skip_thought_signature_validator"}}}
@@ -35,6 +42,22 @@ def is_openai(sampling: Sampling) -> bool:
     return takes_responses(sampling) or str(sampling.host).endswith(".openai.azure.com")
 
 
+def takes_breakpoints(sampling: Sampling) -> bool:
+    """GPT-5.6 and later find a cached start only where the request marks its end, and charge for writing one."""
+    return bool(_TAKES_BREAKPOINTS.match(sampling.model_id))
+
+
+def ignores_temperature(sampling: Sampling) -> bool:
+    return bool(_IGNORES_SAMPLERS.match(sampling.model_id))
+
+
+def limit_field(sampling: Sampling) -> str:
+    """The name under which this server takes the limit on a reply. Ollama ignores max_completion_tokens."""
+    if takes_responses(sampling):
+        return "max_output_tokens"
+    return "max_completion_tokens" if is_openai(sampling) or _OPENAI_MODEL.match(sampling.model_id) else "max_tokens"
+
+
 def most_top_tokens(sampling: Sampling) -> int:
     on_azure = is_openai(sampling) and not takes_responses(sampling)
     return FEW_TOP_TOKENS if on_azure or re.match(r"gpt-[5-9]", sampling.model_id) else TOP_TOKENS
@@ -42,15 +65,11 @@ def most_top_tokens(sampling: Sampling) -> int:
 
 def settings_sent(sampling: Sampling) -> dict[str, object]:
     """The fixed part of every request, after refusing what the model would."""
-    sent: dict[str, object] = {"model": sampling.model_id}
+    sent: dict[str, object] = {"model": sampling.model_id, limit_field(sampling): sampling.max_tokens}
     if takes_responses(sampling):
-        # OpenAI would otherwise keep each subject's persona and answer.
-        sent |= {"max_output_tokens": sampling.max_tokens, "store": False}
-    elif is_openai(sampling) or _OPENAI_MODEL.match(sampling.model_id):
-        sent["max_completion_tokens"] = sampling.max_tokens
-    else:
-        # Ollama ignores max_completion_tokens, and llama.cpp would sample at 0.8 from the top 95%.
-        sent |= {"max_tokens": sampling.max_tokens, "temperature": 1.0, "top_p": 1.0}
+        sent["store"] = False  # OpenAI would otherwise keep each subject's persona and answer
+    if "max_tokens" in sent and not _CLAUDE.match(sampling.model_id) and not ignores_temperature(sampling):
+        sent |= {"temperature": 1.0, "top_p": 1.0}  # llama.cpp would sample at 0.8 from the top 95%
     if sampling.temperature is not None:
         if sampling.elicit == "logprobs":
             raise InputError(
@@ -68,24 +87,46 @@ def settings_sent(sampling: Sampling) -> dict[str, object]:
     return sent
 
 
-def opening(trial: Trial, *, responses: bool = False) -> list[Mapping[str, object]]:
-    system = [{"role": "system", "content": trial.system}] if trial.system else []
-    return [*system, {"role": "user", "content": _with_pictures(trial, responses) if trial.pictures else trial.prompt}]
+def cache_fields(trial: Trial, sampling: Sampling) -> dict[str, object]:
+    """OpenAI's own breakpoint, at the end of a request, is paid for and read again only in a tool loop."""
+    if not takes_breakpoints(sampling):
+        return {}
+    fields: dict[str, object] = {"prompt_cache_options": {"mode": "implicit" if trial.grant else "explicit"}}
+    if trial.cache:  # calls with one key go to one machine
+        fields["prompt_cache_key"] = digest(trial.system, trial.labels.get("subject_id") if trial.pieces else None)
+    return fields
 
 
-def _with_pictures(trial: Trial, responses: bool) -> list[Mapping[str, object]]:
-    parts: list[Mapping[str, object]] = []
+def opening(trial: Trial, *, responses: bool = False, breakpoints: bool = False) -> list[Mapping[str, object]]:
+    marked = breakpoints and trial.cache
+    system: object = [_text(trial.system, responses) | _BREAKPOINT] if marked else trial.system
+    user: object = trial.prompt
+    if marked and trial.pieces:
+        # Earlier pages keep their marks, since an entry is found only at a breakpoint of this request.
+        user = [part | _BREAKPOINT for part in _parts(trial, responses)]
+    elif trial.pictures:
+        user = _parts(trial, responses)
+    messages: list[Mapping[str, object]] = [{"role": "system", "content": system}] if trial.system else []
+    return [*messages, {"role": "user", "content": user}]
+
+
+def _text(text: str, responses: bool) -> dict[str, object]:
+    return {"type": "input_text" if responses else "text", "text": text}
+
+
+def _parts(trial: Trial, responses: bool) -> list[dict[str, object]]:
+    parts = []
     for text, picture in trial.parts():
-        parts.append({"type": "input_text" if responses else "text", "text": text})
+        parts.append(_text(text, responses))
         if picture and responses:
-            parts.append({"type": "input_image", "image_url": picture, "detail": "auto"})
+            parts.append({"type": "input_image", "image_url": fitted(picture), "detail": "auto"})
         elif picture:
-            parts.append({"type": "image_url", "image_url": {"url": picture}})
+            parts.append({"type": "image_url", "image_url": {"url": fitted(picture)}})
     return parts
 
 
 def conversation(trial: Trial, turns: Sequence[Turn], sampling: Sampling) -> list[Mapping[str, object]]:
-    messages = opening(trial)
+    messages = opening(trial, breakpoints=takes_breakpoints(sampling))
     for turn in turns:
         if turn.tool_calls:
             messages.append(_as_it_came(turn, sampling))

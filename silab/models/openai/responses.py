@@ -9,10 +9,10 @@ from pydantic import BaseModel, NonNegativeInt, ValidationError
 
 from silab.journal.records import Sampling, Stop, ToolCall, Trial, Turn
 from silab.models.base import PassingFault, ToolSpec
-from silab.models.http import cut_off_reason
+from silab.models.http import out_of_room
 from silab.models.openai.logprobs import Token
 from silab.models.openai.replies import CacheTokens, Reply, json_object, split_usage
-from silab.models.openai.requests import function, opening, strict_schema
+from silab.models.openai.requests import function, opening, strict_schema, takes_breakpoints
 
 if TYPE_CHECKING:
     from openai.types.responses import ResponseFunctionToolCallParam
@@ -25,7 +25,7 @@ def response_request(
     trial: Trial, turns: Sequence[Turn], tools: Sequence[ToolSpec], sampling: Sampling, top_tokens: int
 ) -> dict[str, object]:
     """All of the request but the fixed settings."""
-    items = opening(trial, responses=True)
+    items = opening(trial, responses=True, breakpoints=takes_breakpoints(sampling))
     for turn in turns:
         if turn.tool_calls:
             # Sent back as they came, with their encrypted reasoning. A stored turn may be a chat completion's.
@@ -97,7 +97,7 @@ def read_response(reply: bytes, sampling: Sampling) -> Reply:
         for item in response.output
         if item.type == "function_call"
     )
-    stop, reason = _stop(response, parts, sampling, called=bool(calls))
+    stop, reason = _stop(response, parts, called=bool(calls))
     used = response.usage or _Usage()
     without_logprobs = {"content": {"__all__": {"logprobs"}}}
     turn = Turn(
@@ -109,15 +109,17 @@ def read_response(reply: bytes, sampling: Sampling) -> Reply:
         usage=split_usage(used.input_tokens, used.input_tokens_details, used.output_tokens),
         model=response.model,
     )
+    if stop == "cut_off":
+        turn = out_of_room(turn, sampling)
     return Reply(turn, [token for part in parts for token in part.logprobs or ()])
 
 
-def _stop(response: _Response, parts: Sequence[_Part], sampling: Sampling, *, called: bool) -> tuple[Stop, str | None]:
+def _stop(response: _Response, parts: Sequence[_Part], *, called: bool) -> tuple[Stop, str | None]:
     ending = (response.incomplete_details and response.incomplete_details.reason) or response.status
     if ending == "content_filter" or any(part.refusal for part in parts):
         return "refusal", "the provider marked the reply as a refusal"
     if ending == "max_output_tokens":
-        return "cut_off", cut_off_reason(sampling.max_tokens, answered=any(part.text for part in parts))
+        return "cut_off", None
     if ending == "completed":
         return "tools" if called else "answer", None
     return "error", f"the reply stopped for a reason that silab cannot use: {ending[:40]}"

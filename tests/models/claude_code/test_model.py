@@ -97,8 +97,28 @@ def test_a_passing_fault_between_tools_buys_nothing_twice(audit, claude):
 @pytest.mark.parametrize(("stop", "status"), [("max_tokens", "invalid"), ("refusal", "refused")])
 def test_the_sdks_second_try_is_paid_for_and_not_scored(audit, claude, stop, status):
     claude.script = lambda request: subject(request) if request.turn else say("Well", stop)
-    audit()
+    audit(*TOOLS, "--max-tokens", 500)
     assert column("status") == [status] * 2
+    assert_tokens_match(claude)
+
+
+@pytest.mark.slow
+def test_a_trial_without_tools_is_one_call_and_the_cap_holds_no_more(audit, claude):
+    claude.script = lambda request: say("Well", "max_tokens")
+    # Each call costs $1, so the cap has no room for a third, or for the SDK's own second try.
+    audit("--max-tokens", 1000, "--price", 0, 1000, "--max-cost", 2.5)
+    assert (column("status"), claude.billed.total(), Run("run").manifest.cost) == (["invalid"] * 2, 2, 2)
+
+
+@pytest.mark.slow
+def test_a_subject_that_is_cut_off_after_its_tools_begins_again_with_more_room(audit, claude):
+    def script(request):
+        cramped = request.turn >= 2 and request.body["max_tokens"] == 4096
+        return say("Well", "max_tokens") if cramped else subject(request)
+
+    claude.script = script
+    assert audit(*TOOLS).code == 0
+    assert (column("status"), all(column("modules"))) == (["ok"] * 2, True)
     assert_tokens_match(claude)
 
 
@@ -121,5 +141,5 @@ def test_a_built_in_tool_is_not_run(audit, claude, tmp_path):
         return answer(options[0]) if request.turn else use("Bash", command=f"touch {tmp_path / 'ran'}")
 
     claude.script = script
-    assert audit().code == 0
+    assert audit(*TOOLS).code == 0
     assert not (tmp_path / "ran").exists()

@@ -12,17 +12,20 @@ from hypothesis import strategies as st
 from silab import InputError, Run
 from silab.journal.records import Usage
 from silab.models.base import PassingFault, TrialFault
+from silab.models.cuts import PADDING
 from silab.models.http import Filtered
 from silab.models.openai.errors import error_fault, fault_within
 from silab.models.openai.replies import read_reply
 from silab.models.openai.responses import read_response
 from tests.models.openai.test_model import AUDIT, TOOLS, column, completion, sampling
+from tests.qsf import block, passage, question, saved
 from tests.runner.test_faults import failing
 from tests.scripted import Fault, answer, subject
 from tests.scripted_openai import (
     KEY,
     Body,
     ScriptedGemini,
+    ScriptedLMStudio,
     ScriptedOllama,
     ScriptedOpenAI,
     ScriptedResponses,
@@ -315,10 +318,113 @@ def test_a_server_that_leaves_out_unusable_tools_is_not_taken_for_one_that_cuts(
 
 def test_a_probe_that_fails_loses_no_paid_call(silab, serve):
     def script(request):
-        if request.prompt == ".":
+        if request.prompt.endswith(PADDING):
             raise Fault(500)
         return subject(request)
 
     (server := serve(ScriptedOllama)).script = script
     silab(*AUDIT, *server.flags, *TOOLS)
     assert (column("status"), Run("run").manifest.calls) == (["error"] * 4, 8)
+
+
+def paged(pages, words=200):
+    """A pilot of one subject a page at a time, each page with so many words."""
+    story = "The bus was late. " * (words // 4)
+    saved(*(block(f"page{at}", passage(f"story{at}", story), question(f"q{at}")) for at in range(pages)))
+    return ["pilot", "s.qsf", "--n", 1, "--out", "run", "--yes"]
+
+
+@pytest.mark.parametrize("kind", [ScriptedResponses, ScriptedOpenAI])
+def test_a_paged_pilot_on_gpt_5_6_reads_its_earlier_pages_from_the_cache(silab, serve, kind):
+    server = serve(kind)
+    command = [*paged(15), "--model", "gpt-5.6", *(["--base-url", server.url] if kind is ScriptedOpenAI else [])]
+    least, _ = json.loads(silab(*command, "--dry-run", "--json").out)["cost"]
+    assert silab(*command).code == 0
+    manifest = Run("run").manifest
+    assert manifest.tokens.cache_read >= 0.8 * manifest.tokens.prompt
+    assert manifest.cost == pytest.approx(least, rel=0.25)
+
+
+@pytest.mark.parametrize("cached", [False, True])
+def test_gpt_5_6_is_paid_to_cache_a_persona_only_if_it_is_read_again(silab, serve, cached):
+    server = serve(ScriptedResponses)
+    flags = ["--protocols", *["dictator_game", "public_goods"][: 1 + cached], "--n", 2, "--concurrency", 1]
+    assert silab("audit", *flags, "--strategy", "baseline_static", "--out", "run", "--model", "gpt-5.6").code == 0
+    tokens = Run("run").manifest.tokens
+    assert tokens.cache_read == tokens.cache_write
+    assert bool(tokens.cache_read) == cached
+    assert len(server.bodies) == 2 + 2 * cached
+
+
+def test_an_earlier_gpt_gets_no_breakpoints(silab, serve):
+    serve(ScriptedResponses)
+    assert silab(*paged(2), "--model", "gpt-5.5").code == 0
+
+
+@pytest.mark.parametrize(
+    ("model", "flags", "samplers"),
+    [
+        ("claude-haiku-4-5", [], {}),
+        ("us.anthropic.claude-sonnet-4-6", ["--temperature", 0.5], {"temperature": 0.5}),
+        ("google/gemini-3.6-flash", [], {}),
+        ("gemini-2.5-flash", [], {"temperature": 1, "top_p": 1}),
+    ],
+)
+def test_a_gateway_gets_only_the_samplers_that_its_model_takes(silab, serve, model, flags, samplers):
+    server = serve()
+    assert silab(*AUDIT, "--model", f"openai/{model}", "--base-url", server.url, *flags).code == 0
+    for sent in (server.bodies[0], Run("run").manifest.sent):
+        assert {name: sent[name] for name in ("temperature", "top_p") if name in sent} == samplers
+
+
+def test_lm_studios_answer_is_read_from_the_thoughts(silab, serve):
+    assert silab(*AUDIT, *serve(ScriptedLMStudio).flags).code == 0
+    assert column("status") == ["ok"] * 4
+
+
+@pytest.mark.parametrize(
+    ("message", "finish", "text"),
+    [
+        ({"content": '{"answer": 1}', "reasoning_content": '{"answer": 2}'}, "stop", '{"answer": 1}'),
+        ({"content": "", "reasoning_content": "Perhaps 2."}, "stop", ""),
+        ({"content": "", "reasoning_content": '{"answer": 2}'}, "length", ""),
+    ],
+)
+def test_real_thoughts_are_never_taken_for_the_answer(message, finish, text):
+    assert read_reply(completion(message, finish), sampling()).turn.text == text
+
+
+@pytest.mark.parametrize(
+    ("fingerprint", "context", "halves"),
+    [("fp_ollama", 3333, False), ("fp_ollama", 3333, True), (None, 4096, False), (None, 4096, True)],
+)
+def test_no_page_is_scored_after_a_cut(silab, serve, fingerprint, context, halves):
+    server = serve(ScriptedOllama)
+    server.fingerprint, server.context, server.halves = fingerprint, context, halves
+    command = [*paged(7, words=600), *server.flags]
+    silab(*command)
+    pages = [request for request in server.requests if not request.prompt.endswith(PADDING)]
+    assert [status == "ok" for status in column("status")] == [request.whole for request in pages]
+    assert (column("status")[0], column("status")[-1]) == ("ok", "error")
+    assert "context length" in column("reason")[-1]
+    assert Run("run").manifest.calls == len(server.requests)
+
+    server.context = 100_000
+    assert silab(*command).code == 0
+
+
+def test_an_unknown_servers_count_that_stops_growing_is_a_cut(silab, serve):
+    server = serve()
+    server.context = 1500
+    texts = ["The bus was late. " * count for count in (350, 400, 450)]
+    questions = [{"id": f"q{at}", "text": text, "options": ["Yes", "No"]} for at, text in enumerate(texts)]
+    Path("q.json").write_text(json.dumps({"questions": questions}))
+    flags = ["--n-personas", 1, "--strategies", "none", "--concurrency", 1, "--out", "run", "--yes"]
+    silab("survey", "--questions", "q.json", *flags, *server.flags)
+    assert column("status")[1:] == ["error", "error"]
+
+
+def test_a_server_that_cuts_nothing_is_not_probed(silab, serve):
+    server = serve()
+    assert silab(*paged(7, words=600), *server.flags).code == 0
+    assert len(server.bodies) == 7
