@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Annotated
 
-from cyclopts import App
+from cyclopts import App, Parameter
 
 from silab.base.errors import InputError, unknown
 from silab.cli.output import data_stream, print_blocks, print_json, tell
@@ -167,28 +168,38 @@ def build(mapping: str, file: Path, /, *, out: Path, margins: Path | None = None
 
 
 @app.command
-def generate(*, n: int, out: Path, seed: int = 0, margins: Path | None = None, blank: bool = False) -> None:
-    """Generate personas from statistics of the ANES 2020 survey, or from your own margins alone.
+def generate(
+    *,
+    n: int,
+    out: Path,
+    seed: int = 0,
+    margins: Path | None = None,
+    us_survey: bool = False,
+    blank: Annotated[bool, Parameter(show=False)] = False,
+) -> None:
+    """Generate personas from your own margins alone or, with none, from statistics of the ANES 2020 survey.
 
     Args:
         n: How many.
         out: A new or empty folder.
         seed: The same seed, n and margins give the same pack.
-        margins: Target shares or counts: a table with the columns field, category and share, a cross-table, or YAML.
-        blank: Use no survey. Personas have the fields of --margins, in its own words, and nothing else.
+        margins: Shares or counts: a table with the columns field, category and share, a cross-table, or YAML.
+        us_survey: With --margins, make Americans with opinions, matched to those margins.
+        blank: The same as leaving out --us-survey.
     """
     from silab.populations.making.blank import generate_blank
     from silab.populations.making.generate import generate as generate_pack
 
-    if blank and not margins:
-        raise InputError("--blank makes personas from margins alone, so it needs --margins FILE.")
+    if blank and (us_survey or not margins):
+        raise InputError("--blank makes personas from margins alone, so it needs --margins FILE and no --us-survey.")
     require_free(out)
-    made = generate_blank(n, seed, margins) if blank and margins else generate_pack(n, seed, margins)
+    alone = None if us_survey else margins
+    made = generate_blank(n, seed, alone) if alone else generate_pack(n, seed, margins)
     write_pack(out, made.info, made.personas)
     rows = [
         [share.field, share.category, f"{share.target:.1%}", f"{share.achieved:.1%}", f"{share.count:,}"]
         for share in made.shares
     ]
-    print_blocks(_targets(["Target", "Achieved", "Personas" if blank else "Real respondents"], rows))
+    print_blocks(_targets(["Target", "Achieved", "Personas" if alone else "Real respondents"], rows))
     print_blocks([Notes("Warnings", made.warnings)] if made.warnings else [])
     print_blocks([_written(made.info, n, out)])

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from silab.base.errors import InputError, unknown
 from silab.base.files import Folder, Record, bundled, parse_json, parse_yaml, validate
+from silab.base.gate import without_contacts
 from silab.base.paths import user_path
 from silab.questions.question import Question
 
@@ -48,6 +49,8 @@ class Member(Record):
     weight: float = Field(default=1.0, ge=0)
     traits: dict[str, float | str] = {}  # age, gender, education, party, region and so on, to stratify and filter by
     answers: dict[str, str] = {}  # held-out item id to the label chosen
+    # In a pack made from margins, its row in each of their tables.
+    quotas: tuple[int, ...] = Field(default=(), exclude_if=lambda rows: not rows)
 
 
 class Persona(Member):
@@ -61,6 +64,16 @@ class Persona(Member):
             if (known := self.modules.get(module))
         }
         return {module: fields for module, fields in reached.items() if fields}
+
+
+def _without_contacts(persona: Persona) -> Persona:
+    """A mapping written by hand may let through what a respondent typed."""
+    modules = {
+        module: {field: without_contacts(text) for field, text in fields.items()}
+        for module, fields in persona.modules.items()
+    }
+    texts = {name: without_contacts(value) for name, value in persona.traits.items() if isinstance(value, str)}
+    return persona.model_copy(update={"modules": modules, "traits": persona.traits | texts})
 
 
 class Pack:
@@ -84,7 +97,7 @@ class Pack:
         persona = validate(Persona, parse_json(self.files[f"{persona_id}.json"], place), place)
         if persona.persona_id != persona_id:
             raise InputError(f"{place}: its persona_id is {persona.persona_id!r}. Make it match the file's name.")
-        return persona
+        return persona if self.info.generated else _without_contacts(persona)
 
     def __iter__(self) -> Iterator[Persona]:
         return map(self.persona, self.ids)
@@ -92,8 +105,8 @@ class Pack:
     @cached_property
     def members(self) -> dict[str, Member]:
         return {
-            one.persona_id: Member(persona_id=one.persona_id, weight=one.weight, traits=one.traits, answers=one.answers)
-            for one in self
+            persona.persona_id: Member(**{name: getattr(persona, name) for name in Member.model_fields})
+            for persona in self
         }
 
 

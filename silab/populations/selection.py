@@ -14,6 +14,7 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field
 
 from silab.base.errors import InputError, unknown
+from silab.base.gate import common_groups
 from silab.base.seeds import seeded
 from silab.populations.packs import Member, Pack
 from silab.questions.forms import number_text
@@ -92,13 +93,16 @@ def select(pack: Pack, where: Sequence[str] = ()) -> list[Member]:
             raise InputError(f"Cannot read the filter {condition!r}. Write it like gender=woman or age>60.")
         field, relation, wanted = (part.strip() for part in parts.groups())
         values = field_values(pack, field)
-        meets = _test(field, relation, wanted, values.values())
+        named = set(values.values()) if pack.info.generated else common_groups(values.values())
+        meets = _test(field, relation, wanted, set(values.values()), named)
         members = [one for one in members if one.persona_id in values and meets(values[one.persona_id])]
     return members
 
 
-def _test(field: str, relation: str, wanted: str, seen: Iterable[float | str]) -> Callable[[float | str], bool]:
-    distinct = set(seen)
+def _test(
+    field: str, relation: str, wanted: str, distinct: set[float | str], named: set[float | str]
+) -> Callable[[float | str], bool]:
+    """`named` are the values that an error may list."""
     numeric = not any(isinstance(value, str) for value in distinct)
     if relation in _ORDERINGS:
         if not numeric or not re.fullmatch(r"-?\d+(\.\d+)?", wanted):
@@ -106,7 +110,7 @@ def _test(field: str, relation: str, wanted: str, seen: Iterable[float | str]) -
         return lambda value: _ORDERINGS[relation](float(value), float(wanted))
     labels = {folded(label) for label in wanted.split("|")}
     if not numeric and (strange := labels - set(map(folded, distinct))):
-        raise unknown(f"value of {field}", min(strange), sorted(map(str, distinct)))
+        raise unknown(f"value of {field}", min(strange), sorted(map(str, named)))
     return lambda value: (folded(value) in labels) == (relation != "!=")
 
 
@@ -116,9 +120,14 @@ def folded(value: float | str) -> str:
 
 
 def stratified_order(members: Iterable[Member], seed: int) -> list[Member]:
-    """A seeded order in which every beginning holds each party and region in about its share of the whole."""
+    """A seeded order in which every beginning fills the pack's quotas or, without any, its parties and regions."""
+    members = sorted(members, key=lambda member: member.persona_id)
+    if members and all(member.quotas for member in members):
+        from silab.populations.quotas import quota_order
+
+        return list(quota_order(members, seed))
     strata: dict[tuple[str, ...], list[Member]] = defaultdict(list)
-    for member in sorted(members, key=lambda member: member.persona_id):
+    for member in members:
         strata[tuple(str(member.traits.get(trait)) for trait in STRATA)].append(member)
     placed: list[tuple[float, Member]] = []
     for name, stratum in strata.items():

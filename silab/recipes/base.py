@@ -70,7 +70,7 @@ class Recipe(ABC):
         found = [warning for language in self.languages.values() for warning in language.warnings()]
         if self.language.is_english or not self.panel.files or not self.panel.pack.info.is_american:
             return found
-        remedy = "Make your own with `silab personas generate --blank --margins FILE`, and give it as --pack."
+        remedy = "Make your own with `silab personas generate --margins FILE`, and give it as --pack."
         if self.spec.strategies == ("none",):
             return [*found, f"Subjects have no personas, as those of the pack {self.spec.pack} are American. {remedy}"]
         return [*found, f"The personas of the pack {self.spec.pack} are American, and described in English. {remedy}"]

@@ -6,6 +6,7 @@ import pytest
 
 from silab.base.files import bundled
 from silab.populations.packs import GENERATED_NOTE, load_pack
+from silab.populations.selection import stratified_order
 
 
 def test_a_listing_is_filtered_and_says_that_it_is_generated(silab):
@@ -41,11 +42,27 @@ def test_bad_input_exits_2(silab, arguments, message):
 
 def test_generate_prints_target_against_achieved(silab, tmp_path):
     (tmp_path / "targets.csv").write_text("field,category,share\ngender,woman,0.75\n")
-    done = silab("personas", "generate", "--n", 20, "--seed", 3, "--margins", "targets.csv", "--out", "pack")
+    done = silab("personas", "generate", "--n", 20, "--us-survey", "--margins", "targets.csv", "--out", "pack")
     assert ["gender", "woman", "75.0%", "75.0%"] in [line.split()[:4] for line in done.out.splitlines()]
     assert GENERATED_NOTE in done.out
     assert sum(one.traits["gender"] == "woman" for one in load_pack(tmp_path / "pack")) == 15
+    assert sum(member.traits["gender"] == "woman" for member in stratified_order(load_pack("pack"), 0)[:8]) == 6
     assert silab("personas", "generate", "--n", 20, "--out", "pack").code == 2
+    assert "--us-survey" in silab("personas", "generate", "--n", 20, "--margins", "targets.csv", "--out", "new").err
+
+
+@pytest.mark.parametrize(("header", "row"), [("Ort,Alter", "Au {n},{age}"), ("Post,count", "p{n}@example.org,{age}")])
+def test_a_list_of_people_is_not_taken_for_margins(silab, tmp_path, header, row):
+    rows = (f"Anna {n}," + row.format(n=n, age=20 + n) for n in range(24))
+    (tmp_path / "panel.csv").write_text("\n".join([f"Name,{header}", *rows]))
+    done = silab("personas", "generate", "--n", 4, "--margins", "panel.csv", "--out", "pack")
+    assert (done.code, "personas init" in done.err, "Anna" in done.err) == (2, True, False)
+
+
+def test_margins_in_english_words_make_no_americans(silab, tmp_path):
+    (tmp_path / "germany.yaml").write_text("gender: {woman: 51%, man: 49%}\nage: {18-49: 48%, 50+: 52%}")
+    assert silab("personas", "generate", "--n", 4, "--margins", "germany.yaml", "--out", "de").code == 0
+    assert load_pack("de").info.modules == {"demographics": ("gender", "age")}
 
 
 @pytest.mark.parametrize(("script", "word"), [("download_anes.py", "Download"), ("generate_personas.py", "margins")])
@@ -61,7 +78,7 @@ def test_a_blank_pack_serves_every_strategy_and_a_forecast(silab, claude, tmp_pa
     design = "title: T\nfactors: {ziel: {a: Klima, b: Ruhe}}\nflow: [{id: q, text: 'Für {ziel}?', scale: [Nein, Ja]}]"
     (tmp_path / "quoten.csv").write_text(margins, encoding="utf-8")
     (tmp_path / "tempo.yaml").write_text(design, encoding="utf-8")
-    made = silab("personas", "generate", "--blank", "--n", 8, "--margins", "quoten.csv", "--out", "de")
+    made = silab("personas", "generate", "--n", 8, "--margins", "quoten.csv", "--out", "de")
     assert ["Art", "des", "Orts", "Dorf", "75.0%", "75.0%", "6"] in [line.split() for line in made.out.splitlines()]
     flags = ["--pack", "de", "--where", "Art des Orts=Dorf", "--by", "geschlecht", *claude.flags]
     done = silab("survey", "--questions", "tempo.yaml", "--strategies", "all", "demographics", "--n", 6, *flags)

@@ -57,7 +57,7 @@ def test_a_german_pilot_has_no_english_and_nobody_american(silab, claude, sent):
 
 
 def test_a_german_pack_goes_into_a_pilot_and_a_forecast_with_no_english(silab, claude, sent):
-    silab("personas", "generate", "--blank", "--margins", HERE / "tempolimit_margins.csv", "--n", 20, "--out", "de")
+    silab("personas", "generate", "--margins", HERE / "tempolimit_margins.csv", "--n", 20, "--out", "de")
     for command in (("pilot", "--n", 2, "--strategy", "demographics", "rules_only"), ("forecast", "--repeats", 1)):
         done = silab(command[0], "tempolimit.yaml", *command[1:], "--pack", "de", *claude.flags)
         assert (done.code, "American" in done.err) == (0, False)

@@ -1,9 +1,10 @@
+import json
 from collections import Counter
 
 import pytest
 
 from silab.base.errors import InputError
-from silab.populations.packs import Member, load_pack
+from silab.populations.packs import Member, Pack, load_pack
 from silab.populations.selection import select, stratified_order
 
 
@@ -32,3 +33,19 @@ def test_every_beginning_of_the_order_is_stratified(seed):
     for size in range(1, 101):
         counts = Counter(one.traits["party"] for one in order[:size])
         assert all(abs(counts[party] - size * parties.count(party) / 100) < 2 for party in "abc")
+
+
+def real_pack(*towns):
+    people = ({"persona_id": f"p{n}", "modules": {"home": {"town": town}}} for n, town in enumerate(towns))
+    files = {f"{person['persona_id']}.json": json.dumps(person) for person in people}
+    return Pack({"pack.yaml": "{name: real, generated: false, modules: {home: [town]}}", **files})
+
+
+def test_a_real_persona_gives_no_contact_details():
+    assert real_pack("Au, ann@example.org").persona("p0").modules == {"home": {"town": "Au, [email]"}}
+
+
+def test_a_mistyped_filter_names_no_rare_value():
+    with pytest.raises(InputError, match="Berlin") as refusal:
+        select(real_pack("Kleinau", *["Berlin"] * 10), ["town=Kleinao"])
+    assert "Kleinau" not in str(refusal.value)

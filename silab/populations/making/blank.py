@@ -145,13 +145,16 @@ def _evened(old: _People, new: _People, draw: np.random.RandomState) -> _People:
     return {field: categories[order] for field, categories in new.items()}
 
 
-def _personas(labels: _Labels, people: _People, order: Wholes) -> Iterator[Persona]:
+def _personas(labels: _Labels, people: _People, crossed: Sequence[Goal], order: Wholes) -> Iterator[Persona]:
     numeric = {field for field, known in labels.items() if all(map(_NUMBER.fullmatch, known))}
     digits = max(LEAST_ID_DIGITS, len(str(len(order))))
+    # A field of a crossed table is a quota in its own right.
+    quota_rows = [*people.values(), *(goal.categories for goal in crossed)]
     for number, person in enumerate(order, start=1):
         words = {field: known[people[field][person]] for field, known in labels.items()}
         traits = {field: float(text) if field in numeric else text for field, text in words.items()}
-        yield Persona(persona_id=f"p_{number:0{digits}}", traits=traits, modules={MODULE: words})
+        quotas = tuple(int(rows[person]) for rows in quota_rows)
+        yield Persona(persona_id=f"p_{number:0{digits}}", traits=traits, quotas=quotas, modules={MODULE: words})
 
 
 def _shares(table: Tabulation, goal: Goal, n: int) -> Iterator[Share]:
@@ -199,7 +202,10 @@ def generate_blank(n: int, seed: int, margins_file: Path) -> Generated:
     tables = read_tabulations(margins_file, notes)
     filled = [table for table in tables if table.total]
     for table in filled:
-        table.shares(covers_all=True)  # a wrong sum is the plainest fault, so it is named first
+        try:
+            table.shares(covers_all=True)  # a wrong sum is the plainest fault, so it is named first
+        except InputError as error:
+            raise InputError(f"{error} For Americans matched to some categories only, use --us-survey.") from None
     labels = _labels(filled)
     check_agreement(filled)
     people: _People = {}
@@ -211,5 +217,6 @@ def generate_blank(n: int, seed: int, margins_file: Path) -> Generated:
     shares = [share for table in filled for share in _shares(table, _goal(table, labels, people), n)]
     source = _source(margins_file, seed, tables, labels)
     info = PackInfo(name=margins_file.stem, generated=True, source=source, modules={MODULE: tuple(labels)})
-    personas = _personas(labels, people, stream(seed, "order").permutation(n))
+    crossed = [_goal(table, labels, people) for table in filled if len(table.fields) > 1]
+    personas = _personas(labels, people, crossed, stream(seed, "order").permutation(n))
     return Generated(info, personas, shares, [*notes, *_unlisted(filled, labels), *_warnings(shares, n)])

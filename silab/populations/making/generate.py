@@ -173,9 +173,13 @@ def generate(n: int, seed: int, margins_file: Path | None = None) -> Generated:
     renderer = Renderer(mapping, n)
     matched = f", matched on {', '.join(margin.name for margin in targets)}" if targets else ""
     source = f"Generated with seed {seed}{matched}, from statistics of: {mapping.source}"
+    personas = (renderer.persona(number, cells) for number, cells in enumerate(generator.cells(people), start=1))
+    if targets:
+        rows = zip(personas, _categories(people, targets).tolist(), strict=True)
+        personas = (persona.model_copy(update={"quotas": tuple(quotas)}) for persona, quotas in rows)
     return Generated(
         renderer.info(set(codes), name=mapping.id_prefix, generated=True, source=source),
-        (renderer.persona(number, cells) for number, cells in enumerate(generator.cells(people), start=1)),
+        personas,
         shares,
         [*notes, *_warnings(shares, effective)],
     )

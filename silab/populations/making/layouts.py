@@ -1,5 +1,6 @@
 """Finding the numbers in a margins file, and whom each one counts: in lists, long tables and cross-tables."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -15,6 +16,7 @@ from silab.tables.cells import CellValue, composed, fold, text_of
 from silab.tables.numbers import readings
 
 MOST_ROWS = 200_000
+FEWEST_FILLED = 0.25  # of the combinations, in a table whose numbers have no known heading
 LONGEST_HEADING = 40
 NOBODY = ("-", "\u2013", "\u2014", "never")  # statistics offices print a dash for none
 EXAMPLE = "such as gender, woman, 0.52 under the header field, category, share"
@@ -22,6 +24,8 @@ EXAMPLE = "such as gender, woman, 0.52 under the header field, category, share"
 Unit = Literal["share", "count", "either"]
 
 _CROSS = re.compile(r"\s+[xX*]\s+|\s*\u00d7\s*")
+_OF_PEOPLE = "this looks like a list of people, and not their shares. For respondents, use `silab personas init`."
+_EMAIL = re.compile(r"[^\s@]+@[\w-]+\.[\w.-]+")
 _YEAR = re.compile(r"(?:19|20)\d\d(?:-\d\d-\d\d)?")
 
 
@@ -230,6 +234,8 @@ class _Grid:
         self._amounts = self._amount_columns(numeric, used)
         self._labels = [at for at in used if at < min(self._amounts)]
         self._labels = [at for at in self._labels if not self._is_bookkeeping(at, rows)] or self._labels
+        if self._unit == "either" and self._lists_people(rows):
+            raise InputError(f"{self._line.place}: {_OF_PEOPLE} If its numbers count people, head their column count.")
         self._names = [next(filter(None, (line.text(at) for line in reversed(self._head))), "") for at in self._labels]
         if len(self._amounts) > 1:
             self._name_columns()
@@ -272,6 +278,11 @@ class _Grid:
         used[:] = [at for at in used if at not in before or (at < named[0] and self._repeats(at))]
         self._unit = chosen[1]
         return {chosen[0]: ""}
+
+    def _lists_people(self, rows: Sequence[_Line]) -> bool:
+        """A table has a row for most combinations of its categories. A list of people has one for very few."""
+        sizes = [len({line.text(at) for line in rows} - {""}) for at in self._labels]
+        return len(rows) < FEWEST_FILLED * math.prod(sizes)
 
     def _is_bookkeeping(self, at: int, rows: Sequence[_Line]) -> bool:
         """A column of codes, or the row numbers that R and pandas write with no header."""
@@ -390,6 +401,9 @@ def _table_entries(path: Path, notes: list[str]) -> Iterator[Entry]:
             lines.append(_Line(table.place(number), number, filled))
         if len(lines) > MOST_ROWS:
             raise InputError(f"{path}: has more than the limit of {MOST_ROWS:,} rows. Merge categories.")
+    for line in lines:
+        if any(_EMAIL.fullmatch(line.text(at)) for at in line.cells) and len(line.cells) > 2:
+            raise InputError(f"{line.place}: {_OF_PEOPLE}")
     for block in (block for part in _side_by_side(lines) for block in _blocks(_labels_first(part))):
         lists = [(line, columns) for line in block.head if (columns := _list_columns(line))]
         if lists:
