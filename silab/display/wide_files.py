@@ -1,13 +1,16 @@
 """A wide table as files: CSV with a codebook, Stata and SPSS."""
 
 import re
+import shutil
 from collections.abc import Iterator, Mapping
 from itertools import chain, repeat
 from pathlib import Path
 from string import ascii_lowercase
+from tempfile import TemporaryDirectory
 from typing import Any, TextIO, TypeVar
 
 from silab.base.errors import InputError
+from silab.base.files import writing
 from silab.display.wide import Column, Value, Wide
 from silab.questions.forms import number_text
 from silab.tables import spreadsheet_text, write_csv
@@ -43,14 +46,18 @@ def write_wide_files(wide: Wide, folder: Path) -> list[Path]:
     paths = [folder / name for name in ("wide.csv", "codebook.csv", "wide.dta", "wide.sav")]
     names = _short_names([column for column in wide.columns if not column.csv_only])
     columns = {names[column.name]: column for column in wide.columns if column.name in names}
-    with paths[0].open("wb") as file, spreadsheet_text(file) as stream:
+    with writing(paths[0]) as file, spreadsheet_text(file) as stream:
         write_wide_csv(wide, stream)
-    with paths[1].open("wb") as file, spreadsheet_text(file) as stream:
+    with writing(paths[1]) as file, spreadsheet_text(file) as stream:
         entries = [_entry(column, names.get(column.name, "")) for column in wide.columns]
         write_csv(stream, list(entries[0]), entries)
     for path, write in ((paths[2], _write_stata), (paths[3], _write_spss)):
         try:
-            write(wide, columns, path)
+            with TemporaryDirectory() as scratch, writing(path) as file:  # the library writes only to a path
+                draft = Path(scratch) / path.name
+                write(wide, columns, draft)
+                with draft.open("rb") as written:
+                    shutil.copyfileobj(written, file)
         except (pyreadstat.PyreadstatError, pyreadstat.ReadstatError) as error:
             raise InputError(f"{path}: cannot write it ({error}). {paths[0]} has the same answers.") from error
     return paths
