@@ -1,7 +1,9 @@
 # How `silab personas init` reads a survey's columns. Each entry is a regular expression, and letter case is ignored.
 # A column's name is first split into words, so LocationLatitude and location_latitude are both "location latitude".
 
-# Left out of personas, by the column's name.
+# The first three only add to what the cells show: a column of rare texts, or of codes, is left out under any name.
+
+# Left out of personas, by the column's name, unless it holds only usual answers. The last lines are model-translated.
 private_name: >-
   (?<!party\s)\b(?:id|ids|uuid|guid|identifier)\b | ^(?:case|resp|respondent|response|user|worker|participant)id$
   | ^(?:row|index|serial|case|respondent|participant|subject)(?:\s(?:no|number|num|code))?$ | prolific | mturk
@@ -9,6 +11,8 @@ private_name: >-
   | \bip\b | \b(?:ip|email)?addr(?:ess)?\b | \bstreet\b | \bzip | \bpost(?:al)?\s?code | \b(?:city|town|county|tract)\b
   | \blocation\b | \blat(?:itude)?\b | \b(?:lon|lng|longitude)\b | ^long$ | \bgps\b | \bgeo | \bdob\b | birth\s?(?:date|day)
   | date\sof\sbirth | \brecipient\b | external\s(?:data\s)?reference
+  | \b(?:(?:vor|nach|familien)name | (?:wohn|geburts)ort | plz | postleitzahl | adresse | straße | prénom | ville | apellidos?
+  | ciudad | sobrenome | cidade | cognome | città | (?:voor|achter)naam | woonplaats)\b | ^(?:nom|nombre|nome|naam|姓名|城市)$
 
 # Left out of personas, by the column's label or question.
 private_label: >-
@@ -28,11 +32,25 @@ paradata: >-
   ^(?:(?:start|end|recorded)\sdate | status | progress | finished | duration\sin\sseconds | distribution\schannel
   | response\sset | user\slanguage | timestamp | q\srecaptcha\sscore)$ | (?:first|last)\sclick$ | page\ssubmit$ | click\scount$
   | \bdisplay\sorder\b | ^browser\smeta\sinfo
+  | ^(?:time\staken | total\s(?:approvals|rejections) | approval\srate | completion\scode | custom\sstudy\stncs.*)$
 
 weight: ^(?:\w+\s)?(?:p?weights?|wt|wgt|wght)$
 
 # A value label that means no answer.
 no_answer: ^\W*(?:-?\d+\W+)?(?:refused|inapplicable|not\sapplicable|missing|not\sasked|no\sanswer|skipped)\b
+
+# Whole answers that questionnaires offer everywhere, which are kept however few people gave them: a range such as
+# 18-24 or 65+, a gender, a census race, a kind of place, a step of a scale, "other". Model-translated.
+usual_answer: >-
+  [<>]?\d{1,3}\s?(?:[-–]\s?\d{1,2}|\+)
+  | (?:fe)?male | (?:wo)?man | non[\s-]?binary(?:\s?/\s?third\sgender)? | transgender | [fmdwx] | frau | mann | weiblich
+  | männlich | divers | nicht[\s-]?binär | femme | homme | non[\s-]binaire | mujer | hombre | n[oã]o?\sbin[aá]ri[oa] | 男 | 女
+  | white | black(?:\sor\safrican\samerican)? | asian | hispanic(?:\sor\slatino)? | mixed | native\samerican
+  | american\sindian\sor\salaskan?\snative | native\shawaiian\sor\s(?:other\s)?pacific\sislander
+  | urban | suburban | rural | (?:groß|klein|vor)?stadt | dorf | land | hof
+  | (?:strongly\s|somewhat\s|slightly\s)?(?:dis)?agree | neither\sagree\snor\sdisagree | yes | no | ja | nein | oui | non | sí
+  | other(?:\s\(please\sspecify\))? | prefer\snot\sto\s(?:say|answer) | don'?t\sknow | sonstiges? | andere | keine\sangabe
+  | weiß\snicht | autre | otr[oa] | outr[oa] | altro | anders | 其他
 
 # A column whose name or label has one of these is not about the respondent today, so it is never a demographic.
 someone_else: >-
@@ -47,7 +65,7 @@ demographics:
     (?:(?:respondents?\s|what\sis\syour\s(?:current\s)?)?age | how\sold\sare\syou)
     (?:\s(?:now|today|currently|in|years|please|enter|a|number|group|range))*
   gender: (?:what\sis\syour\s)?(?:gender|sex)
-  race: (?:what\sis\syour\s)?(?:race|ethnicity|race\sethnicity)
+  race: (?:what\sis\syour\s)?(?:race|ethnicity|race\sethnicity|ethnicity\ssimplified)
   education: >-
     educ(?:ation)? | (?:(?:what|whats|which|is|was|the|your|please|select|indicate|respondents?|rs)\s)*
     highest\s(?:level\sof\s)?(?:education|degree)
@@ -59,7 +77,8 @@ demographics:
   party: party(?:\sid|\sidentification)?
   region: (?:census\s)?region
   state: state
-  country: country
+  country: country(?:\sof\sresidence)?
+  employment: employment(?:\sstatus)?
 
 # The same in other languages. These keep the file's own word as their name. Model-translated.
 own_demographics: >-

@@ -19,7 +19,7 @@ _PERSON = re.compile(
     r"(?:respondent|participant|subject|subj|person)(?:id|code|no|nr|num|number)?"
     r"|(?:case|resp|user|worker|record|prolificp?|p)?id"
 )
-_CODE = re.compile(r"[\w-]*[0-9][\w-]*")
+_CODE = re.compile(r"(?!-)[\w-]{0,40}[0-9][\w-]{0,40}")
 
 
 def id_columns(table: Table, apart_from: Collection[str] = ()) -> list[str]:

@@ -60,16 +60,14 @@ def test_a_no_break_space_in_a_text_is_kept_and_not_blamed():
         parse_yaml("a: 5\xa0€\nb: c: d\n", "f")
 
 
-@pytest.mark.parametrize(
-    ("rows", "notes"),
-    [
-        ("34,1.2\n61,0.8\n", []),
-        ("Refused,1.2\nRefused,0.8\n61,1\n", []),
-        ("34,1.2\n61,n/a\n", ["weight: not taken for the survey weight, because 'n/a'"]),
-        ("years,\n34,1.2\n61,0.8\n", ["row 2 has the only words among the numbers of age."]),
-    ],
-)
-def test_a_draft_names_an_unused_weight_and_a_row_of_units(silab, rows, notes):
-    said = " ".join(silab("personas", "init", save("survey.csv", f"age,weight\n{rows}")).err.split())
-    assert all(note in said for note in notes)
-    assert said.count("not taken") + said.count("only words") == len(notes)
+def built(silab, rows):
+    silab("personas", "init", save("survey.csv", f"age,weight\n{rows}"), "--out", "map.yaml")
+    return silab("personas", "build", "map.yaml", "survey.csv", "--out", "pack")
+
+
+def test_a_word_among_the_weights_stops_a_build(silab):
+    assert "row 3, column 'weight': 'n/a' is not a number" in built(silab, "34,1.2\n61,n/a\n").err
+
+
+def test_a_row_of_units_is_no_persona(silab):
+    assert "Wrote 2 personas" in built(silab, "years,factor\n34,1.2\n61,0.8\n").out

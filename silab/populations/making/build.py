@@ -13,6 +13,7 @@ from silab.populations.making.writing import require_free, write_pack
 from silab.populations.packs import PackInfo
 from silab.questions.forms import number_text
 from silab.tables import Row, read_table
+from silab.tables.persons import keep_a_row_a_person
 
 if TYPE_CHECKING:
     from silab.populations.making.weighting import Raked
@@ -81,7 +82,8 @@ class _Column:
     def warning(self) -> str:
         codes = ", ".join(f"{code[:MOST_SHOWN]!r} ({n:,})" for code, n in self.unknown.most_common(MOST_CODES_LISTED))
         more = " and more" if len(self.unknown) > MOST_CODES_LISTED else ""
-        return f"{self.name}: left out codes that the mapping does not know: {codes}{more}. Add them to it."
+        remedy = "Add those that identify nobody."
+        return f"{self.name}: left out codes that the mapping does not know: {codes}{more}. {remedy}"
 
 
 def _weight(row: Row, column: str) -> float:
@@ -106,6 +108,7 @@ def read_survey(mapping: SurveyMapping, path: Path) -> Survey:
     for coding in mapping.codings():
         codings[coding.column].append(coding)
     table = read_table(path, expect=list(codings))
+    keep_a_row_a_person(table, list(codings))
     found = {name: table.find(name) for name in codings}
     columns = {name: _Column(mapping, there, codings[name]) for name, there in found.items() if there}
     shown = {coding.column for coding in mapping.fields.values()}
@@ -115,6 +118,11 @@ def read_survey(mapping: SurveyMapping, path: Path) -> Survey:
             "Is it from another year or survey? Name its mapping, or draft one with `silab personas init`."
         )
     weight = table.find(mapping.weight) if mapping.weight else None
+    if mapping.weight and not weight:
+        raise InputError(
+            f"{path}: it has no column {mapping.weight}, which is the mapping's `weight`. Correct or remove that key,"
+            " or add the column, with 1 in each row for an unweighted pack."
+        )
     respondents: list[Respondent] = []
     weights, blank = [], 0
     for row in table.rows():
@@ -131,8 +139,6 @@ def read_survey(mapping: SurveyMapping, path: Path) -> Survey:
         raise InputError(f"{path}: every weight in {weight} is blank or 0. Name another weight in the mapping.")
     if blank:
         warnings.append(f"Left out {blank:,} row(s) with no answer for any field.")
-    if mapping.weight and not weight:
-        warnings.append(f"The file has no column {mapping.weight}, so the pack is unweighted.")
     if unweighted := weights.count(0):
         warnings.append(f"{unweighted:,} row(s) have no weight in {weight}, and count for 0 in weighted results.")
     answered = {name for name, column in columns.items() if column.answered}

@@ -4,25 +4,27 @@ import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice, pairwise
+from itertools import pairwise
 from pathlib import Path
 
-from silab.base.errors import MOST_NAMES_LISTED, InputError
+from silab.base.errors import InputError
 from silab.base.files import Record, bundled, read_yaml
+from silab.populations.making import identifying
 from silab.populations.making.mapping import code_of
 from silab.populations.making.writing import yaml_text
 from silab.questions.forms import number_text
 from silab.tables import Table, read_table
+from silab.tables.persons import keep_a_row_a_person
 
-MOST_CATEGORIES = 60
 MOST_DISTINCT = 20_000
 LONGEST_CATEGORY = 150
-FEWEST_TO_CALL_UNIQUE = 8
+FEWEST_TO_CALL_RARE = 8  # respondents, in a column known to hold a demographic
 MOST_CHOICES = 30
 MOST_NAME_WORDS = 10
 USUAL_MISSING = (-7, -8, -9, -77, -88, -97, -98, -99, -999)
 
 _CHOICES = re.compile(r"[1-9]\d?(?:\s*[,;|]\s*[1-9]\d?)*")
+_RARE = "few people share an answer, as with names, places and free text"
 _HEADER = """\
 # A draft: check its words, and that no field identifies a person. Then run `silab personas build`.
 # A trait written as *id001 shares the field marked &id001.
@@ -39,6 +41,7 @@ class _Patterns(Record):
     paradata: str
     weight: str
     no_answer: str
+    usual_answer: str
     someone_else: str
     demographics: dict[str, str]
     own_demographics: str
@@ -55,6 +58,7 @@ class _Column:
     name: str
     label: str
     value_labels: dict[str, str]
+    respondents: int = 0  # of the whole survey
     texts: Counter[str] = field(default_factory=Counter)
     numbers: dict[str, float | None] = field(default_factory=dict)  # of the texts that read as a number, or as NA
 
@@ -68,6 +72,26 @@ class _Column:
         numeric = self.numbers if self.values else ()
         spelt = {code_of(text): text for text, _ in reversed(self.texts.most_common()) if text not in numeric}
         return [spelt[code] for code in sorted(spelt)]
+
+    @property
+    def word_counts(self) -> Counter[str]:
+        """How many gave each text that is no number, in any spelling."""
+        numeric = self.numbers if self.values else ()
+        counts: Counter[str] = Counter()
+        for text, count in self.texts.items():
+            if text not in numeric and text.strip(".-?"):
+                counts[code_of(text)] += count
+        return counts
+
+    @property
+    def is_wordy(self) -> bool:
+        numbers = sum(self.texts[text] for text, number in self.numbers.items() if number is not None)
+        return self.word_counts.total() > numbers
+
+    @property
+    def common_words(self) -> set[str]:
+        fewest = identifying.fewest_for_a_value(self.respondents)
+        return {code for code, count in self.word_counts.items() if count >= fewest}
 
 
 def _has(pattern: str, text: str) -> bool:
@@ -87,6 +111,7 @@ def _read(table: Table) -> list[_Column]:
         columns.append(_Column(name, " ".join(table.labels.get(name, "").split()), coded))
     for row in table.rows():
         for column in columns:
+            column.respondents += 1
             text = row.text(column.name) or ""
             if text in column.texts:
                 column.texts[text] += 1
@@ -99,55 +124,66 @@ def _read(table: Table) -> list[_Column]:
 
 def _is_weight(column: _Column, patterns: _Patterns) -> bool:
     """Survey weights average about 1, which tells them from a weight in pounds."""
-    if not (_has(patterns.weight, _words(column.name)) and column.values and not column.other_texts):
+    if not (_has(patterns.weight, _words(column.name)) and column.values and not column.is_wordy):
         return False
-    mean = sum((column.numbers[text] or 0) * count for text, count in column.texts.items()) / column.texts.total()
+    counts = {text: column.texts[text] for text, number in column.numbers.items() if number is not None}
+    mean = sum((column.numbers[text] or 0) * count for text, count in counts.items()) / sum(counts.values())
     return min(column.values) >= 0 and 0.2 < mean < 5
 
 
-def _words_among_numbers(table: Table, columns: list[_Column], patterns: _Patterns) -> list[str]:
-    """Notes on what would otherwise pass unseen: a weight that is not used, and a row of labels taken for a person."""
-    mixed = [column for column in columns if column.values and column.other_texts and not _choices(column)]
-    notes = [
-        f"{column.name}: not taken for the survey weight, because {column.other_texts[0]!r:.60} is no number."
-        for column in mixed
-        if _has(patterns.weight, _words(column.name))
-    ]
-    for first in islice(table.rows(), 1):
-        lone = [
-            one.name
-            for one in mixed
-            if one.other_texts == [first.text(one.name)] and one.texts[one.other_texts[0]] == 1
-        ]
-        if lone:
-            notes.append(
-                f"{first.place} has the only words among the numbers of {', '.join(lone[:MOST_NAMES_LISTED])}. "
-                "If it is a row of labels or units, delete it, or it becomes a persona."
-            )
-    return notes
+def _is_usual(answer: str, patterns: _Patterns) -> bool:
+    return _has(f"^(?:{patterns.usual_answer})$", answer)
+
+
+def _has_private_name(column: _Column, patterns: _Patterns) -> bool:
+    """A column `location` that holds only urban and rural locates nobody."""
+    names = [_words(column.name)]
+    # A label of one word is a name: a legacy Qualtrics export calls a column V6, and labels it IPAddress.
+    if " " not in column.label:
+        names.append(_words(column.label))
+    if not any(_has(patterns.private_name, name) for name in names):
+        return False
+    answers = list(column.value_labels.values()) or list(column.texts)
+    return not answers or not all(_is_usual(answer, patterns) for answer in answers)
 
 
 def _why_left_out(column: _Column, patterns: _Patterns) -> str | None:
     name, texts = _words(column.name), column.other_texts
-    # A label of one word is a name: a legacy Qualtrics export calls a column V6, and labels it IPAddress.
-    names = [name] if " " in column.label else [name, _words(column.label)]
     if _has(patterns.paradata, name) or _has(patterns.paradata, _words(column.label)):
         return "about the interview"
-    private = any(_has(patterns.private_name, one) for one in names)
-    private = private or _has(patterns.private_label, column.label or name)
+    private = _has_private_name(column, patterns) or _has(patterns.private_label, column.label or name)
     if private or any(_has(patterns.private_cell, text[:LONGEST_CATEGORY]) for text in column.texts):
         return "may identify or locate a person"
     if not column.texts:
         return "empty"
-    if column.value_labels or _choices(column):
+    if _choices(column):
         return None
-    unique = len(column.texts) == column.texts.total() >= FEWEST_TO_CALL_UNIQUE
-    if len(texts) > MOST_CATEGORIES or any(len(text) > LONGEST_CATEGORY for text in texts) or (unique and texts):
-        return "free text, which may identify a person"
-    whole = all(number.is_integer() for number in column.values)
-    serial = unique and whole and max(column.values) - min(column.values) == len(column.values) - 1
-    long_codes = unique and whole and min(column.values) >= 10_000 and any(number % 10 for number in column.values)
-    return "may identify or locate a person" if serial or long_codes else None
+    if column.value_labels:  # a short list is the researcher's own, and a long one may be names turned into codes
+        counts = list(column.texts.values())
+        is_unique = len(counts) == sum(counts) >= FEWEST_TO_CALL_RARE
+        is_short = len(column.value_labels) <= identifying.MOST_CATEGORIES and not is_unique
+        if not is_short and not identifying.are_categories(counts, column.respondents):
+            return _RARE
+    numbers = {text: number for text, number in column.numbers.items() if number is not None}
+    numbers = {text: number for text, number in numbers.items() if number_text(number) not in column.value_labels}
+    if identifying.are_codes(numbers, column.texts):
+        return "numbers that may be ids, postcodes or phone numbers"
+    if column.value_labels:
+        return None
+    if any(len(text) > LONGEST_CATEGORY for text in texts):
+        return _RARE
+    counts = list(column.word_counts.values())
+    return _RARE if column.is_wordy and not identifying.are_categories(counts, column.respondents) else None
+
+
+def _holds_a_trait(column: _Column, patterns: _Patterns) -> bool:
+    """Its name says what it is. Its cells may still be what each person typed, as under `profession`."""
+    if _has_private_name(column, patterns):
+        return False
+    if not column.texts or column.respondents < FEWEST_TO_CALL_RARE or column.value_labels:
+        return bool(column.texts)
+    counts = list(column.word_counts.values())
+    return not column.is_wordy or identifying.mostly_shared(counts, identifying.fewest_for_a_value(column.respondents))
 
 
 def _choices(column: _Column) -> list[int]:
@@ -165,7 +201,8 @@ def _key(code: str) -> int | str:
     return int(code) if re.fullmatch(r"-?[1-9][0-9]{0,14}|0", code) else code
 
 
-def _coding(column: _Column, patterns: _Patterns, notes: list[str]) -> dict[str, object]:
+def _coding(column: _Column, patterns: _Patterns, common: set[str], notes: list[str]) -> dict[str, object]:
+    """Of the column's texts it lists only those in `common`, and `build` leaves the others out."""
     missing = [code for code, label in column.value_labels.items() if _has(patterns.no_answer, label)]
     negative = [number for number in column.values if number < 0 and number_text(number) not in column.value_labels]
     if negative and set(negative) <= set(USUAL_MISSING):
@@ -187,11 +224,18 @@ def _coding(column: _Column, patterns: _Patterns, notes: list[str]) -> dict[str,
         notes.append(f"{column.name}: read cells such as 2,5 as several choices. Give each its words.")
     else:
         listed = {code_of(code) for code in (*values, *missing)}
-        values |= {text: text for text in column.other_texts if code_of(text) not in listed}
+        texts = [text for text in column.other_texts if code_of(text) not in listed]
+        kept = [text for text in texts if code_of(text) in common or _is_usual(text, patterns)]
+        values |= {text: text for text in kept}
+        if rare := len(texts) - len(kept):
+            notes.append(f"{column.name}: left out {rare:,} rare answer(s), which may identify a person.")
         if any(number_text(number) not in listed for number in column.values):
-            coding["number"] = {}
+            ceiling = identifying.ceiling(column.values)
+            coding["number"] = {} if ceiling is None else {"max": ceiling}
         if any("," in text and _CHOICES.fullmatch(text) for text in column.texts):
             notes.append(f"{column.name}: read cells such as 2,5 as decimals. If they are choices, use `several`.")
+    if not values and "number" not in coding:
+        coding["number"] = {}  # with neither, a cell's text would stand as it is
     coding |= {"values": {_key(code): words for code, words in values.items()}, "missing": list(map(_key, missing))}
     return {key: value for key, value in coding.items() if value or key == "number"}
 
@@ -224,27 +268,32 @@ def _field_name(column: _Column, taken: set[str], patterns: _Patterns) -> str:
 def draft_mapping(path: Path) -> Draft:
     patterns = read_yaml(_Patterns, bundled("personas") / "init" / "columns.yaml")
     table = read_table(path)
+    keep_a_row_a_person(table)
     columns = _read(table)
     weight = next((column for column in columns if _is_weight(column, patterns)), None)
     notes = table.notes + ([f"{weight.name}: took it for the survey weight."] if weight else [])
-    notes += _words_among_numbers(table, columns, patterns)
-    demographics: dict[str, object] = {}
-    others: dict[str, object] = {}
+    traits: dict[str, _Column] = {}
+    fields: dict[str, _Column] = {}
     left_out: dict[str, list[str]] = {}
     for column in (column for column in columns if column is not weight):
         known = _traits(column, patterns)
-        trait = next((name for name in known if name not in demographics and name not in others), None)
-        reason = _why_left_out(column, patterns)
-        if trait and column.texts and len(column.other_texts) <= MOST_CATEGORIES:
-            demographics[trait] = _coding(column, patterns, notes)
-        elif reason:
+        trait = next((name for name in known if name not in traits and name not in fields), None)
+        if trait and _holds_a_trait(column, patterns):
+            traits[trait] = column
+        elif reason := _why_left_out(column, patterns):
             left_out.setdefault(reason, []).append(column.name)
         else:
-            others[_field_name(column, {*demographics, *others}, patterns)] = _coding(column, patterns, notes)
+            fields[_field_name(column, {*traits, *fields}, patterns)] = column
+    # The end of a scale may be rare in one question and common in the next.
+    common = {word for column in (*traits.values(), *fields.values()) for word in column.common_words}
+    if columns[0].respondents < FEWEST_TO_CALL_RARE:
+        common.update(word for column in traits.values() if column.is_wordy for word in column.word_counts)
+    demographics = {name: _coding(column, patterns, common, notes) for name, column in traits.items()}
+    others = {name: _coding(column, patterns, common, notes) for name, column in fields.items()}
     notes += [f"Left out ({reason}): {', '.join(names)}." for reason, names in left_out.items()]
     if not demographics and not others:
         raise InputError(" ".join([f"{path}: no column can become a persona's field.", *notes]))
-    modules = {name: fields for name, fields in (("demographics", demographics), ("survey", others)) if fields}
+    modules = {name: codings for name, codings in (("demographics", demographics), ("survey", others)) if codings}
     about = {"format": 1, "name": path.name.split(".")[0] or "survey", **({"weight": weight.name} if weight else {})}
     # A trait and its field are one object, so YAML writes the second as an alias and one edit changes both.
     text = yaml_text({**about, "modules": modules, "traits": dict(demographics)})

@@ -76,17 +76,22 @@ def test_unknown_codes_are_reported_and_left_out(build):
     pack, warnings = build(CLEAN + "7,3,cook,often,1\n")
     assert pack.persona("persona_003").modules == {"demographics": {"job": "cook"}}
     assert [warning.split(": ")[::2] for warning in warnings] == [
-        ["age", "'7' (1). Add them to it."],
-        ["pet", "'3' (1). Add them to it."],
-        ["q1", "'often' (1). Add them to it."],
+        ["age", "'7' (1). Add those that identify nobody."],
+        ["pet", "'3' (1). Add those that identify nobody."],
+        ["q1", "'often' (1). Add those that identify nobody."],
     ]
 
 
 def test_what_the_file_lacks_is_reported(build):
-    pack, warnings = build("age,pet\n40,-9\n-9,-9\n")
+    pack, warnings = build("age,pet,wt\n40,-9,1\n-9,-9,1\n")
     assert (pack.ids, pack.info.modules, pack.info.items) == (["persona_001"], {"demographics": ("age",)}, ())
-    for part in ("fields: pet, job", "items: guns", "1 row(s) with no answer", "unweighted"):
+    for part in ("fields: pet, job", "items: guns", "1 row(s) with no answer"):
         assert part in " ".join(warnings)
+
+
+def test_a_weight_that_the_file_lacks_is_never_passed_over(build):
+    with pytest.raises(InputError, match="no column wt, which is the mapping's `weight`"):
+        build("age,pet\n40,-9\n")
 
 
 @pytest.mark.parametrize(

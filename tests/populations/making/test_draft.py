@@ -1,3 +1,6 @@
+import random
+from pathlib import Path
+
 import pandas as pd
 import pyreadstat
 import pytest
@@ -41,8 +44,8 @@ def fields(persona):
 
 def test_a_qualtrics_export_gives_two_people_and_nothing_that_locates_them(pack_from):
     assert list(map(fields, pack_from("survey.csv", QUALTRICS))) == [
-        {"age": "34", "which_pets_do_you_have": "choice 2; choice 5", "how_should_towns_address_litter": "Fines"},
-        {"age": "61", "which_pets_do_you_have": "choice 1", "how_should_towns_address_litter": "Bins"},
+        {"age": "34", "which_pets_do_you_have": "choice 2; choice 5"},
+        {"age": "61", "which_pets_do_you_have": "choice 1"},
     ]
 
 
@@ -52,11 +55,11 @@ def test_none_and_na_are_answers_but_na_among_numbers_is_missing(pack_from):
 
 
 def test_a_dot_or_dash_is_no_answer(pack_from):
-    assert list(map(fields, pack_from("survey.csv", "age,job\n.,cook\n30,-\n"))) == [{"job": "cook"}, {"age": "30"}]
+    assert list(map(fields, pack_from("survey.csv", "age,sex\n.,F\n30,-\n"))) == [{"gender": "F"}, {"age": "30"}]
 
 
 def test_a_stata_missing_value_is_absent(pack_from, tmp_path):
-    frame = pd.DataFrame({"age": [2, 4, "a"], "job": ["cook", "nurse", "cook"]})
+    frame = pd.DataFrame({"age": [2, 4, "a"], "job": ["cook"] * 3})
     pyreadstat.write_dta(frame, str(tmp_path / "survey.dta"), missing_user_values={"age": ["a"]})
     assert [person.traits.get("age") for person in pack_from("survey.dta")] == [2, 4, None]
 
@@ -136,7 +139,7 @@ def test_a_legacy_export_gives_no_names(pack_from):
 
 
 def test_columns_of_one_name_become_two_fields(pack_from):
-    (person,) = pack_from("survey.csv", f"Q1,Q2,Q2\n{labelled('Age', 'Tea?', 'Milk?')}30,Yes,No\n")
+    person, *_ = pack_from("survey.csv", f"Q1,Q2,Q2\n{labelled('Age', 'Tea?', 'Milk?')}" + "30,Yes,No\n" * 3)
     assert fields(person) == {"age": "30", "tea": "Yes", "milk": "No"}
 
 
@@ -144,9 +147,9 @@ def test_a_long_answer_builds(pack_from):
     long = (
         "I think that the council should spend more on buses and trains even if parking in the town centre then costs"
     )
-    answers = [f"{long} {'x' * extra} more" for extra in range(1, 20)]
-    people = pack_from("survey.csv", "view\n" + "\n".join(answers * 2))
-    assert [fields(person)["view"] for person in people] == answers * 2
+    answers = [f"{long} {'x' * extra} more" for extra in range(1, 20, 6)]
+    people = pack_from("survey.csv", "view\n" + "\n".join(answers * 3))
+    assert [fields(person)["view"] for person in people] == answers * 3
 
 
 WORDS = st.lists(st.text("ab :#'\"-?*&{[,é\n", max_size=30) | st.just("some words " * 6), max_size=4).map(" ".join)
@@ -159,6 +162,89 @@ def test_written_yaml_reads_back(values):
 
 
 def test_a_stata_float_is_the_number_that_was_typed(pack_from, tmp_path):
-    frame = pd.DataFrame({"hours": [5.1, None, 123456792], "share": [0.1, 0.2, 0.123046875]})
+    frame = pd.DataFrame({"hours": [5.1, None, 123450000], "share": [0.1, 0.2, 0.123046875]})
     frame.astype({"hours": "float32"}).to_stata(tmp_path / "survey.dta", write_index=False)
-    assert [fields(person).get("hours") for person in pack_from("survey.dta")] == ["5.1", None, "123456792"]
+    assert [fields(person).get("hours") for person in pack_from("survey.dta")] == ["5.1", None, "123450000"]
+
+
+def test_prolifics_export_gives_those_who_took_part(silab):
+    export = Path(__file__).with_name("panel_export.csv")
+    silab("personas", "init", export, "--out", "map.yaml")
+    assert "4 returned" in silab("personas", "build", "map.yaml", export, "--out", "pack").out
+    people = list(load_pack("pack"))
+    assert [person.traits["age"] for person in people] == [21, 25, 33, 37, 45, 49, 57, 61]
+    assert fields(people[1]) == {"age": "25", "gender": "Female", "race": "Black", "country": "Canada"}
+
+
+def survey_with(column, cells):
+    rows = (f"{18 + n * 7 % 41},{'Frau' if n % 2 else 'Mann'},{cell}\n" for n, cell in enumerate(cells))
+    return f"Alter,Geschlecht,{column}\n" + "".join(rows)
+
+
+DRAW = random.Random(0)
+
+
+@pytest.mark.parametrize(
+    ("column", "cells"),
+    [
+        ("Vorname", [f"Anna{'xyz'[n % 3]}{'abcdefghijklmnopq'[n % 17]}" for n in range(50)]),
+        ("Nachname", [f"Müller-{'ABCDEFGHIJ'[n % 10]}" for n in range(50)]),
+        ("Wohnort", [f"Bad {'ABCDEFGHIJKL'[n % 12]}" for n in range(50)]),
+        ("Wohnort", ["Kleinau", "Großau"] * 25),
+        ("Vorname", ["Anna", "Ben"] * 25),
+        ("asuinpaikka", [f"Kylä {'ABCDEFGHIJKL'[n % 12]}" for n in range(50)]),
+        ("Beruf", [f"Leiter der Abteilung {n}" for n in range(50)]),
+        ("姓名", [chr(0x738B + n % 20) for n in range(400)]),
+        ("etunimi", ["Aino", "Eero", "Helmi"]),
+        ("Anmerkung", ["Gruß von Anna", "Gruß von Ben", *[""] * 48]),
+        ("PLZ", [DRAW.choice(["80331", "10115", "01067"]) for _ in range(50)]),
+        ("Handy", ["+491701234567", "01519876500", *[""] * 48]),
+        ("Matrikel", [DRAW.randrange(10**6, 10**7) for _ in range(49)] + ["keine"]),
+        ("Platz", DRAW.sample(range(100, 999), 50)),
+        ("Breite", [f"48.{DRAW.randrange(1000, 9999)}" for _ in range(50)]),
+    ],
+)
+def test_a_column_of_rare_texts_or_codes_is_left_out_under_any_name(pack_from, column, cells):
+    people = pack_from("survey.csv", survey_with(column, cells))
+    assert {name for person in people for name in (*fields(person), *person.traits)} == {"Alter", "Geschlecht"}
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["nie"] * 4 + ["selten"] * 14 + ["oft"] * 22 + ["immer"] * 10,
+        ["Strongly disagree", "Prefer not to say"] + ["Agree"] * 48,
+        [str(1950 + n * 3 % 47) for n in range(50)],
+        [str(1200 + 100 * n) for n in range(50)],
+        [str(n * n % 31) for n in range(50)],
+    ],
+    ids=["a scale", "usual answers", "years", "amounts", "counts"],
+)
+def test_categories_and_quantities_stay(pack_from, cells):
+    assert [fields(person)["frage"] for person in pack_from("survey.csv", survey_with("Frage", cells))] == cells
+
+
+@pytest.mark.parametrize(
+    ("column", "usual", "rare"),
+    [("Beruf", "Lehrer", "Bürgermeisterin von Au"), ("Ort", "Berlin", "Kleinau"), ("Kinder", "2", "1701234567")],
+)
+def test_a_rare_value_among_common_ones_reaches_no_persona(silab, tmp_path, column, usual, rare):
+    (tmp_path / "survey.csv").write_text(survey_with(column, [rare] * 2 + [usual] * 48), encoding="utf-8")
+    silab("personas", "init", "survey.csv", "--out", "map.yaml")
+    silab("personas", "build", "map.yaml", "survey.csv", "--out", "pack")
+    written = "".join(path.read_text("utf-8") for path in [tmp_path / "map.yaml", *(tmp_path / "pack").iterdir()])
+    assert rare not in written
+    assert sum(usual in fields(person).values() for person in load_pack("pack")) == 48
+
+
+def test_names_that_were_turned_into_labelled_codes_are_left_out(pack_from, tmp_path):
+    frame = pd.DataFrame({"age": [30] * 40, "vorname": [n % 20 for n in range(40)]})
+    labels = {"vorname": {n: f"Anna {n}" for n in range(20)}}
+    pyreadstat.write_dta(frame, str(tmp_path / "s.dta"), variable_value_labels=labels)
+    assert fields(pack_from("s.dta")[0]) == {"age": "30"}
+
+
+def test_a_respondent_with_several_rows_makes_no_name_common(silab, tmp_path):
+    rows = (f"R_{person},{trial},Anna {person}\n" for person in range(4) for trial in range(12))
+    (tmp_path / "survey.csv").write_text("ResponseId,trial,Vorname\n" + "".join(rows))
+    assert "a person must count once" in silab("personas", "init", "survey.csv").err
