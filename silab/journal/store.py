@@ -12,7 +12,8 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from silab.base.errors import InputError
+from silab.base.errors import InputError, Unfinished
+from silab.base.paths import require_inside
 from silab.base.seeds import digest
 from silab.journal.answers import COLUMNS, Response, page_unfolded, unfolded
 from silab.journal.records import PIECE_BREAK, Content, Grant, Outcome, Trial, Turn, Usage, served_modules
@@ -286,7 +287,24 @@ class _Copy(Mapping[str, str]):
 @contextmanager
 def open_journal(folder: Path | None) -> Iterator[Journal]:
     """The folder's journal, made if it is not there. With no folder, an empty one in memory."""
-    path = folder / JOURNAL_FILE if folder else ":memory:"
+    if folder is None:
+        with _connected(":memory:") as journal:
+            yield journal
+        return
+    require_inside(folder / JOURNAL_FILE)
+    try:
+        with _connected(folder / JOURNAL_FILE) as journal:
+            yield journal
+    except sqlite3.OperationalError as error:
+        # Even to be read, a journal needs room for an index beside it.
+        raise Unfinished(
+            f"Cannot write to {folder} ({error}). Is the disk full, or the folder read-only? The answers so far are"
+            " safe: make room and run again."
+        ) from error
+
+
+@contextmanager
+def _connected(path: Path | str) -> Iterator[Journal]:
     # The MCP server's thread may read content while the runner's thread owns the writes.
     with closing(sqlite3.connect(path, timeout=60, check_same_thread=False)) as db:
         try:

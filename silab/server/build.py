@@ -65,6 +65,7 @@ def build_server(
         add_run_tools(server, catalogue, owner, folders)
         add_result_tools(server, owner, folders)
         add_pack_tool(server, owner, folders)
+    server.folders = (*folders.allowed, owner.runs) if owner else folders.allowed
     add_prompts(server, catalogue, roster, runs=owner is not None)
     add_resources(server, catalogue, roster)
     add_completion(server, catalogue)

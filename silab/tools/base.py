@@ -1,8 +1,9 @@
 """What every silab tool shares: the grant check, short errors, and replies that carry their data twice."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from inspect import signature
+from pathlib import Path
 from typing import Any
 
 from mcp import MCPError
@@ -19,7 +20,8 @@ from mcp.types import (
 )
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from silab.base.errors import InputError, unknown
+from silab.base.errors import InputError, Unfinished, unknown
+from silab.base.paths import confined_to
 from silab.base.version import __version__
 from silab.prompts.rules import MODULES_TOOL, SKILL_TOOL, Rulebook
 from silab.tools.access import Access, trial_in
@@ -64,6 +66,7 @@ class ToolServer(MCPServer[Any]):
     def __init__(self, access: Access, instructions: str | None = None) -> None:
         super().__init__("silab", version=__version__, instructions=instructions, log_level=None, subscriptions=False)
         self.access = access
+        self.folders: Sequence[Path] = ()  # out of which no link may lead a tool
         self._arguments: dict[str, list[str]] = {}  # by tool
         self._optional: dict[str, set[str]] = {}
 
@@ -97,12 +100,13 @@ class ToolServer(MCPServer[Any]):
             self._check(name, arguments, context)
             optional = self._optional[name]
             given = {key: value for key, value in arguments.items() if not (key in optional and value in LEFT_OUT)}
-            return await super().call_tool(name, given, context)
+            with confined_to(self.folders):
+                return await super().call_tool(name, given, context)
         except InputError as error:
             raise ToolError(str(error)) from error
         except ToolError as error:
             cause = error.__cause__
-            if isinstance(cause, InputError):
+            if isinstance(cause, InputError | Unfinished) or (isinstance(cause, OSError) and not self.access.blind):
                 raise ToolError(str(cause)[:MOST_ERROR_CHARS]) from cause
             if isinstance(cause, ValidationError) and not isinstance(error, UnexpectedToolError):
                 raise ToolError(_faults(cause, self.access.rulebook)) from cause

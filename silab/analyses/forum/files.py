@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from silab.analyses.forum.measures import history_of
+from silab.base.files import write_atomic
 from silab.designs.scenarios import Stage
 from silab.display.blocks import plain
 from silab.journal.answers import Answers
@@ -24,7 +25,7 @@ def write_forum_files(run: Path, stage: Stage, answers: Answers, every: int | No
     """
     history, last = history_of(stage, answers), stage.steps
     acts = [*history.opening, *history.acts]
-    (run / TRANSCRIPT_FILE).write_text("".join(map(_line, acts)), encoding="utf-8")
+    write_atomic(run / TRANSCRIPT_FILE, "".join(map(_line, acts)))
     folder = run / CHECKPOINTS
     if folder.exists():
         shutil.rmtree(folder)

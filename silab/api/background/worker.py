@@ -27,7 +27,8 @@ def spawn(out: Path, base_url: str | None) -> subprocess.Popen[bytes]:
     # So that the worker is this same silab, even where it is not installed, as in the bundle.
     path = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), str(Path(silab.__file__).parents[1])]))
     env = {**os.environ, "PYTHONPATH": path, "SILAB_BASE_URL": base_url or "", "PYTHONIOENCODING": "utf-8"}
-    with (out / LOG_FILE).open("wb") as log:
+    (out / LOG_FILE).unlink(missing_ok=True)
+    with (out / LOG_FILE).open("xb") as log:
         command = [sys.executable, "-P", "-m", "silab.api.background", str(out)]
         process = _detached(command, env=env, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
     Thread(target=process.wait, daemon=True).start()  # or it would linger as a zombie
