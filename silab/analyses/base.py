@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, NotRequired, Self, TypedDict, TypeVar
 
 from silab.base.errors import InputError, unknown
+from silab.base.gate import is_private
 from silab.designs.declared import NOTHING_DECLARED
 from silab.designs.flows.walker import Subject, Walker
 from silab.designs.model import Design
@@ -167,7 +168,7 @@ class Analysis(ABC, Generic[Found]):
         return View()
 
     def shareable(self, case: Case, found: Found) -> Found | None:
-        """Without anything of one real respondent. With None, a run of real respondents shows it on no page."""
+        """With nothing of one respondent, or of a bank. With None, a private run shares nothing of it."""
         return None
 
     def plannable(self, found: Found) -> Sequence[str]:
@@ -235,7 +236,7 @@ class Results:
 
     def shareable(self, case: Case) -> "Results | None":
         """Whatever the strategy, since subjects with no persona are still scored against the respondents' answers."""
-        if case.manifest.generated:
+        if not is_private(case.manifest):
             return self
         kept = [Result(one.name, one.analysis, one.analysis.shareable(case, one.found)) for one in self.each]
         return Results([one for one in kept if one.found]) if kept[0].found else None

@@ -9,17 +9,19 @@ from silab.analyses.base import Results, Summary
 from silab.api import folder
 from silab.api.derived import write_derived_files
 from silab.api.run import Run, opened_case
+from silab.api.shared import Shared
+from silab.base import gate
 from silab.base.errors import InputError, unknown
-from silab.base.files import read_yaml, write_atomic
+from silab.base.files import read_yaml, write_atomic, writing
 from silab.base.seeds import digest
 from silab.designs.codebook import Codebook
 from silab.designs.model import Design
 from silab.display.blocks import Block
 from silab.evidence.open_answers import SHEET_COLUMNS, peoples_texts, users_labels
-from silab.journal.codings import CODES_FOLDER, Coded, Person, coded_id, open_text, save_coding, text_id
+from silab.journal.codings import CODES_FOLDER, Coded, Coder, Person, coded_id, open_text, save_coding, text_id
 from silab.populations.making.writing import yaml_text
 from silab.questions.question import Question
-from silab.recipes.coding import coder_of, coding_job
+from silab.recipes.coding import PEOPLES, coder_of, coding_job
 from silab.recipes.job import Job, Settings
 from silab.recipes.kinds import recipe_of
 from silab.tables import spreadsheet_text, write_rows
@@ -39,6 +41,7 @@ class ToCode:
     kept: dict[str, object]  # fields of the `Coded` that do not come from the job
     earlier: Coded | None
     goes_on: bool  # the earlier labels are by the same coder and codebook
+    disclosure: str | None  # what the user must agree to before the job is run
 
     @classmethod
     def of(
@@ -68,6 +71,9 @@ class ToCode:
         same_book = earlier if earlier and earlier.codebook == codebook else None
         going_on = same_book if same_book and same_book.coder == coder else None
         kept: dict[str, object] = {"drafted": same_book.drafted, "by_user": same_book.by_user} if same_book else {}
+        private_book = bool(same_book and same_book.is_private(pilot.manifest))
+        if codebook:
+            kept["private"] = private_book
         if human:
             persons = tuple(Person(levels=levels, text_id=text_id(text)) for levels, text in people)
             kept |= {"people_file": human.name, "people": persons}
@@ -77,9 +83,20 @@ class ToCode:
         if coded and codebook:
             kept["by_user"] = users_labels(coded, codebook, texts.keys() | known.keys())
         new = {id_: text for id_, text in texts.items() if id_ not in known}
-        simulated = pilot.manifest.generated and not human
-        job = coding_job(coder, question, new, codebook, language, simulated=simulated) if new else None
-        return cls(pilot, question, texts, job, kept, earlier, going_on is not None)
+        peoples = new.keys() - {text_id(text) for text in written if text}
+        if not codebook and peoples == new.keys():
+            raise InputError(
+                f"A codebook is drafted only from subjects' answers, and {pilot.path} has none to {question.id}."
+                " Write one, and give it with --codebook."
+            )
+        simulated = pilot.manifest.generated and not human and not private_book
+        job = None
+        if new:
+            job = coding_job(
+                coder, question, new, codebook, language, simulated=simulated, peoples=peoples if human else None
+            )
+        disclosure = _disclosure(pilot, coder, len(new), len(peoples), private_book=private_book)
+        return cls(pilot, question, texts, job, kept, earlier, going_on is not None, disclosure)
 
     def attach(self, coding_run: Run | None) -> list[str]:
         """Give the pilot the labels of the job's finished run. Returns what to tell the user."""
@@ -87,6 +104,10 @@ class ToCode:
         if coding_run:
             with opened_case(coding_run) as case:
                 (new,) = case.codings
+            if new.drafted:
+                # An earlier release's run drafted from people's texts too.
+                read_people = "people" in self.kept and PEOPLES not in coding_run.manifest.content
+                new = new.model_copy(update={"private": read_people or gate.may_quote_private(self.pilot.manifest)})
             coding = coding.model_copy(update={"labels": coding.labels | new.labels}) if coding else new
         assert coding
         if all(codes is None for codes in coding.labels.values()):
@@ -104,13 +125,16 @@ class ToCode:
             write_derived_files(Run(self.pilot.path))
         if coding.drafted:
             lines.append(f"The model drafted the codebook. Edit {self._draft(coding)}, and give it with --codebook.")
+        if coding.private:
+            lines.append("Until then, the page and the bundle number its codes, which may quote a real person.")
         if not coding.by_user:
             lines.append(f"To check the labels, code some rows of {self._sheet()}, and add --coded with that file.")
         return lines
 
-    def results(self) -> tuple[Summary, list[Block]]:
-        """The pilot's analyses, of the labels alone."""
-        with opened_case(Run(self.pilot.path)) as case:
+    def results(self, *, shared: bool = False) -> tuple[Summary, list[Block]]:
+        """The pilot's analyses, of the labels alone. `shared` gives them as they may leave the machine."""
+        pilot = Run(self.pilot.path)
+        with opened_case(Shared(pilot).run if shared else pilot) as case:
             (coding,) = (one for one in case.codings if one.question == self.question.id)
             answers = coding.among(case.answers)
             alone = replace(
@@ -133,9 +157,21 @@ class ToCode:
     def _sheet(self) -> Path:
         """In the order of the ids, which is random, and with no condition and no label of the model's."""
         if not (path := self._file(self.texts, ".csv")).exists():
-            with path.open("wb") as file, spreadsheet_text(file) as stream:
+            with writing(path) as file, spreadsheet_text(file) as stream:
                 write_rows(stream, [SHEET_COLUMNS, *((id_, text, None) for id_, text in sorted(self.texts.items()))])
         return path
+
+
+def _disclosure(pilot: Run, coder: Coder, texts: int, peoples: int, *, private_book: bool) -> str | None:
+    """Subjects' answers may quote real personas, but tell nothing new to the host that wrote them."""
+    writer, reader = pilot.manifest.spec.sampling, coder.sampling
+    same_host = (writer.provider, writer.host) == (reader.provider, reader.host)
+    private_texts = peoples
+    if gate.may_quote_private(pilot.manifest):
+        private_texts = peoples if same_host else texts
+    elif private_book:
+        private_texts += 1
+    return gate.disclosure(private_texts, reader.provider, reader.host) if private_texts else None
 
 
 def _open_question(design: Design, id_: str) -> Question:

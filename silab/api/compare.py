@@ -8,7 +8,8 @@ from pathlib import Path
 
 from silab.analyses.base import Case, Summary
 from silab.api.derived import FIGURES_FOLDER, write_figures
-from silab.api.run import Run, opened_case, results_of
+from silab.api.run import Run, opened_case
+from silab.api.shared import Shared
 from silab.base.errors import InputError
 from silab.base.files import write_atomic
 from silab.base.seeds import digest
@@ -34,9 +35,9 @@ def compare(paths: Sequence[Path], out: Path | None = None, *, folder: Path | No
     """With no `out`, a comparison of pilots has its page in `folder`, or else where runs go by default."""
     if len({path.resolve() for path in paths}) < len(paths) or len(paths) > MOST_COMPARED:
         raise InputError(f"Name each run once, and at most {MOST_COMPARED} runs.")
-    runs = list(map(Run, paths))
+    runs = [Shared(Run(path)) for path in paths]
     with ExitStack() as stack:
-        cases = [stack.enter_context(opened_case(run)) for run in runs]
+        cases = [stack.enter_context(opened_case(shared.run)) for shared in runs]
         if all(recipe_of(case.spec.kind).own_design for case in cases):
             default = (folder or runs_folder()) / f"comparison-{digest([str(path.resolve()) for path in paths])[:8]}"
             return _effects(runs, cases, out or default)
@@ -53,13 +54,13 @@ def _ranking(cases: Sequence[Case]) -> Comparison:
     return Comparison(found, ranking_blocks(found))
 
 
-def _effects(runs: Sequence[Run], cases: Sequence[Case], out: Path) -> Comparison:
+def _effects(runs: Sequence[Shared], cases: Sequence[Case], out: Path) -> Comparison:
     from silab.analyses.across.blocks import across_blocks, across_view
     from silab.analyses.across.comparison import across
 
     if (out / MANIFEST_FILE).exists():
         raise InputError(f"{out} holds a run. Give the comparison a folder of its own with --out.")
-    found = across([(case, _shareable(run, case)) for run, case in zip(runs, cases, strict=True)])
+    found = across([(case, _summary(shared)) for shared, case in zip(runs, cases, strict=True)])
     view, blocks = across_view(found), across_blocks(found)
     out.mkdir(parents=True, exist_ok=True)
     write_atomic(out / JSON_FILE, json.dumps(found, indent=2, allow_nan=False) + "\n")
@@ -71,6 +72,5 @@ def _effects(runs: Sequence[Run], cases: Sequence[Case], out: Path) -> Compariso
     return Comparison(found, blocks, out / PAGE_FILE)
 
 
-def _shareable(run: Run, case: Case) -> Summary:
-    shared = results_of(run).shareable(case)
-    return shared.json() if shared else {}
+def _summary(shared: Shared) -> Summary:
+    return shared.results.json() if shared.results else {}

@@ -16,11 +16,14 @@ from silab.base.files import parse_yaml, read_text
 # With fewer real respondents than this, a figure or a group's name says too much about each of them.
 FEWEST_SHOWN = 10
 WITHHELD = "(withheld as private)"
+STOP_WITHHELD = "The cause may quote private data, so only `silab analyze` gives it."
 
 # The folders of a run's content that hold only the researcher's design and silab's own files.
+DESIGN_FOLDERS = ("protocols", "questions", "flow", "declared")
+_FORECAST_FOLDERS = ("forecast", "intervals", "check", "checked", "setting", "registered")
 SHARED_FOLDERS = frozenset(
-    {"protocols", "rules", "skills", "phases", "language", "scenario", "coding", "forecast", "calibration"}
-    | {"questions", "flow", "declared", "shown", "media"}
+    {*DESIGN_FOLDERS, *_FORECAST_FOLDERS, "rules", "skills", "phases", "language", "scenario", "coding"}
+    | {"shown", "media"}
 )
 # These are shared only where no real person is behind them.
 SIMULATED_FOLDERS = frozenset({"pack", "texts", "codebook"})
@@ -31,6 +34,7 @@ SHARED_COLUMNS = frozenset(
     | {"probabilities", "valid_share", "skill", "modules", "input_tokens", "cached_tokens", "output_tokens", "cost"}
 )
 _OWN_REASONS = ("invalid", "excluded")  # the others can be a provider's words
+_MESSAGE_KEYS = ("warnings", "notes")
 
 _FEWEST_PHONE_DIGITS = 7
 _DIGIT = re.compile(r"\d")
@@ -47,6 +51,9 @@ class Described(Protocol):
 
     @property
     def content(self) -> Mapping[str, str]: ...
+
+    @property
+    def spec(self) -> Any: ...
 
 
 # Groups of people
@@ -78,8 +85,18 @@ def is_private(run: Described) -> bool:
     return not run.generated or not all(is_shared(folder, run) for folder in run.content)
 
 
+def may_quote_private(run: Described) -> bool:
+    """Whether its prompts hold something private, which any reply, refusal or error may then repeat."""
+    unread = {"calibration"}  # it names a bank's studies, but no prompt is made from it
+    if run.spec.strategies == ("none",):
+        unread.add("pack")
+    return not all(is_shared(folder, run) for folder in run.content if folder not in unread)
+
+
 def shared_reason(status: str, reason: str | None) -> str | None:
-    return reason if status in _OWN_REASONS or reason is None else WITHHELD
+    if reason is None:
+        return None
+    return without_quotes(reason) if status in _OWN_REASONS else WITHHELD
 
 
 def shared_row(row: Mapping[str, Any]) -> dict[str, Any]:
@@ -92,6 +109,16 @@ def shared_row(row: Mapping[str, Any]) -> dict[str, Any]:
 
 
 # Texts
+
+
+def disclosure(texts: int, provider: str, host: str | None) -> str | None:
+    """What the owner of real people's texts must agree to before they are sent. None if they stay on this machine."""
+    if provider == "local":
+        return None
+    return (
+        f"This sends real people's words to {host or provider}, in {texts:,} {'text' if texts == 1 else 'texts'}."
+        " Contact details are masked, but a name or a place in a sentence may be missed."
+    )
 
 
 @lru_cache(maxsize=10_000)  # personas share most of their fields' values
@@ -112,9 +139,26 @@ def masked(text: str) -> str:
     return re.sub(patterns["name"], r"\1[name]", text, flags=re.VERBOSE)
 
 
-def without_quotes(message: str) -> str:
-    """A message about private data, such as an error, without the values that it quotes."""
-    return without_contacts(_QUOTED.sub(WITHHELD, message))
+def without_quotes(message: str, public: str = "") -> str:
+    """A message about private data, without the values that it quotes. Those in the text `public` stay."""
+
+    def shared(quote: re.Match[str]) -> str:
+        return quote[0] if quote[0][1:-1] in public else WITHHELD
+
+    return without_contacts(_QUOTED.sub(shared, message))
+
+
+def with_plain_warnings(results: Any, public: str) -> Any:
+    """A copy of the results' JSON in which no warning quotes a private value."""
+    if isinstance(results, list):
+        return [with_plain_warnings(part, public) for part in results]
+    if not isinstance(results, dict):
+        return results
+    shared = {key: with_plain_warnings(part, public) for key, part in results.items()}
+    for key in _MESSAGE_KEYS:
+        if isinstance(shared.get(key), list):
+            shared[key] = [without_quotes(line, public) if isinstance(line, str) else line for line in shared[key]]
+    return shared
 
 
 def _without_phones(text: str, spared: str) -> str:

@@ -22,7 +22,7 @@ JOBS = {
     "Pilot my questionnaire": {
         "check": ("runs:check", "Show what a questionnaire's subjects would see, what it costs and what it lacks."),
         "pilot": ("runs:pilot", "Take simulated subjects through your own questionnaire."),
-        "code": ("runs:code", "Label a pilot's open answers by a codebook, or draft one."),
+        "code": ("code:code", "Label a pilot's open answers by a codebook, or draft one."),
         "personas": ("personas:app", "List, show, build and generate packs of personas."),
         "languages": ("languages:app", "List languages, show all that subjects read in one, and start your own."),
     },
@@ -64,7 +64,9 @@ for place, (job, commands) in enumerate(JOBS.items()):
 def run(arguments: Sequence[str]) -> int:
     """Run one command, and return its exit status."""
     try:
-        return app(arguments, exit_on_error=False) or 0
+        status = app(arguments, exit_on_error=False) or 0
+        sys.stdout.flush()  # here, a full disk still gets its message
+        return status
     except CycloptsError:
         return BAD_INPUT
     except BrokenPipeError:

@@ -1,4 +1,4 @@
-"""`silab audit`, `survey`, `pilot`, `check` and `code`."""
+"""`silab audit`, `survey`, `pilot` and `check`."""
 
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -11,12 +11,9 @@ from silab.api.check import check as checked
 from silab.api.check import check_blocks
 from silab.api.execute import execute
 from silab.api.preview import Preview, preview
-from silab.api.run import Run
 from silab.api.watch import Terminal
-from silab.base.errors import Unfinished
 from silab.cli.output import print_blocks, print_json, tell
 from silab.display.blocks import Notes
-from silab.display.runs import provenance
 from silab.recipes.audit import AuditOptions
 from silab.recipes.job import Job, Settings
 from silab.recipes.pilot import PilotOptions
@@ -127,56 +124,6 @@ def check(
     else:
         print_blocks(check_blocks(found, planned, subject))
     return 0 if found["runs"] else 1
-
-
-def code(
-    run: Path,
-    /,
-    *,
-    question: str,
-    codebook: Path | None = None,
-    coded: Path | None = None,
-    human: Path | None = None,
-    settings: RunSettings = DEFAULT_SETTINGS,
-    output: Output = DEFAULT_OUTPUT,
-) -> int:
-    """Label a pilot's open answers, blind to the condition. The labels become a measure of that pilot.
-
-    Parameters
-    ----------
-    run
-        The pilot's folder.
-    question
-        The id of a free-text question.
-    codebook
-        A YAML file of codes and their definitions. Default: the question's last codebook, or else the model drafts one.
-    coded
-        A table of your own labels for some answers, to give kappa against.
-    human
-        Your own people's answers. Their texts are sent to the model, and labelled alike.
-    """
-    from silab.api.coding import ToCode
-
-    task, labelled = ToCode.of(Run(run), question, settings, codebook, coded, human), None
-    if task.job and output.dry_run:
-        return carry_out(task.job, settings, output)
-    if not task.job:
-        tell("Every answer has its label, so no model is called.")
-        if output.dry_run:
-            return 0
-    else:
-        labelled = execute(task.job, settings.limits(), output.out, Terminal(yes=output.yes))
-        tell("\n".join([*provenance(labelled.manifest), f"The coder's replies are in {labelled.path}"]))
-        if labelled.manifest.state != "finished":
-            cause = labelled.unfinished or "Some calls ended in error."
-            raise Unfinished(f"{cause} The pilot gets no label until all are in. The same command resumes.")
-    advice, (summary, blocks) = task.attach(labelled), task.results()
-    if output.json:
-        print_json(summary)
-    else:
-        print_blocks(blocks)
-    tell("\n".join([f"The labels are now a measure of {run}.", *advice]))
-    return labelled.exit_status if labelled else 0
 
 
 def carry_out(job: Job, settings: Settings, output: Output, by: str | None = None) -> int:

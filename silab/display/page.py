@@ -10,21 +10,14 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from silab.display.blocks import Block, Notes, Table, plain
+from silab.display.blocks import Block, Table, plain
 from silab.display.drawing import Figure
-from silab.display.methods import methods_paragraph
-from silab.display.privacy import shareable_reason, shows_respondents
-from silab.display.runs import run_blocks
-from silab.display.transcripts import Sampler, Transcript, transcript
+from silab.display.transcripts import Transcript
 from silab.display.views import View
 from silab.journal.manifest import Manifest
-from silab.journal.store import Journal
-from silab.populations.packs import PackInfo
 
-MOST_REASONS = 20
 MOST_ROWS = 300  # of one table or list
 
-_NOT_SHOWN = "These results may quote real respondents, so they are only in scores.json."
 _FIGURES = re.compile(r"[-+<$\d.,%/()*± ]*(?: to [-+\d.,% ]+)?")
 
 
@@ -33,7 +26,7 @@ class Page:
     manifest: Manifest
     view: View
     blocks: list[Block]
-    unfinished: str | None
+    private: bool  # whether the text of its transcripts is withheld
     statuses: Counter[str]
     unusable: Table
     transcripts: list[Transcript]
@@ -41,39 +34,7 @@ class Page:
     sources: list[str]
 
     def html(self) -> str:
-        return render("page.html", page=self, private=shows_respondents(self.manifest))
-
-
-def page_of(
-    manifest: Manifest,
-    view: View,
-    results: Sequence[Block] | None,
-    pack: PackInfo | None,
-    sampler: Sampler,
-    journal: Journal,
-) -> Page:
-    """`results` is None where they may not be shown. `sampler` has seen every response."""
-    private, statuses = shows_respondents(manifest), journal.statuses()
-    reasons: Counter[tuple[str, str | None]] = Counter()
-    for status, reason, count in journal.reasons(MOST_REASONS):
-        reasons[status, shareable_reason(status, reason) if private else reason] += count
-    return Page(
-        manifest=manifest,
-        view=view,
-        blocks=[Notes("", [_NOT_SHOWN])] if results is None else run_blocks(manifest, results, statuses, reasons=()),
-        unfinished=manifest.unfinished,
-        statuses=statuses,
-        unusable=Table(
-            "",
-            ["answers", "status", "reason"],
-            [[f"{count:,}", status, reason or ""] for (status, reason), count in reasons.most_common()],
-        ),
-        transcripts=[
-            transcript(one, journal, private=private, plain_question=view.plain_questions) for one in sampler.sampled()
-        ],
-        methods=methods_paragraph(manifest, pack, len(sampler.personas), statuses, view),
-        sources=[*view.sources, *([f"Personas: {pack.source}"] if pack and pack.source and sampler.personas else [])],
-    )
+        return render("page.html", page=self)
 
 
 def blocks_html(blocks: Sequence[Block], figure: Figure | None = None) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import chain, zip_longest
 from operator import attrgetter
 
-from silab.display.privacy import WITHHELD, shareable_response
+from silab.base.gate import WITHHELD, shared_row
 from silab.display.scripts import clipped
 from silab.journal.answers import LINE_MARK, MODEL_LABELLED, Response
 from silab.journal.records import ToolCall
@@ -72,7 +72,7 @@ def transcript(response: Response, journal: Journal, *, private: bool, plain_que
         return WITHHELD if private else text
 
     trial = journal.trial(response.trial_id.partition(LINE_MARK)[0])
-    response = shareable_response(response)._replace(persona_id=None) if private else response
+    response = Response(**shared_row(response._asdict()))._replace(persona_id=None) if private else response
     asked = trial.pieces[-1] if trial.pieces else trial.prompt  # of a flow, the last page
     parts = [("System", told(trial.system)), ("Question", asked if plain_question else told(asked))]
     for turn in journal.turns(trial.id)[-MOST_TURNS:]:

@@ -10,6 +10,7 @@ from silab.designs.flows.design import FlowDesign
 from silab.designs.model import Design, reaches
 from silab.evidence.columns import MISSING, match
 from silab.evidence.exports import Export
+from silab.evidence.people_file import people_table
 from silab.journal.codings import text_id
 
 SHEET_COLUMNS = ("id", "text", "codes")
@@ -36,7 +37,7 @@ def _rows(path: Path, design: Design, question: str) -> Iterator[tuple[dict[str,
         column = export.column(design.places[question]) or export.table.require(question)
         yield from ((person.levels, person.row.text(column)) for person in export.people())
         return
-    table = tables.read_table(path, expect=[*design.factors, question])
+    table = people_table(path, design)
     column, factors = table.require(question), {name: table.require(name) for name in design.factors}
     for row in (row for row in table.rows() if row.text(column) not in _UNANSWERED):
         levels = {

@@ -5,11 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
+from silab.base import gate
 from silab.base.files import Record, read_json, validate, write_atomic
 from silab.base.seeds import digest
 from silab.designs.codebook import NO_CODE, Codebook
 from silab.designs.model import Ask, Branch, Design
 from silab.journal.answers import LINE_MARK, MODEL_LABELLED, Answers, Response
+from silab.journal.manifest import Manifest
 from silab.journal.records import Sampling
 
 CODES_FOLDER = "codes"
@@ -48,10 +50,24 @@ class Coded(Record):
     by_user: dict[str, tuple[str, ...]] = {}
     people_file: str | None = None
     people: tuple[Person, ...] = ()
+    private: bool | None = None  # whether the codebook may quote a real person. Older files do not say.
 
     @property
     def id(self) -> str:
         return coded_id(self.question)
+
+    def is_private(self, run: Manifest) -> bool:
+        if self.private is not None:
+            return self.private
+        return self.drafted and (bool(self.people) or gate.may_quote_private(run))
+
+    def numbered(self) -> "Coded":
+        """The same labels, with nothing of the codebook's words."""
+        names = {name: f"code {number}" for number, name in enumerate(self.codebook.codes, start=1)}
+        codebook = Codebook(codes=dict.fromkeys(names.values(), gate.WITHHELD), several=self.codebook.several)
+        labels = {id_: codes and tuple(names[code] for code in codes) for id_, codes in self.labels.items()}
+        by_user = {id_: tuple(names[code] for code in codes) for id_, codes in self.by_user.items()}
+        return self.model_copy(update={"codebook": codebook, "labels": labels, "by_user": by_user})
 
     def branch(self, design: Design) -> Branch:
         text = f"What the answers to {self.question} say, {MODEL_LABELLED} by {self.coder.sampling.model}"

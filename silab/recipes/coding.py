@@ -2,16 +2,16 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
 
 from silab.analyses.base import Case
 from silab.base.errors import InputError
 from silab.base.files import validate
+from silab.base.gate import masked
 from silab.base.seeds import digest
 from silab.designs.codebook import NO_CODE, Codebook
-from silab.display.privacy import TEXTS
 from silab.journal.answers import Answers
 from silab.journal.codings import Coded, Coder
 from silab.journal.manifest import Manifest
@@ -22,7 +22,8 @@ from silab.recipes.job import Job, Settings
 from silab.recipes.options import worded
 from silab.sittings.coder import DRAFT, Labelling, drafted, prompt_files, prompt_version
 
-TEXTS_FILE = "texts.json"
+TEXTS, TEXTS_FILE = "texts", "texts.json"
+PEOPLES, PEOPLES_FILE = "peoples", "ids.json"
 CODEBOOK_FILE = "codebook.json"
 MOST_PRICED = 600
 
@@ -44,8 +45,9 @@ def coding_job(
     language: str,
     *,
     simulated: bool,
+    peoples: Collection[str] | None = None,
 ) -> Job:
-    """`simulated` says that no text is a real person's, or could quote one."""
+    """`simulated` says that no text is a real person's, or could quote one. No draft reads the ids in `peoples`."""
     rulebook, spoken, kept = worded(language)
     params = {"question": question.id, "prompt": coder.prompt, "simulated": simulated, **spoken}
     fields = {"kind": "coding", "sampling": coder.sampling, "strategies": ["none"], "seed": coder.seed, "n": len(texts)}
@@ -55,6 +57,8 @@ def coding_job(
         "codebook": {CODEBOOK_FILE: codebook.model_dump_json() if codebook else "null"},
     }
     content = {"rules": rulebook.rule_files, "coding": prompt_files(rulebook.language), **kept, **own}
+    if peoples is not None and not codebook:
+        content[PEOPLES] = {PEOPLES_FILE: json.dumps(sorted(peoples))}
     return Job(spec, content, {folder: digest(files) for folder, files in own.items()})
 
 
@@ -77,7 +81,11 @@ class Coding(Recipe):
     def sittings(self) -> Iterator[Labelling]:
         stored = json.loads(self.content[TEXTS][TEXTS_FILE])
         question = self.spec.params["question"], stored["question"]
-        yield Labelling(self.content["coding"], question, stored["answers"], self._codebook)
+        texts = stored["answers"]
+        if not self.generated:
+            texts = {id_: masked(text) for id_, text in texts.items()}  # subjects' too, so that both are coded alike
+        peoples = json.loads(self.content[PEOPLES][PEOPLES_FILE]) if PEOPLES in self.content else ()
+        yield Labelling(self.content["coding"], question, texts, self._codebook, peoples)
 
     def typical(self, first_trials: list[Trial]) -> list[Trial]:
         if self._codebook:

@@ -11,7 +11,7 @@ from silab.recipes.job import Settings
 from silab.recipes.pilot import PilotOptions
 from silab.server.folders import Folders
 from silab.server.paging import Entry, Offset
-from silab.server.run_replies import paged
+from silab.server.run_replies import first_notes, paged
 from silab.server.texts import text
 from silab.tools.base import ToolReply, ToolServer, reply
 
@@ -42,7 +42,7 @@ def add_check_tool(server: ToolServer, folders: Folders) -> None:
         data = {
             "runs": found["runs"],
             "missing": missing,
-            "mistakes": [one[:300] for one in found["mistakes"][:10]],
+            "mistakes": first_notes(found["mistakes"], 300),
             "questions": found["questions"],
         }
         return reply(

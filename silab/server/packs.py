@@ -9,17 +9,18 @@ from pydantic import Field
 
 from silab.api.background.owner import Owner
 from silab.base.files import read_bytes
+from silab.base.paths import require_inside
 from silab.base.seeds import digest
 from silab.populations.making.writing import write_pack
 from silab.server.folders import Folders
 from silab.server.paging import Entry, page
+from silab.server.run_replies import first_notes
 from silab.server.runs import WRITES
 from silab.server.texts import text
 from silab.tools.base import ToolReply, ToolServer, reply
 
 PACKS_FOLDER = "packs"
 MOST_PERSONAS = 10_000  # which are made within the call
-MOST_NOTES = 10
 
 
 class Made(ToolReply):
@@ -44,7 +45,10 @@ def add_pack_tool(server: ToolServer, owner: Owner, folders: Folders) -> None:
             else:
                 file = folders.find(margins)
             made = generate(n, seed, file) if us_survey else generate_blank(n, seed, file)
-            out = owner.runs / PACKS_FOLDER / digest(read_bytes(file).hex(), n, us_survey, seed)[:8]
+            # "quotas" keeps a pack that was made before personas had them from being taken for this one.
+            name = digest(read_bytes(file).hex(), n, us_survey, seed, made.info.source, "quotas")[:8]
+        out = owner.runs / PACKS_FOLDER / name
+        require_inside(out)
         if not out.exists():
             write_pack(out, made.info, made.personas)
         shares, _ = page(
@@ -59,7 +63,7 @@ def add_pack_tool(server: ToolServer, owner: Owner, folders: Folders) -> None:
             )
             for at, one in enumerate(made.shares)
         )
-        warnings = [note[:500] for note in [made.info.source, *made.warnings[:MOST_NOTES]] if note]
+        warnings = first_notes([note for note in [made.info.source, *made.warnings] if note])
         return reply({"pack": str(out), "shares": shares, "next": text("made"), "warnings": warnings})
 
     server.offer(make_personas, text("make_personas"), WRITES)

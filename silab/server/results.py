@@ -5,25 +5,24 @@ from typing import Annotated, Literal
 
 from mcp.types import CallToolResult
 
-from silab.api import findings
+from silab.analyses.base import Aim
 from silab.api.background import control
 from silab.api.background.owner import Owner
 from silab.api.compare import compare
 from silab.api.export import Format, export
 from silab.api.run import Run
+from silab.api.shared import Shared
 from silab.base.errors import InputError
-from silab.base.files import replace_file
+from silab.base.files import writing
 from silab.base.marks import Names, Phrase, Word
 from silab.display.blocks import Block
 from silab.server.folders import Folders
 from silab.server.paging import Entry, Offset
-from silab.server.run_replies import paged, run_warnings, with_chart
+from silab.server.run_replies import first_notes, paged, run_warnings, with_chart
 from silab.server.runs import WRITES
 from silab.server.texts import text
 from silab.tables import spreadsheet_text
 from silab.tools.base import ToolReply, ToolServer, reply
-
-MOST_NOTES = 10
 
 
 class Analysed(ToolReply):
@@ -48,6 +47,14 @@ def _about(question: str | None, blocks: list[Block]) -> list[Block]:
             f"No result is about a question with the id {question!r}. Leave `question` out to see the ids."
         )
     return kept
+
+
+def _sizes(run: Run, question: str | None, sd: float | None, effect: float | None) -> list[Block]:
+    results = Shared(run).results
+    plan = results and results.plan(Aim(question, sd, alpha=0.05, power=0.8, effect=effect))
+    if not plan:
+        raise InputError(f"{run.path.name} is not a pilot or a forecast, so it sizes no study.")
+    return plan.blocks
 
 
 def add_result_tools(server: ToolServer, owner: Owner, folders: Folders) -> None:
@@ -78,13 +85,17 @@ def add_result_tools(server: ToolServer, owner: Owner, folders: Folders) -> None
                 {**paged(compared.blocks, offset), "report": compared.page and str(compared.page), "warnings": []}
             )
         if planning:
-            blocks, chart = findings.power(run, question=question or None, sd=sd, effect=effect).blocks, None
+            blocks, chart = _sizes(run, question or None, sd, effect), None
         else:
-            found = findings.analyze(run, by=by or None, human=human and folders.find(human))
+            shared = Shared(run, by or None, folders.find(human) if human else None)
+            try:
+                found = shared.blocks()
+            except InputError as error:
+                raise shared.without_values(error) if human else error from None
             # What get_run has already given would bury what was asked for.
-            known = set(map(repr, run.blocks() if by or human else ()))
-            blocks = _about(question, [block for block in found.blocks if repr(block) not in known])
-            chart = None if offset or by or question else found.figure
+            known = set(map(repr, Shared(run).blocks() if by or human else ()))
+            blocks = _about(question, [block for block in found if repr(block) not in known])
+            chart = None if offset or by or question else shared.headline()
         return with_chart({**paged(blocks, offset), "warnings": run_warnings(run)}, chart)
 
     def export_run(
@@ -92,17 +103,13 @@ def add_result_tools(server: ToolServer, owner: Owner, folders: Folders) -> None
     ) -> Annotated[CallToolResult, Exported]:
         run = ended(run_id)
         path = run.path / f"export-{form}.csv"
-        draft = path.with_suffix(".part")
-        try:
-            with draft.open("wb") as file, spreadsheet_text(file) as stream:
-                format: Format = "csv" if form in ("wide", "long", "answers") else form
+        format: Format = "csv" if form in ("wide", "long", "answers") else form
+        with writing(path) as file, spreadsheet_text(file) as stream:
+            try:
                 done = export(run, stream, format, wide=form == "wide", long=form == "long")
-            replace_file(draft, path)
-        except InputError as error:
-            raise InputError(f"{error} From a chat, give another `form`, such as answers or wide.") from error
-        finally:
-            draft.unlink(missing_ok=True)
-        warnings = [*(note[:500] for note in done.notes[:MOST_NOTES]), *run_warnings(run)]
+            except InputError as error:
+                raise InputError(f"{error} From a chat, give another `form`, such as answers or wide.") from error
+        warnings = [*first_notes(done.notes), *run_warnings(run)]
         return reply({"files": list(map(str, [path, *done.files])), "warnings": warnings})
 
     server.offer(analyze_run, text("analyze_run"))

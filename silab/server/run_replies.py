@@ -14,7 +14,9 @@ from silab.api.background.orders import CANCEL_FILE, account
 from silab.api.background.owner import Owner
 from silab.api.folder import REPORT_FILE, RESPONSES_FILE, SCORES_FILE
 from silab.api.preview import Preview
-from silab.api.run import Run, headline_of
+from silab.api.run import Run
+from silab.api.shared import Shared
+from silab.base import gate
 from silab.base.errors import InputError
 from silab.base.files import read_json
 from silab.display.blocks import Block, Table
@@ -55,14 +57,25 @@ def plan_reply(planned: Preview, job: Job, *, dry_run: bool, notes: Sequence[str
         "cost_range": [round(end, 6) for end in to_ask.cost or ()],
         "max_cost": planned.limits.max_cost,
     }
-    warnings = [_cut(note) for note in [*notes, *planned.warnings, *job.recipe.notes()[:MOST_NOTES]]]
+    warnings = [_cut(note) for note in [*notes, *planned.warnings, *first_notes(job.recipe.notes(), MOST_LINE_CHARS)]]
     if job.recipe.generated and planned.spec.strategies != ("none",):
         warnings.append(GENERATED_NOTE)
     if not dry_run:
         return reply({**_status(planned.out), "plan": plan, "warnings": warnings})
     first = planned.examples[0]
     example = {"system": _cut(first.system), "prompt": _cut(first.prompt)}
+    manifest = job.recipe.manifest().model_copy(update={"content": dict.fromkeys(job.content, "")})
+    if gate.may_quote_private(manifest):
+        example = dict.fromkeys(example, gate.WITHHELD)
     return reply({"state": "planned", "plan": plan, "example": example, "next": text("planned"), "warnings": warnings})
+
+
+def first_notes(notes: Sequence[str], longest: int = 500) -> list[str]:
+    """As many as fit a reply, and a line on the rest."""
+    shown = [note[:longest] for note in notes[:MOST_NOTES]]
+    if len(notes) > MOST_NOTES:
+        shown.append(text("more_notes", count=len(notes) - MOST_NOTES))
+    return shown
 
 
 def _status(out: Path) -> dict[str, object]:
@@ -84,8 +97,9 @@ def run_reply(out: Path, offset: int | None) -> CallToolResult:
     data |= {name: str(out / file) if (out / file).is_file() else None for name, file in FILES.items()}
     if "suite" in run.summary and not offset:
         data["scores"] = _scores(run.summary)
-    chart = None if offset else headline_of(run)
-    return with_chart({**data, **paged(run.blocks(), offset), "warnings": run_warnings(run)}, chart)
+    shared = Shared(run)
+    chart = None if offset else shared.headline()
+    return with_chart({**data, **paged(shared.blocks(), offset), "warnings": run_warnings(run)}, chart)
 
 
 def with_chart(data: Mapping[str, object], chart: Figure | None) -> CallToolResult:

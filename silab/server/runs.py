@@ -56,6 +56,8 @@ def _label(
     from silab.api.coding import ToCode
 
     task = ToCode.of(Run(control.find_run(owner.runs, pilot)), question, settings, codebook)
+    if task.job and task.disclosure:
+        raise InputError(f"{task.disclosure} {text('ask_the_owner')}")
     out = task.job and control.find_runs(owner.runs).get(task.job.name)
     if task.job and (dry_run or not out or control.progress(out).state != "finished"):
         planned = (control.plan if dry_run else control.start)(owner, task.job, settings)
@@ -63,7 +65,7 @@ def _label(
     if dry_run:
         return reply({"state": "planned", "next": text("all_labelled"), "warnings": []})
     advice = task.attach(Run(out) if out else None)
-    return reply({"run_id": pilot, "state": "finished", **paged(task.results()[1], 0), "warnings": advice})
+    return reply({"run_id": pilot, "state": "finished", **paged(task.results(shared=True)[1], 0), "warnings": advice})
 
 
 def add_run_tools(server: ToolServer, catalogue: Catalogue, owner: Owner, folders: Folders) -> None:

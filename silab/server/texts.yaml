@@ -33,6 +33,8 @@ own_forecast: >-
   and checked forecast, run `silab forecast` with a key.
 forecast_cut: Some effects or cells are left out, for length or for want of any spread. Send fewer questions to see them.
 
+more_notes: "{count} more are left out here. The same command in a terminal gives them all."
+ask_the_owner: Only the user can agree to that, with `silab code` in a terminal.
 made: Give `pack` to start_run, with the same n so that the quotas hold.
 then_attach: Once this run has finished, make the same start_run call again. That gives the pilot its labels.
 all_labelled: Every answer has its label, so nothing would be paid. Leave out dry_run to give them to the pilot.

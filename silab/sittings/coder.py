@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from silab.base.errors import InputError
 from silab.base.files import Folder, bundled
@@ -38,13 +38,22 @@ def prompt_version(files: Mapping[str, str]) -> str:
 
 
 class Labelling:
-    """With no codebook, it first drafts one. `texts` are by id, and ids are hashes, so their order is a fair draw."""
+    """With no codebook, it first drafts one. `texts` are by id, and ids are hashes, so their order is a fair draw.
+
+    The draft reads none of the texts whose ids are in `peoples`, since a codebook is shared and may quote what it read.
+    """
 
     def __init__(
-        self, files: Mapping[str, str], question: tuple[str, str], texts: Mapping[str, str], codebook: Codebook | None
+        self,
+        files: Mapping[str, str],
+        question: tuple[str, str],
+        texts: Mapping[str, str],
+        codebook: Codebook | None,
+        peoples: Collection[str] = (),
     ) -> None:
         self._phrases, (self._id, self._wording) = phrases_of(files), question
         self._texts, self._codebook = dict(sorted(texts.items())), codebook
+        self._peoples = frozenset(peoples)
         self._briefing = Briefing(fill(self._phrases["system"]))
         self.done = False
 
@@ -76,7 +85,8 @@ class Labelling:
         return Codebook(codes={f"code {at}": self._phrases["stand_in"] for at in range(1, MOST_DRAFTED + 1)})
 
     def _draft(self) -> Asking:
-        read = (_quoted(text[:MOST_READ_CHARACTERS]) for text in list(self._texts.values())[:MOST_READ])
+        simulated = [text for id_, text in self._texts.items() if id_ not in self._peoples]
+        read = (_quoted(text[:MOST_READ_CHARACTERS]) for text in simulated[:MOST_READ])
         prompt = fill(self._phrases["draft"], question=self._wording, answers="\n".join(read), most=MOST_DRAFTED)
         names = (f"{part}_{at}" for at in range(1, MOST_DRAFTED + 1) for part in ("name", "definition"))
         return Asking(self._about(DRAFT), self._briefing, prompt, Fields(fields=dict.fromkeys(names, Text())))

@@ -139,7 +139,7 @@ def test_peoples_answers_are_labelled_alike_and_kept_off_the_pages(pilot, code, 
     pilot(design, n=6)
     rows = ["dear,Money for Zelda"] * 3 + ["dear,Rain", "cheap,Rain", "cheap,Snow", "cheap,"]
     Path("people.csv").write_text("\n".join(["shop,why", *rows]), encoding="utf-8")
-    done = code("--codebook", "book.yaml", "--human", "people.csv")
+    done = code("--codebook", "book.yaml", "--human", "people.csv", "--send-texts")
     people = Run("run").summary["labels"]["questions"][0]["human"]
 
     assert (len(asked), people["n"], people["effects"][0]["estimate"]) == (9, 6, 0.75)

@@ -7,8 +7,8 @@ from silab.analyses.accuracy.figures import analyse_survey
 from silab.analyses.accuracy.results import Accuracies, Agreement, ArmFigures
 from silab.analyses.accuracy.view import view
 from silab.analyses.base import Analysis, Case, Metrics
+from silab.base.gate import FEWEST_SHOWN
 from silab.display.blocks import Block
-from silab.display.privacy import FEWEST_SHOWN
 from silab.display.views import View
 from silab.stats.agreement import MEASURES
 

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from silab.analyses.accuracy.results import Accuracies, ArmFigures, Measured
 from silab.analyses.accuracy.wording import GUESSES, name_of, shown
 from silab.analyses.base import Case
+from silab.base.gate import FEWEST_SHOWN
 from silab.display import charts
 from silab.display.charts import Entry, Mark, Series
 from silab.display.drawing import CHANCE, INK, PEOPLE, Figure
 from silab.display.formats import figure
-from silab.display.privacy import FEWEST_SHOWN
 from silab.display.views import Gallery, Opening, View
 from silab.populations.packs import Item
 from silab.questions.forms import number_text

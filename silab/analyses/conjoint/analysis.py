@@ -12,9 +12,9 @@ from silab.analyses.conjoint.sizes import conjoint_power
 from silab.analyses.conjoint.view import view
 from silab.analyses.effects.figures import MOST_GROUPS
 from silab.base.errors import InputError
+from silab.base.gate import FEWEST_SHOWN
 from silab.designs.flows.design import FlowDesign
 from silab.display.blocks import Block
-from silab.display.privacy import FEWEST_SHOWN
 from silab.display.r_script import Script
 from silab.display.views import View
 from silab.evidence.columns import apart_from, match

@@ -13,10 +13,10 @@ from silab.analyses.effects.script import add_effects
 from silab.analyses.effects.sizes import pilot_power
 from silab.analyses.effects.sizes_blocks import power_blocks
 from silab.analyses.effects.view import view
+from silab.base.gate import FEWEST_SHOWN
 from silab.designs.flows.design import FlowDesign
 from silab.designs.model import Design
 from silab.display.blocks import Block
-from silab.display.privacy import FEWEST_SHOWN
 from silab.display.r_script import Script
 from silab.display.views import View
 from silab.evidence.long_files import long_file

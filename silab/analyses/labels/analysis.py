@@ -9,7 +9,6 @@ from silab.analyses.labels.figures import labelled
 from silab.analyses.labels.results import LabelFigures, Labelled, People
 from silab.display.blocks import Block, Notes, Table
 from silab.display.formats import estimate, figure, span
-from silab.display.privacy import WITHHELD
 from silab.display.views import View
 
 LEAST_KAPPA = 0.6
@@ -30,14 +29,9 @@ class Labels(Analysis[LabelFigures]):
         methods = " ".join(map(_methods, found["questions"]))
         return View(methods=methods) if case.designs else View(methods=methods, work="Open answers were labelled")
 
-    def shareable(self, case: Case, found: LabelFigures) -> LabelFigures:
-        """A definition that the model drafted may quote what it read."""
-        return {
-            "questions": [
-                {**one, "codes": dict.fromkeys(one["codes"], WITHHELD)} if one["drafted"] else one
-                for one in found["questions"]
-            ]
-        }
+    def shareable(self, case: Case, found: LabelFigures) -> LabelFigures | None:
+        """A pilot's private codes are numbered before they get here. The coder's own run has their names."""
+        return found if case.designs else None
 
 
 def _blocks(one: Labelled) -> Iterator[Block]:

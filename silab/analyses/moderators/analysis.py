@@ -13,10 +13,10 @@ from silab.analyses.declared.samples import Sample, Samples, Who
 from silab.analyses.declared.showing import MOST_FIGURES, by_outcome, effect_plot, effect_table, plan_for
 from silab.analyses.effects.blocks import effect_name
 from silab.analyses.moderators.cautions import cautions, is_seen
+from silab.base.gate import FEWEST_SHOWN
 from silab.designs.variables import Outcome
 from silab.display.blocks import Block, Notes
 from silab.display.formats import compact
-from silab.display.privacy import FEWEST_SHOWN
 from silab.display.views import Gallery, View
 from silab.populations.selection import folded
 

@@ -6,6 +6,7 @@ from itertools import islice
 
 from silab.analyses.declared.predictors import predictors_of
 from silab.analyses.declared.samples import persona_fields
+from silab.base.gate import common_groups
 from silab.designs.measures import cell_name
 from silab.designs.variables import Variables
 from silab.populations.packs import Pack
@@ -57,8 +58,9 @@ def empty_cells(variables: Variables, panel: Panel, seats: Iterator[tuple[str, o
         yield f"No subject is in the cell {_some(empty)}, so effects will be missing. Raise --n."
         return
     for name in filter(fields.__contains__, variables.declared.analysis.moderators):
+        common = common_groups(map(str, fields[name].values()))
         thin = [
-            f"{level} in {cell}"
+            f"{level if panel.pack.info.generated or level in common else 'a rare group'} in {cell}"
             for level in predictors[name].levels or ()
             for cell in cells
             if sum(str(fields[name].get(str(persona))) == level for persona in seated[cell]) < 2

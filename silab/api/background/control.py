@@ -23,7 +23,9 @@ from silab.api.execute import claim
 from silab.api.folder import SCORES_FILE
 from silab.api.interrupts import Interrupt, block_on
 from silab.api.preview import Preview, preview
+from silab.base import gate
 from silab.base.errors import InputError, unknown
+from silab.base.files import read_bytes, write_atomic
 from silab.display.formats import dollars
 from silab.journal.manifest import MANIFEST_FILE, read_manifest
 from silab.journal.records import Sampling, count_ended
@@ -141,7 +143,7 @@ def cancel(out: Path, patience: float) -> None:
         return
     if not (out / ORDER_FILE).is_file():
         raise InputError(f"{out.name} was not started from a chat. Stop it where it was started.")
-    (out / CANCEL_FILE).touch()
+    write_atomic(out / CANCEL_FILE, "")
     wait_for(out, patience)
 
 
@@ -202,6 +204,8 @@ def progress(out: Path) -> Progress:
     else:
         reason = manifest.stopped or f"{statuses['error']:,} trials ended in error."
         state = "cancelled" if reason == worker.CANCELLED else "stopped"
+    if reason and state != "cancelled" and gate.may_quote_private(manifest):
+        reason = gate.STOP_WITHHELD
     spec, answered = manifest.spec, count_ended(statuses)
     about = (spec.kind, spec.sampling.model, manifest.started)
     counts = (manifest.trials, answered, statuses["ok"])
@@ -210,5 +214,5 @@ def progress(out: Path) -> Progress:
 
 def _last_words(out: Path) -> str | None:
     log = out / LOG_FILE
-    lines = log.read_text(encoding="utf-8", errors="replace").strip().splitlines() if log.is_file() else []
+    lines = read_bytes(log).decode(errors="replace").strip().splitlines() if log.is_file() else []
     return lines[-1][:MOST_LOG_CHARS] if lines else None
