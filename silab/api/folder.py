@@ -84,8 +84,11 @@ def resume(job: Job, journal: Journal, out: Path) -> tuple[Job, Manifest]:
 
 def start(job: Job, journal: Journal, base_url: str | None) -> Manifest:
     """Begin a run, over any earlier attempt that never got a reply."""
+    sampling, sent = job.spec.sampling, _sent(job, base_url)
+    if sampling.temperature is not None and "temperature" not in sent:
+        raise InputError(f"{sampling.model} ignores a temperature. Leave out --temperature.")
     journal.reset(job.content)
-    return job.recipe.manifest().model_copy(update={"sent": _sent(job, base_url), "content": _hashes(journal)})
+    return job.recipe.manifest().model_copy(update={"sent": sent, "content": _hashes(journal)})
 
 
 def revise(resumed: Job, journal: Journal, manifest: Manifest) -> Manifest:

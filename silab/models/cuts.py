@@ -29,6 +29,7 @@ class Cuts:
     def __init__(self) -> None:
         self.suspect = False  # the server is known to cut without a word
         self._characters: dict[int, int] = {}  # by count, the length of the first prompt that had it
+        self._highest = 0
         self._is_limit: dict[int, bool] = {}  # by count, what its probe showed
 
     async def checked(self, turn: Turn, trial: Trial, earlier: Sequence[Turn], ask: Ask) -> list[Turn]:
@@ -37,6 +38,7 @@ class Cuts:
         count = turn.usage.prompt
         if turn.stop == "error" or not count:
             return [turn]
+        self._highest = max(self._highest, count)
         if self._is_limit.get(count):
             return [as_error(turn, PROMPT_CUT)]
         # In a tool loop the question may go whole, as the earliest message, which leaves no telling count.
@@ -44,9 +46,8 @@ class Cuts:
         may_lack_question = in_loop and (self.suspect or grew_too_little([*earlier, turn]))
         if not may_lack_question and not self._may_be_limit(count, _characters(trial, earlier)):
             return [turn]
-        padded = trial.model_copy(update={"prompt": trial.prompt + PADDING, "max_tokens": PROBE_TOKENS})
         try:
-            probe = await ask(padded)
+            probe = await ask(_padded(trial))
         except (PassingFault, TrialFault, InputError) as fault:  # raising would lose the turn
             return [as_error(turn, f"could not check that the server kept the whole prompt: {fault}")]
         cut = abs(probe.usage.prompt - count) <= SLACK
@@ -57,11 +58,18 @@ class Cuts:
         return [spent, as_error(turn, PROMPT_CUT) if cut else turn]
 
     def _may_be_limit(self, count: int, characters: int) -> bool:
-        if count < CONTEXT_STEP - SLACK or count in self._is_limit:
+        """A probe is paid for, so a count is spared one where the server has already kept more."""
+        if count < max(CONTEXT_STEP, self._highest / 2) - SLACK or count in self._is_limit:
             return False
         shorter, longer = sorted((characters, self._characters.setdefault(count, characters)))
         is_round = (count + SLACK) % CONTEXT_STEP <= 2 * SLACK
-        return self.suspect or is_round or longer > shorter * CLEARLY_LONGER
+        stopped_growing = count >= self._highest - SLACK and longer > shorter * CLEARLY_LONGER
+        return self.suspect or is_round or stopped_growing
+
+
+def _padded(trial: Trial) -> Trial:
+    pieces = (*trial.pieces[:-1], trial.pieces[-1] + PADDING) if trial.pieces else ()
+    return trial.model_copy(update={"prompt": trial.prompt + PADDING, "pieces": pieces, "max_tokens": PROBE_TOKENS})
 
 
 def unless_cut(turn: Turn, trial: Trial, earlier: Sequence[Turn]) -> Turn:

@@ -24,6 +24,7 @@ from silab.display.drawing import Figure
 from silab.journal.records import count_ended
 from silab.populations.packs import GENERATED_NOTE
 from silab.recipes.job import Job
+from silab.server.charts import MOST_REPLY_CHARS, png_within
 from silab.server.paging import Entry, page
 from silab.server.scores import caveats, in_brief
 from silab.server.texts import text
@@ -105,8 +106,11 @@ def run_reply(out: Path, offset: int | None) -> CallToolResult:
 def with_chart(data: Mapping[str, object], chart: Figure | None) -> CallToolResult:
     if not chart:
         return reply(data)
-    result = reply({**data, "chart": text("chart")})  # Claude Code passes on only the structured part
-    result.content.append(Image(data=chart.png(), format="png").to_image_content())
+    result = reply({**data, "chart": text("chart")})  # not every client passes a picture on
+    png = png_within(chart.png(), MOST_REPLY_CHARS - len(result.model_dump_json()))
+    if png is None:
+        return reply(data)
+    result.content.append(Image(data=png, format="png").to_image_content())
     return result
 
 

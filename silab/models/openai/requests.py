@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from silab.base.errors import InputError, unknown
 from silab.base.seeds import digest
-from silab.journal.records import Sampling, Trial, Turn
+from silab.journal.records import PIECE_BREAK, Sampling, Trial, Turn
 from silab.models.base import ToolSpec
 from silab.models.pictures import fitted
 from silab.prompts.schemas import reply_schema
@@ -47,10 +47,6 @@ def takes_breakpoints(sampling: Sampling) -> bool:
     return bool(_TAKES_BREAKPOINTS.match(sampling.model_id))
 
 
-def ignores_temperature(sampling: Sampling) -> bool:
-    return bool(_IGNORES_SAMPLERS.match(sampling.model_id))
-
-
 def limit_field(sampling: Sampling) -> str:
     """The name under which this server takes the limit on a reply. Ollama ignores max_completion_tokens."""
     if takes_responses(sampling):
@@ -68,7 +64,8 @@ def settings_sent(sampling: Sampling) -> dict[str, object]:
     sent: dict[str, object] = {"model": sampling.model_id, limit_field(sampling): sampling.max_tokens}
     if takes_responses(sampling):
         sent["store"] = False  # OpenAI would otherwise keep each subject's persona and answer
-    if "max_tokens" in sent and not _CLAUDE.match(sampling.model_id) and not ignores_temperature(sampling):
+    ignores_samplers = _IGNORES_SAMPLERS.match(sampling.model_id)
+    if "max_tokens" in sent and not _CLAUDE.match(sampling.model_id) and not ignores_samplers:
         sent |= {"temperature": 1.0, "top_p": 1.0}  # llama.cpp would sample at 0.8 from the top 95%
     if sampling.temperature is not None:
         if sampling.elicit == "logprobs":
@@ -76,7 +73,8 @@ def settings_sent(sampling: Sampling) -> dict[str, object]:
                 "--elicit logprobs reads the model's own probabilities, so it takes no --temperature. "
                 "Leave it out, or use --elicit sample."
             )
-        sent["temperature"] = sampling.temperature
+        if not ignores_samplers:
+            sent["temperature"] = sampling.temperature
     effort = sampling.effort
     if effort is None and sampling.elicit == "logprobs" and _LOGPROBS_NEED_NO_REASONING.match(sampling.model_id):
         effort = "none"
@@ -116,8 +114,10 @@ def _text(text: str, responses: bool) -> dict[str, object]:
 
 def _parts(trial: Trial, responses: bool) -> list[dict[str, object]]:
     parts = []
+    gap = ""  # a server may join texts with nothing between them
     for text, picture in trial.parts():
-        parts.append(_text(text, responses))
+        parts.append(_text(gap + text, responses))
+        gap = "" if picture else PIECE_BREAK
         if picture and responses:
             parts.append({"type": "input_image", "image_url": fitted(picture), "detail": "auto"})
         elif picture:

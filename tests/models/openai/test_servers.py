@@ -377,6 +377,22 @@ def test_a_gateway_gets_only_the_samplers_that_its_model_takes(silab, serve, mod
         assert {name: sent[name] for name in ("temperature", "top_p") if name in sent} == samplers
 
 
+def test_a_temperature_that_the_model_would_ignore_is_refused(silab, serve):
+    server = serve()
+    result = silab(*AUDIT, "--model", "openai/gemini-3.6-flash", "--base-url", server.url, "--temperature", 0.2)
+    assert (result.code, "ignores a temperature" in result.err, server.bodies) == (2, True, [])
+
+
+def test_pages_sent_as_parts_read_as_the_same_prompt(silab, serve):
+    server = serve()
+    silab(*paged(3), *server.flags)
+    whole = server.bodies[-1]["messages"][-1]["content"]
+    silab("pilot", "s.qsf", "--n", 1, "--model", "gpt-5.6", "--base-url", server.url)
+    parts = server.bodies[-1]["messages"][-1]["content"]
+    assert len(parts) == 3
+    assert "".join(part["text"] for part in parts).count("\n\n") == whole.count("\n\n")
+
+
 def test_lm_studios_answer_is_read_from_the_thoughts(silab, serve):
     assert silab(*AUDIT, *serve(ScriptedLMStudio).flags).code == 0
     assert column("status") == ["ok"] * 4
