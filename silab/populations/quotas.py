@@ -13,16 +13,20 @@ MOST_KINDS_COMPARED = 300
 KIND_WEIGHT, CHANCE_WEIGHT = 0.1, 0.05
 
 
-def quota_order(members: Sequence[Member], seed: int) -> Iterator[Member]:
-    """Each place goes to the kind of person whose categories are furthest behind their shares."""
+def quota_order(members: Sequence[Member], seed: int, strata: Sequence[str]) -> Iterator[Member]:
+    """Each place goes to the kind of person whose categories are furthest behind their shares.
+
+    A kind is those with the same quotas and the same traits in `strata`.
+    """
     draw = seeded(seed, "quota order")
-    by_kind: dict[tuple[int, ...], list[Member]] = defaultdict(list)
+    by_kind: dict[tuple[object, ...], list[Member]] = defaultdict(list)
     for member in draw.sample(members, len(members)):
-        by_kind[member.quotas].append(member)
+        by_kind[member.quotas, *map(member.traits.get, strata)].append(member)
     waiting = list(by_kind.values())
     sizes = np.array(list(map(len, waiting)))
     # By kind and quota, its category. No two quotas share a number.
-    categories = np.column_stack([np.unique(column, return_inverse=True)[1] for column in zip(*by_kind, strict=False)])
+    columns = zip(*(alike[0].quotas for alike in waiting), strict=False)
+    categories = np.column_stack([np.unique(column, return_inverse=True)[1] for column in columns])
     widths = categories.max(axis=0) + 1
     categories += np.cumsum(widths) - widths
     shares = np.bincount(categories.ravel(), np.repeat(sizes, len(widths))) / len(members)

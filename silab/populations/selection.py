@@ -119,13 +119,25 @@ def folded(value: float | str) -> str:
     return text.strip().casefold().replace(" ", "_")
 
 
+def _have_quotas(members: Sequence[Member]) -> bool:
+    return bool(members) and all(member.quotas for member in members)
+
+
+def part_of(ordered: Sequence[Member], part: int, parts: int, seed: int) -> list[Member]:
+    """One of several samples that share nobody. Quotas hold along a stretch of the order, not at every k-th place."""
+    if not _have_quotas(ordered):
+        return list(ordered[part::parts])
+    start, end = (edge * len(ordered) // parts for edge in (part, part + 1))
+    return stratified_order(ordered[start:end], seed)
+
+
 def stratified_order(members: Iterable[Member], seed: int) -> list[Member]:
     """A seeded order in which every beginning fills the pack's quotas or, without any, its parties and regions."""
     members = sorted(members, key=lambda member: member.persona_id)
-    if members and all(member.quotas for member in members):
+    if _have_quotas(members):
         from silab.populations.quotas import quota_order
 
-        return list(quota_order(members, seed))
+        return list(quota_order(members, seed, STRATA))
     strata: dict[tuple[str, ...], list[Member]] = defaultdict(list)
     for member in members:
         strata[tuple(str(member.traits.get(trait)) for trait in STRATA)].append(member)

@@ -18,6 +18,7 @@ from silab.evidence.base import Evidence
 from silab.journal.records import Content, Labels, RunSpec
 from silab.populations.packs import Member, Scope, check_held_out
 from silab.populations.phases import phase_files, read_phases
+from silab.populations.selection import part_of
 from silab.recipes.base import Recipe
 from silab.recipes.job import Job, Settings
 from silab.recipes.options import Finder, FromPack, Several, strategies_named
@@ -110,7 +111,7 @@ class Survey(Recipe):
             if number not in phases:
                 raise unknown("phase", number, map(str, phases))
             # Dealt to all phases, run or not, so that separate commands never share a persona.
-            members = members[sorted(phases).index(number) :: len(phases)]
+            members = part_of(members, sorted(phases).index(number), len(phases), self.spec.seed)
             scope, most_modules = dict(phases[number].scope(self.panel.pack.info)), phases[number].most_modules
             if not scope:
                 raise InputError(f"Pack {self.spec.pack} has none of phase {number}'s fields. Leave out --phases.")

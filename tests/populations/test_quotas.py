@@ -5,7 +5,7 @@ import pytest
 from silab.populations.making.blank import generate_blank
 from silab.populations.making.writing import write_pack
 from silab.populations.packs import load_pack
-from silab.populations.selection import Panel
+from silab.populations.selection import Panel, part_of
 
 MARGINS = """\
 sex: {woman: 50%, man: 50%}
@@ -39,3 +39,10 @@ def test_a_seed_gives_its_own_order_every_time(files):
     first, again, other = (Panel("quotas", files, (), seed).members[:40] for seed in (0, 0, 1))
     assert first == again != other
     assert sum(member.traits["sex"] == "woman" for member in first) == 20
+
+
+def test_each_phase_of_a_survey_keeps_the_quotas(files):
+    ordered = Panel("quotas", files, (), 0).members
+    phases = [part_of(ordered, phase, 4, 0) for phase in range(4)]
+    assert len({member.persona_id for phase in phases for member in phase}) == 200
+    assert [sum(member.traits["sex"] == "woman" for member in phase[:20]) for phase in phases] == [10] * 4
