@@ -24,7 +24,8 @@ private_label: >-
 # Left out of personas, by what a cell holds: an email, web or IP address, a phone number, a date, a street, a point.
 private_cell: >-
   \w@[\w-]+\.\w | https?:// | ^\d{1,3}(?:\.\d{1,3}){3}$ | ^(?:[0-9a-f]{0,4}:){4,} | ^\+?\(?\d{1,4}\)?[\s-]\d{3,4}[\s-]\d{3,4}
-  | ^\d{4}-\d\d-\d\d | ^\d{1,2}[/.]\d{1,2}[/.]\d{4} | ^\d+\s\w+(?:\s\w+)?\s(?:street|st|road|rd|avenue|ave|lane|drive)\b
+  | ^\d{4}[-/.年]\d\d?[-/.月]\d\d? | ^\d{1,2}[-/.]\d{1,2}[-/.]\d{4} | ^(?:\d\d?\.?[\s-][^\W\d]+\.?|[^\W\d]+\.?\s\d\d?,)[\s-](?:19|20)\d\d\b
+  | ^\d+\s\w+(?:\s\w+)?\s(?:street|st|road|rd|avenue|ave|lane|drive)\b
   | ^-?\d+\.\d{3,},\s?-?\d+\.\d{3,}$
 
 # What survey software records about the interview.

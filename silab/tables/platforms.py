@@ -3,13 +3,16 @@
 import re
 from collections.abc import Iterator
 
+from silab.base.errors import InputError
 from silab.tables.cells import fold
 from silab.tables.table import Row, Table
 
 OTREE_PERSON = "participant.code"
 
 # Who keeps a field, in the export of all apps (gym.1.player.keen) or of one (player.keen).
-_OTREE_FIELD = re.compile(r"(?:(?:\w+\.\d+\.)?(?:player|group|subsession)|participant|session(?:\.config)?)\.(\w+)")
+_OTREE_FIELD = re.compile(
+    r"(?:(?:\w+\.\d+\.)?(?:player|group|subsession)|participant|session(?:\.config)?)\.(\w+)", re.IGNORECASE
+)
 _OTREE_MARKS = (
     ("participant._index_in_pages", "0", "never began"),
     ("participant._is_bot", "1", "bot"),
@@ -21,12 +24,13 @@ _PROLIFIC_INCOMPLETE = {"returned", "timedout", "rejected", "screenedout", "acti
 
 def read_as_otree(table: Table) -> None:
     """A field goes by its own name too. Links that nobody opened, bots and demos are left out."""
-    if OTREE_PERSON not in table.columns and not any(".player." in f".{name}" for name in table.columns):
+    names = {name.lower(): name for name in table.columns}
+    if OTREE_PERSON not in names and not any(".player." in f".{name}" for name in names):
         return
     for position, name in enumerate(table.header):
         if field := _OTREE_FIELD.fullmatch(name):
             table.also_call(position, field[1])
-    marks = [mark for mark in _OTREE_MARKS if mark[0] in table.columns]
+    marks = [(names[column], value, kind) for column, value, kind in _OTREE_MARKS if column in names]
 
     def kinds_of(row: Row) -> Iterator[str]:
         for column, value, kind in marks:
@@ -52,7 +56,16 @@ def read_as_prolific(table: Table) -> None:
         return
 
     def kind_of(row: Row) -> str | None:
-        status = row.text(column) or "no status"
-        return None if fold(status) in _PROLIFIC_COMPLETE else status.lower()[:30]
+        status = row.text(column)
+        if status is None:
+            return "no status"
+        if fold(status) in _PROLIFIC_COMPLETE:
+            return None
+        if fold(status) in _PROLIFIC_INCOMPLETE:
+            return status.lower()
+        raise InputError(
+            f"{row.place}: {status!r:.40} is no status of Prolific's, so whether this person took part is unknown."
+            f" Write APPROVED or RETURNED, or delete the column {column} to keep every row."
+        )
 
     table.leave_out_marked("Prolific", [column], kind_of)

@@ -18,10 +18,15 @@ def texts(table, column="a"):
 
 
 def test_prolific_keeps_only_those_who_took_part(table):
-    statuses = ["APPROVED", "RETURNED", "TIMED-OUT", "REJECTED", "SCREENED OUT", "SOMETHING NEW", "AWAITING REVIEW"]
+    statuses = ["APPROVED", "RETURNED", "TIMED-OUT", "REJECTED", "SCREENED OUT", "ACTIVE", "AWAITING REVIEW"]
     read = table("Submission id,Status,a\n" + "".join(f"s{n},{status},{n}\n" for n, status in enumerate(statuses)))
     assert texts(read) == ["0", "6"]
     assert read.notes[0].startswith("Left out 5 row(s) that Prolific marks")
+
+
+def test_an_unknown_status_is_never_guessed(table):
+    with pytest.raises(InputError, match="row 3: 'APPROVD' is no status"):
+        table("Submission id,Status,a\ns1,APPROVED,1\ns2,APPROVD,2\n")
 
 
 def test_approved_and_rejected_may_be_a_studys_own_conditions(table):

@@ -192,6 +192,7 @@ DRAW = random.Random(0)
         ("Wohnort", [f"Bad {'ABCDEFGHIJKL'[n % 12]}" for n in range(50)]),
         ("Wohnort", ["Kleinau", "Großau"] * 25),
         ("Vorname", ["Anna", "Ben"] * 25),
+        *(("Datum", [date] * 50) for date in ("2025/03/13", "13 Mar 2025", "13. März 2025", '"March 13, 2025"')),
         ("asuinpaikka", [f"Kylä {'ABCDEFGHIJKL'[n % 12]}" for n in range(50)]),
         ("Beruf", [f"Leiter der Abteilung {n}" for n in range(50)]),
         ("姓名", [chr(0x738B + n % 20) for n in range(400)]),
