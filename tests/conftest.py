@@ -1,3 +1,4 @@
+import io
 import os
 import signal
 from dataclasses import dataclass
@@ -67,6 +68,15 @@ def handling():
     yield signal.signal
     for number, handler in before.items():
         signal.signal(number, handler)
+
+
+@pytest.fixture
+def blank_pngs(monkeypatch):
+    """A figure's PNG is slow to draw, and says what its SVG says."""
+    from PIL import Image
+
+    Image.new("RGB", (1, 1)).save(blank := io.BytesIO(), "PNG")
+    monkeypatch.setattr("silab.display.drawing.Figure.png", lambda figure: blank.getvalue())
 
 
 @dataclass

@@ -24,6 +24,7 @@ from tests.marked import (
     record,
     write_real_pack,
 )
+from tests.repeated import CANDIDATES
 from tests.scripted import Fault, answer, say, subject
 
 DESIGN = """
@@ -33,13 +34,8 @@ questions:
   - {id: why, text: "Why?", free_text: true}
 """
 CODE = ("code", "runs/pilot", "--question", "why")
+pytestmark = pytest.mark.usefixtures("blank_pngs")
 needs_links = pytest.mark.skipif(os.name == "nt", reason="Windows lets few users make links")
-
-
-@pytest.fixture(autouse=True)
-def no_pictures(monkeypatch):
-    """A PNG is slow to draw, and says what its SVG says."""
-    monkeypatch.setattr("silab.display.drawing.Figure.png", lambda figure: b"")
 
 
 def indiscreet(request):
@@ -157,6 +153,24 @@ async def test_a_chat_is_not_told_the_cell_that_cannot_be_read(claude, pilot, fi
     assert marks_in(refusal) == set()
 
 
+async def test_a_conjoint_names_no_rare_group_of_people(silab, claude, pilot):
+    pilot("--n", 2, design=json.dumps({"conjoint": CANDIDATES | {"tasks": 1}}))
+    header, *profiles = csv.reader(silab("export", "runs/pilot", "--long").out.splitlines())
+    whose, party = header.index("subject_id"), header.index("party")
+    rows = [list(profile) for _ in range(12) for profile in profiles[:2]]
+    for number, row in enumerate(rows):
+        row[whose], row[party] = f"person {number // 2}", TOWN if number < 2 else "Green"
+    write_table("people.csv", [header, *rows])
+    flags = "--human", "people.csv", "--by", "party"
+    async with chatting(claude) as chat:
+        reply = await chat("analyze_run", run_id="pilot", human="people.csv", by="party")
+
+    assert marks_in(silab("analyze", "runs/pilot", *flags).out) == {TOWN}
+    assert marks_in(reply) == set()
+    assert leaks(silab, "runs/pilot", *flags) == {}
+    assert "party Green (n = 11)" in Path("runs/pilot/report.html").read_text(encoding="utf-8")
+
+
 # Panel files and packs
 
 
@@ -179,6 +193,7 @@ async def test_a_pilot_on_real_respondents_tells_only_the_provider_that_was_name
     write_real_pack()
     design = DESIGN + "analysis: {outcomes: [keen], moderators: [town]}"
     pilot("--pack", "pack", design=design)
+    write_table("people.csv", [["shop", "keen", "town"], ["cheap", "Very", EMAIL], ["dear", "Very", "Berlin"]])
     coded = silab(*CODE, *claude.flags)
     elsewhere = silab(*CODE, "--model", "haiku", "--base-url", claude.url.replace("127.0.0.1", "localhost"))
     (coder,) = Path("runs").glob("coding-*")
@@ -192,6 +207,7 @@ async def test_a_pilot_on_real_respondents_tells_only_the_provider_that_was_name
             await chat("get_run", run_id="pilot"),
             await chat("get_run", run_id=coder.name),
             await chat("analyze_run", run_id="pilot", by="town"),
+            await chat("analyze_run", run_id="pilot", human="people.csv"),
             await chat("analyze_run", run_id="pilot", sample_size=True),
             await chat("export_run", run_id="pilot"),
         ]
@@ -199,7 +215,7 @@ async def test_a_pilot_on_real_respondents_tells_only_the_provider_that_was_name
     assert (coded.code, elsewhere.code) == (0, 2)
     assert marks_in(*requests) == marks_in(silab("analyze", "runs/pilot").out) == {NAME, TOWN}
     assert [reply for reply in replies if marks_in(reply)] == []
-    assert leaks(silab, "runs/pilot", "--by", "town") == leaks(silab, coder) == {}
+    assert leaks(silab, "runs/pilot", "--by", "town", "--human", "people.csv") == leaks(silab, coder) == {}
 
 
 async def test_neither_a_filter_nor_a_providers_words_give_a_respondent_away(silab, claude, pilot):

@@ -171,6 +171,10 @@ class Analysis(ABC, Generic[Found]):
         """With nothing of one respondent, or of a bank. With None, a private run shares nothing of it."""
         return None
 
+    def without_rare_people(self, found: Found) -> Found:
+        """For every run that is shared, if the analysis splits the people of `--human` by a column of their file."""
+        return found
+
     def plannable(self, found: Found) -> Sequence[str]:
         """The ids that `silab power --question` may name. With none, its plan is asked for only if no other has any."""
         return ()
@@ -236,9 +240,10 @@ class Results:
 
     def shareable(self, case: Case) -> "Results | None":
         """Whatever the strategy, since subjects with no persona are still scored against the respondents' answers."""
+        each = [Result(part.name, part.analysis, part.analysis.without_rare_people(part.found)) for part in self.each]
         if not is_private(case.manifest):
-            return self
-        kept = [Result(one.name, one.analysis, one.analysis.shareable(case, one.found)) for one in self.each]
+            return Results(each)
+        kept = [Result(part.name, part.analysis, part.analysis.shareable(case, part.found)) for part in each]
         return Results([one for one in kept if one.found]) if kept[0].found else None
 
     def plan(self, aim: Aim) -> Plan | None:

@@ -51,7 +51,9 @@ def _about(question: str | None, blocks: list[Block]) -> list[Block]:
 
 def _sizes(run: Run, question: str | None, sd: float | None, effect: float | None) -> list[Block]:
     results = Shared(run).results
-    plan = results and results.plan(Aim(question, sd, alpha=0.05, power=0.8, effect=effect))
+    if not results:
+        raise InputError(f"{run.path.name} rests on private data, so only `silab power` sizes a study from it.")
+    plan = results.plan(Aim(question, sd, alpha=0.05, power=0.8, effect=effect))
     if not plan:
         raise InputError(f"{run.path.name} is not a pilot or a forecast, so it sizes no study.")
     return plan.blocks

@@ -1,12 +1,14 @@
 """What a conjoint's attributes do to the choice or the rating of a profile."""
 
 from collections.abc import Sequence
+from copy import copy
+from typing import TypeVar
 
 from silab.analyses.base import Aim, Analysis, Case, Plan
 from silab.analyses.conjoint.blocks import conjoint_blocks
 from silab.analyses.conjoint.figures import Coding, Grouping, agreement, layouts, side
 from silab.analyses.conjoint.judges import Judge, people, subjects
-from silab.analyses.conjoint.results import ConjointFigures, People
+from silab.analyses.conjoint.results import ConjointFigures, People, Side
 from silab.analyses.conjoint.script import add_conjoint
 from silab.analyses.conjoint.sizes import conjoint_power
 from silab.analyses.conjoint.view import view
@@ -22,6 +24,8 @@ from silab.evidence.long_files import long_file
 from silab.populations.selection import age_band, folded, groups_by
 from silab.questions.forms import number_text
 from silab.questions.logic import as_number
+
+Sided = TypeVar("Sided", bound=Side)
 
 
 class Conjoint(Analysis[ConjointFigures]):
@@ -68,11 +72,10 @@ class Conjoint(Analysis[ConjointFigures]):
         return view(case, found)
 
     def shareable(self, case: Case, found: ConjointFigures) -> ConjointFigures:
-        groups = found["groups"].items()
-        kept = {name: one for name, one in groups if all(its["clusters"] >= FEWEST_SHOWN for its in one["outcomes"])}
-        gaps = [one for one in found["differences"] if all({*pair} <= kept.keys() for pair in one["levels"].values())]
-        left_out = [f"Groups of under {FEWEST_SHOWN} respondents are left out."] * (len(kept) < len(groups))
-        return {**found, "groups": kept, "differences": gaps, "warnings": [*found["warnings"], *left_out]}
+        return _without_small_groups(found)
+
+    def without_rare_people(self, found: ConjointFigures) -> ConjointFigures:
+        return {**found, "human": _without_small_groups(found["human"])} if found["human"] else found
 
     def script(self, case: Case, found: ConjointFigures, script: Script) -> None:
         (design,) = case.designs
@@ -84,6 +87,21 @@ class Conjoint(Analysis[ConjointFigures]):
 
     def plan(self, found: ConjointFigures, aim: Aim) -> Plan:
         return conjoint_power(found, aim)
+
+
+def _without_small_groups(figures: Sided) -> Sided:
+    small = {
+        name
+        for name, group in figures["groups"].items()
+        if any(outcome["clusters"] < FEWEST_SHOWN for outcome in group["outcomes"])
+    }
+    if not small:
+        return figures
+    kept = copy(figures)
+    kept["groups"] = {name: group for name, group in figures["groups"].items() if name not in small}
+    kept["differences"] = [gap for gap in figures["differences"] if all(map(small.isdisjoint, gap["levels"].values()))]
+    kept["warnings"] = [*figures["warnings"], f"Groups of under {FEWEST_SHOWN} respondents are left out."]
+    return kept
 
 
 def _groups(case: Case, design: FlowDesign) -> tuple[str, list[str], Grouping]:

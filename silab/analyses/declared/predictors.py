@@ -98,5 +98,5 @@ def predictor_warnings(predictors: Sequence[Predictor], people: Sample | None) -
         elif strange and one.name in people.variables.declared.analysis.moderators:
             yield (
                 f"{len(strange):,} people have a {one.name} such as {strange[0]!r}, and are left out of its groups,"
-                f" which are {', '.join(one.levels or ())}."
+                f" which are {', '.join(map(repr, one.levels or ()))}."
             )
