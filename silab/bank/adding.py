@@ -68,7 +68,7 @@ def read_studies(design: Path, people: Path | None, about: About, flags: DesignF
 def _with_people(
     design: Path, people: Path, flags: DesignFlags, notes: list[str]
 ) -> tuple[Questionnaire | Flow, Counts]:
-    loaded = read_design(design, flags).whole()
+    loaded = read_design(design, flags).whole().settled()
     questionnaire, compiled = loaded.questionnaire, loaded.design()
     notes += compiled.notes
     answers = answers_by_cell(people, compiled, notes)

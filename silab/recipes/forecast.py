@@ -1,7 +1,7 @@
 """A forecast: a model sees all of a design's conditions together, and states what people will say in each."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from difflib import get_close_matches
 from pathlib import Path
@@ -112,7 +112,8 @@ class ForecastOptions(FromPack, DesignFlags):
         own = {"questions": loaded.origin, **{name: digest(parts)[:8] for name, parts in rests_on.items() if parts}}
         as_of = self.as_of or str(date.today().year)
         params = {"population": population, "groups": groups, "as_of": as_of, "prompt": whose.prompt}
-        return forecast_job(FORECAST, sampling, seed, self.repeats, params, content, own, design.language)
+        job = forecast_job(FORECAST, sampling, seed, self.repeats, params, content, own, design.language)
+        return replace(job, began_earlier=loaded.was_stored_as)
 
     def _people(self, language: Language) -> tuple[str, list[str]]:
         """The population and its groups, in words."""

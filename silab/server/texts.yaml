@@ -112,7 +112,8 @@ start_run: >-
   "survey" asks n personas their pack's held-out items. With `questions`, a design as an object, it is a pilot.
   With no kind, `code` (a pilot's run_id) labels its open answers to `question`, by a `codebook` file or a drafted one.
   `answer`, `media` and `allow_missing` are as for those tools; `ordered` and `unordered` correct which of a .qsf's
-  questions are scales. `pack` is a folder from make_personas, and `where` filters it.
+  questions are scales, and `off_scale` names choices that are off them. `pack` is a folder from make_personas, and
+  `where` filters it.
   `model` is haiku, sonnet, opus, anthropic/ID, openai/ID or local (small, free and slow); default: {model}.
   `strategies`, one for an audit, are none, demographics (the default; `show` adds fields such as party), or for the
   whole persona baseline_static, rules_only, rules_skills or full_framework.

@@ -8,7 +8,7 @@ from itertools import count, product
 from silab.base.seeds import digest, seeded
 from silab.designs.flows.model import Arm, Block, Factor, Flow, Group, Set, Shuffle, Step, within
 from silab.designs.flows.reach import Explorer
-from silab.questions.logic import ALWAYS
+from silab.questions.logic import ALWAYS, Condition
 
 MOST_CROSSED_CELLS = 64
 LONGEST_LEVEL = 60
@@ -22,13 +22,13 @@ def unused(name: str, taken: Container[str]) -> str:
     return next(candidate for candidate in candidates if candidate.casefold() not in taken)
 
 
-def _set_by(steps: Sequence[Step]) -> dict[str, str]:
+def _set_by(steps: Sequence[Step], given: Condition) -> dict[str, str]:
     fields: dict[str, str] = {}
     for step in steps:
         if isinstance(step, Set):
             fields |= dict(step.fields)
-        elif isinstance(step, Group) and step.when == ALWAYS:
-            fields |= _set_by(step.steps)
+        elif isinstance(step, Group) and step.when in (ALWAYS, given):
+            fields |= _set_by(step.steps, given)
     return fields
 
 
@@ -40,7 +40,7 @@ def _content(arm: Arm) -> str:
 
 def _levels(step: Shuffle) -> dict[str, tuple[str, list[str]]]:
     """By a name for each factor, its field if it has one, and each arm's level."""
-    set_by = [_set_by(arm.steps) for arm in step.arms]
+    set_by = [_set_by(arm.steps, arm.when) for arm in step.arms]
     columns = {name: [one.get(name, "") for one in set_by] for one in set_by for name in one}
     only_set = not any(isinstance(one, Block | Shuffle) for arm in step.arms for one in within(arm.steps))
     varied = {name: values for name, values in columns.items() if len(set(values)) > 1}

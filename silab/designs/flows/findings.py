@@ -21,6 +21,7 @@ _CAUSES = {
     "script": ("Scripts that cannot run", f"--media DIR with NAME.txt saying what it shows, {_OR_GAP}"),
     "question": ("Questions of a type that silab lacks", "--allow-missing to show their text and take no answer"),
     "service": ("Web services, which silab never calls", "--answer FIELD=VALUE for what it sets, or --allow-missing"),
+    "score": ("Questions whose points silab cannot add to a score", "--allow-missing to score them as 0"),
     "part": ("Parts that the file does not hold", "a new export from Qualtrics, or --allow-missing to pass over them"),
 }
 

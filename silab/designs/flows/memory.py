@@ -30,6 +30,18 @@ class Filled:
     def chosen(self, box: Box) -> list[Option]:
         return [option for option in box.options if option.key in self.entered.get(box.id, ())]
 
+    def points(self) -> Iterator[dict[str, float]]:
+        """What each of its answers earns, by scoring category."""
+        for box in self.item.boxes:
+            yield from (option.points for option in self.chosen(box))
+            earned = {_as_typed(answer): points for answer, points in box.points.items()}
+            yield from (earned.get(_as_typed(text), {}) for text in self.entered.get(box.id, ()))
+
+
+def _as_typed(text: str) -> float | str:
+    number = as_number(text)
+    return text.strip().casefold() if number is None else number
+
 
 @dataclass(frozen=True)
 class Looping:
@@ -67,7 +79,7 @@ class Memory:
 
     def score(self, category: str) -> float:
         every = (filled for laps in self.filled.values() for filled in laps.values())
-        return sum(one.points.get(category, 0) for its in every for box in its.item.boxes for one in its.chosen(box))
+        return sum(points.get(category, 0) for filled in every for points in filled.points())
 
     def _read(self, locator: str) -> str:
         if locator in self._flow.fixed_fields:

@@ -88,6 +88,7 @@ class Box(Record):
     optional: bool = False
     beside: str | None = None  # the key of the option or row that this text goes with
     default: tuple[str, ...] = ()  # options' keys, or a text
+    points: dict[str, dict[str, float]] = {}  # by typed answer and scoring category
     show_if: Condition = ALWAYS
 
 
@@ -166,6 +167,7 @@ class Arm(Record):
     name: str
     export_name: str = ""  # in Qualtrics's columns of display order
     levels: dict[str, str] = {}  # by factor
+    when: Condition = ALWAYS  # for whom it can be drawn
     steps: tuple["Step", ...] = ()
 
 
@@ -240,7 +242,7 @@ class Factor(Record):
 class Gap(Record):
     """Something that people would be shown, and silab cannot show."""
 
-    cause: Literal["picture", "media", "field", "script", "question", "service", "part", "pipe"]
+    cause: Literal["picture", "media", "field", "script", "question", "service", "part", "pipe", "score"]
     name: str
     place: str = ""
     detail: str = ""

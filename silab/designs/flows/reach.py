@@ -119,7 +119,10 @@ class Explorer:
 
     def _shuffle(self, step: Shuffle, fields: Possible, *, sure: bool, followed: bool) -> bool:
         self._found.shuffles.add(step.id)
-        self._found.sure_factors.update(step.factors if sure else ())
+        # Where branches differ in who can be drawn for them, chance alone does not decide the level.
+        conditions = [arm.when for arm in step.arms]
+        is_free = len(set(conditions)) == 1 or all(False not in self._outcomes(when, fields) for when in conditions)
+        self._found.sure_factors.update(step.factors if sure and is_free else ())
         arms = [arm for arm in step.arms if all(self._levels.get(name, its) == its for name, its in arm.levels.items())]
         if step.pick == 1 or step.factors:
             ends = [dict(fields) for _ in arms]

@@ -1,7 +1,7 @@
 """One subject's way through a flow. It draws only from its seed, so the same answers give the same path."""
 
 import math
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from silab.base.errors import InputError
@@ -12,6 +12,7 @@ from silab.designs.flows.model import (
     END_OF_BLOCK,
     END_OF_SURVEY,
     FROM_POOL,
+    Arm,
     Block,
     Box,
     Draw,
@@ -133,10 +134,26 @@ class Walker:
             order = list(map(int, self._in_turn(step.id, places, ordered=False)))
         else:
             order = list(map(int, self._arranged(step.id, Order.at_random(places, step.pick, even=step.even), places)))
-        self.orders[step.id] = [step.arms[at].export_name or step.arms[at].name for at in order]
-        for at in order:
-            self.levels |= step.arms[at].levels
-            yield from self._steps(step.arms[at].steps)
+        for arm in self._open_arms(step, order):
+            self.levels |= arm.levels
+            yield from self._steps(arm.steps)
+
+    def _open_arms(self, step: Shuffle, order: list[int]) -> Iterator[Arm]:
+        """An arm whose branch is false when its turn comes gives way to one that was not drawn, if any holds."""
+        waiting = [step.arms[place] for place in order]
+        spare = [arm for place, arm in enumerate(step.arms) if place not in order]
+        seeded(self.subject.seed, "spare arms", step.id, self._who).shuffle(spare)
+        shown: list[Arm] = []
+        while waiting:
+            arm = waiting.pop(0)
+            is_open = self.memory.holds(arm.when)
+            if is_open:
+                shown.append(arm)
+            elif spare:
+                waiting.insert(0, spare.pop())
+            self.orders[step.id] = [listed.export_name or listed.name for listed in (*shown, *waiting)]
+            if is_open:
+                yield arm
 
     def _arranged(self, name: str, order: Order | None, keys: Sequence[str]) -> list[str]:
         subject = self.subject

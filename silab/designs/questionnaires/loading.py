@@ -1,7 +1,8 @@
 """Choosing the reader for a questionnaire, applying its flags, and what a run keeps of it."""
 
 import json
-from collections.abc import Mapping, Sequence
+import shlex
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -13,7 +14,7 @@ from silab.base.marks import A_PATH, InChat, Phrases, Word
 from silab.base.paths import user_path
 from silab.base.seeds import digest
 from silab.designs.declared import DECLARED_KEYS, NOTHING_DECLARED, Declared
-from silab.designs.flows.design import design_of
+from silab.designs.flows.design import FlowDesign, design_of
 from silab.designs.flows.findings import require_whole
 from silab.designs.flows.model import FLOW_FILE, Flow
 from silab.designs.flows.repeated_scales import by_condition
@@ -24,6 +25,7 @@ from silab.designs.questionnaires.qsf_flow import from_qsf
 from silab.designs.questionnaires.sheet import from_sheet
 from silab.designs.questionnaires.words import non_answers_in
 from silab.designs.questionnaires.written_flow import from_written
+from silab.designs.questionnaires.written_values import Valuer
 from silab.designs.variables import Variables
 from silab.languages.locales import language_code, wider_codes
 
@@ -31,8 +33,10 @@ MOST_PLACEHOLDERS_CHECKED = 200
 SOURCE_FILE = "source.txt"
 DECLARED, DECLARED_FILE = "declared", "declared.json"  # in a run's content
 SETTING, LONGEST_SETTING = "setting", 2000
+UNSETTLED = "unsettled"  # content that has it begins no run, and so is never stored
 NAMED = "design"  # the key by which a file of declarations names its questionnaire
 
+_QSF_FLAGS = ("media", "ordered", "unordered", "off_scale")
 _PARSERS = {".yaml": parse_yaml, ".yml": parse_yaml, ".json": parse_json, ".qsf": parse_json}
 
 Stored = Mapping[str, Mapping[str, str]]  # a run's content
@@ -58,6 +62,8 @@ class DesignFlags:
         Questions of a .qsf whose choices are a scale, and so have a mean.
     unordered
         Questions of a .qsf whose choices have no order, and so have only shares.
+    off_scale
+        Labels of a .qsf's choices that are no point of their scale, and so stay out of means.
     """
 
     media: Annotated[str | Path | None, A_PATH] = None
@@ -67,6 +73,7 @@ class DesignFlags:
     language: Annotated[str | None, InChat(Word)] = None
     ordered: Annotated[Sequence[str], InChat(Phrases, [])] = ()
     unordered: Annotated[Sequence[str], InChat(Phrases, [])] = ()
+    off_scale: Annotated[Sequence[str], InChat(Phrases, [])] = ()
 
     def design_flags(self) -> dict[str, object]:
         """Those that were given."""
@@ -78,7 +85,8 @@ class Loaded:
     questionnaire: Questionnaire | Flow
     origin: str  # a name for where it came from, which outlasts a move of the file
     pictures: Mapping[str, str] = field(default_factory=dict)
-    as_released: Questionnaire | None = None  # as the first release would have planned it
+    earlier: tuple[Questionnaire, ...] = ()  # as earlier releases would have planned it
+    unsettled: tuple[str, ...] = ()  # what the researcher must say before a new run. An earlier run may go on.
     may_have_run_before: bool = False  # as a .qsf with no flags may have
     declared: Declared = NOTHING_DECLARED
     setting: str = ""  # where and for what stakes people take part. Only a forecaster reads it.
@@ -90,6 +98,11 @@ class Loaded:
         """Refuses one that lacks something, unless that was allowed."""
         if isinstance(self.questionnaire, Flow):
             require_whole(self.questionnaire)
+        return self
+
+    def settled(self) -> Self:
+        """Refuses one whose values are in doubt. A run is refused only as it begins, so that a stored one may go on."""
+        _require_settled(self.unsettled)
         return self
 
     @property
@@ -108,22 +121,34 @@ class Loaded:
         text = self.questionnaire.model_dump_json(exclude_defaults=True)
         written = self.declared.model_dump_json(exclude_defaults=True)
         declared = {DECLARED: {DECLARED_FILE: written}} if self.declared != NOTHING_DECLARED else {}
+        if self.unsettled:
+            declared[UNSETTLED] = {"values.txt": "\n".join(self.unsettled)}
         if isinstance(self.questionnaire, Questionnaire):
             return {"questions": {QUESTIONNAIRE_FILE: text}, **declared}
         media = {"media": self.pictures} if self.pictures else {}
         return {"questions": {SOURCE_FILE: self.questionnaire.source}, "flow": {FLOW_FILE: text}, **media, **declared}
 
     def was_stored_as(self, stored: Stored) -> bool:
-        """Whether the first release, given the same file, would have kept this."""
+        """Whether an earlier release, given the same file, would have kept this."""
         if QUESTIONNAIRE_FILE not in stored.get("questions", {}):
             return False
         kept = Questionnaire.model_validate_json(stored["questions"][QUESTIONNAIRE_FILE])
         if isinstance(self.questionnaire, Questionnaire):
-            return kept == self.as_released
-        # That release worded a .qsf otherwise, so it is known by its title and its questions.
+            return _asked_in(kept) in map(_asked_in, self.earlier)
+        # The first release worded a .qsf otherwise, so it is known by its title and its questions.
         boxes = (box for item in self.questionnaire.items.values() for box in item.boxes if box.beside is None)
         same_questions = {box.released or box.id for box in boxes} == {one.id for one in kept.questions}
         return self.may_have_run_before and kept.title == self.questionnaire.title and same_questions
+
+
+def _asked_in(questionnaire: Questionnaire) -> str:
+    """Without what silab's lists of words add to it."""
+    return questionnaire.model_dump_json(exclude={"notes": True, "questions": {"__all__": {"pin_last"}}})
+
+
+def _require_settled(unsettled: Collection[str]) -> None:
+    if unsettled:
+        raise InputError("\n".join(unsettled))
 
 
 def design_for(questionnaire: Questionnaire | Flow) -> Design:
@@ -131,6 +156,7 @@ def design_for(questionnaire: Questionnaire | Flow) -> Design:
 
 
 def stored_design(content: Stored) -> Design:
+    _require_settled(content.get(UNSETTLED, {}).values())
     if "flow" in content:
         design: Design = design_of(Flow.model_validate_json(content["flow"][FLOW_FILE]))
     else:
@@ -170,9 +196,24 @@ def read_design(
     if declared != NOTHING_DECLARED:
         if isinstance(loaded.questionnaire, Flow):
             declared = by_condition(declared, loaded.questionnaire, source)
-        loaded = replace(loaded, declared=declared)
-        Variables(loaded.design()).require_sound(source)
+        loaded = _with_declared(loaded, declared, source)
     return replace(loaded, setting=setting)
+
+
+def _with_declared(loaded: Loaded, declared: Declared, source: str) -> Loaded:
+    loaded = replace(loaded, declared=declared)
+    design = loaded.design()
+    items = {item for scale in declared.scales.values() for item in scale.items}
+    if isinstance(design, FlowDesign) and design.pages.html:
+        places = (place for name, place in design.places.items() if name in items)
+        if names := list(dict.fromkeys(place.item.name for place in places if place.box.kind == "options")):
+            remedy = (
+                f"{source}: a scale has items whose choices show no order. If they are in order as they are listed, add"
+                f" --ordered {shlex.join(names)}, and --off-scale LABEL for any choice that is no point of the scale."
+            )
+            return replace(loaded, unsettled=(remedy,))
+    Variables(design).require_sound(source)
+    return loaded
 
 
 def _setting(written: object, source: str) -> str:
@@ -197,34 +238,51 @@ def _named(data: Mapping[str, object], path: Path | None) -> Path:
 
 
 def _loaded(data: object, source: str, origin: str, flags: DesignFlags, *, sees: bool) -> Loaded:
-    answers, ordered, unordered = (
-        [one] if isinstance(one, str) else list(one) for one in (flags.answer, flags.ordered, flags.unordered)
-    )
+    lists = (flags.answer, flags.ordered, flags.unordered, flags.off_scale)
+    answers, ordered, unordered, off_scale = ([given] if isinstance(given, str) else list(given) for given in lists)
     given = flags.design_flags() | ({"media": user_path(flags.media).resolve().name} if flags.media else {})
     origin += f" {digest(given)[:8]}" if given else ""
     keys = data.keys() if isinstance(data, dict) else ()
     is_qsf, is_flow = "SurveyElements" in keys, "flow" in keys or "conjoint" in keys
     if flags.order not in (None, "written", "balanced"):
         raise InputError("--order is written or balanced.")
-    for name in given.keys() & (() if is_qsf else ("media", "ordered", "unordered") + ("answer",) * (not is_flow)):
-        needs = "a .qsf or a YAML `flow`" if name == "answer" else "a .qsf"
-        raise InputError(f"--{name} needs {needs}, which {source} is not. Leave it out.")
+    for name in given:
+        if name in _QSF_FLAGS and not is_qsf:
+            raise InputError(f"--{name.replace('_', '-')} needs a .qsf, which {source} is not. Leave it out.")
+        if name == "answer" and not is_qsf and not is_flow:
+            raise InputError(f"--answer needs a .qsf or a YAML `flow`, which {source} is not. Leave it out.")
     if flags.language and not is_qsf:
         data = _in_language(data, flags.language, source)
     if not is_qsf and not is_flow:
-        questionnaire = parse_questionnaire(data, source)
-        return Loaded(_ordered(questionnaire, flags.order), origin, as_released=None if given else questionnaire)
+        return _listed(parse_questionnaire(data, source), origin, flags)
+    unsettled: list[str] = []
     if is_qsf:
         balanced = flags.order == "balanced"
-        flow = from_qsf(data, source, flags.language, balanced=balanced, ordered=ordered, unordered=unordered)
+        flow = from_qsf(
+            data, source, flags.language, balanced=balanced, ordered=ordered, unordered=unordered, off_scale=off_scale
+        )
     else:
-        flow = from_written(data, source, flags.order)
+        flow = from_written(data, source, flags.order, unsettled)
     media = user_path(flags.media) if flags.media else None
     found = settled(flow, answers, media, sees=sees, allow_missing=flags.allow_missing)
     made_from = digest(json.dumps(data, default=str), given | {"media": None}, found.supplied)
     return Loaded(
-        found.flow.changed(source=made_from), origin, found.pictures, may_have_run_before=is_qsf and not given
+        found.flow.changed(source=made_from),
+        origin,
+        found.pictures,
+        unsettled=tuple(unsettled),
+        may_have_run_before=is_qsf and not given,
     )
+
+
+def _listed(written: Questionnaire, origin: str, flags: DesignFlags) -> Loaded:
+    valuer = Valuer(written.language)
+    questions = tuple(map(valuer.valued, written.questions))
+    valued = written.model_copy(update={"questions": questions, "notes": (*written.notes, *valuer.notes)})
+    earlier = [_ordered(written, flags.order)]
+    if not flags.design_flags():
+        earlier.append(written)
+    return Loaded(_ordered(valued, flags.order), origin, earlier=tuple(earlier), unsettled=tuple(valuer.unsettled))
 
 
 def _in_language(data: object, wanted: str, source: str) -> object:

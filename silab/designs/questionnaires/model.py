@@ -51,7 +51,9 @@ class Asked(Question):
     def _shorthands(cls, data: Any) -> Any:
         if not isinstance(data, dict):
             return data
-        off_scale = data.get("off_scale") or ()
+        if "off_scale" not in data:
+            return data
+        off_scale = data["off_scale"] or ()
         if isinstance(off_scale, dict):
             return {**data, "off_scale": list(off_scale), "off_scale_codes": off_scale}
         return {**data, "off_scale": as_list(off_scale)}

@@ -1,9 +1,8 @@
 """A Qualtrics question's choices: which there are, their order, their codes and their values."""
 
 import html
-import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -12,7 +11,8 @@ from silab.designs.flows.model import Option, Order
 from silab.designs.flows.pipes import PIPE, answer_named, piped
 from silab.designs.flows.showing import distinct
 from silab.designs.flows.words import plain_text
-from silab.designs.questionnaires.qsf_codes import evenly_spaced, is_graded, off_scale_labels
+from silab.designs.questionnaires.ordering.scales import numbers_of, positions
+from silab.designs.questionnaires.qsf_codes import Codes, Valued, evenly_spaced, valued
 from silab.designs.questionnaires.qsf_shapes import Entry, QsfQuestion, Shuffling
 from silab.designs.questionnaires.words import NonAnswers
 from silab.questions.logic import ALWAYS, Condition, all_of, as_number
@@ -29,7 +29,6 @@ _CARRIED = {
     "SelectedChoicesForAnswer": {"SelectableChoice": "NotEmpty"},
     "UnselectedChoicesForAnswer": {"SelectableChoice": "Empty"},
 }
-_LEADING_NUMBER = re.compile(r"([+-]?\d{1,3})(?:$|[\s.:=)]+)")
 
 
 @dataclass(frozen=True)
@@ -108,89 +107,92 @@ class Reading:
     """What decides how a question's choices are read, beside the file."""
 
     words: NonAnswers
-    in_english: bool  # so that the labels' words can show an order
     ordered: bool | None = None  # if the researcher has said
+    off_scale: Collection[str] = ()  # the labels that the researcher has named, in lower case
 
 
 def coded(
     question: QsfQuestion, choices: Sequence[Listed], reading: Reading, *, several: bool, shuffled: bool, row: str = ""
 ) -> Coded:
     words = reading.words
-    labels = distinct([one_line(plain_text(one.text)) for one in choices], range(1, len(choices) + 1))
+    labels = distinct([one_line(plain_text(choice.text)) for choice in choices], range(1, len(choices) + 1))
     by_label = dict(zip(labels, choices, strict=True))
-    codes = {label: (question.RecodeValues.get(one.key) or one.key).strip() for label, one in by_label.items()}
-    numbers = {label: as_number(code.lstrip("x")) for label, code in codes.items()}
-    usable = None not in numbers.values() and (question.RecodeValues or len(set(numbers.values())) == len(labels))
-    values = {label: (numbers[label] or 0.0) if usable else float(at) for at, label in enumerate(labels, start=1)}
-    excluded = {
-        label
-        for label, one in by_label.items()
-        if question.AnalyzeChoices.get(one.key) == "No" or (several and one.entry.ExclusiveAnswer)
-    }
-    off = off_scale_labels(values, excluded, recoded=bool(question.RecodeValues) and not several, known=words)
-    on, remarks = [label for label in labels if label not in off], {}
-    written = _numbers_in([one_line(plain_text(by_label[label].text)) for label in on])
-    if written and not several and not question.RecodeValues and written != [values[label] for label in on]:
-        values |= dict(zip(on, written, strict=True))
-        remarks["numbers"] = ""
-    steps = Counter(abs(after - before) for before, after in pairwise(written))
-    if not several and steps[1] > 2 and steps.total() == steps[1] + 1:
-        remarks["gap"] = f" ({', '.join(f'{number:g}' for number in written[:12])})"
-    open_ended = any(by_label[label].entry.has_text_box or words.is_catch_all(label) for label in on[-1:])
-    ordered = len(on) > 1 and (bool(written) or (len(on) > 2 and not shuffled and not open_ended))
-    if reading.ordered is not None:
-        ordered = reading.ordered and len(on) > 1
-    elif ordered and not written and not several and question.Selector not in ("Bipolar", "NPS"):
-        ordered = not reading.in_english or is_graded(on)
-        remarks["ordered" if ordered else "unordered"] = ""
-    if any(map(PIPE.search, (one.text for one in choices))):
+    exported = {label: (question.RecodeValues.get(its.key) or its.key).strip() for label, its in by_label.items()}
+    codes = _codes(question, by_label, exported, reading, several=several)
+    ordered = False if several else reading.ordered
+    if ordered is None and question.Selector in ("Bipolar", "NPS"):
+        ordered = True
+    found = valued(codes, words, ordered=ordered, shuffled=shuffled)
+    remarks = dict(_remarks(found, codes))
+    last = [label for label in labels if label not in found.off_scale][-1]
+    is_a_list = shuffled or by_label[last].entry.has_text_box or words.is_catch_all(last)
+    if ordered is None and not found.ordered and len(labels) - len(found.off_scale) > 2 and not is_a_list:
+        remarks["unordered"] = ""
+    if any(PIPE.search(choice.text) for choice in choices):
         remarks["piped"] = ""
-    if off:
-        remarks["off_scale"] = f" ({'; '.join(off)})"
-    if ordered and not several and not written and not evenly_spaced([values[label] for label in on]):
-        remarks["uneven"] = f" ({', '.join(f'{values[label]:g}' for label in on[:12])})"
     options = tuple(
         Option(
-            key=one.key,
-            text=one.text,
+            key=choice.key,
+            text=choice.text,
             label=label,
-            value=values[label],
-            code=codes[label],
-            export_label=question.VariableNaming.get(one.key) or "",
-            off_scale=label in off,
-            alone=several and one.entry.ExclusiveAnswer,
-            pinned=words.is_catch_all(label) or one.entry.has_text_box,
-            show_if=one.show_if,
-            points=_points(question, row, one.key),
+            value=found.values[label],
+            code=exported[label],
+            export_label=question.VariableNaming.get(choice.key) or "",
+            off_scale=label in found.off_scale,
+            alone=several and choice.entry.ExclusiveAnswer,
+            pinned=words.is_catch_all(label) or choice.entry.has_text_box,
+            show_if=choice.show_if,
+            points=_points(question, row, choice.key),
         )
-        for label, one in by_label.items()
+        for label, choice in by_label.items()
     )
-    return Coded(options, ordered, remarks)
+    return Coded(options, found.ordered, remarks)
 
 
-def _numbered_run(labels: Sequence[str]) -> list[float]:
-    """As in "1 Never", "2", "3 - Often". A list such as "1. Tea", "2. Coffee" is none."""
-    found = [_LEADING_NUMBER.match(label) for label in labels]
-    numbers = [float(one[1]) for one in found if one]
-    steps = {after - before for before, after in pairwise(numbers)}
-    worded = [label[one.end() :] for label, one in zip(labels, found, strict=True) if one]
-    is_run = len(numbers) == len(labels) and steps in ({1}, {-1})
-    return numbers if is_run and (not all(worded) or is_graded(worded)) else []
+def _codes(
+    question: QsfQuestion,
+    choices: Mapping[str, Listed],
+    exported: Mapping[str, str],
+    reading: Reading,
+    *,
+    several: bool,
+) -> Codes:
+    """Qualtrics fills the recodes with the ids until they are edited. Those say nothing, unless they count down."""
+    parsed = [as_number(code.lstrip("x")) for code in exported.values()]
+    numbers = [number for number in parsed if number is not None]
+    recoded = [label for label, choice in choices.items() if exported[label] != choice.key]
+    counts_down = {after - before for before, after in pairwise(numbers[:3])} == {-1}
+    if question.RecodeValues and counts_down:
+        recoded = list(choices)
+    if len(numbers) < len(choices):
+        numbers, recoded = positions(choices), []
+    excluded = [
+        label
+        for label, choice in choices.items()
+        if question.AnalyzeChoices.get(choice.key) == "No"
+        or (several and choice.entry.ExclusiveAnswer)
+        or label.casefold() in reading.off_scale
+    ]
+    return Codes(dict(zip(choices, numbers, strict=True)), () if several else recoded, excluded)
 
 
-def _numbers_in(labels: Sequence[str]) -> list[float]:
-    """The labels' own numbers, if all are numbers. The points of a run such as 0 to 10 may have words too."""
-    bare = [as_number(label) for label in labels]
-    if None in bare and len(labels) > 2 and (run := _numbered_run(labels)):
-        return run
-    if None in bare and len(labels) > 2 and None not in bare[1:-1]:
-        ends = [re.findall(r"(?<![\w.])-?\d+\b", labels[at]) for at in (0, -1)]
-        bare[0], bare[-1] = (float(found[0]) if len(found) == 1 else None for found in ends)
-    numbers = [number for number in bare if number is not None]
-    return numbers if len(set(numbers)) == len(labels) else []
+def _remarks(found: Valued, codes: Codes) -> Iterator[tuple[str, str]]:
+    if found.off_scale:
+        yield "off_scale", f" ({'; '.join(found.off_scale)})"
+    if not found.ordered:
+        return
+    scale = [label for label in codes.numbers if label not in found.off_scale]
+    values, written = [found.values[label] for label in scale], numbers_of(scale)
+    if values != [codes.numbers[label] for label in scale]:
+        yield "numbers", ""
+    steps = Counter(abs(after - before) for before, after in pairwise(written))
+    if steps[1] > 2 and steps.total() == steps[1] + 1:
+        yield "gap", f" ({', '.join(f'{number:g}' for number in written[:12])})"
+    if not written and not evenly_spaced(sorted(values)):
+        yield "uneven", f" ({', '.join(f'{value:g}' for value in values[:12])})"
 
 
 def _points(question: QsfQuestion, row: str, key: str) -> dict[str, float]:
     place = (row, key) if row else (key, "")
-    grades = (grade.Grades for grade in question.GradingData.values() if (grade.ChoiceID, grade.AnswerID) == place)
-    return {category: as_number(points or "") or 0 for one in grades for category, points in one.items()}
+    grades = (grade for grade in question.GradingData.values() if (grade.ChoiceID, grade.AnswerID) == place)
+    return {category: points for grade in grades for category, points in grade.points.items()}

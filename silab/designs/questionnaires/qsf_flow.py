@@ -34,7 +34,7 @@ from silab.designs.questionnaires.qsf_questions import LacksError, QuestionReade
 from silab.designs.questionnaires.qsf_shapes import Blocks, Qsf, QsfBlock, QsfQuestion, QsfStep, Scoring, SurveyOptions
 from silab.designs.questionnaires.words import non_answers_in
 from silab.languages.locales import ENGLISH, language_code, wider_codes
-from silab.questions.logic import NEVER, Condition
+from silab.questions.logic import ALWAYS, NEVER, Condition
 
 MOST_LAPS = 1000
 MOST_RANDOM_LEVELS = 20  # a random number with no more values than this is a factor
@@ -42,17 +42,14 @@ MOST_ASKED_ON_LEAVING = 2  # a branch that asks more before it ends is another w
 
 _RANDOM = re.compile(r"\$\{rand://int/(-?\d{1,9}):(-?\d{1,9})\}")
 _REMARKS = {
-    "ordered": "A .qsf does not say which choices are ordered. These are read as scales, and get means: {}. "
-    "--unordered ID gives one shares instead.",
-    "unordered": "These choices show no order, so they get shares and no mean: {}. --ordered ID makes one a scale.",
+    "unordered": "These choices show no order, so they get shares and no mean: {}. --ordered ID makes one a scale, and "
+    "--off-scale LABEL takes a choice off it.",
     "piped": "These have piped text in their choices: {}. Subjects read the text. Results name such a choice by its "
     "source, in braces, and count it as one whatever it read.",
     "off_scale": "Off the scale, and out of means: {}.",
-    "numbers": "Means use the numbers in the labels, which Qualtrics's codes differ from: {}.",
-    "uneven": "These have uneven codes, and means use them. Recode any that is wrong: {}.",
+    "numbers": "Means use positions, or the numbers in the labels. Qualtrics exports other codes for: {}.",
+    "uneven": "These are recoded unevenly, and means use the recodes. Is that meant? {}.",
     "gap": "These scales skip a number, for people too. Is that meant? {}.",
-    "renumbered": "The points of these bipolar scales are labelled with Qualtrics's ids. Subjects read 1, 2, 3 and so "
-    "on, and Qualtrics's export keeps the ids: {}.",
     "snapping": "These sliders snap to their grid for people, and not for subjects: {}.",
     "unchecked": "The totals or ranks within these matrices are not checked: {}.",
     "renamed": "Some questions share a name. The later ones are {}.",
@@ -82,8 +79,11 @@ def _code(name: str) -> str:
 
 
 class _Survey:
-    def __init__(self, qsf: Qsf, source: object, language: str | None, ordered: Mapping[str, bool]) -> None:
+    def __init__(
+        self, qsf: Qsf, source: object, language: str | None, ordered: Mapping[str, bool], off_scale: Iterable[str]
+    ) -> None:
         self.source, self._ordered = source, ordered
+        self._off_scale = {label.casefold() for label in off_scale}
         self.parts = {part.Element: part.Payload for part in qsf.SurveyElements}
         if not self.parts.get("BL") or not self.parts.get("FL"):
             raise InputError(f"{source}: it has no blocks or no survey flow. Export it from Qualtrics again.")
@@ -135,7 +135,7 @@ class _Survey:
                 self.remarks["untranslated"].append(str(payload.get("DataExportTag") or qid))
         question = validate(QsfQuestion, payload, f"{self.source}, {qid}")
         said = self._ordered.get(question.DataExportTag.strip() or qid)
-        reading = Reading(self._words, in_english=wider_codes(self.language)[-1] == ENGLISH, ordered=said)
+        reading = Reading(self._words, ordered=said, off_scale=self._off_scale)
         return QuestionReader(
             qid, question, self.logic, self._choices_of, lambda kind, it: self.remarks[kind].append(it), reading
         )
@@ -150,7 +150,10 @@ class _Survey:
             self._carrying.pop()
 
     def _item(self, qid: str) -> None:
-        item, boxes = self._reader(qid).read(), []
+        reader = self._reader(qid)
+        item, boxes = reader.read(), []
+        if reader.has_lost_points(item):
+            self.missing.append(Gap(cause="score", name=item.name))
         for box in item.boxes:
             if box.id.casefold() in self._names:
                 released = f"{box.released}_{qid}" if box.released else ""
@@ -208,7 +211,10 @@ class _Survey:
             name = (block or element).Description.strip() if block or element.Type == "Group" else ""
             export_name = re.sub(r"\s", "", block.Description) if block else element.FlowID
             steps = self.steps([element], depth)
-            arms.append(Arm(name=name or element.FlowID or str(place), export_name=export_name, steps=steps))
+            when = steps[0].when if element.Type == "Branch" and isinstance(steps[0], Group) else ALWAYS
+            if True in when.outcomes(lambda _: None):  # a branch "If False" switches its arm off
+                name = name or element.FlowID or str(place)
+                arms.append(Arm(name=name, export_name=export_name, when=when, steps=steps))
         sets = (one for arm in arms for one in within(arm.steps) if isinstance(one, Set))
         self._drawn.update(name for one in sets for name, _ in one.fields)
         pick = len(arms) if step.SubSet is None else max(0, min(step.SubSet, len(arms)))
@@ -326,19 +332,27 @@ def from_qsf(
     balanced: bool = False,
     ordered: Sequence[str] = (),
     unordered: Sequence[str] = (),
+    off_scale: Sequence[str] = (),
 ) -> Flow:
-    """`ordered` and `unordered` name the questions whose choices the researcher says are a scale, and are none."""
+    """`ordered` and `unordered` name the questions whose choices the researcher says are a scale, and are none.
+
+    `off_scale` has the labels of choices that are no answer, in whichever question they stand.
+    """
     qsf = validate(Qsf, data, source)
     if both := [name for name in ordered if name in unordered]:
         raise InputError(f"{some(both)} cannot be both --ordered and --unordered. Leave one out.")
     said = dict.fromkeys(ordered, True) | dict.fromkeys(unordered, False)
-    survey = _Survey(qsf, source, language, said)
+    survey = _Survey(qsf, source, language, said, off_scale)
     steps = survey.steps(validate(QsfStep, survey.parts["FL"], f"{source}, survey flow").Flow.values())
     if not any(item.boxes for item in survey.items.values()):
         raise InputError(f"{source}: its flow asks no question that silab can ask.")
     single = [one.name for one in survey.items.values() if any(box.kind in ("options", "scale") for box in one.boxes)]
     for name in (name for name in said if name not in single):
         raise unknown("question with one choice to make", name, single)
+    labels = {option.label: None for item in survey.items.values() for box in item.boxes for option in box.options}
+    for label in off_scale:
+        if label.casefold() not in map(str.casefold, labels):
+            raise unknown("choice in --off-scale", label, labels)
     scoring = validate(Scoring, survey.parts.get("SCO"), f"{source}, scoring").ScoringCategories.values()
     notes = survey.notes + [_REMARKS[kind].format(some(names)) for kind, names in survey.remarks.items() if names]
     notes += ["No quota is ever full."] * ("QO" in survey.parts)

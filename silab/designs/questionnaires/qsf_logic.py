@@ -48,6 +48,8 @@ class LogicReader:
 
     def test(self, test: Test, place: str) -> Condition:
         how, left = test.Operator or test.Condition, test.LeftOperand or test.ChoiceLocator or test.Locator
+        if test.LogicType == "BooleanValue":
+            return ALWAYS if str(test.Value).casefold() == "true" else NEVER
         if test.LogicType in _ASSUMED:
             self._notes.append(_ASSUMED[test.LogicType])
             return ALWAYS if "Not" in how else NEVER
@@ -63,5 +65,5 @@ class LogicReader:
                 f"Some logic of {place} is half made, or of a kind that silab lacks. It counts as false."
             )
             return NEVER
-        right = test.RightOperand or test.Value
+        right = test.RightOperand or str(test.Value)
         return Condition(operator=how, left=piped(left), right=right, ignore_case=test.IgnoreCase)

@@ -65,6 +65,14 @@ class QuestionReader:
         except LacksError as error:
             return item.model_copy(update={"text": f"{item.text}<br>{mark('question', self.name, str(error))}"})
 
+    def has_lost_points(self, item: Item) -> bool:
+        """Whether the file scores it in a way that silab lacks, as it may a slider."""
+        grades = self.question.GradingData.values()
+        is_scored = any(box.points or any(option.points for option in box.options) for box in item.boxes)
+        is_a_slider = self.question.QuestionType == "Slider"
+        gives_points = any(grade.Grades if is_a_slider else any(grade.points.values()) for grade in grades)
+        return bool(item.boxes) and gives_points and not is_scored
+
     def _asked(self, text: str) -> Mapping[str, object]:
         question, kind, selector = self.question, self.question.QuestionType, self.question.Selector
         if kind == "DB":
@@ -78,20 +86,22 @@ class QuestionReader:
             boxes = list(self._multiple_choice(choices, order))
             return {**shared, "boxes": tuple(boxes), "options": order, "text": text + self._ends(boxes)}
         if kind == "TE" and selector != "FORM":
-            return {**shared, "boxes": (self._typed(self._box("", "_TEXT"), self._default("TEXT")),)}
+            points = {grade.TextEntry: grade.points for grade in question.GradingData.values() if grade.TextEntry}
+            box = self._box("", "_TEXT", points=points)
+            return {**shared, "boxes": (self._typed(box, self._default("TEXT")),)}
         if kind not in ("Matrix", "SBS", "TE", "Slider", "CS", "RO"):
             raise LacksError(f"{kind} {selector}")
         boxes = list(self._in_rows(choices))
         if not boxes:
             raise LacksError("a question with no rows")
-        points = list(dict.fromkeys(option.key for box in boxes for option in box.options))
+        keys = list(dict.fromkeys(option.key for box in boxes for option in box.options))
         sums = kind == "CS" and self._rules.Type == "ChoicesTotal"
         return {
             **shared,
             "text": text + self._ends(boxes),
             "boxes": tuple(boxes),
             "rows": order,
-            "options": order_of(question.AnswerRandomization, points),
+            "options": order_of(question.AnswerRandomization, keys),
             "ranks": kind == "RO",
             "total": self._rules.ChoiceTotal if sums else "",
         }
@@ -238,7 +248,6 @@ class QuestionReader:
         ids, places = [one.key for one in points], [str(place) for place in range(1, len(points) + 1)]
         if ids == places or ids != [one.text.strip() for one in points]:
             return question, points
-        self._remark("renumbered", f"{self.name} ({', '.join(ids[:12])})")
         exported = question.model_copy(update={"VariableNaming": {key: key for key in ids} | question.VariableNaming})
         return exported, [replace(one, text=place) for one, place in zip(points, places, strict=True)]
 

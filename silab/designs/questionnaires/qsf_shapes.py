@@ -4,6 +4,8 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
 
+from silab.questions.logic import as_number
+
 _Value = TypeVar("_Value")
 
 
@@ -114,7 +116,13 @@ class Carried(Shape):
 class Grade(Shape):
     ChoiceID: str = ""
     AnswerID: str = ""
+    TextEntry: str = ""
     Grades: Keyed[str | None] = {}
+
+    @property
+    def points(self) -> dict[str, float]:
+        """By scoring category. Qualtrics writes # where none are given."""
+        return {category: as_number(points or "") or 0 for category, points in self.Grades.items()}
 
 
 class Heading(Shape):
@@ -165,7 +173,7 @@ class Test(Shape):
     ChoiceLocator: str = ""
     Locator: str = ""
     RightOperand: str = ""
-    Value: str = ""
+    Value: str | bool = ""
     IgnoreCase: bool = False
     Conjuction: str = "And"
     SkipToDestination: str = ""

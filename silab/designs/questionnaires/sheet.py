@@ -7,7 +7,10 @@ from silab.base.errors import InputError, unknown
 from silab.base.files import decode, validate
 from silab.designs.questionnaires.model import Asked
 from silab.designs.questionnaires.words import bare, words
+from silab.designs.questionnaires.written_values import Untyped
 from silab.tables import Row, read_table
+
+NOTHING = "-"  # in the column off_scale, it keeps every option on the scale
 
 _CODED = re.compile(r"([+-]?[0-9]+(?:\.[0-9]+)?)\s*=\s*(.+)", re.DOTALL)
 _ONE_OPTION = re.compile(r"(?:option|choice|answer)[0-9]+")
@@ -28,10 +31,11 @@ def from_sheet(path: Path) -> dict[str, object]:
         labels += filter(None, map(row.text, spread))
         off_scale = row.several(columns["off_scale"]) if "off_scale" in columns else []
         limits = {key: row.number(columns[key]) for key in ("min", "max") if texts.get(key)}
-        if labels and not texts.get("type"):
-            notes.append(f"{question['id']} has no type, so its options are read as an ordered scale.")
         form = _form(row, texts.get("type"), labels, limits)
-        questions.append(validate(Asked, {**question, **_answer(row, form, labels, off_scale, limits)}, row.place))
+        answer = _answer(row, form, labels, [label for label in off_scale if label != NOTHING], limits)
+        if not off_scale:
+            del answer["off_scale"]
+        questions.append(validate(Asked if texts.get("type") else Untyped, {**question, **answer}, row.place))
     return {"title": path.stem, "questions": questions, "notes": notes}
 
 

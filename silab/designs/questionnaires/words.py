@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from silab.base.files import Record, read_yaml
+from silab.designs.questionnaires.points import missing_codes_among, numbered
 from silab.languages.folders import load_language
 from silab.languages.language import About
 from silab.languages.locales import ENGLISH
@@ -22,7 +23,6 @@ class Words(Record):
     unsure: tuple[str, ...]
     catch_all: tuple[str, ...]
     catch_all_starts: tuple[str, ...]
-    graded: tuple[str, ...]
 
 
 @cache
@@ -45,7 +45,7 @@ class NonAnswers:
 
     def among(self, labels: Sequence[str]) -> set[str]:
         """ "Unsure" is one only at an end of the list. Between two answers it is a midpoint."""
-        found = set(filter(self._off_scale, labels))
+        found = set(filter(self._off_scale, labels)) | missing_codes_among(labels)
         answers = [at for at, label in enumerate(labels) if label not in found and not self._unsure(label)]
         if any(_CERTAINTY.search(labels[at]) for at in answers):
             return found
@@ -60,6 +60,7 @@ def _matcher(wholes: Sequence[str], starts: Sequence[str] = ()) -> Callable[[str
     whole, start = set(map(bare, wholes)), tuple(map(bare, starts))
 
     def says(label: str) -> bool:
+        label = numbered(label)[1]
         parts = [bare(part) for part in (label, *re.split(r"[/(:\uff08\uff0f\uff1a]", label))]
         return not whole.isdisjoint(parts) or parts[0].startswith(start)
 

@@ -19,9 +19,9 @@ types:
   whole: [whole, whole number, integer]
   free_text: [free text, text, open, open ended, open text, essay]
 
-# Choices in a .qsf that are off the scale wherever they stand, alone or joined by a slash; and the starts of others.
+# Choices that are off the scale wherever they stand, alone or joined by a slash; and the starts of others.
 off_scale:
-  [No answer, Not applicable, Does not apply, N/A, Refused, Keine Angabe, Sans réponse,
+  [No answer, Not applicable, Does not apply, Doesn't apply, N/A, Refused, Refuse to answer, Keine Angabe, Sans réponse,
    No contesta, No aplica, Não se aplica, 不适用]
 off_scale_starts:
   [Prefer not to, I prefer not to, I would prefer not to, I'd prefer not to, Rather not say, I'd rather not say,
@@ -32,7 +32,9 @@ unsure:
   [Don't know, Do not know, I don't know, I do not know, No opinion, Not sure, I'm not sure, I am not sure, Unsure,
    Can't say, Cannot say, Can't choose, Can't remember, Don't remember, I don't remember, Weiß nicht, Ich weiß nicht,
    Ich weiß es nicht, Ne sais pas, Je ne sais pas, Ne sait pas, No sé, No lo sé, No sabe, Não sei, Não sabe, Non so,
-   Weet niet, Weet ik niet, 不知道, 不确定]
+   DK, No idea, I have no idea, Can't tell, Hard to say, Can't recall, Don't recall,
+   Weet niet, Weet ik niet, Geen mening, Vet ej, Vet inte, Vet ikke, Ved ikke, En osaa sanoa, Nie wiem, Trudno powiedzieć,
+   Не знаю, Затрудняюсь ответить, わからない, 不知道, 不确定]
 
 # Unordered options that stay last when the others are shuffled; and the starts of others.
 catch_all:
@@ -41,20 +43,3 @@ catch_all:
 catch_all_starts:
   [None of the, None of those, All of the above, All of these, Neither of the, Both of the, Some other, Other please,
    Nichts davon, Keine davon, Aucun de, Aucune de, Ninguno de, Ninguna de, Nenhum d, Nenhuma d, 以上都]
-
-# English words of degree, amount, frequency and rank. Choices in a .qsf are a scale if most of them hold one.
-graded:
-  [very, extremely, somewhat, slightly, slight, moderately, moderate, strongly, strong, weak, fairly, quite, rather,
-   pretty, mostly, completely, totally, entirely, absolutely, definitely, probably, possibly, maybe, might, highly,
-   mildly, mild, severe, partly, partially, fully, barely, hardly, too, at all, a bit, neither, nor, neutral, undecided,
-   unsure, middle, center, centre, equal, equally, same, average, lean, leaning, tend,
-   none, nothing, little, few, some, several, many, much, lot, great, all, more, less, fewer, most, least, half, enough,
-   low, lower, lowest, medium, high, higher, highest, upper, small, smaller, large, larger, minor, major, above, below,
-   increase, increased, decrease, decreased, better, worse, best, worst,
-   never, rarely, seldom, sometimes, occasionally, often, frequently, usually, regularly, always, constantly, once,
-   twice, times, every, everyday, hourly, daily, weekly, monthly, quarterly, yearly, annually, day, days, week, weeks,
-   month, months, year, years, hour, hours,
-   terrible, awful, bad, poor, fair, okay, good, excellent, unfair, easy, difficult, positive, negative,
-   agree, disagree, oppose, support, favor, favour, approve, disapprove, like, dislike, likely, unlikely, satisfied,
-   dissatisfied, happy, unhappy, important, unimportant, favorable, unfavorable, liberal, conservative, left, right,
-   school, college, university, degree, graduate, postgraduate, bachelor, master, doctorate]

@@ -36,6 +36,7 @@ from silab.designs.model import PLACEHOLDER, Ask
 from silab.designs.questionnaires.model import Asked, Levels, Name, Only
 from silab.designs.questionnaires.words import non_answers_in
 from silab.designs.questionnaires.written_conjoint import WrittenConjoint
+from silab.designs.questionnaires.written_values import Valuer
 from silab.languages.locales import ENGLISH, Code
 from silab.questions.forms import number_text
 from silab.questions.logic import ALWAYS, Condition, all_of, any_of, negated
@@ -155,6 +156,7 @@ def _text_field(factor: str) -> str:
 class _Compiler:
     def __init__(self, written: Written, source: object, order: str) -> None:
         self._factors, self._source, self._order = written.factors, source, order
+        self.valuer = Valuer(written.language)
         self._words = non_answers_in(written.language)
         self.items: dict[str, Item] = {}
         self._asked: dict[str, Item] = {}
@@ -281,7 +283,7 @@ class _Compiler:
         own = validate(Asking, {key: step[key] for key in _OWN_KEYS if key in step}, place)
         rows = own.rank or (own.allocate.among if own.allocate else ())
         plain = {key: value for key, value in step.items() if key not in _OWN_KEYS}
-        question = validate(Asked, {**plain, "free_text": True} if rows else plain, place)
+        question = self.valuer.valued(validate(Asked, {**plain, "free_text": True} if rows else plain, place))
         if (own.min or own.max) and not (question.several and own.min <= (own.max or own.min) <= len(question.several)):
             raise InputError(f"{place}: min and max say how many of `several` to choose, and must be possible.")
         if (own.rank and own.allocate) or question.correct or (question.number and question.number.times != 1):
@@ -427,7 +429,8 @@ class _Compiler:
         )
 
 
-def from_written(data: object, source: object, order: str | None = None) -> Flow:
+def from_written(data: object, source: object, order: str | None, unsettled: list[str]) -> Flow:
+    """`unsettled` gains what the researcher must still say."""
     written = validate(Written, data, source)
     compiler = _Compiler(written, source, order or "balanced")
     steps = compiler.steps(written.flow, f"{source}, step")
@@ -439,6 +442,7 @@ def from_written(data: object, source: object, order: str | None = None) -> Flow
         )
     if not any(item.boxes for item in compiler.items.values()):
         raise InputError(f"{source}: its flow asks no question.")
+    unsettled += compiler.valuer.unsettled
     assigning = [
         Shuffle(
             id=factor,
@@ -460,6 +464,7 @@ def from_written(data: object, source: object, order: str | None = None) -> Flow
         language=written.language,
         steps=(*assigning, *steps),
         items=compiler.items,
+        notes=tuple(dict.fromkeys(compiler.valuer.notes)),
         fields=tuple(compiler.draw.fields if compiler.draw else ()),
         factors={
             name: Factor(shares=dict.fromkeys(levels, 1), field=name, crossed=True)

@@ -97,7 +97,7 @@ def test_choices_get_a_mean_only_if_their_labels_show_an_order(labels, has_mean)
 
 
 def test_the_researcher_says_which_choices_are_ordered():
-    steps = matrix("heat", points=["Cold", "Warm", "Hot"]), question("hand", choices=["Left", "Right", "Either"])
+    steps = matrix("heat", points=["Icy", "Balmy", "Torrid"]), question("hand", choices=["Left", "Center", "Right"])
     for flags, has_mean in [({}, False), ({"ordered": ["heat"], "unordered": "hand"}, True)]:
         found = [ask.question.has_mean for ask in design_of(flow_of(*steps, **flags)).asks]
         assert found == [has_mean, has_mean, not has_mean]

@@ -1,0 +1,68 @@
+"""The values of a question that was written in YAML or a spreadsheet."""
+
+from collections.abc import Sequence
+
+from silab.designs.questionnaires.model import Asked
+from silab.designs.questionnaires.ordering.scales import best_fit, numbers_of, positions
+from silab.designs.questionnaires.words import non_answers_in
+
+FEWEST_TO_DOUBT_BY = 4  # labels in order, beside which another that fits none is suspect
+
+
+class Untyped(Asked):
+    """Its row in a spreadsheet has no type, so its `scale` is one only if the labels show that."""
+
+
+class Valuer:
+    """Gathers what it decided in `notes`, and in `unsettled` what only the researcher can."""
+
+    def __init__(self, language: str) -> None:
+        self._known = non_answers_in(language)
+        self.notes: list[str] = []
+        self.unsettled: list[str] = []
+
+    def valued(self, written: Asked) -> Asked:
+        question = Asked.model_construct(written.model_fields_set, **dict(written))
+        if question.scale:
+            question = self._with_scale(question, is_typed=not isinstance(written, Untyped))
+        options = question.options or {}
+        if len(set(options.values())) == len(options):
+            return question
+        # Results know an option by its value, so no two may share one.
+        numbered = dict(zip(options, positions(options), strict=True))
+        codes = {label: code for label, code in question.off_scale_codes.items() if code not in numbered.values()}
+        return question.model_copy(update={"options": numbered, "off_scale_codes": codes})
+
+    def _with_scale(self, question: Asked, *, is_typed: bool) -> Asked:
+        labels = sorted(question.choices, key=question.choices.__getitem__)
+        no_answers = self._known.among(labels)
+        answers = [label for label in labels if label not in no_answers]
+        fit = best_fit(answers, self._known)
+        if not is_typed and not fit.is_whole:
+            self.notes.append(f"{question.id} shows no order, so it gets shares and no mean. Type it `scale` for one.")
+            return question.model_copy(update={"scale": None, "options": question.scale})
+        has_key = "off_scale" in question.model_fields_set
+        if has_key and not question.off_scale:
+            return question
+        if fit.strangers and not has_key and (fit.is_whole or len(fit.scale) >= FEWEST_TO_DOUBT_BY):
+            self.unsettled.append(
+                f"In question {question.id}, {fit.strangers[0]!r} fits no order with the rest of the scale. If it is no"
+                " point of it, move it to `off_scale`. If it is one, add `off_scale: []` (in a spreadsheet, a dash)."
+            )
+        kept = [label for label in answers if label not in fit.no_answers]
+        return self._with_only(question, kept) if 1 < len(kept) < len(labels) else question
+
+    def _with_only(self, question: Asked, kept: Sequence[str]) -> Asked:
+        values = question.choices
+        off_scale = [label for label in values if label not in kept]
+        self.notes.append(f"Off the scale of {question.id}, and out of its mean: {'; '.join(off_scale)}.")
+        on_scale = {label: value for label, value in values.items() if label in kept}
+        if list(values.values()) == positions(values):  # as a plain list has them
+            on_scale = dict(zip(kept, numbers_of(kept) or positions(kept), strict=True))
+        codes = {label: values[label] for label in off_scale if values[label] not in on_scale.values()}
+        update = {
+            "scale": on_scale,
+            "off_scale": (*off_scale, *question.off_scale),
+            "off_scale_codes": codes | question.off_scale_codes,
+        }
+        return question.model_copy(update=update)
