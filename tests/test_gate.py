@@ -356,6 +356,11 @@ async def test_nothing_is_written_through_a_link(silab, claude, pilot, outside):
         assert silab("report", run).code == 0
         assert [path for path in written if path.is_symlink()] == []
 
+        (run / "run.lock").unlink(missing_ok=True)
+        (run / "run.lock").symlink_to(outside)
+        await chat("get_run", run_id="pilot", refused=True)
+        (run / "run.lock").unlink()
+
         (run / "wide").rename(run / "before")
         (run / "wide").symlink_to(outside.parent)
         assert "is a link out of the folders" in await chat("export_run", run_id="pilot", refused=True)

@@ -23,6 +23,9 @@ written:
     (?: https?:// | www\. | \b[\w-]{1,63}\.[a-z]{2,6}/ ) \S*[\w/]
   account: |
     (?<!\w) @\w[\w.]*\w
+  # Prolific's and Mechanical Turk's, which people type in order to be paid
+  participant id: |
+    \b(?: [\da-f]{24} | A(?=[A-Z]{0,12}\d)[\dA-Z]{10,20} )\b
   postal code: |
     \b(?: [A-Z]{1,2}\d[A-Z\d]?\s\d[A-Z]{2} | [A-Z]\d[A-Z]\s?\d[A-Z]\d | [A-Z]{2}\s\d{5}(?:-\d{4})? )\b
   address: |

@@ -19,6 +19,7 @@ from silab.journal.answers import Response
         ("I am 45, call (617) 555-0142 or 555.0143", "I am 45, call [phone] or [phone]"),
         ("電話は０９０-１２３４-５６７８です", "電話は[phone]です"),
         ("See example.org/jo.doe, or @jo_doe", "See [link], or [account]"),
+        ("ID 5f3c1a9be4b0a12d3c4e5f67, or A2XQ7B9KLM3P0Z", "ID [participant id], or [participant id]"),
         ("My name is Jane Q. Doe and Dr Roe was rude", "My name is [name] and Dr [name] was rude"),
         ("At 12 Elm Street, Apt 4, Springfield, IL 62704. Too far", "At [address], [postal code]. Too far"),
         ("Lindenstraße 12, 10115 Berlin ist zu weit", "[address] ist zu weit"),
@@ -33,6 +34,7 @@ def test_contact_details_are_masked(written, sent):
     "text",
     [
         "I waited 3 hours on the road, a 20 minute drive, and paid $1,250.50 @ the desk.",
+        "ABSOLUTELYNOT, I said.",
         "From 1990-1995, and again on 2020-01-02 and 12.03.2021.",
         "It cost 1 000 000, or 2.500.000, or 25000-49999, or 52345.67.",
     ],
