@@ -15,6 +15,7 @@ from silab.evidence.exports import UNANSWERED, Export
 from silab.evidence.people_file import people_table
 from silab.journal.answers import Answers, Response, factor_column
 from silab.questions.forms import number_text
+from silab.questions.question import Question
 from silab.tables.cells import fold
 from silab.tables.qualtrics import answers_are
 
@@ -164,7 +165,21 @@ def answers_by_cell(path: Path, design: Design, notes: list[str]) -> dict[str, d
         cell = {factor: str(person.labels[factor_column(factor)]) for factor in design.factors}
         if person.value is not None and reaches(design.only[person.question_id], cell):
             found.setdefault(person.question_id, {}).setdefault(cell_name(cell), []).append(person.value)
+    if blurred := [ask.question.id for ask in design.asks if _shares_values(ask.question) and ask.question.id in found]:
+        reason = (
+            f"Options of {', '.join(blurred)} have the same value in this run, so their shares cannot be told apart."
+            " A new run keeps them apart."
+        )
+        found = {name: cells for name, cells in found.items() if name not in blurred}
+        if not found:
+            raise InputError(reason)
+        notes.append(reason)
     return found
+
+
+def _shares_values(question: Question) -> bool:
+    values = list((question.options or {}).values())
+    return len(set(values)) < len(values)
 
 
 class AnswerColumn:

@@ -9,8 +9,9 @@ import pytest
 
 from silab.base.errors import InputError
 from silab.designs.flows.design import design_of
-from silab.designs.questionnaires.loading import read_design
-from silab.evidence.people import read_fields, read_people, read_several
+from silab.designs.measures import measures_of
+from silab.designs.questionnaires.loading import QUESTIONNAIRE_FILE, read_design, stored_design
+from silab.evidence.people import answers_by_cell, read_fields, read_people, read_several
 from silab.journal.answers import factor_column
 from tests.qsf import flow_of, question, randomizer, setting
 
@@ -91,7 +92,7 @@ def test_ticked_boxes_are_found_by_their_question_too():
     assert list(read_several(path, design, ["days"])["days"].values()) == [["Mon", "Tue, late"], ["Tue, late"]]
 
 
-@pytest.mark.parametrize("prefix", ["gym.1.player.", "player."])
+@pytest.mark.parametrize("prefix", ["gym.1.player.", "player.", "GYM.1.PLAYER."])
 def test_otree_names_a_field_after_its_player(prefix):
     names = ["participant.code", "participant._index_in_pages", f"{prefix}arm", f"{prefix}keen", f"{prefix}age"]
     rows = [(f"c{at}", 3, arm, value, 30) for at, (arm, value) in enumerate(PEOPLE)]
@@ -164,3 +165,33 @@ def test_a_code_of_two_options_is_never_given_to_one():
     assert [response.answer for response in answers] == days
     with pytest.raises(InputError, match="'0' stands for both 'Monday' and 'Tuesday'"):
         read_people(export(["keen", "arm"], [(0, "plain")]), design, [])
+
+
+def test_options_that_share_a_code_keep_their_own_shares():
+    days = ["Monday", "Tuesday", "Saturday", "Sunday"]
+    design = gym_flow(choices=days, RecodeValues={"1": "0", "2": "0", "3": "1", "4": "1"})
+    path = export(["keen", "arm"], [(days[value - 1], arm) for arm, value in PEOPLE if arm == "plain"])
+    values = answers_by_cell(path, design, [])["keen"]["plain"]
+    shares = [fmean(map(measure.value, values)) for measure in measures_of(design.asks[0].question)]
+    assert shares == [0.2, 0.6, 0.2, 0]
+
+
+DAY = {"id": "day", "text": "Which day?", "options": {"Monday": 1, "Tuesday": 1, "Sunday": 2}}
+
+
+def test_a_written_value_never_comes_to_mean_another_option():
+    (response,) = read_people(saved(["arm", "day"], ["plain", 2]), gym(DAY), [])
+    assert response.answer == "Sunday"
+    with pytest.raises(InputError, match="row 2"):
+        list(read_people(saved(["arm", "day"], ["plain", 1]), gym(DAY), []))
+
+
+def test_a_stored_design_whose_options_share_a_value_counts_nobody_twice():
+    def stored(*questions):
+        return stored_design({"questions": {QUESTIONNAIRE_FILE: json.dumps({"title": "Gym", "questions": questions})}})
+
+    path, notes = saved(["keen", "day"], [2, "Monday"]), []
+    assert answers_by_cell(path, stored(KEEN, DAY), notes) == {"keen": {"everyone": [2]}}
+    assert "Options of day have the same value" in notes[0]
+    with pytest.raises(InputError, match="Options of day have the same value"):
+        answers_by_cell(path, stored(DAY), [])

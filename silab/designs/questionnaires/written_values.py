@@ -1,6 +1,8 @@
 """The values of a question that was written in YAML or a spreadsheet."""
 
+from collections import Counter
 from collections.abc import Sequence
+from itertools import count
 
 from silab.designs.questionnaires.model import Asked
 from silab.designs.questionnaires.ordering.scales import best_fit, numbers_of, positions
@@ -28,10 +30,12 @@ class Valuer:
         options = question.options or {}
         if len(set(options.values())) == len(options):
             return question
-        # Results know an option by its value, so no two may share one.
-        numbered = dict(zip(options, positions(options), strict=True))
-        codes = {label: code for label, code in question.off_scale_codes.items() if code not in numbered.values()}
-        return question.model_copy(update={"options": numbered, "off_scale_codes": codes})
+        # Results know an option by its value, so no two may share one. People's files may hold the written values,
+        # so none of those may come to mean another option.
+        uses = Counter(options.values())
+        unused = count(max(*uses, *question.off_scale_codes.values(), 0) // 1 + 1)
+        numbered = {label: value if uses[value] == 1 else float(next(unused)) for label, value in options.items()}
+        return question.model_copy(update={"options": numbered})
 
     def _with_scale(self, question: Asked, *, is_typed: bool) -> Asked:
         labels = sorted(question.choices, key=question.choices.__getitem__)

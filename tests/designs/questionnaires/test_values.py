@@ -119,7 +119,7 @@ def test_a_spreadsheet_with_no_types_gets_means_only_for_scales():
     )
     found = questions(read_design("q.csv").settled())
     assert [question.span for question in found.values()] == [None, (1, 3), None, (1, 5)]
-    assert list(found["day"].options.values()) == [1, 2, 3]
+    assert found["day"].options == {"Monday": 2, "Tuesday": 3, "Sunday": 1}
 
 
 def test_a_run_that_stored_a_scale_as_written_is_known_again():
