@@ -6,9 +6,10 @@ import random
 import re
 from pathlib import Path
 
+from silab.bank.checks import load_check
 from tests.conftest import ROOT
 from tests.languages.english import instructions_in_english
-from tests.scripted import say
+from tests.scripted import say, subject
 
 APOLOGY = ROOT / "tests" / "released" / "inputs" / "apology.yaml"
 OFFER = """
@@ -37,23 +38,57 @@ def write_toplines(path, studies=12, seed=0):
 
 
 def reads_the_lever(request):
-    """As many say Yes as the lever stands at."""
+    """As many say Yes as the lever stands at. It passes the check."""
     levers = dict(re.findall(r'<version name="(\w)">\nA lever at (\d+)', request.prompt))
-    ids = re.findall(r"^([A-Z]\d+): ", request.prompt, re.MULTILINE)
-    entries = [{"id": id_, "numbers": [yes := int(levers[id_[0]]), 100 - yes]} for id_ in ids]
+    entries = good_check(request.prompt)
+    for id_ in re.findall(r"^([A-Q]\d+): ", request.prompt, re.MULTILINE):
+        yes = int(levers.get(id_[0], 0))
+        entries.append({"id": id_, "numbers": [5, 5] if id_[0] == "Q" else [yes, 100 - yes]})
     return say(json.dumps({"forecasts": entries}))
+
+
+def check_ids(prompt):
+    return re.findall(r"^(X\d+): ", prompt, re.MULTILINE)
+
+
+def good_check(prompt):
+    """The entries of a forecaster who is a point or two from what people did."""
+    experiments = dict(zip(load_check().ids, load_check().experiments, strict=True))
+    return [
+        {"id": id_, "numbers": [experiments[id_].people[0].mean + 1, experiments[id_].people[1].mean - 1, 5, 5]}
+        for id_ in check_ids(prompt)
+    ]
+
+
+def passing_forecast(prompt, draw):
+    """Random for the study, and good for the check."""
+    entries = [entry for entry in random_forecast(prompt, draw)["forecasts"] if entry["id"][0] != "X"]
+    return {"forecasts": [*entries, *good_check(prompt)]}
+
+
+def passes_check(request):
+    if not check_ids(request.prompt):
+        return subject(request)
+    return say(json.dumps(passing_forecast(request.prompt, random.Random(request.prompt))))
 
 
 def random_forecast(prompt, draw):
     entries, prompt = [], instructions_in_english(prompt)
     for id_, count, sort in re.findall(r"^([A-Z]\d+): .*question \d+, (\d+) (.*)$", prompt, re.MULTILINE):
         numbers = [100 * draw.random() for _ in range(int(count))]
-        if "add up" in sort:
+        if id_[0] == "Q":
+            numbers = [2 + number / 10 for number in numbers]
+        elif "add up" in sort:
             numbers = [100 * number / sum(numbers) for number in numbers]
         elif "rising" in sort:
             low, high = (re.findall(rf"{end} (-?[\d.]+)", sort) for end in ("from", "up to"))
-            numbers = sorted(float(low[0]) + one if low else float(high[0]) - one if high else one for one in numbers)
+            width = float(high[0]) - float(low[0]) if low and high else 100
+            start = float(low[0]) if low else float(high[0]) - width if high else 0
+            numbers = sorted(start + width * number / 100 for number in numbers)
         entries.append({"id": id_, "numbers": numbers})
+    for id_ in check_ids(prompt):
+        levels = [draw.uniform(0, 100), draw.uniform(0, 100)]
+        entries.append({"id": id_, "numbers": [*levels, draw.uniform(2, 12), draw.uniform(2, 12)]})
     return {"forecasts": entries}
 
 

@@ -1,23 +1,28 @@
-# All that a forecaster reads. A calibration holds only for the wording that it was made with, so after any change here
-# every model is unchecked until `silab bank run` has been run again.
+# All that a forecaster reads of a study. The shipped calibration was fitted to replies to this wording, so after any change
+# here run scripts/fit_calibration.py again. Users' own banks must then be run again too.
 
 system: >-
   You are an expert in survey research and experimental social science. You forecast how real people answer
   questionnaires, and you are judged by how close you come to what a large, well-run survey finds.
 
 prompt: |
-  Forecast the results of a survey. The respondents are {population}.{date}
+  Forecast the results of a study. The respondents are {population}.{date}{setting}
 
   {design}
 
   How to forecast:
   - Say what real respondents do, not what they ought to do. Some skim, many keep to the views that they came with, and
     as a group they use the whole scale.{comparison}
+  - Then state your doubt about each question: the root mean square by which you expect to miss what a very large sample
+    would give. It is in points of 100: percentage points of an answer or, on a scale, of a mean that runs from 0 at one
+    end to 100 at the other. Some studies are much harder to forecast than others, so judge this one.
 
   Reply with JSON alone, in the form {{"forecasts": [{{"id": "...", "numbers": [...]}}]}}, with one entry for each of these ids.
   Percentages follow the order in which the answers are listed. Give one decimal where it helps.
   {lines}
 date: " They answer in {date}."
+setting: " The setting: {setting}"
+no_setting: " It is a survey, unless its texts say otherwise."
 comparison: |2
 
   - The differences between versions count most. Settle on the typical answer first, and then on how far each version
@@ -36,7 +41,7 @@ worded_by_version: (Each version has its own wording, given above.)
 # How a question is answered, and the line that asks for its forecast.
 shares: "They choose one of these:\n{answers}"
 amounts: "They give a number{range}. Count each number under the nearest of these:\n{answers}"
-combinations: "They choose all that apply. These are the possible combinations:\n{answers}"
+combinations: "They are shown these, and choose all that apply:\n{options}\n\nThese are the possible combinations:\n{answers}"
 each: "They choose all that apply:\n{answers}"
 tenths: They give a number{range}.
 from: " from {min}"
@@ -46,12 +51,12 @@ place: "version {name}, "
 shares_numbers: "{count} percentages that add up to 100"
 each_numbers: "{count} percentages, of those who choose each answer"
 tenths_numbers: "{count} amounts{range}, in rising order: the 5th, 15th and so on to the 95th percentile of the answers"
+both_doubts: "2 numbers, your doubt{units} about the difference between two versions and then about one version's level"
+level_doubt: "1 number, your doubt{units} about its level"
+own_units: " (in the units of the answers' mean, not in points)"
 
 # The respondents.
 everyone: adults in the United States
 subjects: a large and varied group of adults
 group: "{population}, and of those only this group: {group}"
 pack: "people with this make-up: {margins}"
-
-# For a model that cannot state a distribution, and whose own probabilities are read.
-respondent: You are one of these people, and are taking a survey. They are {population}.{date}

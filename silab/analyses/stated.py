@@ -1,63 +1,172 @@
-"""A forecaster's replies, averaged over its repeats."""
+"""A forecaster's replies, averaged over its repeats and calibrated."""
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from silab.designs.measures import Distribution, Measure
-from silab.evidence.bank import Stated
-from silab.journal.answers import Response
+from silab.designs.measures import Distribution, Measure, in_percentiles
+from silab.evidence.bank import Doubt, Forecasts
+from silab.evidence.check import CheckReply
+from silab.journal.answers import CHECK_QUESTION, DIFFERENCES_DOUBT, LEVELS_DOUBT, Response
+from silab.questions.forms import number_text
+from silab.questions.question import Question
 
 
 class Said(NamedTuple):
     reply: tuple[object, ...]  # the same for distributions that were stated together
     distribution: Distribution
+    doubt: Doubt | None = None
 
 
 Cells = Mapping[str, Sequence[Said]]  # by cell's name
+Distributions = Mapping[str, Distribution]  # by cell's name
 
 
 def said_in(responses: Iterable[Response]) -> dict[tuple[str | None, str], dict[str, list[Said]]]:
     """By (study or group, question id)."""
     found: dict[tuple[str | None, str], dict[str, list[Said]]] = defaultdict(lambda: defaultdict(list))
-    for one in responses:
-        each = {key: float(share) for key, share in one.answer.items()} if isinstance(one.answer, dict) else None
-        if one.status == "ok" and (distribution := one.probabilities or each):
-            whose = one.protocol_id or one.labels.get("group")
-            cells = found[None if whose is None else str(whose), one.question_id]
-            cells[str(one.condition_id)].append(Said((one.replicate, one.labels["part"]), distribution))
+    for response in responses:
+        distribution = response.probabilities or _shares_of_each(response)
+        if response.status != "ok" or not distribution or response.question_id == CHECK_QUESTION:
+            continue
+        whose = response.protocol_id or response.labels.get("group")
+        cells = found[None if whose is None else str(whose), response.question_id]
+        reply = response.replicate, response.labels["part"]
+        cells[str(response.condition_id)].append(Said(reply, distribution, _doubt_in(response)))
     return dict(found)
 
 
-def _averaged(distributions: Collection[Distribution]) -> dict[str, float]:
-    keys = dict.fromkeys(key for one in distributions for key in one)
-    return {key: fmean(one.get(key, 0) for one in distributions) for key in keys}
+def check_reply_in(responses: Iterable[Response]) -> CheckReply:
+    """Empty where there is no usable one."""
+    return {
+        str(response.condition_id): [float(number) for number in response.answer.values()]
+        for response in responses
+        if response.question_id == CHECK_QUESTION and isinstance(response.answer, dict)
+    }
 
 
-def averaged(cells: Cells) -> dict[str, dict[str, float]]:
-    """Each cell's distribution. In a design that went in parts, each is taken against the cell that all parts share."""
+def _shares_of_each(response: Response) -> Distribution:
+    return {key: float(share) for key, share in response.answer.items()} if isinstance(response.answer, dict) else {}
+
+
+def _doubt_in(response: Response) -> Doubt | None:
+    levels, differences = response.labels.get(LEVELS_DOUBT), response.labels.get(DIFFERENCES_DOUBT)
+    if levels is None:
+        return None
+    # A question with one version has differences only within subjects, and nobody was asked about those.
+    return Doubt(float(levels if differences is None else differences), float(levels))
+
+
+def doubt_of(cells: Cells) -> Doubt | None:
+    """The root mean square over the replies."""
+    doubts = [said.doubt for replies in cells.values() for said in replies if said.doubt]
+    if not doubts:
+        return None
+    differences = fmean(doubt.differences**2 for doubt in doubts)
+    levels = fmean(doubt.levels**2 for doubt in doubts)
+    return Doubt(math.sqrt(differences), math.sqrt(levels))
+
+
+def mixture(distributions: Collection[Distribution]) -> dict[str, float]:
+    keys = dict.fromkeys(key for distribution in distributions for key in distribution)
+    return {key: fmean(distribution.get(key, 0) for distribution in distributions) for key in keys}
+
+
+def averaged(cells: Cells, question: Question | None = None) -> dict[str, dict[str, float]]:
+    """Each cell's distribution. In a design that went in parts, each is taken against the cell that all parts share.
+
+    Percentiles stand at amounts of their own, so they can be moved only where their `question` is given.
+    """
     most_stated = max(cells, key=lambda name: len(cells[name]), default="")
-    shared = dict(cells.get(most_stated, ()))
-    usual, found = _averaged(shared.values()), {}
-    for name, said in cells.items():
-        own = found[name] = _averaged([one.distribution for one in said])
-        beside = [shared[one.reply] for one in said if one.reply in shared]
-        # Percentiles are stated at amounts of their own, so that their shares cannot be compared.
-        if 0 < len(beside) < len(shared) and all(one.keys() == own.keys() for one in shared.values()):
-            moved = {key: own[key] + usual[key] - share for key, share in _averaged(beside).items()}
-            possible = {key: min(1, max(0, share)) for key, share in moved.items()}
-            scale = min(1, sum(moved.values()) / (sum(possible.values()) or 1))
-            found[name] = {key: share * max(0, scale) for key, share in possible.items()}
+    shared = {said.reply: said.distribution for said in cells.get(most_stated, ())}
+    usual, found = mixture(shared.values()), {}
+    for name, replies in cells.items():
+        own = found[name] = mixture([said.distribution for said in replies])
+        beside = [shared[said.reply] for said in replies if said.reply in shared]
+        if not 0 < len(beside) < len(shared):
+            continue
+        if question and in_percentiles(question):
+            drift = _mean(mixture(beside)) - _mean(usual)
+            found[name] = _with_mean(own, _mean(own) - drift, question.span)
+        elif all(distribution.keys() == own.keys() for distribution in shared.values()):
+            found[name] = _without_drift(own, mixture(beside), usual)
     return found
 
 
-def means(measure: Measure, cells: Mapping[str, Distribution]) -> dict[str, float]:
+def _without_drift(own: Distribution, beside: Distribution, usual: Distribution) -> dict[str, float]:
+    moved = {key: own[key] + usual[key] - share for key, share in beside.items()}
+    possible = {key: min(1, max(0, share)) for key, share in moved.items()}
+    scale = min(1, sum(moved.values()) / (sum(possible.values()) or 1))
+    return {key: share * max(0, scale) for key, share in possible.items()}
+
+
+def drawn_together(question: Question, cells: Distributions, slope: float) -> dict[str, dict[str, float]]:
+    """The cells, with their differences multiplied by about `slope`. Effects are then the differences of these.
+
+    Shares move in log odds, so that one that is all but certain stays so.
+    """
+    centre = mixture(cells.values())
+    if in_percentiles(question):
+        return {
+            name: _with_mean(amounts, slope * _mean(amounts) + (1 - slope) * _mean(centre), question.span)
+            for name, amounts in cells.items()
+        }
+    if question.several and question.correct is None:
+        return {name: _each_toward(shares, centre, slope) for name, shares in cells.items()}
+    return {name: _toward(shares, centre, slope) for name, shares in cells.items()}
+
+
+def _toward(shares: Distribution, centre: Distribution, slope: float) -> dict[str, float]:
+    odds = {key: share**slope * centre[key] ** (1 - slope) if centre[key] else 0 for key, share in shares.items()}
+    total = sum(odds.values())
+    return {key: value / total for key, value in odds.items()}
+
+
+def _each_toward(shares: Distribution, centre: Distribution, slope: float) -> dict[str, float]:
+    def yes_or_no(share: float) -> Distribution:
+        return {"yes": share, "no": max(0, 1 - share)}
+
+    return {key: _toward(yes_or_no(share), yes_or_no(centre[key]), slope)["yes"] for key, share in shares.items()}
+
+
+def _mean(amounts: Distribution) -> float:
+    return fmean(map(float, amounts), list(amounts.values()))
+
+
+def _with_mean(amounts: Distribution, target: float, span: tuple[float, float] | None) -> dict[str, float]:
+    """Amounts are squeezed toward the end that they move to, so that none leaves the range."""
+    mean = _mean(amounts)
+    if math.isclose(mean, target):
+        return dict(amounts)
+    values = [float(amount) for amount in amounts]
+    end = mean
+    if span:
+        end = span[1] if target > mean else span[0]
+    elif target < mean and min(values) >= 0:
+        end = 0
+    moved: defaultdict[str, float] = defaultdict(float)
+    for value, share in zip(values, amounts.values(), strict=True):
+        if end == mean:
+            new = value if span else value + target - mean
+        else:
+            new = end + (value - end) * max(0, (target - end) / (mean - end))
+        moved[number_text(float(f"{new:.12g}"))] += share
+    return dict(moved)
+
+
+def means(measure: Measure, cells: Distributions) -> dict[str, float]:
     return {name: moments[0] for name, distribution in cells.items() if (moments := measure.moments(distribution))}
 
 
-def stated_in(responses: Iterable[Response]) -> Stated:
-    stated: Stated = defaultdict(dict)
-    for (study, question), cells in said_in(responses).items():
-        stated[str(study)][question] = averaged(cells)
-    return dict(stated)
+def forecasts_in(responses: Iterable[Response], questions: Mapping[tuple[str, str], Question]) -> Forecasts:
+    """Of a bank. `questions` are by study and id."""
+    forecasts = Forecasts({}, {})
+    for (study, name), cells in said_in(responses).items():
+        doubt = doubt_of(cells)
+        question = questions[str(study), name] if doubt else None  # with no doubt, an earlier prompt asked for bins
+        forecasts.stated.setdefault(str(study), {})[name] = averaged(cells, question)
+        if doubt:
+            forecasts.doubts.setdefault(str(study), {})[name] = doubt
+    return forecasts

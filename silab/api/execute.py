@@ -4,7 +4,7 @@ import asyncio
 import errno
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,7 +18,7 @@ from silab.api.watch import Watcher
 from silab.base.errors import InputError, Unfinished
 from silab.journal.in_flight import InFlight
 from silab.journal.manifest import Manifest, now, read_manifest
-from silab.journal.records import Limits, count_ended
+from silab.journal.records import Limits, Trial, count_ended
 from silab.journal.store import JOURNAL_FILE, Journal
 from silab.models.prices import Price
 from silab.models.registry import model_for, provider_of
@@ -93,9 +93,10 @@ class Claimed:
         """The run, with the files that derive from its journal written."""
         self.watcher.end()
         run = Run(self.out)
-        write_derived_files(run)
         if run.manifest.state == "finished" and (kept := self.job.recipe.conclude(self.out)):
             self.watcher.say(kept)
+        if not run.awaits_paste:
+            write_derived_files(run)
         return run
 
     async def _ask(self, halt: Halt, pace: Pace | None) -> None:
@@ -104,13 +105,17 @@ class Claimed:
         model = model_for(spec.sampling, self.limits.base_url, recipe.language)
         budget = Budget(self.journal, spec.sampling, self.limits, self.price)
         uses_tools = any(STRATEGIES[name].tools for name in spec.strategies if name in STRATEGIES)
+        rounds: Iterable[Iterable[Trial]] = [()]  # one round, of the trials that the journal already has
+        if not recipe.keeps_plan:
+            rounds = recipe.driver.rounds(recipe.sittings(), self.journal, None if self.limits.batch else recipe.cohort)
         await run_rounds(
             RunState(
                 self.journal, spec.sampling, model, budget, halt, self.watcher, reader=reader_for(recipe.language)
             ),
-            recipe.driver.rounds(recipe.sittings(), self.journal, None if self.limits.batch else recipe.cohort),
+            rounds,
             (recipe.panel.pack, recipe.rulebook) if uses_tools else None,
             pace or Pace(self.limits.concurrency or provider.capabilities.concurrency),
+            self.out,
             batch=self.limits.batch,
         )
 
@@ -153,7 +158,7 @@ class Claimed:
 
 @contextmanager
 def claim(job: Job, limits: Limits, out: Path | None = None, watcher: Watcher | None = None) -> Iterator[Claimed]:
-    job = job.as_begun(out)
+    job = job.found_in(out, limits.former_model)
     out, watcher = out or job.default_out(), watcher or Watcher()
     # A new run is checked and agreed to before its folder is made.
     planned = None if (out / JOURNAL_FILE).exists() else preview_of(job, limits, out, None)
@@ -172,7 +177,7 @@ def claim(job: Job, limits: Limits, out: Path | None = None, watcher: Watcher | 
                     )
                 )
             manifest = (
-                folder.revise(job, journal, manifest) if manifest else folder.start(job, journal, limits.base_url)
+                folder.revise(job, journal, manifest) if manifest else folder.start(job, journal, out, limits.base_url)
             )
             if manifest.state != "finished":
                 manifest = folder.reopen(job, manifest, out, limits.base_url)

@@ -21,6 +21,8 @@ REPORT_FILE = "report.html"
 DERIVED_FILES = (RESPONSES_FILE, SCORES_FILE, REPORT_FILE)
 MOST_FILES_NAMED = 3
 REVISED = "The scales, checks or plan of analysis were added or changed after answers had been collected."
+CAN_GROW = "Only a larger n can be added to a run."
+CANNOT_GROW = "A forecast never changes, since it may have been registered."
 LOCK_WAIT = 0.5  # outlasts another process that only looks
 
 
@@ -50,7 +52,7 @@ def is_locked(out: Path, name: str = LOCK_FILE) -> bool:
 
 def has_paid_work(journal: Journal) -> bool:
     """Lost replies are nothing to resume. Their holds outlast a new start, so they stay counted."""
-    return bool(journal.totals().calls or InFlight(journal).open_batches())
+    return bool(journal.has_replies() or InFlight(journal).open_batches())
 
 
 def resume(job: Job, journal: Journal, out: Path) -> tuple[Job, Manifest]:
@@ -69,7 +71,7 @@ def resume(job: Job, journal: Journal, out: Path) -> tuple[Job, Manifest]:
         changes.append(f"{_some(own)} changed")
     if changes:
         raise InputError(
-            f"{out} holds a different run: {'; '.join(changes)}. Only a larger n can be added to a run."
+            f"{out} holds a different run: {'; '.join(changes)}. {CAN_GROW if job.recipe.grows else CANNOT_GROW}"
             " Repeat its settings to resume it, or give a new --out."
         )
     resumed = Job(job.spec, {**journal.content(), **revised}, job.own, revisable=tuple(revised))
@@ -77,18 +79,23 @@ def resume(job: Job, journal: Journal, out: Path) -> tuple[Job, Manifest]:
     if changed:
         notes.append(f"{_some(changed)} changed after this run began. It keeps its own copy; a new --out uses the new.")
     state = manifest.state if job.spec.n == manifest.spec.n else "running"
-    trials = manifest.trials if state == "finished" else resumed.recipe.size
+    trials = manifest.trials if state == "finished" or resumed.recipe.keeps_plan else resumed.recipe.size
     update = {"spec": job.spec, "trials": trials, "notes": tuple(notes), "state": state}
     return resumed, manifest.model_copy(update=update)
 
 
-def start(job: Job, journal: Journal, base_url: str | None) -> Manifest:
+def start(job: Job, journal: Journal, out: Path, base_url: str | None) -> Manifest:
     """Begin a run, over any earlier attempt that never got a reply."""
     sampling, sent = job.spec.sampling, _sent(job, base_url)
     if sampling.temperature is not None and "temperature" not in sent:
         raise InputError(f"{sampling.model} ignores a temperature. Leave out --temperature.")
     journal.reset(job.content)
-    return job.recipe.manifest().model_copy(update={"sent": sent, "content": _hashes(journal)})
+    recipe = job.recipe
+    if answered := recipe.answered_before(out):
+        journal.plan(0, recipe.driver.first_round(recipe.sittings()))
+        for trial_id, outcome in answered.items():
+            journal.record(trial_id, (), outcome)
+    return recipe.manifest().model_copy(update={"sent": sent, "content": _hashes(journal)})
 
 
 def revise(resumed: Job, journal: Journal, manifest: Manifest) -> Manifest:

@@ -1,65 +1,73 @@
-"""A forecast that the caller answers itself, as a chat does. No model is called, and nothing is stored."""
+"""A forecast that the caller answers itself, as a chat does. It is stored as a paste is."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
-from silab.analyses.base import Case
+from silab.api.execute import execute
+from silab.api.run import Run
 from silab.base.errors import InputError
+from silab.base.files import write_atomic
 from silab.base.seeds import digest
-from silab.journal.answers import Answers, Response, unfolded
-from silab.journal.manifest import now
-from silab.journal.records import Sampling, Trial, Turn
+from silab.journal.records import Limits, Trial
+from silab.models.paste.files import exchanges, prompt_of, require_whole
+from silab.models.registry import PASTE
 from silab.questions.forms import Shares
-from silab.recipes.forecast import ForecastOptions
-from silab.recipes.forecasting import MAX_TOKENS
-from silab.runner.outcomes import read_outcome
+from silab.questions.stated import Incomplete
+from silab.recipes.forecast import HANDED_IN, ForecastOptions
+from silab.recipes.job import Settings
 
-CALLER = Sampling(model="the model of this chat", elicit="forecast", max_tokens=MAX_TOKENS)
+CALLER = Settings(model=f"{PASTE}/this-chat")
 MOST_PROMPTS = 8
+MOST_NAMED = 10
 
 
 class OwnForecast:
     def __init__(self, options: ForecastOptions) -> None:
-        job = replace(options, repeats=1).job_for(CALLER, seed=0)
-        self._recipe = job.recipe
-        if self._recipe.size > MOST_PROMPTS:
+        self._job = options.job(CALLER)
+        recipe = self._job.recipe
+        if recipe.size > MOST_PROMPTS:
             raise InputError(
-                f"This design takes {self._recipe.size:,} prompts, and a chat can answer {MOST_PROMPTS}. Send only its"
-                " main questions and conditions, or run `silab forecast` with a key."
+                f"This design takes {recipe.size:,} prompts, and a chat can answer {MOST_PROMPTS}. Send only its main"
+                " questions and conditions, or run `silab forecast` with a key."
             )
-        self.trials = list(self._recipe.driver.first_round(self._recipe.sittings()))
-        self.notes = self._recipe.all_notes()
-        self.design_id = f"design-{digest(dict(job.content['questions']))[:10]}"
+        self._trials = list(recipe.driver.first_round(recipe.sittings()))
+        self.prompts = list(map(prompt_of, self._trials))
+        self.notes = recipe.all_notes()
+        self.design_id = f"design-{digest(self._job.own['questions'])[:10]}"
 
-    def answered(self, replies: Sequence[str]) -> Case:
-        if len(replies) != len(self.trials):
+    def answered(self, replies: Sequence[str], runs: Path) -> Run:
+        """Other replies make another run, so that one which was registered stays as it is."""
+        if len(replies) != len(self._trials):
             raise InputError(
-                f"This design has {len(self.trials)} prompts, and {len(replies)} replies came. Send a JSON list with"
+                f"This design has {len(self._trials)} prompts, and {len(replies)} replies came. Send a JSON list with"
                 " one reply for each, in order."
             )
-        responses = [one for pair in zip(self.trials, replies, strict=True) for one in self._read(*pair)]
-        manifest = self._recipe.manifest().model_copy(update={"state": "finished", "ended": now()})
-        return self._recipe.case("", manifest, Counter(ok=len(replies)), Answers(lambda: responses))
+        for trial, reply in zip(self._trials, replies, strict=True):
+            self._require_whole(trial, reply)
+        spec = self._job.spec
+        job = replace(self._job, spec=spec.model_copy(update={"params": {**spec.params, HANDED_IN: digest(replies)}}))
+        folder = runs / job.name
+        folder.mkdir(parents=True, exist_ok=True)
+        for exchange, reply in zip(exchanges(folder, self._trials), replies, strict=True):
+            exchange.write_prompt()
+            write_atomic(exchange.reply_path, reply)
+        return execute(job, Limits(), folder)
 
-    def _read(self, trial: Trial, reply: str) -> Iterator[Response]:
-        form, outcome = trial.answer, read_outcome(trial, Turn(stop="answer", text=reply), CALLER.elicit)
-        assert outcome
-        assert isinstance(form, Shares)
-        if outcome.status != "ok":
-            reason = outcome.reason or ""
-            named = [id_ for id_ in re.findall(r"\b[A-Z]\d+\b", reason) if id_ in form.lines]
-            if not named:
-                named = list(form.lines)[:10]
-            meant = "; ".join(
-                f"{id_} is {form.lines[id_].labels['question_id']} in the cell {form.lines[id_].labels['condition_id']}"
+    def _require_whole(self, trial: Trial, reply: str) -> None:
+        try:
+            require_whole(trial, reply)
+        except Incomplete as fault:
+            assert isinstance(trial.answer, Shares)
+            lines = trial.answer.lines
+            named = [id_ for id_ in re.findall(r"\b[A-Z]\d+\b", str(fault)) if id_ in lines][:MOST_NAMED]
+            meant = "".join(
+                f" {id_} is {lines[id_].labels['question_id']} in the cell {lines[id_].labels['condition_id']}."
                 for id_ in named
             )
-            which = f" to prompt {self.trials.index(trial) + 1}" * (len(self.trials) > 1)
+            which = f" to prompt {self._trials.index(trial) + 1}" if len(self._trials) > 1 else ""
             raise InputError(
-                f"Nothing was scored. In the reply{which}: {reason}. {meant}. Send it again whole, as"
+                f"Nothing was scored. In the reply{which}: {fault}.{meant} Send it again whole, as"
                 ' {"forecasts": [{"id": "A1", "numbers": [...]}, ...]} with every id that the prompt lists.'
-            )
-        whole = Response(status="ok", replicate=0, labels={"part": trial.labels["part"]})
-        return unfolded(whole, form, outcome.stated)
+            ) from None

@@ -12,8 +12,9 @@ from silab.display.formats import cost_range
 from silab.journal.records import Limits, RunSpec, Trial
 from silab.journal.store import JOURNAL_FILE, Journal, open_journal
 from silab.models.base import Batching
+from silab.models.paste.files import MOST_PROMPTS
 from silab.models.prices import Price, find_price
-from silab.models.registry import provider_of
+from silab.models.registry import PASTE, provider_of
 from silab.recipes.job import Job
 from silab.runner.budget import require_price
 from silab.runner.estimate import Estimate, estimate
@@ -41,6 +42,10 @@ class Preview:
         return provider_of(self.spec.sampling.model).capabilities.free
 
     @property
+    def by_hand(self) -> bool:
+        return self.spec.sampling.provider == PASTE
+
+    @property
     def needs_consent(self) -> bool:
         if self.free or self.limits.max_cost is not None:
             return False
@@ -51,6 +56,10 @@ class Preview:
 
     def lines(self) -> list[str]:
         sampling, to_ask = self.spec.sampling, self.to_ask
+        warnings = [f"Warning: {warning}" for warning in self.warnings]
+        if self.by_hand:
+            prompts = f"{self.trials:,} {'prompt' if self.trials == 1 else 'prompts'}"
+            return [f"Model: a chat of your choice, by paste ({prompts}, at no cost)", *warnings]
         done = f", {self.trials - to_ask.trials:,} already answered" if to_ask.trials < self.trials else ""
         lines = [
             f"Model: {sampling.model}{sampling.at_host} ({sampling.elicit}; {', '.join(self.spec.strategies)})",
@@ -58,7 +67,7 @@ class Preview:
         ]
         if to_ask.trials:
             lines.append(f"Cost: {self._cost()}")
-        return [*lines, f"Folder: {self.out}", *(f"Warning: {warning}" for warning in self.warnings)]
+        return [*lines, f"Folder: {self.out}", *warnings]
 
     def _cost(self) -> str:
         if self.free:
@@ -94,18 +103,26 @@ def preview_of(job: Job, limits: Limits, out: Path, journal: Journal | None, tri
     recipe, price = job.recipe, check_limits(job.spec, limits)
     statuses = journal.statuses() if journal else {}
     settled = sum(count for status, count in statuses.items() if status not in ("pending", "error"))
-    sample = list(islice(recipe.driver.first_round(recipe.sittings()), 0 if recipe.cohort else SAMPLE_TRIALS))
-    typical = recipe.typical(sample)
+    answered = {} if journal else recipe.answered_before(out)
+    settled += len(answered)
+    first_round = journal.pending(0) if journal and recipe.keeps_plan else recipe.driver.first_round(recipe.sittings())
+    sample = list(islice(first_round, 0 if recipe.cohort else SAMPLE_TRIALS))
+    typical = recipe.typical([trial for trial in sample if trial.id not in answered])
+    if job.spec.sampling.provider == PASTE and (trials or recipe.size) > MOST_PROMPTS:
+        raise InputError(
+            f"This takes {trials or recipe.size:,} prompts, and a paste at most {MOST_PROMPTS}. Keep only the main"
+            " questions and conditions, or name a model with --model."
+        )
     to_ask = estimate(
         typical, max(0, (size := trials or recipe.size) - settled), job.spec.sampling, price, batch=limits.batch
     )
     warnings = [*unfilled_warnings(job.content), *recipe.language_warnings(), *recipe.warnings()]
-    return Preview(job.spec, limits, out, size, to_ask, price, recipe.examples(sample), warnings)
+    return Preview(job.spec, limits, out, size, to_ask, price, recipe.examples(sample) if sample else [], warnings)
 
 
 def preview(job: Job, limits: Limits, out: Path | None = None) -> Preview:
     """Calls no model and writes nothing."""
-    job = job.as_begun(out)
+    job = job.found_in(out, limits.former_model)
     out = out or job.default_out()
     if (out / JOURNAL_FILE).exists():
         with open_journal(out) as journal:

@@ -19,6 +19,7 @@ from silab.journal.codings import Coded, answers_with, design_with, read_codings
 from silab.journal.manifest import Manifest, read_manifest
 from silab.journal.records import LEAST_USABLE_SHARE
 from silab.journal.store import JOURNAL_FILE, Journal, open_journal
+from silab.models.registry import PASTE
 from silab.recipes.base import Recipe
 from silab.recipes.kinds import recipe_of
 
@@ -68,7 +69,9 @@ class Run:
     def opened(self) -> Iterator[tuple[Recipe, Answers, Journal]]:
         spec = self.manifest.spec
         with open_journal(self.path) as journal:
-            yield recipe_of(spec.kind)(spec, journal.content()), self._answers(journal), journal
+            recipe = recipe_of(spec.kind)(spec, journal.content())
+            recipe.require_unchanged(self.path, self.manifest, journal)
+            yield recipe, self._answers(journal), journal
 
     def _answers(self, journal: Journal) -> Answers:
         spec = self.manifest.spec
@@ -90,6 +93,10 @@ class Run:
     def unfinished(self) -> str | None:
         """Why some trials have not been asked."""
         return self.manifest.unfinished
+
+    @property
+    def awaits_paste(self) -> bool:
+        return bool(self.unfinished) and self.manifest.spec.sampling.provider == PASTE
 
     @property
     def exit_status(self) -> int:

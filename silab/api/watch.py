@@ -64,7 +64,7 @@ class Terminal(Watcher):
             self.say(line)
         if preview.needs_consent and not self._yes:
             confirm("This is a large paid run.", "Pass --yes to run it, or cap it with --max-cost.")
-        if preview.to_ask.trials:
+        if preview.to_ask.trials and not preview.by_hand:
             self.show_progress(preview.trials, preview.trials - preview.to_ask.trials)
 
     def show_progress(self, trials: int, done: int) -> None:

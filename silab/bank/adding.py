@@ -8,10 +8,9 @@ from typing import NamedTuple
 from silab import tables
 from silab.bank import store, tess
 from silab.bank.microdata import read_microdata
-from silab.bank.toplines import OPTIONAL, REQUIRED, read_toplines
+from silab.bank.toplines import OPTIONAL, REQUIRED, PastStudy, read_toplines
 from silab.base.errors import InputError
-from silab.designs.flows.model import Flow
-from silab.designs.questionnaires import DesignFlags, Questionnaire, read_design
+from silab.designs.questionnaires import DesignFlags, read_design
 from silab.evidence.bank import Bank, Counts, Study
 from silab.evidence.people import answers_by_cell
 from silab.languages.folders import load_language
@@ -32,7 +31,7 @@ class About(NamedTuple):
 def read_studies(design: Path, people: Path | None, about: About, flags: DesignFlags, notes: list[str]) -> list[Study]:
     """With no `people`, `design` is a table of toplines or a labelled file of answers."""
     name, labelled = about.study or design.stem, False
-    found: Mapping[str, tuple[Questionnaire | Flow, Counts]]
+    found: Mapping[str, PastStudy]
     if people:
         found = {name: _with_people(design, people, flags, notes)}
     elif design.suffix.lower() in (".yaml", ".yml", ".qsf"):
@@ -41,21 +40,36 @@ def read_studies(design: Path, people: Path | None, about: About, flags: DesignF
         table = tables.read_table(design, expect=(*REQUIRED, *OPTIONAL))
         notes += table.notes
         labelled = bool(table.value_labels) and not all(map(table.find, REQUIRED))
-        found = {name: read_microdata(table, about.weight, notes)} if labelled else read_toplines(table, name, notes)
+        if labelled:
+            found = {name: PastStudy(*read_microdata(table, about.weight, notes))}
+        else:
+            found = read_toplines(table, name, notes)
         if flags.language:
             said = {"language": language_code(flags.language)}
-            found = {id_: (asked.model_copy(update=said), counts) for id_, (asked, counts) in found.items()}
+            found = {
+                id_: past._replace(questionnaire=past.questionnaire.model_copy(update=said))
+                for id_, past in found.items()
+            }
     if about.weight and not labelled:
         raise InputError("--weight is for a Stata or SPSS file that is added with no questionnaire. Leave it out.")
-    language = load_language(next((asked.language for asked, _ in found.values()), None))
+    language = load_language(next((past.questionnaire.language for past in found.values()), None))
     population = about.population or Wording(prompt_files(language))("everyone")
-    if not about.population:
+    if not about.population and not all(past.population for past in found.values()):
         notes.append(
             f"The people are taken to be {population}. If not, add them again with --population and --replace."
         )
     studies = [
-        Study(id=id_, title=asked.title, population=population, date=about.date, questionnaire=asked, counts=counts)
-        for id_, (asked, counts) in found.items()
+        Study(
+            id=id_,
+            title=past.questionnaire.title,
+            population=past.population or population,
+            date=about.date,
+            setting=past.setting,
+            family=past.family,
+            questionnaire=past.questionnaire,
+            counts=past.counts,
+        )
+        for id_, past in found.items()
     ]
     for study in studies:
         if not study.outcomes:
@@ -65,19 +79,18 @@ def read_studies(design: Path, people: Path | None, about: About, flags: DesignF
     return studies
 
 
-def _with_people(
-    design: Path, people: Path, flags: DesignFlags, notes: list[str]
-) -> tuple[Questionnaire | Flow, Counts]:
+def _with_people(design: Path, people: Path, flags: DesignFlags, notes: list[str]) -> PastStudy:
     loaded = read_design(design, flags).whole().settled()
     questionnaire, compiled = loaded.questionnaire, loaded.design()
     notes += compiled.notes
     answers = answers_by_cell(people, compiled, notes)
     if unscored := [name for name in compiled.only if name not in answers]:
         notes.append(f"These have no answers that can be scored: {', '.join(unscored)}.")
-    return questionnaire, {
+    counts: Counts = {
         name: {cell: dict(Counter(map(number_text, values))) for cell, values in cells.items()}
         for name, cells in answers.items()
     }
+    return PastStudy(questionnaire, counts, setting=loaded.setting)
 
 
 def add_studies(name: str, studies: Sequence[Study], *, replace: bool) -> Bank:

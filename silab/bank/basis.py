@@ -1,130 +1,70 @@
-"""Choosing and fitting what a forecast's intervals will rest on."""
+"""What a forecast's intervals will rest on: the shipped calibration, and a bank of the user's that moves it."""
 
-import math
-from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
-import numpy as np
-
-from silab.analyses.calibration.scores import (
-    FEWEST_STUDIES,
-    effects_of,
-    levels_of,
-    plotted,
-    score_effects,
-    values_of,
-)
+from silab.analyses.calibration.record import record_of
 from silab.bank import tess
 from silab.bank.store import Checked, Forecaster, bank_names, load_bank, load_checked
 from silab.base.files import read_yaml
 from silab.designs.model import Design
 from silab.evidence import likeness
-from silab.evidence.bank import Bank, Stated, Study
-from silab.evidence.basis import Basis, Near
-from silab.languages.locales import ENGLISH
-from silab.stats.calibration import fit_effects, fit_levels, held_out
+from silab.evidence.bank import Bank, Forecasts
+from silab.evidence.basis import Basis, Shipped
+from silab.stats.doubt import moved
 
-BORROWED_FILE = Path(__file__).with_name("borrowed.yaml")
-MOST_NEAREST = 3
-
-Past = tuple[Bank, Checked | None]  # as it is now, with the model's forecasts of it if it has made them
+SHIPPED_FILE = Path(__file__).with_name("calibration.yaml")
 
 
-def find_pasts(whose: Forecaster, named: str | Checked | None, population: str) -> list[Past]:
-    """tess, and then the bank that overrules it: the one named, or one of this very population that was run."""
-    names = bank_names()
+@cache
+def shipped() -> Shipped:
+    return read_yaml(Shipped, SHIPPED_FILE)
+
+
+def basis_for(design: Design, population: str, whose: Forecaster, named: str | Checked | None) -> Basis:
+    """A bank counts only if it is named, or as far as its people are this population."""
     if named is None:
-        run = [checked for name in names if name != tess.NAME and (checked := load_checked(whose, name))]
-        alike = [
-            one for one in run if any(likeness.same_people(population, its.population) for its in one.bank.studies)
-        ]
-        named = next(iter(alike or ([] if load_checked(whose, tess.NAME) else run)), None)
-    chosen = [*[tess.NAME] * (tess.NAME in names), *filter(None, [named])]
-    pasts = {}
-    for one in chosen:
-        checked = one if isinstance(one, Checked) else load_checked(whose, one)
-        name = checked.bank.name if checked else str(one)
-        bank = checked.bank if checked and name not in names else load_bank(name)
-        pasts[bank.name] = bank, checked
-    return list(pasts.values())
-
-
-def basis_for(design: Design, population: str, pasts: Sequence[Past], *, may_borrow: bool) -> Basis:
-    borrowed = read_yaml(Basis, BORROWED_FILE)
-    basis = borrowed if may_borrow else Basis(source="unchecked")
-    for bank, checked in pasts:
-        basis = _with_bank(basis, design, checked.bank if checked else bank, checked.stated if checked else None)
-        if checked:
-            runnable = bank.only(lambda study: not study.not_runnable)
-            stale = bank.name if runnable.model_dump() != checked.bank.model_dump() else basis.stale
-            basis = basis.model_copy(update={"stale": stale, "repeats": checked.repeats})
-    abroad = not likeness.in_the_us(population) and all(map(likeness.in_the_us, basis.levels_populations))
-    return basis.model_copy(update={"wider_abroad": borrowed.wider_abroad if abroad else None})
-
-
-def _with_bank(basis: Basis, design: Design, bank: Bank, stated: Stated | None) -> Basis:
-    texts = [likeness.text_of(study.design) for study in bank.studies]
-    alike = list(zip(likeness.Likeness(texts).to(likeness.text_of(design)), bank.studies, strict=True))
-    *theirs, own = likeness.families([*(study.design for study in bank.studies), design])
-    same = [one.id for one, family in zip(bank.studies, theirs, strict=True) if family == own and one.design.factors]
-    fitted, misses = _fitted(basis, bank, stated) if stated is not None else (basis, {})
-    # Leaving a study out must not clear a model that the whole bank shows to have no skill.
-    if same and stated is not None and fitted.source != "unskilled":
-        fitted, misses = _fitted(basis, bank.only(lambda study: study.id not in same), stated)
-    ranked = sorted(
-        (pair for pair in alike if pair[0] >= likeness.LEAST and pair[1].id not in same), key=lambda pair: -pair[0]
-    )
-    nearest = [*filter(None, (_near(study, similarity, misses) for similarity, study in ranked)), *basis.nearest]
-    return fitted.model_copy(
-        update={
-            "left_out": (*basis.left_out, *same),
-            "nearest": tuple(sorted(nearest, key=lambda near: -near.similarity)[:MOST_NEAREST]),
-            "not_run": bank.name if stated is None and bank.name != tess.NAME else None,
-        }
+        checked = _of_population(whose, population)
+    else:
+        checked = named if isinstance(named, Checked) else load_checked(whose, load_bank(named).name)
+    if checked is None:
+        return Basis(shipped=shipped(), calibration=shipped().calibration, not_run=named is not None)
+    bank = checked.bank if named else _answered_by(checked.bank, population)
+    same_design = _same_design(bank, design)
+    used = bank.only(lambda study: study.id in checked.doubts and study.id not in same_design)
+    return Basis(
+        shipped=shipped(),
+        calibration=moved(shipped().calibration, record_of(used, Forecasts(checked.stated, checked.doubts))),
+        bank_studies=len(used.studies),
+        left_out=len(same_design),
+        stale=_has_changed(checked.bank),
     )
 
 
-def _fitted(basis: Basis, bank: Bank, stated: Stated) -> tuple[Basis, dict[str, float]]:
-    """What the bank is too small to show stays as `basis` has it. Also gives each study's held-out miss."""
-    levels = dict(zip(("mean_sd", "share_sd"), levels_of(bank, stated), strict=True))
-    if fits := {name: fit_levels(one) for name, one in levels.items() if one.studies >= FEWEST_STUDIES}:
-        populations = tuple(dict.fromkeys(study.population for study in bank.studies))
-        # Unordered options show no mean's error. On scales it has been about that of the shares.
-        fits = {"mean_sd": fits.get("share_sd", 0), **fits}
-        basis = basis.model_copy(update={**fits, "levels_bank": bank.name, "levels_populations": populations})
-        spoken = {study.design.language for study in bank.studies} - {ENGLISH}
-        basis = basis.model_copy(update={"languages": tuple(sorted(spoken))})
-    effects, variances = effects_of(bank, values_of(bank, stated))
-    if effects.studies < FEWEST_STUDIES:
-        return basis, {}
-    calibrated, sd = held_out(effects)
-    scores = score_effects(effects, variances, calibrated, sd)
-    own = {
-        "bank": bank.name,
-        "credit": bank.credit,
-        "studies": effects.studies,
-        "populations": tuple(dict.fromkeys(study.population for study in bank.studies if study.design.factors)),
-        "compared": tuple(plotted(effects, calibrated)),
-    }
-    if not scores["skill"]:
-        return Basis.model_validate({**own, "source": "unskilled"}), {}
-    squared = np.bincount(effects.study, effects.weight * (effects.observed - calibrated) ** 2)
-    weights = np.bincount(effects.study, effects.weight)
-    by_family = {place: math.sqrt(squared[place] / weights[place]) for place in np.unique(effects.study)}
-    misses = {one.id: by_family[at] for one, at in zip(bank.studies, bank.families, strict=True) if at in by_family}
-    fit = {"source": "own", "effects": fit_effects(effects), "coverage": scores["coverage"]}
-    fit["largest"] = float(abs(effects.forecast).max())
-    return basis.model_copy(update=own | fit), misses
+def _of_population(whose: Forecaster, population: str) -> Checked | None:
+    """Of the banks that the model was run on, the user's own comes before the public one, and then the largest."""
+
+    def rank(checked: Checked) -> tuple[bool, int]:
+        return checked.bank.name != tess.NAME, len(_answered_by(checked.bank, population).studies)
+
+    run = filter(None, (load_checked(whose, name) for name in bank_names()))
+    return max((checked for checked in run if rank(checked)[1]), key=rank, default=None)
 
 
-def _near(study: Study, similarity: float, misses: Mapping[str, float]) -> Near | None:
-    outcomes = [[people.mean for people in cells.values()] for _, cells in study.outcomes if len(cells) > 1]
-    if not outcomes:
-        return None
-    return Near(
-        **study.model_dump(include={"id", "title", "authors"}),
-        similarity=similarity,
-        typical_effect=math.sqrt(np.mean([2 * np.var(means, ddof=1) for means in outcomes])),
-        largest_effect=max(max(means) - min(means) for means in outcomes),
-        miss=misses.get(study.id),
-    )
+def _answered_by(bank: Bank, population: str) -> Bank:
+    return bank.only(lambda study: likeness.same_people(population, study.population))
+
+
+def _same_design(bank: Bank, design: Design) -> set[str]:
+    """The experiments that are waves or translations of this design, whose results must not calibrate it."""
+    designs = [*(study.design for study in bank.studies), design]
+    *families, own = likeness.families(designs, [*(study.family for study in bank.studies), ""])
+    studies = zip(bank.studies, families, strict=True)
+    return {study.id for study, family in studies if family == own and study.design.factors}
+
+
+def _has_changed(as_run: Bank) -> bool:
+    if as_run.name not in bank_names():
+        return False
+    runnable = load_bank(as_run.name).only(lambda study: not study.not_runnable)
+    return runnable.model_dump() != as_run.model_dump()

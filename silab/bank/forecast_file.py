@@ -5,11 +5,12 @@ from collections.abc import Collection
 from pathlib import Path
 
 from silab import tables
-from silab.analyses.calibration.scores import BankScores, score_bank, too_small, values_of
+from silab.analyses.calibration.record import values_of
+from silab.analyses.calibration.scores import BankScores, score_bank, too_small
 from silab.bank.toplines import NOTHING_READ
 from silab.base.errors import InputError, unknown
 from silab.designs.measures import cell_name, measures_of
-from silab.evidence.bank import Bank, Stated
+from silab.evidence.bank import Bank, Forecasts, Stated
 from silab.evidence.columns import match
 from silab.questions.forms import number_text
 from silab.questions.stated import adds_up
@@ -31,7 +32,7 @@ def score_file(bank: Bank, path: Path) -> dict[str, BankScores]:
     if len(forecasts) > MOST_FORECASTERS:
         raise InputError(f"{path}: it has values from {len(forecasts):,} forecasters. Give 1 to {MOST_FORECASTERS}.")
     every = {(study.id, one.name, cell) for study in bank.studies for one, cells in study.outcomes for cell in cells}
-    scores = {name: score_bank(bank, values, stated.get(name)) for name, values in forecasts.items()}
+    scores = {name: score_bank(bank, values, Forecasts(stated.get(name, {}), {})) for name, values in forecasts.items()}
     for name, one in scores.items():
         if lacking := len(every - forecasts[name].keys()):
             one["warnings"].append(

@@ -12,7 +12,7 @@ from silab.base.errors import InputError, unknown
 from silab.base.files import Record, read_json, validate, write_atomic
 from silab.base.paths import home
 from silab.base.seeds import digest
-from silab.evidence.bank import Bank, Stated
+from silab.evidence.bank import Bank, Doubts, Stated
 from silab.journal.records import Sampling
 
 Stored = TypeVar("Stored", bound=Record)
@@ -41,6 +41,7 @@ class Checked(Record):
     forecaster: Forecaster
     bank: Bank
     stated: Stated
+    doubts: Doubts = {}  # none in a run of an earlier prompt
     repeats: int = 1
 
 

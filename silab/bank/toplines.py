@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from silab import tables
 from silab.base.errors import InputError
 from silab.base.files import validate
+from silab.designs.flows.model import Flow
 from silab.designs.measures import EVERYONE
 from silab.designs.questionnaires import Questionnaire
 from silab.evidence.bank import Counts
@@ -14,8 +16,17 @@ from silab.questions.forms import number_text
 from silab.questions.stated import adds_up
 
 REQUIRED = ("question", "option", "share", "n")
-OPTIONAL = ("study", "condition", "value")
+OPTIONAL = ("study", "condition", "value", "population", "family")
+OF_A_STUDY = ("population", "family")
 NOTHING_READ = "(nothing)"
+
+
+class PastStudy(NamedTuple):
+    questionnaire: Questionnaire | Flow
+    counts: Counts
+    population: str = ""
+    family: str = ""
+    setting: str = ""
 
 
 @dataclass
@@ -62,9 +73,9 @@ class _Question:
         return dict(counts)
 
 
-def read_toplines(table: tables.Table, unnamed: str, notes: list[str]) -> dict[str, tuple[Questionnaire, Counts]]:
+def read_toplines(table: tables.Table, unnamed: str, notes: list[str]) -> dict[str, PastStudy]:
     """By study. `unnamed` is the study of a table that names none."""
-    studies = _gathered(table, unnamed)
+    studies, described = _gathered(table, unnamed)
     if not studies:
         raise InputError(f"{table.source}: it has no rows.")
     if not table.find("value"):
@@ -87,13 +98,16 @@ def read_toplines(table: tables.Table, unnamed: str, notes: list[str]) -> dict[s
             for text, one in questions.items()
         }
         data = {"vignette": texts[conditions[0]], **design, "questions": written}
-        found[study] = validate(Questionnaire, data, f"{table.source}, study {study}"), counts
-    if any(questionnaire.factors for questionnaire, _ in found.values()):
+        questionnaire = validate(Questionnaire, data, f"{table.source}, study {study}")
+        found[study] = PastStudy(questionnaire, counts, **described[study])
+    if any(len(question.toplines) > 1 for questions in studies.values() for question in questions.values()):
         notes.append("A forecaster is shown each condition as it is written, so it should be what those people read.")
     return found
 
 
-def _gathered(table: tables.Table, unnamed: str) -> dict[str, dict[str, _Question]]:
+def _gathered(table: tables.Table, unnamed: str) -> tuple[dict[str, dict[str, _Question]], dict[str, dict[str, str]]]:
+    """By study: its questions, and what the table says of the whole study."""
+    described: defaultdict[str, dict[str, str]] = defaultdict(dict)
     columns = {name: table.require(name) for name in REQUIRED} | find_columns(table, *OPTIONAL)
     studies: dict[str, dict[str, _Question]] = {}
     conditions: defaultdict[str, dict[str, None]] = defaultdict(dict)
@@ -106,6 +120,13 @@ def _gathered(table: tables.Table, unnamed: str) -> dict[str, dict[str, _Questio
         if share is None or share < 0:
             raise InputError(f"{row.place}: its share must be a number from 0 up.")
         questions = studies.setdefault(study := match(texts["study"], studies) or texts["study"], {})
+        for name in filter(texts.get, OF_A_STUDY):
+            earlier = described[study].setdefault(name, texts[name])
+            if not match(texts[name], [earlier]):
+                raise InputError(
+                    f"{row.place}: the {name} of {study} is {texts[name]!r} here, and {earlier!r} above. Give each"
+                    f" {name} a study of its own, in the column study."
+                )
         question = questions.setdefault(match(texts["question"], questions) or texts["question"], _Question())
         conditions[study][condition := match(texts["condition"], conditions[study]) or texts["condition"]] = None
         topline = question.toplines.setdefault(condition, _Topline(row.place))
@@ -118,4 +139,4 @@ def _gathered(table: tables.Table, unnamed: str) -> dict[str, dict[str, _Questio
             )
         topline.shares[option] = share
         topline.sizes |= {size for size in [row.number(columns["n"])] if size is not None}
-    return studies
+    return studies, described

@@ -17,6 +17,7 @@ from silab.designs.questionnaires import DesignFlags
 from silab.display.blocks import Notes, Table
 from silab.evidence.bank import Bank
 from silab.recipes.bank import BankOptions
+from silab.recipes.forecasting import prompt_version
 
 app = App(name="bank", help="Fetch, make and score banks of human studies, and calibrate a model on one.")
 
@@ -27,7 +28,12 @@ def _size(bank: Bank) -> str:
 
 
 def _calibrated(bank: Bank) -> list[str]:
-    return list(dict.fromkeys(forecaster.model for forecaster in store.checked_on(bank.name)))
+    """The models that were run on it."""
+    names = []
+    for forecaster in store.checked_on(bank.name):
+        is_current = forecaster.prompt.partition("+")[0] == prompt_version()
+        names.append(forecaster.model if is_current else f"{forecaster.model} (earlier prompt)")
+    return list(dict.fromkeys(names))
 
 
 @app.command(name="list")
@@ -104,7 +110,7 @@ def add(
             Stata or SPSS file whose labels are the questions.
         people: The answers, with a row for each person. Only a questionnaire needs them.
         study: The study's id. Default: the file's name, or the table's own column.
-        population: Who answered, in words. Default: adults in the United States.
+        population: Who answered, in words, where a table has no such column. Default: adults in the United States.
         as_of: When they answered.
         weight: The column of weights, in a Stata or SPSS file.
         replace: Replace a study that has the same id.

@@ -133,6 +133,11 @@ def carry_out(job: Job, settings: Settings, output: Output, by: str | None = Non
         _show(preview(job, settings.limits(), output.out), as_json=output.json)
         return 0
     run = execute(job, settings.limits(), output.out, Terminal(yes=output.yes))
+    if run.awaits_paste:
+        if output.json:
+            print_json(run.summary)
+        tell(str(run.unfinished))
+        return run.exit_status
     split = analyze([run.path], by=by)[0] if by else None
     blocks = split.blocks if split else run.blocks()
     if output.json:

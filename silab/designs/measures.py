@@ -6,13 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from silab.designs.model import Ask, Cell
-from silab.questions.forms import Given, Number, Points, answer_key, number_text
-from silab.questions.question import Question
+from silab.questions.forms import Given, Number, Points, answer_key
+from silab.questions.question import MOST_WHOLE_GRID_POINTS, Question
 
 EVERYONE = "everyone"
-WIDEST_EVEN_RANGE = 100
-# As shares of a wide range, such as of dollars, where most answers are near the bottom.
-UNEVEN_POINTS = (0, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 0.75, 1)
 
 Distribution = Mapping[str, float]  # shares or counts, by value or, off the scale, by label
 
@@ -66,6 +63,16 @@ def cell_name(cell: Cell) -> str:
     return "/".join(levels) or EVERYONE
 
 
+def in_percentiles(question: Question) -> bool:
+    """Whether it is a number with too many values to list. Bins would miss answers that crowd into one of them."""
+    number = question.number
+    if number is None or number.grid:
+        return False
+    if number.min is None or number.max is None or not number.whole:
+        return True
+    return number.max - number.min >= MOST_WHOLE_GRID_POINTS
+
+
 def points_of(ask: Ask) -> Points | None:
     """None where no distribution can be stated, as for free text."""
     question, form = ask.question, ask.form()
@@ -74,19 +81,11 @@ def points_of(ask: Ask) -> Points | None:
         return Points(sort="each", labels=labels, keys=labels)
     support: Mapping[str, Given] = form.support()
     if isinstance(form, Number):
-        given_grid = question.number and question.number.grid
-        support = {number_text(point): point for point in (given_grid or _grid(form)) if not form.excludes(point)}
-        if not support:
+        support = {label: point for label, point in support.items() if not form.excludes(point)}
+        if in_percentiles(question) or not support:
             return Points(sort="tenths", number=form)
     keys = tuple(answer_key(form, given) for given in support.values())
     return Points(labels=tuple(support), keys=keys, number=form if isinstance(form, Number) else None) if keys else None
-
-
-def _grid(form: Number) -> tuple[float, ...]:
-    low, high = form.min, form.max
-    if low is None or high is None or high - low <= WIDEST_EVEN_RANGE or not 0 <= low <= high / WIDEST_EVEN_RANGE:
-        return form.grid
-    return tuple(dict.fromkeys(min(high, max(low, round(low + (high - low) * share))) for share in UNEVEN_POINTS))
 
 
 def distance(question: Question, stated: Distribution, counts: Distribution) -> float:

@@ -89,6 +89,7 @@ class Design:
     id: str | None = None  # a protocol's
     variant: str | None = None  # another wording of that protocol
     title: str = ""
+    setting: str = ""  # where it is run and for what stakes, which only a forecaster is told
     language: str = ENGLISH
     notes: Sequence[str] = ()
     declared: Declared = NOTHING_DECLARED  # its scales, checks and plan of analysis, which no subject sees

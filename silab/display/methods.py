@@ -48,6 +48,12 @@ def _model(manifest: Manifest, work: str) -> str:
     dates = f"on {first}" if first == last else f"from {first}{f' to {last}' if last else ''}"
     others = [name for name in manifest.reported_models if name != sampling.model_id]
     reported = f" (reported as {' and '.join(manifest.reported_models)})" if others else ""
+    if sampling.provider == "paste":
+        chat = "the researcher's own conversation" if sampling.model_id == "this-chat" else "a new chat"
+        return (
+            f"{work} with a chat model that silab cannot name, in {chat}, {dates} (UTC), using silab {manifest.silab}"
+            f" with seed {manifest.spec.seed}."
+        )
     route = _ROUTES.get(sampling.provider, f"through {sampling.provider}") + sampling.at_host
     sent = [f"{name} = {json.dumps(value)}" for name, value in manifest.sent.items() if name != "model"]
     settings = f"The settings sent were {', '.join(sent)}; all others were" if sent else "All settings were"

@@ -13,11 +13,29 @@ from silab.designs.measures import Distribution, Measure, measures_of
 from silab.designs.model import Design
 from silab.designs.questionnaires import Questionnaire, design_for
 from silab.evidence.likeness import families
+from silab.questions.question import Question
 
 BANK_FILE = "bank.json"  # in a run's copy of its content
 
 Counts = dict[str, dict[str, dict[str, float]]]  # by question, cell, and value or off-scale label
 Stated = dict[str, Counts]  # a forecast of a bank: by study, the same as shares
+
+
+class Doubt(NamedTuple):
+    """The root mean square by which a forecaster expects to miss a question: in points, or in an amount's own units."""
+
+    differences: float
+    levels: float
+
+
+Doubts = dict[str, dict[str, Doubt]]  # by study and question
+
+
+class Forecasts(NamedTuple):
+    """Of a bank's studies."""
+
+    stated: Stated
+    doubts: Doubts
 
 
 class Observed(NamedTuple):
@@ -40,13 +58,15 @@ class Study(Record):
     link: str = ""
     population: str
     date: str | None = None
+    setting: str = ""
+    family: str = ""  # studies that its owner gave the same count as one design
     questionnaire: Questionnaire | Flow
     counts: dict[str, dict[str, dict[str, NonNegativeFloat]]]  # by question, cell, and value or off-scale label
     not_runnable: str | None = None  # why its texts cannot be shown whole
 
     @cached_property
     def design(self) -> Design:
-        return replace(design_for(self.questionnaire), id=self.id)
+        return replace(design_for(self.questionnaire), id=self.id, setting=self.setting)
 
     @cached_property
     def measures(self) -> dict[str, list[Outcome]]:
@@ -86,7 +106,12 @@ class Bank(Record):
     @cached_property
     def families(self) -> list[int]:
         """Beside `studies`. Those of one family err alike, so they are left out together and count once."""
-        return families([study.design for study in self.studies])
+        return families([study.design for study in self.studies], [study.family for study in self.studies])
+
+    @property
+    def questions(self) -> dict[tuple[str, str], Question]:
+        """By study and id."""
+        return {(study.id, ask.question.id): ask.question for study in self.studies for ask in study.design.asks}
 
     def only(self, keep: Callable[[Study], object]) -> "Bank":
         return Bank(name=self.name, credit=self.credit, studies=tuple(filter(keep, self.studies)))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from silab.populations.packs import Pack
 from silab.scoring.protocol import Protocol
@@ -11,6 +11,15 @@ from silab.scoring.protocol import Protocol
 if TYPE_CHECKING:  # they need numpy
     from silab.evidence.bank import Bank
     from silab.evidence.basis import Basis
+    from silab.evidence.check import Check
+    from silab.evidence.former_basis import FormerBasis
+
+
+class Registered(NamedTuple):
+    """What a forecast said when it finished."""
+
+    figures: str  # as JSON
+    digest: str
 
 
 @dataclass(frozen=True)
@@ -19,4 +28,6 @@ class Evidence:
     respondents: Pack | None = None  # whose held-out answers were asked for
     people: Path | None = None  # the user's own, from --human
     bank: "Bank | None" = None  # the studies that were forecast
-    basis: "Basis | None" = None  # how far past forecasts missed
+    basis: "Basis | FormerBasis | None" = None  # how far past forecasts missed
+    check: "Check | None" = None  # the check questions, with what people did
+    registered: Registered | None = None

@@ -9,7 +9,8 @@ from functools import cache
 from silab.designs.model import Ask, Design, leaves
 
 SAME = 0.8  # from which two designs or questions are taken to be one
-LEAST = 0.05
+OTHER_LANGUAGE = 0.1  # the share of their words that two languages have in common is under this
+TELLING_SHAPE = 8  # cells times questions, from which two designs seldom have one shape by chance
 
 # Chinese and Japanese are written without spaces, so each character counts as a word.
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
@@ -57,13 +58,32 @@ def _nearly_all_shared(one: set[str], other: set[str]) -> bool:
     return len(one & other) >= SAME * len(one | other)
 
 
-def families(designs: Sequence[Design]) -> list[int]:
-    """For each, the place of the first of those that are nearly the same design, as waves of one study are."""
+def _shape(design: Design) -> tuple[int, tuple[int, ...]]:
+    """What a translation keeps: the number of cells, and that of each question's options."""
+    return len(design.cells), tuple(len(ask.question.choices) for ask in design.asks)
+
+
+def _is_translation(design: Design, other: Design, words: set[str], other_words: set[str]) -> bool:
+    if _shape(design) != _shape(other):
+        return False
+    numbers, other_numbers = ({word for word in each if word.isdecimal()} for each in (words, other_words))
+    shared, smaller = (words & other_words) - numbers, min(len(words), len(other_words))
+    if design.language == other.language and len(shared) >= OTHER_LANGUAGE * smaller:
+        return False
+    return len(design.cells) * len(design.asks) >= TELLING_SHAPE or (len(numbers) > 1 and numbers == other_numbers)
+
+
+def families(designs: Sequence[Design], names: Sequence[str]) -> list[int]:
+    """For each, the place of the first of its family: a design's waves and translations, and those of one name."""
     texts = list(map(text_of, designs))
     likeness, words, found = Likeness(texts), list(map(_words, texts)), list(range(len(texts)))
     for place, text in enumerate(texts):
         for other, alike in enumerate(likeness.to(text)[:place]):
-            if found[other] != found[place] and (alike >= SAME or _nearly_all_shared(words[place], words[other])):
+            if found[other] == found[place]:
+                continue
+            same_name = names[place] and names[place] == names[other]
+            is_wave = alike >= SAME or _nearly_all_shared(words[place], words[other])
+            if same_name or is_wave or _is_translation(designs[place], designs[other], words[place], words[other]):
                 first, last = sorted((found[other], found[place]))
                 found = [first if family == last else family for family in found]
     return found

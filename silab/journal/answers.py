@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, NamedTuple, TextIO
 
-from silab.questions.forms import Given, Page, Shares
+from silab.questions.forms import CHECK_NUMBERS, Given, Page, Shares
 from silab.tables import write_csv
 
 
@@ -40,7 +40,7 @@ class Response(NamedTuple):
     cached_tokens: int = 0
     output_tokens: int = 0
     cost: float | None = None
-    labels: Mapping[str, str | int | None] = {}  # further columns, such as a design's factors
+    labels: Mapping[str, str | float | None] = {}  # further columns, such as a design's factors
     key: str = ""  # in a journal: the digest of its trial's labels
     line: str = ""  # in a file: where it stands, for messages
 
@@ -51,6 +51,8 @@ class Response(NamedTuple):
 COLUMNS = Response._fields[: Response._fields.index("labels")]
 MODEL_LABELLED = "model-labelled"  # the `elicit` of a row that holds a coder's labels, and no answer of a subject's
 LINE_MARK = "-"  # between a forecast's trial and one of its lines, in a `trial_id`
+DIFFERENCES_DOUBT, LEVELS_DOUBT = "doubt_differences", "doubt_levels"  # a forecast's further columns
+CHECK_QUESTION = "(check)"  # the `question_id` of a forecaster's reply to a check question
 _OF_A_PART = ("status", "answer", "value", "probabilities", "valid_share", "reason")
 
 
@@ -61,6 +63,13 @@ def factor_column(factor: str) -> str:
 
 def unfolded(whole: Response, form: Shares, stated: Mapping[str, list[float]] | None) -> Iterator[Response]:
     """A forecast as a response for each cell and question. The first has the reply, and what it cost."""
+    doubts: dict[str, dict[str, float | None]] = {}
+    for id_, doubted in form.doubts.items():
+        differences = stated[id_][0] if stated and doubted.compared else None
+        doubts[doubted.question_id] = {
+            DIFFERENCES_DOUBT: differences,
+            LEVELS_DOUBT: stated[id_][-1] if stated else None,
+        }
     for id_, line in form.lines.items():
         further, shares = dict(line.labels), line.points.distribution(stated[id_]) if stated else None
         each = line.points.sort == "each"  # these do not add up to 1
@@ -68,11 +77,20 @@ def unfolded(whole: Response, form: Shares, stated: Mapping[str, list[float]] | 
             trial_id=f"{whole.trial_id}{LINE_MARK}{id_}",
             question_id=further.pop("question_id"),
             condition_id=further.pop("condition_id"),
-            labels={**whole.labels, **further},
+            labels={**whole.labels, **further, **doubts.get(line.labels["question_id"], {})},
             answer=dict(shares) if shares and each else None,
             probabilities=None if each else shares,
         )
-        whole = whole._replace(text="", input_tokens=0, cached_tokens=0, output_tokens=0, cost=whole.cost and 0)
+        whole = _without_reply(whole)
+    for id_ in form.checks:
+        numbers: Given | None = dict(zip(CHECK_NUMBERS, stated[id_], strict=True)) if stated else None
+        trial_id = f"{whole.trial_id}{LINE_MARK}{id_}"
+        yield whole._replace(trial_id=trial_id, question_id=CHECK_QUESTION, condition_id=id_, answer=numbers)
+        whole = _without_reply(whole)
+
+
+def _without_reply(whole: Response) -> Response:
+    return whole._replace(text="", input_tokens=0, cached_tokens=0, output_tokens=0, cost=whole.cost and 0)
 
 
 def page_unfolded(whole: Response, page: Page, parts: Mapping[str, Mapping[str, Any]] | None) -> Iterator[Response]:
@@ -86,7 +104,7 @@ def page_unfolded(whole: Response, page: Page, parts: Mapping[str, Mapping[str, 
             option_order=shown and [slot.names.get(option, option) for option in shown],
             **own,
         )
-        whole = whole._replace(text="", input_tokens=0, cached_tokens=0, output_tokens=0, cost=whole.cost and 0)
+        whole = _without_reply(whole)
 
 
 @dataclass(frozen=True)

@@ -205,6 +205,29 @@ class Journal:
                 (turn.model_dump_json(exclude_defaults=True), trial_id),
             )
 
+    def usable(self) -> Iterator[tuple[str, Outcome]]:
+        """The outcome of each trial that ended ok, with the trial's id."""
+        for id_, outcome in self.db.execute("SELECT id, outcome FROM trials WHERE status = 'ok' ORDER BY seq"):
+            yield id_, Outcome.model_validate_json(outcome)
+
+    def has_replies(self) -> bool:
+        """Its own, or a whole set that was taken from earlier runs."""
+        statuses = self.statuses()
+        return bool(self.totals().calls or (statuses and not statuses["pending"] and not statuses["error"]))
+
+    def asked_and_answered(self) -> list[tuple[str | None, ...]]:
+        """Each trial's labels, prompts, form and outcome, as the texts that were stored."""
+        query = "SELECT labels, system, prompt, answer, status, outcome FROM trials ORDER BY seq"
+        return [
+            (labels, *map(self._text, (system, prompt, answer)), status, outcome)
+            for labels, system, prompt, answer, status, outcome in self.db.execute(query).fetchall()
+        ]
+
+    def last_reply_at(self) -> str | None:
+        """In UTC."""
+        (at,) = self.db.execute("SELECT max(at) FROM turns").fetchone()
+        return str(at) if at else None
+
     def statuses(self) -> Counter[str]:
         query = "SELECT coalesce(status, 'pending'), count(*) FROM trials GROUP BY status"
         return Counter(dict(self.db.execute(query)))

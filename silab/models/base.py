@@ -3,6 +3,7 @@
 from collections.abc import AsyncGenerator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import KW_ONLY, dataclass
+from pathlib import Path
 from typing import ClassVar, Protocol, runtime_checkable
 
 from silab.journal.records import Sampling, ToolCall, Trial, Turn
@@ -89,6 +90,14 @@ class Worded(Protocol):
     """A model that adds words of its own to what a subject reads."""
 
     def speak(self, language: Language) -> None: ...
+
+
+@runtime_checkable
+class ByHand(Protocol):
+    """A model whose prompts and replies a person carries."""
+
+    def exchange(self, folder: Path, trials: Sequence[Trial]) -> None:
+        """Write these trials' prompts in the run's folder, and read their replies. Raises `Unfinished` if any lacks."""
 
 
 @runtime_checkable

@@ -11,18 +11,21 @@ from silab.languages.language import Language
 from silab.models.base import Model, Worded
 
 DEFAULT_MODEL = "local/HuggingFaceTB/SmolLM2-360M-Instruct"
+PASTE = "paste"
 
 _PROVIDERS = {
     "anthropic": ("anthropic", "AnthropicModel"),
     "claude-code": ("claude_code", "ClaudeCodeModel"),
     "local": ("local", "LocalModel"),
     "openai": ("openai", "OpenAIModel"),
+    PASTE: ("paste", "PasteModel"),
 }
 _ALIASES = {
     "haiku": "anthropic/claude-haiku-5-5",
     "sonnet": "anthropic/claude-sonnet-5-6",
     "opus": "anthropic/claude-opus-5-6",
     "local": DEFAULT_MODEL,
+    PASTE: f"{PASTE}/new-chat",
 }
 _FORMER_ALIASES = {"sonnet": "anthropic/claude-sonnet-5-5", "opus": "anthropic/claude-opus-5-5"}
 _BARE_PREFIXES = {"claude-": "anthropic", "gpt-": "openai"}
@@ -42,7 +45,7 @@ def resolve_name(name: str | None) -> str:
         model_id = name
         provider = next((owner for prefix, owner in _BARE_PREFIXES.items() if name.startswith(prefix)), "")
     if not provider or not model_id:
-        forms = ", ".join([*(f"{provider}/ID" for provider in _PROVIDERS), *_ALIASES])
+        forms = ", ".join([*(f"{provider}/ID" for provider in _PROVIDERS if provider != PASTE), *_ALIASES])
         raise InputError(f"Unknown model {name!r}. Name one as: {forms}.")
     if provider.lower() not in _PROVIDERS:
         raise unknown("provider", provider, _PROVIDERS)
@@ -96,6 +99,8 @@ def resolve_sampling(
     """The settings with the provider's defaults filled in. One that the model does not take is refused."""
     provider = provider_of(model)
     able = provider.capabilities
+    if elicit is None and able.elicitations == ("forecast",):
+        raise InputError(f"{model} only forecasts, since each subject needs a chat of its own. Name another --model.")
     if elicit is not None and elicit not in able.elicitations:
         raise InputError(f"{model} cannot do --elicit {elicit}. It does: {', '.join(able.elicitations)}.")
     settings = {

@@ -15,6 +15,7 @@ Given = str | list[str] | float | dict[str, str | float]
 
 MOST_OPTIONS_COMBINED = 5
 TENTHS = 10
+CHECK_NUMBERS = ("mean_a", "mean_b", "doubt_difference", "doubt_level")
 
 
 def number_text(number: float) -> str:
@@ -142,11 +143,33 @@ class Line(Record):
     points: Points
 
 
+class Doubted(Record):
+    """The miss that a forecaster expects on one question."""
+
+    question_id: str  # for the export; never shown
+    compared: bool  # it has several versions, so the doubt about their differences comes before that about levels
+
+    @property
+    def size(self) -> int:
+        return 2 if self.compared else 1
+
+
 class Shares(Record):
-    """A forecast: a distribution for each line."""
+    """A forecast: a distribution for each line, and a doubt for each question. All are under the ids shown."""
 
     kind: Literal["shares"] = "shares"
-    lines: dict[str, Line]  # by the id shown
+    lines: dict[str, Line]
+    doubts: dict[str, Doubted] = {}
+    checks: tuple[str, ...] = ()  # check questions, each with two versions' levels and both doubts
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        """How many numbers each entry of the reply has."""
+        return {
+            **{id_: line.points.size for id_, line in self.lines.items()},
+            **{id_: doubted.size for id_, doubted in self.doubts.items()},
+            **dict.fromkeys(self.checks, len(CHECK_NUMBERS)),
+        }
 
     def value_of(self, given: Given) -> float | None:
         return None

@@ -1,11 +1,18 @@
 """Reading the distributions that a forecaster states. A reply is whole, or it is not used."""
 
+import json
 import math
+import re
 from collections import Counter
 
 from silab.questions.forms import Points, Shares
 
 SUM_TOLERANCE = 0.03  # what rounding can explain
+LARGEST_AMOUNT = 1e100
+
+_ENTRY = re.compile(r"\{[^{}]*\}")
+# What word processors and the copy buttons of chats make of JSON's own characters.
+_AS_TYPED = str.maketrans({"\u201c": '"', "\u201d": '"', "\u201e": '"', "\u00a0": " ", "\u2212": "-", "\\": None})
 
 
 class Incomplete(Exception):
@@ -17,29 +24,69 @@ def adds_up(total: float) -> bool:
     return any(round(abs(total / whole - 1), 9) <= SUM_TOLERANCE for whole in (100, 1))
 
 
+def entries_in(text: str) -> dict[str, list[object]]:
+    """The reply within a chat's message, whatever words and code fences stand around and between its entries."""
+    entries: dict[str, object] = {}  # an entry that the chat says twice counts once
+    for found in _ENTRY.findall(text.translate(_AS_TYPED)):
+        try:
+            entry = json.loads(found, parse_int=float)
+        except (ValueError, RecursionError):
+            continue
+        if "id" in entry:
+            entries[json.dumps(entry)] = entry
+    return {"forecasts": list(entries.values())}
+
+
 def read_stated(form: Shares, data: object) -> dict[str, list[float]]:
-    """By id, shares that add up to 1, shares of each, or amounts. `data` is JSON with floats for numbers."""
+    """By id: shares that add up to 1, shares of each, amounts, or doubts. `data` is JSON with floats for numbers."""
+    given = _by_id(form, data)
+    stated = {id_: _distribution(id_, line.points, given[id_]) for id_, line in form.lines.items()}
+    in_points = {id_: given[id_] for id_ in form.checks}
+    for id_, doubted in form.doubts.items():
+        own = [name for name, line in form.lines.items() if line.labels["question_id"] == doubted.question_id]
+        if form.lines[own[0]].points.sort == "tenths":
+            if not all(0 <= doubt < LARGEST_AMOUNT for doubt in given[id_]):
+                raise Incomplete(f"the doubt {id_} is below zero, or too large")
+            stated[id_] = given[id_]
+        elif max(given[id_]) < 1 and all(max(given[name]) <= 1 for name in own):
+            raise Incomplete(f"the doubt {id_} may be a share of 1 and not points of 100")
+        else:
+            in_points[id_] = given[id_]
+    for id_, numbers in in_points.items():
+        if not all(0 <= number <= 100 for number in numbers):
+            raise Incomplete(f"{id_} has a number that is not from 0 to 100")
+    return {**stated, **in_points}
+
+
+def _by_id(form: Shares, data: object) -> dict[str, list[float]]:
     entries = data.get("forecasts") if isinstance(data, dict) else None
-    if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+    if not isinstance(entries, list) or not entries or not all(isinstance(entry, dict) for entry in entries):
         raise Incomplete('the reply is not JSON with a list of "forecasts"')
+    sizes = form.sizes
     ids = [str(entry.get("id")).strip().upper() for entry in entries]
-    if missing := [id_ for id_ in form.lines if id_ not in ids]:
+    if missing := [id_ for id_ in sizes if id_ not in ids]:
         raise Incomplete(f"the reply lacks {', '.join(missing[:10])}{' and more' * (len(missing) > 10)}")
     for id_, count in Counter(ids).items():
-        if count > 1 or id_ not in form.lines:
+        if count > 1 or id_ not in sizes:
             raise Incomplete(f"the reply gives {id_[:20]!a} {'twice' if count > 1 else 'unasked'}")
-    given = {id_: entry.get("numbers") for id_, entry in zip(ids, entries, strict=True)}
-    return {id_: _numbers(id_, line.points, given[id_]) for id_, line in form.lines.items()}
+    given = {}
+    for id_, entry in zip(ids, entries, strict=True):
+        numbers = entry.get("numbers")
+        if not isinstance(numbers, list) or len(numbers) != sizes[id_] or not all(map(_is_number, numbers)):
+            raise Incomplete(f"{id_} does not have {sizes[id_]} numbers")
+        given[id_] = numbers
+    return given
 
 
-def _numbers(id_: str, points: Points, given: object) -> list[float]:
-    numbers = [one for one in given if isinstance(one, float) and math.isfinite(one)] if isinstance(given, list) else []
-    if len(numbers) != points.size or numbers != given:
-        raise Incomplete(f"{id_} does not have {points.size} numbers")
+def _is_number(given: object) -> bool:
+    return isinstance(given, float) and math.isfinite(given)
+
+
+def _distribution(id_: str, points: Points, numbers: list[float]) -> list[float]:
     if points.sort == "tenths":
         assert points.number
         possible = points.number.model_copy(update={"whole": False})
-        if numbers != sorted(numbers) or not all(possible.allows(one) and abs(one) < 1e100 for one in numbers):
+        if numbers != sorted(numbers) or not all(possible.allows(one) and abs(one) < LARGEST_AMOUNT for one in numbers):
             raise Incomplete(f"the amounts of {id_} do not rise, or are out of range")
         return numbers
     if not all(0 <= one <= 100 for one in numbers):

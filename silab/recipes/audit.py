@@ -13,16 +13,17 @@ from silab.designs.scenarios import Scenario
 from silab.evidence.base import Evidence
 from silab.journal.records import Content, Labels, RunSpec
 from silab.recipes.base import Recipe
-from silab.recipes.forecasting import FORECAST, REPEATS, forecast_job, forecasters, forecasting
+from silab.recipes.forecasting import FORECAST, forecast_job, forecasters, forecasting, has_earlier_prompt
 from silab.recipes.job import Job, Settings
 from silab.recipes.options import Finder, FromPack, Several, listed, with_few_repeats
 from silab.sittings.base import Sitting
 from silab.sittings.briefing import brief
-from silab.sittings.forecaster import Wording
+from silab.sittings.forecaster import Once, Wording
 from silab.sittings.walk import Walk
 
 DEFAULT_N = 100
 LOCAL_N = 4
+FORECAST_REPEATS = 3
 
 
 def _the_one(strategies: Sequence[str]) -> str:
@@ -71,7 +72,7 @@ class AuditOptions(FromPack):
         if settings.elicit == FORECAST:
             if self.pack or self.where or self.strategy not in ("none", AuditOptions.strategy):
                 raise InputError("A forecaster plays no persona. Leave out --pack, --where and --strategy.")
-            repeats = REPEATS if self.n is None else self.n
+            repeats = FORECAST_REPEATS if self.n is None else self.n
             params |= {"as_of": self.as_of} if self.as_of else {}
             return forecast_job(
                 "audit", forecasting(settings), settings.seed, repeats, params, content, own, self.language
@@ -93,6 +94,7 @@ class Audit(Recipe):
         self.evidence = Evidence(published=protocols)
         self.designs = [design_of(protocol, variant) for variant in variants for protocol in protocols.values()]
         self._routes = [(one, cell[CONDITION], one.route(cell)) for one in self.designs for cell in one.cells]
+        self.keeps_plan = has_earlier_prompt(spec)
         self._forecasters = forecasters(spec, content, self.designs) if spec.sampling.elicit == FORECAST else []
         for design, forecaster in zip(self.designs, self._forecasters, strict=False):
             if forecaster.left_out:
@@ -123,7 +125,9 @@ class Audit(Recipe):
         if not self._forecasters:
             return self._walks()
         people, date = Wording(self.content[FORECAST])("subjects"), self.spec.params.get("as_of")
-        return (one.sitting(people, date, repeat) for repeat in range(self.spec.n) for one in self._forecasters)
+        return (
+            Once(asked.askings(people, date, repeat)) for repeat in range(self.spec.n) for asked in self._forecasters
+        )
 
     def _walks(self) -> Iterator[Walk]:
         """One persona goes through every condition, each from a fresh context. They go together to share a cache."""

@@ -7,30 +7,33 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from silab.analyses.calibration.scores import FEWEST_STUDIES, surveys_in
-from silab.analyses.stated import stated_in
+from silab.analyses.calibration.record import surveys_in
+from silab.analyses.calibration.scores import FEWEST_STUDIES
+from silab.analyses.stated import forecasts_in
+from silab.bank.basis import shipped
+from silab.bank.related import Related
 from silab.bank.store import Checked, Forecaster, load_bank, load_checked, save_checked
 from silab.base.errors import InputError
 from silab.base.marks import Count, InChat, Word
 from silab.base.seeds import digest
 from silab.evidence import bank as stored
 from silab.evidence.base import Evidence
+from silab.evidence.basis import BASIS, BASIS_FILE, Basis
 from silab.journal.manifest import read_manifest
 from silab.journal.records import Content, RunSpec
 from silab.journal.store import JOURNAL_FILE, open_journal
 from silab.languages.folders import load_language
 from silab.languages.language import language_content
 from silab.languages.locales import ENGLISH
+from silab.models.registry import PASTE
 from silab.recipes.base import Recipe
 from silab.recipes.forecasting import (
-    FORECAST,
-    REPEATS,
     forecast_job,
     forecasters,
     forecasting,
+    has_earlier_prompt,
     prompt_version,
     related_content,
-    related_in,
 )
 from silab.recipes.job import Job, Settings
 from silab.recipes.options import Options
@@ -44,13 +47,13 @@ class BankOptions(Options):
     Parameters
     ----------
     repeats
-        How often each study is forecast. Default: 3, or 1 for local/.
+        How often each study is forecast.
     related
         Show the bank's results for other questions beside each, as `silab forecast --related` does.
     """
 
     name: Annotated[str, Parameter(parse=False), InChat(Word, name="bank")] = ""
-    repeats: Annotated[int | None, InChat(Count, name="n")] = None
+    repeats: Annotated[int, InChat(Count, name="n")] = 1
     related: bool = False
 
     def job(self, settings: Settings) -> Job:
@@ -63,13 +66,20 @@ class BankOptions(Options):
             )
         text = bank.model_dump_json(exclude_defaults=True)
         sampling = forecasting(settings)
-        repeats = self.repeats if self.repeats is not None else REPEATS if sampling.elicit == FORECAST else 1
-        related = related_in(bank, sampling) if self.related else None
+        if sampling.provider == PASTE:
+            raise InputError("A bank calibrates one named model, and a paste names none. Name it with --model.")
+        related = Related(bank) if self.related else None
         shown = [related.shown(study.design, study.population) for study in bank.studies] if related else []
         spoken = map(load_language, sorted({study.design.language for study in bank.studies} - {ENGLISH}))
         params = {"bank": bank.name, "prompt": prompt_version(related)}
-        content = {"bank": {stored.BANK_FILE: text}, **related_content(shown), **language_content(*spoken)}
-        return forecast_job("bank", sampling, settings.seed, repeats, params, content, {"bank": digest(text)[:8]})
+        prior = Basis(shipped=shipped(), calibration=shipped().calibration)
+        content = {
+            "bank": {stored.BANK_FILE: text},
+            BASIS: {BASIS_FILE: prior.model_dump_json()},
+            **related_content(shown),
+            **language_content(*spoken),
+        }
+        return forecast_job("bank", sampling, settings.seed, self.repeats, params, content, {"bank": digest(text)[:8]})
 
 
 class Bank(Recipe):
@@ -79,7 +89,9 @@ class Bank(Recipe):
         super().__init__(spec, content)
         bank = stored.Bank.model_validate_json(content["bank"][stored.BANK_FILE])
         self.designs = [study.design for study in bank.studies]
-        self.evidence = Evidence(bank=bank)
+        prior = Basis.model_validate_json(content[BASIS][BASIS_FILE]) if BASIS in content else None
+        self.evidence = Evidence(bank=bank, basis=prior)
+        self.keeps_plan = has_earlier_prompt(spec)
         self._studies = list(zip(bank.studies, forecasters(spec, content, self.designs), strict=True))
 
     @property
@@ -88,9 +100,12 @@ class Bank(Recipe):
 
     def sittings(self) -> Iterator[Once]:
         for repeat in range(self.spec.n):
-            yield from (forecaster.sitting(study.population, study.date, repeat) for study, forecaster in self._studies)
+            for study, forecaster in self._studies:
+                yield Once(forecaster.askings(study.population, study.date, repeat))
 
     def conclude(self, folder: Path) -> str:
+        if self.keeps_plan:
+            return "This run has an earlier prompt, so it calibrates no new forecast. Run the bank in a new --out."
         new = checked_in(folder)
         old, usable = load_checked(new.forecaster, new.bank.name), new.bank.only(lambda study: study.id in new.stated)
         if len(surveys_in(usable)) < FEWEST_STUDIES or (
@@ -109,9 +124,7 @@ def checked_in(folder: Path) -> Checked:
     if manifest.state != "finished":
         raise InputError(f"{folder} is unfinished, so it calibrates nothing yet. The same `silab bank run` resumes it.")
     with open_journal(folder) as journal:
-        return Checked(
-            forecaster=Forecaster.of(manifest.spec.sampling, manifest.spec.params["prompt"]),
-            bank=stored.Bank.model_validate_json(journal.content()["bank"][stored.BANK_FILE]),
-            stated=stated_in(journal.responses()),
-            repeats=manifest.spec.n,
-        )
+        bank = stored.Bank.model_validate_json(journal.content()["bank"][stored.BANK_FILE])
+        stated, doubts = forecasts_in(journal.responses(), bank.questions)
+    whose = Forecaster.of(manifest.spec.sampling, manifest.spec.params["prompt"])
+    return Checked(forecaster=whose, bank=bank, stated=stated, doubts=doubts, repeats=manifest.spec.n)

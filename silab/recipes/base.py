@@ -14,7 +14,8 @@ from silab.designs.scenarios import Stage
 from silab.evidence.base import Evidence
 from silab.journal.answers import Answers
 from silab.journal.manifest import Manifest, now
-from silab.journal.records import Content, RunSpec, Trial
+from silab.journal.records import Content, Outcome, RunSpec, Trial
+from silab.journal.store import Journal
 from silab.languages.language import LANGUAGE, Language, kept_languages
 from silab.languages.locales import ENGLISH
 from silab.populations.selection import Panel
@@ -32,11 +33,14 @@ class Recipe(ABC):
     own_design: ClassVar[bool] = False  # its subjects take the user's one design, so its runs compare by effects
     unread: ClassVar[frozenset[str]] = frozenset({"rules/forum.yaml"})  # content that it keeps but never shows
 
+    grows: ClassVar[bool] = True  # a larger n can be added to a run
+
     designs: Sequence[Design] = ()
     evidence = Evidence()
     stage: Stage | None = None
     # Where answers decide the path: how many sittings go through together. Its `size` is then an estimate.
     cohort: int | None = None
+    keeps_plan = False  # its trials are those in its journal, so nobody asks for its `size` or `sittings`
 
     def __init__(self, spec: RunSpec, content: Content) -> None:
         self.spec = spec
@@ -93,6 +97,14 @@ class Recipe(ABC):
         """What a dry run shows: by default, all that the first subject is asked."""
         first = first_trials[0]
         return [one for one in first_trials if one.system == first.system and _subject(one) == _subject(first)]
+
+    def answered_before(self, out: Path) -> Mapping[str, Outcome]:
+        """By id, the outcomes of first-round trials that a new run in this folder need not pay for."""
+        return {}
+
+    def require_unchanged(self, folder: Path, manifest: Manifest, journal: Journal) -> None:
+        """Refuse a stored run that is no longer what it was registered as."""
+        return
 
     def conclude(self, folder: Path) -> str | None:
         """Keep what a finished run means for later ones, and say so."""

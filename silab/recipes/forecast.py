@@ -1,16 +1,22 @@
 """A forecast: a model sees all of a design's conditions together, and states what people will say in each."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import json
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
-from difflib import get_close_matches
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 from pydantic import PositiveInt
 
-from silab.bank.basis import basis_for, find_pasts
+from silab.analyses.base import analysis_named
+from silab.analyses.calibration.checking import judge
+from silab.bank import checks
+from silab.bank.basis import basis_for
+from silab.bank.related import Related
 from silab.bank.store import Checked, Forecaster, load_bank
 from silab.base.errors import InputError
 from silab.base.marks import A_DESIGN, Count, InChat, Phrase, Phrases, Word
@@ -19,32 +25,44 @@ from silab.base.seeds import digest
 from silab.designs.flows.design import FlowDesign
 from silab.designs.questionnaires import DesignFlags, read_design, stored_design
 from silab.evidence.base import Evidence
-from silab.evidence.basis import BASIS_FILE, Basis
-from silab.journal.records import Content, RunSpec, Sampling
+from silab.evidence.basis import BASIS, BASIS_FILE, Basis
+from silab.evidence.check import CHECK, CHECK_FILE, Check
+from silab.evidence.former_basis import FORMER_BASIS, FORMER_BASIS_FILE, FormerBasis
+from silab.journal.answers import Answers
+from silab.journal.manifest import Manifest, read_manifest
+from silab.journal.records import Content, Labels, Outcome, RunSpec, Sampling
+from silab.journal.store import Journal, open_journal
 from silab.languages.folders import load_language
-from silab.languages.language import Language
-from silab.languages.locales import name_of
-from silab.populations.packs import BUNDLED_PACK, Member, Pack, load_pack
-from silab.populations.selection import groups_by, has_field, select
+from silab.models.registry import PASTE, resolve_address
+from silab.questions.forms import Shares
+from silab.recipes import registering
 from silab.recipes.bank import checked_in
 from silab.recipes.base import Recipe
+from silab.recipes.forecast_people import described
 from silab.recipes.forecasting import (
     FORECAST,
     RELATED,
-    REPEATS,
     forecast_job,
     forecasters,
     forecasting,
+    has_earlier_prompt,
     prompt_version,
     related_content,
-    related_in,
+    runs_beside,
 )
 from silab.recipes.job import Job, Settings
-from silab.recipes.options import FromPack, Several, listed
+from silab.recipes.options import FromPack, Several
+from silab.sittings import forecaster
+from silab.sittings.base import Asking
+from silab.sittings.briefing import Briefing
 from silab.sittings.forecaster import Once, Wording, prompt_files
 
-MOST_GROUPS = 30
-MOST_WORDS = 4000  # characters that describe a population or a group
+SETTING, SETTING_FILE = "setting", "setting.txt"  # in a run's content
+WHOSE_FILE = "whose.txt"  # beside the check questions: the key under which the reply is remembered
+FAILED_FILE = "failed.txt"  # there if the model had already failed them
+OWN_FOLDERS = ("questions", "flow", "media", "declared", SETTING, BASIS, RELATED)
+HANDED_IN = "replies"  # among the settings of a chat's forecast: the digest of its replies
+CHECK_LABELS: Labels = {"subject_id": CHECK, "strategy": "none", "replicate": 0, "part": 0}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,9 +80,9 @@ class ForecastOptions(FromPack, DesignFlags):
     as_of
         When they will answer. Default: this year.
     bank
-        The bank on which the model was calibrated. Default: one of this population, or else tess.
+        A bank that the model was run on, which then moves the intervals. Default: one of this population, if any.
     calibration
-        The folder of a `silab bank run`, to use in place of the stored calibration.
+        The folder of a `silab bank run`, to use in place of the stored one.
     related
         Show the model what people in --bank answered to other questions.
     repeats
@@ -80,15 +98,12 @@ class ForecastOptions(FromPack, DesignFlags):
     bank: Annotated[str | None, InChat(Word)] = None
     calibration: str | Path | None = None
     related: bool = False
-    repeats: Annotated[PositiveInt, InChat(Count, name="n")] = REPEATS
+    repeats: Annotated[PositiveInt, InChat(Count, name="n")] = 1
 
     def job(self, settings: Settings) -> Job:
-        return self.job_for(forecasting(settings), settings.seed)
-
-    def job_for(self, sampling: Sampling, seed: int) -> Job:
-        loaded = read_design(self.design, self).whole()
+        sampling, loaded = forecasting(settings), read_design(self.design, self).whole()
         design = loaded.design()
-        population, groups = self._people(load_language(design.language))
+        population, groups = described(self, self.population, self.by, load_language(design.language))
         if isinstance(design, FlowDesign) and design.conjoint and not design.without_tasks().asks:
             raise InputError(
                 "A conjoint cannot be forecast: its profiles are drawn afresh for each person, and no bank has checked"
@@ -96,84 +111,40 @@ class ForecastOptions(FromPack, DesignFlags):
             )
         if self.related and not self.bank:
             raise InputError("--related shows results from a bank of your own. Name it with --bank.")
-        related = related_in(load_bank(self.bank), sampling) if self.related and self.bank else None
+        if sampling.provider == PASTE and (self.calibration or (self.bank and not self.related)):
+            raise InputError("A bank calibrates one named model, and a paste names none. Name it with --model.")
+        related = Related(load_bank(self.bank)) if self.related and self.bank else None
         whose = Forecaster.of(sampling, prompt_version(related))
         named = _checked_in(user_path(self.calibration), whose, self.bank) if self.calibration else self.bank
-        pasts = find_pasts(whose, named, population)
-        basis = basis_for(design, population, pasts, may_borrow=sampling.elicit == FORECAST)
-        shown = [related.shown(design, population)] if related else []
+        basis = basis_for(design, population, whose, named)
         content = {
             **loaded.content(),
-            "calibration": {BASIS_FILE: basis.model_dump_json()},
-            **related_content(shown),
+            BASIS: {BASIS_FILE: basis.model_dump_json()},
+            CHECK: _check_files(sampling, resolve_address(sampling.model, settings.base_url), basis),
+            **related_content([related.shown(design, population)] if related else []),
         }
-        # A new calibration starts a new run, since a stored forecast may have been registered.
-        rests_on = {"calibration": [checked.stated for _, checked in pasts if checked], RELATED: shown}
-        own = {"questions": loaded.origin, **{name: digest(parts)[:8] for name, parts in rests_on.items() if parts}}
-        as_of = self.as_of or str(date.today().year)
-        params = {"population": population, "groups": groups, "as_of": as_of, "prompt": whose.prompt}
-        job = forecast_job(FORECAST, sampling, seed, self.repeats, params, content, own, design.language)
+        if loaded.setting:
+            content[SETTING] = {SETTING_FILE: loaded.setting}
+        # A finished forecast may have been registered, so any change to these makes another run.
+        own = {folder: digest(dict(content.get(folder, {})))[:8] for folder in OWN_FOLDERS}
+        params = {
+            "population": population,
+            "groups": groups,
+            "as_of": self.as_of or str(date.today().year),
+            "prompt": whose.prompt,
+            "repeats": self.repeats,
+        }
+        job = forecast_job(FORECAST, sampling, settings.seed, self.repeats, params, content, own, design.language)
         return replace(job, began_earlier=loaded.was_stored_as)
 
-    def _people(self, language: Language) -> tuple[str, list[str]]:
-        """The population and its groups, in words."""
-        say = Wording(prompt_files(language))
-        usual = self.by and not self.population and (language.is_english or self._source != BUNDLED_PACK)
-        pack = self.personas() if self.pack or self.where or usual else None
-        if pack and pack.info.is_american and not language.is_english and not self.population:
-            raise InputError(
-                f"The pack {pack.info.name} is American, and the design is in {name_of(language.code)}. Give a --pack"
-                " of your own people, or say with --population who these are."
-            )
-        members = select(pack, listed(self.where)) if pack else []
-        if pack and not members:
-            raise InputError(f"No persona in pack {pack.info.name} meets {' and '.join(listed(self.where))}.")
-        population = (self.population or "").strip() or say("everyone")
-        if pack and (self.pack or self.where):
-            # Only the bundled pack is known to be American.
-            named = [population] if self.population or self._source == BUNDLED_PACK else []
-            population = ": ".join([*named, say("pack", margins=_margins(pack, members))])
-        groups = [group for name in listed(self.by) for group in _groups(name, pack, members)]
-        if len(groups) > MOST_GROUPS or max(map(len, [population, *groups])) > MOST_WORDS:
-            raise InputError(
-                f"Give at most {MOST_GROUPS} groups, and describe people in at most {MOST_WORDS:,} characters."
-            )
-        return population, list(dict.fromkeys(groups))
 
-
-def _shares(pack: Pack, members: Sequence[Member], field: str) -> dict[str, float]:
-    chosen = {member.persona_id: member.weight for member in members}
-    totals: dict[str, float] = {}
-    for id_, group in groups_by(pack, field).items():
-        if chosen.get(id_):
-            totals[group] = totals.get(group, 0) + chosen[id_]
-    return {group: weight / sum(totals.values()) for group, weight in totals.items()}
-
-
-def _margins(pack: Pack, members: Sequence[Member]) -> str:
-    margins = {
-        trait: _shares(pack, members, trait) for trait in dict.fromkeys(t for one in members for t in one.traits)
-    }
-    described = [
-        f"{trait.replace('_', ' ')} ({', '.join(f'{group} {share:.0%}' for group, share in shares.items())})"
-        for trait, shares in margins.items()
-        if len(shares) <= MOST_GROUPS
-    ]
-    if not described:
-        raise InputError(f"Pack {pack.info.name} has no traits to describe its people by. Use --population.")
-    return "; ".join(described)
-
-
-def _groups(name: str, pack: Pack | None, members: Sequence[Member]) -> list[str]:
-    if pack and has_field(pack, name):
-        return [f"{name}: {group}" for group in _shares(pack, members, name)]
-    fields = {trait for member in (pack or load_pack(BUNDLED_PACK)).members.values() for trait in member.traits}
-    if alike := get_close_matches(name.lower(), fields, cutoff=0.85):
-        raise InputError(
-            f"--by {name} looks like the field {alike[0]}. Spell it so and give the --pack that has it, or describe"
-            ' each group in words, as in --by "Democrats" "Republicans".'
-        )
-    return [name.strip()] if name.strip() else []
+def _check_files(sampling: Sampling, address: str | None, basis: Basis) -> dict[str, str]:
+    check, key = checks.load_check(), checks.check_key(sampling, address)
+    files = {CHECK_FILE: check.model_dump_json(), WHOSE_FILE: key}
+    earlier = checks.remembered(key)
+    if earlier and earlier.stated and not judge(check, earlier.stated, basis.calibration).skill:
+        files[FAILED_FILE] = ""
+    return files
 
 
 def _checked_in(folder: Path, whose: Forecaster, bank: str | None) -> Checked:
@@ -191,25 +162,42 @@ def _checked_in(folder: Path, whose: Forecaster, bank: str | None) -> Checked:
 
 class Forecast(Recipe):
     analyses = (FORECAST,)
+    grows = False
 
     def __init__(self, spec: RunSpec, content: Content) -> None:
         super().__init__(spec, content)
-        self.designs = [stored_design(content)]
-        self.evidence = Evidence(basis=Basis.model_validate_json(content["calibration"][BASIS_FILE]))
-        (self._forecaster,) = forecasters(spec, content, self.designs)
-        if not self._forecaster.parts:
-            raise InputError(
-                "No question of this design has a distribution to forecast. Use `silab survey --questions`."
-            )
+        design = stored_design(content)
+        self.designs = [replace(design, setting=content[SETTING][SETTING_FILE]) if SETTING in content else design]
+        self.keeps_plan = has_earlier_prompt(spec)
+        self._by_hand = spec.sampling.provider == PASTE
+        if FORMER_BASIS in content:
+            self.evidence = Evidence(basis=FormerBasis.model_validate_json(content[FORMER_BASIS][FORMER_BASIS_FILE]))
+            return
+        self.evidence = Evidence(
+            basis=Basis.model_validate_json(content[BASIS][BASIS_FILE]),
+            check=Check.model_validate_json(content[CHECK][CHECK_FILE]),
+            registered=registering.registered_in(content),
+        )
+
+    @cached_property
+    def _forecaster(self) -> forecaster.Forecaster:
+        (asked,) = forecasters(self.spec, self.content, self.designs)
+        if not asked.parts:
+            raise InputError("No question of this design has a distribution to forecast. Use `silab pilot`.")
+        return asked
 
     @property
     def size(self) -> int:
-        return self.spec.n * len(self._forecaster.parts) * (1 + len(self.spec.params["groups"]))
+        if FAILED_FILE in self.content[CHECK]:
+            return 1
+        prompts = self.spec.n * len(self._forecaster.parts) * (1 + len(self.spec.params["groups"]))
+        return prompts if self._by_hand else prompts + 1
 
     def notes(self) -> list[str]:
-        left_out = self._forecaster.left_out
-        skipped = [f"These have no distribution that this model can state, and are left out: {', '.join(left_out)}."]
-        return [*self.designs[0].notes, *skipped * bool(left_out)]
+        notes = list(self.designs[0].notes)
+        if not self.keeps_plan and (left_out := self._forecaster.left_out):
+            notes.append(f"These have no distribution that can be stated, and are left out: {', '.join(left_out)}.")
+        return notes
 
     def language_warnings(self) -> list[str]:
         population, found = self.spec.params["population"], super().language_warnings()
@@ -218,8 +206,77 @@ class Forecast(Recipe):
         return found
 
     def sittings(self) -> Iterator[Once]:
+        """A model that is known to have no skill is not paid for a forecast."""
+        askings = [] if FAILED_FILE in self.content[CHECK] else list(self._forecasts())
+        if self._by_hand:
+            askings[0] = self._with_check(askings[0])
+        else:
+            askings.append(self._check())
+        yield Once(askings)
+
+    def _forecasts(self) -> Iterator[Asking]:
         say, params = Wording(self.content[FORECAST]), self.spec.params
         for repeat in range(self.spec.n):
             for group in (None, *params["groups"]):
                 who = say("group", population=params["population"], group=group) if group else params["population"]
-                yield self._forecaster.sitting(who, params["as_of"], repeat, group=group)
+                yield from self._forecaster.askings(who, params["as_of"], repeat, group=group)
+
+    def _check(self) -> Asking:
+        check = self.evidence.check
+        assert check
+        briefing = Briefing(Wording(prompt_files())("system"))
+        return Asking(CHECK_LABELS, briefing, check.prompt(after_a_study=False), Shares(lines={}, checks=check.ids))
+
+    def _with_check(self, asking: Asking) -> Asking:
+        """Nothing says which model a chat has, so the check goes in the same reply."""
+        check = self.evidence.check
+        assert check
+        assert isinstance(asking.form, Shares)
+        text = f"{asking.text.strip()}\n\n{check.prompt(after_a_study=True)}"
+        return replace(asking, text=text, form=asking.form.model_copy(update={"checks": check.ids}))
+
+    def answered_before(self, out: Path) -> dict[str, Outcome]:
+        """The model's reply to the check, and its replies to the same prompts in another forecast.
+
+        The very same forecast in a new folder is asked afresh, since that is how a second opinion is got.
+        """
+        if self.keeps_plan or HANDED_IN in self.spec.params:
+            return {}
+        trials = {trial.id: trial for trial in self.driver.first_round(self.sittings())}
+        found: dict[str, Outcome] = {}
+        for folder, manifest in runs_beside(out):
+            if manifest.spec.kind == FORECAST and manifest.spec.sampling == self.spec.sampling:
+                with open_journal(folder) as journal:
+                    if self._may_borrow_from(manifest, journal.content()):
+                        found |= {id_: outcome for id_, outcome in journal.usable() if id_ in trials}
+        if not self._by_hand and (reply := checks.remembered(self.content[CHECK][WHOSE_FILE])):
+            found[self.driver.trial(self._check()).id] = reply
+        return found
+
+    def _may_borrow_from(self, manifest: Manifest, content: Content) -> bool:
+        if content.get(CHECK, {}).get(WHOSE_FILE) != self.content[CHECK][WHOSE_FILE]:
+            return False
+        registered = registering.registered_in(content)
+        if registered and not json.loads(registered.figures)["questions"]:
+            return False
+        changed = (dict(content.get(folder, {})) != dict(self.content.get(folder, {})) for folder in OWN_FOLDERS)
+        return manifest.spec != self.spec or any(changed)
+
+    def conclude(self, folder: Path) -> str | None:
+        """Fix its figures under a digest, and remember how the model answered the check."""
+        manifest = read_manifest(folder)
+        with open_journal(folder) as journal:
+            if self.evidence.check is None or registering.REGISTERED in journal.content():
+                return None
+            case = self.case(str(folder), manifest, Counter(), Answers(journal.responses))
+            registering.register(manifest, journal, json.dumps(analysis_named(FORECAST).run(case), allow_nan=False))
+            reply = dict(journal.usable()).get(self.driver.trial(self._check()).id)
+        if reply:
+            checks.remember(self.content[CHECK][WHOSE_FILE], reply)
+        return None
+
+    def require_unchanged(self, folder: Path, manifest: Manifest, journal: Journal) -> None:
+        if self.evidence.check is None:
+            registering.require_former_unchanged(folder, manifest, journal)
+        else:
+            registering.require_unchanged(folder, manifest, journal)

@@ -1,47 +1,115 @@
 """What every recipe that asks a forecaster shares."""
 
 import json
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from silab.bank.related import Related
 from silab.base.errors import InputError
 from silab.base.files import validate
+from silab.base.settings import setting
 from silab.designs.model import Design
-from silab.evidence.bank import Bank
+from silab.journal.manifest import MANIFEST_FILE, Manifest, read_manifest, settings_of
 from silab.journal.records import Content, RunSpec, Sampling
+from silab.journal.store import JOURNAL_FILE, open_journal
 from silab.languages.language import LANGUAGE, kept_languages
-from silab.models.registry import provider_of, resolve_name
-from silab.recipes.job import Job, Settings
+from silab.models.registry import PASTE, provider_of, resolve_name
+from silab.recipes.job import Job, Settings, is_own, runs_folder
 from silab.recipes.options import worded
+from silab.runner.room import FORECAST_TOKENS
 from silab.sittings.forecaster import Forecaster, Wording, prompt_files
 
 FORECAST = "forecast"
 RELATED, RELATED_FILE = "related", "related.json"
-REPEATS = 3
 MOST_REPEATS = 100
-MAX_TOKENS = 16_000  # a reply holds hundreds of numbers, and may follow long thinking
+DESIGN_FOLDERS = ("questions", "bank", "protocols")
 
 
 def forecasting(settings: Settings) -> Sampling:
-    """A model that cannot state distributions has its own probabilities read."""
-    states = FORECAST in provider_of(resolve_name(settings.model)).capabilities.elicitations
-    elicit = FORECAST if states else "logprobs"
-    if settings.elicit not in (None, FORECAST, elicit):
+    """With no model named, the prompt is pasted into a chat."""
+    model = resolve_name(settings.model or setting("SILAB_MODEL") or PASTE)
+    if FORECAST not in provider_of(model).capabilities.elicitations:
+        raise InputError(
+            f"{model} cannot forecast: no model that fits a laptop has shown skill at it. Name a large model with"
+            " --model, or use --model paste with any chat."
+        )
+    if settings.elicit not in (None, FORECAST):
         raise InputError("A forecast has its own way of asking. Leave out --elicit.")
-    tokens = MAX_TOKENS if states and settings.max_tokens is None else settings.max_tokens
-    return replace(settings, elicit=settings.elicit or elicit, max_tokens=tokens).sampling()
+    tokens = FORECAST_TOKENS if settings.max_tokens is None else settings.max_tokens
+    return replace(settings, model=model, elicit=FORECAST, max_tokens=tokens).sampling()
 
 
-def prompt_version(related: Related | None) -> str:
+def prompt_version(related: Related | None = None) -> str:
     """That of the English prompt, whose calibration its translations share."""
     return Wording(prompt_files()).version + (f"+{related.version}" if related else "")
 
 
-def related_in(bank: Bank, sampling: Sampling) -> Related:
-    if sampling.elicit != FORECAST:
-        raise InputError(f"{sampling.model} cannot use --related. Name a large model with --model.")
-    return Related(bank)
+def has_earlier_prompt(spec: RunSpec) -> bool:
+    """Such a run's trials were all planned when it began. They are asked as stored, and no more can be added."""
+    return str(spec.params.get("prompt", prompt_version())).partition("+")[0] != prompt_version()
+
+
+@dataclass(frozen=True)
+class ForecastJob(Job):
+    def as_begun(self, out: Path | None) -> Job:
+        """The stored job, where the same command began one with an earlier prompt, or made this very forecast."""
+        if out or (self.default_out() / MANIFEST_FILE).is_file():
+            return self._stored_in(out or self.default_out()) or self
+        for path in sorted(runs_folder().glob(f"{self.spec.kind}-*/{MANIFEST_FILE}")):
+            manifest = _readable(path.parent)
+            is_cut_off = manifest and manifest.state != "finished" and has_earlier_prompt(manifest.spec)
+            if is_cut_off and (stored := self._stored_in(path.parent)):
+                return stored
+        return self
+
+    def _stored_in(self, folder: Path) -> Job | None:
+        if not (folder / MANIFEST_FILE).is_file() or not (folder / JOURNAL_FILE).is_file():
+            return None
+        spec = read_manifest(folder).spec
+        with open_journal(folder) as journal:
+            if not journal.has_replies():
+                return None
+            content = {name: dict(files) for name, files in journal.content().items()}
+        if has_earlier_prompt(spec):
+            is_same = self._asks_the_same_as(spec) and self._has_the_design_of(content)
+        else:
+            is_same = spec.kind == FORECAST and spec == self.spec and not self._changes_to(content)
+        return Job(spec, content, folder=folder) if is_same else None
+
+    def _asks_the_same_as(self, spec: RunSpec) -> bool:
+        def asked(spec: RunSpec) -> dict[str, object]:
+            related = "+" in spec.params["prompt"]
+            return settings_of(spec) | {"prompt": related, "n": None, "repeats": None}
+
+        return asked(spec) == asked(self.spec) and self.spec.n <= spec.n
+
+    def _has_the_design_of(self, content: Content) -> bool:
+        changed = [name for name in self._changes_to(content) if name.partition("/")[0] in DESIGN_FOLDERS]
+        return not changed or bool(self.began_earlier and self.began_earlier(content))
+
+    def _changes_to(self, content: Content) -> list[str]:
+        """The user's own files that differ from a run's copy."""
+        ours, theirs = (
+            {f"{folder}/{name}": text for folder, files in held.items() for name, text in files.items()}
+            for held in (self.content, content)
+        )
+        return [name for name in ours | theirs if is_own(name, self.own) and ours.get(name) != theirs.get(name)]
+
+
+def _readable(folder: Path) -> Manifest | None:
+    try:
+        return read_manifest(folder)
+    except InputError:
+        return None
+
+
+def runs_beside(out: Path) -> Iterator[tuple[Path, Manifest]]:
+    """The other runs in this run's parent folder, and in the one where runs go by default."""
+    parents = dict.fromkeys(parent.resolve() for parent in (out.parent, runs_folder()))
+    for path in (path for parent in parents for path in sorted(parent.glob(f"*/{JOURNAL_FILE}"))):
+        if path.parent != out.resolve() and (manifest := _readable(path.parent)):
+            yield path.parent, manifest
 
 
 def forecast_job(
@@ -53,14 +121,15 @@ def forecast_job(
     content: Content,
     own: dict[str, str],
     language: str | None = None,
-) -> Job:
-    """Its n is the number of repeats, so that more can be added."""
+) -> ForecastJob:
+    """Its n is the number of repeats."""
     if not 1 <= repeats <= MOST_REPEATS:
         raise InputError(f"A forecast is repeated 1 to {MOST_REPEATS} times, not {repeats:,}.")
     fields = {"kind": kind, "sampling": sampling, "strategies": ["none"], "seed": seed, "n": repeats, "pack": "none"}
     rulebook, spoken, kept = worded(language)
-    spec = validate(RunSpec, {**fields, "params": {"prompt": prompt_version(None), **params, **spoken}}, "Run settings")
-    return Job(spec, {"rules": rulebook.rule_files, FORECAST: prompt_files(rulebook.language), **kept, **content}, own)
+    spec = validate(RunSpec, {**fields, "params": {"prompt": prompt_version(), **params, **spoken}}, "Run settings")
+    wording = {"rules": rulebook.rule_files, FORECAST: prompt_files(rulebook.language)}
+    return ForecastJob(spec, {**wording, **kept, **content}, own)
 
 
 def related_content(shown: Sequence[Mapping[str, str]]) -> Content:
@@ -70,11 +139,10 @@ def related_content(shown: Sequence[Mapping[str, str]]) -> Content:
 
 def forecasters(spec: RunSpec, content: Content, designs: Sequence[Design]) -> list[Forecaster]:
     """Each in its design's own language, or else in the run's."""
-    languages, together = kept_languages(content), spec.sampling.elicit == FORECAST
-    says = {code: Wording(prompt_files(language), language) for code, language in languages.items()}
+    says = {code: Wording(prompt_files(language), language) for code, language in kept_languages(content).items()}
     usual = says.get(spec.params.get(LANGUAGE, "")) or Wording(content[FORECAST])
     shown = json.loads(content[RELATED][RELATED_FILE]) if RELATED in content else [None] * len(designs)
     return [
-        Forecaster(one, says.get(one.language, usual), spec.seed, together=together, beside=texts)
-        for one, texts in zip(designs, shown, strict=True)
+        Forecaster(design, says.get(design.language, usual), spec.seed, beside=texts)
+        for design, texts in zip(designs, shown, strict=True)
     ]

@@ -15,7 +15,7 @@ from silab.base.settings import setting
 from silab.journal.manifest import MANIFEST_FILE, read_manifest
 from silab.journal.records import Content, Limits, RunSpec, Sampling
 from silab.languages.language import LANGUAGE
-from silab.models.registry import resolve_address, resolve_name, resolve_sampling
+from silab.models.registry import former_name, resolve_address, resolve_name, resolve_sampling
 from silab.recipes.base import Recipe
 from silab.recipes.kinds import recipe_of
 
@@ -30,7 +30,7 @@ class Settings:
     ----------
     model
         anthropic/ID (or haiku, sonnet, opus), openai/ID, claude-code/ID or local/ID. Default: SILAB_MODEL, or else
-        the free local model.
+        the free local model. A forecast's default is paste, which goes through any chat.
     base_url
         The address of the model's server.
     elicit
@@ -78,9 +78,9 @@ class Settings:
         )
 
     def limits(self) -> Limits:
-        given = {name: getattr(self, name) for name in Limits.model_fields}
+        given = {name: getattr(self, name) for name in Limits.model_fields if name != "former_model"}
         address = resolve_address(resolve_name(self.model), self.base_url)
-        return validate(Limits, {**given, "base_url": address}, "Run settings")
+        return validate(Limits, {**given, "base_url": address, "former_model": former_name(self.model)}, "Run settings")
 
 
 @dataclass(frozen=True)
@@ -95,6 +95,7 @@ class Job:
     # Whether a run's stored content is what the first release made of the same files. It then keeps that plan.
     began_earlier: Callable[[Content], bool] | None = None
     revisable: tuple[str, ...] = ()  # folders that shape no trial. A resume takes the new ones, and pays nothing.
+    folder: Path | None = None  # where it is stored, if that is not under its name
 
     def as_begun(self, out: Path | None) -> "Job":
         """The job that the same command stands for, if it finds a run from before silab had languages."""
@@ -103,6 +104,21 @@ class Job:
             return self if LANGUAGE in read_manifest(folder).spec.params else self.in_english
         return self
 
+    def found_in(self, out: Path | None, former_model: str | None) -> "Job":
+        """The job that the same command stands for. A run that was begun under a short name keeps that name's model."""
+        job = self.as_begun(out)
+        if not former_model or (not out and (job.default_out() / MANIFEST_FILE).is_file()):
+            return job
+        former = self._with_model(former_model).as_begun(out)
+        folder = out or former.default_out()
+        if not (folder / MANIFEST_FILE).is_file():
+            return job
+        return former if read_manifest(folder).spec.sampling.model == former_model else job
+
+    def _with_model(self, model: str) -> "Job":
+        spec = self.spec.model_copy(update={"sampling": self.spec.sampling.model_copy(update={"model": model})})
+        return replace(self, spec=spec, in_english=self.in_english and self.in_english._with_model(model))
+
     def at_former_n(self) -> "Job":
         """The job that the same command stands for, if it finds a run of that size."""
         return replace(self, spec=self.spec.model_copy(update={"n": self.former_n or self.spec.n}), former_n=None)
@@ -110,7 +126,7 @@ class Job:
     @cached_property
     def recipe(self) -> Recipe:
         recipe = recipe_of(self.spec.kind)(self.spec, self.content)
-        if not 0 < recipe.size <= MOST_TRIALS:
+        if not recipe.keeps_plan and not 0 < recipe.size <= MOST_TRIALS:
             raise InputError(f"This run would have {recipe.size:,} trials. It must have 1 to {MOST_TRIALS:,}.")
         return recipe
 
@@ -121,7 +137,7 @@ class Job:
         return f"{self.spec.kind}-{digest(spec, self.own)[:8]}"
 
     def default_out(self) -> Path:
-        return runs_folder() / self.name
+        return self.folder or runs_folder() / self.name
 
 
 def is_own(file: str, own: Collection[str]) -> bool:

@@ -76,15 +76,15 @@ class FromPack(Options):
         return replace(self, pack=find(self.pack)) if self.pack and self.pack != BUNDLED_PACK else self
 
     @property
-    def _source(self) -> str | Path:
+    def source(self) -> str | Path:
         return self.pack or setting("SILAB_PACK") or BUNDLED_PACK
 
     def personas(self) -> Pack:
-        return load_pack(self._source)
+        return load_pack(self.source)
 
     def usual_strategy(self, language: str) -> str:
         """Americans stand in for the speakers of another language only where they were asked for."""
-        chosen = self.pack or self.where or self._source != BUNDLED_PACK
+        chosen = self.pack or self.where or self.source != BUNDLED_PACK
         return "demographics" if language == ENGLISH or chosen else "none"
 
     def pack_job(
@@ -105,8 +105,8 @@ class FromPack(Options):
             if strategy not in STRATEGIES:
                 raise unknown("strategy", strategy, STRATEGIES)
         personas, (rulebook, spoken, kept) = self.personas(), worded(language or self.language, self.as_of)
-        if self._source != BUNDLED_PACK:
-            own = {**own, "pack": user_path(self._source).resolve().name}
+        if self.source != BUNDLED_PACK:
+            own = {**own, "pack": user_path(self.source).resolve().name}
         fields = {
             "kind": kind,
             "sampling": settings.sampling(),

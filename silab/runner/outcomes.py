@@ -23,7 +23,7 @@ from silab.questions.forms import (
     number_text,
 )
 from silab.questions.reader import IN_ENGLISH, Reader
-from silab.questions.stated import Incomplete, read_stated
+from silab.questions.stated import Incomplete, entries_in, read_stated
 
 LEAST_VALID_SHARE = 0.25
 LEAST_KEPT_SHARE = 0.05  # of the valid probability, once the values that the study excluded are dropped
@@ -48,7 +48,7 @@ def read_outcome(trial: Trial, turn: Turn, elicit: Elicitation, read: Reader = I
         if turn.probabilities is not None:
             return _drawn(trial, turn.probabilities, turn.text)
         if isinstance(trial.answer, Shares):
-            return Outcome(status="ok", stated=read_stated(trial.answer, _json_object(turn.text)), text=turn.text)
+            return Outcome(status="ok", stated=read_stated(trial.answer, entries_in(turn.text)), text=turn.text)
         if elicit == "distribution":
             return _drawn(trial, _stated(trial.answer, turn.text), turn.text)
         assert not isinstance(trial.answer, Page)  # `read_page` reads it slot by slot

@@ -22,7 +22,7 @@ GROWTH = 4
 def reply_tokens(form: Answer, elicit: Elicitation) -> int:
     """The likely length of a reply, without thinking."""
     if isinstance(form, Shares):
-        return sum(NUMBER_TOKENS * line.points.size + REPLY_TOKENS for line in form.lines.values())
+        return sum(NUMBER_TOKENS * size + REPLY_TOKENS for size in form.sizes.values())
     if isinstance(form, Page) and not form.singly:
         return sum(map(_slot_tokens, form.slots.values()))
     if isinstance(form, Page):

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from contextlib import AsyncExitStack
+from pathlib import Path
 
 from silab.journal.in_flight import InFlight
 from silab.journal.records import Trial
-from silab.models.base import Batching
+from silab.models.base import Batching, ByHand
 from silab.populations.packs import Pack
 from silab.prompts.rules import Rulebook
 from silab.runner.batches import Batches
@@ -19,6 +20,7 @@ async def run_rounds(
     rounds: Iterable[Iterable[Trial]],
     served: tuple[Pack, Rulebook] | None,
     pace: Pace,
+    folder: Path,
     *,
     batch: bool,
 ) -> None:
@@ -30,6 +32,8 @@ async def run_rounds(
             state.journal.plan(number, trials)
             if not state.journal.has_pending(number):
                 continue
+            if isinstance(state.model, ByHand):
+                state.model.exchange(folder, list(state.journal.pending(number)))
             if not connected:
                 connected = True
                 await _connect(state, served, stack)

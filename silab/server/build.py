@@ -53,6 +53,8 @@ def build_server(
     server = ToolServer(access, text("instructions"))
     server.middleware.append(_trials_only_call_tools)
     catalogue, roster, log = Catalogue(rulebook), Roster(pack, rulebook, access), RetrievalLog()
+    if owner:
+        folders = Folders(tuple(dict.fromkeys((*folders.allowed, owner.runs.resolve()))), owner.runs.resolve())
     add_check_tool(server, folders)
     add_forecast_tools(server, folders)
     add_protocol_tools(server, catalogue)
@@ -61,7 +63,6 @@ def build_server(
     add_subject_tools(server, pack, rulebook, log.note)
     log.add_tool(server)
     if owner:
-        folders = Folders(tuple(dict.fromkeys((*folders.allowed, owner.runs.resolve()))))
         add_run_tools(server, catalogue, owner, folders)
         add_result_tools(server, owner, folders)
         add_pack_tool(server, owner, folders)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
@@ -13,15 +13,20 @@ from silab.base.paths import user_path
 from silab.base.settings import setting
 
 
+def _runs_folder(named: Path | None) -> Path:
+    return user_path(named or setting("SILAB_RUNS") or DEFAULT_RUNS).resolve()
+
+
 @dataclass(frozen=True)
 class Folders:
     allowed: tuple[Path, ...] = ()
+    runs: Path = field(default_factory=lambda: _runs_folder(None))  # where a chat's forecasts are stored
 
     @classmethod
     def of(cls, named: Sequence[str | Path] | None, runs: Path | None) -> Self:
         """Those named, or else SILAB_FOLDERS, and always the runs' folder."""
         folders = named or filter(None, (setting("SILAB_FOLDERS") or "").split(os.pathsep))
-        return cls(tuple(user_path(one).resolve() for one in (*folders, runs or setting("SILAB_RUNS") or DEFAULT_RUNS)))
+        return cls((*(user_path(folder).resolve() for folder in folders), _runs_folder(runs)), _runs_folder(runs))
 
     def find(self, name: str) -> Path:
         """A full path, or one from any of the folders. Links are followed first, and outside nothing is looked at."""

@@ -1,4 +1,4 @@
-"""A forecast with no key: the chat's own model answers the prompt, and silab calibrates its reply."""
+"""A forecast with no key: the chat's own model answers the prompt, and silab calibrates and stores its reply."""
 
 import json
 from dataclasses import replace
@@ -6,24 +6,24 @@ from typing import Annotated, cast
 
 from mcp.types import CallToolResult
 
-from silab.analyses.base import Aim, Results
-from silab.analyses.forecast.chances import Chances
+from silab.analyses.forecast.blocks import is_called
 from silab.analyses.forecast.results import ForecastFigures
 from silab.api.own_forecast import OwnForecast
+from silab.api.run import Run, headline_of
 from silab.base.errors import InputError
 from silab.base.marks import Phrase, Phrases, TextOrJson
-from silab.recipes.forecast import Forecast, ForecastOptions
+from silab.recipes.forecast import ForecastOptions
 from silab.server.folders import Folders
 from silab.server.paging import Entry, Offset, page
 from silab.server.run_replies import with_chart
 from silab.server.texts import text
 from silab.tools import base
-from silab.tools.base import ToolReply, ToolServer
+from silab.tools.base import WRITES, ToolReply, ToolServer
 
 MOST_REMEMBERED = 50
 PIECE = 2500  # characters, so that a page holds whole pieces in any script
 MOST_CELLS_GIVEN = 40
-AIM = Aim(question=None, sd=None, alpha=0.05, power=0.8)
+EFFECT_KEYS = ("id", "share_of", "kind", "levels", "raw", "estimate", "interval", "sign_probability", "people_needed")
 
 
 class Prompt(ToolReply):
@@ -33,6 +33,8 @@ class Prompt(ToolReply):
 
 
 class Scored(ToolReply):
+    run_id: str
+    digest: str
     effects: list[Entry]
     cells: list[Entry]
 
@@ -59,9 +61,10 @@ def add_forecast_tools(server: ToolServer, folders: Folders) -> None:
         issued[forecast.design_id] = forecast
         for oldest in list(issued)[:-MOST_REMEMBERED]:
             del issued[oldest]
-        count = len(forecast.trials)
-        prompts = (f"PROMPT {at} OF {count}\n" * (count > 1) + one.prompt for at, one in enumerate(forecast.trials, 1))
-        whole = "\n\n".join([forecast.trials[0].system, *prompts])
+        count, prompts = len(forecast.prompts), forecast.prompts
+        if count > 1:
+            prompts = [f"PROMPT {number} OF {count}\n{prompt}" for number, prompt in enumerate(prompts, start=1)]
+        whole = "\n\n".join(prompts)
         pieces, next_offset = page((at, {"text": whole[at : at + PIECE]}) for at in range(offset, len(whole), PIECE))
         then = "more_prompt" if next_offset else "answer_prompts" if count > 1 else "answer_prompt"
         return base.reply(
@@ -84,15 +87,11 @@ def add_forecast_tools(server: ToolServer, folders: Folders) -> None:
             if issued and forecast.design_id not in issued:
                 raise InputError("This is not the design that get_forecast_prompt was given. Send its design_id.")
             forecast = issued.get(forecast.design_id, forecast)
-        case = forecast.answered(_replies(str(reply)))
-        results = Results.of(Forecast.analyses, case)
-        found = cast(ForecastFigures, results.json())
-        plan = results.plan(AIM) if found["effects"] else None
-        data = _scored(found, cast(Chances, plan.found) if plan else None)
-        return with_chart(data, next(iter(results.view(case).figures), None))
+        run = forecast.answered(_replies(str(reply)), folders.runs)
+        return with_chart(_scored(run), headline_of(run))
 
     server.offer(get_forecast_prompt, text("get_forecast_prompt"))
-    server.offer(score_forecast, text("score_forecast"))
+    server.offer(score_forecast, text("score_forecast"), WRITES)
 
 
 def _replies(sent: str) -> list[str]:
@@ -108,16 +107,11 @@ def _replies(sent: str) -> list[str]:
     return [one if isinstance(one, str) else json.dumps(one) for one in data]
 
 
-def _scored(found: ForecastFigures, plan: Chances | None) -> dict[str, object]:
+def _scored(run: Run) -> dict[str, object]:
+    found = cast(ForecastFigures, run.summary)
     effects: list[Entry] = [
-        {
-            **{key: effect[key] for key in ("id", "share_of", "kind", "levels", "raw", "estimate", "interval")},
-            "sign_probability": effect["sign_probability"],
-            "people_if_estimate_is_true": effect["people_if_true"],
-            "chance_by_people": {str(one["people"]): one["chance"] for one in effect["chances"]},
-            "people_for_80_percent": effect["people"],
-        }
-        for effect in (plan["effects"] if plan else [])
+        {**{key: value for key, value in effect.items() if key in EFFECT_KEYS}, "called": is_called(effect)}
+        for effect in found["effects"]
     ]
     cells: list[Entry] = [
         {"id": question["id"], "levels": cell["levels"]}
@@ -129,6 +123,11 @@ def _scored(found: ForecastFigures, plan: Chances | None) -> dict[str, object]:
     shown_cells, _ = page(enumerate(map(_rounded, cells[:MOST_CELLS_GIVEN])), size=base.MOST_REPLY_BYTES // 4)
     cut = [text("forecast_cut")] * (len(shown) < len(found["effects"]) or len(shown_cells) < len(cells))
     return {
+        "run_id": run.path.name,
+        "folder": str(run.path),
+        "date": found["date"],
+        "digest": found["digest"],
+        "check": found["calibration"]["sentence"],
         "population": found["population"][:200],
         "effects": shown,
         "cells": shown_cells,

@@ -15,9 +15,8 @@ from silab.populations.making.writing import write_pack
 from silab.server.folders import Folders
 from silab.server.paging import Entry, page
 from silab.server.run_replies import first_notes
-from silab.server.runs import WRITES
 from silab.server.texts import text
-from silab.tools.base import ToolReply, ToolServer, reply
+from silab.tools.base import WRITES, ToolReply, ToolServer, reply
 
 PACKS_FOLDER = "packs"
 MOST_PERSONAS = 10_000  # which are made within the call

@@ -19,10 +19,9 @@ from silab.display.blocks import Block
 from silab.server.folders import Folders
 from silab.server.paging import Entry, Offset
 from silab.server.run_replies import first_notes, paged, run_warnings, with_chart
-from silab.server.runs import WRITES
 from silab.server.texts import text
 from silab.tables import spreadsheet_text
-from silab.tools.base import ToolReply, ToolServer, reply
+from silab.tools.base import WRITES, ToolReply, ToolServer, reply
 
 
 class Analysed(ToolReply):

@@ -13,6 +13,7 @@ from silab.api.background.owner import Owner
 from silab.api.run import Run
 from silab.base.errors import InputError
 from silab.base.marks import InChat, Phrase
+from silab.models.registry import PASTE
 from silab.recipes.job import Settings
 from silab.recipes.kinds import IN_CHAT, kind_meant
 from silab.recipes.options import Options, options_of
@@ -21,12 +22,11 @@ from silab.server.paging import Offset
 from silab.server.protocols import Catalogue
 from silab.server.run_replies import RunReply, listing, paged, plan_reply, run_reply
 from silab.server.texts import text
-from silab.tools.base import ToolServer, reply
+from silab.tools.base import WRITES, ToolServer, reply
 
 MOST_WAIT = 40  # seconds; clients drop a call after about 60
 CANCEL_WAIT = 5
 SPENDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, idempotent_hint=True, open_world_hint=True)
-WRITES = ToolAnnotations(read_only_hint=False, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
 
 
 def _marks(declaring: type) -> dict[str, tuple[str, InChat]]:
@@ -93,6 +93,9 @@ def add_run_tools(server: ToolServer, catalogue: Catalogue, owner: Owner, folder
         if "design" in _marks(declaring) and "design" not in given:
             raise InputError(f"A run of kind {kind!r} needs `design`: a file's name, or the questionnaire as JSON.")
         usual = {"pack": owner.pack} if declaring.takes_owners_pack else {}
+        provider = str(settings.model).partition("/")[0]
+        if provider == PASTE or (provider == "local" and kind == "forecast"):
+            raise InputError(text("forecast_here"))
         job = options(**usual | _read(declaring, given, folders)).job(settings)
         return plan_reply((control.plan if dry_run else control.start)(owner, job, settings), job, dry_run=dry_run)
 

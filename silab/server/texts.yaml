@@ -28,9 +28,9 @@ shared_log: >-
 full_log: The server keeps only its latest {most} calls, and has dropped older ones.
 
 own_forecast: >-
-  This forecaster has seen the conversation, and perhaps the hypothesis, so it may lean towards it. It is not checked:
-  the intervals are cautious ones, borrowed from how far five other large models missed 70 real experiments. For a blind
-  and checked forecast, run `silab forecast` with a key.
+  This forecaster has seen the conversation, and perhaps the hypothesis, so it may lean towards it. For a blind forecast,
+  run `silab forecast` and paste its prompt into a new chat.
+forecast_here: This needs a large model. To forecast with no key, use get_forecast_prompt and score_forecast.
 forecast_cut: Some effects or cells are left out, for length or for want of any spread. Send fewer questions to see them.
 
 more_notes: "{count} more are left out here. The same command in a terminal gives them all."
@@ -55,12 +55,10 @@ answer_prompts: >-
   score_forecast with design_id as `design` and, as `reply`, a JSON list of your replies in order.
 forecast_key: >-
   Figures are in each question's units, and shares run from 0 to 1. An effect is the first of its `levels` minus the
-  second. Its `estimate` is calibrated, and `interval` is a 90% interval for what a very large study would find. Cells
-  are not calibrated, so they differ by `raw`. With a sign_probability under 0.75, say that the sign cannot be called.
-  Sizes are of the whole study, split equally among its cells, for one two-sided test at 0.05. Lead with
-  people_if_estimate_is_true, the textbook size for 80% power. Then give chance_by_people near that size: the chance of a
-  significant result with the forecast's sign, allowing for the forecast being wrong. people_for_80_percent brings that
-  chance to 80%. It is huge or null when the sign is in doubt, and is then no recommendation.
+  second. Give its `estimate`, and its `interval`, which is a 90% interval for what a very large study would find. Where
+  `called` is false, say that the forecast cannot call it. `people_needed` is the size of a whole study, split equally
+  among its cells, with an 80% chance of a significant result. With no effects and no cells, tell the user `check` and
+  give no figure. To register the forecast, the user cites its `date` and `digest`, and keeps its `folder`.
 
 # Tools.
 get_forecast_prompt: >-
@@ -72,8 +70,8 @@ get_forecast_prompt: >-
   fills its {factor}, and may be empty for a control. Use the words that people will read. `population` is who will
   answer; default: US adults. `allow_missing` goes on without what check_design lists.
 score_forecast: >-
-  Step 2: turns your answer to get_forecast_prompt into calibrated effects with 90% intervals, sample sizes and a plot.
-  `design` is its design_id. `reply` is your JSON, with every id that the prompt lists.
+  Step 2: turns your answer to get_forecast_prompt into calibrated effects with 90% intervals, sample sizes and a plot,
+  and stores them as a run. `design` is its design_id. `reply` is your JSON, with every id that the prompt lists.
 list_protocols: >-
   List the classic experiments (protocols) that silab can score, with their condition ids. Optionally only one domain.
 get_protocol: >-
@@ -165,8 +163,8 @@ forecast_study: |
      file. Do not ask what I expect to find: knowing it would bias your forecast.
   2. Call check_design, and have me mend what it finds.
   3. Call get_forecast_prompt, answer its prompt yourself, and send your answer to score_forecast.
-  4. Show me the plot. Give each effect with its interval and the probability of its sign, then the sample size, and
-     then every warning and what lies outside what was checked.
+  4. Show me the plot. Give each effect with its interval and whether it can be called, then the sample size, and
+     then every warning, and the date and digest to register.
 audit_model: |
   I want to know how far {model} can be trusted as a simulated research subject.
 

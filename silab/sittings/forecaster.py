@@ -1,6 +1,6 @@
 """A forecaster: it sees a design's cells together, under neutral names, and states each one's distribution."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -15,16 +15,17 @@ from silab.journal.answers import Response, factor_column
 from silab.journal.records import Labels
 from silab.languages.language import Language
 from silab.languages.locales import ENGLISH, date_text
-from silab.prompts.rules import Rulebook, fill, read_phrases
-from silab.questions.forms import Choice, Line, Number, Points, Shares, number_text
+from silab.prompts.rules import fill, read_phrases
+from silab.questions.forms import Doubted, Line, Number, Points, Shares, number_text
 from silab.sittings.base import Asking
 from silab.sittings.briefing import Briefing
 
 PROMPT_FILE = "prompt.yaml"
-LAYOUT = 1  # raise it when a change to this file changes what a forecaster reads
+LAYOUT = 2  # raise it when a change to this file changes what a forecaster reads
 MOST_CELLS = 12  # in one prompt
 MOST_CHARACTERS = 120_000
 MOST_NUMBERS = 400  # in one reply
+DOUBT = "Q"  # begins the id of a question's doubt. No version has that letter.
 
 
 def prompt_files(language: Language = Language()) -> Mapping[str, str]:
@@ -48,7 +49,6 @@ class Once:
 class Wording:
     def __init__(self, files: Mapping[str, str], language: Language = Language()) -> None:
         self._code = language.code
-        self.rulebook = None if language.is_english else Rulebook.of(language)
         self._phrases = read_phrases(f"forecast/{PROMPT_FILE}", files[PROMPT_FILE])
         self.version = digest(LAYOUT, self._phrases)[:8]
 
@@ -72,24 +72,22 @@ class Part:
 
 
 class Forecaster:
-    """For one design. With `together` False, as for the local model, each cell's own probabilities are read.
+    """For one design.
 
     `beside` has, by question id, a text to show with it. Each question then has prompts of its own, since that text may
     hold what people answered to another.
     """
 
-    def __init__(
-        self, design: Design, say: Wording, seed: int, *, together: bool = True, beside: Mapping[str, str] | None = None
-    ) -> None:
-        self._design, self._say, self._seed, self._together, self._beside = design, say, seed, together, beside or {}
+    def __init__(self, design: Design, say: Wording, seed: int, beside: Mapping[str, str] | None = None) -> None:
+        self._design, self._say, self._seed, self._beside = design, say, seed, beside or {}
         self._route = cache(lambda place: design.route(design.cells[place]))
         self._asks = cache(lambda place: {ask.question.id: ask for ask in self._route(place).asks})
         self._points = cache(self._possible_points)
         self.parts = list(self._parts())
 
     def _possible_points(self, place: int, question: str) -> Points | None:
-        points = points_of(ask) if (ask := self._asks(place).get(question)) else None
-        return points if points and (self._together or points.sort == "shares") else None
+        ask = self._asks(place).get(question)
+        return points_of(ask) if ask else None
 
     @property
     def left_out(self) -> list[str]:
@@ -100,9 +98,6 @@ class Forecaster:
         """Parts of a large design share their first cell, by which they are joined again."""
         every = range(len(self._design.cells))
         asked = {name: tuple(one for one in every if self._points(one, name)) for name in self._design.only}
-        if not self._together:
-            yield from (Part([place], [name]) for name, places in asked.items() for place in places)
-            return
         whole = len(self._chunks(every)) == 1
         by_cells: dict[Sequence[int], list[str]] = {}
         for name in filter(asked.get, asked):
@@ -133,9 +128,14 @@ class Forecaster:
         for group in groups:
             yield Part([place for place in cells if any(self._points(place, name) for name in group)], group)
 
-    def sitting(self, population: str, date: str | None, repeat: int, **labels: str | None) -> Once:
+    def askings(self, population: str, date: str | None, repeat: int, **labels: str | None) -> list[Asking]:
         """`labels` tell this forecast from the run's others."""
-        who = {"population": population, "date": self._say.date(date)}
+        say, setting = self._say, self._design.setting
+        who = {
+            "population": population,
+            "date": say.date(date),
+            "setting": say("setting", setting=setting) if setting else say("no_setting"),
+        }
         shared: Labels = {
             "subject_id": f"f{repeat + 1}",
             "protocol_id": self._design.id,
@@ -144,53 +144,61 @@ class Forecaster:
             "replicate": repeat,
             **labels,
         }
-        ask = self._all_at_once if self._together else self._as_respondent
-        return Once([ask(part, {**shared, "part": number}, who, repeat) for number, part in enumerate(self.parts)])
+        return [self._asking(part, {**shared, "part": number}, who) for number, part in enumerate(self.parts)]
 
     def _labels(self, place: int, question: str) -> dict[str, str]:
         cell = self._design.cells[place]
         levels = {factor_column(name): level for name, level in cell.items() if self._design.id is None}
         return {"question_id": question, "condition_id": cell_name(cell), **levels}
 
-    def _as_respondent(self, part: Part, labels: Labels, who: Mapping[str, str], repeat: int) -> Asking:
-        (place,), (name,) = part.cells, part.questions
-        ask, points = self._asks(place)[name], self._points(place, name)
-        assert points
-        values = [None if key in ask.question.off_scale else float(key) for key in points.keys]
-        way = -1 if repeat % 2 else 1
-        form = Choice(options=points.labels[::way], values=tuple(values[::way]))
-        text = joined(self._route(place).opening, ask.question.text)
-        briefing = Briefing(self._say("respondent", **who), rulebook=self._say.rulebook)
-        return Asking({**labels, **self._labels(place, name)}, briefing, text, form)
-
-    def _all_at_once(self, part: Part, labels: Labels, who: Mapping[str, str], repeat: int) -> Asking:
+    def _asking(self, part: Part, labels: Labels, who: Mapping[str, str]) -> Asking:
         say, order = self._say, list(part.cells)
         seeded(self._seed, "versions", labels).shuffle(order)
-        names = dict(zip(order, ascii_uppercase, strict=False))
-        read = {place: [self._route(place).opening] for place in order}
-        questions, lines, asked = [], {}, []
+        letters = dict(zip(order, ascii_uppercase, strict=False))
+        design = joined(self._described(part, letters), self._beside.get(part.questions[0], ""))
+        form, wanted = self._wanted(part, letters)
+        comparison = say("comparison").rstrip() if len(order) > 1 else ""
+        prompt = say("prompt", **who, design=design, comparison=comparison, lines="\n".join(wanted))
+        return Asking(labels, Briefing(say("system")), prompt, form)
+
+    def _described(self, part: Part, letters: Mapping[int, str]) -> str:
+        """What each version reads, and then the questions."""
+        say, questions = self._say, []
+        read = {place: [self._route(place).opening] for place in letters}
         for number, name in enumerate(part.questions, start=1):
-            asks = {place: self._asks(place)[name] for place in order if self._points(place, name)}
+            asks = {place: self._asks(place)[name] for place in letters if self._points(place, name)}
             answers = {place: self._answers(ask) for place, ask in asks.items()}
             texts = {place: self._text(self._route(place), ask, part) for place, ask in asks.items()}
-            same_text, same_answers = (len(set(each.values())) == 1 for each in (texts, answers))
-            for place in asks:
-                own = joined("" if same_text and same_answers else texts[place], "" if same_answers else answers[place])
-                read[place] += [say("own_wording", name=number, text=own)] if own else []
-                points, id_ = self._points(place, name), f"{names[place]}{number}"
-                assert points
+            same_answers = len(set(answers.values())) == 1
+            all_the_same = same_answers and len(set(texts.values())) == 1
+            if not all_the_same:
+                for place in asks:
+                    own = joined(texts[place], "" if same_answers else answers[place])
+                    read[place].append(say("own_wording", name=number, text=own))
+            first = next(iter(asks))
+            text = texts[first] if all_the_same else say("worded_by_version")
+            questions.append(say("question", name=number, text=text, answers=answers[first] if same_answers else ""))
+        versions = self._versions({letters[place]: joined(*texts) for place, texts in read.items()})
+        return joined(*versions, *questions)
+
+    def _wanted(self, part: Part, letters: Mapping[int, str]) -> tuple[Shares, list[str]]:
+        """The reply's form, and the line that asks for each of its entries."""
+        say, lines, doubts, wanted = self._say, {}, {}, []
+        for number, name in enumerate(part.questions, start=1):
+            asked = {place: points for place in letters if (points := self._points(place, name))}
+            for place, points in asked.items():
+                id_ = f"{letters[place]}{number}"
                 lines[id_] = Line(labels=self._labels(place, name), points=points)
                 numbers = say(f"{points.sort}_numbers", count=points.size, range=self._range(points.number))
-                where = say("place", name=names[place]) if len(order) > 1 else ""
-                asked.append(say("line", id=id_, place=where, question=number, numbers=numbers))
-            first = next(iter(asks))
-            text = texts[first] if same_text and same_answers else say("worded_by_version")
-            questions.append(say("question", name=number, text=text, answers=answers[first] * same_answers))
-        design = joined(*self._versions({names[place]: joined(*texts) for place, texts in read.items()}), *questions)
-        design = joined(design, self._beside.get(part.questions[0], ""))
-        comparison = say("comparison").rstrip() if len(order) > 1 else ""
-        prompt = say("prompt", **who, design=design, comparison=comparison, lines="\n".join(asked))
-        return Asking(labels, Briefing(say("system")), prompt, Shares(lines=lines))
+                version = say("place", name=letters[place]) if len(letters) > 1 else ""
+                wanted.append(say("line", id=id_, place=version, question=number, numbers=numbers))
+            id_ = f"{DOUBT}{number}"
+            doubts[id_] = Doubted(question_id=name, compared=len(asked) > 1)
+            is_amount = any(points.sort == "tenths" for points in asked.values())
+            phrase = "both_doubts" if doubts[id_].compared else "level_doubt"
+            numbers = say(phrase, units=say("own_units") if is_amount else "")
+            wanted.append(say("line", id=id_, place="", question=number, numbers=numbers))
+        return Shares(lines=lines, doubts=doubts), wanted
 
     def _text(self, route: Route, ask: Ask, part: Part) -> str:
         """With memory a text is shown once, so what was read beside a question of another part is put back."""
@@ -213,12 +221,16 @@ class Forecaster:
     def _answers(self, ask: Ask) -> str:
         points = points_of(ask)
         assert points
-        sort = "combinations" if ask.question.correct is not None else points.sort
-        listed = "\n".join(f"- {label}" for label in points.labels)
-        return self._say(
-            "amounts" if points.number and points.labels else sort, answers=listed, range=self._range(points.number)
-        )
+        listed = _listed(points.labels)
+        if ask.question.correct is not None:
+            return self._say("combinations", options=_listed(ask.question.choices), answers=listed)
+        phrase = "amounts" if points.number and points.labels else points.sort
+        return self._say(phrase, answers=listed, range=self._range(points.number))
 
     def _range(self, number: Number | None) -> str:
         ends = {"from": ("min", number.min), "up_to": ("max", number.max)} if number else {}
         return "".join(self._say(name, **{end: number_text(at)}) for name, (end, at) in ends.items() if at is not None)
+
+
+def _listed(labels: Iterable[str]) -> str:
+    return "\n".join(f"- {label}" for label in labels)

@@ -68,5 +68,5 @@ def _forecasts(say: Wording) -> Iterator[tuple[str, str]]:
     }
     for title, written in designs.items():
         forecaster = Forecaster(Questionnaire.model_validate(written).design(), say, seed=0)
-        for asking in forecaster.sitting(say("everyone"), DATE, 0).askings:
+        for asking in forecaster.askings(say("everyone"), DATE, 0):
             yield title, f"{asking.briefing.system}\n\n{asking.text}"

@@ -30,6 +30,7 @@ class Compared:
     forecast: Floats
     observed: Floats
     noise: Floats  # the variance of `observed`, from the people's own sampling
+    doubt: Floats  # the miss that the forecaster expected; NaN where it stated none
 
     def where(self, chosen: NDArray[np.bool_]) -> Self:
         return type(self)(*(getattr(self, field.name)[chosen] for field in fields(self)))
@@ -55,10 +56,6 @@ class EffectError(NamedTuple):
     slope: float
     base: float  # the error's sd at a forecast of zero
     growth: float  # and its sd for each point of the forecast
-
-    def sd(self, size: float, differences: int = 1) -> float:
-        """`differences` is 1 for a difference, 2 for a difference of differences, and so on."""
-        return math.sqrt(differences * self.base**2 + (self.growth * size) ** 2)
 
 
 def _over(top: Floats, bottom: Floats) -> Floats:

@@ -1,9 +1,7 @@
-"""A forecast as a normal prior for a true effect: what a study will find, and what to believe once it has."""
+"""A forecast as a normal prior for a true effect, and what a study will then find."""
 
 import math
 from typing import NamedTuple
-
-CONFLICT = 2.576  # standard errors apart, which a forecast as good as its calibration is once in a hundred
 
 
 class Normal(NamedTuple):
@@ -14,15 +12,6 @@ class Normal(NamedTuple):
         if not self.sd:
             return float(self.mean > threshold)
         return math.erfc((threshold - self.mean) / self.sd / math.sqrt(2)) / 2
-
-
-def combine(forecast: Normal, people: Normal) -> Normal | None:
-    """None where they conflict, and the people must stand alone."""
-    total = forecast.sd**2 + people.sd**2
-    if not total or abs(forecast.mean - people.mean) > CONFLICT * math.sqrt(total):
-        return None
-    mean = (forecast.mean * people.sd**2 + people.mean * forecast.sd**2) / total
-    return Normal(mean, forecast.sd * people.sd / math.sqrt(total))
 
 
 def chances(forecast: Normal, se: float, critical: float) -> tuple[float, float]:

@@ -27,6 +27,7 @@ from silab.prompts.rules import MODULES_TOOL, SKILL_TOOL, Rulebook
 from silab.tools.access import Access, trial_in
 
 READ_ONLY = ToolAnnotations(read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
+WRITES = ToolAnnotations(read_only_hint=False, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
 SUBJECT_TOOLS = (SKILL_TOOL, MODULES_TOOL)
 MOST_REPLY_BYTES = 24_000  # about 8,000 tokens of English in JSON
 MOST_ERROR_CHARS = 4000

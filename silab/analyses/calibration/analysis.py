@@ -2,11 +2,13 @@
 
 from silab.analyses.base import Analysis, Case
 from silab.analyses.calibration.blocks import bank_blocks, verdict
-from silab.analyses.calibration.scores import BankScores, score_bank, values_of
+from silab.analyses.calibration.record import values_of
+from silab.analyses.calibration.scores import BankScores, score_bank
 from silab.analyses.calibration.view import bank_plot
-from silab.analyses.stated import stated_in
+from silab.analyses.stated import forecasts_in
 from silab.display.blocks import Block
 from silab.display.views import Opening, View
+from silab.evidence.basis import Basis
 
 
 class Calibration(Analysis[BankScores]):
@@ -14,10 +16,12 @@ class Calibration(Analysis[BankScores]):
         return case.evidence.bank is not None
 
     def run(self, case: Case) -> BankScores:
-        bank, stated = case.evidence.bank, stated_in(case.answers)
+        bank, basis = case.evidence.bank, case.evidence.basis
         assert bank
-        scores = score_bank(bank, values_of(bank, stated), stated)
-        if lost := [design.id for design in case.designs if design.id not in stated]:
+        forecasts = forecasts_in(case.answers, bank.questions)
+        prior = basis.calibration if isinstance(basis, Basis) else None
+        scores = score_bank(bank, values_of(bank, forecasts.stated), forecasts, prior)
+        if lost := [design.id for design in case.designs if design.id not in forecasts.stated]:
             scores["warnings"].append(
                 f"Studies with no usable forecast, such as {lost[0]}, are left out: {len(lost):,}."
             )

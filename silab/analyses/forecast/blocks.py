@@ -5,37 +5,37 @@ from collections.abc import Iterator, Sequence
 from silab.analyses.effects.blocks import MOST_CELLS_SHOWN, MOST_TEXT, effect_name
 from silab.analyses.forecast.results import (
     AgainstPeople,
+    Beside,
     CellForecast,
     EffectForecast,
     Figure,
     ForecastFigures,
     QuestionForecast,
-    Updated,
 )
 from silab.designs.measures import cell_name, measure_name
 from silab.display.blocks import Block, Notes, Table
 from silab.display.formats import NONE, compact, estimate, figure, span
 
-CALLED = 0.75  # the least probability at which a sign is called
 MOST_SHARE_COLUMNS = 11
 PERCENTILES = (10, 50, 90)
 
 
-def name_of(effect: EffectForecast | Updated) -> str:
+def name_of(effect: EffectForecast | Beside) -> str:
     return f"{measure_name(effect['id'], effect['share_of'])}: {effect_name(effect)}"
 
 
 def is_called(effect: EffectForecast) -> bool:
-    return (effect["sign_probability"] or 0) >= CALLED
+    """Its interval is clear of zero."""
+    low, high = effect["interval"] or (0, 0)
+    return low > 0 or high < 0
 
 
 def _sign(effect: EffectForecast) -> str:
-    if (probability := effect["sign_probability"]) is None:
+    if effect["estimate"] is None:
         return NONE
-    way = "higher" if (effect["estimate"] or 0) > 0 else "lower"
-    return (
-        f"{way if is_called(effect) else 'cannot call'} ({'over 99%' if probability > 0.99 else f'{probability:.0%}'})"
-    )
+    if not is_called(effect):
+        return "cannot call"
+    return "higher" if effect["estimate"] > 0 else "lower"
 
 
 def _ends(found: Figure, *, share: bool) -> str:
@@ -43,42 +43,44 @@ def _ends(found: Figure, *, share: bool) -> str:
 
 
 def forecast_blocks(found: ForecastFigures) -> list[Block]:
-    opening = [f"For {found['population']}, in {found['as_of']}.", found["calibration"]["sentence"], *found["warnings"]]
-    blocks: list[Block] = [Notes(f"Forecast: {found['title']}" if found["title"] else "Forecast", opening)]
-    blocks += [_effects(found["effects"])] if found["effects"] else []
-    blocks += _against_people(found["human"]) if "human" in found else []
+    title = f"Forecast: {found['title']}" if found["title"] else "Forecast"
+    if not found["questions"]:
+        return [Notes(title, [found["calibration"]["sentence"]])]
+    blocks: list[Block] = [Notes(title, [f"For {found['population']}, in {found['as_of']}."])]
+    if "human" in found:
+        blocks += _against_people(found["human"])
+    if found["effects"]:
+        blocks.append(_effects(found["effects"]))
+    blocks.append(Notes("", [found["calibration"]["sentence"], *found["warnings"]]))
     blocks += [block for question in found["questions"] for block in _question(question)]
-    if found["nearest"]:
-        columns = ["study", "authors", "words alike", "its typical effect", "its largest", "this model missed by"]
-        rows = [
-            [
-                near["title"] or near["id"],
-                near["authors"],
-                f"{near['similarity']:.0%}",
-                *(figure(size, ".1f") for size in (near["typical_effect"], near["largest_effect"], near["miss"])),
-            ]
-            for near in found["nearest"]
-        ]
-        blocks.append(Table("The bank's nearest studies by their words, in points of 100", columns, rows))
-    blocks += [Notes("Outside what was checked", found["outside"])] if found["outside"] else []
-    record = (
-        f"To register this forecast, give its date, {found['date'] or 'none yet'}, and its digest, {found['digest']}."
-    )
-    return [*blocks, Notes("How to read this", [*_key(found), *[record] * (found["calibration"]["slope"] is not None)])]
+    if found["outside"]:
+        blocks.append(Notes("Outside what was checked", found["outside"]))
+    return [*blocks, Notes("How to read this", list(_key(found)))]
 
 
 def _effects(effects: Sequence[EffectForecast]) -> Table:
+    calibrated = any(effect["interval"] for effect in effects)
     rows = []
     for effect in effects:
-        share = effect["share_of"] is not None
-        raw, calibrated = (estimate(size, share=share, signed=True) for size in (effect["raw"], effect["estimate"]))
-        rows.append([name_of(effect), raw, calibrated, _ends(effect, share=share), _sign(effect)])
-    shown = None if any(effect["interval"] for effect in effects) else 2
-    return Table("Effects", ["effect", "raw", "calibrated", "90%", "sign"][:shown], [row[:shown] for row in rows])
+        share, people = effect["share_of"] is not None, effect["people_needed"]
+        size = estimate(effect["estimate"] if calibrated else effect["raw"], share=share, signed=True)
+        rows.append([name_of(effect), size, _ends(effect, share=share), _sign(effect), f"{people:,}" if people else ""])
+    if not calibrated:
+        return Table("Effects", ["effect", "raw"], [row[:2] for row in rows])
+    return Table("Effects", ["effect", "forecast", "90%", "call", "people needed"], rows)
+
+
+def _last_words(text: str) -> str:
+    """A question ends its text, after whatever was read before it."""
+    text = " ".join(text.split())
+    if len(text) <= MOST_TEXT:
+        return text
+    cut_word, _, rest = text[-MOST_TEXT:].partition(" ")
+    return f"... {rest or cut_word}"
 
 
 def _question(question: QuestionForecast) -> Iterator[Block]:
-    text = " ".join(question["text"].split())[-MOST_TEXT:]
+    text = _last_words(question["text"])
     named = [(cell_name(cell["levels"]), cell) for cell in question["cells"]]
     yield from _cells(f"{question['id']}: {text}", named, amounts=question["amounts"])
     named = [
@@ -139,20 +141,17 @@ def _against_people(human: AgainstPeople) -> Iterator[Block]:
         lines.append(
             f"In a typical cell, {human['distance']:.0%} of the answers would have to move for the two to agree."
         )
-    if any(effect["conflict"] for effect in human["effects"]):
-        lines.append("Where the people contradict the forecast, it is dropped. Doubt the other combined figures too.")
     yield Notes(f"Against the people in {human['file']}", [*lines, *human["notes"]])
     rows = []
     for effect in human["effects"]:
         share = effect["share_of"] is not None
-        forecast, people, combined = (
-            f"{estimate(one['estimate'], share=share, signed=True)} ({_ends(one, share=share)})"
-            for one in (effect["forecast"], effect["people"], effect["combined"])
+        forecast, people = (
+            f"{estimate(size['estimate'], share=share, signed=True)} ({_ends(size, share=share)})"
+            for size in (effect["forecast"], effect["people"])
         )
-        alone = "conflict: people alone" if effect["conflict"] else "people alone"
-        rows.append([name_of(effect), forecast, people, alone if effect["combined"] == effect["people"] else combined])
+        rows.append([name_of(effect), people, forecast])
     if rows:
-        yield Table("Effects, with 90% intervals", ["effect", "forecast", "people alone", "combined"], rows)
+        yield Table("Effects, with 90% intervals", ["effect", "people", "forecast"], rows)
     rows = [
         [
             measure_name(cell["id"], cell["share_of"]),
@@ -166,13 +165,16 @@ def _against_people(human: AgainstPeople) -> Iterator[Block]:
 
 
 def _key(found: ForecastFigures) -> Iterator[str]:
-    if slope := found["calibration"]["slope"]:
+    calibrated = found["calibration"]["slope"] is not None
+    if calibrated:
         yield "An interval is for what a very large study of people would find. A real sample adds its own noise."
-        if found["effects"]:
-            yield (
-                f"A calibrated effect is the raw one times {slope:.2f}. Cells are not calibrated, so their"
-                " differences are the raw effects. `silab power` gives the chance of a significant result."
-            )
+    if calibrated and found["effects"]:
+        yield (
+            'An effect is called where its interval is clear of zero. "People needed" is the size of a whole study'
+            " with an 80% chance of a significant result. `silab power` gives other sizes."
+        )
     if any(len(effect["levels"]) > 1 for effect in found["effects"]):
         yield "A main effect averages over the other factors, and an interaction is a difference of differences."
     yield "Off-scale answers count in the cells' shares, and are left out of means and effects."
+    if calibrated and found["digest"]:
+        yield f"To register this forecast, give its date, {found['date']}, and its digest, {found['digest']}."

@@ -3,105 +3,109 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 
+from silab.analyses.forecast.expected import ByQuestion
+from silab.analyses.forecast.figures import cancels, cells_asked, contrasts
 from silab.analyses.forecast.results import EffectForecast, QuestionForecast, Source
-from silab.designs.measures import WIDEST_EVEN_RANGE
+from silab.designs.model import Design
 from silab.evidence.basis import Basis
-from silab.evidence.likeness import same_people
-from silab.languages.locales import ENGLISH, name_of
+from silab.evidence.check import Verdict
 from silab.stats.calibration import Z
 
-_SOURCES = {
-    "own": (
-        "The intervals come from how far this model missed {studies} real studies of the bank {bank}. With each study"
-        " left out in turn, they covered {coverage:.0%} of its effects."
-    ),
-    "borrowed": (
-        "Not checked for this model. The intervals are cautious ones, borrowed from how far five other large models"
-        " missed {studies} real studies. A small model can do far worse. To check this one, run `silab bank run tess`."
-    ),
-    "unskilled": (
-        "This model has no skill: on {studies} real studies of the bank {bank}, it did not beat guessing that there is"
-        " no effect. So there is no interval, and the raw figures say nothing about people."
-    ),
-    "unchecked": (
-        "Models that fit a laptop have shown no skill at forecasting experiments. So there is no interval, and the raw"
-        " figures say nothing about people. Name a large model with --model."
-    ),
-}
-ALWAYS_OUTSIDE = (
-    "Real stakes, repeated rounds, behaviour outside a survey, and any time but that of the model's training."
-)
+WIDEST_RATING = 100
+WIDENING_SAID = 1.15
+MOST_NAMED = 5
 
 
-def source_of(basis: Basis) -> Source:
-    return {
-        "source": basis.source,
-        "bank": basis.bank,
-        "studies": basis.studies,
-        "slope": basis.effects.slope if basis.effects else None,
-        "coverage": basis.coverage,
-        "sentence": _SOURCES[basis.source].format(**dict(basis)),
+def source_of(basis: Basis, verdict: Verdict | None, *, finished: bool) -> Source:
+    source: Source = {
+        "source": "unchecked",
+        "bank": None,  # its name is the user's own
+        "studies": basis.shipped.studies,
+        "slope": None,
+        "coverage": None,
+        "sentence": "There is no figure until the model has answered its check questions.",
     }
-
-
-def outside(
-    basis: Basis,
-    population: str,
-    language: str,
-    questions: Sequence[QuestionForecast],
-    effects: Sequence[EffectForecast],
-) -> Iterator[str]:
-    if not basis.effects:
-        return
-    for what, populations in (
-        ("effects", basis.populations * bool(effects)),
-        ("means and shares", basis.levels_populations),
-    ):
-        if populations and not any(same_people(population, checked) for checked in populations):
-            checked = "; ".join(populations[:3]) + "; and others" * (len(populations) > 3)
-            yield f"Your population. Intervals of {what} were checked on {checked}, and may not hold for others."
-    if language != ENGLISH and language not in basis.languages:
-        yield f"The language, {name_of(language)}. The calibration is that of the English prompt on English studies."
-    elif language != ENGLISH and effects and basis.bank != basis.levels_bank:
-        yield f"Effects in {name_of(language)}. Their calibration is that of the English prompt on English studies."
-    if basis.wider_abroad:
-        yield (
-            f"Your people may live outside the US, where models' errors in shares were {basis.wider_abroad:.1f} times"
-            " as large. So intervals of means and shares are that much wider. A bank of your own replaces this."
+    if verdict is None:
+        if finished:
+            source["sentence"] = (
+                "This model gave no usable reply to its check questions, so there is no figure about people. Try a"
+                " larger model."
+            )
+        return source
+    source["check"] = {name: value for name, value in verdict._asdict().items() if name != "skill"}
+    misses = (
+        f"on experiments with known results it missed by {verdict.miss:.0f} points in 100, and guessing no effect by"
+        f" {verdict.miss_of_no_effect:.0f}"
+    )
+    if not verdict.skill:
+        sentence = (
+            f"No skill: this model failed its check, since {misses}. So there is no figure about people. Forecast"
+            " with a larger model; by paste, add another --seed."
         )
-    if amounts := [one["id"] for one in questions if one["amounts"] and not _like_a_rating(one["range"])]:
-        yield f"Amounts, as in {', '.join(amounts)}. The intervals were checked on ratings and choices."
-    if basis.largest and any(abs(one["raw"] or 0) > basis.largest * one["point"] for one in effects):
-        yield f"Raw effects over {basis.largest:.0f} points in 100, the largest that this model forecast in the bank."
+        source["source"], source["sentence"] = "unskilled", sentence
+        return source
+    sentences = [f"This model passed its check: {misses}."]
+    if verdict.effects_widening >= WIDENING_SAID:
+        sentences.append(f"It was too sure, so its intervals are made {verdict.effects_widening:.1f} times as wide.")
+    shipped = basis.shipped
+    sentences.append(f"Intervals like these held {shipped.coverage:.0%} of the effects in {shipped.studies} studies.")
+    if basis.bank_studies:
+        sentences.append(f"They also allow for how this model did on {basis.bank_studies:,} studies of your bank.")
+    source["source"], source["sentence"] = "checked", " ".join(sentences)
+    source["slope"], source["coverage"] = basis.calibration.slope, basis.shipped.coverage
+    return source
+
+
+def outside(questions: Sequence[QuestionForecast], effects: Sequence[EffectForecast]) -> Iterator[str]:
+    amounts = [question["id"] for question in questions if question["amounts"] and not _is_rating(question["range"])]
+    if amounts:
+        yield f"Amounts, as in {_some(amounts)}. The intervals were checked on ratings and choices."
     if any(effect["kind"] == "interaction" for effect in effects):
         yield "Interactions. Their intervals are widened from those of single differences."
     if any(question["groups"] for question in questions):
         yield "Whether an effect differs between groups. Models have not forecast that, so only levels are given."
-    yield ALWAYS_OUTSIDE
 
 
-def _like_a_rating(span: Sequence[float] | None) -> bool:
-    return span is not None and span[1] - span[0] <= WIDEST_EVEN_RANGE
+def _is_rating(span: Sequence[float] | None) -> bool:
+    return span is not None and span[1] - span[0] <= WIDEST_RATING
 
 
-def warnings(
-    basis: Basis, repeats: int, questions: Sequence[QuestionForecast], effects: Sequence[EffectForecast]
-) -> Iterator[str]:
+def _some(names: Sequence[str]) -> str:
+    more = f" and {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else ""
+    return ", ".join(names[:MOST_NAMED]) + more
+
+
+def about_the_bank(basis: Basis) -> Iterator[str]:
     if basis.left_out:
-        yield (
-            f"This design is much like {', '.join(basis.left_out)} in the bank, which is therefore left out of any"
-            " calibration. The model may know its result."
-        )
+        yield "A study in your bank is this very design, so it is left out of the calibration."
     if basis.stale:
-        yield f"The bank {basis.stale} has changed since this model was run on it. Use `silab bank run` again."
-    if basis.effects and repeats < basis.repeats:
-        yield f"The calibration averaged {basis.repeats} repeats. With {repeats}, the intervals may be a little narrow."
+        yield "Your bank has changed since this model was run on it. Use `silab bank run` again."
     if basis.not_run:
-        yield f"This model, with these settings, has not been run on the bank {basis.not_run}. Use `silab bank run`."
-    if basis.effects and basis.levels_bank not in (None, basis.bank):
-        yield f"The bank {basis.levels_bank} has too few experiments to calibrate effects, and is used for levels only."
+        yield "The bank that you named has not been run with this model, settings and prompt. Use `silab bank run`."
+
+
+def without_cause(design: Design, expected: ByQuestion) -> Iterator[str]:
+    """Each comparison that is missing, since the forecaster saw nothing that could cause it."""
+    questions: defaultdict[str, dict[str, None]] = defaultdict(dict)
+    for question in (ask.question for ask in design.asks if ask.question.id in expected):
+        cells = cells_asked(design, question)
+        for pairs, terms in contrasts(cells):
+            if len(pairs) == 1 and cancels(terms, expected[question.id].readings):
+                ((factor, (level, base)),) = pairs.items()
+                between = f" between {level} and {base}" if len(design.factors[factor]) > 2 else ""
+                questions[f"{factor}{between}"][question.id] = None
+    for comparison, names in islice(questions.items(), MOST_NAMED):
+        yield (
+            f"There is no effect of {comparison} on {_some(list(names))}: as far as silab can show them, those versions"
+            " are the same up to that point."
+        )
+    if len(questions) > MOST_NAMED:
+        yield f"The same goes for {len(questions) - MOST_NAMED:,} more pairs of versions."
+
+
+def about_the_figures(questions: Sequence[QuestionForecast], effects: Sequence[EffectForecast]) -> Iterator[str]:
     for question in questions:
         every = [cell for cells in (question["cells"], *question["groups"].values()) for cell in cells]
         if lacking := sum(not cell["replies"] for cell in every):

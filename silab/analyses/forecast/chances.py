@@ -5,7 +5,7 @@ from bisect import bisect_left
 from typing import NotRequired, TypedDict
 
 from silab.analyses.base import Aim
-from silab.analyses.forecast.blocks import name_of
+from silab.analyses.forecast.blocks import is_called, name_of
 from silab.analyses.forecast.results import EffectForecast, ForecastFigures
 from silab.base.errors import InputError
 from silab.display.blocks import Block, Notes, Table
@@ -13,6 +13,7 @@ from silab.stats.updating import Normal, chances
 
 SIZES = (100, 200, 400, 800, 1600, 3200, 6400)
 MOST_PEOPLE = 1_000_000
+USUAL_AIM = Aim(question=None, sd=None, alpha=0.05, power=0.8)
 
 
 class Chance(TypedDict):
@@ -37,10 +38,10 @@ class Chances(TypedDict):
 
 
 def forecast_power(found: ForecastFigures, aim: Aim) -> Chances:
-    if not found["effects"]:
-        raise InputError("This forecast has no factors, so it has no effect to detect.")
     if found["calibration"]["slope"] is None:
         raise InputError(f"This forecast cannot give a sample size. {found['calibration']['sentence']}")
+    if not found["effects"]:
+        raise InputError(" ".join(["This forecast has no effect to detect.", *found["warnings"]]))
     names = aim.questions_among([effect["id"] for effect in found["effects"]])
     cells = math.prod(map(len, found["factors"].values()))
     chosen = [effect for effect in found["effects"] if effect["id"] in names]
@@ -58,6 +59,12 @@ def forecast_power(found: ForecastFigures, aim: Aim) -> Chances:
         "warnings": [found["calibration"]["sentence"], *found["warnings"], *lacking * (len(planned) < len(chosen))],
     }
     return {**plan, "smallest_effect": aim.effect} if aim.effect else plan
+
+
+def people_needed(effect: EffectForecast, cells: int) -> int | None:
+    """For a chance of 80%. An effect that cannot be called has no sign to plan for."""
+    planned = _planned(effect, cells, USUAL_AIM) if is_called(effect) else None
+    return planned["people"] if planned else None
 
 
 def _planned(effect: EffectForecast, cells: int, aim: Aim) -> PlannedEffect | None:

@@ -1,36 +1,56 @@
 """From stated distributions to levels and calibrated effects."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, combinations, islice
+from itertools import chain, combinations
 from statistics import fmean
+from typing import NamedTuple
 
-from silab.analyses.effects.figures import MOST_EFFECTS
 from silab.analyses.effects.results import contrasted
+from silab.analyses.forecast.errors import Errors, Unsure
+from silab.analyses.forecast.expected import Expected, Readings, point_of
 from silab.analyses.forecast.results import CellForecast, EffectForecast, Figure
-from silab.analyses.stated import Cells, averaged, means
-from silab.designs.measures import Distribution, Measure, cell_name
+from silab.analyses.stated import means
+from silab.designs.measures import Distribution, Measure, cell_name, in_percentiles
 from silab.designs.model import Cell, Design, reaches
 from silab.designs.variables import Outcome
-from silab.evidence.basis import Basis
 from silab.questions.forms import number_text
 from silab.questions.question import Question
-from silab.stats.calibration import EffectError, Z, level_interval
+from silab.stats.calibration import Z, level_interval
 from silab.stats.cells import effects
 from silab.stats.updating import Normal
 
 MOST_LEVELS_PAIRED = 5
-USUAL_SD = 28  # people's, in points of 100, in the bank tess. It gives a scale to an amount that has no range.
+
+Terms = list[tuple[float, str]]  # the coefficient and name of each cell in an effect
+
+
+class Levels(NamedTuple):
+    """A measure's figures, by cell's name."""
+
+    raw: Mapping[str, float]
+    calibrated: Mapping[str, float]
+    variances: Mapping[str, float]
+    readings: Readings
+    doubt: Unsure
 
 
 def cells_asked(design: Design, question: Question) -> list[dict[str, str]]:
     return [cell for cell in design.cells if reaches(design.only[question.id], cell)]
 
 
-def contrasts(cells: Sequence[Cell]) -> Iterator[tuple[dict[str, tuple[str, str]], list[tuple[float, str]]]]:
-    """Each effect, with the coefficient and name of each cell that is in it."""
-    for pairs, coefficients in islice(chain(effects(cells), _among_the_others(cells)), MOST_EFFECTS):
+def contrasts(cells: Sequence[Cell]) -> Iterator[tuple[dict[str, tuple[str, str]], Terms]]:
+    for pairs, coefficients in chain(effects(cells), _among_the_others(cells)):
         yield pairs, [(weight, cell_name(cell)) for weight, cell in zip(coefficients, cells, strict=True) if weight]
+
+
+def cancels(terms: Terms, readings: Readings) -> bool:
+    """Whether the effect is between versions that read the same, so that nothing shown can cause it."""
+    totals: Counter[object] = Counter()
+    for weight, name in terms:
+        totals[readings.get(name, name)] += round(1e9 * weight)
+    return all(abs(total) <= len(terms) for total in totals.values())
 
 
 def _among_the_others(cells: Sequence[Cell]) -> Iterator[tuple[dict[str, tuple[str, str]], list[float]]]:
@@ -42,20 +62,22 @@ def _among_the_others(cells: Sequence[Cell]) -> Iterator[tuple[dict[str, tuple[s
             yield {factor: (level, base)}, [sign * len(levels) / len(cells) for sign in signs]
 
 
-def cell_forecasts(design: Design, question: Question, said: Cells, basis: Basis) -> list[CellForecast]:
-    stated = averaged(said)
+def cell_forecasts(design: Design, question: Question, expected: Expected, errors: Errors) -> list[CellForecast]:
     found: list[CellForecast] = []
     for cell in cells_asked(design, question):
-        replies, distribution = said.get(cell_name(cell), ()), stated.get(cell_name(cell), {})
+        distribution = expected.cells.get(cell_name(cell), {})
         moments = Measure(question).moments(distribution) if question.has_mean else None
-        shares = _labelled(question, distribution).items()
+        shares = _labelled(question, distribution)
+        # Percentiles are tenths by definition, so their shares have no error of their own.
+        is_tenths = errors.slope is not None and in_percentiles(question)
+        share_sd = errors.share_sd(shares.values(), expected.doubt) if shares and not is_tenths else None
         found.append(
             {
                 "levels": cell,
-                "replies": len(replies),
-                "mean": level_forecast(moments[0], question.span, basis.mean_sd, basis) if moments else None,
+                "replies": expected.replies.get(cell_name(cell), 0),
+                "mean": mean_forecast(moments[0], question.span, expected.doubt, errors) if moments else None,
                 "sd": math.sqrt(moments[1]) if moments else None,
-                "shares": {label: level_forecast(share, (0, 1), basis.share_sd, basis) for label, share in shares},
+                "shares": {label: _level(share, (0, 1), share_sd) for label, share in shares.items()},
             }
         )
     return found
@@ -74,56 +96,68 @@ def _labelled(question: Question, distribution: Distribution) -> Mapping[str, fl
     return {" / ".join(labels.get(key, [key])): distribution.get(key, 0) for key in keys}
 
 
-def level_forecast(value: float, span: tuple[float, float] | None, sd: float | None, basis: Basis) -> Figure:
-    if span is None or sd is None or not basis.effects:
+def mean_forecast(mean: float, span: tuple[float, float] | None, doubt: Unsure, errors: Errors) -> Figure:
+    if span is None:
+        return {"estimate": mean, "interval": None}
+    return _level(mean, span, errors.mean_sd(100 * (mean - span[0]) / (span[1] - span[0]), doubt))
+
+
+def _level(value: float, span: tuple[float, float], sd: float | None) -> Figure:
+    if sd is None:
         return {"estimate": value, "interval": None}
-    low, point, sd = span[0], (span[1] - span[0]) / 100, sd * (basis.wider_abroad or 1)
+    low, point = span[0], (span[1] - span[0]) / 100
     return {"estimate": value, "interval": [low + end * point for end in level_interval((value - low) / point, sd)]}
 
 
-def effect_forecasts(design: Design, measure: Measure, said: Cells, fit: EffectError | None) -> list[EffectForecast]:
-    levels = means(measure, stated := averaged(said))
-    variances = {name: moments[1] for name in levels if (moments := measure.moments(stated[name]))}
+def effect_forecasts(design: Design, measure: Measure, expected: Expected, errors: Errors) -> list[EffectForecast]:
+    moments = {name: measure.moments(distribution) for name, distribution in expected.cells.items()}
+    levels = Levels(
+        raw=means(measure, expected.raw),
+        calibrated=means(measure, expected.cells),
+        variances={name: both[1] for name, both in moments.items() if both},
+        readings=expected.readings,
+        doubt=expected.doubt,
+    )
     outcome = Outcome(measure.question.id, measure.share_of, measure.span, ())
-    return calibrated_effects(design, outcome, cells_asked(design, measure.question), levels, variances, fit)
+    return calibrated_effects(design, outcome, cells_asked(design, measure.question), levels, errors)
 
 
 def calibrated_effects(
-    design: Design,
-    measure: Outcome,
-    cells: Sequence[Cell],
-    levels: Mapping[str, float],
-    variances: Mapping[str, float],
-    fit: EffectError | None,
+    design: Design, measure: Outcome, cells: Sequence[Cell], levels: Levels, errors: Errors
 ) -> list[EffectForecast]:
-    """`levels` and `variances` are as stated, by cell's name."""
-    if measure.span:
-        point = (measure.span[1] - measure.span[0]) / 100
-    else:
-        point = math.sqrt(fmean(variances.values() or [0])) / USUAL_SD
+    point = point_of(measure.span, list(levels.variances.values()))
     found: list[EffectForecast] = []
     for pairs, terms in contrasts(cells):
-        whole = all(name in levels for _, name in terms)
-        raw = round(math.fsum(weight * levels[name] for weight, name in terms), 12) + 0.0 if whole else None
+        if cancels(terms, levels.readings):
+            continue
+        of_cells = _sum_of(terms, levels.calibrated)
         effect: EffectForecast = {
             "id": measure.id,
             "share_of": measure.share_of,
             **contrasted(pairs),
-            "raw": raw,
+            "raw": _sum_of(terms, levels.raw),
             "estimate": None,
             "interval": None,
             "sign_probability": None,
             "error": None,
+            "people_needed": None,
             "point": point,
-            "sd": math.sqrt(fmean(variances[name] for _, name in terms)) if whole else None,
+            "sd": None if of_cells is None else math.sqrt(fmean(levels.variances[name] for _, name in terms)),
             "variance": len(design.cells) * sum(weight**2 for weight, _ in terms),
         }
-        if raw is not None and fit and point:
-            differences = 2 ** (len(pairs) - 1)
+        differences = 2 ** (len(pairs) - 1)
+        true = errors.effect(of_cells / point, differences, levels.doubt) if of_cells is not None and point else None
+        if true:
             most = 100 * point * differences if measure.span else math.inf
-            true = Normal(min(most, max(-most, fit.slope * raw)), point * fit.sd(raw / point, differences))
-            effect["estimate"], effect["error"] = true
-            effect["interval"] = [max(-most, true.mean - Z * true.sd), min(most, true.mean + Z * true.sd)]
-            effect["sign_probability"] = Normal(abs(true.mean), true.sd).above(0) if true.mean else 0.5
+            estimate, error = min(most, max(-most, point * true.mean)), point * true.sd
+            effect["estimate"], effect["error"] = estimate, error
+            effect["interval"] = [max(-most, estimate - Z * error), min(most, estimate + Z * error)]
+            effect["sign_probability"] = Normal(abs(estimate), error).above(0) if estimate else 0.5
         found.append(effect)
     return found
+
+
+def _sum_of(terms: Terms, levels: Mapping[str, float]) -> float | None:
+    if not all(name in levels for _, name in terms):
+        return None
+    return round(math.fsum(weight * levels[name] for weight, name in terms), 12) + 0.0  # never -0.0

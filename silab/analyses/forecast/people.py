@@ -1,5 +1,6 @@
-"""A forecast once people have answered: its score, and the two combined."""
+"""A forecast once people have answered: its score, and the two side by side."""
 
+import json
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,10 +9,12 @@ from statistics import fmean
 
 import numpy as np
 
+from silab.analyses.effects.results import Contrasted, contrasted
+from silab.analyses.forecast.expected import ByQuestion
 from silab.analyses.forecast.figures import cells_asked, contrasts
-from silab.analyses.forecast.results import AgainstPeople, CellCheck, EffectForecast, Figure, Updated
+from silab.analyses.forecast.results import AgainstPeople, Beside, CellCheck, EffectForecast
 from silab.analyses.forecast.within import within_contrasts
-from silab.analyses.stated import Cells, averaged, means
+from silab.analyses.stated import means
 from silab.base.errors import InputError
 from silab.designs.measures import Measure, cell_name, distance, measures_of
 from silab.designs.model import Design
@@ -19,12 +22,9 @@ from silab.evidence.people import answers_by_cell
 from silab.questions.forms import number_text
 from silab.stats.calibration import LEVEL, Z
 from silab.stats.cells import Contrast, Measured, contrast
-from silab.stats.updating import Normal, combine
 
 
-def against_people(
-    design: Design, said: Mapping[str, Cells], forecasts: Sequence[EffectForecast], path: Path
-) -> AgainstPeople:
+def against_people(design: Design, said: ByQuestion, forecasts: Sequence[EffectForecast], path: Path) -> AgainstPeople:
     notes: list[str] = []
     people = answers_by_cell(path, design, notes)
     questions = [ask.question for ask in design.asks if ask.question.id in people and ask.question.id in said]
@@ -36,11 +36,11 @@ def against_people(
     for forecast in forecasts:
         by_measure[forecast["id"], forecast["share_of"]].append(forecast)
     cells: list[CellCheck] = []
-    updates: list[tuple[EffectForecast, Updated]] = []
+    updates: list[tuple[EffectForecast, Beside]] = []
     level_misses = []
     for measure in (measure for question in questions for measure in measures_of(question)):
         name, asked = measure.question.id, cells_asked(design, measure.question)
-        measured, stated = _measured(measure, people[name]), means(measure, averaged(said[name]))
+        measured, stated = _measured(measure, people[name]), means(measure, said[name].cells)
         for cell in asked:
             theirs, ours = measured[cell_name(cell)], stated.get(cell_name(cell))
             mean = theirs.mean() if len(theirs.values) else None
@@ -48,11 +48,13 @@ def against_people(
             cells.append(CellCheck(id=name, share_of=measure.share_of, levels=cell, n=n, forecast=ours, people=mean))
             if measure.span and ours is not None and mean is not None:
                 level_misses.append(100 * (ours - mean) / (measure.span[1] - measure.span[0]))
-        for forecast, (_, terms) in zip(by_measure[name, measure.share_of], contrasts(asked), strict=True):
-            found = contrast([(weight, measured[cell]) for weight, cell in terms], alpha=1 - LEVEL)
-            updates.append((forecast, updated(forecast, found)))
+        own = by_levels(by_measure[name, measure.share_of])
+        for pairs, terms in contrasts(asked):
+            if (key := levels_key(contrasted(pairs))) in own:
+                found = contrast([(weight, measured[cell]) for weight, cell in terms], alpha=1 - LEVEL)
+                updates.append((own[key], beside(own[key], found)))
     for (name, share_of, levels), found in within_contrasts(design, path):
-        updates += [(one, updated(one, found)) for one in by_measure[name, share_of] if one["levels"] == levels]
+        updates += [(one, beside(one, found)) for one in by_measure[name, share_of] if one["levels"] == levels]
     both = [
         (guess / forecast["point"], observed / forecast["point"])
         for forecast, update in updates
@@ -63,7 +65,7 @@ def against_people(
     distances = [
         distance(question, stated_shares, Counter(map(number_text, codes)))
         for question in questions
-        for name, stated_shares in averaged(said[question.id]).items()
+        for name, stated_shares in said[question.id].cells.items()
         if question.choices and (codes := people[question.id].get(name))
     ]
     return {
@@ -88,29 +90,31 @@ def _measured(measure: Measure, people: Mapping[str, Sequence[float]]) -> Mappin
     return measured
 
 
-def updated(forecast: EffectForecast, found: Contrast) -> Updated:
-    alone: Figure = {"estimate": found["estimate"], "interval": found["interval"]}
-    update: Updated = {
+def levels_key(effect: Contrasted) -> str:
+    return json.dumps(effect["levels"])
+
+
+def by_levels(forecasts: Iterable[EffectForecast]) -> dict[str, EffectForecast]:
+    return {levels_key(forecast): forecast for forecast in forecasts}
+
+
+def beside(forecast: EffectForecast, found: Contrast) -> Beside:
+    """The two are never combined: a forecast that is far off would drag a small study with it."""
+    inside = None
+    estimate, error, observed = forecast["estimate"], forecast["error"], found["estimate"]
+    if estimate is not None and error is not None and observed is not None and found["interval"]:
+        # From the interval and not the standard error, since that is too small in a small sample.
+        peoples_reach = (found["interval"][1] - found["interval"][0]) / 2
+        inside = abs(estimate - observed) <= math.hypot(Z * error, peoples_reach)
+    return {
         "id": forecast["id"],
         "share_of": forecast["share_of"],
         "kind": forecast["kind"],
         "levels": forecast["levels"],
-        "forecast": {"estimate": forecast["estimate"], "interval": forecast["interval"]},
-        "people": alone,
-        "combined": alone,
-        "conflict": False,
-        "inside": None,
+        "forecast": {"estimate": estimate, "interval": forecast["interval"]},
+        "people": {"estimate": observed, "interval": found["interval"]},
+        "inside": inside,
     }
-    if forecast["estimate"] is None or forecast["error"] is None or found["estimate"] is None or not found["interval"]:
-        return update
-    # From the interval and not the standard error, since that is too small in a small sample.
-    people = Normal(found["estimate"], (found["interval"][1] - found["interval"][0]) / 2 / Z)
-    prior = Normal(forecast["estimate"], forecast["error"])
-    update["inside"] = abs(prior.mean - people.mean) <= Z * math.hypot(prior.sd, people.sd)
-    if both := combine(prior, people):
-        update["combined"] = {"estimate": both.mean, "interval": [both.mean - Z * both.sd, both.mean + Z * both.sd]}
-    update["conflict"] = both is None
-    return update
 
 
 def _root_mean_square(values: Iterable[float]) -> float | None:

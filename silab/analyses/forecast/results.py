@@ -36,6 +36,7 @@ class EffectForecast(Contrasted, Figure):
     point: float  # one point of 100
     sd: float | None  # among people, as forecast
     variance: float  # of its estimate, in a study of one person with an sd of 1
+    people_needed: int | None  # in all, for a chance of 80%, where its interval is clear of zero
 
 
 class Source(TypedDict):
@@ -45,25 +46,14 @@ class Source(TypedDict):
     slope: float | None
     coverage: float | None
     sentence: str
+    check: NotRequired[dict[str, float]]  # what the model's reply to the check questions showed
 
 
-class Nearest(TypedDict):
-    id: str
-    title: str
-    authors: str
-    similarity: float
-    typical_effect: float
-    largest_effect: float
-    miss: float | None
-
-
-class Updated(Contrasted):
+class Beside(Contrasted):
     id: str
     share_of: str | None
     forecast: Figure
     people: Figure
-    combined: Figure  # the people alone, where there is no calibration or the two conflict
-    conflict: bool
     inside: bool | None  # the forecast's interval, once that allows for the people's noise
 
 
@@ -78,7 +68,7 @@ class CellCheck(TypedDict):
 
 class AgainstPeople(TypedDict):
     file: str
-    effects: list[Updated]
+    effects: list[Beside]
     cells: list[CellCheck]
     # In points of 100.
     rmse: float | None
@@ -94,12 +84,12 @@ class ForecastFigures(TypedDict):
     population: str
     as_of: str
     date: str | None  # when its last reply came
-    digest: str  # of its design, settings, calibration and replies
+    digest: str | None  # of its design, settings, calibration, replies, date and figures; none until it is finished
     factors: dict[str, list[str]]
     calibration: Source
     effects: list[EffectForecast]
     questions: list[QuestionForecast]
-    nearest: list[Nearest]
+    nearest: NotRequired[list[dict[str, object]]]  # in format 1
     outside: list[str]  # what no bank has checked
     warnings: list[str]
     human: NotRequired[AgainstPeople]

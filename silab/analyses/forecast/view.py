@@ -1,27 +1,33 @@
 """A forecast's opening and figures."""
 
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Sequence
 
 from silab.analyses.base import Case
-from silab.analyses.calibration.blocks import HELD_OUT
-from silab.analyses.calibration.view import bank_plot
+from silab.analyses.captions import shortened
 from silab.analyses.effects.view import MOST_FIGURES, MOST_OPTIONS
 from silab.analyses.forecast.blocks import is_called, name_of
-from silab.analyses.forecast.results import EffectForecast, Figure, ForecastFigures, QuestionForecast, Updated
+from silab.analyses.forecast.results import (
+    Beside,
+    CellForecast,
+    EffectForecast,
+    Figure,
+    ForecastFigures,
+    QuestionForecast,
+)
 from silab.designs.measures import cell_name
 from silab.display import charts, drawing
 from silab.display.charts import Entry, Mark, Series
 from silab.display.formats import estimate
 from silab.display.views import Gallery, Opening, View
+from silab.evidence.basis import Basis
 
 MOST_EFFECTS_DRAWN = 40
 
-FORECAST = Series("calibrated forecast, with its 90% interval")
-RAW = Series("raw forecast", drawing.CHANCE, "D")
+FORECAST = Series("forecast, with its 90% interval")
 PEOPLE = Series("people", drawing.PEOPLE, "D")
 
 _OPENINGS = {
+    "checked": ("A forecast, checked against real experiments", "good"),
     "own": ("A forecast, checked against real experiments", "good"),
     "borrowed": ("A forecast, not checked for this model", "fair"),
     "unskilled": ("No skill: do not plan on this", "poor"),
@@ -30,38 +36,38 @@ _OPENINGS = {
 
 
 def view(case: Case, found: ForecastFigures) -> View:
-    basis, effects, model = case.evidence.basis, found["effects"], case.spec.sampling.model
-    assert basis
-    judged = [effect for effect in effects if effect["interval"]]
-    numbers = [(f"{sum(map(is_called, judged)):,} of {len(judged):,}", "effects have a sign that can be called")]
-    checked = [bank_plot(basis.bank, model, basis.compared)] if basis.bank and basis.compared else []
-    distributions = (figure for place, one in enumerate(found["questions"]) for figure in _distributions(place, one))
+    basis, effects = case.evidence.basis, [effect for effect in found["effects"] if effect["interval"]]
+    numbers = [(f"{sum(map(is_called, effects)):,} of {len(effects):,}", "effects can be called")] if effects else []
+    cells = [
+        (f"cell-{place}-{number}", question, cell)
+        for place, question in enumerate(found["questions"])
+        for number, cell in enumerate(question["cells"])
+        if 0 < len(cell["shares"]) <= MOST_OPTIONS
+    ]
+    drawn = [_distribution(*named) for named in cells[:MOST_FIGURES]]
     return View(
         opening=Opening(
-            *_OPENINGS[basis.source],
-            numbers=numbers if judged else [],
+            *_OPENINGS[found["calibration"]["source"]],
+            numbers=numbers,
             lines=[found["calibration"]["sentence"], *found["warnings"]],
         ),
-        headline=_forest(model, effects, found["human"]["effects"] if "human" in found else []),
-        galleries=[
-            Gallery("Cells", "The answers that are forecast in each.", list(islice(distributions, MOST_FIGURES))),
-            Gallery("The check", HELD_OUT, checked),
-        ],
+        headline=_forest(case.spec.sampling.model, effects, found["human"]["effects"] if "human" in found else []),
+        galleries=[Gallery("Cells", shortened("The answers forecast in each.", len(drawn), len(cells)), drawn)],
         methods=_methods(case, found),
-        sources=[basis.credit] if basis.credit else [],
+        sources=[basis.shipped.credit] if isinstance(basis, Basis) else [],
         plain_questions=True,
     )
 
 
-def _forest(model: str, effects: Sequence[EffectForecast], updates: Sequence[Updated]) -> drawing.Figure | None:
-    observed, rows = {name_of(update): update["people"] for update in updates}, []
-    for effect in [effect for effect in effects if effect["raw"] is not None and effect["point"]][:MOST_EFFECTS_DRAWN]:
-        beside = observed.get(name_of(effect))
-        other = (beside, PEOPLE) if beside else (Figure(estimate=effect["raw"], interval=None), RAW)
-        marks = [_mark(*one, effect["point"]) for one in ((effect, FORECAST), other)]
-        size = effect["raw"] if effect["estimate"] is None else effect["estimate"]
-        rows.append(Entry(name_of(effect), estimate(size, share=effect["share_of"] is not None, signed=True), marks))
-    heading = "Forecast effects, drawn in points of 100", model
+def _forest(model: str, effects: Sequence[EffectForecast], people: Sequence[Beside]) -> drawing.Figure | None:
+    observed, rows = {name_of(effect): effect["people"] for effect in people}, []
+    for effect in effects[:MOST_EFFECTS_DRAWN]:
+        marks = [_mark(effect, FORECAST, effect["point"])]
+        if name_of(effect) in observed:
+            marks.append(_mark(observed[name_of(effect)], PEOPLE, effect["point"]))
+        size = estimate(effect["estimate"], share=effect["share_of"] is not None, signed=True)
+        rows.append(Entry(name_of(effect), size, marks))
+    heading = "Forecast effects, drawn in points of 100", shortened(model, len(rows), len(effects))
     return charts.forest("effects", heading, rows, columns=["own units"], zero=True) if rows else None
 
 
@@ -70,25 +76,28 @@ def _mark(found: Figure, series: Series, point: float) -> Mark:
     return Mark(None if value is None else value / point, interval and [end / point for end in interval], series)
 
 
-def _distributions(place: int, question: QuestionForecast) -> Iterator[drawing.Figure]:
-    for number, cell in enumerate(question["cells"]):
-        shares = [(label, share["estimate"] or 0, None) for label, share in cell["shares"].items()]
-        if 0 < len(shares) <= MOST_OPTIONS:
-            heading = f"{question['id']}: {cell_name(cell['levels'])}", question["text"]
-            yield charts.bars(f"cell-{place}-{number}", heading, shares, None)
+def _distribution(name: str, question: QuestionForecast, cell: CellForecast) -> drawing.Figure:
+    shares = [(label, share["estimate"] or 0, None) for label, share in cell["shares"].items()]
+    return charts.bars(name, (f"{question['id']}: {cell_name(cell['levels'])}", question["text"]), shares, None)
 
 
 def _methods(case: Case, found: ForecastFigures) -> str:
     source = found["calibration"]
-    asked = (
-        f"The population was described as {found['population']}, in {found['as_of']}. Conditions had neutral names and"
-        f" a shuffled order, the title was withheld, and {case.spec.n:,} repeats were averaged."
-    )
-    if source["slope"] is None:
-        return f"{asked} The forecasts were not calibrated, since the model has shown no skill."
-    whose = "this model's" if source["source"] == "own" else "five other models'"
-    return (
-        f"{asked} Effects were multiplied by {source['slope']:.2f}, and given normal 90% intervals that widen with the"
-        f" forecast's size. Both were fitted to {whose} forecasts of {source['studies']:,} experiments on people (the"
-        f" bank {source['bank']}). The forecast's digest is {found['digest']}."
-    )
+    sentences = [
+        f"The population was described as {found['population']}, in {found['as_of']}.",
+        "Conditions had neutral names and a shuffled order, and the title was withheld.",
+    ]
+    if case.spec.n > 1:
+        sentences.append(f"{case.spec.n:,} replies were averaged.")
+    if source["source"] != "checked":
+        sentences.append(source["sentence"])
+    else:
+        sentences.append(
+            f"Differences between conditions were shrunk to about {source['slope']:.2f} of their size."
+            " Normal 90% intervals came from the error that the model itself expected, by constants that were fitted"
+            " to a chat model's forecasts of experiments on people, and were widened by a factor of"
+            f" {source['check']['effects_widening']:.2f} after its forecasts of experiments with known results."
+        )
+    if found["digest"] and source["slope"] is not None:
+        sentences.append(f"The forecast's digest is {found['digest']}.")
+    return " ".join(sentences)

@@ -1,30 +1,30 @@
 """Forecasts of contrasts within subjects, from the distributions that were stated for each condition."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
 from silab.analyses.effects.results import contrasted
+from silab.analyses.forecast.errors import Errors
+from silab.analyses.forecast.expected import ByQuestion, Expected
 from silab.analyses.forecast.figures import contrasts, effect_forecasts
 from silab.analyses.forecast.results import EffectForecast
-from silab.analyses.stated import Cells, Said, averaged
 from silab.analyses.within.asked import Pairs, RepeatedQuestion, repeated_questions
 from silab.analyses.within.figures import own_contrasts
 from silab.analyses.within.samples import people, sample_of
 from silab.designs.flows.design import FlowDesign
 from silab.designs.measures import cell_name, measures_of
 from silab.designs.model import Ask, Design
-from silab.stats.calibration import LEVEL, EffectError
+from silab.stats.calibration import LEVEL
 from silab.stats.cells import Contrast, contrast
 from silab.stats.paired import Floats
 from silab.stats.repeated.sizes import variance_a_person
 
 CORRELATION = 0.5  # of one person's answers in two conditions, which a forecaster does not state
 UNCHECKED = (
-    "The bank has checked nothing like a within-subject contrast. Its calibration comes from comparisons between"
-    " people, and those who see every condition often respond more strongly, so these estimates and intervals may not"
-    f" hold. Power takes one person's answers to correlate {CORRELATION}."
+    "Contrasts within subjects. The intervals were checked on comparisons between people, and sample sizes take one"
+    f" person's answers to correlate {CORRELATION}."
 )
 
 
@@ -35,19 +35,26 @@ def _contrasts(asked: RepeatedQuestion) -> Iterator[tuple[Pairs, Floats]]:
         yield pairs, np.reshape([weights.get(cell_name(cell), 0) for cell in asked.cells], (len(asked.groups), -1))
 
 
-def within_forecasts(design: Design, said: Mapping[str, Cells], fit: EffectError | None) -> list[EffectForecast]:
+def _as_one(asked: RepeatedQuestion, expected: ByQuestion) -> Expected:
+    """Its conditions are not drawn together: people who see them all tend to differ more, and not less."""
+    parts = [expected.get(ask.question.id, Expected()) for ask in asked.asks]
+    raw, cells = {}, {}
+    for group in asked.groups:
+        for condition, part in zip(asked.conditions, parts, strict=True):
+            if cell_name(group) in part.cells:
+                raw[cell_name({**group, **condition})] = part.raw[cell_name(group)]
+                cells[cell_name({**group, **condition})] = part.cells[cell_name(group)]
+    return Expected(raw, cells, doubt=max(part.doubt for part in parts))
+
+
+def within_forecasts(design: Design, expected: ByQuestion, errors: Errors) -> list[EffectForecast]:
     found: list[EffectForecast] = []
-    for asked in (one for one in repeated_questions(design) if one.is_crossed):
-        stated = [averaged(said.get(ask.question.id, {})) for ask in asked.asks]
-        cells = {
-            cell_name({**group, **condition}): [Said((), its[cell_name(group)])]
-            for group in asked.groups
-            for condition, its in zip(asked.conditions, stated, strict=True)
-            if cell_name(group) in its
-        }
+    for asked in (repeated for repeated in repeated_questions(design) if repeated.is_crossed):
         factors = {name: dict.fromkeys((cell[name] for cell in asked.cells), "") for name in asked.cells[0]}
         for measure in measures_of(asked.question):
-            effects = effect_forecasts(Design([Ask(asked.question)], factors), measure, cells, fit)
+            effects = effect_forecasts(
+                Design([Ask(asked.question)], factors), measure, _as_one(asked, expected), errors
+            )
             for effect, (_, coefficients) in zip(effects, _contrasts(asked), strict=True):
                 apart, together = asked.variances(coefficients)
                 found.append({**effect, "variance": variance_a_person(apart, together, CORRELATION)})

@@ -1,0 +1,30 @@
+"""Judging a model by its reply to the check questions."""
+
+import math
+
+from silab.analyses.calibration.record import Pair, compared, mean_pair
+from silab.evidence.check import Check, CheckReply, Verdict
+from silab.stats.calibration import beats_no_effect
+from silab.stats.doubt import CHECK_SCALE, LEAST_DOUBT, Calibration, widening
+
+
+def judge(check: Check, reply: CheckReply, calibration: Calibration) -> Verdict:
+    """So few effects give a noisy ratio, so it may widen the doubts and never narrow them."""
+    effect_rows, level_rows = [], []
+    for place, (id_, experiment) in enumerate(zip(check.ids, check.experiments, strict=True)):
+        mean_a, mean_b, difference_doubt, level_doubt = reply[id_]
+        people_a, people_b = experiment.people
+        noise = people_a.variance / people_a.n + people_b.variance / people_b.n
+        effect = Pair(mean_b - mean_a, people_b.mean - people_a.mean, noise, max(LEAST_DOUBT, difference_doubt))
+        effect_rows.append((place, 1.0, effect))
+        for mean, people in ((mean_a, people_a), (mean_b, people_b)):
+            level_rows.append((place, 0.5, mean_pair(mean, people, max(LEAST_DOUBT, level_doubt))))
+    effects, levels = compared(effect_rows), compared(level_rows)
+    calibrated = calibration.slope * effects.forecast
+    return Verdict(
+        skill=beats_no_effect(effects, calibrated),
+        miss=math.sqrt(effects.mean((effects.observed - calibrated) ** 2)),
+        miss_of_no_effect=math.sqrt(effects.mean(effects.observed**2)),
+        effects_widening=max(1, widening(effects, calibration.slope, calibration.effects, CHECK_SCALE)),
+        levels_widening=max(1, widening(levels, 1, calibration.means, CHECK_SCALE)),
+    )
