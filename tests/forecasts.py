@@ -12,6 +12,7 @@ from tests.languages.english import instructions_in_english
 from tests.scripted import say, subject
 
 APOLOGY = ROOT / "tests" / "released" / "inputs" / "apology.yaml"
+CASES = ROOT / "tests" / "cases"
 OFFER = """
 title: Secret title
 factors:
@@ -45,6 +46,20 @@ def reads_the_lever(request):
         yes = int(levers.get(id_[0], 0))
         entries.append({"id": id_, "numbers": [5, 5] if id_[0] == "Q" else [yes, 100 - yes]})
     return say(json.dumps({"forecasts": entries}))
+
+
+def says(numbers_for, doubt):
+    """A script for designs of one question. `numbers_for` is given each version's text. It passes the check."""
+
+    def script(request):
+        versions = dict(re.findall(r'<version name="(\w)">(.*?)</version>', request.prompt, re.DOTALL))
+        entries = good_check(request.prompt)
+        for id_, count in re.findall(r"^([A-Q]\d+): .*question \d+, (\d+) ", request.prompt, re.MULTILINE):
+            numbers = [doubt] * int(count) if id_[0] == "Q" else numbers_for(versions.get(id_[0], ""))
+            entries.append({"id": id_, "numbers": numbers})
+        return say(json.dumps({"forecasts": entries}))
+
+    return script
 
 
 def check_ids(prompt):

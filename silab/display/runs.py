@@ -27,6 +27,8 @@ def run_blocks(
 
 def provenance(manifest: Manifest) -> list[str]:
     spec, tokens = manifest.spec, manifest.tokens
+    if spec.sampling.provider == "paste":
+        return [f"The replies came from a chat, whose model silab cannot name; seed {spec.seed}.", *manifest.notes]
     sent = ", ".join(f"{name} {value}" for name, value in _flat(manifest.sent) if name != "model")
     lines = [
         f"Model {spec.sampling.model}{spec.sampling.at_host}, by {spec.sampling.elicit}; seed {spec.seed}.",

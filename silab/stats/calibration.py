@@ -75,6 +75,12 @@ def slope_of(effects: Compared) -> float:
     return effects.mean(effects.forecast * effects.observed) / size if size else 0.0
 
 
+def correlation(effects: Compared) -> float | None:
+    """Over ordered pairs, whose means are zero."""
+    sizes = effects.mean(effects.forecast**2) * effects.mean(effects.observed**2)
+    return effects.mean(effects.forecast * effects.observed) / math.sqrt(sizes) if sizes else None
+
+
 def fit_effects(effects: Compared) -> EffectError:
     """The squared miss, less the people's noise, is regressed on the forecast's square: normal maximum likelihood."""
     slope, size = slope_of(effects), effects.forecast**2

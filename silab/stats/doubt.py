@@ -20,25 +20,34 @@ USUAL_DOUBT = 5
 SLOPE_SD = 0.2  # between kinds of study, whose slopes have run from 0.6 to 1
 STEEPEST_SLOPE = 2
 
-# How far a forecaster's errors may be from the shipped ones: Student's t in the log of their ratio. Most are near, and
-# its long tails let plain evidence move the ratio far.
-PRIOR_DEGREES = 3
+# How far a forecaster's errors may be from the shipped ones: a Cauchy prior on the log of their ratio. Most are near,
+# and its long tails let plain evidence move the ratio far.
 CHECK_SCALE = 0.2
 BANK_SCALE = 0.4  # other people and topics, besides another model
+SURE = 0.95
 _LOG_RATIOS = np.linspace(math.log(1 / 4), math.log(16), 97)
 
 
 class Miss(Record):
-    """The sd of the real error is `factor` times the doubt, and grows faster than it by the power `growth`."""
+    """The sd of the real error is `factor` times the doubt, and grows faster than it by the power `growth`.
+
+    A forecaster that is too sure has a further error of `added` times its doubt. That does not shrink with small
+    doubts as the first does, since it has not earned the trust in them.
+    """
 
     factor: float
     growth: float = 0
+    added: float = 0
 
     def sd(self, doubt: Floats | float) -> Floats:
-        return np.asarray(self.factor * doubt * (doubt / USUAL_DOUBT) ** self.growth)
+        return np.asarray(doubt * np.hypot(self.factor * (doubt / USUAL_DOUBT) ** self.growth, self.added))
 
     def widened(self, ratio: float) -> "Miss":
-        return Miss(factor=self.factor * ratio, growth=self.growth)
+        """So many times as wide at the usual doubt."""
+        if ratio <= 1:
+            return Miss(factor=self.factor * ratio, growth=self.growth, added=self.added * ratio)
+        variance = ratio**2 * (self.factor**2 + self.added**2)
+        return Miss(factor=self.factor, growth=self.growth, added=math.sqrt(variance - self.factor**2))
 
 
 class Calibration(Record):
@@ -97,17 +106,25 @@ def _fit_miss(compared: Compared, slope: float, most_growth: float) -> Miss:
 
 
 def widening(compared: Compared, slope: float, miss: Miss, prior_scale: float) -> float:
-    """How many times larger than `miss` says these errors are: the root mean square of that ratio's posterior."""
+    """How many times larger than `miss` says these errors are: the root mean square of that ratio's posterior.
+
+    Noisy people can hide an error, so it goes under 1 only as far as the posterior is sure of that.
+    """
     if not compared.studies:
         return 1.0
     squared_miss = (compared.observed - slope * compared.forecast) ** 2
-    squared_ratios = np.exp(2 * _LOG_RATIOS)
-    variance = np.outer(squared_ratios, miss.sd(compared.doubt) ** 2) + compared.noise
+    ratios = np.exp(_LOG_RATIOS)
+    # As `Miss.widened` does, for all ratios at once.
+    narrower = np.outer(np.minimum(1, ratios**2), miss.sd(compared.doubt) ** 2)
+    wider = np.outer(np.maximum(0, ratios**2 - 1), (miss.factor**2 + miss.added**2) * compared.doubt**2)
+    variance = narrower + wider + compared.noise
     log_likelihood = -(np.log(variance) + squared_miss / variance) @ _once_a_family(compared) / 2
-    log_prior = -(PRIOR_DEGREES + 1) / 2 * np.log1p((_LOG_RATIOS / prior_scale) ** 2 / PRIOR_DEGREES)
+    log_prior = -np.log1p((_LOG_RATIOS / prior_scale) ** 2)
     log_posterior = log_likelihood + log_prior
     posterior = np.exp(log_posterior - log_posterior.max())
-    return math.sqrt(np.average(squared_ratios, weights=posterior))
+    likely = math.sqrt(np.average(ratios**2, weights=posterior))
+    at_most = float(ratios[np.searchsorted(np.cumsum(posterior), SURE * posterior.sum())])
+    return max(likely, min(1, at_most))
 
 
 def moved(calibration: Calibration, record: TrackRecord) -> Calibration:

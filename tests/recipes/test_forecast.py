@@ -5,116 +5,89 @@ from pathlib import Path
 import pytest
 
 import silab as api
-from tests.forecasts import APOLOGY, OFFER, json_of, reads_the_lever, write_toplines
-from tests.scripted import say, subject
+from tests.forecasts import APOLOGY, CASES, OFFER, check_ids, json_of, passes_check, reads_the_lever, says
+from tests.scripted import say
 from tests.scripted_openai import ScriptedOpenAI
 
 
-@pytest.fixture
-def forecast(silab, claude):
-    Path("offer.yaml").write_text(OFFER)
-    claude.script = reads_the_lever
-    return lambda *flags, design="offer.yaml": silab("forecast", design, *claude.flags, "--json", *flags)
+def forecasts_asked(claude):
+    return [request for request in claude.requests if not check_ids(request.prompt)]
 
 
-@pytest.fixture
-def calibrate(silab, claude, forecast):
-    def calibrate(*flags):
-        silab("bank", "add", "mine", write_toplines("toplines.csv"))
-        return json_of(silab("bank", "run", "mine", *claude.flags, "--json", "--repeats", 1, *flags))
-
-    return calibrate
-
-
-def test_an_unchecked_model_borrows_a_cautious_calibration_and_says_so(forecast):
+def test_an_effect_is_the_difference_of_its_cells_and_has_an_interval_from_the_doubt(forecast):
     found = json_of(forecast())
     (effect,) = found["effects"]
     assert (effect["id"], effect["kind"]) == ("secret_id", "main effect")
     assert effect["levels"] == {"secret_factor": ["secret_high", "secret_low"]}
     assert effect["raw"] == pytest.approx(0.3)
-    assert effect["interval"][0] < 0 < effect["estimate"] < effect["raw"] < effect["interval"][1]
-    assert [cell["shares"]["Yes"]["estimate"] for cell in found["questions"][0]["cells"]] == pytest.approx([0.4, 0.7])
-    assert found["calibration"]["sentence"].startswith("Not checked for this model")
+    low, high = (cell["shares"]["Yes"]["estimate"] for cell in found["questions"][0]["cells"])
+    assert effect["estimate"] == pytest.approx(high - low)
+    assert effect["estimate"] == pytest.approx(0.3 * found["calibration"]["slope"], abs=0.01)
+    assert effect["interval"] == pytest.approx([effect["estimate"] - 0.085, effect["estimate"] + 0.085], abs=0.01)
+    assert 100 < effect["people_needed"] < 160
 
 
-def test_a_bank_run_calibrates_its_own_model_and_no_other(forecast, calibrate, silab):
-    assert calibrate()["effects"]["slope"] == pytest.approx(0.5, abs=0.05)
-    found = json_of(forecast("--out", "run"))
+def test_more_doubt_gives_a_wider_interval_that_cannot_be_called(forecast, claude, silab):
+    claude.script = says(lambda text: [70, 30] if "at 70" in text else [40, 60], doubt=15)
+    (effect,) = json_of(forecast("--out", "run"))["effects"]
+    assert (effect["interval"][0] < 0, effect["people_needed"]) == (True, None)
+    assert "cannot call" in silab("analyze", "run").out
+
+
+def test_a_certain_effect_stays_near_its_limit_and_agrees_with_its_cells(forecast, claude):
+    claude.script = says(lambda text: [99.9, 0.1] if "is red" in text else [0.1, 99.9], doubt=1)
+    found = json_of(forecast(design=CASES / "ball.yaml"))
     (effect,) = found["effects"]
-    assert found["calibration"]["source"] == "own"
-    assert 0.05 < effect["interval"][0] < 0.15 < effect["interval"][1] < 0.25
-    assert effect["sign_probability"] > 0.99
-    assert json_of(forecast("--effort", "high"))["calibration"]["source"] == "borrowed"
-    page = Path("run/report.html").read_text(encoding="utf-8")
-    for part in ("Forecast effects", "Effects in the bank mine", "secret_id: secret_low", "Outside what was checked"):
-        assert part in page
-    assert silab("report", "run").code == 0
+    assert -1 <= effect["interval"][0] <= effect["estimate"] < effect["interval"][1] < -0.95
+    red, blue = (cell["shares"]["Red"]["estimate"] for cell in found["questions"][0]["cells"])
+    assert effect["estimate"] == pytest.approx(blue - red)
 
 
-def test_a_calibration_belongs_to_its_prompt(forecast, calibrate, monkeypatch):
-    calibrate("--out", "bank")
-    assert json_of(forecast("--calibration", "bank"))["calibration"]["source"] == "own"
-    monkeypatch.setattr("silab.sittings.forecaster.LAYOUT", 0)
-    assert json_of(forecast())["calibration"]["source"] == "borrowed"
-    assert "calibrates prompt" in forecast("--calibration", "bank").err
+def test_small_amounts_in_a_wide_range_are_not_lost_in_a_bin(forecast, claude):
+    claude.script = says(lambda text: [4] * 10, doubt=1)
+    cells = json_of(forecast(design=CASES / "small_amounts.yaml"))["questions"][0]["cells"]
+    assert "percentile" in forecasts_asked(claude)[0].prompt
+    for cell in cells:
+        low, high = cell["mean"]["interval"]
+        assert 0 <= low < cell["mean"]["estimate"] == 4 < high < 40
 
 
-def test_random_replies_have_no_skill_and_get_no_interval(forecast, calibrate, claude, silab):
-    claude.script = subject
-    assert not calibrate()["effects"]["skill"]
-    found = json_of(forecast("--out", "run"))
-    assert "no skill" in found["calibration"]["sentence"]
-    assert [(one["estimate"], one["interval"], one["sign_probability"]) for one in found["effects"]] == [(None,) * 3]
-    assert not any(share["interval"] for cell in found["questions"][0]["cells"] for share in cell["shares"].values())
-    assert "no skill" in silab("power", "run").err
+def test_versions_that_read_the_same_get_no_effect_and_the_cause(forecast, claude):
+    claude.script = passes_check
+    found = json_of(forecast("--allow-missing", design=CASES / "pictures_only.qsf"))
+    assert found["effects"] == []
+    assert "are the same up to that point" in found["warnings"][0]
+    first, *others = found["questions"][0]["cells"]
+    assert others
+    assert all(cell["shares"] == first["shares"] for cell in others)
 
 
-def test_a_design_that_is_in_the_bank_is_left_out_of_its_own_calibration(forecast, calibrate):
-    calibrate("--out", "bank")
-    rows = [row for row in api.Run("bank").rows() if row["protocol_id"] == "study3"]
-    design = {
-        "factors": {"lever": [row["condition_id"] for row in rows]},
-        "vignette": "{lever}",
-        "questions": [{"id": "q", "text": rows[0]["question_id"], "options": ["Yes", "No"]}],
-    }
-    Path("again.json").write_text(json.dumps(design))
-    found = json_of(forecast(design="again.json"))
-    assert found["calibration"]["studies"] == 11
-    assert "study3" in found["warnings"][0]
-    assert "study3" not in [near["id"] for near in found["nearest"]]
+def test_a_question_asked_before_the_treatment_gets_no_effect(forecast, claude):
+    claude.script = passes_check
+    assert {effect["id"] for effect in json_of(forecast(design=CASES / "asked_before.qsf"))["effects"]} == {"keen"}
 
 
-def test_no_title_name_or_human_result_reaches_a_prompt(forecast, calibrate, claude, silab):
-    Path("people.csv").write_text("secret_factor,secret_id\n" + "secret_low,Yes\nsecret_high,No\n" * 617)
-    silab("bank", "add", "mine", "offer.yaml", "people.csv", "--study", "secret_study")
-    calibrate()
-    Path("near.yaml").write_text(OFFER.replace("Do you agree?", "Topic1, topic2 or something else entirely?"))
-    assert json_of(forecast(design="near.yaml"))["nearest"]
-    assert len(claude.requests) == 13 + 3
-    for request in claude.requests:
-        assert not re.search(r"secret|study\d|617|1234", request.text, re.IGNORECASE)
-        # Its own levers are the only figures in it, beside the instructions' and the year.
-        figures = re.sub(
-            r"A lever at \d+|\b100\b|in \d{4}|[A-Z]\d|(?:question|name=\"|[Tt]opic|item) ?\d+", "", request.prompt
-        )
-        assert set(re.findall(r"\d+", figures)) == {"2"}
+def test_people_who_will_answer_off_the_scale_are_allowed_for(forecast, claude):
+    Path("unsure.yaml").write_text(OFFER.replace("[Yes, No]", "[Yes, No], off_scale: [Unsure]"))
+    claude.script = says(lambda text: [35, 15, 50] if "at 70" in text else [20, 30, 50], doubt=5)
+    (half,) = json_of(forecast(design="unsure.yaml"))["effects"]
+    claude.script = reads_the_lever
+    (whole,) = json_of(forecast())["effects"]
+    assert half["people_needed"] == pytest.approx(2 * whole["people_needed"], rel=0.06)
+
+
+def test_the_setting_reaches_the_forecaster(forecast, claude):
+    Path("paid.yaml").write_text(OFFER + "setting: In a laboratory, for real money.\n")
+    forecast(design="paid.yaml")
+    (request,) = forecasts_asked(claude)
+    assert "In a laboratory, for real money." in request.prompt
+    assert "It is a survey" not in request.prompt
 
 
 def test_conditions_are_shuffled_between_repeats(forecast, claude):
     forecast("--repeats", 8)
-    assert {request.prompt.index("at 40") < request.prompt.index("at 70") for request in claude.requests} == {
-        True,
-        False,
-    }
-
-
-def test_the_apology_takes_three_calls_and_more_repeats_add_only_their_own(forecast, claude):
-    claude.script = subject
-    first = json_of(forecast(design=APOLOGY))
-    assert (len(claude.requests), len(first["effects"])) == (3, 9)
-    assert json_of(forecast(design=APOLOGY)) == first
-    assert json_of(forecast("--repeats", 4, design=APOLOGY))["digest"] != first["digest"]
-    assert len(claude.requests) == 4
+    prompts = [request.prompt for request in forecasts_asked(claude)]
+    assert {prompt.index("at 40") < prompt.index("at 70") for prompt in prompts} == {True, False}
 
 
 @pytest.mark.parametrize("batch", [(), ("--batch",)])
@@ -123,17 +96,17 @@ def test_an_incomplete_reply_is_asked_once_more_and_never_filled_in(forecast, cl
     monkeypatch.setattr("silab.runner.batches.FIRST_POLL", 0.001)
     claude.script = lambda request: reads_the_lever(request) if claude.billed[request.digest] else say(bad)
     assert json_of(forecast("--repeats", 1, *batch))["effects"][0]["raw"] == pytest.approx(0.3)
-    assert len(claude.requests) == 2
+    assert len(claude.requests) == 4
     claude.script = lambda request: say(bad)
     for _ in range(2):
         done = forecast("--repeats", 1, "--out", "bad", *batch)
     found = json.loads(done.out)
-    assert (done.code, len(claude.requests), found["effects"][0]["raw"]) == (1, 4, None)
+    assert (done.code, len(claude.requests), found["effects"][0]["raw"]) == (1, 6, None)
     assert found["warnings"] == ["secret_id: 2 of 2 cells have no usable forecast."]
 
 
 def test_the_cap_stops_it_and_a_dry_run_calls_nothing(forecast, claude):
-    assert json_of(forecast("--dry-run"))["calls"] == 3
+    assert json_of(forecast("--dry-run"))["calls"] == 2
     assert forecast("--max-cost", 0.000001).code in (2, 3)
     assert not claude.requests
 
@@ -143,38 +116,40 @@ def test_a_large_design_goes_in_parts_that_are_joined_by_a_shared_cell(forecast,
     Path("large.json").write_text(json.dumps(design | {"questions": [{"id": "q", "text": "?", "options": ["Y", "N"]}]}))
 
     def drifting(request):
+        if check_ids(request.prompt):
+            return reads_the_lever(request)
         entries = json.loads(reads_the_lever(request)["content"][0]["text"])["forecasts"]
-        drift = 5 * len(claude.requests)
+        drift = 5 * len(forecasts_asked(claude))
         moved = [
-            {"id": one["id"], "numbers": [one["numbers"][0] + drift, one["numbers"][1] - drift]} for one in entries
+            {"id": one["id"], "numbers": [one["numbers"][0] + drift, abs(one["numbers"][1] - drift)]} for one in entries
         ]
         return say(json.dumps({"forecasts": moved}))
 
     claude.script = drifting
-    found = json_of(forecast("--repeats", 1, design="large.json"))
-    assert [request.prompt.count("at 20.") for request in claude.requests] == [1, 1, 1]
+    found = json_of(forecast("--concurrency", 1, design="large.json"))
+    assert [request.prompt.count("at 20.") for request in forecasts_asked(claude)] == [1, 1, 1]
     assert [one["raw"] for one in found["effects"]] == pytest.approx([step / 100 for step in range(1, 30)])
     shares = [cell["shares"]["Y"]["estimate"] for cell in found["questions"][0]["cells"]]
-    assert shares == pytest.approx([0.3 + step / 100 for step in range(30)])
+    assert shares == sorted(shares)
+    assert sum(shares) / 30 == pytest.approx(0.3 + 0.145, abs=0.002)
     assert "cannot rank" in found["warnings"][0]
 
 
-def test_groups_get_levels_and_another_population_is_marked(forecast, claude):
+def test_groups_get_levels(forecast, claude):
     found = json_of(forecast("--population", "nurses in Ghana", "--by", "under 30", "over 30", "--as-of", "May 2031"))
     assert list(found["questions"][0]["groups"]) == ["under 30", "over 30"]
-    assert all("nurses in Ghana" in one.prompt and "May 2031" in one.prompt for one in claude.requests)
-    assert sum("only this group: over 30" in one.prompt for one in claude.requests) == 3
-    assert found["outside"][0].startswith("Your population")
+    assert all("nurses in Ghana" in one.prompt and "May 2031" in one.prompt for one in forecasts_asked(claude))
+    assert sum("only this group: over 30" in one.prompt for one in claude.requests) == 1
 
 
 def test_a_pack_is_described_by_its_make_up(forecast, claude):
     found = json_of(forecast("--where", "gender=woman", "--by", "party", "--repeats", 1))
-    assert "gender (woman 100%)" in claude.requests[0].prompt
+    assert "gender (woman 100%)" in forecasts_asked(claude)[0].prompt
     assert all(group.startswith("party: ") for group in found["questions"][0]["groups"])
 
 
 def test_every_sort_of_question_is_forecast_or_named(forecast, claude):
-    claude.script = subject
+    claude.script = passes_check
     questions = [
         {"id": "open", "text": "How much?", "number": {"min": 0}},
         {"id": "many", "text": "Which?", "several": ["a", "b", "c"], "off_scale": ["None"]},
@@ -191,7 +166,8 @@ def test_every_sort_of_question_is_forecast_or_named(forecast, claude):
     assert "Amounts, as in open" in Path("run/report.html").read_text(encoding="utf-8")
 
 
-def test_power_rises_with_size_up_to_the_probability_of_the_sign(forecast, silab):
+def test_power_rises_with_size_up_to_the_probability_of_the_sign(forecast, claude, silab):
+    claude.script = says(lambda text: [70, 30] if "at 70" in text else [40, 60], doubt=13)
     (effect,) = json_of(forecast("--out", "run"))["effects"]
     (planned,) = json_of(silab("power", "run", "--json", "--power", 0.7))["effects"]
     chances = [one["chance"] for one in planned["chances"]]
@@ -201,9 +177,8 @@ def test_power_rises_with_size_up_to_the_probability_of_the_sign(forecast, silab
     assert "no size" in silab("power", "run", "--power", 0.95).out
 
 
-@pytest.mark.parametrize(("yes_when_high", "conflict"), [(58, False), (5, True)])
-def test_people_score_the_forecast_and_overrule_it_in_a_conflict(forecast, calibrate, silab, yes_when_high, conflict):
-    calibrate()
+@pytest.mark.parametrize(("yes_when_high", "inside"), [(68, True), (5, False)])
+def test_people_stand_beside_the_forecast_and_are_never_combined_with_it(forecast, silab, yes_when_high, inside):
     before = json_of(forecast("--out", "run"))
     rows = {
         "secret_low,Yes": 45,
@@ -216,23 +191,21 @@ def test_people_score_the_forecast_and_overrule_it_in_a_conflict(forecast, calib
     (effect,) = found["human"]["effects"]
     assert (found["digest"], found["date"]) == (before["digest"], before["date"])
     assert effect["people"]["estimate"] == pytest.approx((yes_when_high - 45) / 100)
-    assert (effect["conflict"], effect["combined"] == effect["people"], effect["inside"]) == (
-        conflict,
-        conflict,
-        not conflict,
-    )
+    assert effect.keys() == {"id", "share_of", "kind", "levels", "forecast", "people", "inside"}
+    assert effect["inside"] == inside
     assert found["human"]["rmse"] == pytest.approx(abs(100 * effect["forecast"]["estimate"] - yes_when_high + 45))
-    assert found["human"]["distance"] == pytest.approx((0.05 + abs(0.7 - yes_when_high / 100)) / 2)
+    low, high = (cell["shares"]["Yes"]["estimate"] for cell in before["questions"][0]["cells"])
+    assert found["human"]["distance"] == pytest.approx((abs(low - 0.45) + abs(high - yes_when_high / 100)) / 2)
     assert silab("report", "run", "--human", "people.csv").code == 0
-    assert "people alone" in Path("run/report.html").read_text(encoding="utf-8")
+    assert "The forecast missed their effects" in Path("run/report.html").read_text(encoding="utf-8")
 
 
 def test_python_and_an_openai_server(tmp_path):
-    with ScriptedOpenAI() as server:
+    with ScriptedOpenAI(passes_check) as server:
         model, address = server.flags[1], server.flags[3]
-        run = api.forecast(APOLOGY, model=model, base_url=address, out=tmp_path / "run", repeats=1)
+        run = api.forecast(APOLOGY, model=model, base_url=address, out=tmp_path / "run")
     assert len(run.summary["effects"]) == 9
-    assert len(run.to_pandas()) == 4 * 3
+    assert len(run.to_pandas()) == 4 * 3 + 20
 
 
 def test_an_audit_by_forecast_asks_once_a_protocol_and_scores_by_the_same_rule(silab, claude):
@@ -245,41 +218,13 @@ def test_an_audit_by_forecast_asks_once_a_protocol_and_scores_by_the_same_rule(s
         )
 
 
-@pytest.mark.slow
-def test_the_local_model_gets_no_interval(silab):
-    Path("offer.yaml").write_text(OFFER)
-    found = json_of(silab("forecast", "offer.yaml", "--repeats", 1, "--json"))
-    assert found["effects"][0]["raw"] is not None
-    assert found["effects"][0]["interval"] is None
-    assert "no skill" in found["calibration"]["sentence"]
-
-
-def test_no_skill_holds_when_a_like_study_is_left_out(forecast, claude, silab):
-    claude.script = subject
-    Path("people.csv").write_text("secret_factor,secret_id\n" + "secret_low,Yes\nsecret_high,No\nsecret_low,No\n" * 50)
-    silab("bank", "add", "mine", write_toplines("toplines.csv", studies=7))
-    silab("bank", "add", "mine", "offer.yaml", "people.csv")
-    assert not json_of(silab("bank", "run", "mine", *claude.flags, "--json"))["effects"]["skill"]
-    assert json_of(forecast())["calibration"]["source"] == "unskilled"
-
-
-def test_a_failed_bank_run_leaves_the_calibration_and_a_changed_bank_is_named(forecast, calibrate, claude, silab):
-    calibrate()
-    claude.script = lambda request: say("No idea.")
-    assert "old calibration stays" in silab("bank", "run", "mine", *claude.flags, "--seed", 1, "--repeats", 1).err
-    claude.script = reads_the_lever
-    silab("bank", "add", "mine", write_toplines("toplines.csv", seed=1), "--replace")
-    found = json_of(forecast())
-    assert (found["calibration"]["source"], "has changed since" in found["warnings"][0]) == ("own", True)
-
-
 def test_levels_with_slashes_stay_apart(forecast, claude):
-    claude.script = subject
+    claude.script = passes_check
     factors = {"a": {"x/y": "1", "x": "2"}, "b": {"z": "3", "y/z": "4"}}
     questions = [{"id": "q", "text": "?", "options": ["Y", "N"]}]
     Path("slash.json").write_text(json.dumps({"factors": factors, "vignette": "{a} {b}", "questions": questions}))
     cells = json_of(forecast(design="slash.json"))["questions"][0]["cells"]
-    assert [cell["replies"] for cell in cells] == [3] * 4
+    assert [cell["replies"] for cell in cells] == [1] * 4
 
 
 def test_likely_slips_are_refused(forecast, silab):
@@ -292,8 +237,8 @@ def test_likely_slips_are_refused(forecast, silab):
 
 def test_treatments_are_set_against_each_other_too(forecast):
     Path("three.yaml").write_text(OFFER.replace("70.}", "70., third: A lever at 72.}"))
-    found = json_of(forecast("--population", "U.S. adults", design="three.yaml"))
+    found = json_of(forecast("--population", "US adults on Prolific", design="three.yaml"))
     assert [one["raw"] for one in found["effects"]] == pytest.approx([0.3, 0.32, 0.02])
     assert found["effects"][2]["levels"] == {"secret_factor": ["third", "secret_high"]}
     assert "secret_high and third are too close" in found["warnings"][0]
-    assert not any("Your p" in line for line in found["outside"])
+    assert (found["outside"], len(found["warnings"])) == ([], 1)

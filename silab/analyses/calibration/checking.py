@@ -4,8 +4,11 @@ import math
 
 from silab.analyses.calibration.record import Pair, compared, mean_pair
 from silab.evidence.check import Check, CheckReply, Verdict
-from silab.stats.calibration import beats_no_effect
+from silab.stats.calibration import correlation
 from silab.stats.doubt import CHECK_SCALE, LEAST_DOUBT, Calibration, widening
+
+# Twenty unrelated forecasts pass this once in a hundred times. They may beat no effect by luck, if they are small.
+LEAST_CORRELATION = 0.5
 
 
 def judge(check: Check, reply: CheckReply, calibration: Calibration) -> Verdict:
@@ -21,10 +24,12 @@ def judge(check: Check, reply: CheckReply, calibration: Calibration) -> Verdict:
             level_rows.append((place, 0.5, mean_pair(mean, people, max(LEAST_DOUBT, level_doubt))))
     effects, levels = compared(effect_rows), compared(level_rows)
     calibrated = calibration.slope * effects.forecast
+    miss = math.sqrt(effects.mean((effects.observed - calibrated) ** 2))
+    miss_of_no_effect = math.sqrt(effects.mean(effects.observed**2))
     return Verdict(
-        skill=beats_no_effect(effects, calibrated),
-        miss=math.sqrt(effects.mean((effects.observed - calibrated) ** 2)),
-        miss_of_no_effect=math.sqrt(effects.mean(effects.observed**2)),
+        skill=miss < miss_of_no_effect and (correlation(effects) or 0) > LEAST_CORRELATION,
+        miss=miss,
+        miss_of_no_effect=miss_of_no_effect,
         effects_widening=max(1, widening(effects, calibration.slope, calibration.effects, CHECK_SCALE)),
         levels_widening=max(1, widening(levels, 1, calibration.means, CHECK_SCALE)),
     )

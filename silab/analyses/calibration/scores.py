@@ -11,7 +11,7 @@ from silab.analyses.calibration.held_out import Predicted, by_doubt, effects_by_
 from silab.analyses.calibration.record import Values, effects_of, levels_of
 from silab.designs.measures import distance
 from silab.evidence.bank import Bank, Forecasts, Stated
-from silab.stats.calibration import Compared, beats_no_effect, slope_of
+from silab.stats.calibration import Compared, beats_no_effect, correlation, slope_of
 from silab.stats.doubt import Calibration, moved
 from silab.stats.paired import Floats
 from silab.stats.updating import Normal
@@ -72,12 +72,6 @@ def mean_distance(bank: Bank, stated: Stated) -> float | None:
     return fmean(distances) if distances else None
 
 
-def _r(effects: Compared) -> float | None:
-    """Over ordered pairs, whose means are zero."""
-    sizes = effects.mean(effects.forecast**2) * effects.mean(effects.observed**2)
-    return effects.mean(effects.forecast * effects.observed) / math.sqrt(sizes) if sizes else None
-
-
 def score_effects(effects: Compared, variances: Floats, predicted: Predicted) -> EffectScores:
     forecast, observed, calibrated = effects.forecast, effects.observed, predicted.estimate
     raw_miss, miss = (observed - forecast) ** 2, (observed - calibrated) ** 2
@@ -96,8 +90,8 @@ def score_effects(effects: Compared, variances: Floats, predicted: Predicted) ->
     return EffectScores(
         studies=effects.studies,
         effects=len(miss),
-        r=_r(effects),
-        r_without_largest=_r(effects.where(~np.isin(effects.study, largest))),
+        r=correlation(effects),
+        r_without_largest=correlation(effects.where(~np.isin(effects.study, largest))),
         rmse=math.sqrt(effects.mean(raw_miss)),
         rmse_calibrated=math.sqrt(effects.mean(miss)),
         rmse_no_effect=math.sqrt(effects.mean(observed**2)),

@@ -110,7 +110,7 @@ def chance_blocks(plan: Chances) -> list[Block]:
         "The chance allows for the forecast being wrong, so it never passes the probability of the sign. " * (not named)
         + f'"No size" means that no study of up to {MOST_PEOPLE:,} people reaches {plan["power"]:.0%}.',
         '"Textbook" is the usual size for that power, which takes that very effect for the true one.',
-        "Add to these for people who drop out, or who answer off the scale.",
+        "They allow for the answers that are forecast to be off the scale.",
     ]
     table = Table(title, ["effect", *sizes, "textbook", f"for a chance of {plan['power']:.0%}"], rows)
     return [Notes("", plan["warnings"]), table, Notes("How to read this", key)]

@@ -11,7 +11,7 @@ from silab.analyses.effects.results import contrasted
 from silab.analyses.forecast.errors import Errors, Unsure
 from silab.analyses.forecast.expected import Expected, Readings, point_of
 from silab.analyses.forecast.results import CellForecast, EffectForecast, Figure
-from silab.analyses.stated import means
+from silab.analyses.stated import Distributions, means
 from silab.designs.measures import Distribution, Measure, cell_name, in_percentiles
 from silab.designs.model import Cell, Design, reaches
 from silab.designs.variables import Outcome
@@ -34,6 +34,7 @@ class Levels(NamedTuple):
     variances: Mapping[str, float]
     readings: Readings
     doubt: Unsure
+    on_scale: Mapping[str, float] = {}  # the share of people whose answers count, where it is not all
 
 
 def cells_asked(design: Design, question: Question) -> list[dict[str, str]]:
@@ -117,9 +118,14 @@ def effect_forecasts(design: Design, measure: Measure, expected: Expected, error
         variances={name: both[1] for name, both in moments.items() if both},
         readings=expected.readings,
         doubt=expected.doubt,
+        on_scale={} if errors.slope is None else _on_scale(measure.question, expected.cells),
     )
     outcome = Outcome(measure.question.id, measure.share_of, measure.span, ())
     return calibrated_effects(design, outcome, cells_asked(design, measure.question), levels, errors)
+
+
+def _on_scale(question: Question, cells: Distributions) -> dict[str, float]:
+    return {name: 1 - sum(shares.get(label, 0) for label in question.off_scale) for name, shares in cells.items()}
 
 
 def calibrated_effects(
@@ -143,7 +149,7 @@ def calibrated_effects(
             "people_needed": None,
             "point": point,
             "sd": None if of_cells is None else math.sqrt(fmean(levels.variances[name] for _, name in terms)),
-            "variance": len(design.cells) * sum(weight**2 for weight, _ in terms),
+            "variance": len(design.cells) * sum(weight**2 / (levels.on_scale.get(name) or 1) for weight, name in terms),
         }
         differences = 2 ** (len(pairs) - 1)
         true = errors.effect(of_cells / point, differences, levels.doubt) if of_cells is not None and point else None

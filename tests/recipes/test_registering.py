@@ -1,0 +1,101 @@
+"""A finished forecast never changes."""
+
+import json
+import sqlite3
+import zlib
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.forecasts import json_of, passes_check, reads_the_lever
+from tests.scripted import Fault
+
+ITEMS = """
+factors: {tone: {warm: A warm letter., cold: A cold letter.}}
+vignette: "{tone}"
+questions:
+  - {id: like, text: "Do you like it?", scale: [Not at all, A little, A lot]}
+  - {id: hate, text: "Do you hate it?", scale: [Not at all, A little, A lot]}
+"""
+
+
+def edit_content(run, folder, change):
+    with closing(sqlite3.connect(Path(run, "journal.sqlite"))) as db, db:
+        name, body = db.execute("SELECT name, body FROM content WHERE folder = ?", (folder,)).fetchone()
+        text = zlib.decompress(body).decode()
+        assert change(text) != text
+        body = zlib.compress(change(text).encode())
+        db.execute("UPDATE content SET body = ? WHERE folder = ? AND name = ?", (body, folder, name))
+
+
+def edit_date(run):
+    manifest = json.loads(Path(run, "manifest.json").read_text())
+    Path(run, "manifest.json").write_text(json.dumps(manifest | {"ended": "2020-01-01T00:00:00+00:00"}))
+
+
+def edit_reply(run):
+    with closing(sqlite3.connect(Path(run, "journal.sqlite"))) as db, db:
+        db.execute("UPDATE trials SET outcome = replace(outcome, '0.7', '0.8')")
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda run: edit_content(run, "intervals", lambda text: text.replace('"slope":', '"slope":-')),
+        lambda run: edit_content(run, "registered", lambda text: text.replace('"estimate": 0.', '"estimate": -0.')),
+        lambda run: edit_content(run, "questions", lambda text: text.replace("agree", "disagree")),
+        edit_date,
+        edit_reply,
+    ],
+)
+def test_an_edited_forecast_is_refused(forecast, silab, edit):
+    forecast("--out", "run")
+    edit("run")
+    for command in ("analyze", "report", "power"):
+        done = silab(command, "run")
+        assert (done.code, "was changed after" in done.err) == (2, True)
+
+
+def test_its_figures_outlast_a_change_in_how_silab_works_them_out(forecast, silab, monkeypatch):
+    registered = json_of(forecast("--out", "run"))
+    monkeypatch.setattr("silab.analyses.forecast.errors.LEAST_DOUBT", 20)
+    assert json_of(forecast("--out", "run")) == registered
+    assert json_of(forecast("--out", "new"))["effects"] != registered["effects"]
+
+
+def test_an_unfinished_forecast_has_no_digest(forecast, claude):
+    def out_of_money(request):
+        if len(claude.requests) > 1:
+            raise Fault(402, "Your credit balance is too low.")
+        return reads_the_lever(request)
+
+    claude.script = out_of_money
+    forecast("--out", "run", "--concurrency", 1)
+    stored = json.loads(Path("run/scores.json").read_text())
+    assert (stored["digest"], stored["date"], stored["effects"]) == (None, None, [])
+    claude.script = reads_the_lever
+    assert json_of(forecast("--out", "run"))["digest"]
+    assert len(claude.requests) == 3
+
+
+def test_more_repeats_make_another_run_and_buy_only_their_own(forecast, claude):
+    first = json_of(forecast())
+    (folder,) = Path("runs").iterdir()
+    assert json_of(forecast("--repeats", 5))["digest"] != first["digest"]
+    assert len(claude.requests) == 6
+    done = forecast("--repeats", 5, "--out", folder)
+    assert (done.code, "never changes" in done.err) == (2, True)
+    assert json_of(forecast()) == first
+
+
+def test_a_forgotten_reversal_gives_the_new_figure_in_a_new_run_for_nothing(forecast, claude):
+    claude.script = passes_check
+    Path("items.yaml").write_text(ITEMS + "scales: {liking: {items: [like, hate]}}\n")
+    first = json_of(forecast(design="items.yaml"))
+    Path("items.yaml").write_text(ITEMS + "scales: {liking: {items: [like, hate], reverse: [hate]}}\n")
+    second = json_of(forecast(design="items.yaml"))
+    (plain, like, hate), (reversed_, *_) = ([one["estimate"] for one in found["effects"]] for found in (first, second))
+    assert (plain, reversed_) == pytest.approx(((like + hate) / 2, (like - hate) / 2))
+    assert (len(claude.requests), len(list(Path("runs").iterdir()))) == (2, 2)
+    assert json_of(forecast(design="items.yaml")) == second
