@@ -20,7 +20,7 @@ STOP_WITHHELD = "The cause may quote private data, so only `silab analyze` gives
 
 # The folders of a run's content that hold only the researcher's design and silab's own files.
 DESIGN_FOLDERS = ("protocols", "questions", "flow", "declared")
-_FORECAST_FOLDERS = ("forecast", "intervals", "check", "checked", "setting", "registered")
+_FORECAST_FOLDERS = ("forecast", "intervals", "check", "setting", "registered")
 SHARED_FOLDERS = frozenset(
     {*DESIGN_FOLDERS, *_FORECAST_FOLDERS, "rules", "skills", "phases", "language", "scenario", "coding"}
     | {"shown", "media"}

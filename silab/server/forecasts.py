@@ -15,7 +15,7 @@ from silab.base.marks import Phrase, Phrases, TextOrJson
 from silab.recipes.forecast import ForecastOptions
 from silab.server.folders import Folders
 from silab.server.paging import Entry, Offset, page
-from silab.server.run_replies import with_chart
+from silab.server.run_replies import first_notes, with_chart
 from silab.server.texts import text
 from silab.tools import base
 from silab.tools.base import WRITES, ToolReply, ToolServer
@@ -73,7 +73,7 @@ def add_forecast_tools(server: ToolServer, folders: Folders) -> None:
                 "prompt": "".join(str(piece["text"]) for piece in pieces),
                 "next_offset": next_offset,
                 "next": text(then),
-                "warnings": [note[:500] for note in forecast.notes[:10]],
+                "warnings": first_notes(forecast.notes),
             }
         )
 

@@ -69,7 +69,7 @@ def test_a_reply_that_is_cut_short_is_named_and_kept(paste):
     paste()
     Path("run/reply.txt").write_text(short := reply_to()[:-200])
     done = paste()
-    assert (done.code, "lacks X" in done.err, Path("run/reply.txt").read_text()) == (2, True, short)
+    assert (done.code, "the reply lacks" in done.err, Path("run/reply.txt").read_text()) == (2, True, short)
     Path("run/reply.txt").write_text(reply_to())
     assert paste().code == 0
 

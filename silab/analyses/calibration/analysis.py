@@ -42,5 +42,6 @@ class Calibration(Analysis[BankScores]):
             plain_questions=True,
         )
 
-    def shareable(self, case: Case, found: BankScores) -> BankScores:
-        return found
+    def shareable(self, case: Case, found: BankScores) -> BankScores | None:
+        """Only a public bank has a credit. A user's own may hold unpublished results."""
+        return found if case.evidence.bank and case.evidence.bank.credit else None
