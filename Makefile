@@ -10,13 +10,14 @@ endif
 # Many tests start Python afresh.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: forecast audit install install-dev install-clients test test-slow lint benchmark
-
-forecast: .venv/installed
-	$(BIN)/silab forecast examples/delay.yaml $(ARGS)
+.PHONY: audit forecast install install-dev install-clients test test-slow lint benchmark
 
 audit: .venv/installed
 	$(BIN)/silab audit $(ARGS)
+
+# Status 3 is a forecast that waits for its pasted reply, which silab has just explained.
+forecast: .venv/installed
+	$(BIN)/silab forecast examples/delay.yaml $(ARGS) || test $$? = 3
 
 install: .venv/installed
 

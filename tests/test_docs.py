@@ -16,7 +16,7 @@ from silab.cli.main import app
 from silab.recipes.pilot import Pilot
 from silab.server.run_replies import run_reply
 from tests.conftest import ROOT
-from tests.forecasts import OFFER, write_toplines
+from tests.forecasts import OFFER, passes_check, write_toplines
 from tests.qsf import question, saved
 
 PAGES = {
@@ -178,7 +178,7 @@ PRINTED = {
     "score-your-data.md": "89.4",
     "walks/audit.md": "runs/second",
     "walks/chat.md": "Runs from a chat are on",
-    "walks/forecast.md": "people alone",
+    "walks/forecast.md": "The forecast missed their effects",
     "walks/qualtrics.md": "ImportId",
 }
 
@@ -188,6 +188,7 @@ def scripted_default(claude, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("ANTHROPIC_BASE_URL", claude.url)
     monkeypatch.setenv("SILAB_MODEL", "haiku")
+    claude.script = passes_check
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if any(map(can_run, commands(page)))])

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
@@ -20,13 +20,18 @@ def _runs_folder(named: Path | None) -> Path:
 @dataclass(frozen=True)
 class Folders:
     allowed: tuple[Path, ...] = ()
-    runs: Path = field(default_factory=lambda: _runs_folder(None))  # where a chat's forecasts are stored
+    named_runs: Path | None = None
 
     @classmethod
     def of(cls, named: Sequence[str | Path] | None, runs: Path | None) -> Self:
         """Those named, or else SILAB_FOLDERS, and always the runs' folder."""
         folders = named or filter(None, (setting("SILAB_FOLDERS") or "").split(os.pathsep))
         return cls((*(user_path(folder).resolve() for folder in folders), _runs_folder(runs)), _runs_folder(runs))
+
+    @property
+    def runs(self) -> Path:
+        """Where a chat's forecasts are stored."""
+        return _runs_folder(self.named_runs)
 
     def find(self, name: str) -> Path:
         """A full path, or one from any of the folders. Links are followed first, and outside nothing is looked at."""

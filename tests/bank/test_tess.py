@@ -4,16 +4,15 @@ from hashlib import sha256
 
 import pytest
 
-from scripts import fit_borrowed
+from scripts import fit_calibration
 from silab.bank import tess
-from silab.bank.basis import BORROWED_FILE
+from silab.bank.basis import shipped
 from silab.bank.forecast_file import score_file
 from silab.bank.store import load_bank, save_bank
 from silab.base.files import read_yaml
-from silab.evidence.basis import Basis
+from silab.evidence.basis import Shipped
 from silab.recipes.bank import BankOptions
 from silab.recipes.job import Settings
-from silab.stats.calibration import fit_effects
 from tests.forecasts import json_of
 from tests.populations.making.test_fetch import site  # noqa: F401
 
@@ -81,11 +80,12 @@ def test_the_recorded_forecasts_score_as_published(bank, shared_data):
     assert not scores["babbage-002"]["effects"]["skill"]
 
 
-def test_the_borrowed_calibration_is_the_fitted_one_and_covers_a_model_left_out(bank, shared_data):
-    effects = fit_borrowed.recorded_effects(bank, shared_data / "tess" / "recorded.csv")
-    fit = fit_effects(fit_borrowed.pooled(list(effects.values())))
-    assert read_yaml(Basis, BORROWED_FILE).effects == pytest.approx(fit, abs=0.001)
-    assert min(fit_borrowed.coverage_left_out(effects, model) for model in effects) >= 0.85
+def test_the_shipped_calibration_is_the_one_that_the_script_fits(bank, shared_data, monkeypatch, tmp_path):
+    save_bank(bank)
+    monkeypatch.setattr(fit_calibration, "SHIPPED_FILE", tmp_path / "fitted.yaml")
+    monkeypatch.setattr(fit_calibration, "keep_replies", lambda replies: None)
+    assert fit_calibration.main(shared_data / "banks", prompts=tmp_path) == 0
+    assert read_yaml(Shipped, tmp_path / "fitted.yaml") == shipped()
 
 
 def test_no_prompt_holds_a_title_or_an_author_and_the_bank_takes_few_calls(bank):
@@ -93,7 +93,7 @@ def test_no_prompt_holds_a_title_or_an_author_and_the_bank_takes_few_calls(bank)
     recipe = BankOptions(name="tess").job(Settings(model="haiku")).recipe
     studies = {study.id: study for study in bank.studies}
     trials = list(recipe.driver.first_round(recipe.sittings()))
-    assert (len(trials), len(recipe.designs)) == (156, 52)
+    assert (len(trials), len(recipe.designs)) == (52, 52)
     for trial in trials:
         study = studies[trial.labels["protocol_id"]]
         levels = study.design.factors["condition"]

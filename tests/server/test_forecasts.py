@@ -2,20 +2,28 @@
 
 import base64
 import json
+import random
 import re
 from types import SimpleNamespace
 
 import pytest
 
+from silab import Run
 from silab.server.folders import Folders
-from tests.forecasts import OFFER, reads_the_lever
+from tests.forecasts import OFFER, random_forecast, reads_the_lever
+
+
+@pytest.fixture(autouse=True)
+def runs(tmp_path, monkeypatch):
+    monkeypatch.setenv("SILAB_RUNS", str(tmp_path / "runs"))
+    return tmp_path / "runs"
 
 
 def answer(prompt):
     return reads_the_lever(SimpleNamespace(prompt=prompt))["content"][0]["text"]
 
 
-async def test_two_calls_give_calibrated_effects_a_size_and_a_plot(connect):
+async def test_two_calls_give_calibrated_effects_a_size_and_a_plot(connect, runs):
     async with connect() as chat:
         asked = await chat.ask("get_forecast_prompt", design=OFFER, population="US nurses")
         arguments = {"design": asked["design_id"], "reply": answer(asked["prompt"])}
@@ -24,18 +32,29 @@ async def test_two_calls_give_calibrated_effects_a_size_and_a_plot(connect):
     found = result.structured_content
     (effect,) = found["effects"]
     assert "secret" not in asked["prompt"].lower()
-    assert (found == by_text, found["population"], effect["raw"]) == (True, "US nurses", 0.3)
+    assert (found["effects"] == by_text["effects"], found["population"], effect["raw"]) == (True, "US nurses", 0.3)
     assert effect["interval"][0] < effect["estimate"] < effect["raw"]
-    assert 150 < effect["people_if_estimate_is_true"] < effect["people_for_80_percent"]
+    assert (effect["called"], 100 < effect["people_needed"] < 160) == (True, True)
+    assert Run(runs / found["run_id"]).summary["digest"] == found["digest"]
     assert "has seen the conversation" in found["warnings"][0]
     assert base64.b64decode(result.content[1].data).startswith(b"\x89PNG")
 
 
+async def test_another_reply_is_another_run_with_its_own_check(connect, runs):
+    async with connect() as chat:
+        prompt = (await chat.ask("get_forecast_prompt", design=OFFER))["prompt"]
+        replies = (answer(prompt), random_forecast(prompt, random.Random(0)), answer(prompt))
+        good, poor, again = [await chat.ask("score_forecast", design=OFFER, reply=reply) for reply in replies]
+    assert (good == again, len(list(runs.iterdir()))) == (True, 2)
+    assert (poor["effects"], poor["cells"], "No skill" in poor["check"]) == ([], [], True)
+
+
 @pytest.mark.parametrize("reply", ["", "About half.", "{", [], {"forecasts": [{"id": "A1", "numbers": [40, 60]}]}])
-async def test_a_reply_that_is_not_whole_is_refused_with_the_missing_cell(connect, reply):
+async def test_a_reply_that_is_not_whole_is_refused(connect, reply, runs):
     async with connect() as chat:
         refusal = await chat.refusal("score_forecast", design=OFFER, reply=reply)
-    assert re.search(r"B1 is secret_id in the cell secret_(low|high)", refusal)
+    assert re.search(r"not JSON with a list|B1 is secret_id in the cell secret_(low|high)", refusal)
+    assert not runs.exists()
 
 
 async def test_a_reply_is_not_scored_against_another_design(connect):

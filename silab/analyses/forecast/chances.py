@@ -12,6 +12,7 @@ from silab.display.blocks import Block, Notes, Table
 from silab.stats.updating import Normal, chances
 
 SIZES = (100, 200, 400, 800, 1600, 3200, 6400)
+FEWEST_A_CELL = 5  # with fewer, no exact test of shares can be significant
 MOST_PEOPLE = 1_000_000
 USUAL_AIM = Aim(question=None, sd=None, alpha=0.05, power=0.8)
 
@@ -81,7 +82,7 @@ def _planned(effect: EffectForecast, cells: int, aim: Aim) -> PlannedEffect | No
         return {"people": people, "chance": same, "opposite": opposite}
 
     def needed(true: Normal) -> int | None:
-        sizes = range(2 * cells, MOST_PEOPLE + 1, cells)
+        sizes = range(FEWEST_A_CELL * cells, MOST_PEOPLE + 1, cells)
         place = bisect_left(sizes, True, key=lambda people: at(people, true)["chance"] >= aim.power)
         return sizes[place] if place < len(sizes) else None
 
