@@ -12,6 +12,7 @@ from mcp import Client, StdioServerParameters
 
 from silab import Run
 from tests.conftest import ROOT
+from tests.forecasts import passes_check
 
 pytestmark = pytest.mark.slow
 
@@ -36,6 +37,7 @@ async def test_an_installed_copy_runs_its_commands_and_serves(route, scripts, cl
     install += ["--exact", "--reinstall-package", "silab"]  # nothing of the other route's silab stays
     subprocess.run([*install, "--constraint", ROOT / "constraints.txt", source], check=True)
 
+    claude.script = passes_check
     command = [scripts / "silab", "audit", *claude.flags, "--n", "2", "--strategy", "full_framework", "--json"]
     scores = json.loads(subprocess.check_output(command, cwd=tmp_path))
     assert len([score for score in scores["protocols"] if score["overall"] is not None]) == 17

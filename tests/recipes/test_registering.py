@@ -22,7 +22,9 @@ questions:
 
 def edit_content(run, folder, change):
     with closing(sqlite3.connect(Path(run, "journal.sqlite"))) as db, db:
-        name, body = db.execute("SELECT name, body FROM content WHERE folder = ? AND name LIKE '%.json'", (folder,)).fetchone()
+        name, body = db.execute(
+            "SELECT name, body FROM content WHERE folder = ? AND name LIKE '%.json'", (folder,)
+        ).fetchone()
         text = zlib.decompress(body).decode()
         assert change(text) != text
         body = zlib.compress(change(text).encode())

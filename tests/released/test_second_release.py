@@ -17,8 +17,6 @@ def script(request):
     return reads_the_lever(request) if "A lever at" in request.prompt else subject(request)
 
 
-
-
 def figures_in(stored, now):
     """`now`, with only the keys of `stored`, since JSON may gain keys."""
     if isinstance(stored, dict):

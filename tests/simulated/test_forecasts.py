@@ -32,7 +32,9 @@ def effects_of(draw, studies, slope=SLOPE, each=4):
     error = (draw.normal(size=studies)[study] + draw.normal(size=len(study))) / np.sqrt(2)
     true = slope * forecast + error * np.hypot(BASE, GROWTH * forecast)
     noise = draw.uniform(2, 20, len(study))
-    return Compared(study, np.ones(len(study)), forecast, true + draw.normal(0, np.sqrt(noise)), noise, noise * np.nan), true
+    return Compared(
+        study, np.ones(len(study)), forecast, true + draw.normal(0, np.sqrt(noise)), noise, noise * np.nan
+    ), true
 
 
 @pytest.mark.parametrize("studies", [8, 50])
@@ -52,7 +54,9 @@ def test_a_bank_of_large_effects_does_not_promise_too_much_for_a_small_one(studi
         forecast, noise = draw.uniform(0, 30, studies), np.full(studies, 8.0)
         observed = SLOPE * forecast + draw.normal(0, np.sqrt(BASE**2 + noise))
         fit = fit_effects(Compared(np.arange(studies), np.ones(studies), forecast, observed, noise, noise * np.nan))
-        covered.append(np.mean(abs(draw.normal(2 * SLOPE, BASE, 50) - 2 * fit.slope) <= Z * np.hypot(fit.base, 2 * fit.growth)))
+        covered.append(
+            np.mean(abs(draw.normal(2 * SLOPE, BASE, 50) - 2 * fit.slope) <= Z * np.hypot(fit.base, 2 * fit.growth))
+        )
     print(f"covers {np.mean(covered):.1%}")
     assert np.mean(covered) >= 0.86
 
@@ -103,7 +107,9 @@ def test_a_forecaster_that_is_too_sure_of_itself_still_covers(added, most_wideni
         effects.append(np.mean(abs(effect_errors) <= Z * calibration.effects.sd(doubts)))
         levels.append(np.mean(abs(level_errors) <= Z * calibration.means.sd(doubts)))
         widenings.append(verdict.effects_widening)
-    print(f"{len(effects)} pass; effects {np.mean(effects):.1%}, levels {np.mean(levels):.1%}; {np.mean(widenings):.2f}")
+    print(
+        f"{len(effects)} pass; effects {np.mean(effects):.1%}, levels {np.mean(levels):.1%}; {np.mean(widenings):.2f}"
+    )
     assert min(np.mean(effects), np.mean(levels)) >= 0.85
     assert 1 <= min(widenings) <= np.mean(widenings) <= most_widening
     assert added or len(effects) == 300
@@ -146,7 +152,11 @@ def test_a_small_bank_of_questions_does_not_promise_too_much(questions, people, 
     draw, covered = np.random.default_rng(questions + people), []
     for _ in range(100):
         rows = [
-            (place, 1, mean_pair(forecast, Observed(said, said * (100 - said), people), doubt)._replace(noise=2500 / people))
+            (
+                place,
+                1,
+                mean_pair(forecast, Observed(said, said * (100 - said), people), doubt)._replace(noise=2500 / people),
+            )
             for place, (forecast, doubt, _, said) in enumerate(yes_or_no(draw, questions, people, worse))
         ]
         calibration = moved(SHIPPED, TrackRecord(compared([]), compared([]), compared(rows)))
