@@ -77,7 +77,7 @@ def test_forecasts_that_know_nothing_seldom_pass_for_skilled():
 
 
 def errors_of(draw, size, added):
-    """Its doubts, and its errors in effects and in levels: those that they lead one to expect, and `added` times more."""
+    """Its doubts, and its errors in effects and in levels: the usual ones, and `added` times its doubt more."""
     doubts = draw.uniform(2, 8, size)
     effects = draw.normal(0, np.hypot(SHIPPED.effects.sd(doubts), added * doubts))
     levels = draw.normal(0, np.hypot(SHIPPED.means.sd(doubts), added * doubts))
@@ -107,9 +107,7 @@ def test_a_forecaster_that_is_too_sure_of_itself_still_covers(added, most_wideni
         effects.append(np.mean(abs(effect_errors) <= Z * calibration.effects.sd(doubts)))
         levels.append(np.mean(abs(level_errors) <= Z * calibration.means.sd(doubts)))
         widenings.append(verdict.effects_widening)
-    print(
-        f"{len(effects)} pass; effects {np.mean(effects):.1%}, levels {np.mean(levels):.1%}; {np.mean(widenings):.2f}"
-    )
+    print(f"{len(effects)} pass; effects {np.mean(effects):.1%}, levels {np.mean(levels):.1%}")
     assert min(np.mean(effects), np.mean(levels)) >= 0.85
     assert 1 <= min(widenings) <= np.mean(widenings) <= most_widening
     assert added or len(effects) == 300
@@ -137,7 +135,7 @@ def test_the_large_chat_model_passes_the_check():
 
 
 def yes_or_no(draw, questions, people, worse):
-    """Each question's forecast share, its true share, and what a few people said. Errors are `worse` times the usual."""
+    """Each question's forecast, doubt, true share and people's share. Errors are `worse` times the usual."""
     for _ in range(questions):
         forecast, doubt = draw.uniform(15, 85), draw.uniform(3, 9)
         sd = worse * SHIPPED.shares.sd(doubt_as_angle(doubt, forecast))
