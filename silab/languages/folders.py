@@ -18,6 +18,7 @@ FORECAST_FILE = "rules/forecast/prompt.yaml"
 _TWO_WORDS = re.compile(r"[a-z]{2,} [a-z]{2,}")
 _MARKUP = re.compile(r"\{[^{}]*\}|<[^<>]*>")
 _DEFAULT_PEOPLE = re.compile(r"^everyone: .*", re.MULTILINE)
+_WORDED_BEFORE_DOUBT = ("prompt", "combinations", "respondent")
 
 
 def own_folder() -> Path:
@@ -69,8 +70,10 @@ def load_language(code: str | None = None) -> Language:
             _require_placeholders(text, english, place)
             files[path], in_english = text, [*in_english, *[path] * (text.strip() == english.strip())]
             continue
-        phrases, lacking = _phrases(text, parse_yaml(english, path), place)
-        files[path] = text if phrases == parse_yaml(text, place) else json.dumps(phrases, ensure_ascii=False, indent=1)
+        own = _own_phrases(text, place)
+        usable = _explaining_doubt(own) if path == FORECAST_FILE else own
+        phrases, lacking = _phrases(usable, parse_yaml(english, path), place)
+        files[path] = text if phrases == own else json.dumps(phrases, ensure_ascii=False, indent=1)
         if lacking:
             in_english.append(path if text == english else f"{', '.join(lacking)} in {path}")
     return Language(
@@ -78,11 +81,22 @@ def load_language(code: str | None = None) -> Language:
     )
 
 
-def _phrases(text: str, english: Mapping[str, str], place: str) -> tuple[dict[str, str], list[str]]:
-    """Every phrase, and the names of those that are still English."""
+def _own_phrases(text: str, place: str) -> dict[str, str]:
     own = parse_yaml(text, place) or {}
     if not isinstance(own, dict):
         raise InputError(f"{place}: it must be lines of the form `name: phrase`.")
+    return own
+
+
+def _explaining_doubt(own: Mapping[str, str]) -> Mapping[str, str]:
+    """A translation that never asks for a forecaster's doubt does not explain it either, and intervals rest on it."""
+    if "level_doubt" in own:
+        return own
+    return {name: phrase for name, phrase in own.items() if name not in _WORDED_BEFORE_DOUBT}
+
+
+def _phrases(own: Mapping[str, str], english: Mapping[str, str], place: str) -> tuple[dict[str, str], list[str]]:
+    """Every phrase, and the names of those that are still English."""
     for name, phrase in own.items():
         if name not in english:
             raise InputError(f"{place}: {unknown('phrase', name, english)}")

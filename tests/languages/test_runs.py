@@ -11,9 +11,9 @@ import pytest
 from silab.display.scripts import clipped, in_own_direction, width_of, without_a_font, wrapped
 from silab.journal.manifest import read_manifest
 from silab.recipes.job import Job
-from tests.forecasts import json_of, write_toplines
+from tests.forecasts import check_ids, json_of, passes_check, write_toplines
 from tests.languages.english import english_in
-from tests.scripted import answer, say, subject
+from tests.scripted import answer, say
 
 HERE = Path(__file__).parent
 EVERY_FORM = """
@@ -28,13 +28,14 @@ flow:
 
 @pytest.fixture
 def sent(claude, silab):
-    """All that the model has read."""
+    """All that the model has read, but for the check questions, which are always English."""
     shutil.copy(HERE / "tempolimit.yaml", ".")
     texts = []
 
     def script(request):
-        texts.append(f"{request.system}\n{request.prompt}")
-        return subject(request)
+        if not check_ids(request.prompt):
+            texts.append(f"{request.system}\n{request.prompt}")
+        return passes_check(request)
 
     claude.script = script
     return texts
@@ -69,7 +70,7 @@ def test_a_german_forecast_has_the_english_calibration_and_says_so(silab, claude
     silab("bank", "add", "mine", write_toplines("toplines.csv"))
     silab("bank", "run", "mine", "--repeats", 1, *claude.flags)
     sent.clear()
-    found = json_of(silab("forecast", "tempolimit.yaml", "--by", "Frauen", "--json", *claude.flags))
+    found = json_of(silab("forecast", "tempolimit.yaml", "--by", "Frauen", "--repeats", 3, "--json", *claude.flags))
     assert not english_in(" ".join(sent))
     assert found["population"] == "deutschsprachige Erwachsene"
     assert all(cell["replies"] == 3 for cell in found["questions"][0]["cells"])

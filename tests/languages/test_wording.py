@@ -41,7 +41,7 @@ def test_a_translation_says_what_it_is_and_keeps_what_code_reads(code):
 
 
 def test_the_english_forecast_prompt_keeps_the_version_that_calibrations_name():
-    assert prompt_version(None) == "defa1fbf"
+    assert prompt_version(None) == "ee63ca53"
 
 
 @pytest.mark.parametrize("code", SHIPPED)
