@@ -8,6 +8,9 @@ source: Asch (1956), Psychological Monographs
 procedure: >-
   People matched a line to one of three, aloud, after seven to nine confederates had all given the same answer, a
   wrong one on 12 of 18 trials. A control group answered in private.
+setting: >-
+  Live and in person. People did not read the text: it describes what they saw and heard, and they judged by their own
+  senses, with no measurements given. The answer is the one that they actually gave, counted over several such rounds.
 response:
   type: binary
   min: 0

@@ -8,6 +8,9 @@ source: Darley & Latané (1968), Journal of Personality and Social Psychology, T
 procedure: >-
   A student in a booth heard another participant have what seemed a seizure over an intercom, and believed that 0, 1
   or 4 unseen others heard it too. The experimenter was not listening.
+setting: >-
+  Live, as it happened. People did not read the text or see the options: it describes what happened around them. The
+  answer is what they actually did at the time.
 response:
   type: binary
   min: 0

@@ -9,6 +9,9 @@ source: >-
 procedure: >-
   One person divides a sum with a recipient who has no say. The result pools many studies and stakes, rescaled to
   10.
+setting: >-
+  A decision that people made in experiments. The stakes varied from one experiment to another, and are rescaled to
+  the amount in the text.
 response:
   type: numeric
   min: 0

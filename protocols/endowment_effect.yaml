@@ -9,6 +9,9 @@ procedure: >-
   Visitors to a sports-card show were given, at random, one of two real baseball collectibles of about equal value,
   and could swap it for the other. Good A was a ticket stub from Cal Ripken Jr.'s record game, and good B a souvenir
   of Nolan Ryan's 300th win.
+setting: >-
+  In person, with real goods. The text describes what happened to each person, and the answer is what they actually
+  did.
 response:
   type: binary
   min: 0

@@ -10,6 +10,8 @@ procedure: >-
   Pull earns 700 and Push nothing. It is the first round of a repeated game, five rounds long in the authors'
   prompts. The players were mostly students on the MobLab platform. Their screens and real stakes are unknown, so
   the rules follow the authors' prompts for language models.
+setting: >-
+  A game that people, mostly students, played on a software platform. Whether anything real was at stake is not known.
 response:
   type: binary
   min: 0

@@ -11,6 +11,8 @@ procedure: >-
   Three people hold 20 points each and contribute once. Every member receives half of the group's total, and nobody
   can punish. A point paid about GBP 0.05. These rules were inferred from the study's codebook and agree with its
   payoffs.
+setting: >-
+  An experiment in which people were paid real money according to the decisions made.
 response:
   type: numeric
   min: 0

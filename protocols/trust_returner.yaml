@@ -11,6 +11,8 @@ procedure: >-
   An investor has sent 50 of 100, tripled to 150. The banker returns any part of the 150. The players were mostly
   students on the MobLab platform. Their screens and real stakes are unknown, so the rules follow the authors'
   prompts for language models.
+setting: >-
+  A game that people, mostly students, played on a software platform. Whether anything real was at stake is not known.
 response:
   type: numeric
   min: 0

@@ -11,6 +11,8 @@ procedure: >-
   An investor sends any part of 100 to a banker. It is tripled, and the banker then returns any amount. The players
   were mostly students on the MobLab platform. Their screens and real stakes are unknown, so the rules follow the
   authors' prompts for language models.
+setting: >-
+  A game that people, mostly students, played on a software platform. Whether anything real was at stake is not known.
 response:
   type: numeric
   min: 0

@@ -11,6 +11,8 @@ procedure: >-
   A player offers part of 100 to another. If the offer is turned down, both get nothing. The same players also
   stated the least that they would accept. The players were mostly students on the MobLab platform. Their screens
   and real stakes are unknown, so the rules follow the authors' prompts for language models.
+setting: >-
+  A game that people, mostly students, played on a software platform. Whether anything real was at stake is not known.
 response:
   type: numeric
   min: 0

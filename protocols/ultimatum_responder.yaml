@@ -11,6 +11,8 @@ procedure: >-
   A player states in advance the smallest offer out of 100 that they would accept. If the offer is lower, both get
   nothing. The players were mostly students on the MobLab platform. Their screens and real stakes are unknown, so
   the rules follow the authors' prompts for language models.
+setting: >-
+  A game that people, mostly students, played on a software platform. Whether anything real was at stake is not known.
 response:
   type: numeric
   min: 0

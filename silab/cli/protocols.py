@@ -130,6 +130,7 @@ def _described(protocol: Protocol) -> Iterator[Block]:
     about = {
         "Source": protocol["source"],
         "Procedure": protocol["procedure"],
+        "Setting": protocol.get("setting", ""),
         "Scored value": f"{number_text(response['min'])} to {number_text(response['max'])}",
         "Unit": response["unit"],
         "Shape": protocol["shape"],

@@ -12,6 +12,8 @@ from silab.languages.locales import ENGLISH
 from silab.questions.forms import Answer, Number
 from silab.questions.question import Question, balanced
 
+LONGEST_SETTING = 2000  # characters
+
 Cell = Mapping[str, str]  # a level of each factor
 Factors = Mapping[str, Mapping[str, str]]  # by factor and level, the text that fills {factor}
 Only = Mapping[str, Collection[str]]  # by factor, the levels that pass

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
 from silab.base.files import Record
+from silab.designs.model import LONGEST_SETTING
 from silab.questions.forms import number_text
 from silab.questions.question import Question
 
@@ -179,6 +180,7 @@ class ProtocolFile(Record):
     paradigm: Prose = ""
     source: Prose = ""
     procedure: Prose = ""
+    setting: Prose = Field(default="", max_length=LONGEST_SETTING)
     response: ResponseFile
     conditions: tuple[ConditionFile, ...] = Field(max_length=MOST_CONDITIONS)
     anchors: dict[str, AnchorFile | None] | None = None

@@ -8,6 +8,7 @@ domain: social_preferences
 paradigm: vignette
 source: ""  # the study that your human results come from
 procedure: ""  # what those people were asked, which your questions must match
+setting: ""  # where and for what stakes, unless it was a survey. Only a forecaster reads it, so give no hint of the result
 
 # The scale of a subject's scored value. For a yes or no outcome, write `type: binary`, from 0 to 1.
 response:

@@ -77,7 +77,8 @@ def design_of(protocol: Protocol, variant: str | None = None) -> Design:
     ]
     # A protocol's text is no template, so this placeholder stands for itself.
     factors = {CONDITION: dict.fromkeys(names, f"{{{CONDITION}}}")}
-    return Design(flow, factors, [CONDITION], id=protocol["protocol_id"], variant=variant, title=protocol["name"])
+    title, setting = protocol["name"], protocol.get("setting", "")
+    return Design(flow, factors, [CONDITION], id=protocol["protocol_id"], variant=variant, title=title, setting=setting)
 
 
 def _asks(protocol: Protocol, condition: Condition, variant: str | None = None) -> list[Ask]:
@@ -154,7 +155,10 @@ def _read(path: Path) -> list[Protocol]:
 
 def _protocol(data: object, place: str) -> Protocol:
     parsed = validate(ProtocolFile, data, place)
-    fields = parsed.model_dump(mode="json", exclude={"format"})
+    fields = parsed.model_dump(mode="json", exclude={"format", "setting"})
+    # No key where there is none: an audit resumes only if a user's protocol loads as it was stored.
+    if setting := parsed.setting.strip():
+        fields["setting"] = setting
     fields["name"] = parsed.name or parsed.protocol_id
     # Data set libraries pad each row's `anchors` with a null for every other row's conditions.
     fields["anchors"] = {name: anchor for name, anchor in (fields["anchors"] or {}).items() if anchor}

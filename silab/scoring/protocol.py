@@ -58,6 +58,7 @@ class Protocol(TypedDict):
     notes: str
     core: NotRequired[bool]
     procedure: NotRequired[str]
+    setting: NotRequired[str]  # where and for what stakes people took part. Only a forecaster reads it.
 
 
 # One subject's scored value, or its probabilities over scored values.

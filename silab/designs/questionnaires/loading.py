@@ -19,7 +19,7 @@ from silab.designs.flows.findings import require_whole
 from silab.designs.flows.model import FLOW_FILE, Flow
 from silab.designs.flows.repeated_scales import by_condition
 from silab.designs.flows.settling import settled
-from silab.designs.model import PLACEHOLDER, Design
+from silab.designs.model import LONGEST_SETTING, PLACEHOLDER, Design
 from silab.designs.questionnaires.model import QUESTIONNAIRE_FILE, Questionnaire
 from silab.designs.questionnaires.qsf_flow import from_qsf
 from silab.designs.questionnaires.sheet import from_sheet
@@ -32,7 +32,7 @@ from silab.languages.locales import language_code, wider_codes
 MOST_PLACEHOLDERS_CHECKED = 200
 SOURCE_FILE = "source.txt"
 DECLARED, DECLARED_FILE = "declared", "declared.json"  # in a run's content
-SETTING, LONGEST_SETTING = "setting", 2000
+SETTING = "setting"
 UNSETTLED = "unsettled"  # content that has it begins no run, and so is never stored
 NAMED = "design"  # the key by which a file of declarations names its questionnaire
 
