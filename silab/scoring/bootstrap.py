@@ -22,6 +22,8 @@ RESAMPLES = 1000
 MOST_GROUPS = 200
 # A match is ruled out only this far beyond an item's 95% interval, as one of a suite's fifty is often just beyond.
 RULED_OUT = 1.5
+# A score has kinks, at a match and at the weakest axis, where the middle 95% of resamples cover as little as 90%.
+SCORE_TAIL = 0.015
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Resampled:
             rule.suite_overall([one.point for one in protocols]),
             rule.suite_draws(one.scores for one in protocols),
             rule.suite_overall([one.kindest_point for one in protocols]),
-            rule.suite_draws(one.kindest_scores for one in protocols),
+            _tied_for_weakest(protocols),
         )
 
     def interval(self) -> tuple[float, float]:
@@ -49,8 +51,8 @@ class Resampled:
         Noise can only lower an item that truly matches, and a plain bootstrap misses that. So the upper end is the
         score plus what noise would cost the kindest population, or that population's own upper end if it is higher.
         """
-        low, high = middle(self.scores)
-        cost = self.kindest_point - middle(self.kindest_scores)[0]
+        low, high = middle(self.scores, SCORE_TAIL)
+        cost = self.kindest_point - middle(self.kindest_scores, SCORE_TAIL)[0]
         margin = max(0.0, high - math.fsum(self.scores) / len(self.scores))
         return min(low, self.point), min(100.0, max(high, self.point + cost, self.kindest_point + margin))
 
@@ -113,16 +115,34 @@ def effect_interval(target: rule.Target, samples: Mapping[str, Sample]) -> tuple
     return middle(target.simulated(dict(zip(target.conditions, draw, strict=True))) for draw in draws)
 
 
-def middle(values: Iterable[float]) -> tuple[float, float]:
-    """The ends of the middle 95%."""
+def middle(values: Iterable[float], tail: float = 0.025) -> tuple[float, float]:
+    """The ends of what is left without a `tail` on each side: by default, the middle 95%."""
     ordered = sorted(values)
-    tail = round(0.025 * (len(ordered) + 1))
-    return ordered[tail - 1], ordered[-tail]
+    rank = round(tail * (len(ordered) + 1))
+    return ordered[rank - 1], ordered[-rank]
 
 
 def t_over_z(degrees: int) -> float:
     """How much wider Student's 95% interval is than the normal one: a series in 1 / degrees, good to 1%."""
     return 1 + 1.2104 / degrees + 1.44 / degrees**2 + 1.304 / degrees**3 + 0.81 / degrees**4 + 0.72 / degrees**5
+
+
+def _tied_for_weakest(protocols: Sequence[Resampled]) -> list[float]:
+    """The kindest population's suite in each resample, if all protocols that could be its weakest were equally weak.
+
+    Noise costs the lowest of several equal scores the most, and it makes them look less equal than they are.
+    """
+    weakest = min(protocol.kindest_point for protocol in protocols)
+    tied = []
+    for protocol in protocols:
+        low, _ = middle(protocol.kindest_scores)
+        lead = protocol.kindest_point - weakest if low <= weakest else 0.0
+        tied.append([score - lead for score in protocol.kindest_scores])
+    resamples = zip(*(protocol.kindest_scores for protocol in protocols), strict=True)
+    suites = []
+    for scores, *shifted in zip(resamples, *tied, strict=True):
+        suites.append(rule.suite_overall(scores) - rule.WEAKEST_WEIGHT * (min(scores) - min(shifted)))
+    return suites
 
 
 def _could_be_zero(gap: float, draws: Sequence[float]) -> bool:

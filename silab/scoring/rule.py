@@ -11,6 +11,7 @@ from silab.scoring.samples import FLOAT_NOISE, Moments
 AXES: tuple[AxisName, ...] = ("location", "dispersion", "effect")
 WORST_SMD = 1.5
 WORST_LOG_RATIO = math.log(2.5)
+WEAKEST_WEIGHT = 0.3  # of a suite's score
 NOT_USABLE = "not usable"
 VERDICTS = ((75, "usable as a pilot signal"), (50, "directional only"), (0, NOT_USABLE))
 NOT_SCORED = "not scored"
@@ -103,7 +104,7 @@ def overall(found: Sequence[Target], moments: Mapping[str, Moments]) -> float:
 
 
 def suite_overall(scores: Sequence[float]) -> float:
-    return 0.3 * min(scores) + 0.7 * math.fsum(scores) / len(scores)
+    return WEAKEST_WEIGHT * min(scores) + 0.7 * math.fsum(scores) / len(scores)
 
 
 def suite_draws(protocols: Iterable[Sequence[float]]) -> list[float]:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from silab.stats.paired import ALPHA, DIGITS, Floats
 from silab.stats.shares import Z, wilson
 from silab.stats.student import error_at_end, satterthwaite
+from silab.stats.tails import lognormal_margin
 
 Ints = NDArray[np.int64]
 Range = tuple[float, float]
@@ -30,10 +31,13 @@ class Measured:
     clusters: Ints
     ends: Range | None = None  # the lowest and highest answer to allow for, though no subject may have given them
     lost: Floats | None = None  # the weight of each subject whose answer was unusable, and zero for the others
+    long_tail: bool = False  # the answers are amounts, whose range leaves room for one
 
     def where(self, chosen: NDArray[np.bool_]) -> "Measured":
         lost = None if self.lost is None else self.lost[chosen]
-        return Measured(self.values[chosen], self.weights[chosen], self.clusters[chosen], self.ends, lost)
+        return Measured(
+            self.values[chosen], self.weights[chosen], self.clusters[chosen], self.ends, lost, self.long_tail
+        )
 
     def mean(self) -> float:
         return float(np.average(self.values, weights=self.weights))
@@ -76,6 +80,10 @@ class _Term:
         self.degrees = max(1.0, n - 1)
         # How far one persona at an end would move the contrast, down and up.
         self.reach = sorted(coefficient * (end - mean) / n for end in cell.ends or (mean, mean))
+        if cell.long_tail:
+            by_persona = np.bincount(places, weights * cell.values) / shares
+            tail = coefficient * mean * lognormal_margin(by_persona) / Z
+            self.reach = [min(self.reach[0], tail), max(self.reach[1], tail)]
 
 
 def contrast(terms: Terms, alpha: float = ALPHA) -> Contrast:
@@ -109,8 +117,8 @@ def contrast(terms: Terms, alpha: float = ALPHA) -> Contrast:
 def _one_sided_error(errors: Floats, parts: Sequence[_Term], side: int) -> float:
     """The standard error, widened for what a small sample tends to miss on the side of positive `errors`.
 
-    No cell counts as surer than if one of its personas had answered at that end. And where errors are skewed, the
-    variance is the one that would hold at the interval's end, as in Wilson's interval.
+    No cell counts as surer than if one of its personas had answered at that end, or than its tail allows. And where
+    errors are skewed, the variance is the one that would hold at the interval's end, as in Wilson's interval.
     """
     variance = float(errors @ errors)
     floors = [part.reach[side] ** 2 for part in parts]
@@ -120,6 +128,11 @@ def _one_sided_error(errors: Floats, parts: Sequence[_Term], side: int) -> float
     skew = float((errors**3).sum()) / variance**1.5 + unseen if variance else 0.0
     error = error_at_end(variance, max(0.0, skew) * math.sqrt(variance), Z)
     return math.sqrt(max(error**2 + lacking, *floors))
+
+
+def widening_for_unseen_skew(degrees: float) -> float:
+    """How many times Student's interval that of `contrast` is, where answers show no skew."""
+    return error_at_end(1, UNSEEN_SKEW / (degrees + 1), Z)
 
 
 def _degrees(parts: Sequence[_Term]) -> float:

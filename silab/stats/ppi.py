@@ -20,7 +20,7 @@ import numpy as np
 
 from silab.stats.estimates import FLOAT_NOISE, Estimate, Values, mean_of
 from silab.stats.paired import Floats
-from silab.stats.shares import wilson
+from silab.stats.shares import clopper_pearson
 from silab.stats.student import Sides, reach_of
 
 # A small sample of yes or no may hold none of the model's misses, so this many more are allowed for.
@@ -178,7 +178,7 @@ def _mean(estimate: Estimate, unseen: Sides, least_margin: float, bounds: Sides 
 def _share(share: float, n: float, least_margin: float) -> Figure:
     """For the number of people that would give the share's variance."""
     share = min(1.0, max(0.0, share))
-    low, high = wilson(share, n - 1)  # as the variance is estimated, and at n it covers some shares too seldom
+    low, high = clopper_pearson(share, n)
     return Figure(share, [max(0.0, min(low, share - least_margin)), min(1.0, max(high, share + least_margin))])
 
 

@@ -25,6 +25,16 @@ def _lower_end(share: float, n: float) -> float:
     return max(0.0, min(end, share, _POISSON_FLOORS.get(round(count), math.inf) / n))
 
 
+def clopper_pearson(share: float, n: float) -> list[float]:
+    """The exact 95% interval, which covers every share. On an effective `n` it is Korn and Graubard's (1998)."""
+    from scipy.special import betaincinv
+
+    yes, no = n * share, n * (1 - share)
+    low = betaincinv(yes, no + 1, 0.025) if yes else 0
+    high = betaincinv(yes + 1, no, 0.975) if no else 1
+    return [float(low), float(high)]
+
+
 def unequal_loss_p(lost: Sequence[int], asked: Sequence[int]) -> float:
     """The chance that some group would lose so many answers if losses fell at random.
 

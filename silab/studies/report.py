@@ -14,7 +14,7 @@ from silab.studies.results import StudyResults
 
 MOST_HEADLINES = 6
 METHOD = (
-    "Intervals are Student's 95% over seeds, and too narrow for a lopsided metric with few seeds."
+    "Intervals are Student's 95% over seeds, with a longer upper arm for a positive metric."
     " Pooled figures first average each seed over the scenarios."
     " Differences are paired by scenario and seed, and are not corrected for the number of metrics."
 )

@@ -147,13 +147,15 @@ def _values(runs: Sequence[MeasuredRun]) -> dict[str, Values]:
     return dict(values)
 
 
-def _statistics(metrics: Mapping[str, Values]) -> tuple[dict[str, Stats], dict[str, dict[str, Stats]]]:
+def _statistics(
+    metrics: Mapping[str, Values], *, paired: bool = False
+) -> tuple[dict[str, Stats], dict[str, dict[str, Stats]]]:
     """Pooled, and by scenario."""
     apart: defaultdict[str, dict[str, Stats]] = defaultdict(dict)
     for metric, values in metrics.items():
         for scenario, seeds in values.items():
-            apart[scenario][metric] = describe(list(seeds.values()))
-    return {metric: pooled(values) for metric, values in metrics.items()}, dict(apart)
+            apart[scenario][metric] = describe(list(seeds.values()), paired=paired)
+    return {metric: pooled(values, paired=paired) for metric, values in metrics.items()}, dict(apart)
 
 
 def _contrasts(hypothesis: str, sides: Sides) -> Iterator[Contrast]:
@@ -161,7 +163,7 @@ def _contrasts(hypothesis: str, sides: Sides) -> Iterator[Contrast]:
     for (name, condition, baseline), pair in sides.items():
         own, base = (_values(side.runs if name == hypothesis else []) for side in pair)
         if gaps := {metric: differences(own[metric], base[metric]) for metric in own if metric in base}:
-            together, apart = _statistics(gaps)
+            together, apart = _statistics(gaps, paired=True)
             yield {"condition": condition, "baseline": baseline, "metrics": together, "by_scenario": apart}
 
 

@@ -1,6 +1,7 @@
 """The export's R script, run with real R, gives silab's own table."""
 
 import os
+import random
 import re
 import shutil
 import subprocess
@@ -15,6 +16,7 @@ from silab import Run
 from silab.display.r_script import literal
 from silab.tables.writing import plain_cell, safe_cell
 from tests.qsf import END, branch, chose, passage, question, randomizer, saved
+from tests.scripted import answer
 
 needs_r = pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
 
@@ -109,6 +111,19 @@ def test_it_gives_every_estimate_error_and_interval(silab, pilot, design, flags,
     assert_same(theirs, ours)
     assert Path("sent on/computed.csv").exists() is computed
     assert Path("sent on/codebook.csv").exists()
+
+
+@needs_r
+def test_it_allows_for_the_long_tail_of_an_amount(silab, pilot, claude):
+    draw = random.Random(0)
+    claude.script = lambda request: answer(round(draw.lognormvariate(5, 1.5)) * (draw.random() < 0.9))
+    design = "factors: {gift: {none: '', cash: Cash.}}\nquestions: [{id: pay, text: 'Pay? {gift}', number: {min: 0}}]"
+    summary = pilot(design + "\nanalysis: {outcomes: [pay]}", "--n", 30, "--repeats", 2, "--concurrency", 1)
+    ours = dict(main_table(summary))
+    ours |= [entry(effect, effect | {"id": "Outcome pay"}) for effect in summary["outcomes"]["effects"]]
+
+    assert_same(run_r(silab), ours)
+    assert Path("sent on/analysis.R").read_text(encoding="utf-8").count("long_tail = TRUE") == 2
 
 
 DECLARED = """

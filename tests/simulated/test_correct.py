@@ -42,9 +42,7 @@ def test_a_share_covers_whatever_it_is():
     )
     covered = [binom.pmf(counts, 20, p) @ ((ends[:, 0] <= p) & (p <= ends[:, 1])) for p in truths]
     print(f"covers {np.mean(covered):.1%} on average, and {min(covered):.1%} at worst")
-    assert np.mean(covered) >= 0.95
-    # Twenty people give only 21 results, so coverage jumps as the truth moves, and dips between the jumps.
-    assert min(covered) >= 0.929
+    assert min(covered) >= 0.95
 
 
 def corrected(silab, name, *flags):

@@ -7,6 +7,8 @@ import pytest
 from scipy import stats
 from statsmodels.stats.proportion import proportion_confint
 
+from benchmarks.pilot_skew import AMOUNTS, measure
+from benchmarks.small_plans import ANSWERS, planned_and_found
 from silab.analyses.effects.doubts import Doubt, _skew, _unequal
 from silab.analyses.effects.figures import effect_figures
 from silab.analyses.effects.gathered import Gathered
@@ -227,17 +229,25 @@ def test_off_scale_answers_at_random_are_seldom_said_to_differ(sizes, repeats):
 
 
 def skew_is_warned_of(cells, **number):
-    gathered = gathered_from({"number": number}, cells)
-    return bool(_skew(gathered, np.concatenate(cells).std(), 0.05))
+    return bool(_skew(gathered_from({"number": number}, cells), 0.05))
 
 
-@pytest.mark.parametrize("n", [20, 50, 100])
-def test_the_mean_of_a_long_tail_is_covered_or_warned_of(n):
-    def honest(values):
-        low, high = mean_interval(cell(values, None))
-        return low <= np.exp(1.5**2 / 2) <= high or skew_is_warned_of([values], min=0)
+@pytest.mark.parametrize("n", [10, 20, 50])
+def test_the_mean_of_a_long_tail_and_an_effect_on_it_are_covered(n):
+    mean, effect, _ = measure(AMOUNTS["lognormal, sigma 1.5"], n, 400)
+    assert min(mean, effect) >= 0.93
 
-    assert np.mean([honest(values) for values in np.random.default_rng(0).lognormal(0, 1.5, (300, n))]) >= 0.95
+
+def test_an_amount_without_a_long_tail_keeps_its_interval():
+    assert measure(AMOUNTS["normal"], 20, 50)[2] < 1.02
+
+
+def test_only_a_tail_that_the_interval_cannot_allow_for_is_warned_of():
+    amounts = np.random.default_rng(0).lognormal(0, 1.5, 40)
+
+    assert not skew_is_warned_of([amounts], min=0)
+    assert skew_is_warned_of([amounts - 1])
+    assert skew_is_warned_of([1000 - amounts], min=0)
 
 
 @pytest.mark.parametrize("sizes", [(10,), (5, 5), (4, 40)])
@@ -248,9 +258,19 @@ def test_even_answers_are_seldom_called_skewed_though_cells_differ(sizes):
 
 
 def test_a_narrow_range_leaves_no_room_for_a_long_tail():
-    cells = [np.array([0.0, 1, 2] * 6 + [9, 10])]
-    assert skew_is_warned_of(cells, min=0, max=1000)
-    assert not skew_is_warned_of(cells, min=0, max=10)
+    def upper_end(most):
+        gathered = gathered_from({"number": {"min": 0, "max": most}}, [np.array([0.0, 1, 2] * 6 + [9, 10])])
+        return mean_interval(gathered.scores(None, weighted=False))[1]
+
+    assert upper_end(10) < upper_end(1000)
+
+
+@pytest.mark.parametrize("answers", ANSWERS)
+def test_a_small_study_has_its_planned_power_by_silabs_own_test(answers):
+    people, found = planned_and_found(ANSWERS[answers], 1.5, 600)
+
+    assert people <= 20
+    assert found >= 0.77
 
 
 @pytest.mark.parametrize("groups", [2, 4])

@@ -23,17 +23,10 @@ def test_a_share_of_actions_or_agents_is_covered(seeds, actions, share):
     assert_covers([ends(describe(one)) for one in runs.tolist()], share)
 
 
-def long_tailed(seeds):
-    return [ends(describe(one)) for one in np.random.default_rng(0).exponential(size=(1500, seeds)).tolist()]
-
-
-def test_a_metric_with_a_long_tail_is_covered_with_twenty_seeds():
-    assert_covers(long_tailed(20), 1)
-
-
-@pytest.mark.parametrize("seeds", [3, 5])
-def test_fewer_seeds_cover_it_as_seldom_as_the_docs_warn(seeds):
-    assert np.mean([low <= 1 <= high for low, high in long_tailed(seeds)]) == pytest.approx(0.88, abs=0.01)
+@pytest.mark.parametrize("seeds", [2, 3, 5, 10, 20])
+def test_a_metric_with_a_long_tail_is_covered(seeds):
+    runs = np.random.default_rng(0).exponential(size=(1500, seeds))
+    assert_covers([ends(describe(values)) for values in runs.tolist()], 1)
 
 
 def test_a_contrast_is_covered_with_unlike_scenarios_skew_and_a_missing_run():
@@ -45,7 +38,7 @@ def test_a_contrast_is_covered_with_unlike_scenarios_skew_and_a_missing_run():
     for luck in rng.normal(0, 10, (1000, 4)):
         own, baseline = condition(luck + 2), condition(luck)
         del own["city"][3]
-        found.append(ends(pooled(differences(own, baseline))))
+        found.append(ends(pooled(differences(own, baseline), paired=True)))
     assert_covers(found, 2)
 
 

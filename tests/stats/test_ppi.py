@@ -50,7 +50,8 @@ def test_agrees_with_ppi_python(people, skill, binary, estimate, low, high):
 @pytest.mark.parametrize("model", MODELS)
 @pytest.mark.parametrize("design", DESIGNS)
 def test_intervals_cover_the_truth_with_twenty_people(design, model):
-    assert 0.93 <= coverage(design, model, 20, 1000) <= 0.97
+    most = 0.985 if design == "share" else 0.97  # an exact interval covers more than it must
+    assert 0.93 <= coverage(design, model, 20, 1000) <= most
 
 
 def test_a_good_model_is_worth_many_people_and_a_constant_one_none():
@@ -86,7 +87,7 @@ def test_separate_samples_get_welchs_interval():
 def test_people_who_all_agree_prove_no_certainty():
     simulated = named([1] * 40)
 
-    assert correct([Condition(named([1] * 20), simulated)]).corrected.interval == pytest.approx([0.8318, 1], abs=1e-4)
+    assert correct([Condition(named([1] * 20), simulated)]).corrected.interval == pytest.approx([0.025 ** (1 / 20), 1])
     assert correct([Condition(named([5] * 20), simulated)]).corrected.interval is None
     assert correct([Condition(named([0] * 20), named(range(40)))]).corrected.interval is None
 

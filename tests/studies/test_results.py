@@ -1,4 +1,5 @@
 import json
+import math
 import shutil
 
 import nbformat
@@ -26,8 +27,11 @@ def evaluated(draft):
     return draft
 
 
-def expected(values):
+def expected(values, *, paired=False):
     low, high = stats.ttest_1samp(values, 0).confidence_interval()
+    if not paired:
+        mean = stats.tmean(values)
+        high = min(20 * mean, mean * math.exp((high - mean) / mean))
     figures = {"mean": stats.tmean(values), "stdev": stats.tstd(values), "ci95_low": low, "ci95_high": high}
     return pytest.approx({"n": len(values), **figures})
 
@@ -40,8 +44,8 @@ def test_scenarios_are_not_counted_as_noise_and_contrasts_are_paired(run, evalua
     assert evaluated.read("h1/runs.json")[0]["aggregated_stats"]["mine"] == expected([1, 2])
     (contrast,) = summary["contrasts"]["h1"]
     assert (contrast["condition"], contrast["baseline"]) == ("thin", "rich")
-    assert contrast["metrics"]["mine"] == expected([1, 2])
-    assert contrast["by_scenario"]["city"]["mine"] == expected([1, 2])
+    assert contrast["metrics"]["mine"] == expected([1, 2], paired=True)
+    assert contrast["by_scenario"]["city"]["mine"] == expected([1, 2], paired=True)
     means = summary["metrics_by_condition"]["h1"]["rich"]
     assert (means["repetition"], means["nan"]) == (7, None)  # not mixed with the built-in measure of that name
 

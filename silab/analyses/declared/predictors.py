@@ -88,6 +88,12 @@ def predictors_of(
     return found
 
 
+def covariates_of(variables: Variables) -> list[str]:
+    """Those to adjust for. An answer that the treatment may have moved would take part of its effect away."""
+    declared = variables.declared.analysis.covariates
+    return [name for name in declared if name not in variables or not variables.follows_treatment(name)]
+
+
 def predictor_warnings(predictors: Sequence[Predictor], people: Sample | None) -> Iterator[str]:
     for one in predictors if people is not None else ():
         assert people is not None

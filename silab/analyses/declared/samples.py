@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from silab.analyses.base import Case
+from silab.analyses.effects.gathered import with_tail
 from silab.base.errors import InputError
 from silab.designs.variables import Outcome, Variables, counts_of
 from silab.display.wide import field_column
@@ -105,7 +106,8 @@ class Sample:
 
     def measured(self, outcome: Outcome) -> Measured:
         question, values = self.variables.questions.get(outcome.id), self.values(outcome.id, outcome.share_of)
-        return self.of(values, outcome.span if question and question.choices else None)
+        measured = self.of(values, outcome.span if question and question.choices else None)
+        return with_tail(measured, question) if question else measured
 
     def of(self, values: Floats, ends: Range | None = None) -> Measured:
         return Measured(np.nan_to_num(values), self.weights * np.isfinite(values), self.clusters, ends)

@@ -36,9 +36,8 @@ def add_outcome(
         for at, column in enumerate(one.columns(sample), start=1)
     ]
     further = call("list", *columns) if columns else None
-    line = call(
-        "outcome", name, measure, script.factors(cells), range=outcome.span, ends=measured.ends, covariates=further
-    )
+    shape = {"range": outcome.span, "ends": measured.ends, "long_tail": measured.long_tail or None}
+    line = call("outcome", name, measure, script.factors(cells), **shape, covariates=further)
     script.add(strategy, line, "outcomes")
 
 

@@ -12,6 +12,7 @@ from silab.stats.cells import FLOAT_NOISE, Measured, contrast
 from silab.stats.paired import ALPHA, Floats
 from silab.stats.shares import LOSS_FALSE_ALARMS, unequal_loss_p
 from silab.stats.student import FEWEST_SHOWING_SKEW
+from silab.stats.tails import can_show_tail
 
 FALSE_ALARMS = 0.01  # of sameness, and of order, in a whole run
 ONE_ANSWER_SHARE = 0.9
@@ -59,7 +60,7 @@ def findings(
         Doubt.FRAGILE_EFFECT: _fragile_effects(result["measures"]),
         Doubt.SAMENESS: _sameness(gathered, result, FALSE_ALARMS / questions),
         Doubt.ORDER: _order_effect(gathered, FALSE_ALARMS / questions),
-        Doubt.SKEW: _skew(gathered, result["sd"], ALPHA / questions),
+        Doubt.SKEW: _skew(gathered, ALPHA / questions),
     }
     return [Finding(doubt, detail) for doubt, detail in found.items() if detail]
 
@@ -97,10 +98,10 @@ def _unequal(
     )
 
 
-def _skew(gathered: Gathered, sd: float | None, alpha: float) -> str | None:
-    """Only a number with room for a long tail. No interval can allow for the part of that tail which nobody gave."""
-    question, answers = gathered.question, gathered.scores(None, weighted=False)
-    if not sd or answers.ends or question.choices or (question.span and sd >= LEAST_SD * np.ptp(question.span)):
+def _skew(gathered: Gathered, alpha: float) -> str | None:
+    """Only a long tail that the intervals cannot allow for: on the low side, below zero, or in a tiny cell."""
+    answers = gathered.scores(None, weighted=False)
+    if answers.ends or not answers.long_tail:
         return None
     from scipy import stats
 
@@ -110,6 +111,8 @@ def _skew(gathered: Gathered, sd: float | None, alpha: float) -> str | None:
         return None
     standard = np.concatenate([(values - values.mean()) / values.std() for values in cells])
     skew, n = float(stats.skew(standard)), min(map(len, cells))
+    if skew > 0 and all(map(can_show_tail, cells)):
+        return None
     too_few = n < SUBJECTS_FOR_SKEW * skew**2 and stats.skewtest(standard).pvalue < alpha
     return f"skewness {skew:.1f}, with n = {n:,}" if too_few else None
 

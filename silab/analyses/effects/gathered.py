@@ -4,7 +4,7 @@ import json
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,7 @@ from silab.questions.forms import number_text
 from silab.questions.question import Question
 from silab.stats.cells import Ints, Measured, Range
 from silab.stats.paired import Floats
+from silab.stats.tails import has_room_for_tail
 
 MOST_QUOTED = 5
 
@@ -100,7 +101,8 @@ class Gathered:
         """The value on the scale or, given a label, whether it was chosen."""
         weights = self.column("weight") if weighted else np.ones(len(self.personas))
         if label is None:
-            return self._scores(self.column("mean"), weights, self.column("on_scale"), self.question.span)
+            scores = self._scores(self.column("mean"), weights, self.column("on_scale"), self.question.span)
+            return with_tail(scores, self.question)
         return self._scores(self.column(("share", label)), weights, self.column("usable"), (0, 1))
 
     @property
@@ -123,6 +125,11 @@ class Gathered:
             return False
         # A number's range may be far wider than any answer. But where most are the same, the rest can be anywhere.
         return bool(self.question.choices) or 2 * np.unique(given, return_counts=True)[1].max(initial=0) > len(given)
+
+
+def with_tail(scores: Measured, question: Question) -> Measured:
+    given = scores.values[scores.weights > 0]
+    return replace(scores, long_tail=bool(question.number) and has_room_for_tail(given, question.span))
 
 
 def gather(case: Case, design: Design) -> dict[tuple[str, str], Gathered]:

@@ -32,6 +32,5 @@ def add_effects(case: Case, found: PilotFigures, script: Script) -> None:
                 zip(subjects[key], zip(scores.values.tolist(), scores.weights.tolist(), strict=True), strict=True)
             )
             measure, span = script.measure(strategy, asks[name], label, counted), (0, 1) if label else question["range"]
-            script.add(
-                strategy, call("between", measure_name(name, label), measure, factors, range=span, ends=scores.ends)
-            )
+            shape = {"range": span, "ends": scores.ends, "long_tail": scores.long_tail or None}
+            script.add(strategy, call("between", measure_name(name, label), measure, factors, **shape))

@@ -89,7 +89,8 @@ def _methods(design: Design) -> str:
     return (
         f"{assigned}Subjects {asked}. Shares have Wilson intervals on the effective n."
         " Other intervals are t intervals with robust"
-        " standard errors clustered by persona and Satterthwaite's degrees of freedom, widened for skew."
+        " standard errors clustered by persona and Satterthwaite's degrees of freedom, widened for skew and for an"
+        " amount's long tail."
     )
 
 

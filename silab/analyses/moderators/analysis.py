@@ -8,7 +8,7 @@ import numpy as np
 from silab.analyses.base import Aim, Analysis, Case, Plan
 from silab.analyses.captions import shortened
 from silab.analyses.declared.estimates import Between, Effect, Effects, Fit, contrasts_of, correct, effect_of
-from silab.analyses.declared.predictors import Predictor, predictor_warnings, predictors_of
+from silab.analyses.declared.predictors import Predictor, covariates_of, predictor_warnings, predictors_of
 from silab.analyses.declared.samples import Sample, Samples, Who
 from silab.analyses.declared.showing import MOST_FIGURES, by_outcome, effect_plot, effect_table, plan_for
 from silab.analyses.effects.blocks import effect_name
@@ -88,7 +88,8 @@ class Moderators(Analysis[Moderated]):
         samples = Samples(case)
         variables, plan = samples.variables, samples.variables.declared.analysis
         predictors = predictors_of(variables, samples.fields, case.panel)
-        moderators, covariates = ([predictors[name] for name in names] for names in (plan.moderators, plan.covariates))
+        moderators = [predictors[name] for name in plan.moderators]
+        covariates = [predictors[name] for name in covariates_of(variables)]
         effects = [
             effect
             for strategy, each in samples

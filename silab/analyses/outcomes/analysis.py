@@ -3,7 +3,7 @@
 from silab.analyses.base import Aim, Analysis, Case, Plan
 from silab.analyses.captions import shortened
 from silab.analyses.declared.estimates import Effect, Effects, Fit, contrasts_of, correct, effect_of
-from silab.analyses.declared.predictors import predictor_warnings, predictors_of
+from silab.analyses.declared.predictors import covariates_of, predictor_warnings, predictors_of
 from silab.analyses.declared.samples import Samples
 from silab.analyses.declared.script import add_outcome
 from silab.analyses.declared.showing import MOST_FIGURES, by_outcome, effect_plot, effect_table, plan_for
@@ -43,7 +43,8 @@ class Outcomes(Analysis[OutcomeFigures]):
         samples = Samples(case)
         variables, plan = samples.variables, samples.variables.declared.analysis
         predictors, family = predictors_of(variables, samples.fields, case.panel), variables.outcomes
-        covariates = [predictors[name] for name in plan.covariates]
+        adjusted_for = covariates_of(variables)
+        covariates = [predictors[name] for name in adjusted_for]
         effects: list[Effect] = []
         for strategy, each in samples:
             for outcome in _shown(variables):
@@ -52,12 +53,12 @@ class Outcomes(Analysis[OutcomeFigures]):
                     estimates = {who: fit.estimate(between.weights) for who, fit in fits.items()}
                     effects.append(effect_of(variables, strategy, outcome, between, estimates, len(outcome.cells)))
         correct([one for one in effects if one["id"] in {outcome.id for outcome in family}])
-        late = [name for name in plan.covariates if name in variables and variables.follows_treatment(name)]
-        warnings = [f"{name} is asked after the treatment, so adjusting for it may bias the effects." for name in late]
+        late = [name for name in plan.covariates if name not in adjusted_for]
+        warnings = [f"{name} is asked after the treatment, so the effects are not adjusted for it." for name in late]
         return {
             "outcomes": [one.name for one in family],
             "scales": list(variables.declared.scales),
-            "covariates": list(plan.covariates),
+            "covariates": adjusted_for,
             "weighted": plan.weighted,
             "drawn": case.spec.sampling.elicit != "sample",
             "effects": effects,

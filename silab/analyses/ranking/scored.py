@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from silab.scoring import rule
-from silab.scoring.bootstrap import Resampled, Resampler, middle
+from silab.scoring.bootstrap import SCORE_TAIL, Resampled, Resampler, middle
 from silab.scoring.protocol import Protocol
 from silab.scoring.samples import Sample
 
@@ -35,4 +35,4 @@ class Scored:
     def _handicap(self, other: Self) -> float:
         """What noise may have cost this score, if it is the noisier. Between samples that are alike, it cancels."""
         noisier = self.subjects < ALIKE_IN_SIZE * other.subjects or (other.pooled and not self.pooled)
-        return self.resampled.interval()[1] - middle(self.resampled.scores)[1] if noisier else 0.0
+        return self.resampled.interval()[1] - middle(self.resampled.scores, SCORE_TAIL)[1] if noisier else 0.0

@@ -36,8 +36,21 @@ clipped <- function(found, k, range) {
 }
 satterthwaite <- function(v, df) if (max(v) > 1e-24) sum(v)^2 / sum(v^2 / df) else Inf
 
-# The sum of k x each cell's mean. Its HC2 errors are clustered by persona. Its t interval is widened for skew, and
-# for an answer at one of the `ends` that nobody happened to give.
+# How far the 95% interval of a lognormal mean reaches above it, as a share of it (Zou, Huo and Taleban 2009). It is 0
+# where some values are negative, or such a tail would have shown in so many.
+lognormal_margin <- function(y) {
+  logs <- log(y[y > 0])
+  n <- length(logs)
+  if (n < 8 || min(y) < 0) return(0)
+  above <- pmax(logs - median(logs), 0)
+  variance <- 2 * sum(above^2) / (n - 1)
+  if (variance == 0 || pnorm(max(above) / sqrt(variance))^n < 0.05) return(0)
+  highest <- (n - 1) * variance / qchisq(0.025, n - 1)
+  expm1(min(20, sqrt(qnorm(0.975)^2 * variance / n + ((highest - variance) / 2)^2)))
+}
+
+# The sum of k x each cell's mean. Its HC2 errors are clustered by persona. Its t interval is widened for skew, for
+# an amount's long tail, and for an answer at one of the `ends` that nobody happened to give.
 contrast <- function(k, cells, ends = NULL) {
   cells <- lapply(cells[k != 0], function(cell) cell[cell$w > 0, ])
   k <- k[k != 0]
@@ -48,8 +61,10 @@ contrast <- function(k, cells, ends = NULL) {
     shares <- rowsum(w, cell$cluster)[, 1]
     n <- 1 / sum(shares^2)
     errors <- k * rowsum(w * (cell$y - mean), cell$cluster)[, 1] / sqrt(pmax(1 - 2 * shares + 1 / n, 1e-12))
+    tail <- if (isTRUE(cell$long_tail[1])) lognormal_margin(rowsum(w * cell$y, cell$cluster)[, 1] / shares) else 0
+    reach <- if (is.null(ends)) c(0, 0) else k * (ends - mean) / n
     list(term = k * mean, errors = errors, own = sum(errors^2), equal = k^2 / n, df = max(1, n - 1),
-         reach = if (is.null(ends)) c(0, 0) else sort(k * (ends - mean) / n))
+         reach = range(reach, k * mean * tail / qnorm(0.975)))
   }, k, cells)
   each <- function(name) unlist(unname(lapply(parts, `[[`, name)))
   estimate <- sum(each("term"))
@@ -122,8 +137,9 @@ means <- function(name, measure, factors, range, ends) {
   })
 }
 
-between <- function(name, measure, factors, range = NULL, ends = NULL) {
+between <- function(name, measure, factors, range = NULL, ends = NULL, long_tail = FALSE) {
   measure$cluster <- cluster
+  measure$long_tail <- long_tail
   cells <- means(name, measure, factors, range, ends)
   each_effect(factors, function(kind, contrasted, k) {
     report(name, kind, contrasted, sum(sapply(cells[k != 0], nrow)), clipped(contrast(k, cells, ends), k, range))

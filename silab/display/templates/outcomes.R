@@ -36,8 +36,9 @@ adjusted <- function(k, x, y, w, cluster) {
 }
 
 # A declared outcome, for everyone. Its effects are adjusted for any covariates, and its means are not.
-outcome <- function(name, measure, factors, range = NULL, ends = NULL, covariates = NULL) {
+outcome <- function(name, measure, factors, range = NULL, ends = NULL, long_tail = FALSE, covariates = NULL) {
   measure$cluster <- cluster
+  measure$long_tail <- long_tail
   measure$x <- do.call(cbind, lapply(covariates, as.numeric))
   cells <- means(name, measure, factors, range, ends)
   rows <- do.call(rbind, cells)

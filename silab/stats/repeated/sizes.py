@@ -1,20 +1,8 @@
 """How many people a test needs when each of them answers several times."""
 
-import math
 from bisect import bisect_left
 
-from silab.stats.power import MOST_PEOPLE_A_GROUP
-
-
-def power_of(effect: float, variance: float, people: int, groups: int, alpha: float) -> float:
-    """Of a two-sided t test whose estimate has `variance` / `people`, by the noncentral t."""
-    from scipy.special import nctdtr, stdtrit
-
-    freedom, shift = people - groups, abs(effect) / math.sqrt(variance / people)
-    critical = stdtrit(freedom, 1 - alpha / 2)
-    # scipy gives NaN far out in a tail, where the chance is 0.
-    below, opposite = (0.0 if math.isnan(one) else one for one in nctdtr(freedom, shift, [critical, -critical]))
-    return float(1 - below + opposite)
+from silab.stats.power import MOST_PEOPLE_A_GROUP, power_of
 
 
 def people_needed(

@@ -255,6 +255,23 @@ def test_what_cannot_work_is_named_before_any_call(pilot, silab, claude, text, n
     assert not claude.requests
 
 
+def test_a_covariate_that_the_treatment_can_move_is_not_adjusted_for(pilot, silab):
+    design = """
+    factors: {price: [low, high]}
+    vignette: "It is {price}."
+    questions: [{id: buy, text: Buy?, scale: &s [Bad, Fine, Good]}, {id: mood, text: Mood?, scale: *s}]
+    analysis: {outcomes: [buy], covariates: [mood]}
+    """
+    pilot(design, "--n", 4)
+    rows = ["low,1,1", "low,2,2", "low,1,1", "low,2,2", "high,2,2", "high,3,3", "high,2,2", "high,3,3"]
+    Path("people.csv").write_text("\n".join(["price,buy,mood", *rows]))
+    outcomes = with_people(silab)["outcomes"]
+
+    assert outcomes["effects"][0]["human"]["estimate"] == pytest.approx(1)
+    assert outcomes["covariates"] == []
+    assert "not adjusted for it" in outcomes["warnings"][0]
+
+
 def test_an_empty_cell_is_named_before_any_call(pilot):
     assert "No subject is in the cell" in json_of(pilot(SCANDAL, "--n", 3, "--dry-run"))["warnings"][0]
 
