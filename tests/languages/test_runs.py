@@ -70,11 +70,12 @@ def test_a_german_forecast_has_the_english_calibration_and_says_so(silab, claude
     silab("bank", "add", "mine", write_toplines("toplines.csv"))
     silab("bank", "run", "mine", "--repeats", 1, *claude.flags)
     sent.clear()
-    found = json_of(silab("forecast", "tempolimit.yaml", "--by", "Frauen", "--repeats", 3, "--json", *claude.flags))
+    flags = ("--by", "Frauen", "--bank", "mine", "--repeats", 3, "--json")
+    found = json_of(silab("forecast", "tempolimit.yaml", *flags, *claude.flags))
     assert not english_in(" ".join(sent))
     assert found["population"] == "deutschsprachige Erwachsene"
     assert all(cell["replies"] == 3 for cell in found["questions"][0]["cells"])
-    assert found["calibration"]["bank"] == "mine"
+    assert "12 studies of your bank" in found["calibration"]["sentence"]
     borrowed = json_of(silab("forecast", "tempolimit.yaml", "--effort", "high", "--json", *claude.flags))
     assert any(line.startswith("The language, German.") for line in borrowed["outside"])
     assert "is American" in silab("forecast", "tempolimit.yaml", "--where", "age>60", *claude.flags).err
