@@ -140,7 +140,7 @@ def _add_figures(found: ForecastFigures, case: Case, errors: Errors) -> None:
     effects += within
     for effect in effects:
         effect["people_needed"] = people_needed(effect, len(design.cells))
-    found["outside"] += [*unchecked(variables), *cautions.outside(questions, effects)]
+    found["outside"] += [*unchecked(variables), *cautions.outside(design.language, questions, effects)]
     if within:
         found["outside"].append(UNCHECKED)
     found["warnings"] += [*cautions.without_cause(design, everyone), *cautions.about_the_figures(questions, effects)]

@@ -11,6 +11,7 @@ from silab.analyses.forecast.results import EffectForecast, QuestionForecast, So
 from silab.designs.model import Design
 from silab.evidence.basis import Basis
 from silab.evidence.check import Verdict
+from silab.languages.locales import ENGLISH, name_of
 from silab.stats.calibration import Z
 
 WIDEST_RATING = 100
@@ -58,7 +59,9 @@ def source_of(basis: Basis, verdict: Verdict | None, *, finished: bool) -> Sourc
     return source
 
 
-def outside(questions: Sequence[QuestionForecast], effects: Sequence[EffectForecast]) -> Iterator[str]:
+def outside(language: str, questions: Sequence[QuestionForecast], effects: Sequence[EffectForecast]) -> Iterator[str]:
+    if language != ENGLISH:
+        yield f"The language, {name_of(language)}. The intervals were checked on the English prompt."
     amounts = [question["id"] for question in questions if question["amounts"] and not _is_rating(question["range"])]
     if amounts:
         yield f"Amounts, as in {_some(amounts)}. The intervals were checked on ratings and choices."
