@@ -98,7 +98,32 @@ def separate_assignment(rng: np.random.Generator, people: int, size: int) -> tup
     ], 0.5
 
 
-HARD_CASES = (lopsided_scale, rare_misses, rare_share, long_tail, refusals, separate_assignment)
+def survey_weights(rng: np.random.Generator, people: int, size: int) -> tuple[list[Condition], float]:
+    """A fifth of the personas weigh four times as much, and so are half of the population. They answer 1 sd higher."""
+    heavy = rng.random(size) < 0.2
+    human = heavy + rng.normal(size=size)
+    weights = {str(place): 4.0 if is_heavy else 1.0 for place, is_heavy in enumerate(heavy)}
+    condition = sampled(human, human + rng.normal(0.5, 0.7, size), range(people))
+    return [condition._replace(survey_weights=weights)], 0.5
+
+
+def weighted_share(rng: np.random.Generator, people: int, size: int) -> tuple[list[Condition], float]:
+    """The same answers, cut into yes and no."""
+    (condition,), middle = survey_weights(rng, people, size)
+    human, simulated = ({id_: float(value > middle) for id_, value in values.items()} for values in condition[:2])
+    return [condition._replace(human=human, simulated=simulated)], 0.5
+
+
+HARD_CASES = (
+    lopsided_scale,
+    rare_misses,
+    rare_share,
+    long_tail,
+    refusals,
+    separate_assignment,
+    survey_weights,
+    weighted_share,
+)
 
 
 def corrections(case: Callable, people: int, repeats: int) -> Iterator[tuple[Correction, float]]:

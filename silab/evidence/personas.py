@@ -41,7 +41,9 @@ def read_simulated(path: Path, condition: str, notes: list[str]) -> Answers:
 
 def _weights_note(table: Table) -> list[str]:
     differ = (column := table.find("weight")) and len({row.text(column) for row in table.rows()} - {None}) > 1
-    return [f"The column {column!r} of {table.source} is not used: these estimates are unweighted."] if differ else []
+    return (
+        [f"The column {column!r} of {table.source} is not used: weights come only from a run's pack."] if differ else []
+    )
 
 
 class HumanFile:

@@ -2,8 +2,8 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
@@ -21,6 +21,7 @@ class Estimate:
     value: float
     errors: dict[str, float]  # by persona; their squares sum to the variance
     samples: dict[str, str]  # by persona, the sample that it belongs to
+    weights: Values = field(default_factory=dict)  # 1 for a persona that is not named
 
     def __sub__(self, other: Self) -> "Estimate":
         personas = self.errors.keys() | other.errors.keys()
@@ -28,6 +29,7 @@ class Estimate:
             self.value - other.value,
             {one: self.errors.get(one, 0) - other.errors.get(one, 0) for one in personas},
             {one: f"{self.samples.get(one)} {other.samples.get(one)}" for one in personas},
+            {**self.weights, **other.weights},
         )
 
     @cached_property
@@ -38,11 +40,12 @@ class Estimate:
     @cached_property
     def degrees(self) -> float:
         """Satterthwaite's degrees of freedom."""
-        squares = defaultdict(list)
+        squares, weights = defaultdict(list), defaultdict(list)
         for persona, error in self.errors.items():
             squares[self.samples[persona]].append(error**2)
-        samples = squares.values()
-        return satterthwaite([math.fsum(one) for one in samples], [max(1, len(one) - 1) for one in samples])
+            weights[self.samples[persona]].append(self.weights.get(persona, 1.0))
+        variances = [math.fsum(sample) for sample in squares.values()]
+        return satterthwaite(variances, [max(1, effective_n(sample) - 1) for sample in weights.values()])
 
     def interval(self) -> list[float] | None:
         """Student's 95% interval. None where nothing varies, since a width of zero would claim certainty."""
@@ -61,12 +64,21 @@ class Estimate:
         return Noise(self.variance, self.degrees).p(self.value) if self.variance else None
 
 
-def mean_of(values: Values) -> Estimate:
-    """Needs two values."""
-    n = len(values)
-    mean = math.fsum(values.values()) / n
-    errors = {persona: (value - mean) / math.sqrt(n * (n - 1)) for persona, value in values.items()}
-    return Estimate(mean, errors, dict.fromkeys(values, "all"))
+def effective_n(weights: Collection[float]) -> float:
+    """Kish's."""
+    return math.fsum(weights) ** 2 / math.fsum(weight**2 for weight in weights)
+
+
+def mean_of(values: Values, weights: Values | None = None) -> Estimate:
+    """Needs two values. `weights` are above zero."""
+    own = {persona: weights[persona] if weights else 1.0 for persona in values}
+    total = math.fsum(own.values())
+    mean = math.fsum(own[persona] * value for persona, value in values.items()) / total
+    errors = {
+        persona: own[persona] * (value - mean) / math.sqrt(total * (total - own[persona]))
+        for persona, value in values.items()
+    }
+    return Estimate(mean, errors, dict.fromkeys(values, "all"), own)
 
 
 def by_persona(pairs: Iterable[tuple[str, float]]) -> dict[str, float]:

@@ -8,17 +8,17 @@ With human answers y and simulated answers f for n personas, and simulated answe
 
 These are as in the authors' ppi-python. Its interval takes w as known and n as large, and covers too seldom with a few
 dozen people. Here the variance is the jackknife's, with w tuned again as each persona is left out.
+With survey weights, each mean and moment is weighted, and n and N are sums of weights.
 """
 
 import math
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
 
-from silab.stats.estimates import FLOAT_NOISE, Estimate, Values, mean_of
+from silab.stats.estimates import FLOAT_NOISE, Estimate, Values, effective_n, mean_of
 from silab.stats.paired import Floats
 from silab.stats.shares import clopper_pearson
 from silab.stats.student import Sides, reach_of
@@ -36,14 +36,22 @@ class Condition(NamedTuple):
     human: Values
     simulated: Values
     unanswered: Collection[str] = ()  # the population's personas that are not in `simulated`
+    survey_weights: Values | None = None  # above zero, for every persona
+
+    def weights_of(self, personas: Iterable[str]) -> list[float]:
+        return [self.survey_weights[persona] if self.survey_weights else 1.0 for persona in personas]
+
+    def effective_people(self) -> float:
+        return effective_n(self.weights_of(self.human))
 
     def filled(self) -> "Condition":
         """Whoever has no simulated answer is predicted at the mean, with a human answer or without.
 
         Leaving them out would estimate only the kind of people that the model answers for.
         """
-        mean = math.fsum(self.simulated.values()) / len(self.simulated)
-        return Condition(self.human, {**dict.fromkeys((*self.unanswered, *self.human), mean), **self.simulated})
+        mean = mean_of(self.simulated, self.survey_weights).value
+        simulated = {**dict.fromkeys((*self.unanswered, *self.human), mean), **self.simulated}
+        return Condition(self.human, simulated, survey_weights=self.survey_weights)
 
 
 @dataclass(frozen=True)
@@ -70,21 +78,24 @@ def correct(conditions: Sequence[Condition], ranges: Iterable[Sides] = ()) -> Co
     """
     binary = all(value in (0, 1) for one in conditions for value in one.human.values())
     binary &= all(-FLOAT_NOISE <= value <= 1 + FLOAT_NOISE for one in conditions for value in one.simulated.values())
-    simulated = _contrast([mean_of(one.simulated) for one in conditions])
+    simulated = _contrast([mean_of(one.simulated, one.survey_weights) for one in conditions])
     filled = [one.filled() for one in conditions]
     differences = _differences(*filled) if len(filled) == 2 else None
     parts = [differences] if differences else filled
     tuned = [_tuned(one) for one in parts]
-    human = _contrast([mean_of(one.human) for one in parts])
+    human = _contrast([mean_of(one.human, one.survey_weights) for one in parts])
     corrected = _contrast([estimate for estimate, _ in tuned])
     people = len({persona for one in parts for persona in one.human})
-    sizes, weights = [len(one.human) for one in parts], [weight for _, weight in tuned]
+    sizes, weights = [one.effective_people() for one in parts], [weight for _, weight in tuned]
     misses = sum(UNSEEN_MISSES * (weight / n) ** 2 for weight, n in zip(weights, sizes, strict=True))
     variance = corrected.variance + binary * misses
     worth = max(0.0, people * (human.variance / variance - 1)) if variance else 0.0
     if binary and len(conditions) == 1:
-        alone = _share(human.value, people, 0)
-        together = _share(corrected.value, people + worth, weights[0] * RULE_OF_THREE / people)
+        n = sizes[0]
+        if parts[0].survey_weights and human.variance:  # Kish's n is too many where the heavy people differ
+            n = min(n, 1 + human.value * (1 - human.value) / human.variance)
+        alone = _share(human.value, n, 0)
+        together = _share(corrected.value, n + worth * n / people, weights[0] * RULE_OF_THREE / n)
     else:
         scale = None if binary else _scale(conditions, ranges)
         unseen, least = _unseen(conditions, scale), binary * RULE_OF_THREE / min(sizes)
@@ -120,7 +131,9 @@ def _unseen(conditions: Sequence[Condition], scale: Sides | None) -> Sides:
     """How far one more person at each end of the scale would move the estimate."""
     if not scale and len(conditions) == 1:  # of open-ended amounts, only the ends that people reached are known
         scale = min(conditions[0].human.values()), max(conditions[0].human.values())
-    first, *second = (reach_of(fmean(one.human.values()), len(one.human), scale) for one in conditions)
+    first, *second = (
+        reach_of(mean_of(one.human, one.survey_weights).value, one.effective_people(), scale) for one in conditions
+    )
     return (max(first[0], second[0][1]), max(first[1], second[0][0])) if second else first
 
 
@@ -136,6 +149,7 @@ def _differences(first: Condition, second: Condition) -> Condition | None:
     return Condition(
         {persona: value - second.human[persona] for persona, value in first.human.items()},
         {persona: first.simulated[persona] - second.simulated[persona] for persona in both},
+        survey_weights=first.survey_weights,
     )
 
 
@@ -148,13 +162,15 @@ def _tuned(answers: Condition) -> tuple[Estimate, float]:
     one, none = np.ones_like(y), np.zeros_like(g)
     # Each persona's terms of the sums, so that leaving one out is a subtraction.
     terms = np.hstack([[one, 0 * one, y, f, 0 * one, y * f, f * f], [none, none + 1, none, none, g, none, g * g]])
+    survey_weights = np.array(answers.weights_of([*labelled, *others]))
+    terms *= survey_weights / survey_weights.mean()
     sums = terms.sum(axis=1, keepdims=True)
     (value,), (weight,) = _from_sums(sums)
     without, _ = _from_sums(sums - terms)
     errors = [(part.mean() - part) * math.sqrt(1 - 1 / len(part)) for part in np.split(without, [len(y)])]
     samples = dict.fromkeys(labelled, "human") | dict.fromkeys(others, "simulated")
     by_persona = dict(zip(samples, np.concatenate(errors).tolist(), strict=True))
-    return Estimate(float(centre + value), by_persona, samples), float(weight)
+    return Estimate(float(centre + value), by_persona, samples, answers.survey_weights or {}), float(weight)
 
 
 def _from_sums(sums: Floats) -> tuple[Floats, Floats]:

@@ -80,5 +80,5 @@ def noise_of_mean(values: NDArray[np.float64], ends: Sides | None = None) -> Noi
     return noise_of((values - mean) / math.sqrt(n * (n - 1)), n - 1, reach_of(mean, n, ends))
 
 
-def reach_of(mean: float, n: int, ends: Sides | None) -> Sides:
+def reach_of(mean: float, n: float, ends: Sides | None) -> Sides:
     return (max(0.0, mean - ends[0]) / n, max(0.0, ends[1] - mean) / n) if ends else (0, 0)

@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyreadstat
 import pytest
@@ -182,17 +183,22 @@ def test_conditions_may_have_value_labels(silab, correct, suffix, save):
     assert estimates(silab("correct", f"sim.{suffix}", "--human", f"human.{suffix}", *flags)) == pytest.approx([-1] * 3)
 
 
-def test_it_says_that_weights_are_not_used(silab, claude, correct):
+def test_a_packs_weights_are_used_and_a_files_are_not(silab, claude, correct):
     simulate("", [0, 5] * 10)
     write("human.csv", "persona_id,value,weight", [(f"p{i}", i, 1) for i in range(6)])
-    assert "unweighted" not in correct().out
+    assert "weight'" not in correct().out
     write("human.csv", "persona_id,value,weight", [(f"p{i}", i, 1 + i) for i in range(6)])
-    assert "'weight' of human.csv is not used: these estimates are unweighted" in correct().out
+    assert "'weight' of human.csv is not used" in correct().out
 
     write_short_pack(Path("pack"), lambda persona: persona.update(weight=ord(persona["persona_id"][-1])))
     silab("audit", *claude.flags, "--protocols", "dictator_game", "--n", 8, "--pack", "pack", "--out", "run")
-    write("human.csv", "persona_id,value", [(row["persona_id"], 3) for row in Run("run").rows()][:5])
-    assert "survey weights that differ" in silab("correct", "run", "--human", "human.csv").out
+    gifts = {row["persona_id"]: gift for gift, row in zip((0, 0, 0, 1, 9), Run("run").rows(), strict=False)}
+    write("human.csv", "persona_id,value", gifts.items())
+    mean = np.average(list(gifts.values()), weights=[ord(id_[-1]) for id_ in gifts])
+
+    assert mean != pytest.approx(2)
+    assert estimates(silab("correct", "run", "--human", "human.csv", "--json"))[0] == pytest.approx(mean)
+    assert ", weighted" in silab("correct", "run", "--human", "human.csv").out
 
 
 def test_unordered_codes_are_not_averaged_and_the_heading_names_what_is_counted(silab, claude):
@@ -212,9 +218,15 @@ def test_unordered_codes_are_not_averaged_and_the_heading_names_what_is_counted(
     for question, label in (("side", "Left"), ("buy", "Yes")):
         assert f"Share answering {label} to {question}" in corrected("run", question).out
         assert estimates(corrected("run", question, "--json"))[0] == 0.25
-    from_table = " ".join(corrected("run/responses.csv", "side").out.split())
-    assert "Mean of side" in from_table
-    assert "a mean of codes (Left = 1, Right = 2)" in from_table
+    assert "no mean: Left = 1, Right = 2. Say which" in corrected("run/responses.csv", "side").err
+
+
+def test_a_tables_labels_get_a_mean_where_they_show_an_order(correct):
+    labels = ("Disagree", "Neutral", "Agree")
+    write("sim.csv", "persona_id,answer,value", [(f"p{i}", labels[i % 3], i % 3 + 1) for i in range(30)])
+    write("human.csv", "persona_id,value", [(f"p{i}", i % 3 + 1) for i in range(6)])
+
+    assert estimates(correct("--json")) == pytest.approx([2, 2, 2])
 
 
 def test_a_survey_of_a_packs_items_is_corrected_from_labels(silab, claude):

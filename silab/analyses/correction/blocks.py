@@ -22,7 +22,9 @@ def _title(result: Corrected) -> str:
     names = " minus ".join(one["condition"] for one in result["conditions"] if one["condition"])
     asked = result["questions"]  # two are named as its conditions
     what += f" {'to' if result['share'] else 'of'} {asked[0]}" if len(asked) == 1 and asked[0] != names else ""
-    return ", ".join(filter(None, [what, names, "paired by person" * result["paired"]]))
+    return ", ".join(
+        filter(None, [what, names, "paired by person" * result["paired"], "weighted" * result["weighted"]])
+    )
 
 
 def _lines(result: Corrected) -> list[str]:

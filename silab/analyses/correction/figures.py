@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence, Set
 from pathlib import Path
+from statistics import fmean
 from typing import TypedDict
 
 from silab.analyses.base import Case
@@ -10,9 +11,12 @@ from silab.analyses.correction.simulated import Selection, Simulated
 from silab.base.errors import InputError
 from silab.designs.model import Ask
 from silab.designs.protocols import protocol_index, questions_of
+from silab.designs.questionnaires.ordering.scales import scale_among
+from silab.designs.questionnaires.words import non_answers_in
 from silab.evidence.columns import match
 from silab.evidence.personas import HumanFile, read_simulated
 from silab.journal.answers import Answers
+from silab.languages.locales import ENGLISH
 from silab.scoring.protocol import Protocol, ResponseRange
 from silab.scoring.samples import is_kept
 from silab.stats import ppi
@@ -21,11 +25,8 @@ FORMAT = 1
 FEWEST_PEOPLE, FEWEST_OTHERS = 5, 2
 ROUGH_BELOW = 20  # people in a condition
 MOST_LISTED = 12
+LEAST_WEIGHT = 1e-6  # in place of 0, so that any group of personas has a mean
 _WORD = re.compile(r"[^\W\d]")
-UNWEIGHTED = (
-    "The personas have survey weights that differ, and these estimates use none. They are of the personas as sampled,"
-    " not of the population that the weights stand for, and may be far from a weighted topline."
-)
 
 
 class Sizes(TypedDict):
@@ -50,6 +51,7 @@ class Corrected(TypedDict):
     simulated_only: Estimated
     corrected: Estimated
     weights: list[float]
+    weighted: bool  # by the survey weights of the run's pack
     paired: bool
     people: int
     worth: float
@@ -72,9 +74,6 @@ def correct(source: Case | Path, human: Path, selection: Selection, share: Seque
         every = {ask.question.id: ask for design in source.designs if not protocols for ask in design.asks}
         asks = {name: every[id_] for name, id_ in simulated.questions.items() if id_ in every}
     asked = {id_ for ids in simulated.asked.values() for id_ in ids}
-    if isinstance(source, Case) and "pack" in source.manifest.content:
-        weights = {one.weight for id_, one in source.panel.pack.members.items() if id_.casefold() in asked}
-        notes += [UNWEIGHTED] * (len(weights) > 1)
     responses = _ranges(simulated, protocols, notes)
     file = HumanFile(human, simulated.names, simulated.column, simulated.provenance.get("protocol_id"))
     if len(simulated.conditions) > 1:
@@ -90,15 +89,16 @@ def correct(source: Case | Path, human: Path, selection: Selection, share: Seque
     if not share and len({tuple(one) for one in counted.values()}) > 1:
         raise InputError("These two questions have different options. Say which answers to count, with --share.")
     if not (share or asks or responses or seen <= {0, 1}):
-        notes += _codes_note(simulated.labels(simulated.conditions[0]))
+        _require_order(simulated.labels(simulated.conditions[0]))
     personas = asked.union(*people.values())
+    survey_weights = _survey_weights(source, personas)
     conditions, sizes = [], list[Sizes]()
     for name, answers in people.items():
         predicted = simulated.by_persona(name, hits := set(counted[name].values()))
         where = f" in {name!r}" if name else ""
         _require_enough(f"{human}{where}", list(answers), asked, predicted.keys())
         values = {id_: float(one in hits) if hits else one for id_, one in answers.items()}
-        conditions.append(ppi.Condition(values, predicted, sorted(personas - predicted.keys())))
+        conditions.append(ppi.Condition(values, predicted, sorted(personas - predicted.keys()), survey_weights))
         sizes.append({"condition": name, "people": len(answers), "personas": len(personas), "answered": len(predicted)})
         if unanswered := len(personas) - len(predicted):
             notes.append(
@@ -132,6 +132,7 @@ def correct(source: Case | Path, human: Path, selection: Selection, share: Seque
         "simulated_only": simulated_only,
         "corrected": corrected,
         "weights": found.weights,
+        "weighted": survey_weights is not None,
         "paired": found.paired,
         "people": found.people,
         "worth": found.worth,
@@ -139,6 +140,18 @@ def correct(source: Case | Path, human: Path, selection: Selection, share: Seque
         "provenance": {**simulated.provenance, "generated": simulated.generated, "human": human.name},
         "warnings": notes,
     }
+
+
+def _survey_weights(source: Case | Path, personas: Set[str]) -> dict[str, float] | None:
+    """Those of a run's pack, if they differ. A person who is not in it has their mean."""
+    if isinstance(source, Path) or "pack" not in source.manifest.content:
+        return None
+    members = {id_.casefold(): member.weight for id_, member in source.panel.pack.members.items()}
+    known = [members[id_] for id_ in sorted(personas) if id_ in members]
+    if len(set(known)) < 2:
+        return None
+    mean = fmean(known)
+    return {id_: max(members.get(id_, mean) / mean, LEAST_WEIGHT) for id_ in personas}
 
 
 def _ranges(
@@ -220,13 +233,19 @@ def _counted(
     return counted
 
 
-def _codes_note(labels: Mapping[str, float | None]) -> list[str]:
-    """Unlike a run, a table does not say whether its options have an order."""
-    coded = sorted((value, label) for label, value in labels.items() if value is not None and _WORD.search(label))
+def _require_order(labels: Mapping[str, float | None]) -> None:
+    """Unlike a run, a table does not say whether its options have an order, so their words must show one."""
+    coded = sorted((value, label) for label, value in labels.items() if value is not None)
+    in_order = [label for _, label in coded]
+    if not any(map(_WORD.search, in_order)) or scale_among(in_order, non_answers_in(ENGLISH)) == in_order:
+        return
     listed = ", ".join(f"{label:.60} = {value:g}" for value, label in coded[:MOST_LISTED])
     if len(coded) > MOST_LISTED:
         listed += f", and {len(coded) - MOST_LISTED:,} more"
-    return [f"This is a mean of codes ({listed}). If those options have no order, use --share."] if coded else []
+    raise InputError(
+        f"These answers show no order, and so have no mean: {listed}. Say which to count with --share. If they are a"
+        " scale, give the run's folder, or delete the column 'answer'."
+    )
 
 
 def _require_enough(place: str, people: list[str], asked: Set[str], answered: Set[str]) -> None:
