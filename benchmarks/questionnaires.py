@@ -17,12 +17,12 @@ from contextlib import redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 
 from silab.cli.main import run
-from silab.designs.flows.design import FlowDesign
 from silab.designs.flows.factors import dealt
 from silab.designs.flows.model import Option, in_lap
 from silab.designs.flows.showing import Shown
 from silab.designs.flows.stand_in import StandIn
 from silab.designs.flows.walker import Subject, Walker
+from silab.designs.model import Design
 from silab.designs.questionnaires import DesignFlags, read_design
 from silab.evidence.exports import Export, Person
 from silab.models.prices import Price, Rates
@@ -48,7 +48,7 @@ def names_by_id(lines: Iterator[str]) -> dict[str, str]:
     return dict(zip(map(import_id, ids), names, strict=True))
 
 
-def columns_named(ours: str, export: Path, design: FlowDesign) -> str:
+def columns_named(ours: str, export: Path, design: Design) -> str:
     """Of the real export's columns for questions, those that silab's has under the same id and name."""
     asked = {item.id for item in design.pages.items.values() if item.boxes}
     with gzip.open(export, "rt", encoding="utf-8-sig") as lines:
@@ -58,7 +58,7 @@ def columns_named(ours: str, export: Path, design: FlowDesign) -> str:
     return f"{len(real) - len(wrong)}/{len(real)}" + f" {wrong[:4]}" * bool(wrong)
 
 
-def given_by(person: Person, export: Export, design: FlowDesign) -> dict[str, Given]:
+def given_by(person: Person, export: Export, design: Design) -> dict[str, Given]:
     given: dict[str, Given] = {
         id_: one.label if isinstance(one, Option) else one for id_, one in person.answers.items()
     }
@@ -74,7 +74,7 @@ def given_by(person: Person, export: Export, design: FlowDesign) -> dict[str, Gi
     return {design.pages.question_id(design.places[id_].lap, design.places[id_].box): one for id_, one in given.items()}
 
 
-def replayed(export: Export, design: FlowDesign) -> Counter[str]:
+def replayed(export: Export, design: Design) -> Counter[str]:
     """Texts were blanked in the exports, so only closed questions are compared, and a stand-in types the rest."""
     counts, flow = Counter[str](), design.pages
     people = [(person, given_by(person, export, design)) for person in export.people()]
@@ -114,7 +114,6 @@ def main(folder: Path) -> None:
         for export in sorted(folder.glob("*.csv.gz")):
             path = export.with_name(export.name.replace(".csv.gz", ".qsf"))
             design, out = read_design(path, DesignFlags(allow_missing=True)).design(), Path(runs, path.stem)
-            assert isinstance(design, FlowDesign)
             silab("pilot", path, "--allow-missing", "--n", 1, "--out", out, *server.flags)
             named = columns_named(silab("export", out, "--format", "qualtrics"), export, design)
             people = dict(replayed(Export(export, design), design))

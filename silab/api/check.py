@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import TypedDict
 
 from silab.api.preview import Preview, preview_of
-from silab.designs.flows.design import FlowDesign
 from silab.designs.flows.findings import Missing, gap_notes, missing, mistakes, screening
 from silab.designs.flows.model import Flow
 from silab.designs.flows.words import cut, some
@@ -73,7 +72,7 @@ def check(options: PilotOptions, settings: Settings, subject: int = 1) -> tuple[
         "cost": planned.to_ask.cost,
         "view": plan.view(subject),
     }
-    if isinstance(design, FlowDesign) and isinstance(plan, ByPage):
+    if isinstance(plan, ByPage):
         flow = design.pages
         found["missing"], found["runs"] = missing(flow), options.allow_missing or not flow.missing
         found["mistakes"] = [*mistakes(flow), *planned.warnings]

@@ -8,7 +8,6 @@ from typing import Literal, NamedTuple, TextIO
 from silab.analyses.base import Case
 from silab.api.run import Run, opened_case, results_of
 from silab.base.errors import InputError
-from silab.designs.flows.design import FlowDesign
 from silab.display.wide import Wide, wide_table
 from silab.recipes.forecasting import FORECAST
 from silab.recipes.kinds import recipe_of
@@ -45,7 +44,7 @@ def _as_qualtrics(run: Run, stream: TextIO, *, labels: bool) -> None:
     from silab.display.wide_pages import write_as_qualtrics
 
     with opened_case(run) as case:
-        if not case.walked or not isinstance(design := case.designs[0], FlowDesign):
+        if not case.walked or not (design := case.designs[0]).by_page:
             raise InputError(f"{run.path} is no pilot of a .qsf or a `flow`, so it has no Qualtrics form. Use --wide.")
         write_as_qualtrics(design, case.panel, case.walked(), stream, labels=labels)
 
@@ -70,7 +69,7 @@ def _wide(run: Run, stream: TextIO, format: Format, released_names: bool) -> Exp
     if FORECAST in run.manifest.content:
         raise InputError("A forecast has no subjects. Leave out --wide for a row for each reply, cell and question.")
     with opened_case(run) as case:
-        if case.walked and isinstance(design := case.designs[0], FlowDesign):
+        if case.walked and (design := case.designs[0]).by_page:
             table = flow_table(design, case.panel, case.walked(), released=released_names)
             for coding in case.codings:
                 labels = wide_table(case.spec, [coding.alone(design)], case.panel, coding.among(case.answers))

@@ -8,7 +8,7 @@ from silab.analyses.conjoint.figures import NOT_SHOWN
 from silab.analyses.within import samples
 from silab.base.errors import InputError
 from silab.designs.flows.conjoints import Conjoint
-from silab.designs.flows.design import FlowDesign
+from silab.designs.model import Design
 from silab.display.wide import About, Value, free
 from silab.journal.answers import Response
 from silab.questions.question import Question
@@ -19,7 +19,7 @@ Line = tuple[Response, dict[str, Value]]
 def long_table(case: Case) -> tuple[list[str], Iterator[dict[str, Value]]]:
     """Its columns and rows. A persona's trait that is named like an attribute gets `silab_` before its name."""
     design = next(iter(case.designs), None)
-    if not isinstance(design, FlowDesign) or not (design.conjoint or design.pages.repeats):
+    if design is None or not (design.conjoint or design.pages.repeats):
         raise InputError(
             f"{case.name} has no conjoint and no `repeat`, so it has no long form. Without --long, the export has a row"
             " for each answer."
@@ -32,7 +32,7 @@ def long_table(case: Case) -> tuple[list[str], Iterator[dict[str, Value]]]:
     return columns, ({name: row.get(name) for name in columns} for row in rows)
 
 
-def _profiles(case: Case, design: FlowDesign, conjoint: Conjoint) -> tuple[list[str], Iterator[Line]]:
+def _profiles(case: Case, design: Design, conjoint: Conjoint) -> tuple[list[str], Iterator[Line]]:
     every = list(judges.subjects(case, design, conjoint))
     met = {name for judge in every for profile in judge.profiles.values() for name in profile}
     fixed = [*design.factors, "task", "profile", *conjoint.outcomes]
@@ -63,7 +63,7 @@ def _cell(question: Question, response: Response | None) -> Value:
     return "; ".join(response.answer) if isinstance(response.answer, list) else str(response.answer)
 
 
-def _conditions(case: Case, design: FlowDesign) -> tuple[Sequence[str], Iterator[Line]]:
+def _conditions(case: Case, design: Design) -> tuple[Sequence[str], Iterator[Line]]:
     repeats, questions = design.pages.repeats, {ask.question.id: ask.question for ask in design.asks}
     factors = dict.fromkeys([*design.factors, *(name for _, repeated in repeats for name in repeated.factors)])
     asked = [name for _, repeated in repeats for name in repeated.questions]

@@ -5,9 +5,12 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import product
-from typing import Literal
+from typing import Literal, Self
 
 from silab.designs.declared import NOTHING_DECLARED, Declared
+from silab.designs.flows.conjoints import Conjoint
+from silab.designs.flows.model import Flow
+from silab.designs.flows.places import Place
 from silab.languages.locales import ENGLISH
 from silab.questions.forms import Answer, Number
 from silab.questions.question import Question, balanced
@@ -95,6 +98,10 @@ class Design:
     language: str = ENGLISH
     notes: Sequence[str] = ()
     declared: Declared = NOTHING_DECLARED  # its scales, checks and plan of analysis, which no subject sees
+    by_page: bool = False  # subjects are asked a page at a time, and not a question at a time in prose
+    pages: Flow = field(default_factory=lambda: Flow(steps=(), items={}))
+    places: Mapping[str, Place] = field(default_factory=dict)  # by column of the wide export
+    conjoint: Conjoint | None = None
 
     @cached_property
     def cells(self) -> list[dict[str, str]]:
@@ -110,6 +117,19 @@ class Design:
     def only(self) -> dict[str, Only]:
         """By question id, who is asked it."""
         return {node.question.id: only for node, only in leaves(self.flow, {}) if isinstance(node, Ask)}
+
+    @property
+    def texts(self) -> list[str]:
+        """What is read and asked, as it was written, and then what each level fills in."""
+        nodes = [node for node, _ in leaves(self.flow, {})]
+        written = [node.question.text if isinstance(node, Ask) else node.text for node in nodes]
+        return written + [text for levels in self.factors.values() for text in levels.values()]
+
+    def without_tasks(self) -> Self:
+        """A conjoint's questions mean nothing apart from their profiles."""
+        tasks = self.conjoint.questions if self.conjoint else ()
+        kept = [Branch(self.only[ask.question.id], [ask]) for ask in self.asks if ask.question.id not in tasks]
+        return replace(self, flow=kept) if tasks else self
 
     def route(self, cell: Cell) -> Route:
         """A later text opens the next question or, without memory, all that follow."""

@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal, TextIO
 
-from silab.designs.flows.design import FlowDesign, Place
 from silab.designs.flows.html_text import one_line, unmarked
 from silab.designs.flows.memory import Entered, Filled
 from silab.designs.flows.model import Option, in_lap
+from silab.designs.flows.places import Place
 from silab.designs.flows.walker import Walker
 from silab.designs.flows.words import plain_text
+from silab.designs.model import Design
 from silab.display.wide import About, Column, Value, Wide, free
 from silab.journal.answers import Response
 from silab.populations.selection import Panel
@@ -56,7 +57,7 @@ def _entered(place: Place, cell: Callable[[Entered], Value]) -> Callable[[Walker
 
 
 class _Columns:
-    def __init__(self, design: FlowDesign, style: Style) -> None:
+    def __init__(self, design: Design, style: Style) -> None:
         self._design, self._flow, self._style = design, design.pages, style
         self._ours = style in ("wide", "released")
         self._asks = {ask.question.id: ask for ask in design.asks}
@@ -213,7 +214,7 @@ def ended(walker: Walker) -> str:
     return "unfinished" if not walker.ending else "screened" if walker.ending.screened else "complete"
 
 
-def _table(design: FlowDesign, panel: Panel, walked: Walked, style: Style) -> tuple[Wide, list[_Filling]]:
+def _table(design: Design, panel: Panel, walked: Walked, style: Style) -> tuple[Wide, list[_Filling]]:
     every, columns = list(walked), _Columns(design, style)
     scripted = [name for _, walker in every for name in walker.display.fields_set]
     fillings = [*columns.factors(), *columns.answers(), *columns.fields(scripted), *columns.orders(), *columns.ending()]
@@ -224,11 +225,11 @@ def _table(design: FlowDesign, panel: Panel, walked: Walked, style: Style) -> tu
     return Wide(listed, [{column.name: row[column.name] for column in listed} for row in rows]), fillings
 
 
-def flow_table(design: FlowDesign, panel: Panel, walked: Walked, *, released: bool = False) -> Wide:
+def flow_table(design: Design, panel: Panel, walked: Walked, *, released: bool = False) -> Wide:
     return _table(design, panel, walked, "released" if released else "wide")[0]
 
 
-def write_as_qualtrics(design: FlowDesign, panel: Panel, walked: Walked, stream: TextIO, *, labels: bool) -> None:
+def write_as_qualtrics(design: Design, panel: Panel, walked: Walked, stream: TextIO, *, labels: bool) -> None:
     """With Qualtrics's three header rows. Times are blank, and silab's own columns come last."""
     wide, fillings = _table(design, panel, walked, "labels" if labels else "codes")
     theirs, ending = [one for one in fillings if one.import_id], fillings[-2].column.name

@@ -9,10 +9,11 @@ from pathlib import Path
 
 from silab import tables
 from silab.base.errors import InputError, unknown
-from silab.designs.flows.design import FlowDesign, Place
 from silab.designs.flows.html_text import one_line
 from silab.designs.flows.model import Block, Box, Flow, Option, Set, Shuffle, in_lap, within
+from silab.designs.flows.places import Place
 from silab.designs.flows.words import plain_text
+from silab.designs.model import Design
 from silab.evidence.columns import MISSING, match
 from silab.evidence.long_files import long_file
 from silab.evidence.people_file import people_table
@@ -67,7 +68,7 @@ def _is_overwritten(flow: Flow, name: str) -> bool:
 
 
 class Export:
-    def __init__(self, path: Path, design: FlowDesign) -> None:
+    def __init__(self, path: Path, design: Design) -> None:
         self._design, self._flow = design, design.pages
         if long_file(path, design):
             raise InputError(

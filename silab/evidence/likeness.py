@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
-from silab.designs.model import Ask, Design, leaves
+from silab.designs.model import Design
 
 SAME = 0.8  # from which two designs or questions are taken to be one
 OTHER_LANGUAGE = 0.1  # the share of their words that two languages have in common is under this
@@ -31,9 +31,7 @@ def same_people(one: str, other: str) -> bool:
 
 
 def text_of(design: Design) -> str:
-    texts = [node.question.text if isinstance(node, Ask) else node.text for node, _ in leaves(design.flow, {})]
-    texts += [text for levels in design.factors.values() for text in levels.values()]
-    return re.sub(r"\{[^{}]+\}", " ", " ".join(texts))
+    return re.sub(r"\{[^{}]+\}", " ", " ".join(design.texts))
 
 
 class Likeness:

@@ -3,14 +3,14 @@
 from pathlib import Path
 
 from silab.base.errors import InputError
-from silab.designs.flows.design import FlowDesign
+from silab.designs.model import Design
 from silab.tables import Row, Table, read_table
 from silab.tables.persons import id_columns
 
 _PERSON = ("subject_id", "respondent", "respondent_id", "ResponseId", "CaseID", "participant", "subject", "id")
 
 
-def long_file(path: Path, design: FlowDesign) -> Table | None:
+def long_file(path: Path, design: Design) -> Table | None:
     """None if it has a row a person. A long one has a column named after an attribute or a within-subject factor."""
     varied = [name for _, repeated in design.pages.repeats for name in repeated.factors]
     varied += design.conjoint.attributes if design.conjoint else ()

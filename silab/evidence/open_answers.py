@@ -6,7 +6,6 @@ from pathlib import Path
 from silab import tables
 from silab.base.errors import InputError, unknown
 from silab.designs.codebook import NO_CODE, Codebook
-from silab.designs.flows.design import FlowDesign
 from silab.designs.model import Design, reaches
 from silab.evidence.columns import MISSING, match
 from silab.evidence.exports import Export
@@ -32,7 +31,7 @@ def peoples_texts(path: Path, design: Design, question: str) -> list[tuple[dict[
 
 
 def _rows(path: Path, design: Design, question: str) -> Iterator[tuple[dict[str, str], str | None]]:
-    if isinstance(design, FlowDesign):
+    if design.by_page:
         export = Export(path, design)
         column = export.column(design.places[question]) or export.table.require(question)
         yield from ((person.levels, person.row.text(column)) for person in export.people())

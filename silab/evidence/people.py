@@ -6,7 +6,6 @@ from pathlib import Path
 
 from silab import tables
 from silab.base.errors import InputError, unknown
-from silab.designs.flows.design import FlowDesign
 from silab.designs.flows.model import Option
 from silab.designs.measures import cell_name
 from silab.designs.model import Ask, Design, reaches
@@ -29,7 +28,7 @@ def read_people(path: Path, design: Design, notes: list[str], *, off_scale: bool
 
     Blank answers are left out, and off-scale ones unless they are asked for.
     """
-    if isinstance(design, FlowDesign):
+    if design.by_page:
         return _of_flow(Export(path, design), design, notes, off_scale=off_scale)
     table = people_table(path, design)
     notes += table.notes
@@ -87,7 +86,7 @@ def read_several(path: Path, design: Design, names: Collection[str]) -> dict[str
         is_named = name in table.columns or fold(name) in table.other_names
         if not is_named or table.is_repeated(name):
             continue
-        place = design.places.get(name) if isinstance(design, FlowDesign) else None
+        place = design.places.get(name)
         codes = {label: number_text(code) for label, code in ask.codes.items()}
         codes = {one.label: one.code for one in place.box.options} if place else codes
         cells = {row.place: _ticked(row, name, codes) for row in table.rows() if row.text(name) not in UNANSWERED}
@@ -121,7 +120,7 @@ def _by_row_key(table: tables.Table, names: Collection[str]) -> dict[str, str]:
     return {name: column for name, column in keyed.items() if name in names}
 
 
-def _of_flow(export: Export, design: FlowDesign, notes: list[str], *, off_scale: bool) -> Answers:
+def _of_flow(export: Export, design: Design, notes: list[str], *, off_scale: bool) -> Answers:
     notes += export.table.notes
     placed = Counter(person.levels.keys() >= design.factors.keys() for person in export.people())
     if not placed:

@@ -5,7 +5,6 @@ from collections import defaultdict
 from pathlib import Path
 
 from silab.base.errors import InputError
-from silab.designs.flows.design import FlowDesign
 from silab.designs.model import Design, fill, reaches
 from silab.tables import Table, read_table
 from silab.tables.cells import composed, fold
@@ -16,7 +15,7 @@ _COPY_NUMBER = re.compile(r"\.+[0-9]+$")  # which R and pandas add to a repeated
 
 def people_table(path: Path, design: Design) -> Table:
     """A question with no column of its name goes by the columns that its text heads, as in Google Forms."""
-    questions = design.places if isinstance(design, FlowDesign) else [ask.question.id for ask in design.asks]
+    questions = design.places or [ask.question.id for ask in design.asks]
     names = [*design.factors, *questions]
     table = read_table(path, expect=[*names, *(ask.question.text for ask in design.asks)])
     keep_a_row_a_person(table, names)
@@ -26,7 +25,7 @@ def people_table(path: Path, design: Design) -> Table:
 
 
 def _has_import_ids(design: Design) -> bool:
-    return isinstance(design, FlowDesign) and any(place.box.import_id for place in design.places.values())
+    return any(place.box.import_id for place in design.places.values())
 
 
 def _wording(text: str) -> str:
@@ -39,7 +38,7 @@ def _questions_by_wording(design: Design) -> dict[str, set[str]]:
     found: dict[str, set[str]] = defaultdict(set)
     for question in (ask.question for ask in design.asks):
         texts = {question.text}
-        if "{" in question.text and not isinstance(design, FlowDesign):
+        if "{" in question.text and not design.by_page:
             cells = (cell for cell in design.cells if reaches(design.only[question.id], cell))
             texts.update(fill(question.text, design.factors, cell) for cell in cells)
         for wording in filter(None, map(_wording, texts)):

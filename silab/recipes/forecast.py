@@ -22,7 +22,6 @@ from silab.base.errors import InputError
 from silab.base.marks import A_DESIGN, Count, InChat, Phrase, Phrases, Word
 from silab.base.paths import user_path
 from silab.base.seeds import digest
-from silab.designs.flows.design import FlowDesign
 from silab.designs.model import Design
 from silab.designs.questionnaires import DesignFlags, read_design, stored_design
 from silab.evidence.base import Evidence
@@ -105,7 +104,7 @@ class ForecastOptions(FromPack, DesignFlags):
         sampling, loaded = forecasting(settings), read_design(self.design, self).whole()
         design = loaded.design()
         population, groups = described(self, self.population, self.by, load_language(design.language))
-        if isinstance(design, FlowDesign) and design.conjoint and not design.without_tasks().asks:
+        if design.conjoint and not design.without_tasks().asks:
             raise InputError(
                 "A conjoint cannot be forecast: its profiles are drawn afresh for each person, and no bank has checked"
                 " such a forecast. Use `silab pilot`, which gives its AMCEs."

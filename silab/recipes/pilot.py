@@ -14,7 +14,6 @@ from silab.analyses.base import Case
 from silab.base.errors import InputError
 from silab.base.marks import A_DESIGN, Count, InChat, Names
 from silab.designs.declared import NOTHING_DECLARED
-from silab.designs.flows.design import FlowDesign
 from silab.designs.measures import EVERYONE
 from silab.designs.questionnaires import DECLARED, DesignFlags, read_design, stored_design
 from silab.designs.questionnaires.loading import Loaded
@@ -115,7 +114,7 @@ class Pilot(Recipe):
         if SHOWN in content:
             moderators = json.loads(content[SHOWN][MODERATORS])
             self.panel = replace(self.panel, show=sorted({*self.panel.show, *moderators}))
-        self.plan = ByPage(self, design) if isinstance(design, FlowDesign) else ByQuestion(self, design)
+        self.plan = ByPage(self, design) if design.by_page else ByQuestion(self, design)
         self.cohort = COHORT if isinstance(self.plan, ByPage) else None
         if design.memory and spec.sampling.elicit == "distribution":
             raise InputError(

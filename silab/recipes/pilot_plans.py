@@ -9,7 +9,6 @@ from typing import TypeVar
 
 from silab.base.errors import InputError
 from silab.base.seeds import seeded
-from silab.designs.flows.design import FlowDesign
 from silab.designs.flows.factors import dealt
 from silab.designs.flows.findings import mistakes, require_whole
 from silab.designs.flows.walker import Subject, Walker
@@ -103,7 +102,7 @@ class ByQuestion:
 
 
 class ByPage:
-    def __init__(self, recipe: Recipe, design: FlowDesign) -> None:
+    def __init__(self, recipe: Recipe, design: Design) -> None:
         self._recipe, self._spec, self._design, self._flow = recipe, recipe.spec, design, design.pages
         require_whole(self._flow)
         sampling = recipe.spec.sampling

@@ -8,7 +8,7 @@ from statistics import fmean
 import pytest
 
 from silab.base.errors import InputError
-from silab.designs.flows.design import design_of
+from silab.designs.compiling import design_of
 from silab.designs.measures import measures_of
 from silab.designs.questionnaires.loading import QUESTIONNAIRE_FILE, read_design, stored_design
 from silab.evidence.people import answers_by_cell, read_fields, read_people, read_several

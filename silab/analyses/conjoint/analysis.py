@@ -15,7 +15,7 @@ from silab.analyses.conjoint.view import view
 from silab.analyses.effects.figures import MOST_GROUPS
 from silab.base.errors import InputError
 from silab.base.gate import FEWEST_SHOWN
-from silab.designs.flows.design import FlowDesign
+from silab.designs.model import Design
 from silab.display.blocks import Block
 from silab.display.r_script import Script
 from silab.display.views import View
@@ -32,11 +32,10 @@ class Conjoint(Analysis[ConjointFigures]):
     takes = ("--by", "--human")
 
     def applies(self, case: Case) -> bool:
-        return any(isinstance(design, FlowDesign) and design.conjoint for design in case.designs)
+        return any(design.conjoint for design in case.designs)
 
     def run(self, case: Case) -> ConjointFigures:
         (design,), path = case.designs, case.evidence.people
-        assert isinstance(design, FlowDesign)
         assert design.conjoint
         conjoint = design.conjoint
         judges = list(subjects(case, design, conjoint))
@@ -79,7 +78,6 @@ class Conjoint(Analysis[ConjointFigures]):
 
     def script(self, case: Case, found: ConjointFigures, script: Script) -> None:
         (design,) = case.designs
-        assert isinstance(design, FlowDesign)
         add_conjoint(case, design, found, script)
 
     def plannable(self, found: ConjointFigures) -> list[str]:
@@ -104,7 +102,7 @@ def _without_small_groups(figures: Sided) -> Sided:
     return kept
 
 
-def _groups(case: Case, design: FlowDesign) -> tuple[str, list[str], Grouping]:
+def _groups(case: Case, design: Design) -> tuple[str, list[str], Grouping]:
     """By --by or, without it, by the factor of a YAML design that has just one."""
     only = [*design.factors] if len(design.factors) == 1 and not design.pages.html else []
     if not (by := case.by or "".join(only)):

@@ -14,10 +14,10 @@ from silab.analyses.conjoint.results import Agreement, Estimates, Gap, Layout, M
 from silab.analyses.effects.results import Asked
 from silab.base.seeds import seeded
 from silab.designs.flows.conjoints import Conjoint
-from silab.designs.flows.design import FlowDesign
 from silab.designs.flows.draws import allowed_profiles
 from silab.designs.flows.words import some
 from silab.designs.measures import Measure
+from silab.designs.model import Design
 from silab.questions.logic import as_number
 from silab.stats.cells import Ints, Range
 from silab.stats.repeated.amce import Profiles, Rule, allowed, amces, marginal_means, unseen_pairs, variance_a_profile
@@ -187,7 +187,7 @@ def _extend(whole: Estimates, part: Estimates) -> None:
 
 
 def side(
-    design: FlowDesign, coding: Coding, judges: Sequence[Judge], by: str, groups: Sequence[str], group_of: Grouping
+    design: Design, coding: Coding, judges: Sequence[Judge], by: str, groups: Sequence[str], group_of: Grouping
 ) -> Side:
     assert design.conjoint
     found: Side = {"outcomes": [], "effects": [], "marginal_means": [], "groups": {}, "differences": [], "warnings": []}

@@ -11,10 +11,10 @@ from silab.analyses.base import Case
 from silab.analyses.within.samples import PEOPLE
 from silab.base.errors import InputError, unknown
 from silab.designs.flows.conjoints import Conjoint, words
-from silab.designs.flows.design import FlowDesign
 from silab.designs.flows.draws import tasks_of
 from silab.designs.flows.html_text import unmarked
 from silab.designs.flows.model import Judgement, Option
+from silab.designs.model import Design
 from silab.evidence.columns import MISSING, apart_from, match
 from silab.evidence.exports import Export
 from silab.evidence.long_files import long_file, person_column, person_in
@@ -67,7 +67,7 @@ class Judge:
         return self
 
 
-def subjects(case: Case, design: FlowDesign, conjoint: Conjoint) -> Iterator[Judge]:
+def subjects(case: Case, design: Design, conjoint: Conjoint) -> Iterator[Judge]:
     given: defaultdict[tuple[str, str], dict[str, Given]] = defaultdict(dict)
     for one in case.answers.where(lambda one: one.question_id in conjoint.questions):
         given[one.subject_id, one.strategy][one.question_id] = (one.answer, one.value) if one.status == "ok" else None
@@ -110,7 +110,7 @@ class _Spelling:
         return attribute or name, level or text
 
 
-def people(path: Path, design: FlowDesign, conjoint: Conjoint, by: str | None, names: Sequence[str]) -> list[Judge]:
+def people(path: Path, design: Design, conjoint: Conjoint, by: str | None, names: Sequence[str]) -> list[Judge]:
     """`names` are the attributes that subjects met."""
     if table := long_file(path, design):
         return _in_rows(table, design, conjoint, by, names)
@@ -156,7 +156,7 @@ def _outcome_column(table: Table, outcome: str, *, only_choice: bool) -> str | N
     return table.find(outcome) or (usual[0] if len(usual) == 1 else None)
 
 
-def _in_rows(table: Table, design: FlowDesign, conjoint: Conjoint, by: str | None, names: Sequence[str]) -> list[Judge]:
+def _in_rows(table: Table, design: Design, conjoint: Conjoint, by: str | None, names: Sequence[str]) -> list[Judge]:
     outcomes, asks = conjoint.outcomes, {ask.question.id: ask for ask in design.asks}
     one_choice = sum(bool(one.chosen) for one in outcomes.values()) == 1
     found = {

@@ -6,7 +6,7 @@ from silab.analyses.base import Case
 from silab.analyses.conjoint.figures import NOT_SHOWN, Coding, forbidden_in
 from silab.analyses.conjoint.judges import Judge, subjects
 from silab.analyses.conjoint.results import ConjointFigures
-from silab.designs.flows.design import FlowDesign
+from silab.designs.model import Design
 from silab.display.r_script import Script, call
 from silab.display.wide import Value, free
 
@@ -16,7 +16,7 @@ PROFILES_FILE = "profiles.csv"
 _BEFORE, _AFTER = ("strategy", "cluster", "outcome", "value"), ("subject_id", "task", "profile")
 
 
-def add_conjoint(case: Case, design: FlowDesign, found: ConjointFigures, script: Script) -> None:
+def add_conjoint(case: Case, design: Design, found: ConjointFigures, script: Script) -> None:
     assert design.conjoint
     judges = list(subjects(case, design, design.conjoint))
     coding, taken = Coding.of(design.conjoint, judges), {*_BEFORE, *_AFTER}

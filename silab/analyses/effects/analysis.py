@@ -14,7 +14,6 @@ from silab.analyses.effects.sizes import pilot_power
 from silab.analyses.effects.sizes_blocks import power_blocks
 from silab.analyses.effects.view import view
 from silab.base.gate import FEWEST_SHOWN
-from silab.designs.flows.design import FlowDesign
 from silab.designs.model import Design
 from silab.display.blocks import Block
 from silab.display.r_script import Script
@@ -33,7 +32,7 @@ class Effects(Analysis[PilotFigures]):
 
     def run(self, case: Case) -> PilotFigures:
         (design,), own = case.designs, case
-        if isinstance(design, FlowDesign) and design.conjoint:
+        if design.conjoint:
             asked = (design := design.without_tasks()).only
             own = replace(
                 case, answers=case.answers.where(lambda one: one.question_id in asked) if asked else Answers()
@@ -87,7 +86,7 @@ class Effects(Analysis[PilotFigures]):
 
 def _has_scores(design: Design, people: Path) -> bool:
     """A long file, or one that answers only a conjoint's tasks, is for another analysis."""
-    if not isinstance(design, FlowDesign):
+    if not design.by_page:
         return True
     if long_file(people, design):
         return False

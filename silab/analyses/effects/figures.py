@@ -20,7 +20,6 @@ from silab.analyses.effects.results import (
     contrasted,
 )
 from silab.base.errors import InputError
-from silab.designs.flows.design import FlowDesign
 from silab.designs.flows.stand_in import screens
 from silab.designs.measures import measures_of
 from silab.designs.model import Design, reaches
@@ -64,7 +63,7 @@ def effect_figures(case: Case, design: Design) -> PilotFigures:
 def screened_out(case: Case) -> dict[tuple[str, str], str]:
     """By strategy and subject, why each was sent away."""
     design = case.designs[0]
-    if not case.walked or not isinstance(design, FlowDesign) or not screens(design.pages):
+    if not case.walked or not screens(design.pages):
         return {}
     endings = ((who, walker.ending) for who, walker in case.walked())
     return {(who.strategy, who.subject_id): end.reason for who, end in endings if end and end.screened}

@@ -8,7 +8,6 @@ from silab.analyses.effects.blocks import has_strategies, measure_name
 from silab.analyses.effects.figures import NO_HUMAN_RESULT
 from silab.analyses.effects.methods import subjects_and_levels, tests_and_exclusions
 from silab.analyses.effects.results import MeasureFigures, PilotFigures, QuestionFigures
-from silab.designs.flows.design import FlowDesign
 from silab.designs.model import Design
 from silab.display import charts
 from silab.display.charts import Entry, Mark
@@ -58,15 +57,13 @@ def view(case: Case, summary: PilotFigures) -> View:
             Gallery("Answers", shortened("Shares of all usable answers.", len(answers), with_options), answers),
         ],
         methods=" ".join([subjects_and_levels(case, summary), _methods(design), *tests_and_exclusions(case, summary)]),
-        by_page=isinstance(design, FlowDesign),
+        by_page=design.by_page,
         plain_questions=not design.memory,
     )
 
 
 def _size(design: Design) -> list[tuple[str, str]]:
     cells = [(f"{len(design.cells):,}", "cells of the design")]
-    if not isinstance(design, FlowDesign):
-        return cells
     own = [(f"{len(step.arms):,}", "conditions for each") for step, _ in design.pages.repeats[:1]]
     if design.conjoint:
         own.append((f"{len({one.task for one in design.conjoint.judgements}):,}", "conjoint tasks"))
@@ -84,7 +81,7 @@ def _methods(design: Design) -> str:
     context = "with its own earlier answers in view" if design.memory else "each in a fresh context"
     varied = "options as written" if design.asks[0].order == "written" else "order of options varied in balanced blocks"
     asked = f"answered the questions one at a time, {context}, with the {varied}"
-    if isinstance(design, FlowDesign):
+    if design.by_page:
         asked = "went through the questionnaire's own pages and logic, with their earlier pages and answers in view"
     return (
         f"{assigned}Subjects {asked}. Shares have Wilson intervals on the effective n."

@@ -13,7 +13,6 @@ from silab.analyses.forecast.results import EffectForecast
 from silab.analyses.within.asked import Pairs, RepeatedQuestion, repeated_questions
 from silab.analyses.within.figures import own_contrasts
 from silab.analyses.within.samples import people, sample_of
-from silab.designs.flows.design import FlowDesign
 from silab.designs.measures import cell_name, measures_of
 from silab.designs.model import Ask, Design
 from silab.stats.calibration import LEVEL
@@ -63,7 +62,7 @@ def within_forecasts(design: Design, expected: ByQuestion, errors: Errors) -> li
 
 def within_contrasts(design: Design, path: Path) -> Iterator[tuple[tuple[str, str | None, object], Contrast]]:
     """People's own, each under its question, option and levels."""
-    if not (isinstance(design, FlowDesign) and (questions := list(repeated_questions(design)))):
+    if not (questions := list(repeated_questions(design))):
         return
     takers = people(path, design, questions)
     for asked in questions:

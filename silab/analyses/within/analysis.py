@@ -15,7 +15,6 @@ from silab.analyses.within.samples import people, subjects
 from silab.analyses.within.scales import repeated_scales, with_scores
 from silab.analyses.within.script import add_within
 from silab.analyses.within.sizes import within_power
-from silab.designs.flows.design import FlowDesign
 from silab.display import charts
 from silab.display.blocks import Block
 from silab.display.charts import Entry, Mark, Series
@@ -33,7 +32,6 @@ class Within(Analysis[WithinFigures]):
 
     def run(self, case: Case) -> WithinFigures:
         (design,) = case.designs
-        assert isinstance(design, FlowDesign)
         questions = [*repeated_scales(design), *repeated_questions(design)]
         factors = {name: levels for _, repeated in design.pages.repeats for name, levels in repeated.factors.items()}
         found: WithinFigures = {
@@ -80,7 +78,6 @@ class Within(Analysis[WithinFigures]):
 
     def script(self, case: Case, found: WithinFigures, script: Script) -> None:
         (design,) = case.designs
-        assert isinstance(design, FlowDesign)
         add_within(case, design, script)
 
     def plannable(self, found: WithinFigures) -> list[str]:

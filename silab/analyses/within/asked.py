@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from silab.designs.flows.design import FlowDesign
 from silab.designs.flows.model import Shuffle
 from silab.designs.model import Ask, Design, reaches
 from silab.questions.question import Question
@@ -48,7 +47,7 @@ class RepeatedQuestion:
 
 def repeated_questions(design: Design) -> Iterator[RepeatedQuestion]:
     asks = {ask.question.id: ask for ask in design.asks}
-    for step, repeated in design.pages.repeats if isinstance(design, FlowDesign) else ():
+    for step, repeated in design.pages.repeats:
         for name, ids in repeated.questions.items():
             own = {arm: asks[id_] for arm, id_ in ids.items() if id_ in asks}
             groups = [one for one in design.cells if all(reaches(design.only[ids[arm]], one) for arm in own)]

@@ -10,8 +10,8 @@ from silab.analyses.base import Case
 from silab.analyses.effects.gathered import Gathered
 from silab.analyses.within.asked import RepeatedQuestion
 from silab.base.errors import InputError, unknown
-from silab.designs.flows.design import FlowDesign
 from silab.designs.flows.model import Option
+from silab.designs.model import Design
 from silab.evidence.columns import MISSING, apart_from, match
 from silab.evidence.exports import Export
 from silab.evidence.long_files import long_file, person_column, person_in
@@ -73,7 +73,7 @@ def _places(order: Sequence[int]) -> dict[int, int]:
     return {arm: place for place, arm in enumerate(order)}
 
 
-def subjects(case: Case, design: FlowDesign) -> list[Taker]:
+def subjects(case: Case, design: Design) -> list[Taker]:
     flow, found = design.pages, {}
     for who, subject in case.dealt():
         places = {step.id: _places(subject.counterbalanced(flow, step)) for step, _ in flow.repeats}
@@ -86,12 +86,12 @@ def subjects(case: Case, design: FlowDesign) -> list[Taker]:
     return list(found.values())
 
 
-def people(path: Path, design: FlowDesign, questions: Sequence[RepeatedQuestion]) -> list[Taker]:
+def people(path: Path, design: Design, questions: Sequence[RepeatedQuestion]) -> list[Taker]:
     table = long_file(path, design)
     return list(_in_rows(table, design, questions) if table else _in_columns(Export(path, design), design))
 
 
-def _in_columns(export: Export, design: FlowDesign) -> Iterator[Taker]:
+def _in_columns(export: Export, design: Design) -> Iterator[Taker]:
     for person in (one for one in export.people() if one.levels.keys() >= design.factors.keys()):
         answers = {
             id_: Response(status="ok", answer=given.label, value=None if given.off_scale else given.value)
@@ -110,7 +110,7 @@ def level_in(row: Row, column: str, levels: Sequence[str]) -> str:
     return level
 
 
-def _in_rows(table: Table, design: FlowDesign, questions: Sequence[RepeatedQuestion]) -> list[Taker]:
+def _in_rows(table: Table, design: Design, questions: Sequence[RepeatedQuestion]) -> list[Taker]:
     found: dict[str, Taker] = {}
     repeated = (name for _, one in design.pages.repeats for name in (*one.factors, *one.questions))
     order = apart_from(POSITION, [*design.factors, *repeated])

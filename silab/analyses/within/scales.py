@@ -6,13 +6,12 @@ from collections.abc import Iterator, Sequence
 from silab.analyses.declared.samples import Subject, unweighted
 from silab.analyses.within.asked import RepeatedQuestion
 from silab.analyses.within.samples import Taker
-from silab.designs.flows.design import FlowDesign
-from silab.designs.model import Ask
+from silab.designs.model import Ask, Design
 from silab.designs.variables import Variables
 from silab.questions.question import NumberRange, Question
 
 
-def repeated_scales(design: FlowDesign) -> Iterator[RepeatedQuestion]:
+def repeated_scales(design: Design) -> Iterator[RepeatedQuestion]:
     variables = Variables(design)
     for name, ids in design.declared.repeated.items():
         (first,), cells = variables.measures(next(iter(ids.values()))), (variables.cells(one) for one in ids.values())
@@ -35,7 +34,7 @@ def _subject(taker: Taker) -> Subject:
     return Subject(taker.who.subject_id, 0, 0, None, {id_: (one.answer, one.value) for id_, one in usable})
 
 
-def with_scores(takers: Sequence[Taker], design: FlowDesign) -> Sequence[Taker]:
+def with_scores(takers: Sequence[Taker], design: Design) -> Sequence[Taker]:
     """One who met a scale's items and has no score has an unusable answer to it."""
     if not design.declared.repeated:
         return takers

@@ -5,12 +5,12 @@ from silab.analyses.within.asked import RepeatedQuestion, repeated_questions
 from silab.analyses.within.figures import step_of
 from silab.analyses.within.samples import Taker, sample_of, subjects
 from silab.analyses.within.scales import repeated_scales, with_scores
-from silab.designs.flows.design import FlowDesign
 from silab.designs.measures import Measure, measures_of
+from silab.designs.model import Design
 from silab.display.r_script import Code, Script, call
 
 
-def add_within(case: Case, design: FlowDesign, script: Script) -> None:
+def add_within(case: Case, design: Design, script: Script) -> None:
     takers = with_scores(subjects(case, design), design)
     for strategy in case.spec.strategies:
         for asked in (one for one in (*repeated_scales(design), *repeated_questions(design)) if one.is_crossed):

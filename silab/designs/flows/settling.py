@@ -11,12 +11,12 @@ from silab.base.errors import InputError, unknown
 from silab.base.files import MEGABYTE, read_bytes, read_text
 from silab.base.seeds import digest
 from silab.designs.flows.conjoints import holds_a_level
-from silab.designs.flows.design import with_copies_pooled
 from silab.designs.flows.factors import dealt, with_crossing
 from silab.designs.flows.html_text import MARK, SCRIPT, text_of
 from silab.designs.flows.memory import BUILT_IN, OF_THE_RESPONSE, Entered
 from silab.designs.flows.model import MOST_SHOWINGS, Block, Box, Flow, Gap
 from silab.designs.flows.pipes import PIPE, field_named
+from silab.designs.flows.places import with_copies_pooled
 from silab.designs.flows.reach import Explorer, fields_read, scripted_fields
 from silab.designs.flows.scripts import calls_on, makes_content, sets_fields
 from silab.designs.flows.showing import gap_of, script_of

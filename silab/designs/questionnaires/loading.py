@@ -13,8 +13,8 @@ from silab.base.files import parse_json, parse_yaml, read_text, validate
 from silab.base.marks import A_PATH, InChat, Phrases, Word
 from silab.base.paths import user_path
 from silab.base.seeds import digest
+from silab.designs.compiling import design_of
 from silab.designs.declared import DECLARED_KEYS, NOTHING_DECLARED, Declared
-from silab.designs.flows.design import FlowDesign, design_of
 from silab.designs.flows.findings import require_whole
 from silab.designs.flows.model import FLOW_FILE, Flow
 from silab.designs.flows.repeated_scales import by_condition
@@ -204,7 +204,7 @@ def _with_declared(loaded: Loaded, declared: Declared, source: str) -> Loaded:
     loaded = replace(loaded, declared=declared)
     design = loaded.design()
     items = {item for scale in declared.scales.values() for item in scale.items}
-    if isinstance(design, FlowDesign) and design.pages.html:
+    if design.pages.html:
         places = (place for name, place in design.places.items() if name in items)
         if names := list(dict.fromkeys(place.item.name for place in places if place.box.kind == "options")):
             remedy = (

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from silab.designs.flows.design import design_of
+from silab.designs.compiling import design_of
 from silab.designs.flows.factors import dealt
 from silab.designs.flows.model import Flow
 from silab.designs.flows.pipes import fill

@@ -1,6 +1,6 @@
 import pytest
 
-from silab.designs.flows.design import design_of
+from silab.designs.compiling import design_of
 from silab.evidence.exports import Export
 from tests.qsf import branch, field_is, flow_of, group, question, randomizer, setting
 

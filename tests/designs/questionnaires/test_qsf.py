@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from silab.base.errors import InputError
-from silab.designs.flows.design import design_of
+from silab.designs.compiling import design_of
 from silab.designs.flows.findings import missing, mistakes
 from silab.designs.questionnaires import read_design
 from tests.qsf import (

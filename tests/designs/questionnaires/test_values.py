@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from silab.base.errors import InputError
-from silab.designs.flows.design import design_of
+from silab.designs.compiling import design_of
 from silab.designs.flows.findings import missing
 from silab.designs.flows.model import Flow
 from silab.designs.questionnaires import DesignFlags, read_design, stored_design

@@ -1,0 +1,87 @@
+"""Where each question of the results stands in a flow, and how it reads there."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from silab.designs.flows.conjoints import conjoint_of
+from silab.designs.flows.factors import cells_of, unused
+from silab.designs.flows.model import Block, Box, Flow, Item
+from silab.designs.flows.reach import Explorer
+from silab.designs.flows.words import plain_text, some
+from silab.questions.forms import Number
+from silab.questions.logic import as_number
+from silab.questions.question import NumberRange, Question
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a question of the results stands in the flow."""
+
+    lap: str
+    item: Item
+    box: Box
+
+
+def placed(flow: Flow) -> Iterator[tuple[Place, str, list[dict[str, str]]]]:
+    """Each box in each lap, with its question's text and the cells that can meet it."""
+    crossed, explorer = [name for name, factor in flow.factors.items() if factor.crossed], Explorer(flow)
+    reached = [(cell, explorer.reach(cell).items) for cell in cells_of(flow, crossed)]
+    for (lap, name), block in flow.showings.items():
+        if (item := flow.items[name]).boxes:
+            cells, text = [cell for cell, items in reached if name in items], _text(flow, block, lap, item)
+            yield from ((Place(lap, item, box), text, cells) for box in item.boxes)
+
+
+def with_copies_pooled(flow: Flow) -> Flow:
+    """Each arm often has its own copy of a question. Only as one question can they show an effect."""
+    copies: dict[object, list[tuple[Box, list[dict[str, str]]]]] = {}
+    tasks = conjoint.questions if (conjoint := conjoint_of(flow)) else ()  # copies may stand beside other profiles
+    for place, text, cells in placed(flow):
+        box = place.box
+        if cells and not place.lap and box.kind != "text" and box.id not in (*flow.fixed_answers, *tasks):
+            question = question_at(flow, place, text)
+            copies.setdefault(question.model_dump_json(exclude={"id"}), []).append((box, cells))
+    taken = {*map(str.casefold, flow.factors), *(box.id.casefold() for one in flow.items.values() for box in one.boxes)}
+    pooled, named = dict[str, str](), []
+    for same in copies.values():
+        cells = [cell for _, its in same for cell in its]
+        if len(same) > 1 and len({tuple(cell.values()) for cell in cells}) == len(cells):
+            name = unused(f"{same[0][0].id}_pooled", taken)
+            pooled |= {box.id: name for box, _ in same}
+            named.append(f"{name} ({', '.join(box.id for box, _ in same)})")
+    note = f"These read the same in different cells, so results take each as one question: {some(named)}."
+    return flow.changed(pooled=pooled, notes=(*flow.notes, *[note] * bool(named)))
+
+
+def _text(flow: Flow, block: Block, lap: str, item: Item) -> str:
+    """A question with no text is asked by the text above it."""
+    above = [flow.items[name] for name in block.items[: block.items.index(item.id)] if name][-1:]
+    fields = block.laps[lap].fields if block.laps else {}
+    for one in (item, *(one for one in above if not one.boxes)):
+        filled = re.sub(r"\$\{lm://Field/(\w+)\}", lambda found: fields.get(found[1], ""), one.text)
+        if text := plain_text(filled, html=flow.html):
+            return text
+    return item.name
+
+
+def question_at(flow: Flow, place: Place, text: str) -> Question:
+    box, item = place.box, place.item
+    on = {option.label: option.value for option in box.options if not option.off_scale}
+    off = {option.label: option.value for option in box.options if option.off_scale}
+    limits = Number(min=as_number(box.min), max=as_number(box.max), whole=box.whole)
+    if item.ranks:
+        limits = Number(min=1, max=sum(one.beside is None for one in item.boxes), whole=True)
+    spread = limits.min is None or limits.max is None or limits.min < limits.max
+    number = NumberRange(min=limits.min, max=limits.max if spread else None, whole=limits.whole)
+    # Not validated, as a real question may have one option, or thousands.
+    return Question.model_construct(
+        id=flow.question_id(place.lap, box),
+        text="\n".join(filter(None, (text, plain_text(box.text, html=flow.html)))),
+        options=on if box.kind == "options" else None,
+        scale=on if box.kind == "scale" else None,
+        several=on if box.kind == "several" else None,
+        number=number if box.kind == "number" else None,
+        free_text=box.kind == "text",
+        off_scale=tuple(off),
+    )
