@@ -47,9 +47,11 @@ $(BIN)/uv:
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt uv
 
+# Libraries are compiled now, so that commands start quickly. Their own tests, which are large, are left as they are.
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/uv
 	@echo "Installing silab into .venv. The first time takes a minute." >&2
-	$(INSTALL) --compile-bytecode --editable .
+	$(INSTALL) --editable .
+	@$(BIN)/python -m compileall -qq -j 0 -x '/tests/' .venv/lib silab || true
 	@touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/uv

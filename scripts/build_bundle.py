@@ -21,7 +21,7 @@ def stage(folder: Path) -> None:
     for name in settings["tool"]["hatch"]["build"]["targets"]["wheel"]["only-include"]:
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__", ".*"))
     for name in ("server.py", *project["license-files"]):
-        shutil.copy(ROOT / name, folder)
+        shutil.copy(ROOT / name, folder / name)
 
     lines = (ROOT / "constraints.txt").read_text(encoding="utf-8").splitlines()
     pins = [pin for line in lines if (pin := line.partition("#")[0].strip())]

@@ -1,6 +1,7 @@
 import io
 import os
 import signal
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,6 +28,9 @@ LONGEST_FILES = (
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 collect_seldom()
+# Many tests start Python afresh, and each would otherwise compile every library again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 # Tests run side by side, and idle BLAS threads spin. Set before numpy loads, here and in every process started.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 

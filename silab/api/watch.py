@@ -1,17 +1,21 @@
 """How a run talks to whoever started it."""
 
 import sys
+import time
 from contextlib import suppress
 from typing import Any
 
-from tqdm import tqdm
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn, TimeRemainingColumn
 
 from silab.api.preview import Preview
 from silab.base.errors import InputError
 from silab.display.blocks import plain
 from silab.display.formats import dollars
 
+LIVE_INTERVAL = 0.2
 LOG_INTERVAL = 20  # seconds between updates where nobody is watching a terminal
+PACE_SECONDS = 600  # the time left goes by the pace over these
 
 
 class _Stderr:
@@ -52,12 +56,43 @@ class Watcher:
         return None
 
 
+class _Bar:
+    """A line drawn over itself. rich's own display shows nothing in a log, and needs widgets in a notebook."""
+
+    def __init__(self, trials: int, done: int) -> None:
+        self.done, self.cost = done, 0.0
+        watched = sys.stderr.isatty() or "ipykernel" in sys.modules
+        self._interval = LIVE_INTERVAL if watched else LOG_INTERVAL
+        self._console = Console(file=STDERR, color_system=None, force_jupyter=False)
+        times = (TimeElapsedColumn(), "so far,", TimeRemainingColumn(), "left")
+        columns = (MofNCompleteColumn(), "trials", BarColumn(20), *times, "{task.fields[cost]}")
+        self._progress = Progress(*columns, console=self._console, speed_estimate_period=PACE_SECONDS)
+        self._task = self._progress.add_task("", total=trials, completed=done, cost="")
+        self._line = ""
+        self.draw()
+
+    def draw(self) -> None:
+        self._progress.update(self._task, completed=self.done, cost=dollars(self.cost) if self.cost else "")
+        pieces = self._console.render_lines(self._progress.get_renderable())[0]
+        line = "".join(piece.text for piece in pieces).rstrip()
+        STDERR.write("\r" + line.ljust(len(self._line)))
+        STDERR.flush()
+        self._line, self.drawn_at = line, time.monotonic()
+
+    def draw_if_due(self) -> None:
+        if time.monotonic() - self.drawn_at >= self._interval:
+            self.draw()
+
+    def erase(self) -> None:
+        STDERR.write("\r" + " " * len(self._line) + "\r")
+
+
 class Terminal(Watcher):
     """The model, the size and a progress bar on stderr, which a notebook shows too."""
 
     def __init__(self, *, yes: bool) -> None:
         self._yes = yes
-        self._bar: Any = None
+        self._bar: _Bar | None = None
 
     def begin(self, preview: Preview) -> None:
         for line in preview.lines():
@@ -68,27 +103,30 @@ class Terminal(Watcher):
             self.show_progress(preview.trials, preview.trials - preview.to_ask.trials)
 
     def show_progress(self, trials: int, done: int) -> None:
-        interval = 0.2 if sys.stderr.isatty() or "ipykernel" in sys.modules else LOG_INTERVAL
-        self._bar = tqdm(
-            total=trials, initial=done, unit="trial", mininterval=interval, miniters=1, file=STDERR, dynamic_ncols=True
-        )
+        self._bar = _Bar(trials, done)
 
     def answered(self, cost: float) -> None:
-        if self._bar is not None:
-            if cost:
-                self._bar.set_postfix_str(dollars(cost), refresh=False)
-            self._bar.update()
+        if self._bar:
+            self._bar.done += 1
+            self._bar.cost = cost or self._bar.cost
+            self._bar.draw_if_due()
 
     def say(self, message: str) -> None:
-        tqdm.write(plain(message), file=STDERR)
+        if self._bar:
+            self._bar.erase()
+        STDERR.write(f"{plain(message)}\n")
+        if self._bar:
+            self._bar.draw()
 
     def tick(self) -> None:
-        if self._bar is not None:
-            self._bar.update(0)  # draws the answers that came too soon after the last drawing
+        if self._bar:
+            self._bar.draw_if_due()
 
     def end(self) -> None:
-        if self._bar is not None:
-            self._bar.close()
+        if self._bar:
+            self._bar.draw()
+            STDERR.write("\n")
+            self._bar = None
 
 
 def confirm(what: str, remedy: str) -> None:

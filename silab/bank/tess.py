@@ -1,15 +1,16 @@
 """The archive of TESS experiments, from its collectors' own files."""
 
 import csv
+import math
 import re
-import warnings
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from hashlib import sha256
-from io import BytesIO, StringIO
+from io import StringIO
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from silab.bank.rds import read_rds
 from silab.base.download import download
 from silab.base.errors import InputError
 from silab.base.files import Record, read_bytes, read_yaml
@@ -66,15 +67,15 @@ def fetch(folder: Path | None) -> Bank:
 
 
 def read_outcomes(rds: bytes) -> Iterator[Tally]:
-    import rdata
-
-    with warnings.catch_warnings(action="ignore"):  # of R classes that it reads as their plain kinds
-        table: Any = rdata.read_rds(BytesIO(rds))
-    for _, row in table.iterrows():
+    table = read_rds(rds)
+    columns = [table[name] for name in ("study", "outcome.name", "outcome.min", "outcome.max", "data")]
+    for study, outcome, low, high, people in zip(*columns, strict=True):
+        answers = zip(people["condition.name"], people["y"], strict=True)
+        given = Counter((condition, value) for condition, value in answers if condition and not math.isnan(value))
         counts: defaultdict[str, dict[str, float]] = defaultdict(dict)
-        for (condition, value), count in row["data"].groupby(["condition.name", "y"], observed=True).size().items():
+        for (condition, value), count in sorted(given.items()):
             counts[condition][number_text(value)] = count
-        yield Tally(row["study"], row["outcome.name"], row["outcome.min"], row["outcome.max"], counts)
+        yield Tally(study, outcome, low, high, counts)
 
 
 def bank_of(files: Mapping[str, bytes], outcomes: list[Tally]) -> Bank:

@@ -28,6 +28,13 @@ MOST_FILE_BYTES = 500 * MEGABYTE
 MOST_JSON_BYTES = 100 * MEGABYTE
 
 _WESTERN = "windows-1252"
+_BYTE_ORDER_MARKS = {  # UTF-32's comes first, as it begins with UTF-16's
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+    codecs.BOM_UTF8: "utf-8-sig",
+}
 _SAVE_AGAIN = 'Save it as UTF-8, which Excel calls "CSV UTF-8".'
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _NESTING = (dict, list)
@@ -91,17 +98,18 @@ def decode(data: bytes, source: object) -> str:
 
 def decode_table(data: bytes, source: object) -> str:
     """Also Windows-1252, in which Excel saves CSV in Western Europe and the Americas. That guess is announced."""
-    from bs4.dammit import UnicodeDammit
-
-    if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE):
-        return ""
-    read = UnicodeDammit(data, user_encodings=["utf-8", _WESTERN])
-    text, encoding = read.unicode_markup or "", read.original_encoding or ""
-    if read.contains_replacement_characters or not encoding.startswith(("utf-", _WESTERN)):
+    encoding = next((name for mark, name in _BYTE_ORDER_MARKS.items() if data.startswith(mark)), "utf-8")
+    with suppress(UnicodeDecodeError):
+        return data.decode(encoding)
+    try:
+        text = data.removeprefix(codecs.BOM_UTF8).decode(_WESTERN) if encoding.startswith("utf-8") else ""
+    except UnicodeDecodeError:
+        text = ""
+    first = _NOT_ASCII.search(text)
+    if not first:
         raise InputError(f"{source}: this is not text in the encoding UTF-8, UTF-16 or Windows-1252. {_SAVE_AGAIN}")
-    if encoding == _WESTERN and (first := _NOT_ASCII.search(text)):
-        sample = text[max(0, first.start() - 10) : first.end() + 20]
-        _log.warning("%s was read as Windows-1252, which gives %r. Is that garbled? %s", source, sample, _SAVE_AGAIN)
+    sample = text[max(0, first.start() - 10) : first.end() + 20]
+    _log.warning("%s was read as Windows-1252, which gives %r. Is that garbled? %s", source, sample, _SAVE_AGAIN)
     return text
 
 

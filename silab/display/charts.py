@@ -1,7 +1,7 @@
-"""The charts. Each takes plain numbers, so that any analysis can use it, and loads matplotlib only when called."""
+"""The charts. Each takes plain numbers, so that any analysis can use it."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
 from typing import NamedTuple
 
 from silab.display.drawing import CHANCE, INK, MUTED, PAPER, PEOPLE, RULE, SIMULATED, Figure, Sheet
@@ -9,6 +9,7 @@ from silab.display.scripts import clipped, width_of
 
 WIDE, CARD = 860, 330
 MOST_BINS = 20
+MOST_TICK_STEPS = 4
 LONGEST_LABEL = 72
 # Red to blue through a pale middle, which colour-blind readers can tell apart.
 _HEAT = ("#b2352d", "#f0aa8c", "#f4f1ec", "#96bede", "#1f63b5")
@@ -20,7 +21,7 @@ Shares = Mapping[float, float]
 class Series(NamedTuple):
     meaning: str = ""  # for the legend, if any
     colour: str = SIMULATED
-    marker: str = "o"  # matplotlib's. With "s", an interval is a band.
+    marker: str = "o"  # of drawing.MARKERS. With "s", an interval is a band.
 
 
 class Mark(NamedTuple):
@@ -106,16 +107,16 @@ def _heat_cell(sheet: Sheet, x: float, y: float, value: float | None) -> None:
     if value is None:
         sheet.text(x, y, "-", "middle", MUTED, 12)
     else:
-        sheet.line(x - 33, y, x + 33, y, _heat_colours()(value), 22)
+        sheet.line(x - 33, y, x + 33, y, _heat_colour(value), 22)
         sheet.text(x, y, f"{value:.2f}", "middle", INK if 0.12 < value < 0.88 else PAPER, 12)
 
 
-@cache
-def _heat_colours() -> Callable[[float], str]:
-    from matplotlib.colors import LinearSegmentedColormap, to_hex
+def _heat_colour(value: float) -> str:
+    import numpy as np
 
-    colours = LinearSegmentedColormap.from_list("", _HEAT)
-    return lambda value: to_hex(colours(float(value)))
+    stops = np.linspace(0, 1, len(_HEAT))
+    channels = np.array([list(bytes.fromhex(colour[1:])) for colour in _HEAT]).T
+    return "#" + bytes(round(np.interp(value, stops, channel)) for channel in channels).hex()
 
 
 def bars(
@@ -200,9 +201,17 @@ def _squares(whom: str) -> list[Series]:
 def _axis(values: Sequence[float], start: float, end: float) -> tuple[Callable[[float], float], list[float]]:
     """From a value to its pixel, and round ticks that cover the values. One beyond them is drawn at the end."""
     import numpy as np
-    from matplotlib.ticker import MaxNLocator
 
     low, high = min(values, default=0), max(values, default=1)
-    margin = (abs(low) / 10 or 1) * (low == high)
-    ticks = list(MaxNLocator(4, steps=[1, 2, 2.5, 5, 10]).tick_values(low - margin, high + margin))
+    margin = (abs(low) / 10 or 1) if math.isclose(low, high, abs_tol=1e-14) else 0
+    ticks = _round_ticks(low - margin, high + margin)
     return lambda value: float(np.interp(value, (ticks[0], ticks[-1]), (start, end))), ticks
+
+
+def _round_ticks(low: float, high: float) -> list[float]:
+    """From `low` or below to `high` or above, at a round step."""
+    least_step = (high - low) / MOST_TICK_STEPS * (1 - 1e-9)  # so that 0.3 - 0.1 counts as 0.2
+    power = 10 ** math.floor(math.log10(least_step))
+    step = next(multiple * power for multiple in (1, 2, 2.5, 5, 10) if multiple * power >= least_step)
+    first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)
+    return [step * count for count in range(first, last + 1)]

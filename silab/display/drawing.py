@@ -1,19 +1,31 @@
 """A figure is SVG, drawn once: the page holds it inline, and its PNG is made from it."""
 
 import logging
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Iterable, Sequence
 from html import escape
-from io import StringIO
-from typing import Any, NamedTuple
+from io import BytesIO
+from pathlib import Path
+from typing import NamedTuple
 
 from silab.display.blocks import plain
-from silab.display.scripts import clipped, in_own_direction, width_of, without_a_font, wrapped
+from silab.display.scripts import clipped, in_own_direction, width_of, wrapped
 
 INK, MUTED, RULE, PAPER = "#1c2430", "#5b6675", "#d9dee5", "#ffffff"
 SIMULATED, PEOPLE, CHANCE = "#1f63b5", "#e9b44c", "#5b6675"
 FONTS = "Helvetica, Arial, DejaVu Sans, sans-serif"
 PNG_ZOOM = 2
+OWN_FONTS = Path(__file__).with_name("fonts")  # a server may have none
+LAST_OWN_LETTER = "\u052f"  # they have Latin, Greek and Cyrillic, and only parts of the scripts after those
+NO_LETTER = "\u0378"  # Unicode leaves it unassigned
+
+# As paths from the mark's centre. Those that are closed are filled.
+MARKERS = {
+    "o": "m -5 0 a 5 5 0 0 0 10 0 a 5 5 0 0 0 -10 0 z",
+    "s": "m -5 -5 h 10 v 10 h -10 z",
+    "D": "m -7 0 l 7 -7 l 7 7 l -7 7 z",
+    "x": "m -3.5 -3.5 l 7 7 m 0 -7 l -7 7",
+    "|": "m 0 -7 v 14",
+}
 
 
 class Figure(NamedTuple):
@@ -21,9 +33,6 @@ class Figure(NamedTuple):
     svg: str
 
     def png(self) -> bytes:
-        from matplotlib import get_data_path
-        from resvg_py import svg_to_bytes
-
         if lacking := without_a_font(self.svg):
             logging.getLogger(__name__).warning(
                 "No font on this machine has %s, so the PNG of %s shows boxes for them. The SVG and the page keep the"
@@ -31,20 +40,41 @@ class Figure(NamedTuple):
                 lacking[:10],
                 plain(self.name),
             )
-        # resvg finds the system's font for any script. A server may have none, and matplotlib ships some.
-        return svg_to_bytes(self.svg, zoom=PNG_ZOOM, font_dirs=[f"{get_data_path()}/fonts/ttf"])
+        return _rendered(self.svg, PNG_ZOOM)
+
+
+def _rendered(svg: str, zoom: float = 1) -> bytes:
+    from resvg_py import svg_to_bytes
+
+    return svg_to_bytes(svg, zoom=zoom, font_dirs=[str(OWN_FONTS)])
+
+
+def without_a_font(text: str) -> str:
+    """The letters that no font on this machine has: those that come out as the same box as what is no letter."""
+    letters = sorted({letter for letter in text if letter.isalpha() and letter > LAST_OWN_LETTER})
+    if not letters:
+        return ""
+    from PIL import Image
+
+    side = 40
+    tops = {letter: side * place for place, letter in enumerate([NO_LETTER, *letters])}
+    column = "".join(f'<text x="12" y="{top + 26}">{letter}</text>' for letter, top in tops.items())
+    picture = Image.open(BytesIO(_rendered(_svg(side, side * len(tops), column))))
+    pixels = {letter: picture.crop((0, top, side, top + side)).tobytes() for letter, top in tops.items()}
+    return "".join(letter for letter in letters if pixels[letter] == pixels[NO_LETTER])
+
+
+def _svg(width: int, height: int, content: str) -> str:
+    size = f'width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
+    return f'<svg xmlns="http://www.w3.org/2000/svg" role="img" {size} font-family="{FONTS}">{content}</svg>'
 
 
 class Sheet:
-    """matplotlib's renderer, in pixels from the top left. An Axes would cost more than a whole chart does here."""
+    """A figure in the making, in pixels from the top left."""
 
     def __init__(self, title: str, subtitle: str, width: int) -> None:
-        from matplotlib.backends.backend_svg import RendererSVG
-        from matplotlib.transforms import Affine2D
-
         self.title, self.width, self.top = title, width, 14.0  # `top` is where the heading ends
-        self._stream, self._down = StringIO(), Affine2D().scale(1, -1)
-        self._renderer: Any = RendererSVG(width, 0, self._stream)  # type: ignore[no-untyped-call]
+        self._elements: list[str] = []
         for text, colour, size, room, most in ((title, INK, 14, 8.6, 2), (subtitle, MUTED, 11, 6.2, 3)):
             for line in wrapped(text, int(width / room), most):
                 self.text(8, self.top, line, colour=colour, size=size, bold=colour == INK)
@@ -53,26 +83,29 @@ class Sheet:
     def text(
         self, x: float, y: float, text: str, align: str = "start", colour: str = INK, size: int = 11, bold: bool = False
     ) -> None:
-        """`y` is the middle of the line. matplotlib would draw outlines, in one font, unless told so globally."""
-        style = f'text-anchor="{align}" fill="{colour}" font-size="{size}"' + ' font-weight="bold"' * bold
-        self._stream.write(f'<text x="{x:.1f}" y="{y + 4:.1f}" {style}>{escape(in_own_direction(plain(text)))}</text>')
+        """`y` is the middle of the line."""
+        style = f'text-anchor="{align}" fill="{colour}" font-size="{size}"'
+        if bold:
+            style += ' font-weight="bold"'
+        shown = escape(in_own_direction(plain(text)))
+        self._elements.append(f'<text x="{x:.1f}" y="{y + 4:.1f}" {style}>{shown}</text>')
 
-    def shape(self, points: Any, colour: str, width: float, fill: str | None = None, codes: Any = None) -> None:
-        from matplotlib.colors import to_rgb
-        from matplotlib.path import Path
+    def shape(self, points: Sequence[tuple[float, float]], colour: str, width: float, fill: str = "none") -> None:
+        self._path("M " + " L ".join(f"{x:.1f} {y:.1f}" for x, y in points), colour, width, fill)
 
-        (pen := self._renderer.new_gc()).set_foreground(colour)
-        pen.set_linewidth(width)
-        self._renderer.draw_path(pen, Path(points, codes), self._down, fill and to_rgb(fill))
+    def _path(self, steps: str, colour: str, width: float, fill: str) -> None:
+        self._elements.append(f'<path d="{steps}" style="fill: {fill}; stroke: {colour}; stroke-width: {width:.3g}"/>')
 
     def line(self, x1: float, y1: float, x2: float, y2: float, colour: str = RULE, width: float = 1) -> None:
         """A wide one is a bar."""
         self.shape([(x1, y1), (x2, y2)], colour, width)
 
     def mark(self, x: float, y: float, colour: str, marker: str = "o") -> None:
-        size, width = {"x": (7, 1.6), "|": (14, 2)}.get(marker, (10, 1))
-        path, filled = _outline(marker)
-        self.shape(path.vertices * (size, -size) + (x, y), PAPER if filled else colour, width, colour, path.codes)
+        steps = f"M {x:.1f} {y:.1f} {MARKERS[marker]}"
+        if steps.endswith("z"):
+            self._path(steps, PAPER, 1, colour)
+        else:
+            self._path(steps, colour, 1.8, "none")
 
     def finish(self, name: str, y: float, legend: Iterable[tuple[str, str, str]] = ()) -> Figure:
         """`y` is where the chart ends. Each entry of the legend is a meaning, its colour and its marker."""
@@ -82,19 +115,5 @@ class Sheet:
             self.mark(x + 5, y, colour, marker)
             self.text(x + 15, y, clipped(meaning, 48), colour=MUTED)
             x += 28 + 6.3 * width_of(meaning)
-        # matplotlib's own opening has a date, a style for the whole page, and no title for a screen reader.
-        height, drawn = round(y + 14), self._stream.getvalue().partition("</defs>")[2]
-        size = f'width="{self.width}" height="{height}" viewBox="0 0 {self.width} {height}"'
-        return Figure(
-            name,
-            f'<svg xmlns="http://www.w3.org/2000/svg" role="img" {size} font-family="{FONTS}">'
-            f'<title>{escape(plain(self.title))}</title><rect width="100%" height="100%" fill="{PAPER}"/>{drawn}</svg>',
-        )
-
-
-@cache
-def _outline(marker: str) -> tuple[Any, bool]:
-    from matplotlib.markers import MarkerStyle
-
-    style = MarkerStyle(marker, "full")
-    return style.get_path().transformed(style.get_transform()), style.is_filled()
+        opening = f'<title>{escape(plain(self.title))}</title><rect width="100%" height="100%" fill="{PAPER}"/>'
+        return Figure(name, _svg(self.width, round(y + 14), opening + "".join(self._elements)))

@@ -1,4 +1,4 @@
-"""Text in any script, for a chart: how wide it is, which way it runs, and whether a font has it."""
+"""Text in any script, for a chart: how wide it is, and which way it runs."""
 
 import textwrap
 import unicodedata
@@ -28,23 +28,3 @@ def in_own_direction(text: str) -> str:
     """A chart runs left to right, which would put the final stop or ellipsis of Arabic or Hebrew at its start."""
     strong = [way for way in map(unicodedata.bidirectional, text) if way in ("L", "R", "AL")]
     return text + RIGHT_TO_LEFT_MARK if strong and "L" not in strong else text
-
-
-def without_a_font(text: str) -> str:
-    """The letters that no font on this machine can draw."""
-    if not (lacking := {one for one in text if one.isalpha() and ord(one) > 0x52F}):  # matplotlib's fonts have the rest
-        return ""
-    from matplotlib import get_data_path
-    from matplotlib.font_manager import findSystemFonts
-    from matplotlib.ft2font import FT2Font
-
-    for path in (f"{get_data_path()}/fonts/ttf/DejaVuSans.ttf", *findSystemFonts()):
-        if "lastresort" in path.lower():  # it has a box for every letter
-            continue
-        try:
-            font = FT2Font(path)
-        except (OSError, RuntimeError):  # a broken font draws nothing
-            continue
-        if not (lacking := {one for one in lacking if not font.get_char_index(ord(one))}):
-            break
-    return "".join(sorted(lacking))

@@ -1,6 +1,9 @@
 """Connections that outlast a long silence. Routers drop idle ones within minutes, and the paid reply is then lost."""
 
+import os
 import socket
+import ssl
+from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
@@ -10,6 +13,18 @@ if TYPE_CHECKING:
 IDLE_SECONDS = 50
 
 Client = TypeVar("Client", bound="httpx2.AsyncClient")
+
+
+def trusted_certificates() -> ssl.SSLContext:
+    """Loaded once, as that takes longer than a small run of a study."""
+    return _certificates(os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR"))
+
+
+@cache
+def _certificates(*_settings_that_httpx_reads: str | None) -> ssl.SSLContext:
+    import httpx2
+
+    return httpx2.create_ssl_context()
 
 
 def kept_alive(client: Client) -> Client:

@@ -26,9 +26,13 @@ cells:
       import json
       from pathlib import Path
 
-      import matplotlib.pyplot as plt
       import numpy as np
       from IPython.display import Markdown, display
+
+      try:
+          import matplotlib.pyplot as plt
+      except ModuleNotFoundError:
+          raise ImportError("Install silab with its `notebook` extra, or run: %pip install matplotlib") from None
 
       plt.rcParams.update({"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False})
       organized = next(path for path in (Path("generated/organized"), Path("organized")) if path.is_dir())

@@ -45,7 +45,7 @@ def test_a_folder_that_lacks_a_file_lists_them_all(silab, tmp_path):
 
 @pytest.fixture(scope="module")
 def bank(shared_data):
-    """With the counts of the joined cells, since reading the R file takes half a minute."""
+    """With the counts of the joined cells, which were made from the R file by other means."""
     tallies = {}
     with gzip.open(shared_data / "tess" / "cells.jsonl.gz") as file:
         for cell in map(json.loads, file):

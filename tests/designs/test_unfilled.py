@@ -72,7 +72,7 @@ def test_the_warning_comes_before_any_call_and_the_text_is_sent_as_written(silab
     assert "{prcie}" in planned["warnings"][0]
     assert "It was {prcie}." in planned["examples"][0]["prompt"]
     said = silab(*command).err
-    assert said.index("Warning: Nothing fills") < said.index("trial/s")
+    assert said.index("Warning: Nothing fills") < said.index("so far,")
 
 
 def test_a_protocol_is_checked(silab):

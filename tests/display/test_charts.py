@@ -1,16 +1,13 @@
 import re
-import subprocess
-import sys
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from xml.etree import ElementTree
 
-import matplotlib
-import matplotlib.style
 import pytest
+import resvg_py
 
 from silab.display import charts
 from silab.display.charts import Entry, Mark, Series
-from silab.display.drawing import CHANCE, PEOPLE, SIMULATED
+from silab.display.drawing import CHANCE, PEOPLE, SIMULATED, without_a_font
 
 AWKWARD = "$5^$ <b>&\n信頼 ثقة\x1b"
 THEIRS = Series("people", PEOPLE, "D")
@@ -32,14 +29,10 @@ def texts(figure):
 
 
 def drawn(figure, style):
-    """The xs and the ys of each path that has this in its style."""
+    """The xs and the ys of each path that has this in its style. A mark has only its centre."""
     paths = [one.get("d") for one in ElementTree.fromstring(figure.svg).findall("{*}path") if style in one.get("style")]
-    numbers = [[float(number) for number in re.findall(r"-?[\d.]+", path)] for path in paths]
+    numbers = [[float(number) for number in re.findall(r"-?[\d.]+", path.partition(" m ")[0])] for path in paths]
     return [(one[::2], one[1::2]) for one in numbers]
-
-
-def middle(values):
-    return (min(values) + max(values)) / 2
 
 
 def test_text_stays_text_in_any_script_and_titles_the_chart():
@@ -74,14 +67,21 @@ def test_a_png_shows_the_text():
     assert one != other
 
 
-def test_charts_are_the_same_in_threads_and_under_a_notebooks_style():
-    usual = each_chart("Trust")
-    own = {"text.usetex": True, "path.sketch": (1, 100, 2), "lines.linestyle": ":", "figure.autolayout": True}
-    with matplotlib.style.context(["dark_background", "fivethirtyeight", own]), ThreadPoolExecutor(2) as pool:
-        settings = matplotlib.rcParams.copy()
+def test_without_the_systems_fonts_a_png_keeps_its_text_and_lacking_letters_are_named(monkeypatch):
+    monkeypatch.setattr(resvg_py, "svg_to_bytes", partial(resvg_py.svg_to_bytes, skip_system_fonts=True))
 
-        assert list(pool.map(each_chart, ["Trust"] * 2)) == [usual] * 2
-        assert dict.__eq__(matplotlib.rcParams, settings)
+    assert charts.bars("", ("Да", ""), []).png() != charts.bars("", ("Не", ""), []).png()
+    assert without_a_font("Größe Да مسافر מסכים 态度") == "度态"
+
+
+@pytest.mark.parametrize(
+    ("values", "ticks"),
+    [([0, 100], "0 25 50 75 100"), ([-0.31, 0.12], "-0.4 -0.2 0 0.2"), ([0.1, 0.3], "0.1 0.15 0.2 0.25 0.3")],
+)
+def test_an_axis_has_round_ticks_that_cover_its_values(values, ticks):
+    figure = charts.forest("", ("", ""), [Entry("a", "", [Mark(value)]) for value in values])
+
+    assert [text for text in texts(figure) if text not in (None, "a")] == ticks.split()
 
 
 def test_a_forest_puts_marks_at_their_ticks():
@@ -91,7 +91,7 @@ def test_a_forest_puts_marks_at_their_ticks():
 
     assert (ours, theirs) == ([x[1], x[3]], [x[2], x[4]])
     assert our_ys != their_ys
-    assert middle(drawn(figure, f"fill: {SIMULATED}")[0][0]) == pytest.approx(x[2])
+    assert drawn(figure, f"fill: {SIMULATED}")[0][0] == [x[2]]
     assert drawn(figure, f"stroke: {CHANCE}")[0][0] == [x[0]] * 2
 
 
@@ -101,24 +101,14 @@ def test_a_scatter_has_forecasts_across_and_a_band_of_its_width():
     unit = (across[1] - across[0]) / 4
     xs, ys = drawn(figure, f"fill: {SIMULATED}")[1]
 
-    assert (middle(xs), middle(ys)) == pytest.approx((across[0] + 3 * unit, up[0] - unit))
+    assert (*xs, *ys) == pytest.approx((across[0] + 3 * unit, up[0] - unit))
     assert drawn(figure, "fill: #faecd0")[0][1][:2] == [up[0], up[0] - unit]
 
 
-@pytest.mark.parametrize("values", [[], [None], [0], [7, 7], [1e-9, 3e-9], [-4e12, 1]])
+@pytest.mark.parametrize("values", [[], [None], [0], [7, 7], [0.3, 0.1 + 0.2], [1e-9, 3e-9], [-4e12, 1]])
 def test_any_spread_of_values_can_be_drawn(values):
     forest = charts.forest("", ("", ""), [Entry("a", "", [Mark(value)]) for value in values])
     points = [(value, value) for value in values if value is not None]
 
     for figure in (forest, charts.scatter("", ("", ""), points, band=1)):
         assert len(drawn(figure, f"fill: {SIMULATED}")) == len(points)
-
-
-def test_matplotlib_loads_only_to_draw_and_pyplot_never():
-    code = (
-        "import sys, silab.analyses.fidelity.view, silab.analyses.accuracy.view, silab.analyses.effects.view as view\n"
-        "assert 'matplotlib' not in sys.modules\n"
-        "view.charts.bars('', ('', ''), [])\n"
-        "assert 'matplotlib.pyplot' not in sys.modules"
-    )
-    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -8,7 +8,8 @@ import pandas
 import pyreadstat
 import pytest
 
-from silab.display.scripts import clipped, in_own_direction, width_of, without_a_font, wrapped
+from silab.display.drawing import without_a_font
+from silab.display.scripts import clipped, in_own_direction, width_of, wrapped
 from silab.journal.manifest import read_manifest
 from silab.recipes.job import Job
 from tests.forecasts import check_ids, json_of, passes_check, write_toplines

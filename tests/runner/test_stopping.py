@@ -207,7 +207,7 @@ def test_the_bar_catches_up_with_answers_that_came_at_once(capsys):
     for _ in range(6):
         terminal.answered(0)
     assert "6/8" not in capsys.readouterr().err
-    terminal._bar.last_print_t -= 60
+    terminal._bar.drawn_at -= 60
     terminal.tick()
     assert "6/8" in capsys.readouterr().err
     terminal.end()
@@ -215,14 +215,14 @@ def test_the_bar_catches_up_with_answers_that_came_at_once(capsys):
 
 def test_a_reader_that_blocks_a_replacement_for_a_moment_stops_nothing(silab, claude, monkeypatch):
     """As on Windows, where a file cannot be replaced while it is open."""
-    replace, refused = Path.replace, set()
+    replace, refused = Path.replace, {}
 
     def once_refused(draft, target):
         if draft not in refused:
-            refused.add(draft)
+            refused[draft] = Path(target).name
             raise PermissionError(errno.EACCES, "Access is denied")
         return replace(draft, target)
 
     monkeypatch.setattr(Path, "replace", once_refused)
     assert silab(*AUDIT, *claude.flags, "--n", 2).code == silab("report", "run").code == 0
-    assert {"responses.csv.part", "replication.zip.part"} < {draft.name for draft in refused}
+    assert {"responses.csv", "replication.zip"} < set(refused.values())

@@ -14,7 +14,7 @@ from silab.journal.records import Sampling, Trial, Turn
 from silab.models.anthropic.messages import build_request, read_reply, settings_sent
 from silab.models.anthropic.stream import message_of
 from silab.models.base import BatchGone, Capabilities, PassingFault, Tools
-from silab.models.connections import kept_alive, no_read_timeout
+from silab.models.connections import kept_alive, no_read_timeout, trusted_certificates
 from silab.models.cuts import Cuts
 from silab.models.http import WORKSPACE_VARIABLE, Filtered, connection_fault, http_fault, require_plain_address
 
@@ -76,7 +76,7 @@ class AnthropicModel:
             api_key=self._key,
             base_url=self._base_url,
             default_headers=workspace_header(),
-            http_client=kept_alive(anthropic.DefaultAioHttpClient()),
+            http_client=kept_alive(anthropic.DefaultAioHttpClient(verify=trusted_certificates())),
             max_retries=0,
             open_telemetry=False,
         ) as self._client:

@@ -13,7 +13,7 @@ from silab.base.errors import InputError
 from silab.base.settings import setting
 from silab.journal.records import Sampling, Trial, Turn
 from silab.models.base import Capabilities, PassingFault, Tools, ToolSpec
-from silab.models.connections import kept_alive, no_read_timeout
+from silab.models.connections import kept_alive, no_read_timeout, trusted_certificates
 from silab.models.cuts import Cuts
 from silab.models.http import Filtered, as_error, connection_fault, require_plain_address
 from silab.models.openai.errors import KEY_VARIABLE, error_fault, fault_within
@@ -87,7 +87,7 @@ class OpenAIModel:
         async with openai.AsyncOpenAI(
             api_key=self._key,
             base_url=self._base_url,
-            http_client=kept_alive(openai.DefaultAioHttpClient()),
+            http_client=kept_alive(openai.DefaultAioHttpClient(verify=trusted_certificates())),
             timeout=no_read_timeout(),
             max_retries=0,
         ) as self._client:
