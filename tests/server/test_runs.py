@@ -396,6 +396,18 @@ async def test_a_forecast_runs_blind_on_the_owners_model(connect, owner, claude,
     assert "chance of a significant result" in compact(sizes["results"])
 
 
+async def test_subjects_see_a_moderator_and_their_failed_checks_size_no_study(connect, owner, claude):
+    questions = [*PILOT["questions"], {"id": "awake", "text": "Choose Red.", "options": ["Red", "Blue", "Green"]}]
+    design = PILOT | {"questions": questions, "checks": {"awake": "Red"}, "analysis": {"moderators": ["party"]}}
+    async with connect(owner=owner) as chat:
+        run_id = await finished(chat, design=design, n=8)
+        sizes = await chat.ask("analyze_run", run_id=run_id, sample_size=True, question="trust", sd=1, effect=0.5)
+
+    assert all("\nparty: " in request.system for request in claude.requests)
+    assert Run(owner.runs / run_id).summary["checks"]["failed"] > 0
+    assert "128 (64 a group)" in compact(sizes["results"])
+
+
 async def test_personas_from_margins_take_a_pilot(connect, owner, claude):
     margins = "field,category,share\nShift,night,25%\nShift,day,75%"
     async with connect(owner=owner) as chat:
