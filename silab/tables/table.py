@@ -133,6 +133,19 @@ class Table:
     def rows(self) -> Iterator["Row"]:
         return (Row(self, number, cells) for number, cells in self._lines())
 
+    def hold(self) -> None:
+        """Keeps the rows in memory, for a reader that passes over them many times."""
+        distinct: dict[CellValue, CellValue] = {}
+        lines = [(number, list(map(distinct.setdefault, cells, cells))) for number, cells in self._lines()]
+        self._lines = lines.__iter__
+
+    def cells(self, column: str) -> list[CellValue]:
+        """A column as it stands, unread."""
+        if column in self._positions and column not in self._repeated:
+            position = self._positions[column]
+            return [cells[position] for _, cells in self._lines()]
+        return [row.text(column) for row in self.rows()]
+
     def place(self, number: int) -> str:
         return f"{self.source}, {self._unit} {number}"
 
