@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from silab.base.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from silab.api.calls import audit, forecast, pilot, survey
+    from silab.api.calls import audit, forecast, pilot, review, survey
     from silab.api.findings import analyze, power
     from silab.api.run import Run
     from silab.base.errors import InputError
@@ -27,6 +27,7 @@ __all__ = [
     "power",
     "protocol_index",
     "read_answer",
+    "review",
     "score_protocol",
     "survey",
 ]
@@ -34,7 +35,7 @@ __all__ = [
 # Loaded on first use, so that `import silab` needs only the standard library.
 _HOMES = {
     "api.findings": ("analyze", "power"),
-    "api.calls": ("audit", "forecast", "pilot", "survey"),
+    "api.calls": ("audit", "forecast", "pilot", "review", "survey"),
     "api.run": ("Run",),
     "designs.protocols": ("load_protocols", "protocol_index"),
     "questions.reader": ("read_answer",),

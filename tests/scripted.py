@@ -233,6 +233,10 @@ def _prose(prompt, draw):
 def _value(part, prompt, draw):
     if "enum" in part:
         return draw.choice(as_shown(part["enum"], prompt))
+    if part["type"] == "object":
+        return {name: _value(field, prompt, draw) for name, field in part["properties"].items()}
+    if part["type"] == "array" and "enum" not in part["items"]:
+        return [_value(part["items"], prompt, draw) for _ in range(2)]
     if part["type"] == "array":
         options = [one for one in as_shown(part["items"]["enum"], prompt) if one != "none"]  # a coder's stands alone
         return draw.sample(options, min(2, len(options)))

@@ -18,6 +18,7 @@ from silab.recipes.forecast import ForecastOptions
 from silab.recipes.job import Settings
 from silab.recipes.options import Options
 from silab.recipes.pilot import PilotOptions
+from silab.recipes.review import ReviewOptions
 from silab.recipes.survey import SurveyOptions
 
 Arguments = ParamSpec("Arguments")
@@ -71,6 +72,12 @@ class _Pilot(_Call, PilotOptions):
     design: str | Path | Mapping[str, object] = field(kw_only=False)
 
 
+@dataclass(frozen=True, kw_only=True)
+class _Review(_Call, ReviewOptions):
+    design: str | Path | Mapping[str, object] = field(kw_only=False)
+
+
+review = _function(_Review, ReviewOptions)
 pilot = _function(_Pilot, PilotOptions)
 forecast = _function(_Forecast, ForecastOptions)
 audit = _function(_Audit, AuditOptions)

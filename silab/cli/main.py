@@ -21,6 +21,7 @@ JOBS = {
     },
     "Pilot my questionnaire": {
         "check": ("runs:check", "Show what a questionnaire's subjects would see, what it costs and what it lacks."),
+        "review": ("review:review", "Have a model find the flaws of your questions and your design, with rewrites."),
         "pilot": ("runs:pilot", "Take simulated subjects through your own questionnaire."),
         "code": ("code:code", "Label a pilot's open answers by a codebook, or draft one."),
         "personas": ("personas:app", "List, show, build and generate packs of personas."),

@@ -18,6 +18,7 @@ _ELICITATIONS = {
     "sample": "Each answer was one sampled reply.",
     "logprobs": "Each answer was the model's own probabilities over the valid answers, rescaled to sum to one.",
     "forecast": "The model saw all conditions together, and stated the distribution of people's answers in each.",
+    "report": "What it wrote is model-labelled.",
     "distribution": "Each answer was a set of probabilities that the model stated.",
 }
 _LOSSES = {

@@ -9,6 +9,7 @@ from silab.base.settings import setting
 from silab.journal.records import Sampling
 from silab.languages.language import Language
 from silab.models.base import Model, Worded
+from silab.prompts.rules import OF_A_WHOLE
 
 DEFAULT_MODEL = "local/HuggingFaceTB/SmolLM2-360M-Instruct"
 PASTE = "paste"
@@ -99,8 +100,10 @@ def resolve_sampling(
     """The settings with the provider's defaults filled in. One that the model does not take is refused."""
     provider = provider_of(model)
     able = provider.capabilities
-    if elicit is None and able.elicitations == ("forecast",):
-        raise InputError(f"{model} only forecasts, since each subject needs a chat of its own. Name another --model.")
+    if elicit is None and able.elicitations == OF_A_WHOLE:
+        raise InputError(
+            f"{model} only forecasts, reviews and drafts: each subject needs its own chat. Name another --model."
+        )
     if elicit is not None and elicit not in able.elicitations:
         raise InputError(f"{model} cannot do --elicit {elicit}. It does: {', '.join(able.elicitations)}.")
     settings = {

@@ -14,12 +14,14 @@ from silab.languages.locales import date_text, decimal_mark
 from silab.populations.packs import Modules
 from silab.questions.forms import Answer, Choice, MultiChoice, Number, number_text
 
-Elicitation = Literal["sample", "logprobs", "distribution", "forecast"]
+Elicitation = Literal["sample", "logprobs", "distribution", "forecast", "report"]
+# A capable model reads a whole design, and writes one long reply. It is no subject, so any chat can stand in for it.
+OF_A_WHOLE: tuple[Elicitation, ...] = ("forecast", "report")
 
 SKILL_TOOL = "get_survey_skill"
 MODULES_TOOL = "get_persona_modules"
 AUDIT_ONLY_SKILLS = ("decision",)
-PHRASES_FILE = "phrases.yaml"
+PHRASES_FILE, PROMPT_FILE = "phrases.yaml", "prompt.yaml"
 TOOLS_FILE, DATE_FILE = "rules/tools/tools.yaml", "rules/date/date.yaml"
 
 
@@ -183,8 +185,19 @@ class Rulebook:
             return self.phrase("_".join(["number", *bounds]), number=number, **bounds)
         if answer.kind == "fields":
             return self.phrase("fields", names=", ".join(answer.fields))
-        return "" if answer.kind in ("shares", "page") else self.phrase("text")
+        return "" if answer.kind in ("shares", "report", "page") else self.phrase("text")
 
 
 def load_rulebook() -> Rulebook:
     return Rulebook(Folder(bundled("rules"), "*.txt", "*.yaml"), Folder(bundled("skills"), "*.txt"))
+
+
+def own_prompt(folder: str, language: Language) -> dict[str, str]:
+    """The prompt of a coder, a reviewer or a drafter, as a run keeps it."""
+    if not language.is_english:
+        return language.within(f"rules/{folder}")
+    return dict(Folder(bundled("rules") / folder, PROMPT_FILE))
+
+
+def own_phrases(files: Mapping[str, str]) -> Mapping[str, str]:
+    return read_phrases(PROMPT_FILE, files[PROMPT_FILE])

@@ -4,12 +4,12 @@ Anthropic compiles only so many new schemas a minute, so a schema never depends 
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import count
 from typing import TypedDict
 
 from silab.prompts.rules import Elicitation
-from silab.questions.forms import Answer, Choice, Fields, MultiChoice, Number, Page, Shares
+from silab.questions.forms import Answer, Choice, Fields, MultiChoice, Number, Page, Report, Shares
 
 _ESCAPED_IN_JSON = re.compile(r'["\\\x00-\x1f]')
 _STAND_INS = {'"': "'", "\\": "/"}
@@ -32,6 +32,8 @@ def reply_schema(answer: Answer, elicit: Elicitation, model: str) -> JsonSchema:
     if isinstance(answer, Shares):
         entry = _object({"id": {"type": "string"}, "numbers": {"type": "array", "items": {"type": "number"}}})
         return _object({"forecasts": {"type": "array", "items": entry}})
+    if isinstance(answer, Report):
+        return _object({name: _entries(fields) for name, fields in answer.lists.items()})
     if isinstance(answer, Page):
         # The same for every page, since a change of schema would void the cache of the earlier pages.
         entry = _object({"id": {"type": "string"}, "answer": {"type": "array", "items": {"type": "string"}}})
@@ -68,6 +70,16 @@ def _part(answer: Answer, *, listed: bool = True) -> JsonSchema:
     if isinstance(answer, Number):
         return {"type": "integer" if answer.whole else "number"}
     return {"type": "string"}
+
+
+def _entries(fields: Mapping[str, str | tuple[str, ...]]) -> JsonSchema:
+    return {"type": "array", "items": _object({name: _field(holds) for name, holds in fields.items()})}
+
+
+def _field(holds: str | tuple[str, ...]) -> JsonSchema:
+    if isinstance(holds, tuple):
+        return _one_of(holds)
+    return {"type": "array", "items": {"type": "string"}} if holds == "texts" else {"type": "string"}
 
 
 def _one_of(options: Iterable[str]) -> JsonSchema:

@@ -178,6 +178,15 @@ class Shares(Record):
         return {}
 
 
+class Report(_Unscored):
+    """Lists of entries, such as a review's findings. A field is a text, a list of texts, or one of some words."""
+
+    kind: Literal["report"] = "report"
+    lists: dict[str, dict[str, Literal["text", "texts"] | tuple[str, ...]]]  # a reply must have the first
+    required: tuple[str, ...] = ()  # fields that may not be blank
+    tokens: int  # the likely length of a reply
+
+
 class Slot(Record):
     """One answer on a page."""
 
@@ -212,7 +221,7 @@ class Page(_Unscored):
     singly: bool = False  # it has one slot, which is answered as a question on its own is
 
 
-Answer = Annotated[Choice | MultiChoice | Number | Text | Fields | Shares | Page, Field(discriminator="kind")]
+Answer = Annotated[Choice | MultiChoice | Number | Text | Fields | Shares | Report | Page, Field(discriminator="kind")]
 
 
 def answer_key(answer: Answer, given: Given) -> str:

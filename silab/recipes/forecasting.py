@@ -2,22 +2,19 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from silab.bank.related import Related
 from silab.base.errors import InputError
 from silab.base.files import validate
-from silab.base.settings import setting
 from silab.designs.model import Design
 from silab.journal.manifest import MANIFEST_FILE, Manifest, read_manifest, settings_of
 from silab.journal.records import Content, RunSpec, Sampling
 from silab.journal.store import JOURNAL_FILE, open_journal
 from silab.languages.language import LANGUAGE, kept_languages
-from silab.models.registry import PASTE, provider_of, resolve_name
 from silab.recipes.job import Job, Settings, is_own, runs_folder
 from silab.recipes.options import worded
-from silab.runner.room import FORECAST_TOKENS
 from silab.sittings.forecaster import Forecaster, Wording, prompt_files
 
 FORECAST = "forecast"
@@ -27,17 +24,7 @@ DESIGN_FOLDERS = ("questions", "bank", "protocols")
 
 
 def forecasting(settings: Settings) -> Sampling:
-    """With no model named, the prompt is pasted into a chat."""
-    model = resolve_name(settings.model or setting("SILAB_MODEL") or PASTE)
-    if FORECAST not in provider_of(model).capabilities.elicitations:
-        raise InputError(
-            f"{model} cannot forecast: no model that fits a laptop has shown skill at it. Name a large model with"
-            " --model, or use --model paste with any chat."
-        )
-    if settings.elicit not in (None, FORECAST):
-        raise InputError("A forecast has its own way of asking. Leave out --elicit.")
-    tokens = FORECAST_TOKENS if settings.max_tokens is None else settings.max_tokens
-    return replace(settings, model=model, elicit=FORECAST, max_tokens=tokens).sampling()
+    return settings.of_a_whole("forecast", FORECAST)
 
 
 def prompt_version(related: Related | None = None) -> str:

@@ -15,9 +15,11 @@ from silab.base.settings import setting
 from silab.journal.manifest import MANIFEST_FILE, read_manifest
 from silab.journal.records import Content, Limits, RunSpec, Sampling
 from silab.languages.language import LANGUAGE
-from silab.models.registry import former_name, resolve_address, resolve_name, resolve_sampling
+from silab.models.registry import PASTE, former_name, provider_of, resolve_address, resolve_name, resolve_sampling
+from silab.prompts.rules import Elicitation
 from silab.recipes.base import Recipe
 from silab.recipes.kinds import recipe_of
+from silab.runner.room import FORECAST_TOKENS
 
 MOST_TRIALS = 5_000_000
 
@@ -30,7 +32,7 @@ class Settings:
     ----------
     model
         anthropic/ID (or haiku, sonnet, opus), openai/ID, claude-code/ID or local/ID. Default: SILAB_MODEL, or else
-        the free local model. A forecast's default is paste, which goes through any chat.
+        the free local model. A forecast, a review and a draft default to paste, which goes through any chat.
     base_url
         The address of the model's server.
     elicit
@@ -76,6 +78,19 @@ class Settings:
             effort=self.effort,
             max_tokens=self.max_tokens,
         )
+
+    def of_a_whole(self, elicit: Elicitation, verb: str) -> Sampling:
+        """For work that needs a capable model. With none named, the prompt is pasted into a chat."""
+        model = resolve_name(self.model or setting("SILAB_MODEL") or PASTE)
+        if elicit not in provider_of(model).capabilities.elicitations:
+            raise InputError(
+                f"{model} cannot {verb}: no model that fits a laptop has shown skill at it. Name a large model with"
+                " --model, or use --model paste with any chat."
+            )
+        if self.elicit not in (None, elicit):
+            raise InputError(f"A {verb} has its own way of asking. Leave out --elicit.")
+        tokens = FORECAST_TOKENS if self.max_tokens is None else self.max_tokens
+        return replace(self, model=model, elicit=elicit, max_tokens=tokens).sampling()
 
     def limits(self) -> Limits:
         given = {name: getattr(self, name) for name in Limits.model_fields if name != "former_model"}

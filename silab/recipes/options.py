@@ -101,6 +101,8 @@ class FromPack(Options):
         """`language` is the design's, where it has one."""
         if settings.elicit == "forecast":
             raise InputError("--elicit forecast is for audits. For your own design, use `silab forecast DESIGN`.")
+        if settings.elicit == "report":
+            raise InputError("--elicit report is how `silab review` and `silab draft` ask. Leave it out.")
         for strategy in strategies:
             if strategy not in STRATEGIES:
                 raise unknown("strategy", strategy, STRATEGIES)

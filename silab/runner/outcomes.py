@@ -17,12 +17,14 @@ from silab.questions.forms import (
     MultiChoice,
     Number,
     Page,
+    Report,
     Shares,
     Text,
     answer_key,
     number_text,
 )
 from silab.questions.reader import IN_ENGLISH, Reader
+from silab.questions.reported import read_report
 from silab.questions.stated import Incomplete, entries_in, read_stated
 
 LEAST_VALID_SHARE = 0.25
@@ -49,6 +51,8 @@ def read_outcome(trial: Trial, turn: Turn, elicit: Elicitation, read: Reader = I
             return _drawn(trial, turn.probabilities, turn.text)
         if isinstance(trial.answer, Shares):
             return Outcome(status="ok", stated=read_stated(trial.answer, entries_in(turn.text)), text=turn.text)
+        if isinstance(trial.answer, Report):
+            return Outcome(status="ok", answer=json.dumps(read_report(trial.answer, turn.text)), text=turn.text)
         if elicit == "distribution":
             return _drawn(trial, _stated(trial.answer, turn.text), turn.text)
         assert not isinstance(trial.answer, Page)  # `read_page` reads it slot by slot

@@ -2,8 +2,8 @@
 
 from silab.journal.records import Sampling
 from silab.models.registry import provider_of
-from silab.prompts.rules import Elicitation
-from silab.questions.forms import Answer, Choice, MultiChoice, Page, Shares, Slot, Text
+from silab.prompts.rules import OF_A_WHOLE, Elicitation
+from silab.questions.forms import Answer, Choice, MultiChoice, Page, Report, Shares, Slot, Text
 
 CHARACTERS_A_TOKEN = 3.5
 REPLY_TOKENS = 15
@@ -12,7 +12,7 @@ PROBABILITY_TOKENS = 8
 NUMBER_TOKENS = 4
 WRITTEN_TOKENS = 50
 
-FORECAST_TOKENS = 16_000  # a forecast's default, since it may follow long thinking
+FORECAST_TOKENS = 16_000  # the default of a forecast or a report, since it may follow long thinking
 MOST_TOKENS = 64_000  # every current Claude writes this many, and Anthropic advises it for the highest efforts
 HIGHEST_EFFORTS = ("xhigh", "max")
 SPARE = 2  # a reply may be this many times its likely length
@@ -23,6 +23,8 @@ def reply_tokens(form: Answer, elicit: Elicitation) -> int:
     """The likely length of a reply, without thinking."""
     if isinstance(form, Shares):
         return sum(NUMBER_TOKENS * size + REPLY_TOKENS for size in form.sizes.values())
+    if isinstance(form, Report):
+        return form.tokens
     if isinstance(form, Page) and not form.singly:
         return sum(map(_slot_tokens, form.slots.values()))
     if isinstance(form, Page):
@@ -51,7 +53,7 @@ def room_for(form: Answer, sampling: Sampling, cut_off: int = 0) -> int:
     The stored settings hold the default, and never this number, since they are part of each trial's id.
     """
     capabilities = provider_of(sampling.model).capabilities
-    default = FORECAST_TOKENS if sampling.elicit == "forecast" else capabilities.max_tokens
+    default = FORECAST_TOKENS if sampling.elicit in OF_A_WHOLE else capabilities.max_tokens
     if not capabilities.stretches or sampling.max_tokens != default:
         return sampling.max_tokens
     if sampling.effort in HIGHEST_EFFORTS:

@@ -11,7 +11,7 @@ from silab.journal.records import Grant, Outcome, Sampling, ToolCall, Trial, Tur
 from silab.journal.store import Journal
 from silab.models.base import MOST_TURNS, Model, Tools, ToolSpec
 from silab.models.http import as_error
-from silab.questions.forms import Page, Shares
+from silab.questions.forms import Page, Report, Shares
 from silab.questions.reader import IN_ENGLISH, Reader
 from silab.runner.budget import Budget
 from silab.runner.outcomes import read_outcome
@@ -124,7 +124,7 @@ class RunState:
         if turn.out_of_room:
             times = len(self._cut_off(trial))
             return room_for(trial.answer, self.sampling, times + 1) > room_for(trial.answer, self.sampling, times)
-        if outcome.status != "invalid" or not isinstance(trial.answer, Shares):
+        if outcome.status != "invalid" or not isinstance(trial.answer, Shares | Report):
             return False
         return all(before.out_of_room for before in self.journal.turns(trial.id) if before.stop == "incomplete")
 

@@ -13,7 +13,7 @@ from silab.journal.records import Trial
 from silab.models.base import PassingFault, TrialFault
 from silab.models.registry import DEFAULT_MODEL, provider_of, resolve_sampling
 from silab.prompts.rules import load_rulebook
-from silab.questions.forms import Choice, Fields, Line, MultiChoice, Number, Points, Shares, Text
+from silab.questions.forms import Choice, Fields, Line, MultiChoice, Number, Points, Report, Shares, Text
 from silab.runner.outcomes import read_outcome
 from silab.runner.state import _NoTools
 from tests import scripted, scripted_openai
@@ -41,6 +41,7 @@ QUESTIONS = [
     ("Name your favourite colour in one word.", Text()),
     ("Do you like tea?", Fields(fields={"likes": YES_NO})),
 ]
+REPORT = ("Review this.", Report(lists={"findings": {"harm": "text", "quotes": "texts"}}, tokens=100))
 FORECAST = (
     'Reply as {"forecasts": [...]}.\nA1: question 1, 2 percentages that add up to 100',
     Shares(lines={"A1": Line(labels={}, points=Points(labels=("Yes", "No"), keys=("1", "0")))}),
@@ -123,6 +124,10 @@ async def test_each_elicitation_that_it_claims_works(provider):
         if elicit == "forecast":
             ((_, outcome),) = await provider.ask(FORECAST, elicit=elicit)
             assert sum(outcome.stated["A1"]) == pytest.approx(1)
+            continue
+        if elicit == "report":
+            ((_, outcome),) = await provider.ask(REPORT, elicit=elicit)
+            assert json.loads(outcome.answer)["findings"][0]["harm"]
             continue
         ((_, outcome),) = await provider.ask(elicit=elicit)
         assert outcome.answer in YES_NO.options

@@ -50,7 +50,7 @@ def workspace_header() -> dict[str, str]:
 
 class AnthropicModel:
     capabilities: ClassVar[Capabilities] = Capabilities(
-        ("sample", "distribution", "forecast"), max_tokens=4096, concurrency=16, sees=True, stretches=True
+        ("sample", "distribution", "forecast", "report"), max_tokens=4096, concurrency=16, sees=True, stretches=True
     )
     _client: "AsyncAnthropic"
 

@@ -16,7 +16,7 @@ from silab.models.base import Capabilities, Tools
 class ClaudeCodeModel:
     # Each trial in flight is a process of over 100 MB.
     capabilities: ClassVar[Capabilities] = Capabilities(
-        ("sample", "distribution", "forecast"),
+        ("sample", "distribution", "forecast", "report"),
         max_tokens=4096,
         concurrency=4,
         most_concurrency=64,

@@ -12,7 +12,7 @@ from silab.models.base import ToolSpec, TrialFault
 from silab.models.local.search import NextTokens, Written, pick, weigh, write
 from silab.models.local.spelling import LabelPrefix, Labels, ListPrefix, Prefix, Spelt, empty_prefix, habits_of
 from silab.prompts.rules import MODULES_TOOL, SKILL_TOOL, fill
-from silab.questions.forms import Choice, Fields, Given, MultiChoice, Number, Page, Shares, Text, number_text
+from silab.questions.forms import Choice, Fields, Given, MultiChoice, Number, Page, Report, Shares, Text, number_text
 
 # A prefix with this share of the valid probability is followed exactly. Lighter ones are thinned.
 GRAINS = {"choice": 0.05, "number": 0.125, "long": 0.3, "several": 0.4}
@@ -120,7 +120,7 @@ class Subject:
         if isinstance(form, Text):
             written = self._write("", "\n")
             return self._reply(written.text, written.finished)
-        assert not isinstance(form, Shares)  # it has no `forecast` among its elicitations
+        assert not isinstance(form, Shares | Report)  # it has neither among its elicitations
         several = isinstance(form, MultiChoice)
         start = self._wording.several_start if several else self._wording.one_start
         if self._sampling.elicit == "logprobs":

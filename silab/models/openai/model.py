@@ -58,7 +58,11 @@ class _Ignored(Exception):
 
 class OpenAIModel:
     capabilities: ClassVar[Capabilities] = Capabilities(
-        ("sample", "distribution", "logprobs", "forecast"), max_tokens=4096, concurrency=16, sees=True, stretches=True
+        ("sample", "distribution", "logprobs", "forecast", "report"),
+        max_tokens=4096,
+        concurrency=16,
+        sees=True,
+        stretches=True,
     )
     _client: "AsyncOpenAI"
 

@@ -11,7 +11,8 @@ from silab.base.files import MEGABYTE, read_bytes, read_text, write_atomic
 from silab.base.seeds import digest
 from silab.journal.records import Trial
 from silab.prompts.rules import fill
-from silab.questions.forms import Shares
+from silab.questions.forms import Report, Shares
+from silab.questions.reported import read_report
 from silab.questions.stated import Incomplete, entries_in, read_stated
 
 MOST_PROMPTS = 40
@@ -32,18 +33,22 @@ def code_of(text: str) -> str:
 def prompt_of(trial: Trial) -> str:
     """With a code for the chat to repeat, by which its reply is known."""
     text = whole_prompt(trial.system, trial.prompt)
-    closing = fill(read_text(Path(__file__).with_name("closing.txt")), code=code_of(text))
+    first = next(iter(trial.answer.lists)) if isinstance(trial.answer, Report) else "forecasts"
+    closing = fill(read_text(Path(__file__).with_name("closing.txt")), code=code_of(text), first=first)
     return f"{text}\n{closing}\n"
 
 
 def require_whole(trial: Trial, reply: str) -> None:
     """Raises `Incomplete` unless this is a whole reply to this very prompt."""
-    assert isinstance(trial.answer, Shares)
+    assert isinstance(trial.answer, Shares | Report)
     codes = _CODE.findall(reply)
     # The letters of another prompt stand for other versions, so its reply would reverse effects.
     if codes and code_of(whole_prompt(trial.system, trial.prompt)) not in codes:
         raise Incomplete("the reply has the code of another prompt")
-    read_stated(trial.answer, entries_in(reply))
+    if isinstance(trial.answer, Report):
+        read_report(trial.answer, reply)
+    else:
+        read_stated(trial.answer, entries_in(reply))
 
 
 class Exchange(NamedTuple):
@@ -111,6 +116,9 @@ def collect(folder: Path, trials: Sequence[Trial]) -> dict[str, str]:
 
 
 def _text_in(path: Path) -> str:
-    """Only the JSON counts, which is ASCII. So the words around it may be in any code page."""
+    """An older Notepad saves in the code page of Western Windows."""
     data = read_bytes(path, MOST_REPLY_BYTES)
-    return data.decode(json.detect_encoding(data), errors="replace")
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")

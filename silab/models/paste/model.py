@@ -9,10 +9,11 @@ from silab.base.errors import InputError
 from silab.journal.records import Sampling, Trial, Turn
 from silab.models.base import Capabilities, Tools
 from silab.models.paste.files import collect
+from silab.prompts.rules import OF_A_WHOLE
 
 
 class PasteModel:
-    capabilities: ClassVar[Capabilities] = Capabilities(("forecast",), max_tokens=16_000, concurrency=1, free=True)
+    capabilities: ClassVar[Capabilities] = Capabilities(OF_A_WHOLE, max_tokens=16_000, concurrency=1, free=True)
 
     def __init__(self, sampling: Sampling, base_url: str | None) -> None:
         settings = {"--temperature": sampling.temperature, "--effort": sampling.effort, "--base-url": base_url}

@@ -1,0 +1,1 @@
+"""What a reviewer found in a design."""

@@ -1,0 +1,17 @@
+"""A finding about a questionnaire, as lines."""
+
+from silab.designs.flaws import Finding
+from silab.designs.flows.words import cut
+
+MOST_QUOTED = 200  # characters
+
+
+def finding_lines(finding: Finding) -> list[str]:
+    """Its heading, and then its words, their harm and the rewrite."""
+    lines = [f"{finding['id']}: {finding['kind'].replace('_', ' ')} ({finding['severity']})"]
+    if finding["quotes"]:
+        lines.append(", ".join(f'"{cut(quote, MOST_QUOTED)}"' for quote in finding["quotes"]))
+    lines.append(finding["text"])
+    if finding["rewrite"]:
+        lines.append(f"Try: {finding['rewrite']}")
+    return lines
