@@ -1,0 +1,1 @@
+"""Writing a design as a Qualtrics .qsf."""
