@@ -117,7 +117,8 @@ def preview_of(job: Job, limits: Limits, out: Path, journal: Journal | None, tri
         typical, max(0, (size := trials or recipe.size) - settled), job.spec.sampling, price, batch=limits.batch
     )
     warnings = [*unfilled_warnings(job.content), *recipe.language_warnings(), *recipe.warnings()]
-    return Preview(job.spec, limits, out, size, to_ask, price, recipe.examples(sample) if sample else [], warnings)
+    examples = [] if recipe.keeps_plan else recipe.examples(sample)
+    return Preview(job.spec, limits, out, size, to_ask, price, examples, warnings)
 
 
 def preview(job: Job, limits: Limits, out: Path | None = None) -> Preview:

@@ -16,6 +16,7 @@ from silab.recipes.base import Recipe
 from silab.recipes.forecasting import FORECAST, forecast_job, forecasters, forecasting, has_earlier_prompt
 from silab.recipes.job import Job, Settings
 from silab.recipes.options import Finder, FromPack, Several, listed, with_few_repeats
+from silab.scoring.protocol import Protocol
 from silab.sittings.base import Sitting
 from silab.sittings.briefing import brief
 from silab.sittings.forecaster import Once, Wording
@@ -30,6 +31,12 @@ def _the_one(strategies: Sequence[str]) -> str:
     if len(strategies) > 1:
         raise InputError("An audit takes one strategy. Start a run for each.")
     return strategies[0]
+
+
+def _without_setting(protocol: Protocol) -> Protocol:
+    kept = protocol.copy()
+    kept.pop("setting", None)
+    return kept
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,6 +74,8 @@ class AuditOptions(FromPack):
             for name in names
             if name not in chosen and Path(name).is_file()
         }
+        if settings.elicit != FORECAST:  # no subject reads a setting, so it must not make runs differ
+            chosen = {name: _without_setting(protocol) for name, protocol in chosen.items()}
         content = {"protocols": {f"{name}.json": json.dumps(protocol) for name, protocol in chosen.items()}}
         params: dict[str, object] = {"protocols": sorted(chosen), "robustness": self.robustness}
         if settings.elicit == FORECAST:

@@ -22,7 +22,6 @@ from silab.base.errors import InputError
 from silab.base.marks import A_DESIGN, Count, InChat, Phrase, Phrases, Word
 from silab.base.paths import user_path
 from silab.base.seeds import digest
-from silab.designs.model import Design
 from silab.designs.questionnaires import DesignFlags, read_design, stored_design
 from silab.evidence.base import Evidence
 from silab.evidence.basis import BASIS, BASIS_FILE, Basis
@@ -109,7 +108,6 @@ class ForecastOptions(FromPack, DesignFlags):
                 "A conjoint cannot be forecast: its profiles are drawn afresh for each person, and no bank has checked"
                 " such a forecast. Use `silab pilot`, which gives its AMCEs."
             )
-        _require_own_values(design)
         if self.related and not self.bank:
             raise InputError("--related shows results from a bank of your own. Name it with --bank.")
         if sampling.provider == PASTE and (self.calibration or (self.bank and not self.related)):
@@ -137,13 +135,6 @@ class ForecastOptions(FromPack, DesignFlags):
         }
         job = forecast_job(FORECAST, sampling, settings.seed, self.repeats, params, content, own, design.language)
         return replace(job, began_earlier=loaded.was_stored_as)
-
-
-def _require_own_values(design: Design) -> None:
-    """Forecasts are kept by value, so options that share one would each get the share of all."""
-    for question in (ask.question for ask in design.asks if ask.question.options):
-        if not question.has_mean and len(set(question.choices.values())) < len(question.choices):
-            raise InputError(f"Some options of {question.id} have the same value. To forecast it, give each its own.")
 
 
 def _check_files(sampling: Sampling, address: str | None, basis: Basis) -> dict[str, str]:

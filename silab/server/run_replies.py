@@ -63,8 +63,9 @@ def plan_reply(planned: Preview, job: Job, *, dry_run: bool, notes: Sequence[str
         warnings.append(GENERATED_NOTE)
     if not dry_run:
         return reply({**_status(planned.out), "plan": plan, "warnings": warnings})
-    first = planned.examples[0]
-    example = {"system": _cut(first.system), "prompt": _cut(first.prompt)}
+    example = {}
+    for first in planned.examples[:1]:
+        example = {"system": _cut(first.system), "prompt": _cut(first.prompt)}
     manifest = job.recipe.manifest().model_copy(update={"content": dict.fromkeys(job.content, "")})
     if gate.may_quote_private(manifest):
         example = dict.fromkeys(example, gate.WITHHELD)

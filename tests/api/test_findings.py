@@ -1,11 +1,12 @@
 import pytest
 
 import silab
-from tests.forecasts import APOLOGY
+from tests.forecasts import APOLOGY, passes_check
 
 
 @pytest.fixture
 def settings(claude, tmp_path):
+    claude.script = passes_check
     return {"model": "haiku", "base_url": claude.url, "out": tmp_path / "run"}
 
 

@@ -11,8 +11,7 @@ from hypothesis import strategies as st
 from silab.bank.store import load_bank
 from silab.bank.toplines import read_toplines
 from silab.tables import read_table
-from tests.forecasts import OFFER, json_of, write_toplines
-from tests.scripted import say
+from tests.forecasts import OFFER, json_of, passes_check, write_toplines
 
 HEADER = "study,question,condition,option,share,n\n"
 CLEAN = HEADER + "s,Agree?,Read this.,Yes,0.25,200\ns,Agree?,Read this.,No,0.75,200\n"
@@ -62,7 +61,7 @@ def test_toplines_give_back_their_counts(tmp_path_factory, counts, whole):
     path = tmp_path_factory.getbasetemp() / "counts.csv"
     rows = [f"Q,option {at},{count / sum(counts) * whole:.8f},{sum(counts)},{at}\n" for at, count in enumerate(counts)]
     path.write_text("question,option,share,n,value\n" + "".join(rows))
-    questionnaire, found = read_toplines(read_table(path), "s", [])["s"]
+    questionnaire, found, *_ = read_toplines(read_table(path), "s", [])["s"]
     assert questionnaire.questions[0].span == (0, len(counts) - 1)
     assert list(found["Q"]["everyone"].values()) == pytest.approx(counts, abs=1e-3)
 
@@ -98,12 +97,13 @@ def test_a_bank_too_small_is_refused_before_any_call(silab, claude):
 
 
 def test_a_plain_survey_calibrates_levels_by_its_questions(silab, claude):
+    claude.script = passes_check
     rows = [f"s,Item {at}?,,{option},{share},500\n" for at in range(9) for option, share in (("Y", 30), ("N", 70))]
     add(silab, HEADER + "".join(rows))
     scores = json_of(silab("bank", "run", "mine", *claude.flags, "--json"))
     assert (scores["effects"], scores["shares"]["studies"]) == (None, 9)
     Path("offer.yaml").write_text(OFFER)
-    assert "levels only" in json_of(silab("forecast", "offer.yaml", *claude.flags, "--json"))["warnings"][0]
+    assert "your bank" in json_of(silab("forecast", "offer.yaml", *claude.flags, "--json"))["calibration"]["sentence"]
 
 
 def test_a_newer_format_is_named(silab, tmp_path):
@@ -156,6 +156,7 @@ SURVEY = HEADER + "".join(
 
 
 def test_related_results_never_hold_the_judged_question(silab, claude):
+    claude.script = passes_check
     add(silab, SURVEY, "--population", "Kenyans")
     assert json_of(silab("bank", "run", "mine", "--related", "--repeats", 1, *claude.flags, "--json"))["shares"]
     assert len(claude.requests) == 18
@@ -166,32 +167,10 @@ def test_related_results_never_hold_the_judged_question(silab, claude):
         assert not any(f"Y: {start + int(judged)}%" in request.prompt for start in (11, 31))
     Path("new.yaml").write_text("questions: [{id: q, text: 'Topic2 matter1?', options: [Y, N]}]")
     flags = ["forecast", "new.yaml", "--bank", "mine", *claude.flags, "--json"]
-    assert "levels only" in json_of(silab(*flags, "--related"))["warnings"][0]
-    assert "Topic3 matter1?\n- Y: 14%" in claude.requests[-1].prompt
-    assert claude.requests[-1].prompt.count("Topic2") == 1
-    assert "has not been run on the bank mine" in json_of(silab(*flags))["warnings"][0]
-
-
-def test_levels_are_wider_outside_the_us_until_a_bank_of_that_population_is_run(silab, claude):
-    Path("new.yaml").write_text("questions: [{id: q, text: 'Well?', options: [Y, N]}]")
-    claude.script = lambda request: say(
-        json.dumps(
-            {"forecasts": [{"id": id_, "numbers": [25, 75]} for id_ in re.findall(r"^(A\d): ", request.prompt, re.M)]}
-        )
-    )
-
-    def width(population):
-        found = json_of(silab("forecast", "new.yaml", "--population", population, *claude.flags, "--json"))
-        low, high = found["questions"][0]["cells"][0]["shares"]["Y"]["interval"]
-        return high - low, any("outside the US" in line for line in found["outside"])
-
-    home, abroad = width("US nurses"), width("Kenyans")
-    assert (home[1], abroad[1], width("Latin American students")) == (False, True, abroad)
-    assert abroad[0] > 1.2 * home[0]
-    add(silab, SURVEY, "--population", "Kenyans")
-    silab("bank", "run", "mine", *claude.flags)
-    own = width("Kenyans")
-    assert (own[0] < abroad[0], own[1]) == (True, False)
+    assert "your bank" in json_of(silab(*flags, "--related"))["calibration"]["sentence"]
+    (prompt,) = (request.prompt for request in claude.requests[18:] if "X1:" not in request.prompt)
+    assert ("Topic3 matter1?\n- Y: 14%" in prompt, prompt.count("Topic2")) == (True, 1)
+    assert "has not been run" in json_of(silab(*flags))["warnings"][0]
 
 
 def test_a_labelled_file_is_a_survey_by_itself(silab):

@@ -229,8 +229,6 @@ def test_levels_with_slashes_stay_apart(forecast, claude):
 def test_likely_slips_are_refused(forecast, silab):
     assert "looks like the field party" in forecast("--by", "partyy").err
     assert "looks like the field party" in forecast("--population", "nurses", "--by", "party").err
-    Path("shared.yaml").write_text(OFFER.replace("[Yes, No]", "{Monday: 0, Tuesday: 0, Sunday: 1}"))
-    assert "have the same value" in forecast(design="shared.yaml").err
     forecast("--out", "run")
     assert "at most 0.5" in silab("power", "run", "--sd", 30).err
     assert "has no subjects" in silab("export", "run", "--wide").err

@@ -13,6 +13,7 @@ from silab import Run
 from silab.journal.records import Trial
 from silab.models.openai.requests import opening
 from silab.questions.forms import Text
+from tests.forecasts import passes_check
 from tests.qsf import (
     END,
     block,
@@ -222,9 +223,10 @@ def test_check_shows_the_design_and_calls_no_model(silab, claude):
 
 
 def test_a_forecast_takes_the_same_file_and_flags(silab, claude):
+    claude.script = passes_check
     saved(*STUDY, typed("why"), passage("ad", '<img src="ad.png">'))
     assert silab("forecast", "s.qsf", *claude.flags).code == 2
-    done = silab("forecast", "s.qsf", "--allow-missing", "--repeats", 1, "--json", *claude.flags)
+    done = silab("forecast", "s.qsf", "--allow-missing", "--concurrency", 1, "--json", *claude.flags)
     assert "The fare is low" in claude.requests[0].prompt
     assert "The fare is high" in claude.requests[0].prompt
     assert {"like_1", "ladder"} <= {one["id"] for one in json.loads(done.out)["effects"]}

@@ -22,6 +22,7 @@ from silab.populations.packs import GENERATED_NOTE, load_pack
 from silab.server import run_replies
 from silab.server.folders import Folders
 from silab.tools.base import MOST_REPLY_BYTES, SUBJECT_TOOLS, compact
+from tests.forecasts import passes_check
 from tests.scripted import KEY, Fault, subject
 
 SMALL = {"protocols": ["dictator_game"], "n": 4}
@@ -387,12 +388,12 @@ async def test_from_a_file_to_a_pilot_its_analysis_and_an_export(connect, owner,
 
 
 async def test_a_forecast_runs_blind_on_the_owners_model(connect, owner, claude, small_pack):
+    claude.script = passes_check
     async with connect(owner=replace(owner, pack=str(small_pack))) as chat:
         assert "needs `design`" in await chat.refusal("start_run", kind="forecast")
         run_id = await finished(chat, kind="forecast", design=PILOT, n=1, population="US nurses")
         sizes = await chat.ask("analyze_run", run_id=run_id, sample_size=True)
-    (request,) = claude.requests
-    assert "The respondents are US nurses." in request.prompt
+    assert sorted("The respondents are US nurses." in request.prompt for request in claude.requests) == [False, True]
     assert "chance of a significant result" in compact(sizes["results"])
 
 

@@ -55,7 +55,7 @@ def view(case: Case, found: ForecastFigures) -> View:
         galleries=[Gallery("Cells", shortened("The answers forecast in each.", len(drawn), len(cells)), drawn)],
         methods=_methods(case, found),
         sources=[basis.shipped.credit] if isinstance(basis, Basis) else [],
-        plain_questions=True,
+        plain_questions="related" not in case.manifest.content,  # those prompts hold a bank's results
     )
 
 

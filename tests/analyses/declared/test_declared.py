@@ -15,7 +15,7 @@ from statsmodels.stats.power import TTestIndPower
 
 from silab.analyses.moderators.analysis import Moderators
 from tests.conftest import ROOT
-from tests.forecasts import json_of
+from tests.forecasts import json_of, passes_check
 from tests.scripted import answer, say, slots_of, subject
 
 SCANDAL = (ROOT / "examples" / "scandal.yaml").read_text(encoding="utf-8")
@@ -357,6 +357,7 @@ def test_a_models_failures_and_spread_never_size_a_study_of_people(pilot, silab,
 
 
 def test_a_scales_forecast_is_its_items_and_says_that_nothing_like_it_was_checked(silab, claude):
+    claude.script = passes_check
     Path("design.yaml").write_text(SCANDAL, encoding="utf-8")
     json_of(silab("forecast", "design.yaml", *claude.flags, "--out", "run", "--json"))
     frame, found, apology = people(), with_people(silab), {"response": ["apology", "deny"]}
@@ -365,8 +366,8 @@ def test_a_scales_forecast_is_its_items_and_says_that_nothing_like_it_was_checke
 
     assert effect(found, **apology)["raw"] == pytest.approx((raw[0] + raw[1] - raw[2] - raw[3]) / 4)
     assert effect(found["human"], **apology)["people"]["estimate"] == pytest.approx(observed)
-    assert "The bank has checked nothing like them" in found["outside"][0]
-    assert not any("trust" in request.text for request in claude.requests)
+    assert "Scales, as in trust" in found["outside"][0]
+    assert not any("trust" in request.text for request in claude.requests if "X1:" not in request.text)
     plan = json_of(silab("power", "run", "--question", "trust", "--sd", 1, "--effect", 0.4, "--json"))
     assert plan["effects"][0]["people"] == pytest.approx(200, abs=4)
 

@@ -14,6 +14,7 @@ from scipy import stats
 from silab import InputError, Run
 from silab.designs.flows.draws import balanced_orders
 from silab.designs.questionnaires import read_design
+from tests.forecasts import passes_check
 from tests.repeated import FARES, answering, rider
 from tests.scripted import subject
 
@@ -136,6 +137,7 @@ def test_a_contrast_uses_only_those_who_answered_both_sides(pilot):
 
 
 def test_a_forecast_covers_the_contrasts_and_says_that_they_are_unchecked(silab, claude):
+    claude.script = passes_check
     Path("design.json").write_text(
         json.dumps(changed(city=["big", "small"]) | {"flow": [{"text": "A {city} city."}, *FARES["flow"]]})
     )
@@ -144,10 +146,10 @@ def test_a_forecast_covers_the_contrasts_and_says_that_they_are_unchecked(silab,
     means = {one["id"]: np.mean([cell["mean"]["estimate"] for cell in one["cells"]]) for one in found["questions"]}
     high = effect(found, "main effect", fare=("high", "low"))
 
-    assert (high["id"], high["raw"]) == ("fair", pytest.approx(means["fair_high"] - means["fair_low"]))
+    assert (high["id"], high["estimate"]) == ("fair", pytest.approx(means["fair_high"] - means["fair_low"]))
     assert high["variance"] == effect(found, "main effect", fare=("high", "middle"))["variance"] == pytest.approx(1)
-    assert any("checked nothing like a within-subject" in line for line in found["warnings"])
-    assert "The same people answer all" in claude.requests[0].prompt
+    assert any("Contrasts within subjects" in line for line in found["outside"])
+    assert any("The same people answer all" in request.prompt for request in claude.requests)
 
     people = [f"{city},{low},2,{low - drop}" for city in ("big", "small") for low, drop in ((3, 2), (3, 1), (2, 0))]
     Path("people.csv").write_text("\n".join(["city,fair_low,fair_middle,fair_high", *people]))
