@@ -93,8 +93,7 @@ def add_run_tools(server: ToolServer, catalogue: Catalogue, owner: Owner, folder
         if "design" in _marks(declaring) and "design" not in given:
             raise InputError(f"A run of kind {kind!r} needs `design`: a file's name, or the questionnaire as JSON.")
         usual = {"pack": owner.pack} if declaring.takes_owners_pack else {}
-        provider = str(settings.model).partition("/")[0]
-        if provider == PASTE or (provider == "local" and kind == "forecast"):
+        if str(settings.model).partition("/")[0] == PASTE:
             raise InputError(text("forecast_here"))
         job = options(**usual | _read(declaring, given, folders)).job(settings)
         return plan_reply((control.plan if dry_run else control.start)(owner, job, settings), job, dry_run=dry_run)
