@@ -20,6 +20,7 @@ from silab.journal.in_flight import InFlight
 from silab.journal.manifest import Manifest, now, read_manifest
 from silab.journal.records import Limits, Trial, count_ended
 from silab.journal.store import JOURNAL_FILE, Journal
+from silab.migrate import resumable
 from silab.models.prices import Price
 from silab.models.registry import model_for, provider_of
 from silab.prompts.rules import STRATEGIES
@@ -158,7 +159,7 @@ class Claimed:
 
 @contextmanager
 def claim(job: Job, limits: Limits, out: Path | None = None, watcher: Watcher | None = None) -> Iterator[Claimed]:
-    job = job.found_in(out, limits.former_model)
+    job = resumable(job, out, limits.model_name)
     out, watcher = out or job.default_out(), watcher or Watcher()
     # A new run is checked and agreed to before its folder is made.
     planned = None if (out / JOURNAL_FILE).exists() else preview_of(job, limits, out, None)

@@ -22,17 +22,15 @@ class Exported(NamedTuple):
     notes: Sequence[str] = ()
 
 
-def export(
-    run: Run, stream: TextIO, format: Format, *, wide: bool = False, long: bool = False, released_names: bool = False
-) -> Exported:
-    if long and (wide or released_names or format.startswith("qualtrics") or FORECAST in run.manifest.content):
+def export(run: Run, stream: TextIO, format: Format, *, wide: bool = False, long: bool = False) -> Exported:
+    if long and (wide or format.startswith("qualtrics") or FORECAST in run.manifest.content):
         raise InputError("--long is for a pilot, and goes with neither --wide nor Qualtrics's formats.")
     if long:
         _long(run, stream, format)
     elif format.startswith("qualtrics"):
         _as_qualtrics(run, stream, labels=format.endswith("labels"))
-    elif wide or released_names:
-        return _wide(run, stream, format, released_names)
+    elif wide:
+        return _wide(run, stream, format)
     elif format == "jsonl":
         _write_lines(run.rows(), stream)
     else:
@@ -61,7 +59,7 @@ def _long(run: Run, stream: TextIO, format: Format) -> None:
             write_csv(stream, columns, rows)
 
 
-def _wide(run: Run, stream: TextIO, format: Format, released_names: bool) -> Exported:
+def _wide(run: Run, stream: TextIO, format: Format) -> Exported:
     from silab.analyses.declared.columns import add_declared
     from silab.display.wide_files import wide_notes, write_wide_csv, write_wide_files
     from silab.display.wide_pages import flow_table
@@ -70,7 +68,7 @@ def _wide(run: Run, stream: TextIO, format: Format, released_names: bool) -> Exp
         raise InputError("A forecast has no subjects. Leave out --wide for a row for each reply, cell and question.")
     with opened_case(run) as case:
         if case.walked and (design := case.designs[0]).by_page:
-            table = flow_table(design, case.panel, case.walked(), released=released_names)
+            table = flow_table(design, case.panel, case.walked())
             for coding in case.codings:
                 labels = wide_table(case.spec, [coding.alone(design)], case.panel, coding.among(case.answers))
                 table = table.joined(labels)

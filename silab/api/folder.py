@@ -58,14 +58,11 @@ def has_paid_work(journal: Journal) -> bool:
 def resume(job: Job, journal: Journal, out: Path) -> tuple[Job, Manifest]:
     """The job as the run's own copy of its content defines it."""
     manifest = read_manifest(out)
-    job = job.at_former_n() if job.former_n == manifest.spec.n else job
     before, after = settings_of(manifest.spec), settings_of(job.spec)
     changes = list(differences({**before, "n": max(manifest.spec.n, job.spec.n)}, after))
     changed = _changed_files(job, journal)
     revised = {name: job.content[name] for name in job.revisable if any(one.startswith(f"{name}/") for one in changed)}
     changed = [name for name in changed if name.partition("/")[0] not in revised]
-    if changed and job.began_earlier and job.began_earlier(journal.content()):
-        changed = [name for name in changed if name.partition("/")[0] != "questions"]
     own = [name for name in changed if is_own(name, job.own)]
     if own and not changes:
         changes.append(f"{_some(own)} changed")

@@ -11,6 +11,7 @@ from silab.designs.unfilled import unfilled_warnings
 from silab.display.formats import cost_range
 from silab.journal.records import Limits, RunSpec, Trial
 from silab.journal.store import JOURNAL_FILE, Journal, open_journal
+from silab.migrate import resumable
 from silab.models.base import Batching
 from silab.models.paste.files import MOST_PROMPTS
 from silab.models.prices import Price, find_price
@@ -123,7 +124,7 @@ def preview_of(job: Job, limits: Limits, out: Path, journal: Journal | None, tri
 
 def preview(job: Job, limits: Limits, out: Path | None = None) -> Preview:
     """Calls no model and writes nothing."""
-    job = job.found_in(out, limits.former_model)
+    job = resumable(job, out, limits.model_name)
     out = out or job.default_out()
     if (out / JOURNAL_FILE).exists():
         with open_journal(out) as journal:

@@ -16,7 +16,6 @@ def export(
     format: Format = "csv",
     wide: bool = False,
     long: bool = False,
-    released_names: bool = False,
 ) -> None:
     """Write a run's answers to stdout, a row for each trial.
 
@@ -30,15 +29,13 @@ def export(
         A row for each subject instead. Also writes a codebook, Stata and SPSS files and an R script to the run's wide/.
     long
         A row for each subject, task and profile of a conjoint, or for each subject and within-subject condition.
-    released_names
-        With --wide, name a .qsf's columns as silab's first release did, and not as Qualtrics does.
     """
     opened = Run(run)
     if opened.unfinished:
         tell(f"This export is partial. {opened.unfinished}")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(newline="")
-    done = export_run(opened, data_stream(), format, wide=wide, long=long, released_names=released_names)
+    done = export_run(opened, data_stream(), format, wide=wide, long=long)
     if done.files:
         tell(f"Also written: {', '.join(map(str, done.files))}")
     for note in done.notes:

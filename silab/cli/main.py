@@ -29,7 +29,7 @@ JOBS = {
     },
     "Check a model against people": {
         "audit": ("runs:audit", "Run subjects through classic experiments, and score them against people."),
-        "survey": ("runs:survey", "Ask personas held-out survey items, or your own questions."),
+        "survey": ("runs:survey", "Ask personas held-out survey items."),
         "score": ("score:score", "Score a file of responses against people."),
         "correct": ("correct:correct", "Correct simulated answers with a small human sample."),
         "protocols": ("protocols:app", "List, show, add, check and export the classic experiments."),

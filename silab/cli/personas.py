@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
-from cyclopts import App, Parameter
+from cyclopts import App
 
 from silab.base.errors import InputError, unknown
 from silab.cli.output import data_stream, print_blocks, print_json, tell
@@ -175,7 +174,6 @@ def generate(
     seed: int = 0,
     margins: Path | None = None,
     us_survey: bool = False,
-    blank: Annotated[bool, Parameter(show=False)] = False,
 ) -> None:
     """Generate personas from your own margins alone or, with none, from statistics of the ANES 2020 survey.
 
@@ -185,13 +183,10 @@ def generate(
         seed: The same seed, n and margins give the same pack.
         margins: Shares or counts: a table with the columns field, category and share, a cross-table, or YAML.
         us_survey: With --margins, make Americans with opinions, matched to those margins.
-        blank: The same as leaving out --us-survey.
     """
     from silab.populations.making.blank import generate_blank
     from silab.populations.making.generate import generate as generate_pack
 
-    if blank and (us_survey or not margins):
-        raise InputError("--blank makes personas from margins alone, so it needs --margins FILE and no --us-survey.")
     require_free(out)
     alone = None if us_survey else margins
     made = generate_blank(n, seed, alone) if alone else generate_pack(n, seed, margins)

@@ -67,7 +67,7 @@ def survey(
     settings: RunSettings = DEFAULT_SETTINGS,
     output: Output = DEFAULT_OUTPUT,
 ) -> int:
-    """Ask personas held-out survey items, or your own questions.
+    """Ask personas held-out survey items.
 
     Parameters
     ----------

@@ -66,7 +66,7 @@ class World(Record):
 
 
 class _Scenario(Record):
-    kind: Literal["audit", "survey", "forum"]
+    kind: Literal["audit", "survey", "pilot", "forum"]
     overrides: dict[str, Any] = {}
 
 

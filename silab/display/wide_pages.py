@@ -20,7 +20,7 @@ from silab.questions.logic import as_number
 from silab.tables import write_rows
 
 # Ours: a scale's value and an option's label. Or as Qualtrics exports them, by code or by label.
-Style = Literal["wide", "released", "codes", "labels"]
+Style = Literal["wide", "codes", "labels"]
 Walked = Iterable[tuple[Response, Walker]]
 
 _QUALTRICS_OWN = {
@@ -59,12 +59,12 @@ def _entered(place: Place, cell: Callable[[Entered], Value]) -> Callable[[Walker
 class _Columns:
     def __init__(self, design: Design, style: Style) -> None:
         self._design, self._flow, self._style = design, design.pages, style
-        self._ours = style in ("wide", "released")
+        self._ours = style == "wide"
         self._asks = {ask.question.id: ask for ask in design.asks}
         self.taken = {name.casefold() for name in (*map(self._name, design.places.values()), *self._flow.factors)}
 
     def _name(self, place: Place) -> str:
-        return in_lap(place.lap, (self._style == "released" and place.box.released) or place.box.id)
+        return in_lap(place.lap, place.box.id)
 
     def factors(self) -> Iterator[_Filling]:
         for name, factor in self._flow.factors.items():
@@ -121,10 +121,8 @@ class _Columns:
 
         if self._ours:
             yield _Filling(Column(name, text, holds=("answer", in_lap(place.lap, box.id))), _entered(place, all_chosen))
-        for at, option in enumerate(
-            sorted(box.options, key=lambda one: one.off_scale and self._style == "released"), 1
-        ):
-            suffix = str(at) if self._style == "released" or not self._flow.html else option.code
+        for at, option in enumerate(box.options, 1):
+            suffix = str(at) if not self._flow.html else option.code
             holds = "chose", in_lap(place.lap, box.id), option.label
             column = Column(
                 free(f"{name}_{suffix}", self.taken), f"1 if it chose {option.label!r}: {text}", holds=holds
@@ -225,8 +223,8 @@ def _table(design: Design, panel: Panel, walked: Walked, style: Style) -> tuple[
     return Wide(listed, [{column.name: row[column.name] for column in listed} for row in rows]), fillings
 
 
-def flow_table(design: Design, panel: Panel, walked: Walked, *, released: bool = False) -> Wide:
-    return _table(design, panel, walked, "released" if released else "wide")[0]
+def flow_table(design: Design, panel: Panel, walked: Walked) -> Wide:
+    return _table(design, panel, walked, "wide")[0]
 
 
 def write_as_qualtrics(design: Design, panel: Panel, walked: Walked, stream: TextIO, *, labels: bool) -> None:

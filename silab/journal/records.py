@@ -73,7 +73,7 @@ class Limits(Record):
     max_cost: float | None = Field(default=None, ge=0)
     price: tuple[NonNegativeFloat, NonNegativeFloat] | None = None  # dollars a million tokens, in and out
     batch: bool = False
-    former_model: str | None = Field(default=None, exclude=True)  # what the model's short name once stood for
+    model_name: str | None = Field(default=None, exclude=True)  # as the command gave it, such as a short name
 
 
 class Grant(Record):

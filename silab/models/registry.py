@@ -28,7 +28,6 @@ _ALIASES = {
     "local": DEFAULT_MODEL,
     PASTE: f"{PASTE}/new-chat",
 }
-_FORMER_ALIASES = {"sonnet": "anthropic/claude-sonnet-5-5", "opus": "anthropic/claude-opus-5-5"}
 _BARE_PREFIXES = {"claude-": "anthropic", "gpt-": "openai"}
 _ADDRESS_VARIABLES = {
     "anthropic": "ANTHROPIC_BASE_URL",
@@ -51,11 +50,6 @@ def resolve_name(name: str | None) -> str:
     if provider.lower() not in _PROVIDERS:
         raise unknown("provider", provider, _PROVIDERS)
     return f"{provider.lower()}/{model_id}"
-
-
-def former_name(name: str | None) -> str | None:
-    """The model that a short name stood for in earlier releases. A run that was begun under it keeps that model."""
-    return _FORMER_ALIASES.get((name or setting("SILAB_MODEL") or "").strip().lower())
 
 
 def provider_of(model: str) -> type[Model]:

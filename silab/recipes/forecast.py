@@ -134,7 +134,7 @@ class ForecastOptions(FromPack, DesignFlags):
             "repeats": self.repeats,
         }
         job = forecast_job(FORECAST, sampling, settings.seed, self.repeats, params, content, own, design.language)
-        return replace(job, began_earlier=loaded.was_stored_as)
+        return replace(job, design=loaded)
 
 
 def _check_files(sampling: Sampling, address: str | None, basis: Basis) -> dict[str, str]:

@@ -2,25 +2,23 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from silab.bank.related import Related
 from silab.base.errors import InputError
 from silab.base.files import validate
 from silab.designs.model import Design
-from silab.journal.manifest import MANIFEST_FILE, Manifest, read_manifest, settings_of
+from silab.journal.manifest import Manifest, read_manifest
 from silab.journal.records import Content, RunSpec, Sampling
-from silab.journal.store import JOURNAL_FILE, open_journal
+from silab.journal.store import JOURNAL_FILE
 from silab.languages.language import LANGUAGE, kept_languages
-from silab.recipes.job import Job, Settings, is_own, runs_folder
+from silab.recipes.job import Job, Settings, runs_folder
 from silab.recipes.options import worded
 from silab.sittings.forecaster import Forecaster, Wording, prompt_files
 
 FORECAST = "forecast"
 RELATED, RELATED_FILE = "related", "related.json"
 MOST_REPEATS = 100
-DESIGN_FOLDERS = ("questions", "bank", "protocols")
 
 
 def forecasting(settings: Settings) -> Sampling:
@@ -35,53 +33,6 @@ def prompt_version(related: Related | None = None) -> str:
 def has_earlier_prompt(spec: RunSpec) -> bool:
     """Such a run's trials were all planned when it began. They are asked as stored, and no more can be added."""
     return str(spec.params.get("prompt", prompt_version())).partition("+")[0] != prompt_version()
-
-
-@dataclass(frozen=True)
-class ForecastJob(Job):
-    def as_begun(self, out: Path | None) -> Job:
-        """The stored job, where the same command began one with an earlier prompt, or made this very forecast."""
-        if out or (self.default_out() / MANIFEST_FILE).is_file():
-            return self._stored_in(out or self.default_out()) or self
-        for path in sorted(runs_folder().glob(f"{self.spec.kind}-*/{MANIFEST_FILE}")):
-            manifest = _readable(path.parent)
-            is_cut_off = manifest and manifest.state != "finished" and has_earlier_prompt(manifest.spec)
-            if is_cut_off and (stored := self._stored_in(path.parent)):
-                return stored
-        return self
-
-    def _stored_in(self, folder: Path) -> Job | None:
-        if not (folder / MANIFEST_FILE).is_file() or not (folder / JOURNAL_FILE).is_file():
-            return None
-        spec = read_manifest(folder).spec
-        with open_journal(folder) as journal:
-            if not journal.has_replies():
-                return None
-            content = {name: dict(files) for name, files in journal.content().items()}
-        if has_earlier_prompt(spec):
-            is_same = self._asks_the_same_as(spec) and self._has_the_design_of(content)
-        else:
-            is_same = spec.kind == FORECAST and spec == self.spec and not self._changes_to(content)
-        return Job(spec, content, folder=folder) if is_same else None
-
-    def _asks_the_same_as(self, spec: RunSpec) -> bool:
-        def asked(spec: RunSpec) -> dict[str, object]:
-            related = "+" in spec.params["prompt"]
-            return settings_of(spec) | {"prompt": related, "n": None, "repeats": None}
-
-        return asked(spec) == asked(self.spec) and self.spec.n <= spec.n
-
-    def _has_the_design_of(self, content: Content) -> bool:
-        changed = [name for name in self._changes_to(content) if name.partition("/")[0] in DESIGN_FOLDERS]
-        return not changed or bool(self.began_earlier and self.began_earlier(content))
-
-    def _changes_to(self, content: Content) -> list[str]:
-        """The user's own files that differ from a run's copy."""
-        ours, theirs = (
-            {f"{folder}/{name}": text for folder, files in held.items() for name, text in files.items()}
-            for held in (self.content, content)
-        )
-        return [name for name in ours | theirs if is_own(name, self.own) and ours.get(name) != theirs.get(name)]
 
 
 def _readable(folder: Path) -> Manifest | None:
@@ -108,7 +59,7 @@ def forecast_job(
     content: Content,
     own: dict[str, str],
     language: str | None = None,
-) -> ForecastJob:
+) -> Job:
     """Its n is the number of repeats."""
     if not 1 <= repeats <= MOST_REPEATS:
         raise InputError(f"A forecast is repeated 1 to {MOST_REPEATS} times, not {repeats:,}.")
@@ -116,7 +67,7 @@ def forecast_job(
     rulebook, spoken, kept = worded(language)
     spec = validate(RunSpec, {**fields, "params": {"prompt": prompt_version(), **params, **spoken}}, "Run settings")
     wording = {"rules": rulebook.rule_files, FORECAST: prompt_files(rulebook.language)}
-    return ForecastJob(spec, {**wording, **kept, **content}, own)
+    return Job(spec, {**wording, **kept, **content}, own)
 
 
 def related_content(shown: Sequence[Mapping[str, str]]) -> Content:

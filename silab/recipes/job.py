@@ -1,6 +1,6 @@
 """From a user's settings to a job: a run's spec with the content that it needs."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -12,10 +12,9 @@ from silab.base.marks import Dollars, InChat, Word
 from silab.base.paths import user_path
 from silab.base.seeds import digest
 from silab.base.settings import setting
-from silab.journal.manifest import MANIFEST_FILE, read_manifest
+from silab.designs.questionnaires.loading import Loaded
 from silab.journal.records import Content, Limits, RunSpec, Sampling
-from silab.languages.language import LANGUAGE
-from silab.models.registry import PASTE, former_name, provider_of, resolve_address, resolve_name, resolve_sampling
+from silab.models.registry import PASTE, provider_of, resolve_address, resolve_name, resolve_sampling
 from silab.prompts.rules import Elicitation
 from silab.recipes.base import Recipe
 from silab.recipes.kinds import recipe_of
@@ -93,9 +92,9 @@ class Settings:
         return replace(self, model=model, elicit=elicit, max_tokens=tokens).sampling()
 
     def limits(self) -> Limits:
-        given = {name: getattr(self, name) for name in Limits.model_fields if name != "former_model"}
+        given = {name: getattr(self, name) for name in Limits.model_fields if name != "model_name"}
         address = resolve_address(resolve_name(self.model), self.base_url)
-        return validate(Limits, {**given, "base_url": address, "former_model": former_name(self.model)}, "Run settings")
+        return validate(Limits, {**given, "base_url": address, "model_name": self.model}, "Run settings")
 
 
 @dataclass(frozen=True)
@@ -105,38 +104,10 @@ class Job:
     # The user's own content, as "folder" or "folder/file", with its name on disk: not its path, since folders move.
     # A change to it refuses a resume. A change to bundled content, as in an upgrade, leaves a run on its own copy.
     own: dict[str, str] = field(default_factory=dict)
-    in_english: "Job | None" = None  # as the first release would have worded a .qsf of another language
-    former_n: int | None = None  # the default n with which the first release would have begun this run
-    # Whether a run's stored content is what the first release made of the same files. It then keeps that plan.
-    began_earlier: Callable[[Content], bool] | None = None
+    design: Loaded | None = None  # the user's questionnaire, as it was read
+    defaulted: frozenset[str] = frozenset()  # settings that the command left out, and silab chose to suit the run
     revisable: tuple[str, ...] = ()  # folders that shape no trial. A resume takes the new ones, and pays nothing.
     folder: Path | None = None  # where it is stored, if that is not under its name
-
-    def as_begun(self, out: Path | None) -> "Job":
-        """The job that the same command stands for, if it finds a run from before silab had languages."""
-        folder = self.in_english and (out or self.in_english.default_out())
-        if self.in_english and folder and (folder / MANIFEST_FILE).is_file():
-            return self if LANGUAGE in read_manifest(folder).spec.params else self.in_english
-        return self
-
-    def found_in(self, out: Path | None, former_model: str | None) -> "Job":
-        """The job that the same command stands for. A run that was begun under a short name keeps that name's model."""
-        job = self.as_begun(out)
-        if not former_model or (not out and (job.default_out() / MANIFEST_FILE).is_file()):
-            return job
-        former = self._with_model(former_model).as_begun(out)
-        folder = out or former.default_out()
-        if not (folder / MANIFEST_FILE).is_file():
-            return job
-        return former if read_manifest(folder).spec.sampling.model == former_model else job
-
-    def _with_model(self, model: str) -> "Job":
-        spec = self.spec.model_copy(update={"sampling": self.spec.sampling.model_copy(update={"model": model})})
-        return replace(self, spec=spec, in_english=self.in_english and self.in_english._with_model(model))
-
-    def at_former_n(self) -> "Job":
-        """The job that the same command stands for, if it finds a run of that size."""
-        return replace(self, spec=self.spec.model_copy(update={"n": self.former_n or self.spec.n}), former_n=None)
 
     @cached_property
     def recipe(self) -> Recipe:

@@ -10,7 +10,7 @@ from silab.recipes.base import Recipe
 # The module of that name has the recipe, such as `Audit`, and its options, such as `AuditOptions`.
 KINDS = ("audit", "survey", "pilot", "forum", "forecast", "bank", "coding", "review")
 IN_CHAT = ("audit", "survey", "pilot", "forecast", "bank")
-IN_STUDIES = ("forum", "audit", "survey")
+IN_STUDIES = ("forum", "audit", "survey", "pilot")
 
 
 def declared(kind: str, suffix: str = "") -> Any:
@@ -26,9 +26,4 @@ def recipe_of(kind: str) -> type[Recipe]:
 
 def kind_meant(given: Collection[str]) -> str:
     """By a chat that gives these options and names no kind."""
-    return "survey" if "questions" in given else "pilot" if "design" in given else "audit"
-
-
-def kind_made(kind: str, given: Collection[str]) -> str:
-    """By a scenario of that kind with these options."""
-    return "pilot" if "questions" in given else kind
+    return "pilot" if "design" in given else "audit"

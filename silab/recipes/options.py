@@ -138,7 +138,8 @@ def with_few_repeats(job: Job, cells: int) -> Job:
     spec = job.spec
     if spec.strategies != ("none",) or spec.sampling.elicit == "sample" or spec.n <= PROMPT_REPEATS * cells:
         return job
-    return replace(job, spec=spec.model_copy(update={"n": PROMPT_REPEATS * cells}), former_n=spec.n)
+    fewer = spec.model_copy(update={"n": PROMPT_REPEATS * cells})
+    return replace(job, spec=fewer, defaulted=job.defaulted | {"n"})
 
 
 def strategies_named(names: Sequence[str], default: str) -> list[str]:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Self
 
 from cyclopts import Parameter
 from pydantic import PositiveInt
@@ -17,17 +17,17 @@ from silab.designs.declared import NOTHING_DECLARED
 from silab.designs.measures import EVERYONE
 from silab.designs.questionnaires import DECLARED, DesignFlags, read_design, stored_design
 from silab.designs.questionnaires.loading import Loaded
+from silab.designs.scenarios import Scenario
 from silab.designs.variables import Variables
 from silab.journal.answers import Answers
 from silab.journal.manifest import Manifest
 from silab.journal.records import Content, RunSpec, Trial
-from silab.languages.locales import ENGLISH
 from silab.models.registry import provider_of, resolve_name
 from silab.populations.selection import folded, has_field, select
 from silab.prompts.rules import STRATEGIES
 from silab.recipes.base import Recipe
 from silab.recipes.job import Job, Settings
-from silab.recipes.options import FromPack, Several, listed, strategies_named, with_few_repeats
+from silab.recipes.options import Finder, FromPack, Several, listed, strategies_named, with_few_repeats
 from silab.recipes.pilot_plans import COHORT, ByPage, ByQuestion
 from silab.sittings.base import Sitting
 
@@ -59,18 +59,19 @@ class PilotOptions(FromPack, DesignFlags):
     repeats: Annotated[PositiveInt, InChat(int, 1)] = 1
     show: Annotated[Several[str], InChat(Names, [])] = ()
 
+    def in_study(self, scenario: Scenario, find: Finder) -> Self:
+        if not self.design:
+            raise InputError("A pilot needs the override `design`, which names its questionnaire.")
+        found = find(self.design) if isinstance(self.design, str | Path) else self.design
+        return replace(super().in_study(scenario, find), design=found, media=self.media and find(self.media))
+
     def job(self, settings: Settings) -> Job:
         if self.repeats < 1:
             raise InputError("--repeats must be at least 1.")
         loaded = read_design(self.design, self, sees=provider_of(resolve_name(settings.model)).capabilities.sees)
         if settings.elicit is None and loaded.has_free_text:
             settings = replace(settings, elicit="sample")
-        job = self._job(settings, loaded, language := loaded.questionnaire.language)
-        if loaded.may_have_run_before and language != ENGLISH and self.as_of is None:
-            return replace(job, in_english=self._job(settings, loaded, ENGLISH))
-        return job
-
-    def _job(self, settings: Settings, loaded: Loaded, language: str) -> Job:
+        language = loaded.questionnaire.language
         n = self.n if self.n is not None else max(1, len(select(self.personas(), listed(self.where))))
         usual = "demographics" if self.show else self.usual_strategy(language)
         strategies, own = strategies_named(self.strategies, usual), {"questions": loaded.origin}
@@ -83,7 +84,8 @@ class PilotOptions(FromPack, DesignFlags):
         if moderators := self._moderators_to_show(loaded, strategies, show):
             content[SHOWN] = {MODERATORS: json.dumps(moderators)}
         job = self.pack_job("pilot", settings, strategies, n, params, content, own, language)
-        job = replace(job, began_earlier=loaded.was_stored_as, revisable=(DECLARED,))
+        defaulted = frozenset(() if self.strategies else ["strategies"])
+        job = replace(job, design=loaded, defaulted=defaulted, revisable=(DECLARED,))
         # With memory, each subject's prompts hold its own earlier answers.
         if self.n is not None or loaded.has_memory:
             return job
@@ -121,10 +123,6 @@ class Pilot(Recipe):
                 "--elicit distribution gives a subject no answer of its own to remember."
                 " Set memory: false, or use --elicit sample."
             )
-
-    @classmethod
-    def scenario_of(cls, spec: RunSpec) -> str:
-        return "survey"
 
     @property
     def size(self) -> int:

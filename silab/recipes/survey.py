@@ -1,10 +1,9 @@
 """A survey of held-out items: do subjects answer as the respondents behind their personas did?"""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import product
-from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated
 
 from cyclopts import Parameter
 from pydantic import PositiveInt
@@ -12,8 +11,6 @@ from pydantic import PositiveInt
 from silab.base.errors import InputError, unknown
 from silab.base.marks import Count, InChat, Names, Numbers
 from silab.designs.model import Ask, Design, Route
-from silab.designs.questionnaires import DesignFlags
-from silab.designs.scenarios import Scenario
 from silab.evidence.base import Evidence
 from silab.journal.records import Content, Labels, RunSpec
 from silab.populations.packs import Member, Scope, check_held_out
@@ -21,8 +18,7 @@ from silab.populations.phases import phase_files, read_phases
 from silab.populations.selection import part_of
 from silab.recipes.base import Recipe
 from silab.recipes.job import Job, Settings
-from silab.recipes.options import Finder, FromPack, Several, strategies_named
-from silab.recipes.pilot import PilotOptions
+from silab.recipes.options import FromPack, Several, strategies_named
 from silab.sittings.briefing import brief
 from silab.sittings.walk import Walk
 
@@ -30,51 +26,29 @@ DEFAULT_N = 10
 
 
 @dataclass(frozen=True, kw_only=True)
-class SurveyOptions(FromPack, DesignFlags):
-    """Ask personas held-out survey items, or your own questions.
+class SurveyOptions(FromPack):
+    """Ask personas held-out survey items.
 
     Parameters
     ----------
     phases
         Phases of the ablation, 0 to 3. Default: the whole pack, with no limits.
     strategies
-        Any strategies, or all for the four arms. Default: all, or demographics with --questions.
+        Any strategies, or all for the four arms. Default: all.
     n_personas
-        Personas in each phase. Default: 10, or the whole pack with --questions.
+        Personas in each phase. Default: 10.
     repeats
         How often each persona answers each question.
-    show
-        With --questions, fields of the personas that subjects also see, such as party.
-    questions
-        Your own questionnaire, in place of the held-out items: YAML, a spreadsheet or a Qualtrics .qsf.
     """
 
     phases: Annotated[Several[int], InChat(Numbers, [])] = ()
     strategies: Annotated[Several[str], Parameter(alias=("--conditions", "--strategy")), InChat(Names, [])] = ()
     n_personas: Annotated[Count, Parameter(alias="--n"), InChat(Count, name="n")] = None
     repeats: Annotated[PositiveInt, InChat(int, 1)] = 1
-    show: Annotated[Several[str], InChat(Names, [])] = ()
-    questions: Annotated[
-        str | Path | Mapping[str, object] | None,
-        Parameter(accepts_keys=False, metavar="FILE"),
-        InChat(dict[str, Any] | None),
-    ] = None
-
-    def in_study(self, scenario: Scenario, find: Finder) -> Self:
-        found = find(self.questions) if isinstance(self.questions, str) else self.questions
-        return replace(super().in_study(scenario, find), questions=found, media=self.media and find(self.media))
 
     def job(self, settings: Settings) -> Job:
         if self.repeats < 1:
             raise InputError("--repeats must be at least 1.")
-        if self.questions is not None:
-            if self.phases:
-                raise InputError("--phases belong to the ablation on held-out items. Leave them out with --questions.")
-            shared = {name: getattr(self, name) for name in ("pack", "where", "strategies", "repeats", "show", "as_of")}
-            shared |= self.design_flags()
-            return PilotOptions(design=self.questions, n=self.n_personas, **shared).job(settings)
-        for name in [*self.design_flags().keys() - {"language"}, *["show"] * bool(self.show)]:
-            raise InputError(f"--{name.replace('_', '-')} belongs to your own questionnaire. Give it with --questions.")
         params = {"phases": sorted(set(self.phases)), "repeats": self.repeats}
         content = {"phases": phase_files()} if self.phases else {}
         n = DEFAULT_N if self.n_personas is None else self.n_personas
@@ -97,7 +71,7 @@ class Survey(Recipe):
         super().__init__(spec, content)
         pack = self.panel.pack
         if not pack.info.items:
-            raise InputError(f"Pack {spec.pack} has no held-out items. Ask your own with --questions FILE.")
+            raise InputError(f"Pack {spec.pack} has no held-out items. Ask your own with `silab pilot FILE`.")
         check_held_out(pack)
         self.designs = [Design([Ask(item) for item in pack.info.items])]
         self.evidence = Evidence(respondents=pack)

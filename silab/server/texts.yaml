@@ -107,7 +107,7 @@ start_run: >-
   "forecast" has the model forecast `design` blind, for `population` and the groups in `by`, with n repeats.
   "bank" calibrates the model's forecasts on the past studies in `bank`.
   "audit" (the default) scores n subjects a condition against people on `protocols` (ids or "all"; default: the core).
-  "survey" asks n personas their pack's held-out items. With `questions`, a design as an object, it is a pilot.
+  "survey" asks n personas their pack's held-out items.
   With no kind, `code` (a pilot's run_id) labels its open answers to `question`, by a `codebook` file or a drafted one.
   `answer`, `media` and `allow_missing` are as for those tools; `ordered` and `unordered` correct which of a .qsf's
   questions are scales, and `off_scale` names choices that are off them. `pack` is a folder from make_personas, and
@@ -194,10 +194,10 @@ pilot_study: |
      as does analyze_run where you have it.
 pilot_in_a_terminal: |-
   Give it to me as YAML to save as study.yaml, with this command for a terminal:
-     silab survey --questions study.yaml --model MODEL --n-personas N --dry-run
+     silab pilot study.yaml --model MODEL --n N --dry-run
      That shows the price and what a subject sees. Without --dry-run, it runs.
 pilot_here: |-
-  Call start_run with `questions` and dry_run, and show me what a subject sees, the size and the price range. Once I
+  Call start_run with `design` and dry_run, and show me what a subject sees, the size and the price range. Once I
      agree, call it again without dry_run, and follow the run with get_run.
 some_model: a language model
 interview_persona: |

@@ -39,7 +39,7 @@ def outdated(study: Study, made: Made) -> dict[str, str]:
             if (key := digest(str(slot.stage.folder), overrides)) not in current:
                 current[key] = _content_now(study, slot.stage, overrides)
             now = current[key]
-            if now is None or (folder.identity.own_differences(now[1]) and not folder.holds_earlier_plan(now[0])):
+            if now is None or folder.has_other_files_than(*now):
                 changes[slot.run_id] = "content"
     return changes
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 
@@ -9,7 +10,9 @@ from silab.api.folder import SCORES_FILE
 from silab.base.files import Record, read_record
 from silab.base.seeds import digest
 from silab.journal.manifest import MANIFEST_FILE, read_manifest
+from silab.journal.records import RunSpec
 from silab.journal.store import JOURNAL_FILE, open_journal
+from silab.migrate import QUESTIONS, has_earlier_design, stored_job
 from silab.recipes.job import Job, is_own
 
 IDENTITY_FILE = "identity.json"
@@ -60,15 +63,17 @@ class RunFolder:
     def trials(self) -> int:
         return read_manifest(self.path).trials
 
-    def holds_earlier_plan(self, job: Job) -> bool:
-        """Whether the first release began it from the job's own files, and stored them otherwise."""
-        if not job.began_earlier or not self.started:
-            return False
-        now = Identity(settings="", content=content_hashes(job), own=tuple(job.own))
-        if {name.partition("/")[0] for name in self.identity.own_differences(now)} != {"questions"}:
-            return False
+    @cached_property
+    def spec(self) -> RunSpec | None:
+        return read_manifest(self.path).spec if self.started else None
+
+    def has_other_files_than(self, job: Job, identity: Identity) -> bool:
+        """Whether the user's own files have changed, and not only the way in which silab stores them."""
+        changed = {name.partition("/")[0] for name in self.identity.own_differences(identity)}
+        if changed != {QUESTIONS} or not self.started:
+            return bool(changed)
         with open_journal(self.path) as journal:
-            return job.began_earlier(journal.content())
+            return not has_earlier_design(job.design, journal.content())
 
     def create(self) -> None:
         if not (self.path / IDENTITY_FILE).exists():
@@ -89,17 +94,23 @@ class RunFolders:
         found = (folder for file in files if (folder := read_folder(file.parent)))
         self._by_settings: defaultdict[str, list[RunFolder]] = defaultdict(list)
         self._last = 0
-        for folder in sorted(found, key=lambda folder: folder.identity.number):
+        self._found = sorted(found, key=lambda folder: folder.identity.number)
+        for folder in self._found:
             self._by_settings[folder.identity.settings].append(folder)
             self._last = folder.identity.number
 
     def has(self, identity: Identity) -> bool:
         return any(folder.identity.matches(identity) for folder in self._by_settings[identity.settings])
 
-    def as_begun(self, identity: Identity, job: Job) -> Identity:
-        """That of the folder in which the first release began this run, if there is no later one."""
-        earlier = (one for one in reversed(self._by_settings[identity.settings]) if one.holds_earlier_plan(job))
-        return identity if self.has(identity) else next((one.identity for one in earlier), identity)
+    def of_earlier_release(self, job: Job, model_name: str | None) -> tuple[Job, Identity] | None:
+        """The newest run that an earlier release began for this job, as its folder knows it."""
+        for folder in reversed(self._found):
+            if folder.spec is None or folder.spec.seed != job.spec.seed:
+                continue
+            stored = stored_job(job, folder.path, model_name)
+            if stored and stored.spec == folder.spec:
+                return stored, folder.identity
+        return None
 
     def allot(self, identity: Identity, place: Path, *, force: bool) -> RunFolder:
         """The newest folder of that run, or else a new one under `place`. Nothing is written.

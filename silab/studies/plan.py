@@ -13,7 +13,7 @@ from silab.journal.records import Limits
 from silab.models.prices import find_price
 from silab.models.registry import provider_of, resolve_name
 from silab.recipes.job import Job, Settings
-from silab.recipes.kinds import kind_made, recipe_of
+from silab.recipes.kinds import recipe_of
 from silab.runner.estimate import Estimate
 from silab.studies.definition import Study
 from silab.studies.expansion import RUNS, Only, Slot, expand
@@ -137,7 +137,7 @@ def make_plan(study: Study, settings: Settings, only: Only, *, force: bool = Fal
 
 def _require_presets_apply(study: Study, slots: list[Slot]) -> None:
     if all(slot.stage for slot in slots):
-        kinds = {kind_made(slot.stage.kind, slot.overrides) for slot in slots if slot.stage}
+        kinds = {slot.stage.kind for slot in slots if slot.stage}
         for preset in {one.preset for slot in slots for one in slot.evaluators}:
             if preset and (kind := PRESETS[preset]) not in kinds:
                 raise InputError(f"{study.file}: {PREFIX}{preset} needs a scenario of kind {kind}. Remove it.")
@@ -157,10 +157,10 @@ class _Planner:
     def plan(self, slot: Slot) -> Planned:
         unseeded, limits, hashes = self._unseeded(slot)
         job = replace(unseeded, spec=unseeded.spec.model_copy(update={"seed": slot.seed}))
-        if job.former_n and self._folders.has(_identity(job.at_former_n(), hashes)):
-            job = job.at_former_n()
         identity = _identity(job, hashes)
-        identity = identity if self._force else self._folders.as_begun(identity, job)
+        if not self._force and not self._folders.has(identity):
+            model_name = str(slot.overrides.get("model") or "")
+            job, identity = self._folders.of_earlier_release(job, model_name) or (job, identity)
         folder = self._folders.allot(identity, slot.place, force=self._force)
         if folder.path not in self._planned:
             pending = None if folder.complete else replace(preview(replace(job), limits, folder.path), examples=[])

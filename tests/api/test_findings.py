@@ -24,7 +24,7 @@ def test_a_forecast_gives_frames_of_numbers_and_shows_its_plot(settings):
 
 
 def test_a_pilots_effects_carry_their_question(settings):
-    run = silab.survey(questions=APOLOGY, n_personas=16, **settings)
+    run = silab.pilot(APOLOGY, n=16, **settings)
     assert list(silab.analyze(run).to_pandas()["id"]) == [
         name for name in ("trust", "shop_again", "spend") for _ in "123"
     ]

@@ -205,7 +205,7 @@ def test_unordered_codes_are_not_averaged_and_the_heading_names_what_is_counted(
     options = {"drink": ["Tea", "Milk", "Juice"], "side": ["Left", "Right"], "buy": {"No": 0, "Yes": 1}}
     questions = [{"id": id_, "text": f"{id_}?", "options": labels} for id_, labels in options.items()]
     Path("design.yaml").write_text(json.dumps({"questions": questions}))
-    silab("survey", *claude.flags, "--questions", "design.yaml", "--n-personas", 12, "--out", "run")
+    silab("pilot", "design.yaml", *claude.flags, "--n-personas", 12, "--out", "run")
     personas = sorted({row["persona_id"] for row in Run("run").rows()})
     said = [("Tea", "Left", "Yes")] * 2 + [("Juice", "Right", "No")] * 6
     write("human.csv", "persona_id,drink,side,buy", [(id_, *one) for id_, one in zip(personas, said, strict=False)])

@@ -27,7 +27,7 @@ def export(silab, claude):
         given = cycle(answers)
         claude.script = lambda _: answer(next(given))
         flags = ["--n-personas", len(answers), "--concurrency", 1, "--out", "run"]
-        assert silab("survey", "--questions", "questions.yaml", *claude.flags, *flags).code == 0
+        assert silab("pilot", "questions.yaml", *claude.flags, *flags).code == 0
         done = silab("export", "run", "--wide")
         assert done.code == 0, done.err
         return done

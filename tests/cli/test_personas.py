@@ -81,7 +81,7 @@ def test_a_blank_pack_serves_every_strategy_and_a_forecast(silab, claude, tmp_pa
     made = silab("personas", "generate", "--n", 8, "--margins", "quoten.csv", "--out", "de")
     assert ["Art", "des", "Orts", "Dorf", "75.0%", "75.0%", "6"] in [line.split() for line in made.out.splitlines()]
     flags = ["--pack", "de", "--where", "Art des Orts=Dorf", "--by", "geschlecht", *claude.flags]
-    done = silab("survey", "--questions", "tempo.yaml", "--strategies", "all", "demographics", "--n", 6, *flags)
+    done = silab("pilot", "tempo.yaml", "--strategies", "all", "demographics", "--n", 6, *flags)
     assert (done.code, "Frau" in done.out) == (0, True), done.err
     asked = "\n".join(request.text for request in claude.requests)
     assert ("Art des Orts: Dorf" in asked, "Großstadt" in asked) == (True, False)

@@ -124,7 +124,7 @@ def test_real_respondents_answers_and_accuracy_stay_out_of_a_surveys(silab, real
 
 def test_free_text_from_real_respondents_personas_is_withheld(silab, real_pack):
     Path("own.yaml").write_text("questions:\n- {id: pets, text: Your pets, free_text: true}\n", encoding="utf-8")
-    silab("survey", *real_pack, "--questions", "own.yaml", "--n-personas", 3, "--strategies", "demographics")
+    silab("pilot", "own.yaml", *real_pack, "--n-personas", 3, "--strategies", "demographics")
     silab("report", "run")
 
     assert SECRET in Path("run/scores.json").read_text(encoding="utf-8")
@@ -150,7 +150,7 @@ def test_a_pilots_small_groups_of_respondents_are_left_out(silab, claude, real_p
         path.write_text(json.dumps(persona), encoding="utf-8")
     claude.script = lambda _: answer(3)
     Path("own.yaml").write_text("questions:\n- {id: a, text: Pets, number: {min: 0, max: 9}}\n", encoding="utf-8")
-    silab("survey", *real_pack, "--questions", "own.yaml", "--repeats", repeats)
+    silab("pilot", "own.yaml", *real_pack, "--repeats", repeats)
 
     assert silab("report", "run", "--by", "region").code == 0
     assert list(json.loads(bundle()["scores.json"])["questions"][0]["groups"]) == shown

@@ -6,14 +6,14 @@ import pytest
 from silab.designs.unfilled import unfilled_warnings
 from silab.recipes.audit import AuditOptions
 from silab.recipes.job import Settings
-from silab.recipes.survey import SurveyOptions
+from silab.recipes.pilot import PilotOptions
 
 ASK = {"id": "a", "text": "Is {price} fair?", "options": ["Yes", "No"]}
 DESIGN = {"factors": {"price": {"low": "1", "high": "4"}}, "questions": [ASK]}
 
 
 def warnings(**changes):
-    return unfilled_warnings(SurveyOptions(questions=DESIGN | changes).job(Settings()).content)
+    return unfilled_warnings(PilotOptions(design=DESIGN | changes).job(Settings()).content)
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,7 @@ def test_bundled_protocols_give_no_warning():
 
 def test_the_warning_comes_before_any_call_and_the_text_is_sent_as_written(silab, claude):
     Path("q.json").write_text(json.dumps(DESIGN | {"vignette": "It was {prcie}."}))
-    command = ("survey", "--questions", "q.json", *claude.flags, "--n-personas", 2, "--out", "run")
+    command = ("pilot", "q.json", *claude.flags, "--n-personas", 2, "--out", "run")
     assert "Warning: Nothing fills" in silab(*command, "--dry-run").out
     planned = json.loads(silab(*command, "--dry-run", "--json").out)
     assert "{prcie}" in planned["warnings"][0]

@@ -11,7 +11,6 @@ import pytest
 from silab.display.drawing import without_a_font
 from silab.display.scripts import clipped, in_own_direction, width_of, wrapped
 from silab.journal.manifest import read_manifest
-from silab.recipes.job import Job
 from tests.forecasts import check_ids, json_of, passes_check, write_toplines
 from tests.languages.english import english_in
 from tests.scripted import answer, say
@@ -157,15 +156,6 @@ def test_a_qsf_has_its_own_language_or_that_of_the_translation_picked(silab):
     assert "Valid: DE, ZH-T, ZH-S" in silab("check", "s.qsf", "--language", "fr").err
     write_qsf("EN", [])
     assert not english_in(json_of(silab("check", "s.qsf", "--language", "de", "--json"))["view"])
-
-
-def test_a_german_qsf_that_began_in_english_is_resumed_and_not_bought_again(silab, claude, sent, monkeypatch):
-    write_qsf("DE", [])
-    with monkeypatch.context() as earlier:
-        earlier.setattr(Job, "as_begun", lambda job, out: job.in_english)
-        silab("pilot", "s.qsf", "--n", 2, *claude.flags)
-    assert silab("pilot", "s.qsf", "--n", 2, *claude.flags).code == 0
-    assert (len(sent), len(list(Path("runs").iterdir()))) == (2, 1)
 
 
 def test_every_script_survives_every_export_and_chart(silab, claude, caplog):

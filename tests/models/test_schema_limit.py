@@ -49,7 +49,7 @@ def claude(claude, monkeypatch):
 def many_questions(count):
     questions = [{"id": f"q{at}", "text": "Which?", "options": [f"This {at}", f"That {at}"]} for at in range(count)]
     Path("questions.yaml").write_text(json.dumps({"memory": False, "questions": questions}))
-    return ["survey", "--questions", "questions.yaml", "--n-personas", 2, "--out", "run", "--yes"]
+    return ["pilot", "questions.yaml", "--n-personas", 2, "--out", "run", "--yes"]
 
 
 def lost(run):
@@ -67,7 +67,7 @@ def test_the_default_audit_loses_no_trial(silab, claude, batch):
 @ways
 def test_a_pilot_of_400_loses_no_trial_and_stays_shuffled(silab, claude, batch):
     Path("questions.yaml").write_text(PILOT)
-    silab("survey", "--questions", "questions.yaml", "--n", 400, *claude.flags, *batch, "--out", "run", "--yes")
+    silab("pilot", "questions.yaml", "--n", 400, *claude.flags, *batch, "--out", "run", "--yes")
     assert (Run("run").statuses["ok"], len(claude.compiled)) == (800, 2)
     firsts = Counter(request.prompt.split("\n- ")[1] for request in claude.requests if "news?" in request.prompt)
     assert list(firsts.values()) == [80] * 5

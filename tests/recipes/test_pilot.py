@@ -48,7 +48,7 @@ def planted(request):
 def pilot(silab, claude):
     def run(text=DESIGN, *flags):
         Path("questions.yaml").write_text(text, encoding="utf-8")
-        return silab("survey", "--questions", "questions.yaml", *claude.flags, "--out", "run", *flags)
+        return silab("pilot", "questions.yaml", *claude.flags, "--out", "run", *flags)
 
     return run
 
@@ -64,7 +64,7 @@ def result(name):
 def test_the_example_runs_400_generated_personas_in_four_cells(silab, claude, shared_data):
     assert silab("personas", "generate", "--n", 400, "--seed", 1, "--out", "pack").code == 0
     example = shared_data.parent / "examples" / "apology.yaml"
-    assert silab("survey", "--questions", example, "--pack", "pack", *claude.flags, "--out", "run").code == 0
+    assert silab("pilot", example, "--pack", "pack", *claude.flags, "--out", "run").code == 0
 
     table = wide(silab)
     assert table["persona_id"].nunique() == len(table) == 400
@@ -412,7 +412,7 @@ def test_a_moved_project_resumes(silab, claude, monkeypatch, tmp_path):
         folder.mkdir() if name == "before" else (tmp_path / "before").rename(folder)
         monkeypatch.chdir(folder)
         Path("questions.yaml").write_text(DESIGN)
-        assert silab("survey", "--questions", "questions.yaml", *claude.flags, "--n-personas", 4).code == 0
+        assert silab("pilot", "questions.yaml", *claude.flags, "--n-personas", 4).code == 0
         monkeypatch.chdir(tmp_path)
     assert len(claude.requests) == 12
 

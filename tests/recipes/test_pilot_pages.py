@@ -130,7 +130,7 @@ def test_the_export_is_named_as_qualtrics_names_it_and_reads_back(pilot, silab, 
     assert column["like_1"] == ({"ImportId": "QIDlike_3"}, {"1"})
     assert column["drinks_2"][0] == {"ImportId": "QIDdrinks", "choiceId": "2"}
     assert column["fare"] == ({"ImportId": "fare"}, {"low", "high"})
-    assert (wide(silab)[0]["like_1"], wide(silab, "--released-names")[0]["like_1"]) == ("1", "2")
+    assert wide(silab)[0]["like_1"] == "1"
 
     files = {
         "codes.csv": text.replace("like_1,like_2,like_3", "like_3,like_1,like_2"),  # the ids decide, not the names

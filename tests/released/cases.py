@@ -32,7 +32,7 @@ CASES = {
         ("analyze RUN --by age", "analyze RUN --json", "compare RUN", "compare RUN --json", "export RUN"),
     ),
     "pilot": Case(
-        "survey --questions apology.yaml --n 16 --pack pack --out pilot",
+        "pilot apology.yaml --n 16 --pack pack --out pilot",
         "pilot",
         ("analyze RUN --by age", "analyze RUN --json", "power RUN", "power RUN --json", "export RUN --wide"),
     ),

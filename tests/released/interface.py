@@ -24,7 +24,7 @@ def parameters(name, function):
 
 
 def python_names():
-    for path in ("silab", "silab.scoring", "silab.content.reader"):
+    for path in ("silab", "silab.scoring", "silab.questions.reader"):
         module = import_module(path)
         for name in READER if path.endswith("reader") else module.__all__:
             found = getattr(module, name)

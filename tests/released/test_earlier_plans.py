@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from silab import Run
+from silab.designs.flows.model import Flow
 from silab.evidence.people import read_people
 from tests.released.cases import HERE, steady, unpack
 
@@ -25,13 +26,17 @@ def stored(tmp_path):
 def test_it_resumes_with_its_own_plan(silab, claude, name):
     claude.script = steady
     command = ["--n", 4, "--pack", "pack", "--out", Path(name).stem, *claude.flags]
-    assert silab("survey", "--questions", name, *command).code in (0, 1)
+    assert silab("pilot", name, *command).code in (0, 1)
     assert sorted(one.prompt for one in claude.requests) == json.loads(Path("prompts.json").read_text())[name]
     Path(name).write_text(Path(name).read_text().replace("like", "love"))
     assert "holds a different run" in silab("pilot", name, *command).err
 
 
 def test_a_study_of_such_pilots_buys_nothing_again(silab, claude):
+    study = Path("pilots/study.yaml")  # upgraded as the changelog says
+    study.write_text(
+        study.read_text().replace("[survey]", "[pilot]").replace("questions:", "design:").replace("n_personas:", "n:")
+    )
     done = silab("study", "run", "pilots", *claude.flags)
     assert (done.code, claude.requests, len(list(Path("pilots").rglob("journal.sqlite")))) == (0, [], 2)
 
@@ -43,3 +48,20 @@ def test_its_matrix_rows_are_joined_on_their_import_ids(silab):
     with Run("rows").opened() as (recipe, _, _):
         people = read_people(Path("people.csv"), recipe.design, [])
     assert {one.question_id: one.value for one in people} == {"like_1": 1, "like_2": 2, "like_3": 3}
+
+
+def test_a_german_qsf_that_began_in_english_is_found_and_resumed_in_english(silab, claude):
+    claude.script = steady
+    survey = json.loads(Path("rows.qsf").read_text())
+    survey["SurveyEntry"]["SurveyLanguage"] = "DE"
+    Path("rows.qsf").write_text(json.dumps(survey))
+    shutil.move("rows", folder := Path("runs/pilot-0123abcd"))
+    assert silab("pilot", "rows.qsf", "--n", 4, "--pack", "pack", *claude.flags).code in (0, 1)
+    assert sorted(sent.prompt for sent in claude.requests) == json.loads(Path("prompts.json").read_text())["rows.qsf"]
+    assert list(Path("runs").iterdir()) == [folder]
+
+
+def test_a_stored_flow_opens_with_the_key_that_boxes_no_longer_have():
+    box = {"id": "like_1", "released": "like_3", "kind": "text"}
+    stored = {"steps": [{"items": ["Q"]}], "items": {"Q": {"id": "Q", "name": "like", "boxes": [box]}}}
+    assert Flow.model_validate_json(json.dumps(stored)).items["Q"].boxes[0].id == "like_1"

@@ -1,4 +1,4 @@
-"""A released name, command, flag or tool may gain company, and never goes."""
+"""A released name, command, flag or tool goes only with an upgrade step in the changelog."""
 
 import subprocess
 import sys
@@ -6,12 +6,15 @@ import sys
 from tests.released.cases import HERE
 from tests.released.interface import interface
 
+RETIRED = {"silab survey --questions", "silab.survey questions", "tool start_run questions"}
+MOVED = ("silab.content.reader", "silab.questions.reader")
+
 
 def test_all_that_was_released_is_still_there():
-    released = (HERE / "interface_1.txt").read_text(encoding="utf-8").splitlines()
+    released = (HERE / "interface_1.txt").read_text(encoding="utf-8").replace(*MOVED).splitlines()
 
     assert len(released) > 400
-    assert sorted(set(released) - interface()) == []
+    assert set(released) - interface() == RETIRED
 
 
 def test_the_worker_starts_under_the_name_that_stored_jobs_use(tmp_path):

@@ -12,7 +12,7 @@ from silab import Run
 COMMANDS = {
     "audit": ["audit", "--protocols", "dictator_game", "trolley_switch", "--n", 3, "--strategy", "full_framework"],
     "survey": ["survey", "--strategies", "baseline_static", "rules_only", "--n-personas", 3],
-    "pilot": ["survey", "--questions", "questions.yaml"],
+    "pilot": ["pilot", "questions.yaml"],
 }
 CORRECTED = {"pilot": ("interval", "se", "p")}  # they were too sure
 

@@ -26,7 +26,7 @@ QUESTIONS = (
 COMMANDS = {
     "audit": [*AUDIT, "--n", 24],
     "survey": ["survey", "--out", "run", "--phases", 0, "--n-personas", 2, "--strategies", "demographics"],
-    "pilot": ["survey", "--out", "run", "--questions", "questions.yaml", "--n-personas", 12],
+    "pilot": ["pilot", "questions.yaml", "--out", "run", "--n-personas", 12],
 }
 
 

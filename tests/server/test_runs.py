@@ -168,9 +168,9 @@ async def test_a_refused_key_is_the_reason(connect, owner, claude):
 
 async def test_a_pilot_takes_its_questions_inline(connect, owner, claude):
     async with connect(owner=owner) as chat:
-        planned = await chat.ask("start_run", questions=json.dumps(PILOT), n=8, dry_run=True)
+        planned = await chat.ask("start_run", design=json.dumps(PILOT), n=8, dry_run=True)
         assert not owner.runs.exists()
-        started = await chat.ask("start_run", questions=PILOT, n=8)
+        started = await chat.ask("start_run", design=PILOT, n=8)
         run = await chat.ask("get_run", run_id=started["run_id"], wait=40)
     assert planned["example"]["prompt"] in [request.prompt for request in claude.requests]
     assert (run["kind"], run["state"], run["usable"]) == ("pilot", "finished", 8)
@@ -234,7 +234,7 @@ async def test_few_runs_at_once_and_one_local(connect, owner, stand_ins):
         ({"model": "local/."}, f"can only be {DEFAULT_MODEL}"),
         ({"model": "LOCAL/someone/else"}, f"can only be {DEFAULT_MODEL}"),
         ({"protocols": ["protocols/sunk_cost.yaml"]}, "Unknown protocol"),
-        ({"protocols": [], "questions": "study.yaml"}, "questions"),
+        ({"protocols": [], "design": "study.yaml"}, "study.yaml"),
         ({"protocols": [], "questions": {"questions": [{"id": "a"}]}}, "questions"),
         ({"kind": "survey"}, "takes no protocols"),
         ({"phases": [1]}, "takes no phases"),
@@ -314,7 +314,7 @@ async def test_the_questionnaire_in_the_description_runs(connect, owner):
         tools = {tool.name: tool for tool in (await chat.client.list_tools()).tools}
         said, tool = tools["get_forecast_prompt"].description, tools["start_run"]
         example, _ = json.JSONDecoder().raw_decode(said[said.index("{") :])
-        assert (await chat.ask("start_run", questions=example, n=4, dry_run=True))["plan"]["trials"] == 12
+        assert (await chat.ask("start_run", design=example, n=4, dry_run=True))["plan"]["trials"] == 12
     assert not tool.annotations.read_only_hint
 
 

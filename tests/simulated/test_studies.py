@@ -59,8 +59,8 @@ def test_a_condition_that_refuses_its_high_answers_has_no_contrast(silab, claude
     files = {
         "study.yaml": {"schema_version": 1, "study": study, "hypotheses": {"h1": {"conditions": conditions}}},
         "scenarios/pilot/conf/scenario.yaml": {
-            "kind": "survey",
-            "overrides": {"questions": "questions.yaml", "n_personas": 12},
+            "kind": "pilot",
+            "overrides": {"design": "questions.yaml", "n": 12},
         },
         "questions.yaml": questions,
     }

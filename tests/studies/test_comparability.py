@@ -49,7 +49,7 @@ def test_old_content_is_not_contrasted_with_new(run, draft):
     [
         ("town", {"num_steps": 2}, "scenarios/town/conf/agents/default.yaml", "swim", "dive"),
         ("town", {"num_steps": 2}, "scenarios/town/conf/agents/default.yaml", "agents", "broken"),
-        ("survey", {"questions": "ask.yaml", "n_personas": 2}, "ask.yaml", "Trust?", "Faith?"),
+        ("pilot", {"design": "ask.yaml", "n": 2}, "ask.yaml", "Trust?", "Faith?"),
         ("audit", {"protocols": "mine.json", "n": 2}, "mine.json", "Mine", "Ours"),
         ("audit", {"protocols": "dictator_game", "n": 2, "pack": "pack"}, "pack/anes_001.json", '"age"', '"years"'),
     ],

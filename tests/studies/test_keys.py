@@ -10,7 +10,7 @@ from tests.scripted import KEY, Fault, subject
 KINDS = {
     "audit": ["audit", "--protocols", "dictator_game", "--n", 6],
     "survey": ["survey", "--phases", 1, "--strategies", "full_framework", "--n-personas", 2],
-    "pilot": ["survey", "--questions", "questions.yaml", "--n-personas", 6],
+    "pilot": ["pilot", "questions.yaml", "--n-personas", 6],
 }
 
 

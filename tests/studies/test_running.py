@@ -200,8 +200,8 @@ def test_a_second_process_is_refused(run, draft):
 def test_a_questionnaire_beside_the_study_is_piloted(run, draft, claude):
     claude.script = lambda request: answer(7 if "You are" in request.system and "age" in request.system else 3)
     draft.write("ask.yaml", {"questions": [{"id": "trust", "text": "Trust?", "number": {"min": 0, "max": 10}}]})
-    draft.shrink().defaults["overrides"] = {"questions": "ask.yaml", "n_personas": 2}
-    draft.data["study"]["scenarios"] = ["survey"]
+    draft.shrink().defaults["overrides"] = {"design": "ask.yaml", "n": 2}
+    draft.data["study"]["scenarios"] = ["pilot"]
     conditions = {name: {"overrides": {"strategies": name}} for name in ("none", "demographics")}
     draft.data["hypotheses"]["h1"]["conditions"] = conditions
     assert "no human result" in run().out

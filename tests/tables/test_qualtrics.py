@@ -110,7 +110,7 @@ def test_score_counts_respondents_alone(silab):
 
 def test_analyze_and_correct_count_respondents_alone(silab, claude):
     Path("q.yaml").write_text("questions: [{id: a, text: How many, number: {min: 0, max: 2}}]")
-    silab("survey", "--questions", "q.yaml", *claude.flags, "--n-personas", 30, "--out", "run")
+    silab("pilot", "q.yaml", *claude.flags, "--n-personas", 30, "--out", "run")
     assert NOTE in " ".join(silab("analyze", "run", "--human", export("a")).out.split())
 
     Path("model.csv").write_text("persona_id,value\n" + "".join(f"anes_{n:03},{n % 3}\n" for n in range(1, 40)))

@@ -30,6 +30,7 @@ from silab.display.formats import dollars
 from silab.journal.manifest import MANIFEST_FILE, read_manifest
 from silab.journal.records import Sampling, count_ended
 from silab.journal.store import JOURNAL_FILE, open_journal
+from silab.migrate import resumable
 from silab.models.prices import find_price
 from silab.models.registry import provider_of
 from silab.recipes.job import Job, Settings
@@ -46,9 +47,9 @@ State = Literal["running", "finished", "cancelled", "stopped", "interrupted"]
 
 def plan(owner: Owner, job: Job, settings: Settings) -> Preview:
     """The run with its allowance as `limits.max_cost`, or the reason why a chat may not start it."""
-    sampling, out = job.spec.sampling, owner.runs / job.name
-    if (out / MANIFEST_FILE).is_file() and read_manifest(out).spec.n == job.former_n:
-        job = job.at_former_n()
+    out = owner.runs / job.name
+    job = resumable(job, out, settings.model)
+    sampling = job.spec.sampling
     paid = not provider_of(sampling.model).capabilities.free
     if paid and owner.cap is None:
         raise InputError(

@@ -4,7 +4,9 @@ import random
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import product
-from typing import Literal
+from typing import Any, Literal
+
+from pydantic import model_validator
 
 from silab.base.files import Record
 from silab.designs.flows.pipes import items_in
@@ -73,7 +75,6 @@ class Box(Record):
     id: str
     column: str = ""  # Qualtrics's name for it, which another box may share
     import_id: str = ""
-    released: str = ""  # its id in the first release, where that differs
     row: str = ""
     part: str = ""  # the column of a side-by-side question, or of a matrix of text boxes
     text: str = ""
@@ -272,6 +273,15 @@ class Flow(Record):
     allow_missing: bool = False
     notes: tuple[str, ...] = ()
     source: str = ""  # a hash of the file and flags that it was made from
+
+    @model_validator(mode="before")
+    @classmethod
+    def _upgraded(cls, data: Any) -> Any:
+        """Runs and banks of the second release store a key that boxes no longer have."""
+        for item in data.get("items", {}).values() if isinstance(data, dict) else ():
+            for box in item.get("boxes", ()) if isinstance(item, dict) else ():
+                box.pop("released", None)
+        return data
 
     @cached_property
     def every_step(self) -> list[Step]:

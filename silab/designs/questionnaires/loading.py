@@ -85,9 +85,9 @@ class Loaded:
     questionnaire: Questionnaire | Flow
     origin: str  # a name for where it came from, which outlasts a move of the file
     pictures: Mapping[str, str] = field(default_factory=dict)
-    earlier: tuple[Questionnaire, ...] = ()  # as earlier releases would have planned it
+    flags: DesignFlags = field(default_factory=DesignFlags)
+    written: Questionnaire | None = None  # a list of questions, before its values and its order were settled
     unsettled: tuple[str, ...] = ()  # what the researcher must say before a new run. An earlier run may go on.
-    may_have_run_before: bool = False  # as a .qsf with no flags may have
     declared: Declared = NOTHING_DECLARED
     setting: str = ""  # where and for what stakes people take part. Only a forecaster reads it.
 
@@ -104,6 +104,10 @@ class Loaded:
         """Refuses one whose values are in doubt. A run is refused only as it begins, so that a stored one may go on."""
         _require_settled(self.unsettled)
         return self
+
+    @property
+    def is_qsf(self) -> bool:
+        return isinstance(self.questionnaire, Flow) and self.questionnaire.html
 
     @property
     def has_memory(self) -> bool:
@@ -127,23 +131,6 @@ class Loaded:
             return {"questions": {QUESTIONNAIRE_FILE: text}, **declared}
         media = {"media": self.pictures} if self.pictures else {}
         return {"questions": {SOURCE_FILE: self.questionnaire.source}, "flow": {FLOW_FILE: text}, **media, **declared}
-
-    def was_stored_as(self, stored: Stored) -> bool:
-        """Whether an earlier release, given the same file, would have kept this."""
-        if QUESTIONNAIRE_FILE not in stored.get("questions", {}):
-            return False
-        kept = Questionnaire.model_validate_json(stored["questions"][QUESTIONNAIRE_FILE])
-        if isinstance(self.questionnaire, Questionnaire):
-            return _asked_in(kept) in map(_asked_in, self.earlier)
-        # The first release worded a .qsf otherwise, so it is known by its title and its questions.
-        boxes = (box for item in self.questionnaire.items.values() for box in item.boxes if box.beside is None)
-        same_questions = {box.released or box.id for box in boxes} == {one.id for one in kept.questions}
-        return self.may_have_run_before and kept.title == self.questionnaire.title and same_questions
-
-
-def _asked_in(questionnaire: Questionnaire) -> str:
-    """Without what silab's lists of words add to it."""
-    return questionnaire.model_dump_json(exclude={"notes": True, "questions": {"__all__": {"pin_last"}}})
 
 
 def _require_settled(unsettled: Collection[str]) -> None:
@@ -271,7 +258,7 @@ def _loaded(data: object, source: str, origin: str, flags: DesignFlags, *, sees:
         origin,
         found.pictures,
         unsettled=tuple(unsettled),
-        may_have_run_before=is_qsf and not given,
+        flags=flags,
     )
 
 
@@ -279,10 +266,9 @@ def _listed(written: Questionnaire, origin: str, flags: DesignFlags) -> Loaded:
     valuer = Valuer(written.language)
     questions = tuple(map(valuer.valued, written.questions))
     valued = written.model_copy(update={"questions": questions, "notes": (*written.notes, *valuer.notes)})
-    earlier = [_ordered(written, flags.order)]
-    if not flags.design_flags():
-        earlier.append(written)
-    return Loaded(_ordered(valued, flags.order), origin, earlier=tuple(earlier), unsettled=tuple(valuer.unsettled))
+    return Loaded(
+        in_order(valued, flags.order), origin, flags=flags, written=written, unsettled=tuple(valuer.unsettled)
+    )
 
 
 def _in_language(data: object, wanted: str, source: str) -> object:
@@ -296,7 +282,7 @@ def _in_language(data: object, wanted: str, source: str) -> object:
     return {**data, "language": code}
 
 
-def _ordered(questionnaire: Questionnaire, order: Literal["written", "balanced"] | None) -> Questionnaire:
+def in_order(questionnaire: Questionnaire, order: Literal["written", "balanced"] | None) -> Questionnaire:
     """With one direction for all of a subject's scales, and catch-alls last. It says so only where it matters."""
     questions, words = [], non_answers_in(questionnaire.language)
     for one in questionnaire.questions:

@@ -156,8 +156,7 @@ class _Survey:
             self.missing.append(Gap(cause="score", name=item.name))
         for box in item.boxes:
             if box.id.casefold() in self._names:
-                released = f"{box.released}_{qid}" if box.released else ""
-                box = box.model_copy(update={"id": unused(f"{box.id}_{qid}", self._names), "released": released})
+                box = box.model_copy(update={"id": unused(f"{box.id}_{qid}", self._names)})
                 self.remarks["renamed"].append(box.id)
             self._names.add(box.id.casefold())
             boxes.append(box)

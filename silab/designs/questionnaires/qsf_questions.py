@@ -203,8 +203,8 @@ class QuestionReader:
             number = str(place) if kind in ("Matrix", "SBS") and row.key.isdecimal() else row.key
             box = self._box(f"_{number}", f"_{row.key}", row=row.key, text=row.text, show_if=row.show_if)
             own = (question.ChoiceDataExportTags.get(row.key) or "").strip()
-            names = {"id": own, "column": own} if own else {"released": f"{self.name}_{row.key}"}
-            box = box.model_copy(update=names)
+            if own:
+                box = box.model_copy(update={"id": own, "column": own})
             if kind == "SBS":
                 yield from self._side_by_side(row, number)
             elif kind == "Matrix":
@@ -235,7 +235,7 @@ class QuestionReader:
                 names = {name: f"{getattr(box, name)}_{point.key}" for name in ("id", "column", "import_id")}
                 text = f"{box.text} | {point.text}" if plain_text(point.text) else box.text
                 part = "_".join(filter(None, (box.part, point.key)))
-                cell = box.model_copy(update={**names, "text": text, "part": part, "released": ""})
+                cell = box.model_copy(update={**names, "text": text, "part": part})
                 cell = self._validated(self._typed(cell, self._default(row.key, point.key)), point.entry)
                 yield cell if selector == "TE" else cell.model_copy(update={"kind": "number", "optional": False})
             if selector != "TE":

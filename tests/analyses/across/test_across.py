@@ -33,7 +33,7 @@ def pilot(silab, claude):
         claude.script = planted
         Path("design.yaml").write_text(design, encoding="utf-8")
         flags = "--base-url", claude.url, "--model", model, "--n", n, "--out", out
-        assert silab("survey", "--questions", "design.yaml", *flags).code == 0
+        assert silab("pilot", "design.yaml", *flags).code == 0
 
     return run
 

@@ -102,7 +102,7 @@ def test_logprobs_keep_to_five_tokens_and_no_reasoning(silab, serve, kind):
     (server := serve(kind)).script = script
     Path("q.yaml").write_text("""questions: [{id: q, text: Which?, options: {'A "war"': 1, Peace: 0}}]""")
     flags = [*LUNA, *(server.flags[2:] if kind is ScriptedOpenAI else []), "--elicit", "logprobs", "--concurrency", 1]
-    command = ["survey", "--questions", "q.yaml", "--n-personas", 4, *flags, "--yes"]
+    command = ["pilot", "q.yaml", "--n-personas", 4, *flags, "--yes"]
     assert silab(*command, "--out", "run").code == 0
     assert column("probabilities") == [pytest.approx({"1": 0.75, "0": 0.25})] * 4
     assert [body["top_logprobs"] for body in server.bodies] == [5] * 4
@@ -280,7 +280,7 @@ def pilot(server, words):
     vignette = json.dumps("The bakery writes again. " * (words // 4))
     Path("q.yaml").write_text(f"vignette: {vignette}\nquestions: [{{id: q, text: Cancel?, options: [Yes, No]}}]")
     flags = ["--n-personas", 4, "--strategies", "full_framework", "--concurrency", 1, "--out", "run", "--yes"]
-    return ["survey", "--questions", "q.yaml", *flags, *server.flags]
+    return ["pilot", "q.yaml", *flags, *server.flags]
 
 
 @pytest.mark.parametrize(("fingerprint", "words"), [("fp_ollama", 4), ("fp_ollama", 1200), (None, 1200)])
@@ -436,7 +436,7 @@ def test_an_unknown_servers_count_that_stops_growing_is_a_cut(silab, serve):
     questions = [{"id": f"q{at}", "text": text, "options": ["Yes", "No"]} for at, text in enumerate(texts)]
     Path("q.json").write_text(json.dumps({"questions": questions}))
     flags = ["--n-personas", 1, "--strategies", "none", "--concurrency", 1, "--out", "run", "--yes"]
-    silab("survey", "--questions", "q.json", *flags, *server.flags)
+    silab("pilot", "q.json", *flags, *server.flags)
     assert column("status")[1:] == ["error", "error"]
 
 

@@ -1,1 +1,0 @@
-"""Keeps `silab.content.reader`, which is public, in its place."""
