@@ -14,6 +14,7 @@ from silab.cli.main import run
 
 ROOT = Path(__file__).resolve().parents[1]
 LONGEST_FILES = (
+    "test_wheels.py",
     "test_install.py",
     "models/local/test_model.py",
     "models/test_contract.py",

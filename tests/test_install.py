@@ -27,15 +27,27 @@ def scripts(tmp_path_factory):
     return folder / ("Scripts" if os.name == "nt" else "bin")
 
 
-@pytest.mark.parametrize("route", ["wheel", "git"])
-async def test_an_installed_copy_runs_its_commands_and_serves(route, scripts, claude, tmp_path):
-    source = f"git+{ROOT.as_uri()}"
-    if route == "wheel":
-        subprocess.run([sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", tmp_path, ROOT], check=True)
-        (source,) = tmp_path.glob("*.whl")
-    install = [sys.executable, "-m", "uv", "pip", "install", "-q", "--python", scripts / "python"]
-    install += ["--exact", "--reinstall-package", "silab"]  # nothing of the other route's silab stays
-    subprocess.run([*install, "--constraint", ROOT / "constraints.txt", source], check=True)
+def install(source, scripts):
+    command = [sys.executable, "-m", "uv", "pip", "install", "-q", "--python", scripts / "python"]
+    command += ["--exact", "--reinstall-package", "silab"]  # nothing of the other route's silab stays
+    subprocess.run([*command, "--constraint", ROOT / "constraints.txt", source], check=True)
+
+
+def test_an_install_from_git_has_every_committed_file(scripts):
+    install(f"git+{ROOT.as_uri()}", scripts)
+
+    folders = ["silab", "protocols", "personas", "rules", "skills", "languages", "scenarios"]
+    listing = ["git", "ls-tree", "-r", "-z", "--name-only", "HEAD", *folders]
+    committed = subprocess.check_output(listing, cwd=ROOT, encoding="utf-8").rstrip("\0").split("\0")
+    (package,) = scripts.parent.glob("[Ll]ib/**/site-packages/silab")
+    places = [package.parent / name if name.startswith("silab/") else package / "_bundled" / name for name in committed]
+    assert [place for place in places if not place.is_file()] == []
+    assert "dictator_game" in subprocess.check_output([scripts / "silab", "protocols", "list"], cwd=scripts, text=True)
+
+
+async def test_an_installed_wheel_runs_its_commands_and_serves(scripts, claude, tmp_path):
+    subprocess.run([sys.executable, "-m", "uv", "build", "-q", "--wheel", "-o", tmp_path, ROOT], check=True)
+    install(*tmp_path.glob("*.whl"), scripts)
 
     claude.script = passes_check
     command = [scripts / "silab", "audit", *claude.flags, "--n", "2", "--strategy", "full_framework", "--json"]

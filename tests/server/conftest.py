@@ -7,9 +7,11 @@ from pathlib import Path
 import pytest
 from mcp import Client
 
+from silab.bank.checks import load_check
 from silab.populations.packs import load_pack
 from silab.prompts.rules import load_rulebook
 from silab.server import build_server
+from tests.forecasts import good_check
 
 SERVER = Path(__file__).resolve().parents[2] / "server.py"
 MODULES = {"demographics": ["age", "region"], "politics": ["party_line"], "health": ["smokes"]}
@@ -103,10 +105,12 @@ def every_call():
     """Good arguments for each tool."""
     dictator = {"single": [0, 5, 0, 2, 5, 1, 10, 0, 5, 3]}
     design = json.dumps({"questions": [{"id": "q", "text": "Well?", "options": ["Yes", "No"]}]})
+    forecasts = [{"id": "A1", "numbers": [30, 70]}, {"id": "Q1", "numbers": [5]}]
+    forecasts += good_check(load_check().prompt(after_a_study=True))
     return {
         "check_design": {"design": design},
         "get_forecast_prompt": {"design": design},
-        "score_forecast": {"design": design, "reply": '{"forecasts": [{"id": "A1", "numbers": [30, 70]}]}'},
+        "score_forecast": {"design": design, "reply": json.dumps({"forecasts": forecasts})},
         "list_protocols": {},
         "get_protocol": {"protocol_id": "dictator_game"},
         "get_protocol_prompt": {"protocol_id": "dictator_game", "condition_id": "single"},

@@ -77,6 +77,7 @@ async def test_allowed_modules(connect, every_call):
         for hidden in ("party=Democrat", "party_line=party_line 1"):
             assert "Valid: age, region, smokes." in await chat.refusal("list_personas", where=[hidden])
     assert "smokes 1" in said
+    said = said.replace("their own politics", "")  # words of a forecaster's check question
     for secret in ("politics", "party_line", "Republican"):
         assert secret not in said
 
