@@ -17,16 +17,16 @@ from scipy.stats import norm
 
 from silab.base.files import bundled
 from silab.cli.output import tell
-from silab.populations.making.build import Survey, read_survey
+from silab.populations.making.build import SurveyCells, read_survey
 from silab.populations.making.generate import BUNDLED_SEED, BUNDLED_SIZE, generate
 from silab.populations.making.mapping import SurveyMapping, code_of, load_mapping
 from silab.populations.making.recipe import (
     ABSENT,
     FACTOR_SCALE,
-    Choice,
-    Group,
+    GeneratorRecipe,
+    LatentChoice,
+    LatentGroup,
     Levels,
-    Recipe,
     Statistics,
     load_recipe,
 )
@@ -51,16 +51,16 @@ def leaves(split: object) -> Iterator[object]:
         yield split
 
 
-def choices_in(column: str, split: list[Any], start: int = 0) -> Iterator[Choice]:
+def choices_in(column: str, split: list[Any], start: int = 0) -> Iterator[LatentChoice]:
     """A split's choices, each before those inside it."""
     edges = np.cumsum([start, *(len(list(leaves(entry))) for entry in split)]).tolist()
-    yield Choice(column=column, edges=edges)
+    yield LatentChoice(column=column, edges=edges)
     for entry, edge in zip(split, edges, strict=False):
         if isinstance(entry, list):
             yield from choices_in(column, entry, edge)
 
 
-def _splits(recipe: Recipe, mapping: SurveyMapping, survey: Survey) -> dict[str, list[Any]]:
+def _splits(recipe: GeneratorRecipe, mapping: SurveyMapping, survey: SurveyCells) -> dict[str, list[Any]]:
     splits: dict[str, list[Any]] = {}
     for coding in mapping.codings():
         if coding.column in splits:
@@ -74,7 +74,7 @@ def _splits(recipe: Recipe, mapping: SurveyMapping, survey: Survey) -> dict[str,
     return splits
 
 
-def real_levels(survey: Survey, codes: Mapping[str, Sequence[str]]) -> Levels:
+def real_levels(survey: SurveyCells, codes: Mapping[str, Sequence[str]]) -> Levels:
     people = {}
     for column, listed in codes.items():
         place = {code: level for level, code in enumerate(listed)}
@@ -83,7 +83,7 @@ def real_levels(survey: Survey, codes: Mapping[str, Sequence[str]]) -> Levels:
     return people
 
 
-def entries(people: Levels, choices: Sequence[Choice]) -> Floats:
+def entries(people: Levels, choices: Sequence[LatentChoice]) -> Floats:
     """People by choices: the entry that each took, or NaN for those who did not reach the choice."""
     taken = np.full((len(people[choices[0].column]), len(choices)), np.nan)
     for place, choice in enumerate(choices):
@@ -159,7 +159,7 @@ def _nearest_valid(target: Floats, trust: Floats) -> Floats:
     return np.asarray(matrix / np.outer(spread, spread))
 
 
-def _shares(taken: Floats, weights: Floats, choice: Choice) -> Floats:
+def _shares(taken: Floats, weights: Floats, choice: LatentChoice) -> Floats:
     seen = ~np.isnan(taken)
     totals = np.bincount(taken[seen].astype(int), weights[seen], minlength=len(choice.edges) - 1)
     return np.asarray(totals / totals.sum() if seen.any() else np.ones(len(totals)) / len(totals))
@@ -173,7 +173,7 @@ def _shares_by_age(taken: Floats, weights: Floats, overall: Floats, bands: Float
     return list((totals / totals.sum(axis=1, keepdims=True)).round(3).tolist())
 
 
-def fit(recipe: Recipe, mapping: SurveyMapping, survey: Survey) -> Statistics:
+def fit(recipe: GeneratorRecipe, mapping: SurveyMapping, survey: SurveyCells) -> Statistics:
     splits = _splits(recipe, mapping, survey)
     codes = {column: [code_of(str(code)) for code in leaves(split)] for column, split in splits.items()}
     choices = [choice for column, split in splits.items() for choice in choices_in(column, split)]
@@ -199,7 +199,7 @@ def fit(recipe: Recipe, mapping: SurveyMapping, survey: Survey) -> Statistics:
         shares = [_shares(column, weights, choice) for column, choice in zip(taken.T, choices, strict=True)]
         factor = np.rint(np.linalg.cholesky(latent_correlations(taken, weights, shares)) * FACTOR_SCALE).astype(int)
         groups.append(
-            Group(
+            LatentGroup(
                 name=name,
                 share=round(weights.sum() / all_weights[names != ""].sum(), 4),
                 shares=[own.round(4).tolist() for own in shares],

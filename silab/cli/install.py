@@ -11,9 +11,9 @@ from silab.base.settings import KEY_VARIABLES
 from silab.display.blocks import plain
 from silab.display.formats import dollars
 from silab.server.clients.configs import Client, config_path, entry_of, read_config, write_entry
-from silab.server.clients.entries import Options, addresses_in, make_entry, owner_of
+from silab.server.clients.entries import EntryOptions, addresses_in, make_entry, owner_of
 
-NO_OPTIONS = Options()
+NO_OPTIONS = EntryOptions()
 
 
 def install(
@@ -21,7 +21,7 @@ def install(
     /,
     *,
     config: Path | None = None,
-    options: Annotated[Options, Parameter(name="*", group="Settings")] = NO_OPTIONS,
+    options: Annotated[EntryOptions, Parameter(name="*", group="Settings")] = NO_OPTIONS,
 ) -> None:
     """Add silab to Claude Desktop, Cursor or Claude Code. Run it again to change a setting.
 

@@ -8,9 +8,9 @@ from cyclopts import App
 from silab.base.errors import InputError, unknown
 from silab.cli.output import data_stream, print_blocks, print_json, tell
 from silab.display.blocks import Block, Notes, Table, plain
-from silab.populations.making.build import USUAL_TRIM, Survey, build_pack
+from silab.populations.making.build import USUAL_TRIM, SurveyCells, build_pack
 from silab.populations.making.draft import draft_mapping
-from silab.populations.making.fetch import BY_HAND
+from silab.populations.making.fetch import ANES_BY_HAND
 from silab.populations.making.fetch import fetch as download
 from silab.populations.making.mapping import load_mapping
 from silab.populations.making.writing import require_free, write_pack
@@ -47,7 +47,7 @@ def _targets(header: Sequence[str], rows: list[list[str]]) -> list[Block]:
     return [*blocks, Notes("", [f"And {rest:,} more targets."])] if rest > 0 else blocks
 
 
-def _raking(survey: Survey) -> list[Block]:
+def _raking(survey: SurveyCells) -> list[Block]:
     if not (raked := survey.raked):
         return []
     rows = [
@@ -120,7 +120,7 @@ def fetch(url: str | None = None, /, *, out: Path | None = None) -> None:
         out: The file to write. By default the address's own file name, in this folder.
     """
     if url is None:
-        raise InputError(f"Give the address of a survey file. {BY_HAND}")
+        raise InputError(f"Give the address of a survey file. {ANES_BY_HAND}")
     path = download(url, out)
     print(plain(f"Saved {path}. Next: silab personas build MAPPING {path} --out DIR"))
     print("MAPPING is anes2020, anes2024, or a file from `silab personas init`.")

@@ -14,7 +14,7 @@ from silab.designs.protocol_file import ALL, safe_name
 from silab.designs.protocols import load_protocols, protocol_index, select_protocols
 from silab.display.blocks import Block, Notes, Table, plain
 from silab.questions.forms import number_text
-from silab.scoring.protocol import Anchor, Effect, Protocol
+from silab.scoring.protocol import Anchor, Protocol, ProtocolEffect
 
 app = App(name="protocols", help="List, show, add, check and export protocols.")
 
@@ -147,7 +147,7 @@ def _described(protocol: Protocol) -> Iterator[Block]:
         yield _human_result(f"Human effect, {effect['a']} minus {effect['b']}", sizes, effect)
 
 
-def _human_result(title: str, figures: dict[str, float | None], result: Anchor | Effect) -> Notes:
+def _human_result(title: str, figures: dict[str, float | None], result: Anchor | ProtocolEffect) -> Notes:
     about = {name.capitalize(): result.get(name) for name in ("n", "confidence", "source", "note")}
     return Notes(title, _labelled({**figures, **about}))
 

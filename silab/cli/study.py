@@ -14,7 +14,7 @@ from silab.studies import report
 from silab.studies.commands import new_study, organize_study, run_study
 from silab.studies.definition import Study, load_study
 from silab.studies.expansion import Only
-from silab.studies.plan import Plan, make_plan
+from silab.studies.plan import StudyPlan, make_plan
 from silab.studies.results import StudyResults
 
 Filters = Annotated[Only, Parameter(name="*", group="Filters")]
@@ -100,7 +100,7 @@ def organize(folder: Path, /, *, json: bool = False) -> None:
     _show_results(study, organize_study(study, Terminal(yes=False)), as_json=json)
 
 
-def _show_plan(planned: Plan, *, as_json: bool) -> None:
+def _show_plan(planned: StudyPlan, *, as_json: bool) -> None:
     if as_json:
         print_json({"runs": list(planned.listed()), "commands": planned.commands(), "notes": list(planned.notes())})
     else:

@@ -81,7 +81,7 @@ class Coded(Record):
         return Design([self.branch(design)], design.factors, design.within, title=design.title)
 
     def among(self, answers: Answers) -> Answers:
-        return answers.where(lambda one: one.question_id == self.id)
+        return answers.where(lambda response: response.question_id == self.id)
 
     def labelled(self, source: Response, id_: str | None) -> Response:
         """An open answer that was lost, or has no label, is a lost answer here too."""
@@ -125,18 +125,18 @@ def read_codings(run: Path) -> tuple[Coded, ...]:
 
 def save_coding(run: Path, coding: Coded) -> None:
     """In place of any earlier one of its question."""
-    every = {one.question: one for one in (*read_codings(run), coding)}
+    every = {coded.question: coded for coded in (*read_codings(run), coding)}
     (run / CODES_FOLDER).mkdir(exist_ok=True)
     write_atomic(run / CODES_FOLDER / LABELS_FILE, _Stored(codings=tuple(every.values())).model_dump_json() + "\n")
 
 
 def design_with(design: Design, codings: Sequence[Coded]) -> Design:
-    return replace(design, flow=[*design.flow, *(one.branch(design) for one in codings)]) if codings else design
+    return replace(design, flow=[*design.flow, *(coding.branch(design) for coding in codings)]) if codings else design
 
 
 def answers_with(answers: Answers, codings: Sequence[Coded]) -> Answers:
     """Each open answer is followed by its labels. One that was left blank has none."""
-    by_question = {one.question: one for one in codings}
+    by_question = {coding.question: coding for coding in codings}
 
     def read() -> Iterator[Response]:
         for response in answers:

@@ -22,7 +22,7 @@ from silab.questions.forms import Answer, Page, Shares
 
 JOURNAL_FILE = "journal.sqlite"
 JOURNAL_FORMAT = 1
-PAGE = 500
+ROWS_A_PAGE = 500
 
 _COLUMNS = frozenset(COLUMNS)
 _SCHEMA = Path(__file__).with_name("schema.sql")
@@ -146,7 +146,7 @@ class Journal:
         errors = self.db.execute(
             "SELECT id FROM trials WHERE round = ? AND status = 'error'", (round_number,)
         ).fetchall()
-        unasked, after = f"round = ? AND seq > ? AND status IS NULL ORDER BY seq LIMIT {PAGE}", 0
+        unasked, after = f"round = ? AND seq > ? AND status IS NULL ORDER BY seq LIMIT {ROWS_A_PAGE}", 0
         while page := self._trials(unasked, round_number, after):
             after = page[-1][0]
             yield from (trial for _, trial in page)

@@ -27,7 +27,7 @@ def own_folder() -> Path:
 
 def folders() -> dict[str, Path]:
     """By code. A user's own folder replaces a bundled one."""
-    found = (one.parent for root in (bundled("languages"), own_folder()) for one in sorted(root.glob("*/*")))
+    found = (path.parent for root in (bundled("languages"), own_folder()) for path in sorted(root.glob("*/*")))
     return {folder.name.replace("_", "-").lower(): folder for folder in found if not folder.name.startswith(".")}
 
 
@@ -59,16 +59,18 @@ def load_language(code: str | None = None) -> Language:
     if code == ENGLISH:
         return Language(files=files)
     known = folders()
-    nearest = next((one for one in wider_codes(code) if one.lower() in known), None)
+    nearest = next((wider for wider in wider_codes(code) if wider.lower() in known), None)
     folder = known[nearest.lower()] if nearest else None
     translated, in_english = _files(folder) if folder else {}, list[str]()
-    for path in translated.keys() - files.keys():
-        raise InputError(f"{folder}: {unknown('file', path, files)}")
+    if strays := translated.keys() - files.keys():
+        raise InputError(f"{folder}: {unknown('file', min(strays), files)}")
     for path, english in files.items():
         text, place = translated.get(path, english), f"{folder}/{path}"
         if path.endswith(".txt"):
             _require_placeholders(text, english, place)
-            files[path], in_english = text, [*in_english, *[path] * (text.strip() == english.strip())]
+            files[path] = text
+            if text.strip() == english.strip():
+                in_english.append(path)
             continue
         own = _own_phrases(text, place)
         usable = _explaining_doubt(own) if path == FORECAST_FILE else own

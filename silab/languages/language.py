@@ -64,14 +64,22 @@ class Language(Record):
             )
         elif self.in_english:
             rest = len(self.in_english) - MOST_NAMED
-            named = "; ".join(self.in_english[:MOST_NAMED]) + f"; and {rest:,} more" * (rest > 0)
+            named = "; ".join(self.in_english[:MOST_NAMED])
+            if rest > 0:
+                named += f"; and {rest:,} more"
             yield f"These are in English, as the folder for {self.folder} does not translate them: {named}."
 
 
 def kept_languages(content: Mapping[str, Mapping[str, str]]) -> dict[str, Language]:
     """By code, those of a run's content."""
-    return {one.code: one for one in map(Language.model_validate_json, content.get(LANGUAGE, {}).values())}
+    return {
+        language.code: language for language in map(Language.model_validate_json, content.get(LANGUAGE, {}).values())
+    }
 
 
 def language_content(*languages: Language) -> dict[str, dict[str, str]]:
-    return {LANGUAGE: {f"{one.code}.json": one.model_dump_json(indent=1) for one in languages}} if languages else {}
+    return (
+        {LANGUAGE: {f"{language.code}.json": language.model_dump_json(indent=1) for language in languages}}
+        if languages
+        else {}
+    )

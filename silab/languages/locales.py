@@ -49,9 +49,9 @@ def wider_codes(code: str) -> list[str]:
 def _locale(code: str) -> "Locale | None":
     from babel import Locale, UnknownLocaleError
 
-    for one in wider_codes(code):
+    for wider in wider_codes(code):
         with suppress(UnknownLocaleError, ValueError):
-            return Locale.parse(one, sep="-")
+            return Locale.parse(wider, sep="-")
     return None
 
 
@@ -72,11 +72,11 @@ def parse_number(text: str, code: str) -> float | None:
     from babel.numbers import NumberFormatError, get_group_symbol, parse_decimal
 
     # Made plain, a power or a fraction would pass for more digits.
-    if len(text) > MOST_DIGITS or any(unicodedata.category(one) == "No" for one in text):
+    if len(text) > MOST_DIGITS or any(unicodedata.category(character) == "No" for character in text):
         return None
     mark, locale = decimal_mark(code), _locale(code)
     text = unicodedata.normalize("NFKC", text).translate(_MARKS).replace("\0", mark).strip()
-    text = "".join(str(unicodedata.decimal(one, one)) for one in text)
+    text = "".join(str(unicodedata.decimal(character, character)) for character in text)
     if _SPACED.fullmatch(text):
         text = re.sub("[ ']", "", text)
     if not _NUMERAL.fullmatch(text):

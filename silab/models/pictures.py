@@ -11,10 +11,10 @@ if TYPE_CHECKING:
 
 # Anthropic's limit once a request has over 20 pictures. It holds from the first, or a change would void the cache.
 LONGEST_SIDE = 2000
-MOST_BYTES = 3_700_000  # 5 MB once it is encoded
+MOST_PICTURE_BYTES = 3_700_000  # 5 MB once it is encoded
 JPEG_QUALITY = 90
 PATCH_SIDE = 28  # pixels; Claude counts a token for each patch
-MOST_TOKENS = 4784  # it scales down a picture that would take more
+MOST_PICTURE_TOKENS = 4784  # it scales down a picture that would take more
 
 
 @lru_cache(maxsize=1024)
@@ -33,7 +33,7 @@ def fitted(address: str) -> str:
     on_white = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert("RGB")
     sort = "jpeg" if address.startswith("data:image/jpeg") else "png"
     data = _saved(on_white, sort)
-    if len(data) > MOST_BYTES:
+    if len(data) > MOST_PICTURE_BYTES:
         sort = "jpeg"
         data = _saved(on_white, sort)
     return f"data:image/{sort};base64,{base64.b64encode(data).decode()}"
@@ -43,10 +43,10 @@ def fitted(address: str) -> str:
 def picture_tokens(address: str) -> int:
     picture = _opened(address)
     if picture is None:
-        return MOST_TOKENS
+        return MOST_PICTURE_TOKENS
     scale = min(1, LONGEST_SIDE / max(picture.size))
     patches = math.prod(math.ceil(side * scale / PATCH_SIDE) for side in picture.size)
-    return min(MOST_TOKENS, patches)
+    return min(MOST_PICTURE_TOKENS, patches)
 
 
 def _opened(address: str) -> "Image | None":

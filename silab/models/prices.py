@@ -64,7 +64,11 @@ def find_price(sampling: Sampling, stated: tuple[float, float] | None = None) ->
         return None
     cached = (listed.cache_read_mtok or listed.input_mtok, listed.cache_write_mtok or listed.input_mtok)
     ladders = [_ladder(rate) for rate in (listed.input_mtok, *cached, listed.output_mtok)]
-    return Price(lambda tokens: Rates(*(next(rate for start, rate in steps if tokens > start) for steps in ladders)))
+    return Price(lambda tokens: Rates(*(_rate_at(tokens, ladder) for ladder in ladders)))
+
+
+def _rate_at(tokens: int, ladder: list[tuple[int, float]]) -> float:
+    return next(rate for start, rate in ladder if tokens > start)
 
 
 def _ladder(listed: Any) -> list[tuple[int, float]]:

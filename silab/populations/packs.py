@@ -58,11 +58,10 @@ class Persona(Member):
 
     def within(self, scope: Scope) -> Modules:
         """The fields that `scope` reaches, leaving out modules in which this persona has none."""
-        reached = {
-            module: {field: known[field] for field in fields if field in known}
-            for module, fields in scope.items()
-            if (known := self.modules.get(module))
-        }
+        reached = {}
+        for module, fields in scope.items():
+            known = self.modules.get(module, {})
+            reached[module] = {field: known[field] for field in fields if field in known}
         return {module: fields for module, fields in reached.items() if fields}
 
 

@@ -45,15 +45,23 @@ def field_values(pack: Pack, field: str) -> dict[str, float | str]:
     if wanted not in fields:
         raise unknown("field", field.strip(), {**traits, **fields})
     module, name = fields[wanted]
-    return {one.persona_id: one.modules[module][name] for one in pack if name in one.modules.get(module, {})}
+    return {
+        persona.persona_id: persona.modules[module][name] for persona in pack if name in persona.modules.get(module, {})
+    }
 
 
 def field_texts(pack: Pack, field: str) -> dict[str, str]:
     """In words for a subject: each persona's module field of that name or, failing that, its trait."""
     for module, names in pack.info.modules.items():
         for name in (name for name in names if folded(name) == folded(field)):
-            return {one.persona_id: one.modules[module][name] for one in pack if name in one.modules.get(module, {})}
-    return {id_: one if isinstance(one, str) else number_text(one) for id_, one in field_values(pack, field).items()}
+            return {
+                persona.persona_id: persona.modules[module][name]
+                for persona in pack
+                if name in persona.modules.get(module, {})
+            }
+    return {
+        id_: value if isinstance(value, str) else number_text(value) for id_, value in field_values(pack, field).items()
+    }
 
 
 def has_field(pack: Pack, field: str) -> bool:
@@ -95,7 +103,7 @@ def select(pack: Pack, where: Sequence[str] = ()) -> list[Member]:
         values = field_values(pack, field)
         named = set(values.values()) if pack.info.generated else common_groups(values.values())
         meets = _test(field, relation, wanted, set(values.values()), named)
-        members = [one for one in members if one.persona_id in values and meets(values[one.persona_id])]
+        members = [member for member in members if member.persona_id in values and meets(values[member.persona_id])]
     return members
 
 

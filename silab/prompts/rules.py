@@ -164,7 +164,9 @@ class Rulebook:
     def prompt(self, text: str, answer: Answer, elicit: Elicitation = "sample", *, population: bool = False) -> str:
         """A question, ready to send: its text, its options in the order shown, and how to answer."""
         if elicit == "distribution":
-            labels = (self.number(one) if isinstance(one, float) else label for label, one in answer.support().items())
+            labels = (
+                self.number(value) if isinstance(value, float) else label for label, value in answer.support().items()
+            )
             answers = "\n".join(f"p{place}: {label}" for place, label in enumerate(labels, start=1))
             whose = "distribution_population" if population else "distribution_persona"
             nearest = f" {self.phrase('distribution_grid')}" if isinstance(answer, Number) else ""

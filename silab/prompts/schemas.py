@@ -54,7 +54,7 @@ def spellings(options: Iterable[str]) -> dict[str, str]:
         plain = " ".join(_ESCAPED_IN_JSON.sub(lambda found: _STAND_INS.get(found[0], " "), option).split())
         taken = {other.strip().casefold() for other in spelt.values()}
         candidates = (plain if place == 1 else f"{plain} ({place})".strip() for place in count(1))
-        spelt[option] = next(one for one in candidates if one and one.casefold() not in taken)
+        spelt[option] = next(candidate for candidate in candidates if candidate and candidate.casefold() not in taken)
     return spelt
 
 

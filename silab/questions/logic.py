@@ -48,9 +48,9 @@ class Condition(Record):
             return {self._compare(self.operator, left, right) for left, right in product(lefts, rights)}
         each = [part.outcomes(values) for part in self.parts]
         decisive = self.operator == "Or"
-        found = {decisive} if any(decisive in one for one in each) else set()
-        found |= {not decisive} if all((not decisive) in one for one in each) else set()
-        return {not one for one in found} if self.operator == "Not" else found
+        found = {decisive} if any(decisive in possible for possible in each) else set()
+        found |= {not decisive} if all((not decisive) in possible for possible in each) else set()
+        return {not outcome for outcome in found} if self.operator == "Not" else found
 
     def _compare(self, how: str, left: str, right: str) -> bool:
         if how in OPPOSITES:

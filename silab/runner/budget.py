@@ -12,7 +12,7 @@ from silab.models.registry import provider_of
 
 # Above what a provider adds to a prompt to explain tools and the answer format, with our two tools' definitions.
 PROVIDER_TOKENS = 1000
-TOOL_TOKENS = 3000
+MOST_TOOL_TOKENS = 3000
 PICTURE_TOKENS = 50_000  # above what any provider counts for one, once it has scaled it down
 # Above the text of a whole persona, which a model that owns its loop may fetch between our checks.
 FETCHED_TOKENS = 20_000
@@ -50,7 +50,7 @@ class Budget:
         results = (call.result or "" for turn in turns for call in turn.tool_calls)
         texts = (trial.system, trial.prompt, trial.answer.model_dump_json(), *results)
         prompt = sum(len(text.encode()) for text in texts) + sum(turn.usage.output for turn in turns)
-        prompt += PROVIDER_TOKENS + (TOOL_TOKENS if trial.grant else 0) + PICTURE_TOKENS * len(trial.pictures)
+        prompt += PROVIDER_TOKENS + (MOST_TOOL_TOKENS if trial.grant else 0) + PICTURE_TOKENS * len(trial.pictures)
         room = trial.max_tokens or self._max_tokens
         if not self._owns_loop or not trial.grant:
             return self._price.most(prompt, room, batch=batch)

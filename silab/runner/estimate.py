@@ -11,7 +11,7 @@ from silab.questions.forms import Page
 from silab.runner.room import CHARACTERS_A_TOKEN, reply_tokens, room_for
 
 FORMAT_TOKENS = 100  # the answer schema
-TOOL_TOKENS = 700  # two tool definitions, and the provider's own words about tools
+USUAL_TOOL_TOKENS = 700  # two tool definitions, and the provider's own words about tools
 SKILL_TOKENS = 200
 FIELD_TOKENS = 16
 USUAL_MODULES = 3
@@ -49,11 +49,13 @@ def estimate(sample: Sequence[Trial], trials: int, sampling: Sampling, price: Pr
 
     call_count = round(scale * len(calls))
     mean_room = sum(room for _, room in calls) / len(calls) if calls else 0
+    prompt_tokens = sum(call.prompt for call, _ in calls)
+    least_output_tokens = sum(call.output for call, _ in calls)
     return Estimate(
         trials=trials,
         calls=call_count,
-        input_tokens=round(scale * sum(call.prompt for call, _ in calls)),
-        output_tokens=(round(scale * sum(call.output for call, _ in calls)), round(call_count * mean_room)),
+        input_tokens=round(scale * prompt_tokens),
+        output_tokens=(round(scale * least_output_tokens), round(call_count * mean_room)),
         cost=(cost(0, cached=True), cost(most_room, cached=False)) if price else None,
         likely_cost=cost(USUAL_THINKING, cached=False) if price else None,
     )
@@ -65,7 +67,7 @@ def _calls(trial: Trial, sampling: Sampling, room: int) -> list[Usage]:
     prompt += sum(map(picture_tokens, trial.pictures.values()))
     calls = []
     if grant := trial.grant:
-        prompt += TOOL_TOKENS
+        prompt += USUAL_TOOL_TOKENS
         fields_a_module = sum(map(len, grant.fields.values())) / len(grant.fields)
         fetched = round(FIELD_TOKENS * fields_a_module * min(USUAL_MODULES, len(grant.fields)))
         for tool in grant.tools:

@@ -141,7 +141,11 @@ def _option(options: Sequence[str], said: object, read: Reader) -> str:
 
 def _several(answer: MultiChoice, said: object, read: Reader) -> list[str]:
     labels = answer.options + answer.off_scale
-    chosen = [_option(labels, one, read) for one in said] if isinstance(said, list) else read.several(str(said), labels)
+    chosen = (
+        [_option(labels, choice, read) for choice in said]
+        if isinstance(said, list)
+        else read.several(str(said), labels)
+    )
     if chosen is None or said is None:
         raise _Unusable("the reply does not settle which options it chooses")
     if len(set(chosen)) > 1 and set(chosen) & set(answer.off_scale):

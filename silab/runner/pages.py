@@ -42,7 +42,7 @@ def read_page(trial: Trial, page: Page, turn: Turn, elicit: Elicitation, read: R
     for joint in page.joints:
         parts |= _together(joint, {id_: parts[id_] for id_ in joint.slots})
     parts = {id_: _named(slot, parts[id_]) for id_, slot in page.slots.items()}
-    worst = next((one for one in parts.values() if one.status not in ("ok", "excluded")), Outcome(status="ok"))
+    worst = next((part for part in parts.values() if part.status not in ("ok", "excluded")), Outcome(status="ok"))
     return Outcome(status=worst.status, reason=worst.reason, text=turn.text, parts=parts)
 
 
@@ -52,13 +52,13 @@ def _entries(text: str) -> dict[str, list[object]] | None:
     except (json.JSONDecodeError, RecursionError):
         return None
     entries = data.get("answers") if isinstance(data, dict) else None
-    if not isinstance(entries, list) or not all(isinstance(one, dict) for one in entries):
+    if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
         return None
     said: dict[str, list[object]] = {}
     for entry in entries:
         id_, answer = entry.get("id"), entry.get("answer")
         its = said.setdefault(number_text(id_) if isinstance(id_, float) else str(id_).strip("[] "), [])
-        its += [one for one in (answer if isinstance(answer, list) else [answer]) if one not in (None, "", *its)]
+        its += [value for value in (answer if isinstance(answer, list) else [answer]) if value not in (None, "", *its)]
     return said
 
 
@@ -102,8 +102,8 @@ def _within_limits(slot: Slot, outcome: Outcome, parts: Mapping[str, Outcome]) -
 
 
 def _together(joint: Joint, parts: Mapping[str, Outcome]) -> dict[str, Outcome]:
-    usable = {id_: one for id_, one in parts.items() if one.status == "ok"}
-    numbers = sorted(one.answer for one in usable.values() if isinstance(one.answer, float))
+    usable = {id_: part for id_, part in parts.items() if part.status == "ok"}
+    numbers = sorted(part.answer for part in usable.values() if isinstance(part.answer, float))
     if joint.ranks and numbers != list(range(1, len(parts) + 1)):
         return dict.fromkeys(usable, _invalid("the ranks are not each used once"))
     if joint.total is not None and (len(usable) < len(parts) or not math.isclose(sum(numbers), joint.total)):
@@ -115,14 +115,16 @@ def _together(joint: Joint, parts: Mapping[str, Outcome]) -> dict[str, Outcome]:
         if not text.startswith("\0"):
             return text
         given = parts[id_].answer
+        if option == "\0":
+            return str(len(_chosen(given)))
         if option:
-            return str(len(_chosen(given))) if option == "\0" else "1" * (option in _chosen(given))
+            return "1" if option in _chosen(given) else ""
         return number_text(given) if isinstance(given, float) else str(given or "")
 
     if len(usable) < len(parts) or joint.rule.holds(fill):
         return {}
     refused = {"status": "excluded", "value": None, "probabilities": None, "reason": _NOT_ACCEPTED}
-    return {id_: one.model_copy(update=refused) for id_, one in usable.items()}
+    return {id_: part.model_copy(update=refused) for id_, part in usable.items()}
 
 
 def _named(slot: Slot, outcome: Outcome) -> Outcome:
@@ -130,10 +132,10 @@ def _named(slot: Slot, outcome: Outcome) -> Outcome:
     if not slot.names:
         return outcome
     given, shares = outcome.answer, outcome.probabilities
-    labels = [slot.names.get(one, one) for one in _chosen(given)]
+    labels = [slot.names.get(choice, choice) for choice in _chosen(given)]
     answer = labels if isinstance(given, list) else labels[0] if labels else given
     if shares and isinstance(given, list):
-        renamed = (sorted(slot.names.get(one, one) for one in json.loads(key)) for key in shares)
+        renamed = (sorted(slot.names.get(choice, choice) for choice in json.loads(key)) for key in shares)
         shares = {json.dumps(key, ensure_ascii=False): p for key, p in zip(renamed, shares.values(), strict=True)}
     elif shares:
         shares = {

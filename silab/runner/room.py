@@ -13,7 +13,7 @@ NUMBER_TOKENS = 4
 WRITTEN_TOKENS = 50
 
 FORECAST_TOKENS = 16_000  # the default of a forecast or a report, since it may follow long thinking
-MOST_TOKENS = 64_000  # every current Claude writes this many, and Anthropic advises it for the highest efforts
+MOST_ROOM = 64_000  # every current Claude writes this many, and Anthropic advises it for the highest efforts
 HIGHEST_EFFORTS = ("xhigh", "max")
 SPARE = 2  # a reply may be this many times its likely length
 GROWTH = 4
@@ -57,7 +57,7 @@ def room_for(form: Answer, sampling: Sampling, cut_off: int = 0) -> int:
     if not capabilities.stretches or sampling.max_tokens != default:
         return sampling.max_tokens
     if sampling.effort in HIGHEST_EFFORTS:
-        return MOST_TOKENS
+        return MOST_ROOM
     thinking = default // 2
     first = max(default, thinking + SPARE * reply_tokens(form, sampling.elicit))
-    return min(MOST_TOKENS, first * int(GROWTH**cut_off))
+    return min(MOST_ROOM, first * int(GROWTH**cut_off))

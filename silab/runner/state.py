@@ -21,7 +21,7 @@ from silab.runner.room import room_for
 MOST_FAILURES_IN_A_ROW = 50
 
 
-class Progress(Protocol):
+class ProgressWatcher(Protocol):
     def answered(self, cost: float) -> None:
         """A trial has ended. `cost` is the run's known cost so far."""
 
@@ -67,7 +67,7 @@ class RunState:
     model: Model
     budget: Budget
     halt: Halt
-    progress: Progress
+    progress: ProgressWatcher
     tools_for: Callable[[Grant | None, Sequence[Turn]], Tools] = _NoTools
     reader: Reader = IN_ENGLISH
     replies: int = 0  # since this process started

@@ -18,7 +18,7 @@ from silab.tools.access import TRIAL_KEY
 from silab.tools.subject import describe_skill_tool, subject_server
 
 # A call that is allowed nothing still needs a grant, since a call without one reaches the whole pack.
-NOTHING = Grant(persona_id="", tools=(), skills=(), fields={})
+NO_GRANT = Grant(persona_id="", tools=(), skills=(), fields={})
 
 
 class Toolbox:
@@ -28,7 +28,7 @@ class Toolbox:
         self._rulebook = rulebook
         server = subject_server(pack, rulebook)
         # Tracing would put a subject's calls among a host program's spans, and costs time even when it is off.
-        server.middleware[:] = [one for one in server.middleware if "Telemetry" not in type(one).__name__]
+        server.middleware[:] = [layer for layer in server.middleware if "Telemetry" not in type(layer).__name__]
         # The server has already checked each result against its schema.
         self._client = Client(server, validate_tool_results=False)
         self._stack = AsyncExitStack()
@@ -48,7 +48,7 @@ class Toolbox:
 
     def for_trial(self, grant: Grant | None, turns: Sequence[Turn]) -> Tools:
         """The tools of a trial that has had these turns."""
-        grant = grant or NOTHING
+        grant = grant or NO_GRANT
         modules = tuple(module for module, fields in grant.fields.items() if fields)
         served = served_modules(call for turn in turns for call in turn.tool_calls)
         return _TrialTools(self._client, grant, self._specs(grant.tools, grant.skills, modules), served)

@@ -53,7 +53,7 @@ class _Assessed(NamedTuple):
 def assess_samples(populations: Sequence[tuple[Protocol, Mapping[str, Sample]]]) -> Assessments:
     resampler = Resampler(sample for _, samples in populations for sample in samples.values())
     assessed = [_assess(protocol, samples, resampler) for protocol, samples in populations]
-    return {"protocols": [one.result for one in assessed], "suite": _suite(assessed)}
+    return {"protocols": [assessment.result for assessment in assessed], "suite": _suite(assessed)}
 
 
 def _assess(protocol: Protocol, given: Mapping[str, Sample], resampler: Resampler) -> _Assessed:
@@ -77,11 +77,12 @@ def _assess(protocol: Protocol, given: Mapping[str, Sample], resampler: Resample
         compare(band, list(shapes.values()), mismatch, bool(invented)) if found else (None, NO_SCORE)
     )
     interval = _interval(resampled, score["overall"])
+    provisional = any(n < PROVISIONAL_BELOW and not samples[name].repeats for name, n in sizes.items())
     result: Assessment = {
         **score,
         "chance": chance_of(guessing),
         "conclusion": conclusion(score["overall"], interval, guessing),
-        "provisional": any(n < PROVISIONAL_BELOW and not samples[name].repeats for name, n in sizes.items()),
+        "provisional": provisional,
         "interval": interval,
         "human_band": band.ends() if band else None,
         "distinguishable": distinguishable,
@@ -95,31 +96,35 @@ def _assess(protocol: Protocol, given: Mapping[str, Sample], resampler: Resample
 
 
 def _suite(assessed: Sequence[_Assessed]) -> SuiteAssessment:
-    results = [one.result for one in assessed]
+    results = [assessment.result for assessment in assessed]
     score = aggregate(results)
-    guessing = [each for one in assessed for each in one.guessing]
-    resampled = [one.resampled for one in assessed if one.resampled]
-    bands = [one.band for one in assessed if one.band]
+    guessing = [each for assessment in assessed for each in assessment.guessing]
+    resampled = [assessment.resampled for assessment in assessed if assessment.resampled]
+    bands = [assessment.band for assessment in assessed if assessment.band]
     band = Band.suite(bands) if bands else None
-    shapes = [shape for one in results for shape in one["shape"].values()]
+    shapes = [shape for result in results for shape in result["shape"].values()]
     shape_differs = results[0]["mismatch"] if len(results) == 1 else beyond_chance(shapes)
-    gaps = [gap for one in results for gap in one.get("effect_gaps", ())]
+    gaps = [gap for result in results for gap in result.get("effect_gaps", ())]
     effect_differs = gaps[0]["mismatch"] if len(gaps) == 1 else beyond_chance(gaps)
     distinguishable, comparison = compare(band, shapes, shape_differs, effect_differs) if guessing else (None, NO_SCORE)
-    without = [one["protocol_id"] for one in results if one["overall"] is not None and not one["human_band"]]
+    without = [
+        result["protocol_id"] for result in results if result["overall"] is not None and not result["human_band"]
+    ]
     if band and without:
         comparison += f" These figures leave out {', '.join(without)}, for want of a human distribution."
     interval = _interval(Resampled.suite(resampled) if 0 < len(resampled) == len(guessing) else None, score["overall"])
+    provisional = any(result["provisional"] for result in results)
+    mismatches = [result["protocol_id"] for result in results if result["mismatch"]]
     return {
         **score,
         "chance": chance_of(guessing),
         "conclusion": conclusion(score["overall"], interval, guessing),
-        "provisional": any(one["provisional"] for one in results),
+        "provisional": provisional,
         "interval": interval,
         "human_band": band.ends() if band else None,
         "distinguishable": distinguishable,
         "comparison": comparison,
-        "mismatches": [one["protocol_id"] for one in results if one["mismatch"]],
+        "mismatches": mismatches,
         **(EffectGaps(effect_gaps=gaps) if gaps else EffectGaps()),
     }
 

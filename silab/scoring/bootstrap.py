@@ -19,7 +19,7 @@ from silab.scoring.samples import Moments, Sample
 
 RESAMPLES = 1000
 # More personas than this are dealt at random into as many groups, which have the same variance and bound the work.
-MOST_GROUPS = 200
+MOST_RESAMPLED_GROUPS = 200
 # A match is ruled out only this far beyond an item's 95% interval, as one of a suite's fifty is often just beyond.
 RULED_OUT = 1.5
 # A score has kinks, at a match and at the weakest axis, where the middle 95% of resamples cover as little as 90%.
@@ -38,12 +38,10 @@ class Resampled:
 
     @classmethod
     def suite(cls, protocols: Sequence[Self]) -> Self:
-        return cls(
-            rule.suite_overall([one.point for one in protocols]),
-            rule.suite_draws(one.scores for one in protocols),
-            rule.suite_overall([one.kindest_point for one in protocols]),
-            _tied_for_weakest(protocols),
-        )
+        point = rule.suite_overall([protocol.point for protocol in protocols])
+        scores = rule.suite_draws(protocol.scores for protocol in protocols)
+        kindest_point = rule.suite_overall([protocol.kindest_point for protocol in protocols])
+        return cls(point, scores, kindest_point, _tied_for_weakest(protocols))
 
     def interval(self) -> tuple[float, float]:
         """95% for the score of the whole population.
@@ -63,7 +61,7 @@ class Resampler:
     def __init__(self, samples: Iterable[Sample]) -> None:
         personas = sorted({persona or "" for sample in samples for persona in sample.personas})
         seeded(0, "bootstrap groups").shuffle(personas)
-        self._groups = {persona: place % MOST_GROUPS for place, persona in enumerate(personas)}
+        self._groups = {persona: place % MOST_RESAMPLED_GROUPS for place, persona in enumerate(personas)}
 
     def resample(self, found: Sequence[rule.Target], samples: Mapping[str, Sample], run: str = "") -> Resampled:
         """Subjects with no persona are independent everywhere, so give each run that is compared its own `run`."""
@@ -77,11 +75,11 @@ class Resampler:
         columns = [[target.gap(draw) for draw in draws] for target in found]
         shifts = [gap if _could_be_zero(gap, column) else 0.0 for gap, column in zip(gaps, columns, strict=True)]
         shifted = [[gap - shift for gap in column] for shift, column in zip(shifts, columns, strict=True)]
+        scores = [rule.overall_from_gaps(found, row) for row in zip(*columns, strict=True)]
+        kindest_gaps = [gap - shift for gap, shift in zip(gaps, shifts, strict=True)]
+        kindest_scores = [rule.overall_from_gaps(found, row) for row in zip(*shifted, strict=True)]
         return Resampled(
-            rule.overall_from_gaps(found, gaps),
-            [rule.overall_from_gaps(found, row) for row in zip(*columns, strict=True)],
-            rule.overall_from_gaps(found, [gap - shift for gap, shift in zip(gaps, shifts, strict=True)]),
-            [rule.overall_from_gaps(found, row) for row in zip(*shifted, strict=True)],
+            rule.overall_from_gaps(found, gaps), scores, rule.overall_from_gaps(found, kindest_gaps), kindest_scores
         )
 
     def moments(self, sample: Sample, run: str = "") -> Iterator[Moments]:
@@ -153,14 +151,14 @@ def _could_be_zero(gap: float, draws: Sequence[float]) -> bool:
 @cache
 def _weights() -> list["array[float]"]:
     rng = seeded(0, "bootstrap weights")
-    return [array("d", (rng.expovariate(1) for _ in range(MOST_GROUPS))) for _ in range(RESAMPLES)]
+    return [array("d", (rng.expovariate(1) for _ in range(MOST_RESAMPLED_GROUPS))) for _ in range(RESAMPLES)]
 
 
 def _subjects_alone(sample: Sample, rng: random.Random) -> Iterator[tuple[int, float, float]]:
     alike = Counter(zip(sample.means, sample.variances, strict=True))
     subjects = (subject for subject in sorted(alike) for _ in range(alike[subject]))
     for place, subject in enumerate(subjects):
-        yield (place if len(sample) <= MOST_GROUPS else rng.randrange(MOST_GROUPS), *subject)
+        yield (place if len(sample) <= MOST_RESAMPLED_GROUPS else rng.randrange(MOST_RESAMPLED_GROUPS), *subject)
 
 
 def _totals(members: Iterable[tuple[int, float, float]], centre: float) -> tuple[list[float], list[float], list[float]]:
@@ -171,8 +169,7 @@ def _totals(members: Iterable[tuple[int, float, float]], centre: float) -> tuple
         firsts[group].append(mean - centre)
         seconds[group].append((mean - centre) ** 2 + variance)
     groups = range(max(firsts) + 1)
-    return (
-        [float(len(firsts[group])) for group in groups],
-        [math.fsum(firsts[group]) for group in groups],
-        [math.fsum(seconds[group]) for group in groups],
-    )
+    sizes = [float(len(firsts[group])) for group in groups]
+    sums = [math.fsum(firsts[group]) for group in groups]
+    squares = [math.fsum(seconds[group]) for group in groups]
+    return sizes, sums, squares

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from silab.scoring import rule
-from silab.scoring.people import People, effective_n
+from silab.scoring.people import HumanDistribution, effective_n
 from silab.scoring.protocol import Protocol, ResponseRange
 from silab.scoring.samples import Moments, Sample
 
@@ -14,7 +14,7 @@ NO_BETTER = "no better than chance"
 NOT_SHOWN_BETTER = f"{NO_BETTER} at this n"
 INCONCLUSIVE = "inconclusive at this n"
 LUCKY = 0.955  # a little over 95%, so that the error of simulating it does not let more than 5% pass
-MOST_STEPS = 100
+MOST_GUESS_STEPS = 100
 
 
 @dataclass(frozen=True)
@@ -38,10 +38,10 @@ class Guessing:
         """The scores of many samples of such answers."""
         response = self.protocol["response"]
         low, span = response["min"], response["max"] - response["min"]
-        steps = min(round(span), MOST_STEPS) if _whole(response) else MOST_STEPS
+        steps = min(round(span), MOST_GUESS_STEPS) if _whole(response) else MOST_GUESS_STEPS
         shares = tuple((low + span * step / steps, 1 / (steps + 1)) for step in range(steps + 1))
         draws = [
-            People(f"chance {sample.name}", shares, None).moments(effective_n(sample), study_noise=False)
+            HumanDistribution(f"chance {sample.name}", shares, None).moments(effective_n(sample), study_noise=False)
             for sample in self.samples.values()
         ]
         return [
@@ -55,7 +55,7 @@ def _whole(response: ResponseRange) -> bool:
 
 
 def chance_of(protocols: Sequence[Guessing]) -> float | None:
-    return rule.shown(rule.suite_overall([one.exact() for one in protocols])) if protocols else None
+    return rule.shown(rule.suite_overall([protocol.exact() for protocol in protocols])) if protocols else None
 
 
 def conclusion(overall: float | None, interval: Sequence[float] | None, protocols: Sequence[Guessing]) -> str:

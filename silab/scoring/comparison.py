@@ -7,7 +7,7 @@ from typing import Self
 
 from silab.scoring import rule
 from silab.scoring.bootstrap import middle
-from silab.scoring.results import EffectGap, Shape
+from silab.scoring.results import EffectGap, ShapeComparison
 
 FALSE_FLAGS = 0.05
 
@@ -22,17 +22,16 @@ class Band:
 
     @classmethod
     def suite(cls, protocols: Sequence[Self]) -> Self:
-        return cls(
-            rule.shown(rule.suite_overall([one.score for one in protocols])),
-            rule.suite_draws(one.people for one in protocols),
-            rule.suite_draws(one.replications for one in protocols),
-        )
+        score = rule.suite_overall([protocol.score for protocol in protocols])
+        people = rule.suite_draws(protocol.people for protocol in protocols)
+        replications = rule.suite_draws(protocol.replications for protocol in protocols)
+        return cls(rule.shown(score), people, replications)
 
     def ends(self) -> list[float]:
         return [rule.shown(end) for end in middle(self.people)]
 
 
-def beyond_chance(tests: Sequence[Shape | EffectGap]) -> bool:
+def beyond_chance(tests: Sequence[ShapeComparison | EffectGap]) -> bool:
     """Whether more of them mismatch than real people's would: among many conditions, one in twenty does."""
     flagged, total = sum(test["mismatch"] for test in tests), len(tests)
     fewer = sum(math.comb(total, k) * FALSE_FLAGS**k * (1 - FALSE_FLAGS) ** (total - k) for k in range(flagged))
@@ -40,7 +39,7 @@ def beyond_chance(tests: Sequence[Shape | EffectGap]) -> bool:
 
 
 def compare(
-    band: Band | None, shapes: Sequence[Shape], shape_differs: bool, effect_differs: bool
+    band: Band | None, shapes: Sequence[ShapeComparison], shape_differs: bool, effect_differs: bool
 ) -> tuple[bool | None, str]:
     apart, said = _by_score_and_shape(band, shapes, shape_differs)
     if not effect_differs:
@@ -48,7 +47,9 @@ def compare(
     return True, f"{said} The effect differs too." if apart else "Can be told apart from people: the effect differs."
 
 
-def _by_score_and_shape(band: Band | None, shapes: Sequence[Shape], shape_differs: bool) -> tuple[bool | None, str]:
+def _by_score_and_shape(
+    band: Band | None, shapes: Sequence[ShapeComparison], shape_differs: bool
+) -> tuple[bool | None, str]:
     flagged = sum(shape["mismatch"] for shape in shapes)
     where = f" in {flagged} of {len(shapes)} conditions" if len(shapes) > 1 else ""
     if band is None:

@@ -6,7 +6,7 @@ from copy import deepcopy
 from silab.base.errors import InputError
 from silab.scoring import rule
 from silab.scoring.bootstrap import effect_interval
-from silab.scoring.protocol import Anchor, Effect, Protocol
+from silab.scoring.protocol import Anchor, Protocol, ProtocolEffect
 from silab.scoring.samples import Sample
 from silab.scoring.score import usable
 
@@ -27,11 +27,11 @@ def with_human_results(protocol: Protocol, people: Mapping[str, Sample], source:
     return result
 
 
-def _effect(a: str, b: str, samples: Mapping[str, Sample], source: str) -> Effect:
+def _effect(a: str, b: str, samples: Mapping[str, Sample], source: str) -> ProtocolEffect:
     """The rule divides by people's effect, so one that may be noise would fail a perfect model."""
     difference = rule.contrast(samples[a].moments(), samples[b].moments())
     low, high = effect_interval(rule.Target("effect", "mean_diff", (a, b), difference, difference), samples)
-    effect: Effect = {"a": a, "b": b, "mean_diff": difference, "source": source}
+    effect: ProtocolEffect = {"a": a, "b": b, "mean_diff": difference, "source": source}
     if low <= 0 <= high:
         effect["mean_diff"] = None
         effect["unclear"] = difference, low, high

@@ -13,7 +13,7 @@ from silab.base.seeds import seeded
 from silab.scoring import rule
 from silab.scoring.bootstrap import RESAMPLES, t_over_z
 from silab.scoring.protocol import Protocol
-from silab.scoring.results import Shape
+from silab.scoring.results import ShapeComparison
 from silab.scoring.samples import (
     FEWEST_SUBJECTS,
     FLOAT_NOISE,
@@ -26,16 +26,16 @@ from silab.scoring.samples import (
 
 # A larger sample is drawn at this size and shrunk towards the histogram, which gives it the right covariance.
 MOST_DRAWN = 200
-DRAWS = 3000  # for the threshold; the first of them also serve the band
+HUMAN_DRAWS = 3000  # for the threshold; the first of them also serve the band
 TICKETS = 2**16
-MOST_DISTINCT = 500
+MOST_DISTINCT_ANSWERS = 500
 MOST_EFFECTIVE_N = 1000
 # A little over 95%, so that the error of simulating the threshold does not push false flags past 5%.
 THRESHOLD_QUANTILE = 0.955
 
 
 @dataclass(frozen=True)
-class People:
+class HumanDistribution:
     """One condition's human distribution."""
 
     name: str
@@ -54,15 +54,17 @@ class People:
         return (Moments(n, mean, sd).stretched(centre, factor) for mean, sd in draws)
 
 
-def people_in(protocol: Protocol, name: str) -> People | None:
+def people_in(protocol: Protocol, name: str) -> HumanDistribution | None:
     """From the histogram or, on a binary protocol, from the share of ones."""
     anchor = (protocol.get("anchors") or {}).get(name)
     label, n = f"{protocol['protocol_id']} {name}", anchor.get("n") if anchor else None
     if anchor and (histogram := anchor.get("histogram")):
         counts = {float(value): count for value, count in histogram.items()}
-        return People(label, tuple(normalised(counts).items()), n or round(sum(counts.values())))
+        return HumanDistribution(label, tuple(normalised(counts).items()), n or round(sum(counts.values())))
     share = _binary_share(protocol, name) if protocol["response"]["type"] == "binary" else None
-    return None if share is None else People(label, tuple(normalised({0.0: 1 - share, 1.0: share}).items()), n)
+    return (
+        None if share is None else HumanDistribution(label, tuple(normalised({0.0: 1 - share, 1.0: share}).items()), n)
+    )
 
 
 def _binary_share(protocol: Protocol, name: str) -> float | None:
@@ -101,7 +103,7 @@ def human_scores(
     return [rule.overall(found, dict(zip(names, draw, strict=True))) for draw in zip(*draws, strict=True)]
 
 
-def shape_of(protocol: Protocol, name: str, sample: Sample) -> Shape | None:
+def shape_of(protocol: Protocol, name: str, sample: Sample) -> ShapeComparison | None:
     anchor, people = (protocol.get("anchors") or {}).get(name), people_in(protocol, name)
     if not anchor or anchor.get("mean") is None or not people:
         return None
@@ -110,7 +112,7 @@ def shape_of(protocol: Protocol, name: str, sample: Sample) -> Shape | None:
     excess = [simulated.get(value, 0) - human.get(value, 0) for value in values]
     percent = 100 / (protocol["response"]["max"] - protocol["response"]["min"])
     distance = percent * math.fsum(map(mul, map(abs, accumulate(excess)), _steps(values)))
-    threshold = percent * people.noise(n) * sorted(_draw(people, n)[2])[round(THRESHOLD_QUANTILE * DRAWS)]
+    threshold = percent * people.noise(n) * sorted(_draw(people, n)[2])[round(THRESHOLD_QUANTILE * HUMAN_DRAWS)]
     return {
         "wasserstein": distance,
         "total_variation": math.fsum(map(abs, excess)) / 2,
@@ -126,9 +128,9 @@ def _steps(values: Sequence[float]) -> list[float]:
 
 
 def _coarsened(shares: Distribution) -> Distribution:
-    if len(shares) <= MOST_DISTINCT:
+    if len(shares) <= MOST_DISTINCT_ANSWERS:
         return shares
-    low, step = min(shares), (max(shares) - min(shares)) / MOST_DISTINCT
+    low, step = min(shares), (max(shares) - min(shares)) / MOST_DISTINCT_ANSWERS
     binned: Distribution = {}
     for value, share in shares.items():
         point = low + step * round((value - low) / step)
@@ -137,7 +139,7 @@ def _coarsened(shares: Distribution) -> Distribution:
 
 
 @lru_cache(maxsize=64)
-def _draw(people: People, n: int) -> tuple[Sequence[float], Sequence[float], Sequence[float]]:
+def _draw(people: HumanDistribution, n: int) -> tuple[Sequence[float], Sequence[float], Sequence[float]]:
     """The mean, the sd and the Wasserstein distance of each of many samples of `n` people."""
     mean, variance = mean_and_variance(dict(people.shares))
     shares = _coarsened(dict(people.shares))
@@ -153,7 +155,7 @@ def _draw(people: People, n: int) -> tuple[Sequence[float], Sequence[float], Seq
         holders += [place] * (round(below * TICKETS) - len(holders))
     rng = seeded(0, "people", people.name)
     means, sds, distances = array("d"), array("d"), array("d")
-    for _ in range(DRAWS):
+    for _ in range(HUMAN_DRAWS):
         drawn = Counter(map(holders.__getitem__, array("H", rng.randbytes(2 * size))))
         counts = list(map(drawn.get, places, repeat(0)))
         if len(means) < RESAMPLES:

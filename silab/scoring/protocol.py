@@ -32,7 +32,7 @@ class Anchor(TypedDict):
     histogram: NotRequired[dict[str, float] | None]  # value, as text, to count
 
 
-class Effect(TypedDict):
+class ProtocolEffect(TypedDict):
     a: str
     b: str
     mean_diff: NotRequired[float | None]
@@ -53,7 +53,7 @@ class Protocol(TypedDict):
     response: ResponseRange
     conditions: list[Condition]
     anchors: dict[str, Anchor | None]
-    effect: Effect | None
+    effect: ProtocolEffect | None
     shape: str | None
     notes: str
     core: NotRequired[bool]

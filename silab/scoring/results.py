@@ -6,7 +6,7 @@ AxisName = Literal["location", "dispersion", "effect"]
 Measure = Literal["mean", "sd", "mean_diff", "cohen_d"]
 
 
-class Item(TypedDict):
+class ScoreItem(TypedDict):
     condition_id: str  # "a - b" for an effect
     measure: Measure
     simulated: float | None  # None for a Cohen's d with no spread to divide by
@@ -19,7 +19,7 @@ class Item(TypedDict):
 
 class Axis(TypedDict):
     score: float | None  # 0 to 1; None where there is nothing to score
-    items: list[Item]
+    items: list[ScoreItem]
 
 
 class Verdict(TypedDict):
@@ -55,7 +55,7 @@ class SuiteScore(TypedDict):
     warnings: list[str]
 
 
-class Shape(TypedDict):
+class ShapeComparison(TypedDict):
     wasserstein: float  # 0 to 100 of the scale
     total_variation: float  # 0 to 1
     threshold: float  # the distance that 95% of samples of `n` people stay within
@@ -91,7 +91,7 @@ class Context(EffectGaps):
 
 
 class Assessment(Score, Context):
-    shape: dict[str, Shape]
+    shape: dict[str, ShapeComparison]
     mismatch: bool
     findings: list[str]  # the worst failures in plain words
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from silab.scoring import rule
 from silab.scoring.protocol import Protocol, Responses
-from silab.scoring.results import ConditionSummary, Item, Score, SuiteScore
+from silab.scoring.results import ConditionSummary, Score, ScoreItem, SuiteScore
 from silab.scoring.samples import FEWEST_SUBJECTS, Moments, Sample, read_samples
 
 
@@ -50,24 +50,22 @@ def score_samples(protocol: Protocol, samples: Mapping[str, Sample]) -> Score:
     found = rule.answered(wanted, moments)
     axes = rule.axis_scores(found, [target.gap(moments) for target in found])
     overall = rule.shown(rule.overall(found, moments)) if found else None
+    items = {axis: [_item(target, moments) for target in found if target.axis == axis] for axis in rule.AXES}
     return {
         "protocol_id": protocol["protocol_id"],
         "overall": overall,
         "verdict": rule.verdict(overall),
         "complete": bool(found) and found == wanted,
-        "axes": {
-            axis: {"score": axes.get(axis), "items": [_item(one, moments) for one in found if one.axis == axis]}
-            for axis in rule.AXES
-        },
+        "axes": {axis: {"score": axes.get(axis), "items": items[axis]} for axis in rule.AXES},
         "conditions": {name: _summary(protocol, name, samples[name], moments[name]) for name in moments},
         "warnings": list(_warnings(protocol, samples, wanted, found)),
     }
 
 
-def _item(target: rule.Target, moments: Mapping[str, Moments]) -> Item:
+def _item(target: rule.Target, moments: Mapping[str, Moments]) -> ScoreItem:
     simulated, gap = target.simulated(moments), target.gap(moments)
     finite = math.isfinite(gap)
-    item: Item = {
+    item: ScoreItem = {
         "condition_id": " - ".join(target.conditions),
         "measure": target.measure,
         "simulated": simulated if finite else None,

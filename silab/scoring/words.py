@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from silab.scoring import rule
 from silab.scoring.bootstrap import effect_interval
 from silab.scoring.protocol import Protocol
-from silab.scoring.results import EffectGap, Item, Score, Shape
+from silab.scoring.results import EffectGap, Score, ScoreItem, ShapeComparison
 from silab.scoring.samples import Sample
 
 FAILING_BELOW = 0.6
@@ -35,7 +35,7 @@ def findings(protocol: Protocol, score: Score, samples: Mapping[str, Sample]) ->
     return sentences[:MOST_FINDINGS]
 
 
-def mismatches(protocol: Protocol, shapes: Mapping[str, Shape]) -> list[str]:
+def mismatches(protocol: Protocol, shapes: Mapping[str, ShapeComparison]) -> list[str]:
     return [
         f"The shape{f' in {name!r}' if len(protocol['conditions']) > 1 else ''} is {shape['wasserstein']:.1f}% of the "
         f"scale from people's, where samples of {shape['n']:,} people stay within {shape['threshold']:.1f}%. "
@@ -70,13 +70,13 @@ def _share(protocol: Protocol, name: str, sample: Sample) -> str:
     return f"{simulated}, against {people:.0%} of people ({protocol['response']['unit']})"
 
 
-def _level(item: Item) -> str:
+def _level(item: ScoreItem) -> str:
     side = "above" if item["smd"] > 0 else "below"
     simulated, human = _number(item["simulated"] or 0), _number(item["human"])
     return f"the mean is {simulated}, which is {abs(item['smd']):.1f} human sd {side} people's {human}"
 
 
-def _spread(item: Item, sample: Sample) -> str:
+def _spread(item: ScoreItem, sample: Sample) -> str:
     ratio = item["ratio"]
     value, share = max(sample.distribution().items(), key=lambda pair: pair[1])
     if not ratio:
@@ -89,14 +89,15 @@ def _spread(item: Item, sample: Sample) -> str:
     return f"{who} {_number(value)}; people vary {_times(1 / ratio)} as much"
 
 
-def _effect(item: Item, low: float, high: float) -> str:
+def _effect(item: ScoreItem, low: float, high: float) -> str:
     """`low` and `high` are the ends of the simulated effect's interval."""
     ratio, simulated = item["ratio"], item["simulated"]
     effect = f"the effect ({item['condition_id']}{', as d' if item['measure'] == 'cohen_d' else ''})"
     if ratio is None or simulated is None:
         return f"{effect} has no size to compare, because subjects do not vary within a condition"
     sizes = f"{_number(simulated)}, against {_number(item['human'])} for people"
-    sizes += ", a gap that noise could explain" * (low <= item["human"] <= high)
+    if low <= item["human"] <= high:
+        sizes += ", a gap that noise could explain"
     if low < 0 < high:
         return f"{effect} cannot be told from zero: {sizes}"
     if ratio <= 0:

@@ -38,7 +38,7 @@ def add_check_tool(server: ToolServer, folders: Folders) -> None:
         found, planned = check(options, Settings(model=HOSTED))
         view, *findings, _ = check_blocks(found, planned, 1)
         seen = Notes(view.title, found["view"].splitlines())
-        missing = [one["what"] for one in found["missing"]]
+        missing = [lack["what"] for lack in found["missing"]]
         data = {
             "runs": found["runs"],
             "missing": missing,

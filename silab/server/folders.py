@@ -35,7 +35,11 @@ class Folders:
 
     def find(self, name: str) -> Path:
         """A full path, or one from any of the folders. Links are followed first, and outside nothing is looked at."""
-        tried = [] if "\0" in name else [Path(os.path.realpath(one / user_path(name.strip()))) for one in self.allowed]
+        tried = (
+            []
+            if "\0" in name
+            else [Path(os.path.realpath(folder / user_path(name.strip()))) for folder in self.allowed]
+        )
         inside = [path for path in tried if any(map(path.is_relative_to, self.allowed))]
         if found := next(filter(os.path.exists, inside), None):
             return found

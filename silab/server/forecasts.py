@@ -104,7 +104,7 @@ def _replies(sent: str) -> list[str]:
         return [sent]
     if all(isinstance(entry, dict) and "id" in entry for entry in data):
         return [json.dumps({"forecasts": data})]
-    return [one if isinstance(one, str) else json.dumps(one) for one in data]
+    return [reply if isinstance(reply, str) else json.dumps(reply) for reply in data]
 
 
 def _scored(run: Run) -> dict[str, object]:
@@ -121,7 +121,8 @@ def _scored(run: Run) -> dict[str, object]:
     ]
     shown, _ = page(enumerate(map(_rounded, effects)))
     shown_cells, _ = page(enumerate(map(_rounded, cells[:MOST_CELLS_GIVEN])), size=base.MOST_REPLY_BYTES // 4)
-    cut = [text("forecast_cut")] * (len(shown) < len(found["effects"]) or len(shown_cells) < len(cells))
+    is_cut = len(shown) < len(found["effects"]) or len(shown_cells) < len(cells)
+    cut = [text("forecast_cut")] if is_cut else []
     return {
         "run_id": run.path.name,
         "folder": str(run.path),

@@ -54,13 +54,13 @@ def add_pack_tool(server: ToolServer, owner: Owner, folders: Folders) -> None:
             (
                 at,
                 {
-                    "field": one.field,
-                    "category": one.category,
-                    "target": round(one.target, 4),
-                    "got": round(one.achieved, 4),
+                    "field": share.field,
+                    "category": share.category,
+                    "target": round(share.target, 4),
+                    "got": round(share.achieved, 4),
                 },
             )
-            for at, one in enumerate(made.shares)
+            for at, share in enumerate(made.shares)
         )
         warnings = first_notes([note for note in [made.info.source, *made.warnings] if note])
         return reply({"pack": str(out), "shares": shares, "next": text("made"), "warnings": warnings})

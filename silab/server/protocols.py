@@ -98,7 +98,7 @@ class Catalogue:
         questions = questions_of(protocol, condition)
         if len(questions) <= 1:
             return data
-        prompts = [self._rulebook.prompt(one.text, ask_of(protocol, one).form()) for one in questions]
+        prompts = [self._rulebook.prompt(question.text, ask_of(protocol, question).form()) for question in questions]
         return {**data, "questions": prompts, "warnings": [text("several_questions")]}
 
 

@@ -152,7 +152,7 @@ def _sections(blocks: Iterable[Block]) -> Iterator[Entry]:
         start: int | None = 0
         while start is not None:
             taken, start = page((at, items[at]) for at in range(start, len(items)))
-            yield {**head, key: [one["item"] for one in taken]}
+            yield {**head, key: [entry["item"] for entry in taken]}
 
 
 def _cut(line: str) -> str:

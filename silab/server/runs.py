@@ -69,7 +69,9 @@ def _label(
 
 
 def add_run_tools(server: ToolServer, catalogue: Catalogue, owner: Owner, folders: Folders) -> None:
-    marks = {key: mark for one in (*map(options_of, IN_CHAT), Settings) for key, (_, mark) in _marks(one).items()}
+    marks = {
+        key: mark for options in (*map(options_of, IN_CHAT), Settings) for key, (_, mark) in _marks(options).items()
+    }
 
     def start_run(
         kind: str | None, code: str | None, question: str | None, codebook: str | None, dry_run: bool, **arguments: Any

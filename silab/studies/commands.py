@@ -18,9 +18,9 @@ from silab.recipes.job import Settings
 from silab.studies import report
 from silab.studies.cluster import on_cluster
 from silab.studies.definition import STUDY_FILE, Study
-from silab.studies.expansion import RUNS, Only, Slot, expand
+from silab.studies.expansion import RUNS, Only, RunSlot, expand
 from silab.studies.outputs import write_outputs
-from silab.studies.plan import Plan, make_plan, total
+from silab.studies.plan import StudyPlan, make_plan, total
 from silab.studies.records import GENERATED, Recorder, RunRecord, read_records, save_records
 from silab.studies.results import StudyResults, gather
 from silab.studies.schedule import TaskRunner, carry_here, carry_out, spent_under
@@ -62,7 +62,7 @@ def organize_study(study: Study, terminal: Terminal) -> StudyResults:
         return _organize(study, slots, terminal)
 
 
-def _organize(study: Study, slots: list[Slot], terminal: Terminal) -> StudyResults:
+def _organize(study: Study, slots: list[RunSlot], terminal: Terminal) -> StudyResults:
     results = gather(study, slots, read_records(study))
     for line in write_outputs(study, results):
         terminal.say(line)
@@ -104,7 +104,7 @@ def run_study(
 
 
 @contextmanager
-def _advising_against_force(plan: Plan) -> Iterator[None]:
+def _advising_against_force(plan: StudyPlan) -> Iterator[None]:
     """Once --force has made its folders, it is the command without it that resumes."""
     try:
         yield
@@ -116,7 +116,7 @@ def _advising_against_force(plan: Plan) -> Iterator[None]:
         raise kind(f"{cause} {WITHOUT_FORCE}") from error
 
 
-def _carry_out(plan: Plan, settings: Settings, scheduler: str | None, terminal: Terminal) -> None:
+def _carry_out(plan: StudyPlan, settings: Settings, scheduler: str | None, terminal: Terminal) -> None:
     with ExitStack() as stack:
         carry: TaskRunner = partial(carry_here, terminal)
         if scheduler:
@@ -130,7 +130,7 @@ def _carry_out(plan: Plan, settings: Settings, scheduler: str | None, terminal: 
         carry_out(plan.pending, plan.study.folder / RUNS, settings, carry)
 
 
-def _closing(plan: Plan, records: list[RunRecord], settings: Settings) -> Iterator[str]:
+def _closing(plan: StudyPlan, records: list[RunRecord], settings: Settings) -> Iterator[str]:
     faulty = [record for record in records if record.reason]
     # A run's own message would name its share, and not the study's cap.
     capped = {record.run_id for record in faulty if (record.reason or "").startswith("Stopped at the cap")}

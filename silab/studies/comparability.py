@@ -10,12 +10,12 @@ from silab.designs.scenarios import Scenario
 from silab.models.registry import DEFAULT_MODEL
 from silab.recipes.job import Job, Settings
 from silab.studies.definition import Study
-from silab.studies.expansion import Slot
+from silab.studies.expansion import RunSlot
 from silab.studies.folders import IDENTITY_FILE, Identity, content_hashes, read_folder
 from silab.studies.overrides import Sampled, job_for, named
 from silab.studies.records import RunRecord
 
-Made = Sequence[tuple[Slot, RunRecord]]
+Made = Sequence[tuple[RunSlot, RunRecord]]
 
 # The keys of study.yaml that change a run's setting or content, other than the one of its own name.
 _SET_BY = {
@@ -112,7 +112,9 @@ def _superseded(study: Study, made: Made) -> Iterator[str]:
     for slot, record in made:
         if slot.source and record.run_dir not in in_use and (source := read_folder(study.folder / record.run_dir)):
             beside = (read_folder(file.parent) for file in source.path.parent.glob(f"run*/{IDENTITY_FILE}"))
-            newest = max((one for one in beside if one), key=lambda one: one.identity.number, default=source)
+            newest = max(
+                (change for change in beside if change), key=lambda folder: folder.identity.number, default=source
+            )
             if newest.identity.number > source.identity.number:
                 found.append(f"{record.run_dir}, which has {newest.path.name}")
     if found:

@@ -109,7 +109,7 @@ class Reuse(Section):
     runs: tuple[Reused, ...] = ()
 
 
-class _Level(Section):
+class _OverridingLevel(Section):
     config_path: str | None = None
     run_name_template: str | None = None
     seed: Seed | None = None
@@ -119,7 +119,7 @@ class _Level(Section):
     overrides: dict[str, object] = {}
 
 
-class RunDefaults(_Level):
+class RunDefaults(_OverridingLevel):
     refused = {
         **_PLACES,
         "runner_module": "A scenario's `kind` chooses between forum, audit and survey.",
@@ -140,7 +140,7 @@ class RunDefaults(_Level):
         return {**rest, "overrides": {**dotted, **overrides}, "checkpoint_every_n_steps": cadence}
 
 
-class Condition(_Level):
+class StudyCondition(_OverridingLevel):
     refused = _PLACES
     scenarios: Names | None = None
     sub_experiment: str | None = None
@@ -175,7 +175,7 @@ class Hypothesis(Section):
     follows_from: Names | None = None
     motivation: str | None = None
     overrides: dict[str, object] = {}
-    conditions: Annotated[dict[Name, Condition], Field(min_length=1), AfterValidator(_distinct)]
+    conditions: Annotated[dict[Name, StudyCondition], Field(min_length=1), AfterValidator(_distinct)]
 
 
 class Origin(Section):
@@ -184,7 +184,7 @@ class Origin(Section):
     run_path: str | None = None
 
 
-class About(Section):
+class StudyHeader(Section):
     refused = dict.fromkeys(("study_summary_path", "summary_log_path"), _SUMMARY)
     name: str = Field(min_length=1)
     study_id: str | None = None
@@ -210,7 +210,7 @@ class About(Section):
 
 class Definition(Section):
     schema_version: Annotated[Literal[1], BeforeValidator(lambda version: 1 if version == "1" else version)]
-    study: About
+    study: StudyHeader
     evaluations: tuple[Evaluation, ...] = ()
     hypotheses: Annotated[dict[Name, Hypothesis], Field(min_length=1), AfterValidator(_distinct)]
 

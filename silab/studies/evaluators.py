@@ -24,7 +24,7 @@ from silab.base.files import read_bytes, read_record
 from silab.base.seeds import digest
 from silab.base.settings import without_keys
 from silab.prompts.rules import fill
-from silab.studies.definition import Condition, Evaluation, Study, require_distinct
+from silab.studies.definition import Evaluation, Study, StudyCondition, require_distinct
 from silab.studies.presets import PREFIX, PRESETS, PRESETS_OF, STUDY_EVAL, measure
 
 EVAL_FILE = "eval.json"
@@ -33,7 +33,7 @@ LOG_TAIL = 400  # characters
 Metric = Annotated[float | None, AfterValidator(lambda value: value if value is None or math.isfinite(value) else None)]
 
 
-class Measured(BaseModel):
+class EvalFile(BaseModel):
     """An `eval.json`. It may hold other keys."""
 
     agents: dict[str, dict[str, Metric]] = {}
@@ -58,25 +58,25 @@ class Evaluator:
         return digest(run_dir, self.file, self.preset and (self.preset, __version__), words, scripts)
 
 
-def evaluators_for(study: Study, condition: Condition, values: Mapping[str, object]) -> list[Evaluator]:
+def evaluators_for(study: Study, condition: StudyCondition, values: Mapping[str, object]) -> list[Evaluator]:
     inherited = study.definition.evaluations if condition.evaluation_mode == "append" else ()
     listed: dict[str, Evaluation] = {}
     for level in (inherited, condition.evaluations):
         first = 1 + len(listed)
-        ids = [one.id or f"eval_{number}" for number, one in enumerate(level, start=first)]
+        ids = [evaluator.id or f"eval_{number}" for number, evaluator in enumerate(level, start=first)]
         try:
             require_distinct("evaluation", [*(id_ for id_ in listed if id_ not in ids), *ids])
         except ValueError as error:
             raise InputError(f"{error}.") from None
         listed |= zip(ids, level, strict=True)
-    return [_evaluator(study, id_, one, values) for id_, one in listed.items() if one.enabled]
+    return [_evaluator(study, id_, evaluator, values) for id_, evaluator in listed.items() if evaluator.enabled]
 
 
 def applying_to(kind: str | None, evaluators: Sequence[Evaluator]) -> list[Evaluator]:
     """Without presets for other kinds of run, and with the kind's own measures. None is another tool's run."""
     presets = PRESETS_OF[kind] if kind else []
-    applying = [one for one in evaluators if one.preset is None or one.preset in presets]
-    if not presets or any(one.preset == presets[0] for one in applying):
+    applying = [evaluator for evaluator in evaluators if evaluator.preset is None or evaluator.preset in presets]
+    if not presets or any(evaluator.preset == presets[0] for evaluator in applying):
         return applying
     name = presets[0]
     return [*applying, Evaluator(f"{PREFIX}{name}", f"{name}.json", name, listed=False)]
@@ -167,8 +167,8 @@ def _call(words: list[str], folder: Path, log: Path, timeout: float | None) -> s
                 process.wait()
 
 
-def read_measured(path: Path) -> Measured:
-    measured = read_record(Measured, path)
+def read_measured(path: Path) -> EvalFile:
+    measured = read_record(EvalFile, path)
     if not measured.model_fields_set - {"warnings"}:
         raise InputError(f'{path}: it has no metrics. Write them as {{"aggregated": {{"NAME": 0.5}}}}.')
     return measured

@@ -13,7 +13,7 @@ from silab.journal.manifest import MANIFEST_FILE, read_manifest
 from silab.models.registry import resolve_name
 from silab.prompts.rules import fill
 from silab.recipes.kinds import recipe_of
-from silab.studies.definition import MOST_RUNS, Condition, Reused, Study, require_distinct
+from silab.studies.definition import MOST_RUNS, Reused, Study, StudyCondition, require_distinct
 from silab.studies.evaluators import Evaluator, evaluators_for
 from silab.studies.overrides import CADENCE, TAKEN_BY, named, resolved
 
@@ -23,7 +23,7 @@ RUN_NAME = "{study_id}_{hypothesis_id}_{condition_id}_{scenario}_seed{seed}"
 
 
 @dataclass(frozen=True)
-class Slot:
+class RunSlot:
     """A place in the study that a run fills. Slots with the same settings share a run."""
 
     run_id: str
@@ -51,7 +51,7 @@ class Slot:
 
     @property
     def commands(self) -> list[list[str]]:
-        return [list(one.command) for one in self.evaluators if one.command and self.runs_commands]
+        return [list(evaluator.command) for evaluator in self.evaluators if evaluator.command and self.runs_commands]
 
     def labels(self) -> dict[str, object]:
         names = ("run_id", "hypothesis", "condition", "sub_experiment", "scenario", "seed", "run_name")
@@ -85,11 +85,11 @@ class Only:
     only_seed: tuple[str, ...] = ()
     only_run_id: tuple[str, ...] = ()
 
-    def choose(self, slots: list[Slot]) -> list[Slot]:
+    def choose(self, slots: list[RunSlot]) -> list[RunSlot]:
         chosen = slots
-        for one in fields(self):
-            label = one.name.removeprefix("only_")
-            wanted = {part.strip() for value in getattr(self, one.name) for part in value.split(",")} - {""}
+        for attribute in fields(self):
+            label = attribute.name.removeprefix("only_")
+            wanted = {part.strip() for value in getattr(self, attribute.name) for part in value.split(",")} - {""}
             valid = dict.fromkeys(str(getattr(slot, label)) for slot in slots)
             for name in sorted(wanted - valid.keys()):
                 raise unknown(label.replace("_", " "), name, valid)
@@ -99,16 +99,16 @@ class Only:
         return chosen
 
 
-def expand(study: Study, flags: Mapping[str, object]) -> list[Slot]:
+def expand(study: Study, flags: Mapping[str, object]) -> list[RunSlot]:
     """`flags` are overrides from the command line. They outrank `run_defaults`, and not what a hypothesis varies."""
-    slots: list[Slot] = []
+    slots: list[RunSlot] = []
     stages: dict[str, Scenario] = {}
-    shared = _Level(study.definition.study.run_defaults.overrides, f"{study.file}: run_defaults")
+    shared = _WrittenOverrides(study.definition.study.run_defaults.overrides, f"{study.file}: run_defaults")
     for hypothesis_id, hypothesis in study.definition.hypotheses.items():
         place = f"{study.file}: {hypothesis_id}"
-        above = _Level(hypothesis.overrides, place)
+        above = _WrittenOverrides(hypothesis.overrides, place)
         for condition_id, condition in hypothesis.conditions.items():
-            own = _Level(condition.overrides, f"{place} > {condition_id}")
+            own = _WrittenOverrides(condition.overrides, f"{place} > {condition_id}")
             expansion = _Expansion(study, hypothesis_id, condition_id, condition, stages)
             try:
                 for slot in expansion.reused() if condition.reuse.runs else expansion.runs(flags, shared, above, own):
@@ -128,7 +128,7 @@ def expand(study: Study, flags: Mapping[str, object]) -> list[Slot]:
     return slots
 
 
-class _Level:
+class _WrittenOverrides:
     """The overrides written in one place, and the kinds of run that they have reached."""
 
     def __init__(self, overrides: Mapping[str, object], place: str) -> None:
@@ -149,31 +149,33 @@ class _Expansion:
     study: Study
     hypothesis_id: str
     condition_id: str
-    condition: Condition
+    condition: StudyCondition
     stages: dict[str, Scenario]
 
     @property
     def _scenarios(self) -> tuple[str, ...]:
         return self.condition.scenarios or self.study.definition.study.scenario_names
 
-    def runs(self, flags: Mapping[str, object], *levels: _Level) -> Iterator[Slot]:
+    def runs(self, flags: Mapping[str, object], *levels: _WrittenOverrides) -> Iterator[RunSlot]:
         defaults = self.study.definition.study.run_defaults
         for scenario in self._scenarios:
             for seed in self.condition.seeds_under(defaults):
                 slot, values = self._slot(f"{scenario}__seed{seed}", scenario, seed)
                 stage = self._stage(fill(self.condition.config_path or defaults.config_path or CONFIG_PATH, **values))
-                own = _Level(stage.overrides, str(stage.file))
+                own = _WrittenOverrides(stage.overrides, str(stage.file))
                 for level in (own, *levels):
                     level.kinds.add(stage.kind)
                 own.require_taken()
                 shared, above, below = (level.overrides for level in levels)
                 base = {CADENCE: defaults.checkpoint_every_n_steps, **own.overrides, **shared}
                 merged = ({**base, **given, **above, **below}.items() for given in ({}, flags))
-                declared, flagged = (resolved(stage.kind, {k: _filled(v, values) for k, v in one}) for one in merged)
+                declared, flagged = (
+                    resolved(stage.kind, {k: _filled(v, values) for k, v in overrides}) for overrides in merged
+                )
                 declared.pop(CADENCE, None)
                 yield replace(slot, overrides=flagged, declared=declared, stage=stage)
 
-    def reused(self) -> Iterator[Slot]:
+    def reused(self) -> Iterator[RunSlot]:
         for number, run in enumerate(self.condition.reuse.runs, start=1):
             source = self._existing(run.source)
             scenario = run.scenario or self._scenario_of(run, source)
@@ -213,7 +215,7 @@ class _Expansion:
                 return (base / path).resolve()
         raise InputError(f"reuse: {path} is neither beside the study nor in the working folder.")
 
-    def _slot(self, ending: str, scenario: str, seed: int) -> tuple[Slot, dict[str, object]]:
+    def _slot(self, ending: str, scenario: str, seed: int) -> tuple[RunSlot, dict[str, object]]:
         """With the values that a template may name."""
         about, hypothesis, condition = self.study.definition.study, self.hypothesis_id, self.condition_id
         run_id, part = f"{hypothesis}__{condition}__{ending}", self.condition.sub_experiment or condition
@@ -223,7 +225,7 @@ class _Expansion:
         name = fill(self.condition.run_name_template or about.run_defaults.run_name_template or RUN_NAME, **values)
         evaluators = evaluators_for(self.study, self.condition, values)
         runs_commands = not self.condition.reuse.runs or self.condition.execution.re_evaluate
-        return Slot(run_id, hypothesis, condition, part, scenario, seed, name, evaluators, runs_commands), values
+        return RunSlot(run_id, hypothesis, condition, part, scenario, seed, name, evaluators, runs_commands), values
 
     def _stage(self, config_path: str) -> Scenario:
         if config_path not in self.stages:

@@ -65,12 +65,12 @@ def _organize(study: Study, record: RunRecord) -> None:
     # Windows allows links only in developer mode. config.yaml names the folder anyway.
     with suppress(OSError, ValueError):
         (folder / "run").symlink_to(os.path.relpath(study.folder / record.run_dir, folder), target_is_directory=True)
-    for number, one in enumerate(record.evaluations):
-        if not one.error:
-            copy = folder / "eval" / one.id / Path(one.path).name
+    for number, evaluation in enumerate(record.evaluations):
+        if not evaluation.error:
+            copy = folder / "eval" / evaluation.id / Path(evaluation.path).name
             copy.parent.mkdir(parents=True)
             for target in (copy, folder / "eval.json")[: 1 if number else 2]:
-                shutil.copyfile(study.folder / one.path, target)
+                shutil.copyfile(study.folder / evaluation.path, target)
 
 
 def _write_unless_edited(study: Study, name: str, text: str) -> bool:

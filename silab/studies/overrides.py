@@ -28,19 +28,23 @@ class Sampled(Record):
 def _overrides_of(kind: str) -> type[Sampled]:
     options: Any = options_of(kind)
     taken: dict[str, Any] = {
-        one.name: (cast(Any, one.type) | None, None) for one in fields(options) if one.metadata.get("override", True)
+        option.name: (cast(Any, option.type) | None, None)
+        for option in fields(options)
+        if option.metadata.get("override", True)
     }
     return create_model(kind, __base__=Sampled, **taken)
 
 
 TAKEN_BY = {kind: _overrides_of(kind) for kind in IN_STUDIES}
+_OWN_SPELLINGS = {name: name for kind in TAKEN_BY.values() for name in kind.model_fields}
+_DOTTED_SPELLINGS = {
+    f"{prefix}.{'name' if name == 'model' else name}": name
+    for prefix in ("llm", "sim.llm")
+    for name in Sampled.model_fields
+}
 _SPELLINGS = {
-    **{name: name for kind in TAKEN_BY.values() for name in kind.model_fields},
-    **{
-        f"{prefix}.{'name' if name == 'model' else name}": name
-        for prefix in ("llm", "sim.llm")
-        for name in Sampled.model_fields
-    },
+    **_OWN_SPELLINGS,
+    **_DOTTED_SPELLINGS,
     "sim.checkpoint.every_n_steps": CADENCE,
 }
 _REFUSED = {

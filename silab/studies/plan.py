@@ -16,7 +16,7 @@ from silab.recipes.job import Job, Settings
 from silab.recipes.kinds import recipe_of
 from silab.runner.estimate import Estimate
 from silab.studies.definition import Study
-from silab.studies.expansion import RUNS, Only, Slot, expand
+from silab.studies.expansion import RUNS, Only, RunSlot, expand
 from silab.studies.folders import Identity, RunFolder, RunFolders, content_hashes
 from silab.studies.overrides import CADENCE, Sampled, job_for
 from silab.studies.presets import PREFIX, PRESETS
@@ -26,7 +26,7 @@ from silab.studies.presets import PREFIX, PRESETS
 class Planned:
     """A run, with the first slot that asks for it."""
 
-    slot: Slot
+    slot: RunSlot
     job: Job
     limits: Limits
     folder: RunFolder
@@ -36,10 +36,10 @@ class Planned:
 
 
 @dataclass(frozen=True)
-class Plan:
+class StudyPlan:
     study: Study
-    all_slots: list[Slot]
-    slots: list[Slot]  # those that the filters leave
+    all_slots: list[RunSlot]
+    slots: list[RunSlot]  # those that the filters leave
     runs: dict[str, Planned]  # by run id; a reused run has none
     force: bool
 
@@ -57,15 +57,19 @@ class Plan:
 
     def needs_consent(self) -> bool:
         """By the rule for one run, applied to all paid runs together."""
-        paid = [one for one in self.previews if not one.free]
-        groups = (paid, [one for one in paid if one.price], [one for one in paid if not one.price])
+        paid = [preview for preview in self.previews if not preview.free]
+        groups = (
+            paid,
+            [preview for preview in paid if preview.price],
+            [preview for preview in paid if not preview.price],
+        )
         return any(replace(group[0], to_ask=total(group)).needs_consent for group in groups if group)
 
     def commands(self) -> list[str]:
         return list(dict.fromkeys(shlex.join(words) for slot in self.slots for words in slot.commands))
 
     def notes(self) -> Iterator[str]:
-        yield from dict.fromkeys(f"Warning: {warning}" for one in self.previews for warning in one.warnings)
+        yield from dict.fromkeys(f"Warning: {warning}" for preview in self.previews for warning in preview.warnings)
         if self.force and (resumed := sum(run.folder.started for run in self.pending)):
             anew = len(self.pending) - resumed
             others = f" The other {anew:,} start anew. To finish only what is begun, leave out --force." if anew else ""
@@ -90,34 +94,47 @@ class Plan:
                 yield {**facts, "state": "reused", "run_dir": str(slot.source), "calls": 0}
                 continue
             spec, first = run.job.spec, run.slot is slot
+            if not run.pending:
+                state, calls = "complete", 0
+            elif first:
+                state, calls = "pending", run.pending.to_ask.calls
+            else:
+                state, calls = "shared", 0
             yield {
                 **facts,
-                "state": "complete" if not run.pending else "pending" if first else "shared",
+                "state": state,
                 "run_dir": str(run.folder.path),
                 "kind": spec.kind,
                 "model": spec.sampling.model,
                 "agents": spec.n,
                 "steps": spec.params.get("num_steps"),
                 "trials": run.trials,
-                "calls": run.pending.to_ask.calls if run.pending and first else 0,
+                "calls": calls,
             }
 
 
 def total(previews: Sequence[Preview]) -> Estimate:
-    parts = [one.to_ask for one in previews]
+    parts = [preview.to_ask for preview in previews]
     costs = [part.cost for part in parts if part.cost]
-    priced = len(costs) == len(parts)
+    trials = sum(part.trials for part in parts)
+    calls = sum(part.calls for part in parts)
+    input_tokens = sum(part.input_tokens for part in parts)
+    output_tokens = sum(part.output_tokens[0] for part in parts), sum(part.output_tokens[1] for part in parts)
+    cost, likely_cost = None, None
+    if len(costs) == len(parts):
+        cost = sum(low for low, _ in costs), sum(high for _, high in costs)
+        likely_cost = sum(part.likely_cost or 0 for part in parts)
     return Estimate(
-        trials=sum(part.trials for part in parts),
-        calls=sum(part.calls for part in parts),
-        input_tokens=sum(part.input_tokens for part in parts),
-        output_tokens=(sum(part.output_tokens[0] for part in parts), sum(part.output_tokens[1] for part in parts)),
-        cost=(sum(low for low, _ in costs), sum(high for _, high in costs)) if priced else None,
-        likely_cost=sum(part.likely_cost or 0 for part in parts) if priced else None,
+        trials=trials,
+        calls=calls,
+        input_tokens=input_tokens,
+        output_tokens=output_tokens,
+        cost=cost,
+        likely_cost=likely_cost,
     )
 
 
-def make_plan(study: Study, settings: Settings, only: Only, *, force: bool = False) -> Plan:
+def make_plan(study: Study, settings: Settings, only: Only, *, force: bool = False) -> StudyPlan:
     if settings.seed:
         raise InputError("A study's seeds are in its study.yaml. Choose among them with --only-seed.")
     flags = {name: value for name in Sampled.model_fields if (value := getattr(settings, name)) is not None}
@@ -132,19 +149,19 @@ def make_plan(study: Study, settings: Settings, only: Only, *, force: bool = Fal
                 runs[slot.run_id] = planner.plan(slot)
         except InputError as error:
             raise InputError(f"{study.file}: {slot.run_id}: {error}") from None
-    return Plan(study, all_slots, slots, runs, force)
+    return StudyPlan(study, all_slots, slots, runs, force)
 
 
-def _require_presets_apply(study: Study, slots: list[Slot]) -> None:
+def _require_presets_apply(study: Study, slots: list[RunSlot]) -> None:
     if all(slot.stage for slot in slots):
         kinds = {slot.stage.kind for slot in slots if slot.stage}
-        for preset in {one.preset for slot in slots for one in slot.evaluators}:
+        for preset in {evaluator.preset for slot in slots for evaluator in slot.evaluators}:
             if preset and (kind := PRESETS[preset]) not in kinds:
                 raise InputError(f"{study.file}: {PREFIX}{preset} needs a scenario of kind {kind}. Remove it.")
 
 
 class _Planner:
-    def __init__(self, study: Study, settings: Settings, slots: list[Slot], force: bool) -> None:
+    def __init__(self, study: Study, settings: Settings, slots: list[RunSlot], force: bool) -> None:
         self._study, self._settings, self._force = study, settings, force
         try:
             self._models = {slot.model for slot in slots if slot.stage}
@@ -154,7 +171,7 @@ class _Planner:
         self._jobs: dict[str, tuple[Job, Limits, dict[str, str]]] = {}
         self._planned: dict[object, Planned] = {}
 
-    def plan(self, slot: Slot) -> Planned:
+    def plan(self, slot: RunSlot) -> Planned:
         unseeded, limits, hashes = self._unseeded(slot)
         job = replace(unseeded, spec=unseeded.spec.model_copy(update={"seed": slot.seed}))
         identity = _identity(job, hashes)
@@ -171,7 +188,7 @@ class _Planner:
             self._planned[folder.path] = Planned(slot, job, limits, folder, trials, pending, outdated)
         return self._planned[folder.path]
 
-    def _unseeded(self, slot: Slot) -> tuple[Job, Limits, dict[str, str]]:
+    def _unseeded(self, slot: RunSlot) -> tuple[Job, Limits, dict[str, str]]:
         assert slot.stage is not None
         key = digest(str(slot.stage.folder), {**slot.overrides, CADENCE: None})
         if key not in self._jobs:

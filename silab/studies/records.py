@@ -19,13 +19,13 @@ from silab.journal.manifest import MANIFEST_FILE, now, settings_of
 from silab.journal.records import LEAST_USABLE_SHARE, count_ended
 from silab.populations.making.writing import yaml_text
 from silab.studies.definition import Study
-from silab.studies.evaluators import Evaluator, Measured, applying_to, evaluate, read_measured
-from silab.studies.expansion import Slot
+from silab.studies.evaluators import EvalFile, Evaluator, applying_to, evaluate, read_measured
+from silab.studies.expansion import RunSlot
 from silab.studies.overrides import CADENCE
 from silab.studies.plan import Planned
 
 GENERATED = "generated"
-LOCK_FILE = "repro_lock.json"
+REPRO_LOCK_FILE = "repro_lock.json"
 MARKER_FILE = "RUN_COMPLETE.json"
 CONFIG_FILE = "effective_config.yaml"
 
@@ -81,14 +81,14 @@ class RunRecord(Record):
 
     def checked(self, study: Study) -> Self:
         """Without evaluations whose outputs were removed, or replaced by an invocation that was then stopped."""
-        kept = tuple(one for one in self.evaluations if one.error or one.is_on_disk(study))
+        kept = tuple(evaluation for evaluation in self.evaluations if evaluation.error or evaluation.is_on_disk(study))
         return self if kept == self.evaluations else self.model_copy(update={"evaluations": kept, "status": "failed"})
 
 
 @dataclass
 class MeasuredRun:
     record: RunRecord
-    evaluated: Measured  # by all its evaluators together
+    evaluated: EvalFile  # by all its evaluators together
     own_metrics: list[str]  # from the study's own evaluators
     outdated: bool
     metrics: dict[str, float | None]  # what a comparison may use
@@ -101,7 +101,7 @@ class _Lock(Record):
 
 
 def read_records(study: Study) -> dict[str, RunRecord]:
-    path = study.folder / GENERATED / LOCK_FILE
+    path = study.folder / GENERATED / REPRO_LOCK_FILE
     records = read_record(_Lock, path).records if path.is_file() else ()
     return {record.run_id: record for record in records}
 
@@ -109,8 +109,8 @@ def read_records(study: Study) -> dict[str, RunRecord]:
 def save_records(study: Study, new: Sequence[RunRecord]) -> None:
     environment = {"silab": __version__, "python": platform.python_version(), "platform": platform.platform()}
     records = {**read_records(study), **{record.run_id: record for record in new}}
-    _Lock(environment=environment, records=tuple(records.values())).write(study.folder / GENERATED / LOCK_FILE)
-    with (study.folder / GENERATED / f"{LOCK_FILE}l").open("a", encoding="utf-8") as history:
+    _Lock(environment=environment, records=tuple(records.values())).write(study.folder / GENERATED / REPRO_LOCK_FILE)
+    with (study.folder / GENERATED / f"{REPRO_LOCK_FILE}l").open("a", encoding="utf-8") as history:
         history.writelines(record.model_dump_json() + "\n" for record in new)
     (logs := study.folder / GENERATED / "logs").mkdir(exist_ok=True)
     for record in new:
@@ -123,7 +123,7 @@ class Recorder:
     study: Study
     timeout: float | None
 
-    def record(self, slot: Slot, planned: Planned | None) -> RunRecord:
+    def record(self, slot: RunSlot, planned: Planned | None) -> RunRecord:
         """Evaluate the run if it has finished. An evaluation that is up to date is not made again."""
         folder = planned.folder.path if planned else slot.source
         assert folder is not None
@@ -142,20 +142,25 @@ class Recorder:
         if run and planned and planned.slot is slot:
             _write_run_files(run, slot)
         evaluations = self._evaluations(slot, run or folder, record)
-        faults = [f"Evaluator {one.id} failed: {one.error}" for one in evaluations if one.error]
+        faults = [
+            f"Evaluator {evaluation.id} failed: {evaluation.error}" for evaluation in evaluations if evaluation.error
+        ]
         if not evaluations:
             faults = ["It has no metrics. Give its `eval`, or an evaluator with `re_evaluate: true`."]
-        status = (
-            "failed" if faults else "reused" if not planned else "success" if planned.pending else "skipped_complete"
-        )
+        if faults:
+            status = "failed"
+        elif not planned:
+            status = "reused"
+        else:
+            status = "success" if planned.pending else "skipped_complete"
         update = {"status": status, "reason": " ".join(faults) or None, "evaluations": evaluations}
         return record.model_copy(update=update)
 
-    def _evaluations(self, slot: Slot, run: Run | Path, record: RunRecord) -> tuple[Evaluated, ...]:
+    def _evaluations(self, slot: RunSlot, run: Run | Path, record: RunRecord) -> tuple[Evaluated, ...]:
         evaluators = applying_to(record.settings.get("kind"), slot.evaluators)
         if slot.runs_commands and evaluators:
-            return tuple(self._evaluate(slot, one, run, record) for one in evaluators)
-        made = [self._evaluate(slot, one, run, record) for one in evaluators if one.preset]
+            return tuple(self._evaluate(slot, evaluator, run, record) for evaluator in evaluators)
+        made = [self._evaluate(slot, evaluator, run, record) for evaluator in evaluators if evaluator.preset]
         if slot.source_eval:
             given = Evaluated(id="reused", path=self._relative(slot.source_eval))
             try:
@@ -165,7 +170,7 @@ class Recorder:
             made.insert(0, given)
         return tuple(made)
 
-    def _evaluate(self, slot: Slot, evaluator: Evaluator, run: Run | Path, record: RunRecord) -> Evaluated:
+    def _evaluate(self, slot: RunSlot, evaluator: Evaluator, run: Run | Path, record: RunRecord) -> Evaluated:
         output = self.study.folder / GENERATED / "eval" / slot.place / evaluator.id / evaluator.file
         stamp = digest(evaluator.stamp(record.run_dir, self.study), record.finished_at)
         facts = {name: getattr(evaluator, name) for name in ("id", "preset", "command", "listed")}
@@ -198,7 +203,7 @@ def _facts(run: Run) -> dict[str, object]:
     }
 
 
-def _write_run_files(run: Run, slot: Slot) -> None:
+def _write_run_files(run: Run, slot: RunSlot) -> None:
     """The marker is for other tools. Whether a run is complete is read from its manifest."""
     cadence = {CADENCE: int(str(slot.overrides.get(CADENCE, 0))) or None} if "scenario" in run.manifest.content else {}
     config = yaml_text({**settings_of(run.manifest.spec), **cadence})

@@ -9,7 +9,7 @@ from silab.display.blocks import Block, Notes, Table, plain
 from silab.display.formats import NONE, compact, cost_range, span
 from silab.stats.replicates import Stats
 from silab.studies.definition import Study
-from silab.studies.plan import Plan, total
+from silab.studies.plan import StudyPlan, total
 from silab.studies.results import StudyResults
 
 MOST_HEADLINES = 6
@@ -24,21 +24,21 @@ _LEADING = (
 )
 
 
-def plan_table(plan: Plan) -> Table:
+def plan_table(plan: StudyPlan) -> Table:
     columns = ["run_id", "model", "agents", "steps", "calls", "state"]
     return Table("", columns, [[str(run.get(name) or NONE) for name in columns] for run in plan.listed()])
 
 
-def preflight(plan: Plan) -> list[str]:
+def preflight(plan: StudyPlan) -> list[str]:
     specs, previews = [run.job.spec for run in plan.pending], plan.previews
     lines = [f"Runs: {len(plan.slots):,} planned, {len(specs):,} to carry out"]
     if forums := [(spec.n, spec.params["num_steps"]) for spec in specs if "num_steps" in spec.params]:
         agents, steps = (span(sorted({min(sizes), max(sizes)}), ",") for sizes in zip(*forums, strict=True))
         lines.append(f"Forums: {agents} agents, {steps} steps, {sum(n * m for n, m in forums):,} agent-steps in all")
     if previews:
-        models = (one.sampling.model + one.sampling.at_host for one in specs)
+        models = (spec.sampling.model + spec.sampling.at_host for spec in specs)
         lines += [f"Models: {', '.join(dict.fromkeys(models))}", f"Calls: about {total(previews).calls:,}"]
-        if all(one.free for one in previews):
+        if all(preview.free for preview in previews):
             lines.append("Cost: nothing; the model runs on this machine")
         elif cost := total(previews).cost:
             lines.append(f"Cost: {cost_range(*cost)}")
@@ -75,13 +75,18 @@ def comparison_tables(study: Study, results: StudyResults) -> Iterator[Table]:
     for name, together in summary["metrics_stats_by_condition"].items():
         apart = summary["metrics_stats_by_scenario"][name]
         columns = {condition: {**apart[condition], "(pooled)": pooled} for condition, pooled in together.items()}
-        for one in summary["contrasts"][name]:
-            columns[f"{one['condition']} - {one['baseline']}"] = {**one["by_scenario"], "(pooled)": one["metrics"]}
+        for contrast in summary["contrasts"][name]:
+            columns[f"{contrast['condition']} - {contrast['baseline']}"] = {
+                **contrast["by_scenario"],
+                "(pooled)": contrast["metrics"],
+            }
         scenarios = list(dict.fromkeys(scenario for own in apart.values() for scenario in own))
+        if len(scenarios) > 1:
+            scenarios.insert(0, "(pooled)")
         rows = [
             [metric, scenario, *(_estimate(column.get(scenario, {}).get(metric)) for column in columns.values())]
             for metric in headlines(results, name)
-            for scenario in (["(pooled)", *scenarios] if len(scenarios) > 1 else scenarios)
+            for scenario in scenarios
         ]
         if rows:
             title = f"{name} ({study.definition.hypotheses[name].status})"
@@ -100,21 +105,17 @@ def overview(study: Study, results: StudyResults) -> list[Block]:
     groups = defaultdict(list)
     for record in results.records:
         groups[record.hypothesis, record.condition].append(record)
-    rows = [
-        [
-            *group,
-            _each(f"{name}={value}" for one in records for name, value in one.declared.items()),
-            _each(
-                f"{one.settings['model']} ({one.settings['elicit']}; {' '.join(one.settings['strategies'])};"
-                f" {one.settings['pack']})"
-                for one in records
-                if one.settings
-            ),
-            str(len(records)),
-            f"{sum(one.usable for one in records):,} of {sum(one.answers for one in records):,}",
-        ]
-        for group, records in groups.items()
-    ]
+    rows = []
+    for group, records in groups.items():
+        overrides = _each(f"{name}={value}" for record in records for name, value in record.declared.items())
+        made_by = _each(
+            f"{record.settings['model']} ({record.settings['elicit']}; {' '.join(record.settings['strategies'])};"
+            f" {record.settings['pack']})"
+            for record in records
+            if record.settings
+        )
+        usable = f"{sum(record.usable for record in records):,} of {sum(record.answers for record in records):,}"
+        rows.append([*group, overrides, made_by, str(len(records)), usable])
     return [*blocks, Table("Conditions", ["hypothesis", "condition", "overrides", "made by", "runs", "usable"], rows)]
 
 
@@ -148,8 +149,10 @@ def limits(results: StudyResults) -> Notes:
 
 
 def result_blocks(study: Study, results: StudyResults) -> list[Block]:
-    usable = f"{sum(one.usable for one in results.records):,} of {sum(one.answers for one in results.records):,}"
-    models = _each(one.settings["model"] for one in results.records if one.settings) or "unknown"
+    usable = (
+        f"{sum(record.usable for record in results.records):,} of {sum(record.answers for record in results.records):,}"
+    )
+    models = _each(record.settings["model"] for record in results.records if record.settings) or "unknown"
     facts = Notes("This study", [f"{usable} answers were usable. Models: {models}."])
     return [*comparison_tables(study, results), limits(results), facts]
 

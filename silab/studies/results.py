@@ -12,15 +12,15 @@ from silab.stats.replicates import Stats, Values, describe, differences, pooled
 from silab.stats.style import mean_or_none
 from silab.studies.comparability import Made, confounds, outdated
 from silab.studies.definition import Study
-from silab.studies.evaluators import Measured, read_measured
-from silab.studies.expansion import Slot
-from silab.studies.pairing import Side, paired
+from silab.studies.evaluators import EvalFile, read_measured
+from silab.studies.expansion import RunSlot
+from silab.studies.pairing import PairedRuns, paired
 from silab.studies.records import MeasuredRun, RunRecord
 
-Sides = Mapping[tuple[str, str, str], list[Side]]  # by hypothesis, condition and baseline
+Sides = Mapping[tuple[str, str, str], list[PairedRuns]]  # by hypothesis, condition and baseline
 
 
-class Contrast(TypedDict):
+class ConditionContrast(TypedDict):
     condition: str
     baseline: str
     metrics: dict[str, Stats]
@@ -35,7 +35,7 @@ class StudySummary(TypedDict):
     metrics_by_condition: dict[str, dict[str, dict[str, float | None]]]
     metrics_stats_by_condition: dict[str, dict[str, dict[str, Stats]]]
     metrics_stats_by_scenario: dict[str, dict[str, dict[str, dict[str, Stats]]]]
-    contrasts: dict[str, list[Contrast]]
+    contrasts: dict[str, list[ConditionContrast]]
     warnings: list[str]
 
 
@@ -48,10 +48,12 @@ class StudyResults:
     def runs_json(self, hypothesis: str) -> list[dict[str, object]]:
         stats = self.summary["metrics_stats_by_scenario"].get(hypothesis, {})
         own = ((run, run.record) for run in self.runs if run.record.hypothesis == hypothesis)
-        return [{**_json(run), "aggregated_stats": stats[one.condition].get(one.scenario, {})} for run, one in own]
+        return [
+            {**_json(run), "aggregated_stats": stats[record.condition].get(record.scenario, {})} for run, record in own
+        ]
 
 
-def gather(study: Study, slots: Sequence[Slot], known: Mapping[str, RunRecord]) -> StudyResults:
+def gather(study: Study, slots: Sequence[RunSlot], known: Mapping[str, RunRecord]) -> StudyResults:
     """Of every run that the study still asks for, whichever invocation made it."""
     made = [(slot, known[slot.run_id].checked(study)) for slot in slots if slot.run_id in known]
     records, changes = [record for _, record in made], outdated(study, made)
@@ -67,13 +69,14 @@ def gather(study: Study, slots: Sequence[Slot], known: Mapping[str, RunRecord]) 
         if (name, condition) in groups and (name, baseline) in groups
     }
     shown = ("hypothesis", "condition", "scenario", "seed", "status", "outdated", "model", "aggregated", "summary")
+    contrasts = {name: list(_contrasts(name, sides)) for name in dict.fromkeys(name for name, _ in groups)}
     summary = StudySummary(
         schema_version=1,
         conditions=[{name: whole[name] for name in shown} for whole in map(_json, runs)],
         metrics_by_condition={},
         metrics_stats_by_condition={},
         metrics_stats_by_scenario={},
-        contrasts={name: list(_contrasts(name, sides)) for name in dict.fromkeys(name for name, _ in groups)},
+        contrasts=contrasts,
         warnings=[*_unequal_losses(sides), *_warnings(study, slots, made, changes, runs)],
     )
     for (name, condition), own in groups.items():
@@ -85,15 +88,19 @@ def gather(study: Study, slots: Sequence[Slot], known: Mapping[str, RunRecord]) 
 
 
 def _measured(study: Study, record: RunRecord, is_outdated: bool) -> MeasuredRun:
-    read = [(one, read_measured(study.folder / one.path)) for one in record.evaluations if not one.error]
+    read = [
+        (evaluation, read_measured(study.folder / evaluation.path))
+        for evaluation in record.evaluations
+        if not evaluation.error
+    ]
     # Presets that share a name measure the same thing, so they count as one evaluator.
-    presets = _overlaid(measured for one, measured in read if one.preset and one.listed)
-    listed = [presets, *(measured for one, measured in read if not one.preset)]
-    merged = _overlaid([*(measured for one, measured in read if not one.listed), _combined(listed)])
-    names = Counter(name for one in listed for name in one.aggregated)
+    presets = _overlaid(measured for evaluation, measured in read if evaluation.preset and evaluation.listed)
+    listed = [presets, *(measured for evaluation, measured in read if not evaluation.preset)]
+    merged = _overlaid([*(measured for evaluation, measured in read if not evaluation.listed), _combined(listed)])
+    names = Counter(name for measured in listed for name in measured.aggregated)
     twice = [f"Several evaluators give {name}, so it is their mean." for name, count in names.items() if count > 1]
     merged.warnings = [*dict.fromkeys(line for _, measured in read for line in measured.warnings), *twice]
-    own = list(dict.fromkeys(name for one in listed[1:] for name in one.aggregated))
+    own = list(dict.fromkeys(name for measured in listed[1:] for name in measured.aggregated))
     return MeasuredRun(record, merged, own, is_outdated, merged.aggregated)
 
 
@@ -102,16 +109,16 @@ def _json(run: MeasuredRun) -> dict[str, object]:
     return {
         **{name: getattr(run.record, name) for name in labels},
         "model": run.record.settings.get("model"),
-        "eval_paths": {one.id: one.path for one in run.record.evaluations if not one.error},
+        "eval_paths": {evaluation.id: evaluation.path for evaluation in run.record.evaluations if not evaluation.error},
         **run.evaluated.model_dump(),
         "own_metrics": run.own_metrics,
         "outdated": run.outdated,
     }
 
 
-def _overlaid(parts: Iterable[Measured]) -> Measured:
+def _overlaid(parts: Iterable[EvalFile]) -> EvalFile:
     """Where names meet, the later wins."""
-    merged = Measured()
+    merged = EvalFile()
     for part in parts:
         merged.aggregated |= part.aggregated
         merged.summary |= part.summary
@@ -120,18 +127,22 @@ def _overlaid(parts: Iterable[Measured]) -> Measured:
     return merged
 
 
-def _combined(parts: Sequence[Measured]) -> Measured:
+def _combined(parts: Sequence[EvalFile]) -> EvalFile:
     """Where names meet, metrics are averaged and counts added."""
 
     def averaged(mappings: list[dict[str, float | None]]) -> dict[str, float | None]:
-        return {name: mean_or_none(one.get(name) for one in mappings) for mapping in mappings for name in mapping}
+        return {
+            name: mean_or_none(mapping.get(name) for mapping in mappings) for mapping in mappings for name in mapping
+        }
 
     counts: dict[str, float] = {}
     for name, count in (item for part in parts for item in part.summary.items()):
         if isinstance(count, int) or (isinstance(count, float) and isfinite(count)):
             counts[name] = counts.get(name, 0) + count
-    agents = {agent: averaged([one.agents.get(agent, {}) for one in parts]) for part in parts for agent in part.agents}
-    return Measured(agents=agents, aggregated=averaged([part.aggregated for part in parts]), summary=counts)
+    agents = {
+        agent: averaged([part.agents.get(agent, {}) for part in parts]) for part in parts for agent in part.agents
+    }
+    return EvalFile(agents=agents, aggregated=averaged([part.aggregated for part in parts]), summary=counts)
 
 
 def _values(runs: Sequence[MeasuredRun]) -> dict[str, Values]:
@@ -158,7 +169,7 @@ def _statistics(
     return {metric: pooled(values, paired=paired) for metric, values in metrics.items()}, dict(apart)
 
 
-def _contrasts(hypothesis: str, sides: Sides) -> Iterator[Contrast]:
+def _contrasts(hypothesis: str, sides: Sides) -> Iterator[ConditionContrast]:
     """Each later condition minus the first."""
     for (name, condition, baseline), pair in sides.items():
         own, base = (_values(side.runs if name == hypothesis else []) for side in pair)
@@ -179,17 +190,18 @@ def _unequal_losses(sides: Sides) -> Iterator[str]:
 
 
 def _warnings(
-    study: Study, slots: Sequence[Slot], made: Made, changes: Mapping[str, str], runs: Sequence[MeasuredRun]
+    study: Study, slots: Sequence[RunSlot], made: Made, changes: Mapping[str, str], runs: Sequence[MeasuredRun]
 ) -> Iterator[str]:
     known = {record.run_id: record for _, record in made}
     records = known.values()
+    unmade = [slot.run_id for slot in slots if slot.run_id not in known]
+    unfinished = [record.run_id for record in records if record.status == "unfinished"]
+    failed = [record.run_id for record in records if record.status == "failed"]
     problems = {
-        "not made yet": [slot.run_id for slot in slots if slot.run_id not in known],
-        "unfinished, and left out": [one.run_id for one in records if one.status == "unfinished"],
-        "that lack metrics, as an evaluation failed or is gone": [
-            one.run_id for one in records if one.status == "failed"
-        ],
-        "with under 90% of answers usable": [one.run_id for one in records if one.mostly_unusable],
+        "not made yet": unmade,
+        "unfinished, and left out": unfinished,
+        "that lack metrics, as an evaluation failed or is gone": failed,
+        "with under 90% of answers usable": [record.run_id for record in records if record.mostly_unusable],
     }
     for run_id, what in changes.items():
         problems.setdefault(f"left out of contrasts, as they were made before their {what} changed", []).append(run_id)

@@ -46,7 +46,9 @@ def _lines(data: bytes, separator: str, source: str) -> Iterator[Line]:
             raise InputError(f'{source}, row {number}: a quote (") opens here and never closes. Close or remove it.')
         if len(cells) > MOST_COLUMNS:
             raise InputError(f"{source}, row {number}: has more than the limit of {MOST_COLUMNS:,} columns.")
-        yield cast(Line, (number, [plain_cell(cell) if "'" in cell else cell for cell in cells] if guarded else cells))
+        if guarded:
+            cells = [plain_cell(cell) if "'" in cell else cell for cell in cells]
+        yield cast(Line, (number, cells))
 
 
 def _has_row_names(width: int, body: Sequence[Line], may_be_decimals: bool) -> bool:
@@ -97,6 +99,10 @@ def read_delimited(text: str, source: str, suffix: str, expect: Sequence[str]) -
     lines = partial(_lines, data, separator, source)
     table = grid_table(source, lines, expect, row_names=not fit.plain, points=separator in ", " and fit.splits)
     if not fit.splits or fit.even_share < 0.5:  # no one header fits, as under many titles and notes
-        spread = {one: sum(one.encode() in line for line in sample.splitlines()) for one in ";\t|," if one in fits}
+        spread = {
+            separator: sum(separator.encode() in line for line in sample.splitlines())
+            for separator in ";\t|,"
+            if separator in fits
+        }
         table.grid = partial(_lines, data, max(spread, key=spread.__getitem__, default=separator), source)
     return table

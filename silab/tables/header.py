@@ -53,10 +53,13 @@ def _names_numbers(head: Sequence[Line], index: int) -> bool:
     """Whether the row is all words, one of which stands over a column of numbers."""
     names, below = head[index][1], [cells for _, cells in head[index + 1 :]]
     columns = ([text_of(cells[at]) for cells in below if at < len(cells)] for at in _filled(names))
-    return _is_wordy(names) and any(
-        2 * sum(bool(readings(text)) for text in column) > sum(text not in ("", "NA") for text in column)
-        for column in columns
-    )
+    return _is_wordy(names) and any(map(_is_mostly_numbers, columns))
+
+
+def _is_mostly_numbers(column: Sequence[str]) -> bool:
+    numbers = sum(bool(readings(text)) for text in column)
+    filled = sum(text not in ("", "NA") for text in column)
+    return 2 * numbers > filled
 
 
 def header_index(head: Sequence[Line], expect: Sequence[str]) -> int:

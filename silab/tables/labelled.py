@@ -41,8 +41,7 @@ def read_labelled(data: bytes, source: str, suffix: str) -> Table:
 
     table = Table(source, list(columns), lines, points=True)
     table.labels = {name: label for name, label in about.column_names_to_labels.items() if label}
-    table.value_labels = {
-        name: {code if isinstance(code, str) else float(code): label for code, label in labels.items()}
-        for name, labels in about.variable_value_labels.items()
-    }
+    for name, labels in about.variable_value_labels.items():
+        codes = [code if isinstance(code, str) else float(code) for code in labels]
+        table.value_labels[name] = dict(zip(codes, labels.values(), strict=True))
     return table

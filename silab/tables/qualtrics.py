@@ -67,7 +67,7 @@ def told_apart(names: Sequence[str], import_ids: Sequence[CellValue], expect: Se
     apart, expected = list(names), set(map(fold, expect))
     for name, shared in places.items():
         whole = [ids[at] for at in shared]
-        questions = ["".join(_QUESTION.findall(one)[:1]) for one in whole]
+        questions = ["".join(_QUESTION.findall(import_id)[:1]) for import_id in whole]
         suffixes = next((some for some in (questions, whole) if len(set(some) - {""}) == len(shared)), None)
         if not name or len(shared) == 1 or suffixes is None:
             continue
@@ -95,7 +95,8 @@ def answers_are(table: Table) -> str | None:
     # A spreadsheet may turn True into 1, so Finished counts only where there is no Status.
     for column in (name for name in (*statuses, *finished) if not table.is_repeated(name)):
         texts = {row.label(column) or "NA" for row in table.rows()} - {"NA"}
-        if styles := {"codes" if readings(text) else "labels" for text in texts}:
+        styles = {"codes" if readings(text) else "labels" for text in texts}
+        if styles:
             return styles.pop() if len(styles) == 1 else None
     return None
 

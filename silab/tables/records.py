@@ -9,7 +9,7 @@ from silab.base.files import parse_json
 from silab.tables.cells import CellValue, Line, fold, text_of, to_cell
 from silab.tables.table import Table
 
-MOST_CELLS = 100_000_000
+MOST_RECORD_CELLS = 100_000_000
 
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n|\r|\n|\Z)")
 _OBJECT_A_LINE = re.compile(r"\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*\{")
@@ -43,6 +43,22 @@ def _by_line(text: str, source: str) -> Iterator[tuple[int, Any]]:
             yield number, parse_json(line[1], f"{source}, row {number}")
 
 
+def _place_new_keys(
+    record: dict[str, Any], header: list[str], positions: dict[str, int], folded: dict[str, int]
+) -> None:
+    """Two records' spellings of a key, such as "Value" and "value", are one column."""
+    new = [key for key in record if key not in positions]
+    if not new:
+        return
+    taken = {positions[key] for key in record if key in positions}
+    for key in new:
+        position = folded.setdefault(fold(key), len(header))
+        positions[key] = len(header) if position in taken else position
+        taken.add(positions[key])
+        if positions[key] == len(header):
+            header.append(key.strip())
+
+
 def read_records(text: str, source: str, suffix: str) -> Table:
     by_line = _OBJECT_A_LINE.match(text) or (suffix in (".jsonl", ".ndjson") and not text.lstrip().startswith("["))
     unit = "row" if by_line else "record"
@@ -57,17 +73,11 @@ def read_records(text: str, source: str, suffix: str) -> Table:
     for number, record in records():
         if not isinstance(record, dict):
             raise InputError(f'{source}, {unit} {number}: must be an object, such as {{"column": 1}}.')
-        if new := [key for key in record if key not in positions]:
-            taken = {positions[key] for key in record if key in positions}
-            for key in new:  # "Value" in one record and "value" in another are one column
-                position = folded.setdefault(fold(key), len(header))
-                positions[key] = len(header) if position in taken else position
-                taken.add(positions[key])
-                header += [key.strip()] * (positions[key] == len(header))
+        _place_new_keys(record, header, positions, folded)
         if len({positions[key] for key in record}) < len(record):
             raise InputError(f"{source}, {unit} {number}: two keys are spellings of one name. Remove or rename one.")
-        if number * len(header) > MOST_CELLS:
-            raise InputError(f"{source}: its records times its keys are over the limit of {MOST_CELLS:,} cells.")
+        if number * len(header) > MOST_RECORD_CELLS:
+            raise InputError(f"{source}: its records times its keys are over the limit of {MOST_RECORD_CELLS:,} cells.")
 
     def lines() -> Iterator[Line]:
         for number, record in records():

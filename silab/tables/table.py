@@ -155,7 +155,10 @@ class Table:
             row = Row(self, number, cells)
             yield (
                 number,
-                [row.label(one) if one in self.value_labels else cells[row._position(one)] for one in self.columns],
+                [
+                    row.label(column) if column in self.value_labels else cells[row._position(column)]
+                    for column in self.columns
+                ],
             )
 
     @cached_property

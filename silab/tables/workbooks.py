@@ -60,6 +60,10 @@ def _sheets(data: bytes) -> dict[str, list[Line]]:
     return {name: lines for name, lines in sheets.items() if lines}
 
 
+def _has_two_cells_in_a_row(lines: Sequence[Line]) -> bool:
+    return any(sum(cell != "" for cell in row) > 1 for _, row in lines)
+
+
 def read_workbook(data: bytes, source: str, expect: Sequence[str]) -> Table:
     try:
         sheets = _sheets(data)
@@ -69,12 +73,10 @@ def read_workbook(data: bytes, source: str, expect: Sequence[str]) -> Table:
         raise InputError(f"{source}: it is empty. It needs a row of column names, then the data.")
     tables = {name: grid_table(source, partial(iter, lines), expect) for name, lines in sheets.items()}
     # A sheet of notes has none of the expected names, or a single column.
-    names = (
-        [name for name, table in tables.items() if matches(table.columns, expect)]
-        or [name for name, table in tables.items() if len(table.columns) > 1]
-        or [name for name, lines in sheets.items() if any(sum(cell != "" for cell in row) > 1 for _, row in lines)]
-        or list(tables)
-    )
+    names = [name for name, table in tables.items() if matches(table.columns, expect)]
+    names = names or [name for name, table in tables.items() if len(table.columns) > 1]
+    names = names or [name for name, lines in sheets.items() if _has_two_cells_in_a_row(lines)]
+    names = names or list(tables)
     if len(names) > 1:
         listed = ", ".join(map(repr, names))
         raise InputError(f"{source}: the sheets {listed} could each be the table. Hide the others, or save it alone.")

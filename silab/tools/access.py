@@ -46,9 +46,10 @@ class Access:
             return self
         grant = trial.grant
         fields = {module: _among(names, self.fields.get(module, ())) for module, names in grant.fields.items()}
+        persona_ids = [grant.persona_id] if grant.persona_id in self.persona_ids else []
         return replace(
             self,
-            persona_ids=[grant.persona_id] if grant.persona_id in self.persona_ids else [],
+            persona_ids=persona_ids,
             fields={module: names for module, names in fields.items() if names},
             skills=tuple(skill for skill in grant.skills if skill in self.skills),
             blind=True,

@@ -74,8 +74,12 @@ class ToolServer(MCPServer[Any]):
     def offer(self, tool: Callable[..., Any], description: str, annotations: ToolAnnotations = READ_ONLY) -> None:
         self.add_tool(tool, description=description, annotations=annotations)
         parameters = signature(tool).parameters.values()
-        self._arguments[tool.__name__] = [one.name for one in parameters if one.annotation is not Call]
-        self._optional[tool.__name__] = {one.name for one in parameters if one.default is not one.empty}
+        self._arguments[tool.__name__] = [
+            parameter.name for parameter in parameters if parameter.annotation is not Call
+        ]
+        self._optional[tool.__name__] = {
+            parameter.name for parameter in parameters if parameter.default is not parameter.empty
+        }
 
     async def list_tools(self) -> list[Tool]:
         """The subject tools stay as they are, since they are part of what subjects see."""

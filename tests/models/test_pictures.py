@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from silab import Run
-from silab.models.pictures import MOST_TOKENS, fitted, picture_tokens
+from silab.models.pictures import MOST_PICTURE_TOKENS, fitted, picture_tokens
 from tests.qsf import question, saved
 
 ORIENTATION = 0x0112
@@ -34,7 +34,7 @@ def test_over_twenty_large_pictures_are_taken_and_priced_by_their_size(silab, cl
     assert Run("run").statuses == {"ok": 1}
 
 
-@pytest.mark.parametrize(("size", "tokens"), [((960, 540), 700), ((28, 28), 1), ((2400, 2400), MOST_TOKENS)])
+@pytest.mark.parametrize(("size", "tokens"), [((960, 540), 700), ((28, 28), 1), ((2400, 2400), MOST_PICTURE_TOKENS)])
 def test_a_picture_costs_a_token_a_patch(size, tokens):
     assert picture_tokens(address(Image.new("1", size))) == tokens
 

@@ -12,7 +12,7 @@ from mcp import Client, StdioServerParameters
 from silab.api.background.owner import DEFAULT_RUNS
 from silab.base.settings import KEY_VARIABLES
 from silab.models.registry import DEFAULT_MODEL
-from silab.server.clients.entries import Options, make_entry, owner_of
+from silab.server.clients.entries import EntryOptions, make_entry, owner_of
 from tests.scripted import KEY
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -23,7 +23,7 @@ ENV = MANIFEST["server"]["mcp_config"]["env"]
 
 def test_the_bundle_has_the_settings_of_install():
     given = {"max_cost": "1", "model": "haiku", "pack": "anes", "base_url": "http://127.0.0.1:1", "price": "1 5"}
-    installed = make_entry("claude-desktop", {}, Options(allow_runs=True, folders=["."], **given))["env"]
+    installed = make_entry("claude-desktop", {}, EntryOptions(allow_runs=True, folders=["."], **given))["env"]
     assert ENV.keys() == {*installed, *KEY_VARIABLES}
     assert set(ENV.values()) == {f"${{user_config.{name}}}" for name in MANIFEST["user_config"]}
 

@@ -10,7 +10,7 @@ from silab.designs.flows.model import Arm, Block, Factor, Flow, Group, Set, Shuf
 from silab.designs.flows.reach import Explorer
 from silab.questions.logic import ALWAYS, Condition
 
-MOST_CROSSED_CELLS = 64
+MOST_CROSSED = 64
 LONGEST_LEVEL = 60
 UNNAMED = "random_block"
 
@@ -129,7 +129,7 @@ def with_crossing(flow: Flow) -> Flow:
         cells = cells_of(flow, crossed)
         reached = [explorer.reach(cell) for cell in cells]
         sure = set.intersection(*(one.sure_factors for one in reached))
-        room = MOST_CROSSED_CELLS // len(cells)
+        room = MOST_CROSSED // len(cells)
         more = [name for name in free if name in sure - {*crossed} and len(flow.factors[name].shares) <= room]
         if not more:
             break

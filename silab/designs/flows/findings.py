@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TypedDict
 
 from silab.base.errors import InputError
-from silab.designs.flows.factors import MOST_CROSSED_CELLS, cells_of
+from silab.designs.flows.factors import MOST_CROSSED, cells_of
 from silab.designs.flows.memory import BUILT_IN, OF_THE_RESPONSE
 from silab.designs.flows.model import Flow
 from silab.designs.flows.reach import Explorer, fields_read, scripted_fields
@@ -72,8 +72,8 @@ def require_whole(flow: Flow) -> None:
 def mistakes(flow: Flow) -> Iterator[str]:
     explorer = Explorer(flow.changed(fixed_levels={}, fixed_fields={}))
     cells = cells_of(flow, [name for name, factor in flow.factors.items() if factor.crossed])
-    reached = {name for cell in cells[:MOST_CROSSED_CELLS] for name in explorer.reach(cell).items}
-    reached |= explorer.reach({}).items if len(cells) > MOST_CROSSED_CELLS else set()
+    reached = {name for cell in cells[:MOST_CROSSED] for name in explorer.reach(cell).items}
+    reached |= explorer.reach({}).items if len(cells) > MOST_CROSSED else set()
     reached |= Explorer(flow).reach({}).items if flow.fixed_fields else set()
     if unreached := [item.name for item in flow.items.values() if item.id not in reached]:
         yield f"No one can reach {some(unreached)}."

@@ -16,7 +16,7 @@ from silab.journal.records import Sampling, ToolCall, Trial, Turn
 from silab.models.anthropic.messages import output_config
 from silab.models.anthropic.model import KEY_VARIABLE, workspace_header
 from silab.models.base import MOST_TURNS, PassingFault, Tools, ToolSpec, TrialFault
-from silab.models.claude_code.transcript import Transcript
+from silab.models.claude_code.transcript import AgentTranscript
 from silab.models.cuts import PROMPT_CUT, grew_too_little, unless_cut
 from silab.models.http import MOST_MESSAGE_CHARACTERS, Filtered, as_error, http_fault
 
@@ -41,7 +41,7 @@ _SWITCHES = (
 )
 
 
-class Agent:
+class AgentProcess:
     def __init__(self, sampling: Sampling, base_url: str, key: str, trial: Trial, tools: Tools) -> None:
         self._sampling = sampling
         self._base_url = base_url
@@ -52,7 +52,7 @@ class Agent:
         self._crash: Exception | None = None
 
     async def run(self) -> list[Turn]:
-        transcript = Transcript(self._sampling)
+        transcript = AgentTranscript(self._sampling)
         fault: Exception = PassingFault("Claude Code ended before the subject had answered", maybe_billed=True)
         with TemporaryDirectory(prefix="silab-", ignore_cleanup_errors=True) as folder:
             messages = sdk.query(prompt=self._trial.prompt, options=self._options(Path(folder)))
@@ -85,17 +85,19 @@ class Agent:
         system.write_bytes(self._trial.system.encode())
         specs = self._tools.specs
         server = sdk.create_sdk_mcp_server(SERVER, tools=[self._tool(spec) for spec in specs])
+        allowed = [f"mcp__{SERVER}__{spec.name}" for spec in specs]
+        budget = None if specs else BUDGET_OF_ONE_CALL
         return sdk.ClaudeAgentOptions(
             model=self._sampling.model_id,
             system_prompt={"type": "file", "path": str(system)},
             effort=cast(sdk.EffortLevel | None, self._sampling.effort),
             max_turns=MOST_TURNS,
-            max_budget_usd=None if specs else BUDGET_OF_ONE_CALL,
+            max_budget_usd=budget,
             cwd=folder,
             env=self._environment(folder),
             tools=[],
             mcp_servers={SERVER: server} if specs else {},
-            allowed_tools=[f"mcp__{SERVER}__{spec.name}" for spec in specs],
+            allowed_tools=allowed,
             permission_mode="dontAsk",
             setting_sources=[],
             skills=[],

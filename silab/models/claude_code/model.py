@@ -45,6 +45,6 @@ class ClaudeCodeModel:
 
     async def advance(self, trial: Trial, turns: Sequence[Turn], tools: Tools) -> list[Turn]:
         """All of the trial's turns. There are never earlier ones, as a trial that fails leaves only errors."""
-        from silab.models.claude_code.agent import Agent
+        from silab.models.claude_code.agent import AgentProcess
 
-        return await Agent(self._sampling, self._base_url, self._key, trial, tools).run()
+        return await AgentProcess(self._sampling, self._base_url, self._key, trial, tools).run()

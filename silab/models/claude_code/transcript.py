@@ -11,7 +11,7 @@ from silab.models.base import MOST_TURNS
 BROKEN_OFF = "broken_off"  # stands for the stop reason of a call whose stream did not end
 
 
-class Transcript:
+class AgentTranscript:
     def __init__(self, sampling: Sampling) -> None:
         self._sampling = sampling
         self._calls: list[dict[str, Any]] = []  # each as the Messages API's reply
@@ -48,7 +48,7 @@ class Transcript:
                 used = {name: count + getattr(turn.usage, name) for name, count in turns[-1].usage}
                 turns[-1] = turns[-1].model_copy(update={"usage": Usage(**used)})
             else:
-                answered = (one.model_copy(update=self._results.get(one.id)) for one in turn.tool_calls)
+                answered = (call.model_copy(update=self._results.get(call.id)) for call in turn.tool_calls)
                 turns.append(turn.model_copy(update={"tool_calls": tuple(answered)}))
         return turns
 

@@ -31,7 +31,7 @@ def fault_within(body: bytes, model: str) -> Exception | None:
         return None
     reply = _first(_parsed(body))
     places = (reply, _first(reply.get("choices"))) if isinstance(reply, dict) else ()
-    place = next((one for one in places if isinstance(one, dict) and one.get("error")), None)
+    place = next((place for place in places if isinstance(place, dict) and place.get("error")), None)
     if place is None:
         return None
     error = _error(place)
@@ -55,7 +55,7 @@ def _fault(status: int, error: dict[str, Any], headers: Mapping[str, str], model
     fault = http_fault(status, message, headers, code=code, key_variable=KEY_VARIABLE, model=model)
     if isinstance(fault, PassingFault) and isinstance(details := error.get("details"), list):
         # Gemini gives its wait in the body.
-        delays = (duration(str(one.get("retryDelay"))) for one in details if isinstance(one, dict))
+        delays = (duration(str(detail.get("retryDelay"))) for detail in details if isinstance(detail, dict))
         fault.retry_after = fault.retry_after or max(delays, default=None)
     return fault
 

@@ -19,11 +19,11 @@ _OPENING = re.compile(_KEY + rb'\s*:\s*"')
 _CLOSING = re.compile(rb"\s*(}\s*)?")
 
 
-class Token(BaseModel):
+class ScoredToken(BaseModel):
     token: str
     logprob: float | None  # llama.cpp writes minus infinity as null
     utf8: list[int] | None = Field(default=None, alias="bytes")  # a token can be part of a character
-    top_logprobs: list["Token"] = []
+    top_logprobs: list["ScoredToken"] = []
 
     @property
     def spelt(self) -> bytes:
@@ -34,7 +34,7 @@ class Token(BaseModel):
         return 0 if self.logprob is None else math.exp(min(self.logprob, 0))
 
 
-def option_probabilities(tokens: Sequence[Token], options: Sequence[str], chosen: str) -> dict[str, float] | None:
+def option_probabilities(tokens: Sequence[ScoredToken], options: Sequence[str], chosen: str) -> dict[str, float] | None:
     """They sum to the share of the first token that begins an option. None if the tokens spell another reply."""
     spellings = {
         json.dumps(option, ensure_ascii=escaped)[1:].encode(): option for option in options for escaped in (False, True)
@@ -67,7 +67,7 @@ def _still_open(text: bytes, spellings: dict[bytes, str]) -> set[str]:
     }
 
 
-def _settled(listed: Sequence[tuple[set[str], Token]]) -> dict[str, float]:
+def _settled(listed: Sequence[tuple[set[str], ScoredToken]]) -> dict[str, float]:
     settling = [(min(still_open), token.probability) for still_open, token in listed if len(still_open) == 1]
     total = sum(probability for _, probability in settling)
     shares: dict[str, float] = {}

@@ -17,7 +17,7 @@ from silab.models.connections import kept_alive, no_read_timeout, trusted_certif
 from silab.models.cuts import Cuts
 from silab.models.http import Filtered, as_error, connection_fault, require_plain_address
 from silab.models.openai.errors import KEY_VARIABLE, error_fault, fault_within
-from silab.models.openai.logprobs import Token, option_probabilities
+from silab.models.openai.logprobs import ScoredToken, option_probabilities
 from silab.models.openai.replies import Reply, fits, read_reply
 from silab.models.openai.requests import (
     FEW_TOP_TOKENS,
@@ -130,7 +130,7 @@ class OpenAIModel:
         trial: Trial,
         turns: Sequence[Turn],
         turn: Turn,
-        tokens: Sequence[Token],
+        tokens: Sequence[ScoredToken],
         specs: Sequence[ToolSpec],
         request: dict[str, object],
     ) -> Turn:
@@ -171,7 +171,7 @@ class OpenAIModel:
             self._declined_tools[trial.id] = turn.usage.prompt
         return turn.model_copy(update={"stop": "paused"})
 
-    def _checked_answer(self, trial: Trial, turn: Turn, tokens: Sequence[Token]) -> Turn:
+    def _checked_answer(self, trial: Trial, turn: Turn, tokens: Sequence[ScoredToken]) -> Turn:
         with_tools = self._declined_tools.pop(trial.id, None)
         if with_tools is not None:
             self._tools_arrive |= with_tools >= turn.usage.prompt + LEAST_TOOL_TOKENS

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, NonNegativeInt, ValidationError
 from silab.journal.records import Sampling, Stop, ToolCall, Turn, Usage
 from silab.models.base import PassingFault
 from silab.models.http import out_of_room
-from silab.models.openai.logprobs import Token
+from silab.models.openai.logprobs import ScoredToken
 from silab.prompts.schemas import JsonSchema
 
 _TYPES: dict[str, type] = {"object": dict, "array": list, "string": str, "number": float, "integer": float}
@@ -23,20 +23,20 @@ class _Function(BaseModel):
         return (json_object(self.arguments) or {}) if isinstance(self.arguments, str) else self.arguments
 
 
-class _Call(BaseModel, extra="allow"):  # Gemini signs a call in `extra_content`
+class _ChatCall(BaseModel, extra="allow"):  # Gemini signs a call in `extra_content`
     id: str
     function: _Function
 
 
-class _Part(BaseModel, extra="allow"):
+class _ChatPart(BaseModel, extra="allow"):
     type: str
     text: str | None = None
 
 
-class _Message(BaseModel, extra="allow"):
-    content: str | list[_Part] | None = None
+class _ChatMessage(BaseModel, extra="allow"):
+    content: str | list[_ChatPart] | None = None
     refusal: str | None = None
-    tool_calls: list[_Call] | None = None
+    tool_calls: list[_ChatCall] | None = None
 
     @property
     def said(self) -> str:
@@ -52,11 +52,11 @@ class _Message(BaseModel, extra="allow"):
 
 
 class _Logprobs(BaseModel):
-    content: list[Token] | None = None
+    content: list[ScoredToken] | None = None
 
 
-class _Choice(BaseModel):
-    message: _Message = _Message()  # a filtered reply may have none
+class _ChatChoice(BaseModel):
+    message: _ChatMessage = _ChatMessage()  # a filtered reply may have none
     finish_reason: str
     logprobs: _Logprobs | None = None
 
@@ -66,7 +66,7 @@ class CacheTokens(BaseModel):
     cache_write_tokens: NonNegativeInt | None = None
 
 
-class _Usage(BaseModel):
+class _ChatUsage(BaseModel):
     prompt_tokens: NonNegativeInt = 0  # those of the cache too
     completion_tokens: NonNegativeInt = 0  # those of reasoning too, except at Gemini
     total_tokens: NonNegativeInt | None = None
@@ -76,13 +76,13 @@ class _Usage(BaseModel):
 class _Completion(BaseModel):
     model: str | None = None
     system_fingerprint: str | None = None
-    choices: list[_Choice] = Field(min_length=1)
-    usage: _Usage | None = None
+    choices: list[_ChatChoice] = Field(min_length=1)
+    usage: _ChatUsage | None = None
 
 
 class Reply(NamedTuple):
     turn: Turn
-    tokens: list[Token]
+    tokens: list[ScoredToken]
     from_ollama: bool = False
 
 
@@ -107,7 +107,7 @@ def read_reply(reply: bytes, sampling: Sampling) -> Reply:
         text=text,
         raw=message.model_dump(exclude_none=True),
         tool_calls=tuple(calls) if stop == "tools" else (),
-        usage=_usage(completion.usage or _Usage()),
+        usage=_usage(completion.usage or _ChatUsage()),
         model=completion.model,
     )
     if stop == "cut_off":
@@ -116,7 +116,7 @@ def read_reply(reply: bytes, sampling: Sampling) -> Reply:
     return Reply(turn, tokens, from_ollama=completion.system_fingerprint == "fp_ollama")
 
 
-def _stop(choice: _Choice) -> tuple[Stop, str | None]:
+def _stop(choice: _ChatChoice) -> tuple[Stop, str | None]:
     finish = choice.finish_reason
     if choice.message.refusal or finish.startswith("content_filter"):
         return "refusal", "the provider marked the reply as a refusal"
@@ -129,7 +129,7 @@ def _stop(choice: _Choice) -> tuple[Stop, str | None]:
     return "error", f"the reply stopped for a reason that silab cannot use: {finish[:40]}"
 
 
-def _usage(used: _Usage) -> Usage:
+def _usage(used: _ChatUsage) -> Usage:
     output = max(used.completion_tokens, (used.total_tokens or 0) - used.prompt_tokens)
     return split_usage(used.prompt_tokens, used.prompt_tokens_details, output)
 

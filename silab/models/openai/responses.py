@@ -10,7 +10,7 @@ from pydantic import BaseModel, NonNegativeInt, ValidationError
 from silab.journal.records import Sampling, Stop, ToolCall, Trial, Turn
 from silab.models.base import PassingFault, ToolSpec
 from silab.models.http import out_of_room
-from silab.models.openai.logprobs import Token
+from silab.models.openai.logprobs import ScoredToken
 from silab.models.openai.replies import CacheTokens, Reply, json_object, split_usage
 from silab.models.openai.requests import function, opening, strict_schema, takes_breakpoints
 
@@ -52,22 +52,22 @@ def _function_output(call: ToolCall) -> "FunctionCallOutput":
     return {"type": "function_call_output", "call_id": call.id, "output": call.result or ""}
 
 
-class _Part(BaseModel, extra="allow"):
+class _ResponsePart(BaseModel, extra="allow"):
     text: str = ""
     refusal: str = ""
-    logprobs: list[Token] | None = None
+    logprobs: list[ScoredToken] | None = None
 
 
 class _Item(BaseModel, extra="allow"):
     type: str
-    content: list[_Part] | None = None
+    content: list[_ResponsePart] | None = None
     phase: str | None = None
     call_id: str = ""
     name: str = ""
     arguments: str = ""
 
 
-class _Usage(BaseModel):
+class _ResponseUsage(BaseModel):
     input_tokens: NonNegativeInt = 0  # those of the cache too
     output_tokens: NonNegativeInt = 0  # those of reasoning too
     input_tokens_details: CacheTokens | None = None
@@ -82,7 +82,7 @@ class _Response(BaseModel):
     status: str
     incomplete_details: _Incomplete | None = None
     output: list[_Item]
-    usage: _Usage | None = None
+    usage: _ResponseUsage | None = None
 
 
 def read_response(reply: bytes, sampling: Sampling) -> Reply:
@@ -98,13 +98,15 @@ def read_response(reply: bytes, sampling: Sampling) -> Reply:
         if item.type == "function_call"
     )
     stop, reason = _stop(response, parts, called=bool(calls))
-    used = response.usage or _Usage()
+    used = response.usage or _ResponseUsage()
     without_logprobs = {"content": {"__all__": {"logprobs"}}}
+    text = "".join(part.refusal or part.text for part in parts)
+    raw = [item.model_dump(exclude_unset=True, exclude=without_logprobs) for item in response.output]
     turn = Turn(
         stop=stop,
         reason=reason,
-        text="".join(part.refusal or part.text for part in parts),
-        raw=[item.model_dump(exclude_unset=True, exclude=without_logprobs) for item in response.output],
+        text=text,
+        raw=raw,
         tool_calls=calls if stop == "tools" else (),
         usage=split_usage(used.input_tokens, used.input_tokens_details, used.output_tokens),
         model=response.model,
@@ -114,7 +116,7 @@ def read_response(reply: bytes, sampling: Sampling) -> Reply:
     return Reply(turn, [token for part in parts for token in part.logprobs or ()])
 
 
-def _stop(response: _Response, parts: Sequence[_Part], *, called: bool) -> tuple[Stop, str | None]:
+def _stop(response: _Response, parts: Sequence[_ResponsePart], *, called: bool) -> tuple[Stop, str | None]:
     ending = (response.incomplete_details and response.incomplete_details.reason) or response.status
     if ending == "content_filter" or any(part.refusal for part in parts):
         return "refusal", "the provider marked the reply as a refusal"

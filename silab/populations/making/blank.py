@@ -12,14 +12,14 @@ from numpy.typing import NDArray
 from silab.base.errors import InputError, unknown
 from silab.populations.making.copula import stream
 from silab.populations.making.generate import Generated, require_size
-from silab.populations.making.margins import Share, span
+from silab.populations.making.margins import CategoryShare, span
 from silab.populations.making.raking import Goal, fit
 from silab.populations.making.render import LEAST_ID_DIGITS
 from silab.populations.making.rounding import WHOLE, Wholes, rounded
 from silab.populations.making.tabulations import Tabulation, check_agreement, read_tabulations, spelling
 from silab.populations.packs import PackInfo, Persona
 
-MOST_CELLS = 200_000
+MOST_CROSSED = 200_000
 TRADING_ROUNDS, TRADES_TRIED = 200, 100
 MOST_RANGES_COMPARED = 300
 MODULE = "demographics"  # the one that every strategy shows
@@ -35,14 +35,14 @@ def _labels(tables: Sequence[Tabulation]) -> _Labels:
     places: dict[str, dict[str, str]] = {}
     for table in tables:
         for field in table.fields:
-            for one in table.sums([field]).values():
-                places.setdefault(field, {}).setdefault(one.label, one.place)
+            for target in table.sums([field]).values():
+                places.setdefault(field, {}).setdefault(target.label, target.place)
     for known in places.values():
         dates = [label for label in known if _DATE.fullmatch(label)]
         if dates and len(dates) < len(known):
             raise InputError(f"{known[dates[0]]}: {dates[0]!r} looks like a range turned into a date. Type it as text.")
         spans = [(label, found) for label in list(known)[:MOST_RANGES_COMPARED] if (found := span(label))]
-        ends = [(label, one.min or 0, math.inf if one.max is None else one.max) for label, one in spans]
+        ends = [(label, span.min or 0, math.inf if span.max is None else span.max) for label, span in spans]
         for (first, low, high), (second, start, end) in combinations(ends, 2):
             if start < high and low < end:  # bands of income often share an end
                 raise InputError(f"{known[second]}: {second!r} overlaps {first!r}. Keep them apart, in every table.")
@@ -58,7 +58,8 @@ def _linked(tables: Sequence[Tabulation], labels: _Labels) -> list[list[str]]:
                 raise InputError(f"{table.place}: {unknown('field', field, labels)} Give it shares above 0.")
         joined = set().union(*(groups[field] for field in table.fields))
         groups |= dict.fromkeys(joined, joined)
-    return [list(group) for group in dict.fromkeys(tuple(f for f in labels if f in one) for one in groups.values())]
+    in_order = [tuple(field for field in labels if field in group) for group in groups.values()]
+    return [list(group) for group in dict.fromkeys(in_order)]
 
 
 def _rule_out(table: Tabulation, labels: _Labels, cells: _People) -> NDArray[np.bool_]:
@@ -82,8 +83,8 @@ def _goal(table: Tabulation, labels: _Labels, people: _People) -> Goal:
     levels = [{label: at for at, label in enumerate(labels[field])} for field in table.fields]
     rows = np.full(list(map(len, levels)), len(table.targets))
     for at, target in enumerate(table.targets):
-        rows[tuple(known[one] for known, one in zip(levels, target.categories, strict=True))] = at
-    names = [f"{one.place}: {table.name} {one.label!r}" for one in table.targets]
+        rows[tuple(known[category] for known, category in zip(levels, target.categories, strict=True))] = at
+    names = [f"{target.place}: {table.name} {target.label!r}" for target in table.targets]
     categories = rows[tuple(people[field] for field in table.fields)]
     return Goal(categories, np.array(table.shares(covers_all=True)), [*names, names[0]])
 
@@ -93,9 +94,9 @@ def _fill(
 ) -> tuple[_People, Wholes]:
     """Every possible combination of linked fields, and how many personas it gets."""
     shape = [len(labels[field]) for field in fields]
-    if math.prod(shape) > MOST_CELLS:
+    if math.prod(shape) > MOST_CROSSED:
         raise InputError(
-            f"{tables[-1].place}: {', '.join(fields)} are tied together, in more than the limit of {MOST_CELLS:,} "
+            f"{tables[-1].place}: {', '.join(fields)} are tied together, in more than the limit of {MOST_CROSSED:,} "
             "combinations. Cross fewer fields, or merge categories."
         )
     cells = dict(zip(fields, np.unravel_index(np.arange(math.prod(shape)), shape), strict=True))
@@ -128,7 +129,7 @@ def _evened(old: _People, new: _People, draw: np.random.RandomState) -> _People:
     """Lets people trade their new fields while that brings each pair of an old and a new field nearer independence."""
     rows, columns = _stacked(old), _stacked(new)
     order = np.arange(len(rows))
-    if (rows.max() + 1) * (columns.max() + 1) > MOST_CELLS:
+    if (rows.max() + 1) * (columns.max() + 1) > MOST_CROSSED:
         return new
     excess = -np.outer(np.bincount(rows.ravel()), np.bincount(columns.ravel())) / len(rows)
     np.add.at(excess, (rows[:, :, None], columns[:, None, :]), 1)
@@ -157,20 +158,20 @@ def _personas(labels: _Labels, people: _People, crossed: Sequence[Goal], order: 
         yield Persona(persona_id=f"p_{number:0{digits}}", traits=traits, quotas=quotas, modules={MODULE: words})
 
 
-def _shares(table: Tabulation, goal: Goal, n: int) -> Iterator[Share]:
+def _shares(table: Tabulation, goal: Goal, n: int) -> Iterator[CategoryShare]:
     counts = np.bincount(goal.categories, minlength=len(goal.shares)).tolist()
     for target, share, count in zip(table.targets, goal.shares.tolist(), counts, strict=False):
-        yield Share(table.name, target.label, share, count / n, count)
+        yield CategoryShare(table.name, target.label, share, count / n, count)
 
 
-def _warnings(shares: Sequence[Share], n: int) -> Iterator[str]:
-    worst = max(shares, key=lambda one: abs(one.count - one.target * n))
+def _warnings(shares: Sequence[CategoryShare], n: int) -> Iterator[str]:
+    worst = max(shares, key=lambda share: abs(share.count - share.target * n))
     if abs(worst.count - worst.target * n) > 1 + WHOLE:
         yield (
             f"Not every target could be met within one persona. The farthest is {worst.field} {worst.category!r}, "
             f"with {worst.count:,} for {worst.target * n:,.1f}."
         )
-    if empty := [one for one in shares if one.target and not one.count]:
+    if empty := [share for share in shares if share.target and not share.count]:
         yield f"{len(empty):,} row(s) are too rare to get a persona, such as {empty[0].field} {empty[0].category!r}."
 
 
@@ -210,7 +211,7 @@ def generate_blank(n: int, seed: int, margins_file: Path) -> Generated:
     check_agreement(filled)
     people: _People = {}
     for fields in _linked(tables, labels):
-        cells, counts = _fill(fields, [one for one in tables if one.fields[0] in fields], labels, n, seed)
+        cells, counts = _fill(fields, [table for table in tables if table.fields[0] in fields], labels, n, seed)
         dealt = _deal(counts, people, stream(seed, "deal", fields))
         new = {field: categories[dealt] for field, categories in cells.items()}
         people |= _evened(people, new, stream(seed, "trades", fields)) if people else new

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from silab.base.errors import InputError
-from silab.populations.making.mapping import PLAIN_NUMBER, Coding, Respondent, SurveyMapping, code_of
+from silab.populations.making.mapping import PLAIN_NUMBER, ColumnCoding, Respondent, SurveyMapping, code_of
 from silab.populations.making.render import Renderer
 from silab.populations.making.writing import require_free, write_pack
 from silab.populations.packs import PackInfo
@@ -24,7 +24,7 @@ MOST_SHOWN = 40
 
 
 @dataclass(frozen=True)
-class Survey:
+class SurveyCells:
     """The cells that a mapping needs, and all that was amiss in reading them."""
 
     columns: set[str]  # as the mapping spells them
@@ -34,10 +34,10 @@ class Survey:
     raked: "Raked | None" = None
 
 
-class _Column:
+class _ColumnReader:
     """Reads one column, and counts the codes that the mapping does not know."""
 
-    def __init__(self, mapping: SurveyMapping, name: str, codings: list[Coding]) -> None:
+    def __init__(self, mapping: SurveyMapping, name: str, codings: list[ColumnCoding]) -> None:
         self.name = name
         self.unknown: Counter[str] = Counter()
         self.answered = False
@@ -45,7 +45,7 @@ class _Column:
         self._codings = codings
         self._several = any(coding.several for coding in codings)
         self._numbers = any(coding.number for coding in codings)
-        self._listed = {*mapping.missing, *(code for one in codings for code in (*one.values, *one.missing))}
+        self._listed = {*mapping.missing, *(code for coding in codings for code in (*coding.values, *coding.missing))}
         self._coded = self._numbers or any(map(PLAIN_NUMBER.fullmatch, self._listed - set(mapping.missing)))
         self._known: set[str] = set()
 
@@ -96,21 +96,22 @@ def _weight(row: Row, column: str) -> float:
 def _lacks(mapping: SurveyMapping, columns: set[str]) -> list[str]:
     items = {item.id: item.coding() for item in mapping.items}
     kinds = {"fields": mapping.fields, "traits": mapping.traits, "items": items}
-    return [
-        f"The file has no answers for {len(absent)} of the {len(parts)} {kind}: {', '.join(absent)}."
-        for kind, parts in kinds.items()
-        if (absent := [name for name, part in parts.items() if part.column not in columns])
-    ]
+    lacks = []
+    for kind, parts in kinds.items():
+        absent = [name for name, part in parts.items() if part.column not in columns]
+        if absent:
+            lacks.append(f"The file has no answers for {len(absent)} of the {len(parts)} {kind}: {', '.join(absent)}.")
+    return lacks
 
 
-def read_survey(mapping: SurveyMapping, path: Path) -> Survey:
+def read_survey(mapping: SurveyMapping, path: Path) -> SurveyCells:
     codings = defaultdict(list)
     for coding in mapping.codings():
         codings[coding.column].append(coding)
     table = read_table(path, expect=list(codings))
     keep_a_row_a_person(table, list(codings))
     found = {name: table.find(name) for name in codings}
-    columns = {name: _Column(mapping, there, codings[name]) for name, there in found.items() if there}
+    columns = {name: _ColumnReader(mapping, there, codings[name]) for name, there in found.items() if there}
     shown = {coding.column for coding in mapping.fields.values()}
     if not shown & set(columns):
         raise InputError(
@@ -142,7 +143,7 @@ def read_survey(mapping: SurveyMapping, path: Path) -> Survey:
     if unweighted := weights.count(0):
         warnings.append(f"{unweighted:,} row(s) have no weight in {weight}, and count for 0 in weighted results.")
     answered = {name for name, column in columns.items() if column.answered}
-    return Survey(answered, respondents, weights, [*table.notes, *_lacks(mapping, answered), *warnings])
+    return SurveyCells(answered, respondents, weights, [*table.notes, *_lacks(mapping, answered), *warnings])
 
 
 def _says_anything(mapping: SurveyMapping, cells: Respondent) -> bool:
@@ -156,7 +157,7 @@ def _says_anything(mapping: SurveyMapping, cells: Respondent) -> bool:
 
 def build_pack(
     mapping: SurveyMapping, path: Path, out: Path, margins: Path | None = None, trim: float = USUAL_TRIM
-) -> tuple[PackInfo, Survey]:
+) -> tuple[PackInfo, SurveyCells]:
     """With `margins` the weights are raked, and none ends above `trim` times the mean."""
     require_free(out)
     survey, source = read_survey(mapping, path), mapping.source

@@ -9,7 +9,15 @@ from scipy.special import ndtri
 
 from silab.base.seeds import derive_seed
 from silab.populations.making.mapping import Respondent, SurveyMapping, load_mapping
-from silab.populations.making.recipe import ABSENT, Group, Levels, Recipe, Statistics, load_recipe, load_statistics
+from silab.populations.making.recipe import (
+    ABSENT,
+    GeneratorRecipe,
+    LatentGroup,
+    Levels,
+    Statistics,
+    load_recipe,
+    load_statistics,
+)
 
 BATCH = 5000
 NOISE_SCALE = 1024
@@ -28,7 +36,7 @@ def _cuts(shares: list[float], spread: float) -> NDArray[np.float64]:
 class _GroupCopula:
     """`bands` gives the age band of each entry of the first choice, which is age."""
 
-    def __init__(self, group: Group, bands: NDArray[np.intp]) -> None:
+    def __init__(self, group: LatentGroup, bands: NDArray[np.intp]) -> None:
         self._bands = bands
         self._factor = np.zeros((len(group.factor),) * 2)
         for place, row in enumerate(group.factor):
@@ -53,7 +61,7 @@ class _GroupCopula:
 
 
 class Generator:
-    def __init__(self, recipe: Recipe, mapping: SurveyMapping, statistics: Statistics) -> None:
+    def __init__(self, recipe: GeneratorRecipe, mapping: SurveyMapping, statistics: Statistics) -> None:
         self.recipe = recipe
         self.mapping = mapping
         self.statistics = statistics

@@ -243,13 +243,13 @@ def _coding(column: _Column, patterns: _Patterns, common: set[str], notes: list[
 def _traits(column: _Column, patterns: _Patterns) -> list[str]:
     """The respondent's own traits that the column's whole name or label asks for."""
     called = (_words(column.name), _words(column.label))
-    if any(_has(patterns.someone_else, one) for one in called):
+    if any(_has(patterns.someone_else, wording) for wording in called):
         return []
     for text in (column.label, column.name):  # a subject reads this name, so the file's language goes first
         if _has(f"^(?:{patterns.own_demographics})$", _words(text)):
             return ["_".join(re.findall(r"[^\W_]+", text))]
     own = patterns.demographics.items()
-    return [trait for trait, pattern in own if any(_has(f"^(?:{pattern})$", one) for one in called)]
+    return [trait for trait, pattern in own if any(_has(f"^(?:{pattern})$", wording) for wording in called)]
 
 
 def _field_name(column: _Column, taken: set[str], patterns: _Patterns) -> str:
@@ -262,7 +262,11 @@ def _field_name(column: _Column, taken: set[str], patterns: _Patterns) -> str:
         for part in (words[:MOST_NAME_WORDS], words[-MOST_NAME_WORDS:])
     )
     stem = last if first in taken else first  # the rows of a matrix share their first words
-    return next(name for count in range(1, len(taken) + 2) if (name := stem + f"_{count}" * (count > 1)) not in taken)
+    name, count = stem, 1
+    while name in taken:
+        count += 1
+        name = f"{stem}_{count}"
+    return name
 
 
 def draft_mapping(path: Path) -> Draft:

@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlsplit
 from silab.base.download import download
 from silab.base.errors import InputError
 
-BY_HAND = (
+ANES_BY_HAND = (
     "For ANES, sign in at electionstudies.org, open the 2020 or 2024 Time Series Study in the Data Center, and "
     "download the CSV zip. Then run: silab personas build anes2020 FILE.zip --out packs/anes2020 (or anes2024)."
 )
@@ -16,9 +16,9 @@ _WEB_PAGE = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html)", re.IGNOR
 
 
 def _download(url: str, host: str) -> bytes:
-    data = download(url, at_login=BY_HAND)
+    data = download(url, at_login=ANES_BY_HAND)
     if _WEB_PAGE.match(data):
-        raise InputError(f"{host} sent a web page, not data, so it may want a login. {BY_HAND}")
+        raise InputError(f"{host} sent a web page, not data, so it may want a login. {ANES_BY_HAND}")
     return data
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from silab.base.errors import InputError
 from silab.populations.making.copula import BATCH, Generator, load_generator, stream
-from silab.populations.making.margins import Margin, Share, natural_margin, read_margins
+from silab.populations.making.margins import CategoryShare, Margin, natural_margin, read_margins
 from silab.populations.making.recipe import Levels
 from silab.populations.making.render import Renderer
 from silab.populations.packs import PackInfo, Persona
@@ -32,7 +32,7 @@ Wholes = NDArray[np.int64]
 class Generated:
     info: PackInfo
     personas: Iterator[Persona]
-    shares: list[Share]
+    shares: list[CategoryShare]
     warnings: list[str]
 
 
@@ -49,7 +49,7 @@ class _Pool:
 
 
 def _categories(people: Levels, margins: Sequence[Margin]) -> NDArray[np.int32]:
-    return np.column_stack([one.categories_of(people) for one in margins])
+    return np.column_stack([margin.categories_of(people) for margin in margins])
 
 
 def _pool(categories: NDArray[np.int32]) -> _Pool:
@@ -63,7 +63,7 @@ def _pool(categories: NDArray[np.int32]) -> _Pool:
 def _rake(pool: _Pool, margins: Sequence[Margin], n: int) -> tuple[Floats, float, str]:
     """How many to take from each cell, never more than it holds; then the worst miss of a target, and where."""
     quotas = pool.sizes * (n / pool.sizes.sum())
-    targets = [(place, one, np.array(one.shares) * n) for place, one in enumerate(margins) if one.shares]
+    targets = [(place, margin, np.array(margin.shares) * n) for place, margin in enumerate(margins) if margin.shares]
     worst = (0.0, "")
     for _ in range(RAKING_ROUNDS if targets else 0):
         for place, margin, wanted in targets:
@@ -113,8 +113,8 @@ def _round(pool: _Pool, quotas: Floats, margins: Sequence[Margin], n: int, seed:
 
     def imbalance(start: float) -> float:
         errors = sample(start) - quotas
-        misses = [np.sum(pool.totals(place, one, errors) ** 2) for place, one in enumerate(margins)]
-        return round(sum(miss * (10 if one.shares else 1) for miss, one in zip(misses, margins, strict=True)), 6)
+        misses = [np.sum(pool.totals(place, margin, errors) ** 2) for place, margin in enumerate(margins)]
+        return round(sum(miss * (10 if margin.shares else 1) for miss, margin in zip(misses, margins, strict=True)), 6)
 
     return sample(min(stream(seed, "quotas").uniform(0.001, 0.999, ROUNDINGS), key=imbalance))
 
@@ -132,7 +132,7 @@ def _chosen(generator: Generator, pool: _Pool, taken: Wholes, seed: int) -> Leve
     return {column: np.concatenate([part[column] for part in parts])[shuffled] for column in parts[0]}
 
 
-def _shares(generator: Generator, pool: _Pool, people: Levels, margins: Sequence[Margin]) -> Iterator[Share]:
+def _shares(generator: Generator, pool: _Pool, people: Levels, margins: Sequence[Margin]) -> Iterator[CategoryShare]:
     for at, (margin, categories) in enumerate(zip(margins, _categories(people, margins).T, strict=True)):
         size, statistics = len(margin.categories), generator.statistics
         achieved = np.bincount(categories, minlength=size) / len(categories)
@@ -142,10 +142,12 @@ def _shares(generator: Generator, pool: _Pool, people: Levels, margins: Sequence
             real = pool.totals(at, margin, pool.sizes) * statistics.respondents / pool.sizes.sum()
         for place, target in enumerate(margin.shares or ()):
             if target or place < size - 1:
-                yield Share(margin.name, margin.categories[place], target, float(achieved[place]), int(real[place]))
+                yield CategoryShare(
+                    margin.name, margin.categories[place], target, float(achieved[place]), int(real[place])
+                )
 
 
-def _warnings(shares: Sequence[Share], effective: float) -> Iterator[str]:
+def _warnings(shares: Sequence[CategoryShare], effective: float) -> Iterator[str]:
     for share in shares:
         if share.target and share.count < FEW_RESPONDENTS:
             yield f"{share.field} {share.category!r} rests on only {share.count} real respondents."

@@ -15,7 +15,7 @@ from silab.tables import read_table
 from silab.tables.cells import CellValue, composed, fold, text_of
 from silab.tables.numbers import readings
 
-MOST_ROWS = 200_000
+MOST_TABLE_ROWS = 200_000
 FEWEST_FILLED = 0.25  # of the combinations, in a table whose numbers have no known heading
 LONGEST_HEADING = 40
 NOBODY = ("-", "\u2013", "\u2014", "never")  # statistics offices print a dash for none
@@ -44,7 +44,7 @@ class _Words(Record):
 
 
 @dataclass(frozen=True)
-class Entry:
+class WrittenNumber:
     """One number as it is written, with a category for each of its fields."""
 
     place: str
@@ -111,21 +111,21 @@ def _unit(header: str) -> Unit | None:
     return "share" if "%" in found or found & words.share else "count" if found & words.count else "either"
 
 
-def _entry(place: str, name: str, category: str, written: CellValue, unit: Unit) -> Entry:
+def _entry(place: str, name: str, category: str, written: CellValue, unit: Unit) -> WrittenNumber:
     fields = _CROSS.split(name)
     categories = _CROSS.split(category) if len(fields) > 1 else [category]
     if is_total(category):
         categories = [category] * len(fields)
     if len(categories) != len(fields) or not all((*fields, *categories)):
         raise InputError(f"{place}: {name!r} needs a category for each field, joined by x, such as woman x 18-29.")
-    return Entry(place, tuple(fields), tuple(categories), written, unit)
+    return WrittenNumber(place, tuple(fields), tuple(categories), written, unit)
 
 
 def _list_columns(header: _Line) -> tuple[int, int] | None:
     """The columns of fields and of categories, if this is the header of a list."""
     at = {fold(header.text(position)): position for position in reversed(header.cells)}
     names, categories = (
-        [at[fold(one)] for one in ones if fold(one) in at] for ones in (_words().field, _words().category)
+        [at[fold(name)] for name in spellings if fold(name) in at] for spellings in (_words().field, _words().category)
     )
     return (names[0], categories[0]) if names and categories else None
 
@@ -141,7 +141,7 @@ def _lacks_numbers(line: _Line, above: _Line) -> bool:
 def _is_header(line: _Line, block: _Block) -> bool:
     numbers = line.numbers
     if not block.body:
-        named = any(len(one.cells) > 1 for one in block.head)
+        named = any(len(heading.cells) > 1 for heading in block.head)
         years = not named and all(_YEAR.fullmatch(line.text(at)) for at in numbers)
         if "\\" in line.first or _list_columns(line):
             return True
@@ -150,7 +150,7 @@ def _is_header(line: _Line, block: _Block) -> bool:
         return False
     if numbers:
         return "\\" in line.first
-    above = next(one for one in reversed(block.body) if len(one.cells) > 1)
+    above = next(earlier for earlier in reversed(block.body) if len(earlier.cells) > 1)
     if any(map(_list_columns, block.head)) and not above.numbers & set(line.cells):
         return "\\" in line.first  # or else it is a row that lacks its share
     return line.names_units or line.number > above.number + 1 or "\\" in line.first
@@ -189,7 +189,9 @@ def _amount_column(line: _Line, headers: dict[int, str], notes: list[str]) -> tu
     return (best[0], _unit(headers[best[0]]) or "share") if best else None
 
 
-def _listed(header: _Line, columns: tuple[int, int], rows: Sequence[_Line], notes: list[str]) -> Iterator[Entry]:
+def _listed(
+    header: _Line, columns: tuple[int, int], rows: Sequence[_Line], notes: list[str]
+) -> Iterator[WrittenNumber]:
     others = {at: header.text(at) for at in header.cells if at not in columns}
     chosen = _amount_column(header, others, notes)
     if not chosen and len(others) != 1:
@@ -295,7 +297,7 @@ class _Grid:
     def _repeats(self, at: int) -> bool:
         """Whether the labels before this column leave rows that only it tells apart."""
         rows = [line for line in self._body if at in line.cells]
-        if len({tuple(line.text(one) for one in range(at)) for line in rows}) < len(rows):
+        if len({tuple(line.text(column) for column in range(at)) for line in rows}) < len(rows):
             return True
         self._notes.append(f"{self._line.place}: left out the column {self._line.text(at)!r}.")
         return False
@@ -312,7 +314,7 @@ class _Grid:
                 "`age \\ region`, and give each a header. If one column holds the targets, name it share or count."
             )
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self) -> Iterator[WrittenNumber]:
         while len(self._body[-1].cells) == 1:
             note = self._body.pop()
             self._notes.append(f"{note.place}: left out {note.first[:LONGEST_HEADING]!r}, which has no number.")
@@ -337,10 +339,10 @@ class _Grid:
                 if len(fields) == 1:
                     yield _entry(place, fields[0], categories[0], line.cells.get(at), self._unit)
                 else:
-                    yield Entry(place, fields, categories, line.cells.get(at), self._unit)
+                    yield WrittenNumber(place, fields, categories, line.cells.get(at), self._unit)
 
     def _spills(self, line: _Line) -> bool:
-        return max(line.cells) > max(max(one.cells) for one in self._head)
+        return max(line.cells) > max(max(heading.cells) for heading in self._head)
 
     def _heading(self, line: _Line) -> list[str]:
         """A field's name on a row of its own, above its categories."""
@@ -368,7 +370,8 @@ def _filled_down(labels: list[str], above: list[str]) -> list[str]:
 def _side_by_side(lines: list[_Line]) -> list[list[_Line]]:
     """Tables that an empty column parts, if each has labels and numbers of its own."""
     used = sorted({at for line in lines for at in line.cells})
-    runs = [[at for _, at in run] for _, run in groupby(enumerate(used), lambda pair: pair[1] - pair[0])]
+    neighbours = groupby(enumerate(used), lambda pair: pair[1] - pair[0])
+    runs = [[at for _, at in run] for _, run in neighbours]
     parts = []
     for run in runs if len(runs) > 1 else ():
         cut = (replace(line, cells={at - run[0]: line.cells[at] for at in run if at in line.cells}) for line in lines)
@@ -392,15 +395,15 @@ def _labels_first(lines: list[_Line]) -> list[_Line]:
     ]
 
 
-def _table_entries(path: Path, notes: list[str]) -> Iterator[Entry]:
+def _table_entries(path: Path, notes: list[str]) -> Iterator[WrittenNumber]:
     table = read_table(path, expect=("field", "variable", "trait", "category", "share", "percent", "target", "count"))
     notes += [f"{path}: left out the sheet {name!r}. Put every table on one sheet." for name in table.other_sheets]
     lines: list[_Line] = []
     for number, cells in table.grid():
         if filled := {at: cell for at, cell in enumerate(cells) if _tidy(text_of(cell))}:
             lines.append(_Line(table.place(number), number, filled))
-        if len(lines) > MOST_ROWS:
-            raise InputError(f"{path}: has more than the limit of {MOST_ROWS:,} rows. Merge categories.")
+        if len(lines) > MOST_TABLE_ROWS:
+            raise InputError(f"{path}: has more than the limit of {MOST_TABLE_ROWS:,} rows. Merge categories.")
     for line in lines:
         if any(_EMAIL.fullmatch(line.text(at)) for at in line.cells) and len(line.cells) > 2:
             raise InputError(f"{line.place}: {_OF_PEOPLE}")
@@ -416,7 +419,7 @@ def _table_entries(path: Path, notes: list[str]) -> Iterator[Entry]:
             notes.append(f"{block.head[0].place}: left out this row and those below, which have no numbers.")
 
 
-def _yaml_entries(path: Path) -> Iterator[Entry]:
+def _yaml_entries(path: Path) -> Iterator[WrittenNumber]:
     data = parse_yaml(read_text(path), path)
     if not isinstance(data, dict) or not all(isinstance(shares, dict) and shares for shares in data.values()):
         raise InputError(f"{path}: give each field its shares, such as `gender: {{woman: 0.52, man: 0.48}}`.")
@@ -426,6 +429,6 @@ def _yaml_entries(path: Path) -> Iterator[Entry]:
             yield _entry(f"{path}, {name}: {category}", _tidy(str(name)), _tidy(str(category)), written, "either")
 
 
-def read_entries(path: Path, notes: list[str]) -> list[Entry]:
+def read_entries(path: Path, notes: list[str]) -> list[WrittenNumber]:
     """`notes` gains what was left out."""
     return list(_yaml_entries(path) if path.suffix.lower() in (".yaml", ".yml") else _table_entries(path, notes))

@@ -59,7 +59,7 @@ class Numbers(Record):
         return (self.min is None or self.min <= float(code)) and (self.max is None or float(code) <= self.max)
 
 
-class Coding(Record):
+class ColumnCoding(Record):
     """How one column is put into words. With neither `values` nor `number`, the cell's text stands as it is."""
 
     column: str
@@ -76,7 +76,7 @@ class Coding(Record):
         return self
 
 
-class HeldOut(Record):
+class HeldOutItem(Record):
     id: str
     text: str
     column: str
@@ -93,9 +93,9 @@ class HeldOut(Record):
         about = self.model_dump(include={"id", "text", "domain", "stand_in"})
         return validate(Item, about | {name: labels for name, labels in forms.items() if labels}, f"item {self.id}")
 
-    def coding(self) -> Coding:
+    def coding(self) -> ColumnCoding:
         values = self.scale | self.options | self.off_scale
-        return Coding(column=self.column, label=self.label, values=values, missing=self.missing)
+        return ColumnCoding(column=self.column, label=self.label, values=values, missing=self.missing)
 
 
 class SurveyMapping(Record):
@@ -106,10 +106,10 @@ class SurveyMapping(Record):
     weight: str | None = None
     missing: tuple[Code, ...] = ()
     shared: dict[str, object] = {}  # a place for YAML anchors
-    traits: dict[Name, Coding] = {}
+    traits: dict[Name, ColumnCoding] = {}
     narrative: tuple[tuple[str, ...], ...] = ()
-    modules: dict[Name, dict[Name, Coding]] = Field(min_length=1)
-    items: tuple[HeldOut, ...] = ()
+    modules: dict[Name, dict[Name, ColumnCoding]] = Field(min_length=1)
+    items: tuple[HeldOutItem, ...] = ()
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -129,19 +129,19 @@ class SurveyMapping(Record):
         return self
 
     @property
-    def fields(self) -> dict[str, Coding]:
+    def fields(self) -> dict[str, ColumnCoding]:
         return {name: coding for fields in self.modules.values() for name, coding in fields.items()}
 
     @property
     def narrative_fields(self) -> set[str]:
         return {name for line in self.narrative for sentence in line for name in PLACEHOLDER.findall(sentence)}
 
-    def codings(self) -> Iterator[Coding]:
+    def codings(self) -> Iterator[ColumnCoding]:
         yield from self.fields.values()
         yield from self.traits.values()
         yield from (item.coding() for item in self.items)
 
-    def words(self, coding: Coding, text: str) -> str | None:
+    def words(self, coding: ColumnCoding, text: str) -> str | None:
         """None for a missing code, and for one that the coding does not know."""
         code = code_of(text)
         if code in coding.values:
@@ -152,10 +152,10 @@ class SurveyMapping(Record):
             return f"{code}{coding.number.unit}" if coding.number.holds(code) else None
         return None if coding.values else text
 
-    def is_missing(self, coding: Coding, code: str) -> bool:
+    def is_missing(self, coding: ColumnCoding, code: str) -> bool:
         return code not in coding.values and (code in coding.missing or code in self.missing)
 
-    def trait(self, coding: Coding, text: str) -> float | str | None:
+    def trait(self, coding: ColumnCoding, text: str) -> float | str | None:
         """A number where the coding takes numbers, so that traits can be compared."""
         words = self.words(coding, text)
         return float(text) if words and coding.number and coding.number.holds(code_of(text)) else words

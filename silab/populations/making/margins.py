@@ -11,12 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from silab.base.errors import InputError, unknown
-from silab.populations.making.mapping import Coding, Numbers, SurveyMapping, code_of
+from silab.populations.making.mapping import ColumnCoding, Numbers, SurveyMapping, code_of
 from silab.populations.making.tabulations import Tabulation, read_tabulations, spelling
 from silab.tables.cells import fold
 
 OTHERS = "(all others)"
-MOST_COMBINATIONS = 2_000_000
+MOST_CATEGORY_COMBINATIONS = 2_000_000
 
 _PADDING = re.compile(r"\b(?:aged?|years?(?: old)?|yrs|jahren?|ans|años|anos|anni|jaar|von|de)\b|岁|\s")
 _RANGES = (
@@ -53,7 +53,7 @@ class Margin:
 
 
 @dataclass(frozen=True)
-class Share:
+class CategoryShare:
     field: str
     category: str
     target: float
@@ -78,7 +78,7 @@ def span(text: str) -> Numbers | None:
     return None
 
 
-def _levels(place: str, field: str, category: str, coding: Coding, words: dict[str, str]) -> set[int]:
+def _levels(place: str, field: str, category: str, coding: ColumnCoding, words: dict[str, str]) -> set[int]:
     """The levels that a category names: a label, a range of numbers, or several of them joined by |."""
     levels = set()
     for part in category.split("|"):
@@ -99,10 +99,12 @@ def _levels(place: str, field: str, category: str, coding: Coding, words: dict[s
     return levels
 
 
-def _named(table: Tabulation, mapping: SurveyMapping, codes: dict[str, list[str]]) -> Iterator[tuple[str, Coding]]:
+def _named(
+    table: Tabulation, mapping: SurveyMapping, codes: dict[str, list[str]]
+) -> Iterator[tuple[str, ColumnCoding]]:
     """A field goes by its name in the mapping, or by its column's name or label."""
     codings = mapping.fields | mapping.traits
-    names = {fold(alias): name for name, one in codings.items() for alias in (one.label, one.column) if alias}
+    names = {fold(alias): name for name, coding in codings.items() for alias in (coding.label, coding.column) if alias}
     names |= {"sex": "gender"} if "gender" in codings else {}
     names |= {fold(name): name for name in codings}
     for field in table.fields:
@@ -118,23 +120,25 @@ def _named(table: Tabulation, mapping: SurveyMapping, codes: dict[str, list[str]
 def _margin(table: Tabulation, mapping: SurveyMapping, codes: dict[str, list[str]]) -> Margin:
     names, codings = zip(*_named(table, mapping, codes), strict=True)
     columns = {coding.column: len(codes[coding.column]) + 1 for coding in codings}
-    if len(columns) < len(codings) or math.prod(columns.values()) > MOST_COMBINATIONS:
-        raise InputError(f"{table.place}: cross different columns, with up to {MOST_COMBINATIONS:,} combinations.")
+    if len(columns) < len(codings) or math.prod(columns.values()) > MOST_CATEGORY_COMBINATIONS:
+        raise InputError(
+            f"{table.place}: cross different columns, with up to {MOST_CATEGORY_COMBINATIONS:,} combinations."
+        )
     levels = []
     for field, coding in zip(table.fields, codings, strict=True):
         words = {code: mapping.words(coding, code) or "" for code in codes[coding.column]}
         sums = table.sums([field]).values()
-        levels.append({one.label: _levels(one.place, field, one.label, coding, words) for one in sums})
+        levels.append({target.label: _levels(target.place, field, target.label, coding, words) for target in sums})
     targets = table.targets
     of_level = np.full(list(columns.values()), len(targets))
     for position, target in enumerate(targets):
-        for cell in product(*(known[one] for known, one in zip(levels, target.categories, strict=True))):
+        for cell in product(*(known[category] for known, category in zip(levels, target.categories, strict=True))):
             if of_level[cell] != len(targets):
                 earlier = targets[of_level[cell]].label
                 raise InputError(f"{target.place}: {target.label!r} overlaps {earlier!r}. Keep them apart.")
             of_level[cell] = position
     shares = table.shares(covers_all=len(targets) not in of_level[(slice(-1),) * len(columns)])
-    categories, places = [*(one.label for one in targets), OTHERS], tuple(one.place for one in targets)
+    categories, places = [*(target.label for target in targets), OTHERS], tuple(target.place for target in targets)
     return Margin(" x ".join(names), columns, categories, of_level.ravel().tolist(), shares, places)
 
 

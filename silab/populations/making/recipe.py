@@ -54,7 +54,7 @@ class LifeCourse(Record):
         return np.searchsorted(self.bands_from, np.array(ages, dtype=float), side="right")
 
 
-class Recipe(Record):
+class GeneratorRecipe(Record):
     format: Literal[1]
     mapping: str
     group: str
@@ -65,14 +65,14 @@ class Recipe(Record):
     rules: tuple[Rule, ...]
 
 
-class Choice(Record):
+class LatentChoice(Record):
     """One latent variable: an ordered choice among runs of a column's codes, made by those who reach them."""
 
     column: str
     edges: tuple[int, ...]  # entry i covers the levels from edges[i] up to edges[i + 1]
 
 
-class Group(Record):
+class LatentGroup(Record):
     name: str
     share: float
     shares: list[list[float]]  # for each choice, of each entry
@@ -85,12 +85,12 @@ class Statistics(Record):
     respondents: int
     codes: dict[str, list[str]]
     counts: dict[str, list[int]]  # real respondents, beside `codes`
-    choices: list[Choice]
-    groups: list[Group]
+    choices: list[LatentChoice]
+    groups: list[LatentGroup]
 
 
-def load_recipe() -> Recipe:
-    return read_yaml(Recipe, bundled("personas") / "generator" / "recipe.yaml")
+def load_recipe() -> GeneratorRecipe:
+    return read_yaml(GeneratorRecipe, bundled("personas") / "generator" / "recipe.yaml")
 
 
 def load_statistics() -> Statistics:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache, partial
 from typing import TypeVar
 
-from silab.populations.making.mapping import NARRATIVE_MODULE, PLACEHOLDER, Coding, Respondent, SurveyMapping
+from silab.populations.making.mapping import NARRATIVE_MODULE, PLACEHOLDER, ColumnCoding, Respondent, SurveyMapping
 from silab.populations.packs import PackInfo, Persona
 
 NARRATIVE_FIELD = "summary"
@@ -24,9 +24,11 @@ class Renderer:
         self._traits = self._wordings(mapping.traits)
         self._items = self._wordings({item.id: item.coding() for item in mapping.items})
 
-    def _wordings(self, codings: Mapping[str, Coding]) -> list[_Wording]:
+    def _wordings(self, codings: Mapping[str, ColumnCoding]) -> list[_Wording]:
         words = self._mapping.words
-        return [(name, one.column, lru_cache(maxsize=256)(partial(words, one))) for name, one in codings.items()]
+        return [
+            (name, coding.column, lru_cache(maxsize=256)(partial(words, coding))) for name, coding in codings.items()
+        ]
 
     def info(self, columns: set[str], *, name: str, generated: bool, source: str) -> PackInfo:
         """The pack's description, with the fields and items that come from `columns`."""

@@ -52,7 +52,7 @@ def _ups(rest: Floats, groupings: Sequence[Wholes], total: int, draw: np.random.
     for _ in range(LEVELLING_ROUNDS if len(rest) > CORES[0] else 0):
         for grouping in groupings:
             keenness = _level(keenness, rest, grouping)
-    sums = vstack([csr_array((np.ones(len(rest)), (one, np.arange(len(rest))))) for one in groupings]).tocsc()
+    sums = vstack([csr_array((np.ones(len(rest)), (grouping, np.arange(len(rest))))) for grouping in groupings]).tocsc()
     # Three tables or more may have no such rounding, and then a sum may go one further.
     for size, slack in ((CORES[0], 0), (CORES[1], 0), (CORES[1], 1), (CORES[1], 3)):
         core = _core(keenness, groupings, size)

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from silab.base.errors import InputError
 from silab.populations.making.mapping import Respondent, SurveyMapping, code_of
-from silab.populations.making.margins import Margin, Share, read_margins
+from silab.populations.making.margins import CategoryShare, Margin, read_margins
 from silab.populations.making.raking import Floats, Goal, fit, rake, worst_miss
 
-FEW_RESPONDENTS = 30
+FEW_TO_WEIGHT = 30
 VISIBLE_MISS = 0.0005
 
 _Levels = dict[str, NDArray[np.int32]]
@@ -21,7 +21,7 @@ _Levels = dict[str, NDArray[np.int32]]
 @dataclass(frozen=True)
 class Raked:
     weights: list[float]  # those above 0 average 1
-    shares: list[Share]
+    shares: list[CategoryShare]
     before: list[float]  # each of `shares` under the survey's own weights
     effective_before: float
     effective: float
@@ -42,7 +42,9 @@ def _codes(mapping: SurveyMapping, respondents: Sequence[Respondent]) -> dict[st
     """Each column's answers, with those that the mapping lists and nobody gave."""
     codes: dict[str, dict[str, None]] = {}
     for coding in (*mapping.fields.values(), *mapping.traits.values()):
-        seen = dict.fromkeys(cell for one in respondents if isinstance(cell := one.get(coding.column), str))
+        seen = dict.fromkeys(
+            cell for respondent in respondents if isinstance(cell := respondent.get(coding.column), str)
+        )
         if answers := [code_of(text) for text in seen if mapping.words(coding, text)]:
             codes.setdefault(coding.column, {}).update(dict.fromkeys([*coding.values, *answers]))
     return {column: list(found) for column, found in codes.items()}
@@ -50,7 +52,9 @@ def _codes(mapping: SurveyMapping, respondents: Sequence[Respondent]) -> dict[st
 
 def _levels(column: str, codes: list[str], respondents: Sequence[Respondent]) -> NDArray[np.int32]:
     level = {code: at for at, code in enumerate(codes)}
-    return np.array([level.get(code_of(str(one.get(column, ""))), -1) for one in respondents], dtype=np.int32)
+    return np.array(
+        [level.get(code_of(str(respondent.get(column, ""))), -1) for respondent in respondents], dtype=np.int32
+    )
 
 
 def _goal(margin: Margin, levels: _Levels) -> Goal:
@@ -69,7 +73,7 @@ def _check(margin: Margin, goal: Goal, counts: NDArray[np.int64], example: str) 
     for name, share, count in zip(goal.names, goal.shares, listed, strict=True):
         if share and not count:
             raise InputError(f"{name} has no respondent with a weight. Merge it with another category, as in a|b.")
-        if share and count < FEW_RESPONDENTS:
+        if share and count < FEW_TO_WEIGHT:
             yield f"{name} rests on only {count} respondent(s)."
         if count and not share:
             yield f"{name} has a target of 0, so its {count:,} respondent(s) count for 0."
@@ -100,7 +104,7 @@ def rake_survey(
     codes, start = _codes(mapping, respondents), np.array(weights, dtype=float)
     warnings: list[str] = []
     targets = read_margins(margins, mapping, codes, warnings)
-    levels = {column: _levels(column, codes[column], respondents) for one in targets for column in one.columns}
+    levels = {column: _levels(column, codes[column], respondents) for target in targets for column in target.columns}
     goals = [_goal(margin, levels) for margin in targets]
     counts = [np.bincount(goal.categories[start > 0], minlength=len(goal.shares) + 1) for goal in goals]
     codings = {coding.column: coding for coding in (mapping.fields | mapping.traits).values()}
@@ -118,7 +122,7 @@ def rake_survey(
         rows = zip(
             margin.categories[:shown], goal.shares.tolist(), goal.achieved(final).tolist(), count.tolist(), strict=False
         )
-        shares += [Share(margin.name, *row) for row in rows]
+        shares += [CategoryShare(margin.name, *row) for row in rows]
         before += goal.achieved(start)[:shown].tolist()
     final *= np.count_nonzero(final) / final.sum()
     trimmed = int(np.sum(final > trim * (1 - 1e-6))) if trim else 0

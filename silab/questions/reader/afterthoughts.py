@@ -26,14 +26,13 @@ def withdrawn(tokens: Sequence[Token], chosen: Sequence[Mention]) -> bool:
     rest = spelled(tokens[at:])
     same, *others = following(tokens, last)
     openings = [[word for clause in sentence for word in clause.words][:2] for sentence in others]
-    return (
-        declines(spelled(tokens[start:]))
-        or any(phrase in rest for phrase in v.RETRACTIONS + v.DOUBTS)
-        or any(words[:1] == ["unless"] or words in (["only", "if"], ["or", "not"]) for words in openings)
-        or any(clause.joiners & v.TURNS and not _is_harmless(clause, last) for clause in asserted(same))
-        or any(_turns_away(sentence, last) for sentence in [same, *others])
-        or _is_beyond_reading(tokens, last)
-    )
+    if declines(spelled(tokens[start:])) or any(phrase in rest for phrase in v.RETRACTIONS + v.DOUBTS):
+        return True
+    if any(words[:1] == ["unless"] or words in (["only", "if"], ["or", "not"]) for words in openings):
+        return True
+    if any(clause.joiners & v.TURNS and not _is_harmless(clause, last) for clause in asserted(same)):
+        return True
+    return any(_turns_away(sentence, last) for sentence in [same, *others]) or _is_beyond_reading(tokens, last)
 
 
 def _is_beyond_reading(tokens: Sequence[Token], answer: Mention) -> bool:

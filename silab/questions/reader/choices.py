@@ -173,7 +173,9 @@ def _is_contradicted(option: str, chosen: list[Mention], tokens: list[Token]) ->
         "agree" in side, chosen[-1], rest
     ):
         return True
-    if not chosen[-1].lead and any(_ends_on_rival(option, clause) for one in rest for clause in asserted(one)):
+    if not chosen[-1].lead and any(
+        _ends_on_rival(option, clause) for sentence in rest for clause in asserted(sentence)
+    ):
         return True
     if own & v.NEGATIVE_ANSWERS:
         return bool(own & (v.UNDECIDED | {"neither"})) and speaks_as_machine(spelled(tokens))

@@ -114,11 +114,15 @@ def _may_be_either_side(tokens: list[Token], chosen: list[Mention], is_money: bo
     """As in "$10. I am keeping every penny": no verb says where the amount goes, and the rest speaks of shares."""
     answers = [mention.token for mention in chosen]
     parts = [clause for sentence in sentences(tokens) for clause in clauses(sentence)]
-    others = [clause.words for clause in parts if not any(one is token for one in answers for token in clause.tokens)]
+    others = [
+        clause.words
+        for clause in parts
+        if not any(candidate is token for candidate in answers for token in clause.tokens)
+    ]
     rest = " . ".join(map(" ".join, [*others, *(mention.tail for mention in chosen)]))
     if any(map(_says_where_it_goes, chosen)):
         # "$7 to charity and nothing to them": of two recipients, either may be the one asked about.
-        names_one = any(one.token.number and {"to", "for"} & set(one.tail) for one in chosen)
+        names_one = any(mention.token.number and {"to", "for"} & set(mention.tail) for mention in chosen)
         return names_one and bool(_ANOTHER_GETS_NONE.search(rest))
     if answers[-1].number == 0 and _GIVES_NOTHING.search(rest):
         return False

@@ -30,10 +30,11 @@ def _bare(text: str) -> str:
 def _any_of(phrases: Iterable[str]) -> str:
     """A pattern for whole words."""
     edge = rf"[^\W\d{_UNSPACED}]"
-    patterns = (
-        f"(?<!{edge})" * bool(re.match(edge, one)) + re.escape(one) + f"(?!{edge})" * bool(re.match(edge, one[-1]))
-        for one in sorted(map(_folded, phrases), key=len, reverse=True)
-    )
+    patterns = []
+    for phrase in sorted(map(_folded, phrases), key=len, reverse=True):
+        before = f"(?<!{edge})" if re.match(edge, phrase) else ""
+        after = f"(?!{edge})" if re.match(edge, phrase[-1]) else ""
+        patterns.append(before + re.escape(phrase) + after)
     return f"(?:{'|'.join(patterns) or '(?!)'})"
 
 
@@ -46,7 +47,7 @@ class TranslatedReader:
         self._after = re.compile(rf" ?(?:({_any_of(self._multipliers)})\.?)? ?{_any_of((*about.units, *_SIGNS))}?")
         self._between = re.compile(rf"(?:[,;\u3001{re.escape(_AROUND)}]|(?<=\n)- |{_any_of(about.joins)})+")
         self._refusal = re.compile(_any_of(about.refusals))
-        self._dont_know = {_bare(_folded(one)) for one in about.dont_know}
+        self._dont_know = {_bare(_folded(phrase)) for phrase in about.dont_know}
 
     def _said(self, text: str) -> Iterator[str]:
         """The reply, and then what follows its "My answer is"."""
@@ -66,14 +67,14 @@ class TranslatedReader:
         return None
 
     def read_several(self, text: str, options: Sequence[str]) -> list[str] | None:
-        if one := self.read_answer(text, options):
-            return [one]
+        if answer := self.read_answer(text, options):
+            return [answer]
         labels = {_bare(_folded(option)): option for option in options}
         if len(labels) < len(options) or "" in labels:
             return None
         label = re.compile("|".join(map(re.escape, sorted(labels, key=len, reverse=True))))
         for said in self._said(text):
-            rest, named = label.split(said.removeprefix("- ")), {labels[one] for one in label.findall(said)}
+            rest, named = label.split(said.removeprefix("- ")), {labels[match] for match in label.findall(said)}
             is_list = named and not rest[0] and not rest[-1] and all(map(self._between.fullmatch, rest[1:-1]))
             if is_list and not re.search(r"\d,\d", said):  # 1,5 may be a list or a number
                 return [option for option in options if option in named]

@@ -37,15 +37,15 @@ MOST_SAID_CHARS = 400
 
 
 @dataclass(frozen=True)
-class Check:
+class Diagnosis:
     name: str
     status: Literal["ok", "note", "FAIL"]
     detail: str  # for a failure, with its remedy
 
 
-def run_checks(config: Path | None = None) -> Iterator[Check]:
+def run_checks(config: Path | None = None) -> Iterator[Diagnosis]:
     """This terminal's settings, then the entry in `config` or in each client's own."""
-    yield Check("install", "ok", f"silab {__version__} on Python {sys.version.split()[0]}, at {COMMAND}")
+    yield Diagnosis("install", "ok", f"silab {__version__} on Python {sys.version.split()[0]}, at {COMMAND}")
     yield from _tried("content", _content)
     yield from _tried("model", _model)
     own = {name: value for name, value in os.environ.items() if name.startswith("SILAB_")}
@@ -58,25 +58,25 @@ def run_checks(config: Path | None = None) -> Iterator[Check]:
         yield from _client(client, client, f"silab install {client}")
 
 
-def _tried(name: str, check: Callable[[], str], remedy: str = "") -> Iterator[Check]:
+def _tried(name: str, check: Callable[[], str], remedy: str = "") -> Iterator[Diagnosis]:
     try:
-        yield Check(name, "ok", check())
+        yield Diagnosis(name, "ok", check())
     except (InputError, Unfinished) as error:
-        yield Check(name, "FAIL", f"{error} {remedy}".strip())
+        yield Diagnosis(name, "FAIL", f"{error} {remedy}".strip())
 
 
-def _client(name: str, where: Path | Client, install: str) -> Iterator[Check]:
+def _client(name: str, where: Path | Client, install: str) -> Iterator[Diagnosis]:
     try:
         path = where if isinstance(where, Path) else config_path(where)
         entry = entry_of(read_config(path))
     except InputError as error:
-        yield Check(name, "FAIL", str(error))
+        yield Diagnosis(name, "FAIL", str(error))
         return
     if not entry:
-        yield Check(name, "FAIL" if where == path else "note", f"No silab entry in {path}. `{install}` adds one.")
+        yield Diagnosis(name, "FAIL" if where == path else "note", f"No silab entry in {path}. `{install}` adds one.")
         return
     if "url" in entry:
-        yield Check(name, "note", f"The entry in {path} is a remote server, which is not checked.")
+        yield Diagnosis(name, "note", f"The entry in {path} is a remote server, which is not checked.")
         return
     (started,) = _tried(name, lambda: f"{path}: {_server(entry, f'Run `{install}` again.')}")
     yield started
@@ -87,17 +87,17 @@ def _client(name: str, where: Path | Client, install: str) -> Iterator[Check]:
         yield from checks
 
 
-def _run_settings(name: str, install: str) -> Iterator[Check]:
+def _run_settings(name: str, install: str) -> Iterator[Diagnosis]:
     try:
         allowed = runs_allowed()
     except InputError as error:
-        yield Check(f"{name} runs", "FAIL", str(error))
+        yield Diagnosis(f"{name} runs", "FAIL", str(error))
         return
     if allowed:
         yield from _tried(f"{name} model", _model, f"For this client, use `{install}` with --model or --key.")
         yield from _tried(f"{name} runs", _runs, f"Run `{install}` with it.")
     else:
-        yield Check(f"{name} runs", "note", f"Off. `{install} --allow-runs` turns them on.")
+        yield Diagnosis(f"{name} runs", "note", f"Off. `{install} --allow-runs` turns them on.")
 
 
 def _content() -> str:

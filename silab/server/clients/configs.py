@@ -54,7 +54,9 @@ def _windows_desktop_folder(home: Path) -> Path:
     packages = _folder("LOCALAPPDATA", home / "AppData" / "Local") / "Packages"
     private = [package / "LocalCache" / "Roaming" / "Claude" for package in sorted(packages.glob("Claude_*"))]
     usual = _folder("APPDATA", home / "AppData" / "Roaming") / "Claude"
-    in_use = [one for one in private if (one / DESKTOP_FILE).is_file()] or [one for one in private if one.is_dir()]
+    in_use = [folder for folder in private if (folder / DESKTOP_FILE).is_file()] or [
+        folder for folder in private if folder.is_dir()
+    ]
     if len(in_use) > 1:
         raise InputError(f"Claude Desktop has several folders: {' and '.join(map(str, in_use))}. Give --config FILE.")
     if in_use:

@@ -30,7 +30,7 @@ _FLAGS |= {"--base-url": "SILAB_BASE_URL", "--allow-runs": "SILAB_ALLOW_RUNS"}
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options:
+class EntryOptions:
     """Each is kept until you give it again. An empty value removes it.
 
     Parameters
@@ -69,18 +69,19 @@ class Options:
     key_from_env: bool = False
 
 
-def make_entry(client: Client, old: ServerEntry, options: Options) -> ServerEntry:
+def make_entry(client: Client, old: ServerEntry, options: EntryOptions) -> ServerEntry:
     """The old entry with this install's command and these options. All else in it is kept."""
     if "url" in old:
         raise InputError("The config's silab entry is a remote server. Rename or remove it first. It is unchanged.")
     env, extra = _old_settings(old)
+    folders = os.pathsep.join(_absolute(folder) for folder in options.folders if folder) if options.folders else None
     given = {
         "SILAB_ALLOW_RUNS": None if options.allow_runs is None else str(options.allow_runs).lower(),
         "SILAB_MAX_COST": options.max_cost,
         "SILAB_MODEL": options.model and _model(options.model),
         "SILAB_PACK": options.pack and (options.pack if options.pack == BUNDLED_PACK else _absolute(options.pack)),
         "SILAB_RUNS": options.runs and _absolute(options.runs),
-        "SILAB_FOLDERS": os.pathsep.join(_absolute(one) for one in options.folders if one) if options.folders else None,
+        "SILAB_FOLDERS": folders,
         "SILAB_BASE_URL": options.base_url,
         "SILAB_PRICE": options.price,
     }
@@ -137,7 +138,7 @@ def _model(name: str) -> str:
     return f"{provider}/{_absolute(model_id) if is_folder else model_id}"
 
 
-def _key(options: Options, variable: str) -> str | None:
+def _key(options: EntryOptions, variable: str) -> str | None:
     if not options.key_from_env:
         return options.key
     if options.key is not None:

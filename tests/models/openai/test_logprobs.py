@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from silab.models.openai.logprobs import Token, option_probabilities
+from silab.models.openai.logprobs import ScoredToken, option_probabilities
 from tests.scripted_openai import token
 
 OPENING = [token('{"'), token("answer"), token('":"')]
@@ -14,7 +14,7 @@ FIRST = {"Strongly": 0.5, "Agree": 0.3, "Dis": 0.1, "I": 0.1}
 
 
 def read(options, chosen, *tokens, opening=OPENING):
-    return option_probabilities([Token(**one) for one in (*opening, *tokens)], options, chosen)
+    return option_probabilities([ScoredToken(**one) for one in (*opening, *tokens)], options, chosen)
 
 
 def test_tokens_of_one_option_add_up_and_others_lower_the_valid_share():
