@@ -11,6 +11,7 @@ from pathlib import Path
 
 from silab.api import folder
 from silab.api.derived import write_derived_files
+from silab.api.interim import Interim
 from silab.api.interrupts import POLL, Interrupt, block_on, signals_as_interrupts
 from silab.api.preview import preview_of
 from silab.api.run import Run
@@ -109,15 +110,15 @@ class Claimed:
         rounds: Iterable[Iterable[Trial]] = [()]  # one round, of the trials that the journal already has
         if not recipe.keeps_plan:
             rounds = recipe.driver.rounds(recipe.sittings(), self.journal, None if self.limits.batch else recipe.cohort)
+        progress = Interim(self.watcher, recipe, self.journal)
         await run_rounds(
-            RunState(
-                self.journal, spec.sampling, model, budget, halt, self.watcher, reader=reader_for(recipe.language)
-            ),
+            RunState(self.journal, spec.sampling, model, budget, halt, progress, reader=reader_for(recipe.language)),
             rounds,
             (recipe.panel.pack, recipe.rulebook) if uses_tools else None,
             pace or Pace(self.limits.concurrency or provider.capabilities.concurrency),
             self.out,
             batch=self.limits.batch,
+            in_order=recipe.in_asking_order,
         )
 
     def _close(self, cause: BaseException | None) -> None:

@@ -1,17 +1,22 @@
 """An audit: subjects go through protocols, and are scored against people."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Self
 
+from silab.analyses.fidelity.blocks import score_line
+from silab.analyses.fidelity.scores import score_answers
 from silab.base.errors import InputError
 from silab.base.marks import Count, InChat, Names
 from silab.designs.protocols import CONDITION, VARIANTS, design_of, protocol_index, select_protocols
 from silab.designs.scenarios import Scenario
 from silab.evidence.base import Evidence
-from silab.journal.records import Content, Labels, RunSpec
+from silab.journal.answers import Answers
+from silab.journal.records import Content, Labels, RunSpec, Trial
+from silab.prompts.rules import STRATEGIES
 from silab.recipes.base import Recipe
 from silab.recipes.forecasting import FORECAST, forecast_job, forecasters, forecasting, has_earlier_prompt
 from silab.recipes.job import Job, Settings
@@ -115,6 +120,31 @@ class Audit(Recipe):
         if self._forecasters:
             return self.spec.n * sum(len(forecaster.parts) for forecaster in self._forecasters)
         return self.spec.n * sum(len(design.asks) for design in self.designs)
+
+    @property
+    def _goes_by_protocol(self) -> bool:
+        """A local run is slow enough to watch. A whole persona is too long to read again for each protocol."""
+        is_local = self.spec.sampling.provider == "local" and not self._forecasters
+        return is_local and STRATEGIES[self.spec.strategies[0]].shows != "everything"
+
+    def in_asking_order(self, pending: Iterable[Trial]) -> Iterable[Trial]:
+        if not self._goes_by_protocol:
+            return pending
+        order: list[object] = [(design.id, design.variant) for design in self.designs]
+        return sorted(pending, key=lambda trial: order.index((trial.labels["protocol_id"], trial.labels["variant"])))
+
+    def interim(self, answers: Answers, shown: Container[str]) -> Iterator[tuple[str, str]]:
+        if not self._goes_by_protocol or len(self.designs) == 1:
+            return
+        scored = [answer for answer in answers if not answer.variant and answer.status != "error"]
+        ended = Counter(answer.protocol_id for answer in scored)
+        for design in self.designs:
+            name = str(design.id)
+            if design.variant or name in shown or ended[name] < self.spec.n * len(design.asks):
+                continue
+            own = [answer for answer in scored if answer.protocol_id == name]
+            for score in score_answers(own, self.evidence.published)["protocols"]:
+                yield name, score_line(score)
 
     def notes(self) -> list[str]:
         notes = super().notes()

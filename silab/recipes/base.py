@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import ClassVar
 
@@ -58,6 +58,14 @@ class Recipe(ABC):
 
     @abstractmethod
     def sittings(self) -> Iterable[Sitting]: ...
+
+    def in_asking_order(self, pending: Iterable[Trial]) -> Iterable[Trial]:
+        """The plan, the journal and the export keep their own order."""
+        return pending
+
+    def interim(self, answers: Answers, shown: Container[str]) -> Iterable[tuple[str, str]]:
+        """Each part of the result that is already final and not yet `shown`: its name, and a line about it."""
+        return ()
 
     def notes(self) -> list[str]:
         """What a reader of the results must know about the plan."""

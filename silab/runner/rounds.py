@@ -1,6 +1,6 @@
 """The one runner: plan each round into the journal, and ask what is still open."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import AsyncExitStack
 from pathlib import Path
 
@@ -23,6 +23,7 @@ async def run_rounds(
     folder: Path,
     *,
     batch: bool,
+    in_order: Callable[[Iterable[Trial]], Iterable[Trial]],
 ) -> None:
     """`served` is the content behind the tools, where subjects have any. Raises whatever halted the run."""
     batches = Batches(state, state.model) if isinstance(state.model, Batching) else None
@@ -43,7 +44,7 @@ async def run_rounds(
             if batches and batch:
                 await batches.run(number)
             else:
-                await Live(state, pace).run(state.journal.pending(number))
+                await Live(state, pace).run(in_order(state.journal.pending(number)))
             if state.halt.cause:
                 raise state.halt.cause
 

@@ -86,6 +86,12 @@ def verdict_of(score: ProtocolScore | OverallScore) -> str:
     return ", ".join([*said, *mismatches_of(score), *partial, *["provisional"] * score["provisional"]])
 
 
+def score_line(score: ProtocolScore) -> str:
+    if score["overall"] is None:
+        return f"{score['protocol_id']}: no score"
+    return f"{score['protocol_id']}: {score['overall']:.1f} of 100, where chance is {figure(score['chance'], '.1f')}"
+
+
 def _score_row(name: str, score: ProtocolScore | OverallScore) -> list[str]:
     figures = [figure(score["overall"], ".1f"), figure(score["chance"], ".1f")]
     return [
