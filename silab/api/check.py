@@ -12,7 +12,7 @@ from silab.designs.flows.words import cut, some
 from silab.display.blocks import Block, Notes, Table
 from silab.recipes.job import Settings
 from silab.recipes.pilot import Pilot, PilotOptions
-from silab.recipes.pilot_plans import ByPage
+from silab.recipes.pilot_plans import Fieldwork
 
 MOST_LISTED = 60
 
@@ -53,18 +53,16 @@ def check(options: PilotOptions, settings: Settings, subject: int = 1) -> tuple[
     recipe = job.recipe
     assert isinstance(recipe, Pilot)
     planned, design, plan = preview_of(job, settings.limits(), job.default_out(), None), recipe.design, recipe.plan
+    flow = design.pages
     found: Checked = {
         "title": design.title,
-        "runs": True,
-        "missing": [],
-        "mistakes": planned.warnings,
-        "notes": list(design.notes),
-        "factors": [
-            {"name": name, "levels": list(levels), "analysed": True, "met_by": "everyone"}
-            for name, levels in design.factors.items()
-        ],
-        "screens": [],
-        "paths": [],
+        "runs": options.allow_missing or not flow.missing,
+        "missing": missing(flow),
+        "mistakes": [*mistakes(flow), *planned.warnings],
+        "notes": [note for note in design.notes if note not in gap_notes(flow)],
+        "factors": list(_factors(flow)),
+        "screens": screening(flow),
+        "paths": _paths(plan),
         "questions": len(design.asks),
         "subjects": job.spec.n,
         "calls": planned.to_ask.calls,
@@ -72,12 +70,6 @@ def check(options: PilotOptions, settings: Settings, subject: int = 1) -> tuple[
         "cost": planned.to_ask.cost,
         "view": plan.view(subject),
     }
-    if isinstance(plan, ByPage):
-        flow = design.pages
-        found["missing"], found["runs"] = missing(flow), options.allow_missing or not flow.missing
-        found["mistakes"] = [*mistakes(flow), *planned.warnings]
-        found["notes"] = [one for one in design.notes if one not in gap_notes(flow)]
-        found["factors"], found["screens"], found["paths"] = list(_factors(flow)), screening(flow), _paths(plan)
     return found, planned
 
 
@@ -89,7 +81,7 @@ def _factors(flow: Flow) -> Iterator[FactorFound]:
         yield {"name": name, "levels": levels, "analysed": factor.crossed, "met_by": met_by}
 
 
-def _paths(plan: ByPage) -> list[PathTaken]:
+def _paths(plan: Fieldwork) -> list[PathTaken]:
     paths: dict[str, PathTaken] = {}
     for sitting, trials in plan.rehearsals:
         walker, cell = sitting.walker, str(sitting.labels["condition_id"] or "everyone")

@@ -3,14 +3,17 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple, TextIO
+from typing import TYPE_CHECKING, Literal, NamedTuple, TextIO
 
 from silab.analyses.base import Case
 from silab.api.run import Run, opened_case, results_of
 from silab.base.errors import InputError
-from silab.display.wide import Wide, wide_table
+from silab.display.wide import Wide
 from silab.recipes.forecasting import FORECAST
 from silab.recipes.kinds import recipe_of
+
+if TYPE_CHECKING:
+    from silab.display.wide_columns import Answered
 
 WIDE_FOLDER = "wide"
 
@@ -38,42 +41,52 @@ def export(run: Run, stream: TextIO, format: Format, *, wide: bool = False, long
     return Exported()
 
 
+def _answered(run: Run, case: Case) -> "Answered":
+    from silab.display.wide_columns import Answered
+
+    if FORECAST in run.manifest.content:
+        raise InputError(
+            "A forecast has no subjects. With no other flag it has a row for each reply, cell and question."
+        )
+    return Answered(case.spec, case.designs, case.panel, case.answers, case.walked() if case.walked else None)
+
+
 def _as_qualtrics(run: Run, stream: TextIO, *, labels: bool) -> None:
-    from silab.display.wide_pages import write_as_qualtrics
+    from silab.display.wide_columns import write_as_qualtrics
 
     with opened_case(run) as case:
-        if not case.walked or not (design := case.designs[0]).by_page:
-            raise InputError(f"{run.path} is no pilot of a .qsf or a `flow`, so it has no Qualtrics form. Use --wide.")
-        write_as_qualtrics(design, case.panel, case.walked(), stream, labels=labels)
+        write_as_qualtrics(_answered(run, case), stream, labels=labels)
 
 
 def _long(run: Run, stream: TextIO, format: Format) -> None:
     from silab.api.long_table import long_table
+    from silab.display.wide_columns import wide_table
+    from silab.display.wide_files import write_wide_csv
     from silab.tables import write_csv
 
     with opened_case(run) as case:
-        columns, rows = long_table(case)
-        if format == "jsonl":
-            _write_lines(rows, stream)
+        if not case.walked:
+            raise InputError("--long is for a pilot. With no flag, the export has a row for each answer.")
+        (design,) = case.designs
+        if design.conjoint or design.pages.repeats:
+            columns, rows = long_table(case)
+            if format == "jsonl":
+                _write_lines(rows, stream)
+            else:
+                write_csv(stream, columns, rows)
+        elif format == "jsonl":  # each subject meets one condition, and so has one row
+            _write_lines(wide_table(_answered(run, case)).rows, stream)
         else:
-            write_csv(stream, columns, rows)
+            write_wide_csv(wide_table(_answered(run, case)), stream)
 
 
 def _wide(run: Run, stream: TextIO, format: Format) -> Exported:
     from silab.analyses.declared.columns import add_declared
+    from silab.display.wide_columns import wide_table
     from silab.display.wide_files import wide_notes, write_wide_csv, write_wide_files
-    from silab.display.wide_pages import flow_table
 
-    if FORECAST in run.manifest.content:
-        raise InputError("A forecast has no subjects. Leave out --wide for a row for each reply, cell and question.")
     with opened_case(run) as case:
-        if case.walked and (design := case.designs[0]).by_page:
-            table = flow_table(design, case.panel, case.walked())
-            for coding in case.codings:
-                labels = wide_table(case.spec, [coding.alone(design)], case.panel, coding.among(case.answers))
-                table = table.joined(labels)
-        else:
-            table = wide_table(case.spec, case.designs, case.panel, case.answers)
+        table = wide_table(_answered(run, case))
         if case.declares:
             add_declared(case, table)
         files = write_wide_files(table, run.path / WIDE_FOLDER)

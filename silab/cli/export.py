@@ -24,11 +24,11 @@ def export(
     run
         The run's folder.
     format
-        CSV, or a JSON object on each line. For a pilot of a .qsf, also Qualtrics's own CSV, with codes or with labels.
+        CSV, or a JSON object on each line. Or Qualtrics's own CSV, with codes or with labels.
     wide
         A row for each subject instead. Also writes a codebook, Stata and SPSS files and an R script to the run's wide/.
     long
-        A row for each subject, task and profile of a conjoint, or for each subject and within-subject condition.
+        A row for each subject, task and profile of a conjoint, or for each subject and condition.
     """
     opened = Run(run)
     if opened.unfinished:

@@ -6,10 +6,9 @@ from contextlib import contextmanager
 from itertools import groupby
 
 from silab.designs.flows.factors import unused
-from silab.designs.flows.model import Block, Box, Draw, End, Flow, Group, Item, Set, Shuffle, Step
+from silab.designs.flows.model import Block, Box, Draw, End, Group, Item, Set, Shuffle, Step
 from silab.designs.flows.words import described, plain_text
-from silab.designs.model import PLACEHOLDER, Ask, Design, leaves
-from silab.questions.forms import number_text
+from silab.designs.model import PLACEHOLDER, Design
 
 STUDY = "study"  # the id of the whole
 MOST_LAPS = 20
@@ -28,12 +27,8 @@ class Outline:
         self._ids: dict[str, str] = {}
         self._taken = {STUDY}
         self._texts = 0
-        if design.by_page:
-            self._flow = design.pages
-            self._steps(self._flow.steps)
-        else:
-            self._flow = Flow(steps=(), items={})
-            self._listed(design)
+        self._flow = design.pages
+        self._steps(self._flow.steps)
         self.markup = "\n".join(self._lines)
 
     def _id(self, name: str) -> str:
@@ -60,31 +55,6 @@ class Outline:
             self.words[id_].append(text)
         if tag or text:
             self._lines.append(f"{_opening(tag, attributes)}{text}</{tag}>" if tag else text)
-
-    def _listed(self, design: Design) -> None:
-        for factor, levels in design.factors.items():
-            with self._element("random", {"id": self._id(factor), "pick": 1}):
-                for level, text in levels.items():
-                    with self._element("version", {"name": level}):
-                        self._say(text, "set", {"name": factor})
-        for node, only in leaves(design.flow, {}):
-            shown_if = " and ".join(f"{factor} is {' or '.join(sorted(levels))}" for factor, levels in only.items())
-            if isinstance(node, Ask):
-                self._ask(node, shown_if)
-            elif node.text:
-                with self._element("text", {"id": self._text_id(), "if": shown_if}):
-                    self._say(node.text)
-
-    def _ask(self, ask: Ask, shown_if: str) -> None:
-        question, number = ask.question, ask.question.number
-        form = next(answer for key, answer in _ANSWERS.items() if getattr(question, key))  # every question has a text
-        ends = {"min": number.min, "max": number.max} if number else {}
-        limits = {name: number_text(end) for name, end in ends.items() if end is not None}
-        self.questions.append(id_ := self._id(question.id))
-        with self._element("question", {"id": id_, "answer": form, **limits, "if": shown_if}):
-            self._say(question.text)
-            for label in (*question.choices, *question.off_scale):
-                self._say(label, "option")
 
     def _plain(self, text: str) -> str:
         """A piped answer goes by its question's name, where the flow has only a key."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from copy import deepcopy
+from dataclasses import replace
 from functools import cache
 from io import StringIO
 from pathlib import Path
@@ -10,7 +11,8 @@ from typing import Any, cast
 from silab.base.errors import InputError, unknown
 from silab.base.files import MEGABYTE, bundled, decode, parse_json, parse_yaml, read_bytes, validate
 from silab.base.paths import user_path
-from silab.designs.model import Ask, Branch, Design
+from silab.designs.model import Ask, Design
+from silab.designs.prose import prose_design
 from silab.designs.protocol_file import ALL, ProtocolFile
 from silab.prompts.rules import Rulebook, load_rulebook
 from silab.questions.question import NumberRange, Question
@@ -70,15 +72,16 @@ def questions_of(protocol: Protocol, condition: Condition, variant: str | None =
 
 def design_of(protocol: Protocol, variant: str | None = None) -> Design:
     """Each subject meets every condition that has this wording."""
-    names = [condition["condition_id"] for condition in protocol["conditions"]]
-    flow = [
-        Branch({CONDITION: [name]}, _asks(protocol, condition, variant))
-        for name, condition in zip(names, protocol["conditions"], strict=True)
+    asks = [
+        replace(ask, only={CONDITION: [condition["condition_id"]]})
+        for condition in protocol["conditions"]
+        for ask in _asks(protocol, condition, variant)
     ]
     # A protocol's text is no template, so this placeholder stands for itself.
-    factors = {CONDITION: dict.fromkeys(names, f"{{{CONDITION}}}")}
-    title, setting = protocol["name"], protocol.get("setting", "")
-    return Design(flow, factors, [CONDITION], id=protocol["protocol_id"], variant=variant, title=title, setting=setting)
+    levels = {condition["condition_id"]: f"{{{CONDITION}}}" for condition in protocol["conditions"]}
+    design = prose_design(asks, {CONDITION: levels}, title=protocol["name"])
+    setting = protocol.get("setting", "")
+    return replace(design, within=[CONDITION], id=protocol["protocol_id"], variant=variant, setting=setting)
 
 
 def _asks(protocol: Protocol, condition: Condition, variant: str | None = None) -> list[Ask]:

@@ -1,14 +1,9 @@
-"""A run with one row a subject and one column a question."""
+"""A table with one row a subject, and the columns that say who each is. `wide_columns` fills it from a run."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import product
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
-from silab.base.errors import InputError
-from silab.designs.model import Ask, Design
-from silab.journal.answers import Response, factor_column
-from silab.journal.records import RunSpec
+from silab.journal.answers import Response
 from silab.populations.selection import Panel
 
 Value = str | float | None
@@ -45,7 +40,7 @@ class Wide:
     rows: list[dict[str, Value]]
 
     def column(self, *holds: str) -> str | None:
-        return next((one.name for one in self.columns if one.holds == holds), None)
+        return next((column.name for column in self.columns if column.holds == holds), None)
 
     def subjects(self) -> list[tuple[Value, Value]]:
         """Each row's subject and strategy."""
@@ -54,25 +49,10 @@ class Wide:
 
     def add(self, column: Column, cells: Mapping[tuple[Value, Value], Value]) -> None:
         """`cells` is by subject and strategy. A score comes after the answers, and a field last."""
-        answers = (at for at, one in enumerate(self.columns) if _is_answer(one))
+        answers = (place for place, other in enumerate(self.columns) if _is_answer(other))
         self.columns.insert(1 + max(answers, default=0) if _is_answer(column) else len(self.columns), column)
         rows = (row | {column.name: cells.get(who)} for who, row in zip(self.subjects(), self.rows, strict=True))
-        self.rows = [{one.name: row[one.name] for one in self.columns} for row in rows]
-
-    def joined(self, other: "Wide") -> "Wide":
-        """With the other's answers after its own."""
-        taken, theirs = (
-            {one.name.casefold() for one in self.columns},
-            dict(zip(other.subjects(), other.rows, strict=True)),
-        )
-        added = {one.name: replace(one, name=free(one.name, taken)) for one in other.columns if _is_answer(one)}
-        after = 1 + max((at for at, one in enumerate(self.columns) if _is_answer(one)), default=0)
-        columns = [*self.columns[:after], *added.values(), *self.columns[after:]]
-        rows = (
-            row | {column.name: theirs.get(subject, {}).get(name) for name, column in added.items()}
-            for subject, row in zip(self.subjects(), self.rows, strict=True)
-        )
-        return Wide(columns, [{column.name: row[column.name] for column in columns} for row in rows])
+        self.rows = [{kept.name: row[kept.name] for kept in self.columns} for row in rows]
 
 
 def _is_answer(column: Column) -> bool:
@@ -107,84 +87,9 @@ class About:
         return {column.name: known[name] for name, column in self._own.items()} | traits
 
 
-def wide_table(spec: RunSpec, designs: Sequence[Design], panel: Panel, responses: Iterable[Response]) -> Wide:
-    """Scales hold codes and unordered options hold labels. Only an unusable or unasked answer is blank."""
-    if not designs:
-        raise InputError(f"A {spec.kind} has no wide form. Leave out --wide.")
-    asks = dict(_asks(designs))
-    questions = {name: ask.question for name, ask in asks.items()}
-    factors = {name: levels for name, levels in designs[0].factors.items() if name not in designs[0].within}
-    designed = [
-        Column(name, "Factor", {level: code for code, level in enumerate(its, 1)}) for name, its in factors.items()
-    ]
-    taken = {name.casefold() for name in [*factors, *questions]}
-    answers = {name: list(_answer_columns(name, ask, taken)) for name, ask in asks.items()}
-    about = About(panel, taken, phases=bool(spec.params.get("phases")))
-    for name, question in questions.items():
-        if question.scale and question.off_scale:
-            label = f"{name} as a number, and blank where the answer is off the scale"
-            answers[name].append(Column(free(f"{name}_value", taken), label, csv_only=True, holds=("value", name)))
-    subjects: dict[tuple[str, str], dict[str, Value]] = {}
-    for response in responses:
-        if (subject := subjects.get((response.subject_id, response.strategy))) is None:
-            subject = subjects[response.subject_id, response.strategy] = about.row(response)
-            subject |= {factor: response.labels[factor_column(factor)] for factor in factors}
-        if response.status == "ok":
-            name = _column_of(response)
-            cells = _values(asks[name], response)
-            subject |= {column.name: cell for column, cell in zip(answers[name], cells, strict=True)}
-    first, second, *rest = about.columns
-    columns = [first, second, *designed, *(column for its in answers.values() for column in its), *rest]
-    return Wide(columns, [{column.name: one.get(column.name) for column in columns} for one in subjects.values()])
-
-
-def _asks(designs: Sequence[Design]) -> Iterator[tuple[str, Ask]]:
-    """A protocol has a column for each condition and wording of a question."""
-    wordings = defaultdict(list)
-    for design in designs:
-        wordings[design.id].append(design)
-    for name, its in wordings.items():
-        if name is None:
-            yield from ((ask.question.id, ask) for ask in its[0].asks)
-            continue
-        for cell, design in product(its[0].cells, its):
-            for ask in design.route(cell).asks:
-                yield "_".join(filter(None, (name, *cell.values(), ask.question.id, design.variant))), ask
-
-
-def _column_of(response: Response) -> str:
-    if not response.protocol_id:
-        return response.question_id
-    return "_".join(filter(None, (response.protocol_id, response.condition_id, response.question_id, response.variant)))
-
-
 def free(name: str, taken: set[str]) -> str:
     """The researcher's own names come first, so a question called `age` moves the persona's to `silab_age`."""
     while name.casefold() in taken:
         name = f"silab_{name}"
     taken.add(name.casefold())
     return name
-
-
-def _answer_columns(name: str, ask: Ask, taken: set[str]) -> Iterator[Column]:
-    question = ask.question
-    text = " ".join(question.text.split())
-    if not question.several:
-        yield Column(name, text, ask.codes, question.off_scale, holds=("answer", name))
-        return
-    yield Column(name, text, holds=("answer", name))
-    for place, label in enumerate([*question.several, *question.off_scale], start=1):
-        yield Column(free(f"{name}_{place}", taken), f"1 if it chose {label!r}: {text}", holds=("chose", name, label))
-
-
-def _values(ask: Ask, response: Response) -> list[Value]:
-    question, answer = ask.question, response.answer
-    if question.several and isinstance(answer, list):
-        chosen = [int(label in answer) for label in [*question.several, *question.off_scale]]
-        return ["; ".join(answer) or "(none)", *chosen]
-    if question.scale and question.off_scale:
-        off_scale = ask.off_scale_codes.get(str(answer), str(answer))
-        return [off_scale if response.value is None else response.value, response.value]
-    if question.number or question.scale:
-        return [response.value]
-    return [str(answer)]

@@ -9,7 +9,7 @@ from silab.base import gate
 from silab.base.files import Record, read_json, validate, write_atomic
 from silab.base.seeds import digest
 from silab.designs.codebook import NO_CODE, Codebook
-from silab.designs.model import Ask, Branch, Design
+from silab.designs.model import Ask, Design
 from silab.journal.answers import LINE_MARK, MODEL_LABELLED, Answers, Response
 from silab.journal.manifest import Manifest
 from silab.journal.records import Sampling
@@ -69,16 +69,14 @@ class Coded(Record):
         by_user = {id_: tuple(names[code] for code in codes) for id_, codes in self.by_user.items()}
         return self.model_copy(update={"codebook": codebook, "labels": labels, "by_user": by_user})
 
-    def branch(self, design: Design) -> Branch:
+    def ask(self, design: Design) -> Ask:
         text = f"What the answers to {self.question} say, {MODEL_LABELLED} by {self.coder.sampling.model}"
-        return Branch(
-            design.only[self.id if self.id in design.only else self.question],
-            [Ask(self.codebook.as_question(self.id, text))],
-        )
+        only = design.only[self.id if self.id in design.only else self.question]
+        return Ask(self.codebook.as_question(self.id, text), only=only)
 
     def alone(self, design: Design) -> Design:
         """The design with these labels for its only question."""
-        return Design([self.branch(design)], design.factors, design.within, title=design.title)
+        return Design([self.ask(design)], design.factors, design.within, title=design.title)
 
     def among(self, answers: Answers) -> Answers:
         return answers.where(lambda response: response.question_id == self.id)
@@ -131,7 +129,7 @@ def save_coding(run: Path, coding: Coded) -> None:
 
 
 def design_with(design: Design, codings: Sequence[Coded]) -> Design:
-    return replace(design, flow=[*design.flow, *(coding.branch(design) for coding in codings)]) if codings else design
+    return replace(design, asks=[*design.asks, *(coding.ask(design) for coding in codings)]) if codings else design
 
 
 def answers_with(answers: Answers, codings: Sequence[Coded]) -> Answers:

@@ -11,6 +11,7 @@ from silab.analyses.fidelity.blocks import score_line
 from silab.analyses.fidelity.scores import score_answers
 from silab.base.errors import InputError
 from silab.base.marks import Count, InChat, Names
+from silab.designs.flows.walker import Subject
 from silab.designs.protocols import CONDITION, VARIANTS, design_of, protocol_index, select_protocols
 from silab.designs.scenarios import Scenario
 from silab.evidence.base import Evidence
@@ -25,7 +26,7 @@ from silab.scoring.protocol import Protocol
 from silab.sittings.base import Sitting
 from silab.sittings.briefing import brief
 from silab.sittings.forecaster import Once, Wording
-from silab.sittings.walk import Walk
+from silab.sittings.prose import Prose
 
 DEFAULT_N = 100
 LOCAL_N = 4
@@ -107,7 +108,6 @@ class Audit(Recipe):
         variants = (None, *VARIANTS) if spec.params["robustness"] else (None,)
         self.evidence = Evidence(published=protocols)
         self.designs = [design_of(protocol, variant) for variant in variants for protocol in protocols.values()]
-        self._routes = [(one, cell[CONDITION], one.route(cell)) for one in self.designs for cell in one.cells]
         self.keeps_plan = has_earlier_prompt(spec)
         self._forecasters = forecasters(spec, content, self.designs) if spec.sampling.elicit == FORECAST else []
         for design, forecaster in zip(self.designs, self._forecasters, strict=False):
@@ -168,16 +168,18 @@ class Audit(Recipe):
             Once(asked.askings(people, date, repeat)) for repeat in range(self.spec.n) for asked in self._forecasters
         )
 
-    def _walks(self) -> Iterator[Walk]:
+    def _walks(self) -> Iterator[Prose]:
         """One persona goes through every condition, each from a fresh context. They go together to share a cache."""
         (strategy,) = self.spec.strategies
+        routes = [(design, cell, design.route(cell)) for design in self.designs for cell in design.cells]
         for position in range(self.spec.n):
             persona_id, replicate = None, position
             if strategy != "none":
                 replicate, place = divmod(position, len(self.panel.members))
                 persona_id = self.panel.members[place].persona_id
             briefing = brief(self.rulebook, self.panel, strategy, persona_id, all_skills=True)
-            for design, condition, route in self._routes:
+            for design, cell, route in routes:
+                condition = cell[CONDITION]
                 labels: Labels = {
                     "subject_id": f"s{position + 1:04}",
                     "persona_id": persona_id,
@@ -188,4 +190,5 @@ class Audit(Recipe):
                     "strategy": strategy,
                     "replicate": replicate,
                 }
-                yield Walk(route, labels, briefing, (position, self.spec.seed, design.id, condition))
+                subject = Subject(self.spec.seed, position, cell, turn=position, group=(design.id, condition))
+                yield Prose(design.pages, route, subject, labels, briefing)

@@ -28,7 +28,7 @@ from silab.prompts.rules import STRATEGIES
 from silab.recipes.base import Recipe
 from silab.recipes.job import Job, Settings
 from silab.recipes.options import Finder, FromPack, Several, listed, strategies_named, with_few_repeats
-from silab.recipes.pilot_plans import COHORT, ByPage, ByQuestion
+from silab.recipes.pilot_plans import ByPage, Fieldwork, InProse
 from silab.sittings.base import Sitting
 
 # The moderators that subjects see. As content, and no setting, they stay as they were when a run began.
@@ -116,8 +116,8 @@ class Pilot(Recipe):
         if SHOWN in content:
             moderators = json.loads(content[SHOWN][MODERATORS])
             self.panel = replace(self.panel, show=sorted({*self.panel.show, *moderators}))
-        self.plan = ByPage(self, design) if design.by_page else ByQuestion(self, design)
-        self.cohort = COHORT if isinstance(self.plan, ByPage) else None
+        self.plan: Fieldwork = ByPage(self, design) if design.by_page else InProse(self, design)
+        self.cohort = self.plan.cohort
         if design.memory and spec.sampling.elicit == "distribution":
             raise InputError(
                 "--elicit distribution gives a subject no answer of its own to remember."
@@ -139,8 +139,8 @@ class Pilot(Recipe):
             return []
         from silab.analyses.moderators.cautions import cautions, empty_cells
 
-        variables, labels = Variables(self.design), (one.labels for one in self.plan.sittings())
-        seats = ((str(one["condition_id"] or EVERYONE), one["persona_id"]) for one in labels)
+        variables = Variables(self.design)
+        seats = ((seat.condition_id or EVERYONE, seat.persona_id) for seat in self.plan.seats())
         return [*empty_cells(variables, self.panel, seats), *cautions(variables, self.spec.strategies, self.panel)]
 
     def sittings(self) -> Iterator[Sitting]:
@@ -153,7 +153,5 @@ class Pilot(Recipe):
         return self.plan.typical()
 
     def case(self, name: str, manifest: Manifest, statuses: Counter[str], answers: Answers) -> Case:
-        case, plan = super().case(name, manifest, statuses, answers), self.plan
-        return (
-            replace(case, walked=lambda: plan.walked(answers), dealt=plan.dealt) if isinstance(plan, ByPage) else case
-        )
+        case = super().case(name, manifest, statuses, answers)
+        return replace(case, walked=lambda: self.plan.walked(answers), dealt=self.plan.dealt)

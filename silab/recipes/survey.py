@@ -10,7 +10,9 @@ from pydantic import PositiveInt
 
 from silab.base.errors import InputError, unknown
 from silab.base.marks import Count, InChat, Names, Numbers
-from silab.designs.model import Ask, Design, Route
+from silab.designs.flows.walker import Subject
+from silab.designs.model import Ask, Route
+from silab.designs.prose import prose_design
 from silab.evidence.base import Evidence
 from silab.journal.records import Content, Labels, RunSpec
 from silab.populations.packs import Member, Scope, check_held_out
@@ -20,7 +22,7 @@ from silab.recipes.base import Recipe
 from silab.recipes.job import Job, Settings
 from silab.recipes.options import FromPack, Several, strategies_named
 from silab.sittings.briefing import brief
-from silab.sittings.walk import Walk
+from silab.sittings.prose import Prose
 
 DEFAULT_N = 10
 
@@ -73,7 +75,7 @@ class Survey(Recipe):
         if not pack.info.items:
             raise InputError(f"Pack {spec.pack} has no held-out items. Ask your own with `silab pilot FILE`.")
         check_held_out(pack)
-        self.designs = [Design([Ask(item) for item in pack.info.items])]
+        self.designs = [prose_design([Ask(item) for item in pack.info.items], {})]
         self.evidence = Evidence(respondents=pack)
         self._samples = [self._sample(phase) for phase in spec.params["phases"] or [None]]
 
@@ -117,12 +119,13 @@ class Survey(Recipe):
             notes.append(f"The respondents gave {self._answered:,} of {every:,} answers; only those are asked.")
         return notes
 
-    def sittings(self) -> Iterator[Walk]:
+    def sittings(self) -> Iterator[Prose]:
+        (design,) = self.designs
         for position, sample, strategy in product(range(self.spec.n), self._samples, self.spec.strategies):
             member = sample.members[position]
             briefing = brief(self.rulebook, self.panel, strategy, member.persona_id, sample.scope, sample.most_modules)
             # An item that the respondent skipped has nothing to be compared with, so it is not paid for.
-            asks = [ask for ask in self.designs[0].asks if ask.question.id in member.answers]
+            asks = [ask for ask in design.route({}).asks if ask.question.id in member.answers]
             for ask, replicate in product(asks, range(self.spec.params["repeats"])):
                 labels: Labels = {
                     "subject_id": f"{member.persona_id}-r{replicate}",
@@ -132,4 +135,5 @@ class Survey(Recipe):
                     "phase": sample.phase,
                     "replicate": replicate,
                 }
-                yield Walk(Route("", [ask]), labels, briefing, (position, self.spec.seed, sample.phase, replicate))
+                subject = Subject(self.spec.seed, position, {}, turn=position, group=(sample.phase, replicate))
+                yield Prose(design.pages, Route("", [ask]), subject, labels, briefing)

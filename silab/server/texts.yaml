@@ -109,7 +109,7 @@ start_run: >-
   "audit" (the default) scores n subjects a condition against people on `protocols` (ids or "all"; default: the core).
   "survey" asks n personas their pack's held-out items.
   With no kind, `code` (a pilot's run_id) labels its open answers to `question`, by a `codebook` file or a drafted one.
-  `answer`, `media` and `allow_missing` are as for those tools; `ordered` and `unordered` correct which of a .qsf's
+  `answer`, `media` and `allow_missing` are as for those tools; `ordered` and `unordered` correct which
   questions are scales, and `off_scale` names choices that are off them. `pack` is a folder from make_personas, and
   `where` filters it.
   `model` is haiku, sonnet, opus, anthropic/ID, openai/ID or local (small, free and slow); default: {model}.

@@ -97,7 +97,7 @@ def test_screened_subjects_stay_in_the_export_with_their_reason(pilot, silab):
 
 
 def test_a_run_that_met_errors_resumes_on_the_same_paths_and_buys_nothing_twice(pilot, silab, claude, monkeypatch):
-    monkeypatch.setattr("silab.recipes.pilot.COHORT", 2)
+    monkeypatch.setattr("silab.recipes.pilot_plans.ByPage.cohort", 2)
     saved(*STUDY[2:])
 
     def failing(request):

@@ -39,7 +39,7 @@ SIMULATION_NOISE_ONLY = "The intervals cover the simulation's noise only, and sa
 
 def effect_figures(case: Case, design: Design) -> PilotFigures:
     groups, every = _groups(case, design, case.by) if case.by else None, gather(case, design)
-    if case.walked:  # a loop may hold hundreds of questions, of which a small pilot meets few
+    if design.by_page:  # a loop may hold hundreds of questions, of which a small pilot meets few
         every = {key: gathered for key, gathered in every.items() if gathered.statuses}
     results, doubts = [], []
     for (strategy, name), gathered in every.items():

@@ -149,10 +149,21 @@ def only(flow: Flow, cells: Sequence[Mapping[str, str]]) -> dict[str, tuple[str,
 
 
 def dealt(flow: Flow, seed: int) -> Iterator[dict[str, str]]:
-    """Each subject's levels in turn. Crossed factors fill every cell before any is filled again.
+    """Each subject's levels in turn. Crossed factors fill every cell before any is filled again."""
+    if flow.in_blocks:
+        return (levels for number in count() for levels in dealt_block(flow, seed, number))
+    return _dealt_to_least_used(flow, seed)
 
-    Another factor's levels are even among those who meet it. What is still open goes to the least used, then by lot.
-    """
+
+def dealt_block(flow: Flow, seed: int, number: int) -> list[dict[str, str]]:
+    """Every cell once, in a seeded order."""
+    cells = cells_of(flow, [name for name in flow.factors if name not in flow.fixed_levels])
+    seeded(seed, "cells", number).shuffle(cells)
+    return [flow.fixed_levels | cell for cell in cells]
+
+
+def _dealt_to_least_used(flow: Flow, seed: int) -> Iterator[dict[str, str]]:
+    """Another factor's levels are even among those who meet it. What is still open goes by lot."""
     used: Counter[object] = Counter()
     for position in count():
         draw, levels = seeded(seed, "levels", position), dict(flow.fixed_levels)

@@ -104,6 +104,7 @@ class Item(Record):
     rows: Order | None = None
     options: Order | None = None
     balanced: bool = False  # silab orders its options
+    balanced_as: str = ""  # what names that order's draws. With none, a subject's scales all turn one way.
     total: str = ""
     ranks: bool = False
     valid_if: Condition = ALWAYS
@@ -258,6 +259,7 @@ class Flow(Record):
     html: bool = False
     header: str = ""  # on the first page
     factors: dict[str, Factor] = {}
+    in_blocks: bool = False  # subjects are dealt a shuffled block of all cells at a time
     fields: tuple[str, ...] = ()  # those that the flow declares
     from_link: tuple[str, ...] = ()  # those that only the survey's link can set
     scores: dict[str, str] = {}  # by scoring category, its column

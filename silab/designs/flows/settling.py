@@ -54,7 +54,7 @@ def settled(flow: Flow, answers: Sequence[str], media: Path | None, *, sees: boo
     wording = load_language(flow.language).phrases(WORDING_FILE)
     unset = {*flow.from_link} - {name for name, _ in flow.settings} - scripted_fields(flow) - {*BUILT_IN}
     flow = flow.changed(wording=dict(wording), from_link=tuple(sorted(unset)), allow_missing=allow_missing)
-    flow = with_crossing(_with_answers(_without_idle_scripts(flow), answers))
+    flow = with_crossing(with_answers(_without_idle_scripts(flow), answers))
     met, faults, redrawn = _rehearsed(flow)
     flow = with_copies_pooled(flow.changed(redrawn=redrawn)) if flow.html else flow
     known = [gap for gap in flow.missing if gap.name not in flow.fixed_fields]
@@ -100,7 +100,7 @@ def _tells(gap: Gap) -> bool:
     )
 
 
-def _with_answers(flow: Flow, answers: Sequence[str]) -> Flow:
+def with_answers(flow: Flow, answers: Sequence[str]) -> Flow:
     levels, entered, fields = {}, {}, {}
     boxes = {box.id: box for item in flow.items.values() for box in item.boxes}
     by_id = {item.id: item.boxes[0] for item in flow.items.values() if sum(not one.beside for one in item.boxes) == 1}

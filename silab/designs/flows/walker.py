@@ -43,17 +43,35 @@ class Subject:
     repeat: int = 0
     orders: Mapping[str, Sequence[int]] = field(default_factory=dict)  # by randomizer, where a person's are known
     everything: bool = False  # all that is left to chance is shown, in the written order, but one arm of a factor
+    group: tuple[object, ...] = ()  # names those among whom it has its turn, if they are not its cell
 
     @property
     def who(self) -> tuple[int, int]:
         return self.position, self.repeat
 
+    def cell(self, flow: Flow) -> dict[str, str]:
+        return {name: level for name, level in self.levels.items() if flow.factors[name].crossed}
+
     def counterbalanced(self, flow: Flow, step: Shuffle) -> list[int]:
         """Its order of a repeat's arms. Orders are even within each cell."""
         if self.everything:
             return list(range(len(step.arms)))
-        cell = {name: level for name, level in self.levels.items() if flow.factors[name].crossed}
-        return order_at(self.turn, len(step.arms), self.seed, step.id, cell, self.repeat)
+        return order_at(self.turn, len(step.arms), self.seed, step.id, self.cell(flow), self.repeat)
+
+    def in_turn(self, flow: Flow, name: str | None, keys: Sequence[str], *, ordered: bool) -> list[str]:
+        """Its order of the keys, which is balanced over the subjects of its group."""
+        group = self.group or (self.cell(flow), self.repeat)
+        return balanced(keys, ordered, name, self.turn, self.seed, *group)
+
+    def option_order(self, flow: Flow, item: Item, box: Box, keys: list[str]) -> list[str]:
+        """Of a balanced item. Pinned and off-scale options stay last."""
+        if self.everything:
+            return keys
+        last = [option.key for option in box.options if (option.pinned or option.off_scale) and option.key in keys]
+        moved = [key for key in keys if key not in last]
+        ordered = box.kind == "scale"
+        name = item.balanced_as or (None if ordered else item.id)
+        return self.in_turn(flow, name, moved, ordered=ordered) + last
 
 
 class _Ended(Exception):
@@ -131,7 +149,7 @@ class Walker:
             last = draw.choice([at for at, arm in enumerate(step.arms) if arm.levels.items() <= subject.levels.items()])
             order = [*draw.sample([at for at in range(len(places)) if at != last], step.pick - 1), last]
         elif step.even and step.pick == len(places) and not subject.everything:
-            order = list(map(int, self._in_turn(step.id, places, ordered=False)))
+            order = list(map(int, subject.in_turn(self.flow, step.id, places, ordered=False)))
         else:
             order = list(map(int, self._arranged(step.id, Order.at_random(places, step.pick, even=step.even), places)))
         for arm in self._open_arms(step, order):
@@ -214,24 +232,14 @@ class Walker:
         shown: dict[str, list[str]] = {}
         for box in sorted((box for box in boxes if box.row in rows), key=lambda box: rows.index(box.row)):
             keys = [option.key for option in box.options if holds(option.show_if)]
-            keys = self._balanced(item, box, keys) if item.balanced else self._arranged(item.id, item.options, keys)
+            if item.balanced:
+                keys = self.subject.option_order(self.flow, item, box, keys)
+            else:
+                keys = self._arranged(item.id, item.options, keys)
             offered = box.beside is None or box.row or any(box.beside in its for its in shown.values())
             if offered and (keys or not box.options):
                 shown[box.id] = keys
         return Filled(item, shown) if shown or not item.boxes else None
-
-    def _balanced(self, item: Item, box: Box, keys: list[str]) -> list[str]:
-        last = [one.key for one in box.options if (one.pinned or one.off_scale) and one.key in keys]
-        moved, ordered = [key for key in keys if key not in last], box.kind == "scale"
-        if self.subject.everything:
-            return keys
-        return self._in_turn(None if ordered else item.id, moved, ordered=ordered) + last
-
-    def _in_turn(self, name: str | None, keys: Sequence[str], *, ordered: bool) -> list[str]:
-        """Balanced over the subjects of a cell."""
-        subject = self.subject
-        cell = {factor: level for factor, level in subject.levels.items() if self.flow.factors[factor].crossed}
-        return balanced(keys, ordered, name, subject.turn, subject.seed, cell, subject.repeat)
 
     def _show(self, page: list[Filled]) -> Pages:
         if not page:

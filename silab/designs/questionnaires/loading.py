@@ -25,7 +25,7 @@ from silab.designs.questionnaires.qsf_flow import from_qsf
 from silab.designs.questionnaires.sheet import from_sheet
 from silab.designs.questionnaires.words import non_answers_in
 from silab.designs.questionnaires.written_flow import from_written
-from silab.designs.questionnaires.written_values import Valuer
+from silab.designs.questionnaires.written_values import Corrections, Valuer
 from silab.designs.variables import Variables
 from silab.languages.locales import language_code, wider_codes
 
@@ -36,7 +36,6 @@ SETTING = "setting"
 UNSETTLED = "unsettled"  # content that has it begins no run, and so is never stored
 NAMED = "design"  # the key by which a file of declarations names its questionnaire
 
-_QSF_FLAGS = ("media", "ordered", "unordered", "off_scale")
 _PARSERS = {".yaml": parse_yaml, ".yml": parse_yaml, ".json": parse_json, ".qsf": parse_json}
 
 Stored = Mapping[str, Mapping[str, str]]  # a run's content
@@ -59,11 +58,11 @@ class DesignFlags:
     language
         The code of the language of silab's instructions and of the answers, such as de. It picks a .qsf's translation.
     ordered
-        Questions of a .qsf whose choices are a scale, and so have a mean.
+        Questions whose choices are a scale, and so have a mean.
     unordered
-        Questions of a .qsf whose choices have no order, and so have only shares.
+        Questions whose choices have no order, and so have only shares.
     off_scale
-        Labels of a .qsf's choices that are no point of their scale, and so stay out of means.
+        Labels of choices that are no point of their scale, and so stay out of means.
     """
 
     media: Annotated[str | Path | None, A_PATH] = None
@@ -233,15 +232,13 @@ def _loaded(data: object, source: str, origin: str, flags: DesignFlags, *, sees:
     is_qsf, is_flow = "SurveyElements" in keys, "flow" in keys or "conjoint" in keys
     if flags.order not in (None, "written", "balanced"):
         raise InputError("--order is written or balanced.")
-    for name in given:
-        if name in _QSF_FLAGS and not is_qsf:
-            raise InputError(f"--{name.replace('_', '-')} needs a .qsf, which {source} is not. Leave it out.")
-        if name == "answer" and not is_qsf and not is_flow:
-            raise InputError(f"--answer needs a .qsf or a YAML `flow`, which {source} is not. Leave it out.")
+    if flags.media and not is_qsf:
+        raise InputError(f"--media supplies the pictures of a .qsf, and {source} has none. Leave it out.")
+    corrections = Corrections(ordered, unordered, off_scale)
     if flags.language and not is_qsf:
         data = _in_language(data, flags.language, source)
     if not is_qsf and not is_flow:
-        return _listed(parse_questionnaire(data, source), origin, flags)
+        return _listed(parse_questionnaire(data, source), origin, flags, answers, corrections)
     unsettled: list[str] = []
     if is_qsf:
         balanced = flags.order == "balanced"
@@ -249,7 +246,7 @@ def _loaded(data: object, source: str, origin: str, flags: DesignFlags, *, sees:
             data, source, flags.language, balanced=balanced, ordered=ordered, unordered=unordered, off_scale=off_scale
         )
     else:
-        flow = from_written(data, source, flags.order, unsettled)
+        flow = from_written(data, source, flags.order, unsettled, corrections)
     media = user_path(flags.media) if flags.media else None
     found = settled(flow, answers, media, sees=sees, allow_missing=flags.allow_missing)
     made_from = digest(json.dumps(data, default=str), given | {"media": None}, found.supplied)
@@ -262,10 +259,16 @@ def _loaded(data: object, source: str, origin: str, flags: DesignFlags, *, sees:
     )
 
 
-def _listed(written: Questionnaire, origin: str, flags: DesignFlags) -> Loaded:
-    valuer = Valuer(written.language)
+def _listed(
+    written: Questionnaire, origin: str, flags: DesignFlags, answers: Sequence[str], corrections: Corrections
+) -> Loaded:
+    valuer = Valuer(written.language, corrections)
     questions = tuple(map(valuer.valued, written.questions))
-    valued = written.model_copy(update={"questions": questions, "notes": (*written.notes, *valuer.notes)})
+    valuer.require_corrections_used()
+    notes, fixed = (*written.notes, *valuer.notes), (*written.answer, *answers)
+    valued = written.model_copy(update={"questions": questions, "notes": notes, "answer": fixed})
+    if fixed and not valued.design().asks:
+        raise InputError("--answer leaves no question to ask.")
     return Loaded(
         in_order(valued, flags.order), origin, flags=flags, written=written, unsettled=tuple(valuer.unsettled)
     )

@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from dataclasses import replace
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -9,7 +10,8 @@ from pydantic import BeforeValidator, Field, model_validator
 from silab.base.errors import unknown
 from silab.base.files import Record
 from silab.designs.declared import as_list
-from silab.designs.model import PLACEHOLDER, Ask, Branch, Design, Node, Show, fill, reaches
+from silab.designs.model import PLACEHOLDER, Ask, Design, cells_of, fill, reaches
+from silab.designs.prose import Reading, prose_design
 from silab.languages.locales import ENGLISH, Code
 from silab.questions.question import Label, Question
 
@@ -90,6 +92,7 @@ class Questionnaire(Record):
     order: Literal["written", "balanced"] | None = None  # with none, each scale turns on its own
     questions: tuple[Asked, ...] = Field(min_length=1, max_length=MOST_QUESTIONS)
     passages: tuple[Passage, ...] = Field(default=(), max_length=MOST_QUESTIONS)
+    answer: tuple[str, ...] = ()  # what --answer fixed for every subject, each as ID=VALUE
     notes: tuple[str, ...] = ()  # what the reader left out or had to decide; show these to the researcher
 
     @model_validator(mode="after")
@@ -143,24 +146,29 @@ class Questionnaire(Record):
         for question in self.questions:
             if not question.only and not fill(question.text, self.factors, blankest):
                 raise ValueError(f"question {question.id!r} has no text in some cell. Give it some, or use `only`")
-        for cell in self.design().cells:
+        for cell in cells_of(self.factors):
             if not any(reaches(question.only, cell) for question in self.questions):
                 raise ValueError(f"the cell {cell} is asked no question")
         return self
 
     def design(self) -> Design:
-        ahead: defaultdict[str, list[Node]] = defaultdict(list)
+        ahead: defaultdict[str, list[Reading]] = defaultdict(list)
         for passage in self.passages:
-            ahead[passage.before].append(Branch(passage.only, [Show(passage.text)]))
-        flow: list[Node] = [Show(self.vignette)]
-        for one in self.questions:
-            flow += [
-                *ahead[one.id],
-                Branch(one.only, [Ask(one, one.off_scale_codes, pinned=one.pin_last, order=self.order)]),
-            ]
-        return Design(
-            flow, self.factors, memory=self.memory, title=self.title, language=self.language, notes=self.notes
+            ahead[passage.before].append(Reading(passage.text, passage.only))
+        parts: list[Reading | Ask] = [Reading(self.vignette)]
+        for question in self.questions:
+            parts += ahead[question.id]
+            parts.append(
+                Ask(question, question.off_scale_codes, pinned=question.pin_last, order=self.order, only=question.only)
+            )
+        design = prose_design(
+            parts, self.factors, memory=self.memory, answers=self.answer, language=self.language, title=self.title
         )
+        return replace(design, notes=(*self.notes, *design.notes), rows_by_key=self._is_a_first_release_qsf())
+
+    def _is_a_first_release_qsf(self) -> bool:
+        """That release stored a .qsf as a list of questions, and only this note tells it from one that was written."""
+        return any(note.startswith("A .qsf does not say which choices are ordered.") for note in self.notes)
 
     def _parts(self) -> tuple[Asked | Passage, ...]:
         return (*self.questions, *self.passages)

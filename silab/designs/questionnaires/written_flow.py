@@ -20,23 +20,21 @@ from silab.designs.flows.model import (
     Box,
     Draw,
     End,
-    Factor,
     Flow,
     Group,
     Item,
-    Option,
     Order,
     Repeated,
-    Set,
     Shuffle,
     Step,
 )
 from silab.designs.flows.pipes import FIELD, locators, piped
 from silab.designs.model import PLACEHOLDER, Ask
+from silab.designs.prose import assignment, box_of, crossed, has_level, level_text
 from silab.designs.questionnaires.model import Asked, Levels, Name, Only
 from silab.designs.questionnaires.words import non_answers_in
 from silab.designs.questionnaires.written_conjoint import WrittenConjoint
-from silab.designs.questionnaires.written_values import Valuer
+from silab.designs.questionnaires.written_values import Corrections, Valuer
 from silab.languages.locales import ENGLISH, Code
 from silab.questions.forms import number_text
 from silab.questions.logic import ALWAYS, Condition, all_of, any_of, negated
@@ -149,14 +147,10 @@ class Written(Record):
         return self
 
 
-def _text_field(factor: str) -> str:
-    return f"{factor}, in words"
-
-
 class _Compiler:
-    def __init__(self, written: Written, source: object, order: str) -> None:
+    def __init__(self, written: Written, source: object, order: str, corrections: Corrections) -> None:
         self._factors, self._source, self._order = written.factors, source, order
-        self.valuer = Valuer(written.language)
+        self.valuer = Valuer(written.language, corrections)
         self._words = non_answers_in(written.language)
         self.items: dict[str, Item] = {}
         self._asked: dict[str, Item] = {}
@@ -166,6 +160,7 @@ class _Compiler:
         self._cell: dict[str, str] = {}  # inside a repeat, the levels of the condition in hand
         self._renamed: dict[str, str] = {}  # and the ids that its questions have there
         self._repeats: set[str] = set()
+        self._shuffles: set[str] = set()
         self.draw: Draw | None = None
         self.used: set[str] = set()
 
@@ -192,8 +187,10 @@ class _Compiler:
             arms = [
                 Arm(name=str(one.get("id", at)), steps=self.steps([one], f"{place}, {at},", depth)) for at, one in each
             ]
+            # A shuffle that ends with another has the same count of steps behind it.
+            self._shuffles.add(shuffle_id := unused(f"shuffle_{self._count}", self._shuffles))
             yield Shuffle(
-                id=f"shuffle_{self._count}",
+                id=shuffle_id,
                 arms=tuple(arms),
                 pick=min(shuffled.pick or len(arms), len(arms)),
                 even=True,
@@ -328,27 +325,11 @@ class _Compiler:
         return item
 
     def _box(self, question: Asked, own: Asking) -> Box:
-        if limits := question.number:
-            low, high = ("" if end is None else number_text(end) for end in (limits.min, limits.max))
-            return Box(id=question.id, kind="number", min=low, max=high, whole=limits.whole)
-        codes = Ask(question, question.off_scale_codes).codes
-        options = tuple(
-            Option(
-                key=str(at),
-                text=self._piped(label),
-                label=label,
-                value=code,
-                code=number_text(code),
-                off_scale=label in question.off_scale,
-                alone=label in question.off_scale,
-                pinned=label in question.pin_last or (not question.scale and self._words.is_catch_all(label)),
-            )
-            for at, (label, code) in enumerate(codes.items(), start=1)
+        catch_alls = (
+            [] if question.scale else filter(self._words.is_catch_all, [*question.choices, *question.off_scale])
         )
-        kind = next((kind for kind in ("options", "scale", "several") if getattr(question, kind)), "text")
-        return Box.model_validate(
-            {"id": question.id, "kind": kind, "options": options, "least": own.min, "most": own.max}
-        )
+        ask = Ask(question, question.off_scale_codes, pinned={*question.pin_last, *catch_alls})
+        return box_of(ask, self._piped).model_copy(update={"least": own.min, "most": own.max})
 
     def _piped(self, text: str) -> str:
         """`${price}` is a dollar sign and a placeholder."""
@@ -356,7 +337,7 @@ class _Compiler:
         def pipe(name: str) -> str | None:
             if name in self._factors:
                 self.used.add(name)
-                return piped(FIELD + quote(_text_field(name)))
+                return level_text(name)
             if name in self._within:
                 return self._within[name][self._level(name)]
             if item := self._asked.get(self._renamed.get(name, name)):
@@ -405,6 +386,8 @@ class _Compiler:
             self.used.add(name)
             if str(value) not in self._factors[name]:
                 raise unknown(f"level of {name}", value, self._factors[name])
+            if how == "EqualTo":
+                return has_level(name, str(value), self._factors[name])
             return Condition(operator=how, left=piped(FIELD + quote(name)), right=str(value))
         if name in self._within:
             if str(value) not in self._within[name]:
@@ -429,10 +412,12 @@ class _Compiler:
         )
 
 
-def from_written(data: object, source: object, order: str | None, unsettled: list[str]) -> Flow:
+def from_written(
+    data: object, source: object, order: str | None, unsettled: list[str], corrections: Corrections = Corrections()
+) -> Flow:
     """`unsettled` gains what the researcher must still say."""
     written = validate(Written, data, source)
-    compiler = _Compiler(written, source, order or "balanced")
+    compiler = _Compiler(written, source, order or "balanced", corrections)
     steps = compiler.steps(written.flow, f"{source}, step")
     for factor in written.factors.keys() - compiler.used:
         raise InputError(f"{source}: nothing uses the factor {factor!r}. Put {{{factor}}} in a text, or test it.")
@@ -442,32 +427,14 @@ def from_written(data: object, source: object, order: str | None, unsettled: lis
         )
     if not any(item.boxes for item in compiler.items.values()):
         raise InputError(f"{source}: its flow asks no question.")
+    compiler.valuer.require_corrections_used()
     unsettled += compiler.valuer.unsettled
-    assigning = [
-        Shuffle(
-            id=factor,
-            pick=1,
-            even=True,
-            arms=tuple(
-                Arm(
-                    name=level,
-                    levels={factor: level},
-                    steps=(Set(fields=((factor, level), (_text_field(factor), text))),),
-                )
-                for level, text in levels.items()
-            ),
-        )
-        for factor, levels in written.factors.items()
-    ]
     return Flow(
         title=written.title,
         language=written.language,
-        steps=(*assigning, *steps),
+        steps=(*assignment(written.factors), *steps),
         items=compiler.items,
         notes=tuple(dict.fromkeys(compiler.valuer.notes)),
         fields=tuple(compiler.draw.fields if compiler.draw else ()),
-        factors={
-            name: Factor(shares=dict.fromkeys(levels, 1), field=name, crossed=True)
-            for name, levels in written.factors.items()
-        },
+        factors=crossed(written.factors),
     )

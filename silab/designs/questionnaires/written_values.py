@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import count
+from typing import NamedTuple
 
+from silab.base.errors import InputError, unknown
 from silab.designs.questionnaires.model import Asked
 from silab.designs.questionnaires.ordering.scales import best_fit, numbers_of, positions
 from silab.designs.questionnaires.words import non_answers_in
@@ -15,18 +17,32 @@ class Untyped(Asked):
     """Its row in a spreadsheet has no type, so its `scale` is one only if the labels show that."""
 
 
+class Corrections(NamedTuple):
+    """What the flags of these names say, which goes before what the file says."""
+
+    ordered: Sequence[str] = ()
+    unordered: Sequence[str] = ()
+    off_scale: Sequence[str] = ()
+
+
 class Valuer:
     """Gathers what it decided in `notes`, and in `unsettled` what only the researcher can."""
 
-    def __init__(self, language: str) -> None:
+    def __init__(self, language: str, corrections: Corrections = Corrections()) -> None:
+        self._corrections = corrections
+        self._single_choices: dict[str, None] = {}  # the ids of the questions that take one option
+        self._labels: dict[str, str] = {}  # their options, by the label in lower case
         self._known = non_answers_in(language)
         self.notes: list[str] = []
         self.unsettled: list[str] = []
 
     def valued(self, written: Asked) -> Asked:
         question = Asked.model_construct(written.model_fields_set, **dict(written))
+        if question.scale or question.options:
+            question = self._corrected(question)
         if question.scale:
-            question = self._with_scale(question, is_typed=not isinstance(written, Untyped))
+            is_typed = not isinstance(written, Untyped) or question.id in self._corrections.ordered
+            question = self._with_scale(question, is_typed=is_typed)
         options = question.options or {}
         if len(set(options.values())) == len(options):
             return question
@@ -36,6 +52,33 @@ class Valuer:
         unused = count(max(*uses, *question.off_scale_codes.values(), 0) // 1 + 1)
         numbered = {label: value if uses[value] == 1 else float(next(unused)) for label, value in options.items()}
         return question.model_copy(update={"options": numbered})
+
+    def _corrected(self, question: Asked) -> Asked:
+        ordered, unordered, off_scale = self._corrections
+        self._single_choices[question.id] = None
+        self._labels |= {label.casefold(): label for label in (*question.choices, *question.off_scale)}
+        if question.id in unordered:
+            return question.model_copy(update={"scale": None, "options": question.choices})
+        if question.id in ordered:
+            question = question.model_copy(update={"scale": question.choices, "options": None})
+        moved = set(map(str.casefold, off_scale))
+        kept = [label for label in question.choices if label.casefold() not in moved]
+        if not question.scale or len(kept) == len(question.scale):
+            return question
+        if len(kept) < 2:
+            raise InputError(f"--off-scale leaves {question.id} fewer than two points.")
+        return self._with_only(question, kept)
+
+    def require_corrections_used(self) -> None:
+        ordered, unordered, off_scale = self._corrections
+        if both := sorted({*ordered} & {*unordered}):
+            raise InputError(f"{both[0]} is given to both --ordered and --unordered. Keep one.")
+        for name in (*ordered, *unordered):
+            if name not in self._single_choices:
+                raise unknown("question of one choice in --ordered or --unordered", name, self._single_choices)
+        for label in off_scale:
+            if label.casefold() not in self._labels:
+                raise unknown("option in --off-scale", label, self._labels.values())
 
     def _with_scale(self, question: Asked, *, is_typed: bool) -> Asked:
         labels = sorted(question.choices, key=question.choices.__getitem__)

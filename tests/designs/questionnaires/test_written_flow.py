@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from silab.base.errors import InputError
+from silab.designs.flows.walker import Subject, Walker
 from silab.designs.questionnaires import DesignFlags, read_design
 from tests.qsf import Walked
 
@@ -68,8 +69,9 @@ def test_a_mistake_is_named_with_its_step(step, message):
 
 
 def orders(*questions, **flags):
-    asks = read_design({"questions": list(questions)}, DesignFlags(**flags)).design().asks
-    return {tuple(tuple(ask.arranged(position, 0)) for ask in asks) for position in range(24)}
+    flow = read_design({"questions": list(questions)}, DesignFlags(**flags)).design().pages
+    pages = (next(Walker(flow, Subject(0, turn, {}, turn)).pages()) for turn in range(24))
+    return {tuple(tuple(shown.boxes[0].options) for shown in page) for page in pages}
 
 
 def test_a_plain_list_has_one_direction_and_its_catch_alls_last():

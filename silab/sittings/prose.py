@@ -1,8 +1,10 @@
-"""One subject on one route through a design."""
+"""One subject on its way through a design, a question a call, in prose."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from silab.designs.flows.model import Flow
+from silab.designs.flows.walker import Subject
 from silab.designs.model import Ask, Route, joined
 from silab.journal.answers import Response
 from silab.journal.records import Labels
@@ -13,11 +15,12 @@ from silab.sittings.briefing import Briefing
 
 
 @dataclass
-class Walk:
-    route: Route
+class Prose:
+    flow: Flow
+    route: Route  # of the subject's cell
+    subject: Subject
     labels: Labels  # with a place for the `question_id`
     briefing: Briefing
-    balance: tuple[int, int, *tuple[object, ...]]  # the arguments of `Ask.arranged`
     recall: Rulebook | None = None  # words its earlier answers; without it, all questions are asked at once
     _said: list[str] = field(default_factory=list)
     _asked: int = 0
@@ -36,10 +39,18 @@ class Walk:
                 {**self.labels, "question_id": ask.question.id},
                 self.briefing,
                 joined(self.route.opening, *self._said, ask.question.text),
-                ask.form(ask.arranged(*self.balance)),
+                ask.form(self._choices(ask)),
             )
             for ask in asks
         ]
+
+    def _choices(self, ask: Ask) -> list[str]:
+        """In this subject's order. The form adds those off the scale."""
+        if not ask.item or not ask.item.balanced:
+            return list(ask.question.choices)
+        (box,) = ask.item.boxes
+        labels = {option.key: option.label for option in box.options if not option.off_scale}
+        return [labels[key] for key in self.subject.option_order(self.flow, ask.item, box, list(labels))]
 
 
 def _recalled(rulebook: Rulebook, ask: Ask, given: Given | None) -> str:
