@@ -10,7 +10,7 @@ endif
 # Many tests start Python afresh.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: audit forecast install install-dev install-clients test test-slow lint benchmark
+.PHONY: audit forecast install install-dev install-clients test test-slow coverage lint benchmark
 
 audit: .venv/installed
 	$(BIN)/silab audit $(ARGS)
@@ -29,6 +29,10 @@ test: .venv/installed-dev
 # Needs Node 20 or later and Chromium, and downloads the local model.
 test-slow: install-clients
 	$(MAKE) test ARGS="-m slow $(ARGS)"
+
+# Too slow for CI. Processes that the tests start are measured too.
+coverage: .venv/installed-dev
+	$(BIN)/pytest --numprocesses auto --cov --cov-report term --cov-report html:build/coverage $(ARGS)
 
 install-clients:
 	cd tests/clients && npm install --no-package-lock --no-audit --no-fund --loglevel error

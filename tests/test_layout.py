@@ -29,3 +29,10 @@ def test_only_recipes_ask_for_a_runs_kind():
     asking = [path for path in SOURCES if not path.startswith("silab/recipes/") and branches_on_kind(path)]
 
     assert asking == ["silab/designs/scenarios.py"]  # a scenario file's `kind` says which keys it may have
+
+
+def test_the_tests_folders_mirror_the_sources():
+    folders = {path.parent.relative_to(ROOT / "tests") for path in (ROOT / "tests").glob("*/**/test_*.py")}
+    own = {folder.parts[0] for folder in folders if not any((ROOT / "silab" / folder).glob("*.py"))}
+
+    assert own - {"clients"} == {"released", "scripts", "simulated"}

@@ -16,9 +16,9 @@ def like_people(request):
 
 @pytest.fixture
 def audit(silab, claude):
-    def run(out, script, *flags, protocols=("dictator_game",), n=30):
+    def run(out, script, *flags, protocols=("dictator_game",), n=30, status=0):
         claude.script = script
-        assert silab("audit", *claude.flags, "--protocols", *protocols, "--n", n, "--out", out, *flags).code in (0, 1)
+        assert silab("audit", *claude.flags, "--protocols", *protocols, "--n", n, "--out", out, *flags).code == status
 
     return run
 

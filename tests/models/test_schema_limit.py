@@ -103,7 +103,7 @@ def test_a_limit_that_never_lifts_ends_the_run_with_its_cause(silab, claude, bat
 
     claude.script = refuse
     done = silab(*many_questions(1), *claude.flags, *batch)
-    assert done.code != 0
+    assert done.code == (1 if batch else 3)  # a live run stops early, and a batch has asked every trial
     assert Run("run").manifest.state == "unfinished"
     assert "Grammar compilation" in done.out + done.err
     assert claude.clock() > 3 * 60

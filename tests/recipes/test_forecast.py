@@ -106,7 +106,7 @@ def test_an_incomplete_reply_is_asked_once_more_and_never_filled_in(forecast, cl
 
 def test_the_cap_stops_it_and_a_dry_run_calls_nothing(forecast, claude):
     assert json_of(forecast("--dry-run"))["calls"] == 2
-    assert forecast("--max-cost", 0.000001).code in (2, 3)
+    assert forecast("--max-cost", 0.000001).code == 3
     assert not claude.requests
 
 

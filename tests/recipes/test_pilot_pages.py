@@ -106,7 +106,7 @@ def test_a_run_that_met_errors_resumes_on_the_same_paths_and_buys_nothing_twice(
         return subject(request)
 
     claude.script = failing
-    assert pilot(n=4).code != 0
+    assert pilot(n=4).code == 3
     assert {(row["fare"], row["ended"]) for row in wide(silab)} >= {("high", "unfinished")}
     claude.script = subject
     assert pilot(n=6).code == 0

@@ -75,7 +75,7 @@ def test_a_reply_that_is_not_whole_is_never_read_as_a_clean_bill(review, reply, 
 
 def test_a_named_model_is_priced_capped_and_asked_once_more_if_its_reply_is_broken(review, claude):
     assert "Cost: " in review("--dry-run", *claude.flags).out
-    assert review("--max-cost", 0.000001, *claude.flags).code != 0
+    assert review("--max-cost", 0.000001, *claude.flags).code == 3
     assert not claude.requests
 
     claude.script = lambda request: say("{")

@@ -18,6 +18,7 @@ class Case:
     command: str  # run in a folder that holds the inputs and `pack`
     results: str  # the folder that it writes to
     views: tuple[str, ...]  # commands that show the results; RUN stands for the first run's folder
+    status: int = 0  # 1 where too many of its few subjects refuse
 
 
 CASES = {
@@ -25,6 +26,7 @@ CASES = {
         "audit --protocols dictator_game risky_choice_framing --n 4 --strategy full_framework --pack pack --out audit",
         "audit",
         ("analyze RUN", "analyze RUN --json", "export RUN", "export RUN --wide"),
+        status=1,
     ),
     "survey": Case(
         "survey --strategies baseline_static rules_only --n-personas 4 --pack pack --out survey",
@@ -37,7 +39,7 @@ CASES = {
         ("analyze RUN --by age", "analyze RUN --json", "power RUN", "power RUN --json", "export RUN --wide"),
     ),
     "forum": Case("study run forum", "forum", ("analyze RUN", "analyze RUN --json", "export RUN")),
-    "study": Case("study run study", "study", ("study plan study --model anthropic/claude-haiku-5-5 URL",)),
+    "study": Case("study run study", "study", ("study plan study --model anthropic/claude-haiku-5-5 URL",), status=1),
 }
 
 

@@ -26,7 +26,7 @@ def stored(tmp_path):
 def test_it_resumes_with_its_own_plan(silab, claude, name):
     claude.script = steady
     command = ["--n", 4, "--pack", "pack", "--out", Path(name).stem, *claude.flags]
-    assert silab("pilot", name, *command).code in (0, 1)
+    assert silab("pilot", name, *command).code == 0
     assert sorted(one.prompt for one in claude.requests) == json.loads(Path("prompts.json").read_text())[name]
     Path(name).write_text(Path(name).read_text().replace("like", "love"))
     assert "holds a different run" in silab("pilot", name, *command).err
@@ -56,7 +56,7 @@ def test_a_german_qsf_that_began_in_english_is_found_and_resumed_in_english(sila
     survey["SurveyEntry"]["SurveyLanguage"] = "DE"
     Path("rows.qsf").write_text(json.dumps(survey))
     shutil.move("rows", folder := Path("runs/pilot-0123abcd"))
-    assert silab("pilot", "rows.qsf", "--n", 4, "--pack", "pack", *claude.flags).code in (0, 1)
+    assert silab("pilot", "rows.qsf", "--n", 4, "--pack", "pack", *claude.flags).code == 0
     assert sorted(sent.prompt for sent in claude.requests) == json.loads(Path("prompts.json").read_text())["rows.qsf"]
     assert list(Path("runs").iterdir()) == [folder]
 

@@ -1,4 +1,4 @@
-"""What silab sends, stores and shows for one run of each kind, and runs as the release of format 1 stored them.
+"""What silab sends and stores for one run of each kind, and runs as the release of format 1 stored them.
 
 A snapshot changes only where a result was wrong. Write them with `--rewrite-snapshots`, and say why in the commit.
 """
@@ -75,13 +75,13 @@ def answers(folder):
 
 
 @every_case
-def test_a_new_run_sends_stores_and_shows_the_same(silab, claude, snapshot, tmp_path, name):
+def test_a_new_run_sends_and_stores_the_same(silab, claude, snapshot, tmp_path, name):
     unpack("new", tmp_path)
     done = silab(*arguments(case := CASES[name], claude))
     snapshot(f"{name}/requests.txt", requests_sent(claude))
     snapshot(f"{name}/trials.txt", trial_keys(case))
     snapshot(f"{name}/results.json", results_json(case))
-    snapshot(f"{name}/terminal.txt", f"{done.out}\nexit {done.code}")
+    assert done.code == case.status
 
 
 @every_case
@@ -93,12 +93,15 @@ def test_a_finished_run_opens_whole_and_buys_nothing(silab, claude, snapshot, tm
         exported = list(csv.DictReader(silab("export", folder).out.splitlines()))
         assert len(stored) == Run(folder).manifest.trials
         assert [{column: row[column] for column in stored[0]} for row in exported] == stored
-    shown = []
+    data = []
     for view in case.views:
         done = silab(*view.replace("RUN", folders[0].as_posix()).replace("URL", f"--base-url {claude.url}").split())
-        shown.append(f"$ silab {view}\n{done.out}\nexit {done.code}\n")
-    snapshot(f"{name}/views.txt", "\n".join(shown))
-    assert silab(*arguments(case, claude)).code in (0, 1)
+        assert (done.code, bool(done.out)) == (0, True), view
+        if "--json" in view or view.startswith("export"):  # the terminal's wording is free to change
+            data.append(f"$ silab {view}\n{done.out}")
+    if data:
+        snapshot(f"{name}/views.txt", "\n".join(data))
+    assert silab(*arguments(case, claude)).code == case.status
     assert claude.requests == []
     assert silab("report", folders[0]).code == 0
 
@@ -115,7 +118,7 @@ def test_a_cut_off_run_resumes_without_buying_a_turn_again(silab, claude, snapsh
     assert 0.4 * needed < paid < 0.7 * needed
     assert all(Run(folder).summary for folder in run_folders(case))
 
-    assert silab(*arguments(case, claude)).code in (0, 1)
+    assert silab(*arguments(case, claude)).code == case.status
     assert len(claude.requests) == needed - paid
     assert list(map(answers, run_folders(case))) == list(map(answers, finished))
     snapshot(f"{name}/trials.txt", trial_keys(case), may_write=False)

@@ -61,11 +61,11 @@ def qsf():
 
 @pytest.fixture
 def pilot(silab, claude):
-    def run(design, script, n, name="design.json"):
+    def run(design, script, n, name="design.json", status=0):
         claude.script = script
         Path(name).write_text(json.dumps(design))
         done = silab("pilot", name, "--n", n, "--out", "run", *claude.flags)
-        assert done.code in (0, 1), done.err  # 1 where many answers are unusable
+        assert done.code == status, done.err
         assert "Warning" not in done.err
         return Run("run").summary["conjoint"], pandas.read_csv(io.StringIO(silab("export", "run", "--long").out))
 
@@ -157,7 +157,7 @@ def test_ratings_an_opt_out_unusable_answers_and_a_factor_between_subjects(pilot
         ratings = [3 + worth * (one["gender"] == "woman") for one in table_in(page)]
         return [draw.choice(["Kim", "Lee", "Neither"] * 3 + ["pass"]), *ratings]
 
-    found, rows = pilot(design, answering(respond), 24)
+    found, rows = pilot(design, answering(respond), 24, status=1)
     by_task = rows.groupby(["subject_id", "task"]).choice.sum(min_count=1)
 
     assert set(by_task.dropna()) == {0, 1}

@@ -30,11 +30,11 @@ def changed(*steps, **factors):
 
 @pytest.fixture
 def pilot(silab, claude):
-    def run(design, script, n):
+    def run(design, script, n, status=0):
         claude.script = script
         Path("design.json").write_text(json.dumps(design))
         done = silab("pilot", "design.json", "--n", n, "--out", "run", *claude.flags)
-        assert done.code in (0, 1), done.err  # 1 where many answers are unusable
+        assert done.code == status, done.err
         return Run("run").summary["within"], pandas.read_csv(io.StringIO(silab("export", "run", "--long").out))
 
     return run
@@ -128,7 +128,7 @@ def test_a_contrast_uses_only_those_who_answered_both_sides(pilot):
         sour = len(request.system) % 2
         return ["no idea" if sour and "$4" in page else "Unfair" if sour else "Fair"]
 
-    found, rows = pilot(FARES, answering(respond), 30)
+    found, rows = pilot(FARES, answering(respond), 30, status=1)
     high = effect(found, "main effect", fare=("high", "low"))
 
     assert (high["estimate"], high["left_out"]) == (0, rows.fair.isna().sum())

@@ -73,7 +73,7 @@ def test_turns_that_were_paid_for_outlive_a_later_fault(audit, claude):
         return subject(request)
 
     claude.script = script
-    assert audit(*TOOLS).code != 0
+    assert audit(*TOOLS).code == 1
     assert (column("status"), Run("run").manifest.calls) == (["error", "error"], 4)
     claude.script = subject
     assert audit(*TOOLS).code == 0

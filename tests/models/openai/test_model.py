@@ -137,7 +137,7 @@ def test_a_failed_tool_call_can_be_tried_again(silab, server):
 
 def test_a_cut_persona_is_never_scored(silab, server):
     server.context = 300
-    assert silab(*AUDIT, *server.flags, "--strategy", "baseline_static").code != 0
+    assert silab(*AUDIT, *server.flags, "--strategy", "baseline_static").code == 1
     assert set(column("status")) == {"error"}
     assert "cut the prompt" in column("reason")[0]
 

@@ -293,7 +293,7 @@ def test_a_subject_whose_question_was_dropped_is_never_scored(silab, serve, fing
     answers = [body for body in server.bodies if "response_format" in body and body["max_tokens"] > 100]
     server.context, server.requests = min(map(server._length, answers)) - 1, []
 
-    assert silab(*command).code != 0
+    assert silab(*command).code == 1
     assert not all(request.saw_question for request in server.requests)
     assert column("status") == ["error"] * 4
     assert all("context length" in reason for reason in column("reason"))
