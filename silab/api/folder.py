@@ -61,7 +61,8 @@ def resume(job: Job, journal: Journal, out: Path) -> tuple[Job, Manifest]:
     before, after = settings_of(manifest.spec), settings_of(job.spec)
     changes = list(differences({**before, "n": max(manifest.spec.n, job.spec.n)}, after))
     changed = _changed_files(job, journal)
-    revised = {name: job.content[name] for name in job.revisable if any(one.startswith(f"{name}/") for one in changed)}
+    changed_folders = {name.partition("/")[0] for name in changed}
+    revised = {name: job.content[name] for name in job.revisable if name in changed_folders}
     changed = [name for name in changed if name.partition("/")[0] not in revised]
     own = [name for name in changed if is_own(name, job.own)]
     if own and not changes:
@@ -72,7 +73,9 @@ def resume(job: Job, journal: Journal, out: Path) -> tuple[Job, Manifest]:
             " Repeat its settings to resume it, or give a new --out."
         )
     resumed = Job(job.spec, {**journal.content(), **revised}, job.own, revisable=tuple(revised))
-    notes = [*resumed.recipe.all_notes(), *[REVISED] * bool(revised or REVISED in manifest.notes)]
+    notes = resumed.recipe.all_notes()
+    if revised or REVISED in manifest.notes:
+        notes.append(REVISED)
     if changed:
         notes.append(f"{_some(changed)} changed after this run began. It keeps its own copy; a new --out uses the new.")
     state = manifest.state if job.spec.n == manifest.spec.n else "running"

@@ -21,10 +21,13 @@ def design_of(flow: Flow) -> Design:
             ask = _ask(flow, place, text)
             asks.setdefault(ask.question.id, ask)
             asked_in[ask.question.id] += cells
-    conjoint = conjoint_of(flow)
+    factors = {name: dict.fromkeys(factor.shares, "") for name, factor in flow.factors.items() if factor.crossed}
+    notes = [*gap_notes(flow), *flow.notes]
+    if conjoint := conjoint_of(flow):
+        notes += conjoint.notes()
     return Design(
         [replace(ask, only=only(flow, asked_in[name])) for name, ask in asks.items()],
-        {name: dict.fromkeys(factor.shares, "") for name, factor in flow.factors.items() if factor.crossed},
+        factors,
         pages=flow,
         places=places,
         by_page=True,
@@ -32,7 +35,7 @@ def design_of(flow: Flow) -> Design:
         conjoint=conjoint if conjoint and conjoint.judgements else None,
         title=flow.title,
         language=flow.language,
-        notes=(*gap_notes(flow), *flow.notes, *(conjoint.notes() if conjoint else ())),
+        notes=tuple(notes),
     )
 
 

@@ -91,5 +91,5 @@ def points_of(ask: Ask) -> Points | None:
 def distance(question: Question, stated: Distribution, counts: Distribution) -> float:
     """Total variation: the share of answers that would have to move. Off-scale ones count where `counts` has them."""
     keys = {*counts, *(key for key in stated if key not in question.off_scale)}
-    ours, theirs = (math.fsum(one.get(key, 0) for key in keys) or 1 for one in (stated, counts))
+    ours, theirs = (math.fsum(distribution.get(key, 0) for key in keys) or 1 for distribution in (stated, counts))
     return math.fsum(abs(stated.get(key, 0) / ours - counts.get(key, 0) / theirs) for key in keys) / 2

@@ -102,7 +102,7 @@ class Design:
     @cached_property
     def only(self) -> dict[str, Only]:
         """By question id, who is asked it."""
-        return {ask.question.id: ask.only for ask in self.asks}
+        return {ask.question.id: {factor: set(levels) for factor, levels in ask.only.items()} for ask in self.asks}
 
     @property
     def texts(self) -> list[str]:

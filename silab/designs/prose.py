@@ -47,8 +47,10 @@ def prose_design(
         if isinstance(part, Ask):
             places[part.question.id] = Place("", item, item.boxes[0])
             asks.append(replace(part, item=item))
+    if answers:
+        asks = list(_still_asked(asks, flow, factors))
     return Design(
-        list(_still_asked(asks, flow, factors)) if answers else asks,
+        asks,
         {name: levels for name, levels in factors.items() if name not in flow.fixed_levels},
         pages=flow,
         places=places,

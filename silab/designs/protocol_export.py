@@ -16,8 +16,10 @@ def flat_row(protocol: Protocol) -> dict[str, object]:
     return {
         **only(protocol, "protocol_id", "name", "domain", "paradigm", "source"),
         "response": only(protocol["response"], "type", "min", "max", "unit"),
-        "conditions": [only(one, "condition_id", "label", "prompt") for one in protocol["conditions"]],
-        "anchors": {name: only(one, "mean", "sd", "confidence", "note") for name, one in anchors.items() if one},
+        "conditions": [only(condition, "condition_id", "label", "prompt") for condition in protocol["conditions"]],
+        "anchors": {
+            name: only(anchor, "mean", "sd", "confidence", "note") for name, anchor in anchors.items() if anchor
+        },
         "effect": effect and only(effect, "a", "b", "mean_diff", "cohen_d", "confidence", "source", "note"),
         **only(protocol, "shape", "notes"),
     }

@@ -210,10 +210,12 @@ class ProtocolFile(Record):
         wordings = set()
         for condition in self.conditions:
             place = f"condition {condition.condition_id!r}"
-            wordings |= {(len(one.paraphrases), bool(one.disguise)) for one in condition.questions} or {(0, False)}
+            wordings |= {(len(question.paraphrases), bool(question.disguise)) for question in condition.questions} or {
+                (0, False)
+            }
             if condition.questions:
                 self.response.require_scorable(place, condition.questions)
-            if disguises := [one.disguise for one in condition.questions if one.disguise]:
+            if disguises := [question.disguise for question in condition.questions if question.disguise]:
                 self.response.require_scorable(f"{place}, disguise", disguises)
         if len(wordings) > 1:
             raise ValueError("give every question the same number of paraphrases, and a disguise to all or none")

@@ -171,7 +171,9 @@ def _protocol(data: object, place: str) -> Protocol:
         if not written.questions:
             del condition["questions"]
             continue
-        condition["questions"] = [one.model_dump(mode="json", exclude_defaults=True) for one in written.questions]
+        condition["questions"] = [
+            question.model_dump(mode="json", exclude_defaults=True) for question in written.questions
+        ]
         condition["prompt"] = render_prompt(protocol, condition, _rulebook())
         if written.prompt not in (None, condition["prompt"]):
             raise InputError(

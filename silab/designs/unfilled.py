@@ -48,7 +48,7 @@ def _questionnaire(files: Mapping[str, str]) -> Iterator[Wording]:
         yield "the vignette", read.vignette, read.factors
         for factor, levels in read.factors.items():
             yield from ((f"a level of {factor}", text, ()) for text in levels.values())
-        yield from ((f"the passage before {one.before}", one.text, read.factors) for one in read.passages)
+        yield from ((f"the passage before {passage.before}", passage.text, read.factors) for passage in read.passages)
         for question in read.questions:
             yield from _question(f"question {question.id}", question, read.factors)
 
@@ -83,7 +83,9 @@ def _scenario(files: Mapping[str, str]) -> Iterator[Wording]:
     yield from ((f"the event of step {event.step}", event.text, ()) for event in world.events)
     for probe in world.probes:
         yield from _question(f"probe {probe.id}", probe)
-    yield from ((f"agent {one.name}", one.persona, ()) for one in Cast.model_validate_json(files["agents.json"]).agents)
+    yield from (
+        (f"agent {agent.name}", agent.persona, ()) for agent in Cast.model_validate_json(files["agents.json"]).agents
+    )
 
 
 _WORDINGS: dict[str, Callable[[Mapping[str, str]], Iterator[Wording]]] = {
@@ -113,6 +115,8 @@ def _listed(leftovers: Mapping[str, tuple[str, Collection[str]]]) -> str:
     parts = []
     for text, (place, factors) in list(leftovers.items())[:MOST_LISTED]:
         meant = get_close_matches(text.strip("${ }").lower(), list(factors), n=1)
-        parts.append(f"{text[:MOST_SHOWN]!r} in {place}" + "".join(f" (did you mean {{{one}}}?)" for one in meant))
+        parts.append(
+            f"{text[:MOST_SHOWN]!r} in {place}" + "".join(f" (did you mean {{{factor}}}?)" for factor in meant)
+        )
     rest = len(leftovers) - MOST_LISTED
     return ", ".join(parts) + (f" and {rest:,} more" if rest > 0 else "")

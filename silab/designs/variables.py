@@ -70,7 +70,9 @@ class Variables:
             return sorted(place for places in self.lists(name).cells.values() for place in places)
         only = [self.design.only[part] for part in self.parts(name)]
         least = (self.declared.scales[name].least if name in self.declared.scales else None) or len(only)
-        return [at for at, cell in enumerate(self.design.cells) if sum(reaches(one, cell) for one in only) >= least]
+        return [
+            at for at, cell in enumerate(self.design.cells) if sum(reaches(passing, cell) for passing in only) >= least
+        ]
 
     def measures(self, name: str) -> list[Outcome]:
         if name not in self:
@@ -81,7 +83,7 @@ class Variables:
             return [Outcome(name, None, span and (span[0] * scale.times, span[1] * scale.times), cells)]
         if name in self.declared.lists:
             return [Outcome(name, None, (0, self.lists(name).items + 1), cells)]
-        return [Outcome(name, one.share_of, one.span, cells) for one in measures_of(self.questions[name])]
+        return [Outcome(name, measure.share_of, measure.span, cells) for measure in measures_of(self.questions[name])]
 
     @property
     def outcomes(self) -> list[Outcome]:
@@ -91,7 +93,7 @@ class Variables:
         used |= {part for name in (*declared.scales, *declared.lists) for part in self.parts(name)}
         rest = [*declared.lists, *(name for name in self.questions if name not in used)]
         names = plan.outcomes or [name for name in declared.scales if name not in used] or rest
-        return [one for name in names for one in self.measures(name) if self.is_compared(one)]
+        return [measure for name in names for measure in self.measures(name) if self.is_compared(measure)]
 
     def is_compared(self, outcome: Outcome) -> bool:
         """Whether it is asked in several cells, and in every crossing of their levels."""
@@ -102,7 +104,7 @@ class Variables:
 
     def lists(self, name: str) -> Lists:
         written, design = self.declared.lists[name], self.design
-        spans = [self._count_span(one) for one in written.questions]
+        spans = [self._count_span(question) for question in written.questions]
         factor, control, treated = self._levels(written)
         items = written.items or int(spans[0] or 0)
         if not items:
@@ -139,8 +141,12 @@ class Variables:
         for factor in design.factors:
             levels = [{cell[factor] for cell in cells} for cells in asked]
             rest = {frozenset(cell_name({**cell, factor: ""}) for cell in cells) for cells in asked}
-            if all(len(one) == 1 for one in levels) and len(set().union(*levels)) == len(levels) and len(rest) == 1:
-                control, *treated = (one.pop() for one in levels)
+            if (
+                all(len(level_set) == 1 for level_set in levels)
+                and len(set().union(*levels)) == len(levels)
+                and len(rest) == 1
+            ):
+                control, *treated = (level_set.pop() for level_set in levels)
                 return factor, control, treated
         raise InputError(f"{' and '.join(written.questions)} must each be asked at its own level of one factor.")
 
@@ -186,7 +192,10 @@ class Variables:
             if not item.has_mean:
                 raise InputError(f"{item.id} has no ordered answers. A scale's items are each a `scale` or a `number`.")
             if item.span != first.span:
-                ranges = (f"{one.id} {'has none' if not one.span else _from_to(one.span)}" for one in (first, item))
+                ranges = (
+                    f"{outcome.id} {'has none' if not outcome.span else _from_to(outcome.span)}"
+                    for outcome in (first, item)
+                )
                 raise InputError(f"Its items have mixed ranges: {', and '.join(ranges)}. Give them the same values.")
         if scale.reverse and not first.span:
             raise InputError(f"{scale.reverse[0]} has no range to reverse it in. Give its number a min and a max.")
@@ -203,11 +212,11 @@ class Variables:
         for level, right in check.right.items():
             if level not in asked:
                 raise InputError(f"Nobody at the level {level} is asked it, so that cell is empty.")
-            for one in right:
-                if labels and one not in labels:
-                    raise unknown("option", one, labels)
-                if question.number and as_number(one) is None:
-                    raise InputError(f"Its right answer must be a number, not {one!r}.")
+            for answer in right:
+                if labels and answer not in labels:
+                    raise unknown("option", answer, labels)
+                if question.number and as_number(answer) is None:
+                    raise InputError(f"Its right answer must be a number, not {answer!r}.")
 
     def _require_predictor(self, name: str) -> None:
         if name in self.design.factors:

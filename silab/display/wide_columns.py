@@ -96,7 +96,12 @@ class _Question:
 
     def cell(self, read: Callable[[Entered], Value]) -> Callable[[_Row], Value]:
         """Only an unusable or unasked answer is blank."""
-        return lambda row: None if (entered := self.entered(row)) is None else read(entered)
+
+        def cell(row: _Row) -> Value:
+            entered = self.entered(row)
+            return None if entered is None else read(entered)
+
+        return cell
 
 
 def _questions(designs: Sequence[Design]) -> Iterator[_Question]:
@@ -374,17 +379,12 @@ def write_as_qualtrics(run: Answered, stream: TextIO, *, labels: bool) -> None:
     wide = _filled(rows, fillings, about)
     theirs = {filling.column.name: filling for filling in fillings if filling.import_id}
     ours = [column for column in wide.columns if column.name not in theirs]
-    # For each column: its name, its label and its import id.
-    headers: list[tuple[str, str, tuple[str, ...]]] = [
-        *((name, label, (import_id,)) for name, (label, import_id) in _QUALTRICS_OWN.items()),
-        *((filling.header or name, filling.column.label, filling.import_id) for name, filling in theirs.items()),
-        *((column.name, column.label, (column.name,)) for column in ours),
-    ]
-    lines: list[list[Value]] = [
-        [name for name, _, _ in headers],
-        [label for _, label, _ in headers],
-        [_import_id(*parts) for _, _, parts in headers],
-    ]
+    # For each column, its three header cells.
+    headers = [(name, label, _import_id(import_id)) for name, (label, import_id) in _QUALTRICS_OWN.items()]
+    for name, filling in theirs.items():
+        headers.append((filling.header or name, filling.column.label, _import_id(*filling.import_id)))
+    headers += [(column.name, column.label, _import_id(column.name)) for column in ours]
+    lines: list[list[Value]] = [list(line) for line in zip(*headers, strict=True)]
     names = [*theirs, *(column.name for column in ours)]
     for number, (row, cells) in enumerate(zip(rows, wide.rows, strict=True), start=1):
         finished = row.walker is None or row.walker.ending is not None
@@ -399,12 +399,14 @@ def _import_id(question: str, choice: str | None = None) -> str:
 
 def _response_cells(number: int, finished: bool, *, labels: bool) -> list[Value]:
     cells: dict[str, Value] = {
-        "Status": "IP Address" if labels else 0,
+        "Status": 0,
         "Progress": 100 if finished else None,
-        "Finished": str(finished) if labels else int(finished),
+        "Finished": int(finished),
         "ResponseId": f"R_silab{number:08}",
         "DistributionChannel": "simulated",
     }
+    if labels:
+        cells |= {"Status": "IP Address", "Finished": str(finished)}
     return [cells.get(name) for name in _QUALTRICS_OWN]
 
 

@@ -83,7 +83,9 @@ def _write_stata(wide: Wide, columns: Mapping[str, Column], path: Path) -> None:
         name: {_whole(code): text for code, text in _value_labels(its).items() if not _beyond_stata(code)}
         for name, its in codes.items()
     }
-    missing: Any = {name: sorted(set(_letters(one).values())) for name, one in columns.items() if one.off_scale}
+    missing: Any = {
+        name: sorted(set(_letters(column).values())) for name, column in columns.items() if column.off_scale
+    }
     pyreadstat.write_dta(
         _frame(wide, columns, codes),
         path,

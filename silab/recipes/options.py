@@ -130,7 +130,7 @@ def worded(code: str | None, as_of: str | None = None) -> tuple[Rulebook, dict[s
     if as_of is not None:
         date_text(as_of, code)
     language, params = load_language(code), {LANGUAGE: None if code == ENGLISH else code, "as_of": as_of}
-    return Rulebook.of(language), {name: one for name, one in params.items() if one}, language_content(language)
+    return Rulebook.of(language), {name: value for name, value in params.items() if value}, language_content(language)
 
 
 def with_few_repeats(job: Job, cells: int) -> Job:

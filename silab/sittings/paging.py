@@ -51,7 +51,7 @@ class Paging:
             if self._askings is None:
                 self._askings = self._walk(None)
                 return [next(self._askings)]
-            return [self._askings.send({one.question_id: one.answer for one in heard})]
+            return [self._askings.send({response.question_id: response.answer for response in heard})]
         except StopIteration:
             self.done, self._pieces = True, []
             return []
@@ -75,7 +75,7 @@ class Paging:
         while page is not None:
             self._unsent.append(self._say("page", number=(number := number + 1)))
             answers = dict(stand_in(page) if stand_in else {})
-            for part in [[one] for one in page] if self._setting.singly else _split(page):
+            for part in [[shown] for shown in page] if self._setting.singly else _split(page):
                 yield from (
                     self._one_by_one(part[0], answers) if self._setting.singly else self._together(part, answers)
                 )
@@ -179,7 +179,7 @@ class Paging:
         else:
             left = (
                 None
-                if answer and any(one.item.id == answer[1] for one in self.walker.page)
+                if answer and any(filled.item.id == answer[1] for filled in self.walker.page)
                 else memory.value(condition.left)
             )
         return (
@@ -192,11 +192,13 @@ class Paging:
         self._unsent.append("\n".join(filter(None, [shown.text, *self._settled(shown)])))
         amounts = [box for box in asked_in(shown) if box.box.beside is None]
         for box in asked_in(shown):
-            chosen = (key for one in amounts for key in entered_of(one.box, answers.get(one.id)))
+            chosen = (key for amount in amounts for key in entered_of(amount.box, answers.get(amount.id)))
             if box.box.beside is not None and (box.box.row or box.box.beside not in chosen):
                 continue
             if box.box.beside is None:
-                box = _with_what_is_left(shown, box, [answers.get(one.id) for one in amounts[: amounts.index(box)]])
+                box = _with_what_is_left(
+                    shown, box, [answers.get(amount.id) for amount in amounts[: amounts.index(box)]]
+                )
             slot = _slot(box, {})
             self._unsent.append("\n".join(filter(None, (self._row(box), self._instruction(box, slot)))))
             joint = None if shown.item.ranks or shown.total is not None else self._joint(shown, {"1": box})
@@ -207,7 +209,7 @@ class Paging:
 def _split(page: Sequence[Shown]) -> Iterator[list[Shown]]:
     part: list[Shown] = []
     for shown in page:
-        if (slots := sum(len(asked_in(one)) for one in part)) and slots + len(asked_in(shown)) > MOST_SLOTS:
+        if (slots := sum(len(asked_in(earlier)) for earlier in part)) and slots + len(asked_in(shown)) > MOST_SLOTS:
             yield part
             part = []
         part.append(shown)
@@ -217,15 +219,18 @@ def _split(page: Sequence[Shown]) -> Iterator[list[Shown]]:
 def _slot(box: ShownBox, item: Mapping[str, ShownBox]) -> Slot:
     own = box.box
     beside = next(
-        ((id_, words) for id_, one in item.items() for words, its in one.options.items() if its.key == own.beside), None
+        ((id_, words) for id_, other in item.items() for words, its in other.options.items() if its.key == own.beside),
+        None,
     )
+    renamed = {words: option.label for words, option in box.options.items() if words != option.label}
+    alone = tuple(words for words, option in box.options.items() if option.alone)
     return Slot(
         question_id=box.id,
         form=box.form,
-        names={words: option.label for words, option in box.options.items() if words != option.label},
+        names=renamed,
         least=min(own.least, len(box.options)) if box.options else own.least,
         most=own.most,
-        alone=tuple(words for words, option in box.options.items() if option.alone),
+        alone=alone,
         content=own.content,
         optional=own.optional or (own.beside is not None and not beside),
         beside=None if own.row else beside,
@@ -253,8 +258,10 @@ def _with_what_is_left(shown: Shown, box: ShownBox, earlier: Sequence[Given | No
     """Asked one at a time, ranks and shares of a total are chosen from what the earlier ones leave."""
     if not isinstance(box.form, Number):
         return box
-    numbers = [float(one) for one in earlier if isinstance(one, str | float)] if shown.item.ranks or shown.total else []
-    count = sum(one.box.beside is None for one in shown.boxes)
+    numbers = (
+        [float(given) for given in earlier if isinstance(given, str | float)] if shown.item.ranks or shown.total else []
+    )
+    count = sum(other.box.beside is None for other in shown.boxes)
     if shown.item.ranks:
         free = [float(rank) for rank in range(1, count + 1) if rank not in numbers]
         return replace(box, form=Choice(options=tuple(map(number_text, free)), values=tuple(free)))

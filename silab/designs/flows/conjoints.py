@@ -38,14 +38,14 @@ class Conjoint:
 
     @cached_property
     def questions(self) -> frozenset[str]:
-        return frozenset(one.question for one in self.judgements)
+        return frozenset(judgement.question for judgement in self.judgements)
 
     @cached_property
     def outcomes(self) -> dict[str, Judgement]:
         """Each with its first question."""
         first: dict[str, Judgement] = {}
-        for one in self.judgements:
-            first.setdefault(one.outcome, one)
+        for judgement in self.judgements:
+            first.setdefault(judgement.outcome, judgement)
         return first
 
     def fields(self, task: int, profile: int) -> list[tuple[str, str]]:
@@ -63,15 +63,13 @@ class Conjoint:
     def notes(self) -> Iterator[str]:
         """How a script's conjoint was understood, for the researcher to check."""
         for outcome, first in () if self.drawn else self.outcomes.items():
-            own = [one for one in self.judgements if one.outcome == outcome]
-            meaning = ", ".join(
-                f"{label!r} is {f'profile {at}' if at else 'none'}" for label, at in first.chosen.items()
-            )
-            yield (
-                f"A conjoint: {outcome} is a {'choice' if first.chosen else 'rating'} in"
-                f" {len({one.task for one in own})} task(s), beginning with {first.question}"
-                + (f", where {meaning}." if meaning else ".")
-            )
+            tasks = {judgement.task for judgement in self.judgements if judgement.outcome == outcome}
+            sort = "choice" if first.chosen else "rating"
+            note = f"A conjoint: {outcome} is a {sort} in {len(tasks)} task(s), beginning with {first.question}"
+            meanings = []
+            for label, profile in first.chosen.items():
+                meanings.append(f"{label!r} is profile {profile}" if profile else f"{label!r} is none")
+            yield f"{note}, where {', '.join(meanings)}." if meanings else f"{note}."
         yield from self.warnings
 
 
@@ -100,16 +98,16 @@ def conjoint_of(flow: Flow) -> Conjoint | None:
     for block in flow.blocks:
         for lap in block.laps or [""]:
             finder.read(block, lap)
-    judged = {(one.task, profile) for one in finder.judgements.values() for profile in one.profiles}
+    judged = {(judgement.task, profile) for judgement in finder.judgements.values() for profile in judgement.profiles}
     attributes, forbid = _declared(flow, finder.prefix)
-    unread = [*finder.passed_over, *(f"the fields {one}-..." for one in prefixes if one != finder.prefix)]
+    unread = [*finder.passed_over, *(f"the fields {prefix}-..." for prefix in prefixes if prefix != finder.prefix)]
     return Conjoint(
         list(finder.judgements.values()),
         {place: sorted(finder.rows[place]) for place in sorted(judged)},
         attributes,
         forbid,
         finder.prefix,
-        warnings=[f"Part of a conjoint, but not analysed by attribute: {some(unread)}."] * bool(unread),
+        warnings=[f"Part of a conjoint, but not analysed by attribute: {some(unread)}."] if unread else [],
     )
 
 
@@ -131,7 +129,11 @@ class _Finder:
     def _places(self, text: str) -> list[tuple[int, int]]:
         """The profiles that it shows, from left to right."""
         found = (_LEVEL.fullmatch(name) for name in fields_in(self._filled(text)))
-        cells = [((int(one[2]), int(one[3])), int(one[4])) for one in found if one and one[1] == self.prefix]
+        cells = [
+            ((int(parsed[2]), int(parsed[3])), int(parsed[4]))
+            for parsed in found
+            if parsed and parsed[1] == self.prefix
+        ]
         for place, row in cells:
             self.rows.setdefault(place, set()).add(row)
         return list(dict.fromkeys(place for place, _ in cells))
@@ -150,7 +152,12 @@ class _Finder:
                     self.passed_over.append(id_)
                     continue
                 places, chosen = judged
-                sort = (bool(chosen), box.min, box.max, *((one.label, one.value) for one in box.options if not chosen))
+                sort = (
+                    bool(chosen),
+                    box.min,
+                    box.max,
+                    *((option.label, option.value) for option in box.options if not chosen),
+                )
                 asked[sort, *places] += 1
                 self.judgements[id_] = Judgement(
                     outcome=self._outcome(item, box, places[0][0], (*sort, len(chosen), asked[sort, *places])),
@@ -170,20 +177,20 @@ class _Finder:
 
     def _judged(self, item: Item, box: Box, table: str) -> tuple[list[tuple[int, int]], dict[str, int]] | None:
         """The profiles, and for a choice the one that each option means."""
-        options = [one for one in box.options if not one.off_scale]
-        own = {one.label: places for one in options if (places := self._places(one.text))}
+        options = [option for option in box.options if not option.off_scale]
+        own = {option.label: places for option in options if (places := self._places(option.text))}
         if own and all(len(places) == 1 for places in own.values()):
             meant = {label: places[0] for label, places in own.items()}
         else:
-            meant = self._named([one.label for one in options], table)
+            meant = self._named([option.label for option in options], table)
         places = list(meant.values())
         if box.kind in ("options", "scale") and len(set(places)) == len(places) > 1:
             if len({task for task, _ in places}) > 1 or len(options) > len(places) + 1:
                 return None
-            return places, {one.label: meant[one.label][1] if one.label in meant else 0 for one in options}
+            return places, {option.label: meant[option.label][1] if option.label in meant else 0 for option in options}
         places = self._places(box.text) or self._places(table)
         if len(places) > 1 and box.row:
-            rows = self._named([words(self._filled(one.text)) for one in item.boxes if one.beside is None], table)
+            rows = self._named([words(self._filled(row.text)) for row in item.boxes if row.beside is None], table)
             places = list(filter(None, [rows.get(words(self._filled(box.text)))]))
         return (places, {}) if len(places) == 1 and box.kind in ("scale", "number") and not item.ranks else None
 
@@ -192,11 +199,17 @@ class _Finder:
         places = self._places(table)
         heading = plain_text(self._filled(table)).partition(f"{{{self.prefix}-")[0]
         cells = [cell.strip().casefold() for line in heading.splitlines() if "|" in line for cell in line.split("|")]
-        named = sorted((one for one in labels if one.casefold() in cells), key=lambda one: cells.index(one.casefold()))
+        headed = [label for label in labels if label.casefold() in cells]
+        named = sorted(headed, key=lambda label: cells.index(label.casefold()))
         for marks in () if len(named) == len(places) else (ascii_uppercase, "123456789"):
-            ends = [[one for one in labels if re.search(rf"\w\W+{mark}\W*$", one)] for mark in marks[: len(places)]]
-            named = [its[0] for its in ends] if all(len(its) == 1 for its in ends) else named
+            marked = [_ending_in(mark, labels) for mark in marks[: len(places)]]
+            if all(len(found) == 1 for found in marked):
+                named = [found[0] for found in marked]
         return dict(zip(named, places, strict=True)) if len(named) == len(places) > 1 else {}
+
+
+def _ending_in(mark: str, labels: Sequence[str]) -> list[str]:
+    return [label for label in labels if re.search(rf"\w\W+{mark}\W*$", label)]
 
 
 def _declared(flow: Flow, prefix: str) -> tuple[dict[str, list[str]], list[Rule]]:
@@ -204,7 +217,11 @@ def _declared(flow: Flow, prefix: str) -> tuple[dict[str, list[str]], list[Rule]
     scripts = {text for text in scripts_of(flow) if f'"{prefix}-"' in text}
 
     def array(name: str) -> object:
-        found = [one for text in scripts for one in re.finditer(rf"^\s*var {name}\s*=\s*", text, re.MULTILINE)]
+        found = [
+            declaration
+            for text in scripts
+            for declaration in re.finditer(rf"^\s*var {name}\s*=\s*", text, re.MULTILINE)
+        ]
         try:
             return json.JSONDecoder().raw_decode(found[0].string, found[0].end())[0] if len(found) == 1 else None
         except (ValueError, RecursionError):
@@ -213,10 +230,14 @@ def _declared(flow: Flow, prefix: str) -> tuple[dict[str, list[str]], list[Rule]
     features, restrictions = array("featurearray"), array("restrictionarray")
     if not (isinstance(features, dict) and all(isinstance(levels, list) for levels in features.values())):
         return {}, []
-    attributes = {words(name): list(dict.fromkeys(words(str(one)) for one in its)) for name, its in features.items()}
+    attributes = {
+        words(name): list(dict.fromkeys(words(str(level)) for level in its)) for name, its in features.items()
+    }
     rules = []
     for listed in restrictions if isinstance(restrictions, list) else ():
-        pairs = [one for one in listed if isinstance(one, list) and len(one) == 2] if isinstance(listed, list) else []
+        pairs = (
+            [pair for pair in listed if isinstance(pair, list) and len(pair) == 2] if isinstance(listed, list) else []
+        )
         rule: Rule = {words(str(name)): (words(str(level)),) for name, level in pairs}
         if len(rule) == len(pairs) > 1 and all(its[0] in attributes.get(name, ()) for name, its in rule.items()):
             rules.append(rule)

@@ -53,5 +53,6 @@ def fields_of(step: Draw, seed: int, who: tuple[int, int]) -> Iterator[tuple[str
         seeded(seed, "attributes", who).shuffle(rows)
     for (task, profile), levels in tasks_of(step, seed, who).items():
         for row, attribute in enumerate(rows, start=1):
-            yield from [(step.field(task, row), names[attribute])] * (profile == 1)
+            if profile == 1:
+                yield step.field(task, row), names[attribute]
             yield step.field(task, profile, row), levels[attribute]

@@ -34,15 +34,15 @@ def _set_by(steps: Sequence[Step], given: Condition) -> dict[str, str]:
 
 def _content(arm: Arm) -> str:
     """The same for two arms that show the same."""
-    leaves = (one for one in within(arm.steps) if isinstance(one, Block | Set))
-    return digest([one.id if isinstance(one, Block) else one.fields for one in leaves])
+    leaves = (step for step in within(arm.steps) if isinstance(step, Block | Set))
+    return digest([step.id if isinstance(step, Block) else step.fields for step in leaves])
 
 
 def _levels(step: Shuffle) -> dict[str, tuple[str, list[str]]]:
     """By a name for each factor, its field if it has one, and each arm's level."""
     set_by = [_set_by(arm.steps, arm.when) for arm in step.arms]
-    columns = {name: [one.get(name, "") for one in set_by] for one in set_by for name in one}
-    only_set = not any(isinstance(one, Block | Shuffle) for arm in step.arms for one in within(arm.steps))
+    columns = {name: [fields.get(name, "") for fields in set_by] for fields in set_by for name in fields}
+    only_set = not any(isinstance(inner, Block | Shuffle) for arm in step.arms for inner in within(arm.steps))
     varied = {name: values for name, values in columns.items() if len(set(values)) > 1}
     if step.pick != 1 and not (step.pick and only_set and varied and all(map(all, varied.values()))):
         return {}
@@ -118,7 +118,7 @@ def with_factors(flow: Flow) -> Flow:
 
 
 def cells_of(flow: Flow, names: Sequence[str]) -> list[dict[str, str]]:
-    return [dict(zip(names, one, strict=True)) for one in product(*(flow.factors[name].shares for name in names))]
+    return [dict(zip(names, levels, strict=True)) for levels in product(*(flow.factors[name].shares for name in names))]
 
 
 def with_crossing(flow: Flow) -> Flow:
@@ -128,7 +128,7 @@ def with_crossing(flow: Flow) -> Flow:
     while True:
         cells = cells_of(flow, crossed)
         reached = [explorer.reach(cell) for cell in cells]
-        sure = set.intersection(*(one.sure_factors for one in reached))
+        sure = set.intersection(*(reach.sure_factors for reach in reached))
         room = MOST_CROSSED // len(cells)
         more = [name for name in free if name in sure - {*crossed} and len(flow.factors[name].shares) <= room]
         if not more:
@@ -137,14 +137,16 @@ def with_crossing(flow: Flow) -> Flow:
     factors = {}
     for name in dict.fromkeys([*filter(crossed.__contains__, free), *flow.factors]):
         places = {step.id for step in flow.shuffles if name in step.factors}
-        meeting = [cell for cell, one in zip(cells, reached, strict=True) if one.shuffles & places]
+        meeting = [cell for cell, reach in zip(cells, reached, strict=True) if reach.shuffles & places]
         factors[name] = flow.factors[name].model_copy(update={"crossed": name in crossed, "only": only(flow, meeting)})
     return flow.changed(factors=factors)
 
 
 def only(flow: Flow, cells: Sequence[Mapping[str, str]]) -> dict[str, tuple[str, ...]]:
     """The levels of these cells, for each factor of which they leave some out."""
-    levels = {name: tuple(dict.fromkeys(cell[name] for cell in cells)) for name in (cells[0] if cells else ())}
+    if not cells:
+        return {}
+    levels = {name: tuple(dict.fromkeys(cell[name] for cell in cells)) for name in cells[0]}
     return {name: its for name, its in levels.items() if len(its) < len(flow.factors[name].shares)}
 
 

@@ -46,7 +46,8 @@ def missing(flow: Flow) -> list[Missing]:
         named: dict[str, Lacking] = {}
         for gap in (gap for gap in flow.missing if gap.cause == cause):
             lacking = named.setdefault(gap.name, {"name": gap.name, "places": [], "detail": gap.detail})
-            lacking["places"] += [gap.place] * bool(gap.place)
+            if gap.place:
+                lacking["places"].append(gap.place)
         if named:
             found.append(
                 {"cause": cause, "what": what, "count": len(named), "remedy": remedy, "items": [*named.values()]}
@@ -55,7 +56,10 @@ def missing(flow: Flow) -> list[Missing]:
 
 
 def missing_lines(flow: Flow) -> list[str]:
-    return [f"{one['what']} ({one['count']:,}): {some(its['name'] for its in one['items'])}" for one in missing(flow)]
+    return [
+        f"{lacking['what']} ({lacking['count']:,}): {some(its['name'] for its in lacking['items'])}"
+        for lacking in missing(flow)
+    ]
 
 
 def gap_notes(flow: Flow) -> list[str]:
@@ -65,7 +69,7 @@ def gap_notes(flow: Flow) -> list[str]:
 def require_whole(flow: Flow) -> None:
     if flow.missing and not flow.allow_missing:
         lines = zip(missing_lines(flow), missing(flow), strict=True)
-        listed = "".join(f"\n- {line}. Use {one['remedy']}." for line, one in lines)
+        listed = "".join(f"\n- {line}. Use {lacking['remedy']}." for line, lacking in lines)
         raise InputError(f"Subjects would not see all that people do. `silab check` lists each.{listed}")
 
 
@@ -97,4 +101,4 @@ def mistakes(flow: Flow) -> Iterator[str]:
 
 def screening(flow: Flow) -> list[str]:
     """The conditions on answers that send a subject away."""
-    return list(dict.fromkeys(described(one, flow.items) for one in screens(flow) if items_tested(one)))
+    return list(dict.fromkeys(described(screen, flow.items) for screen in screens(flow) if items_tested(screen)))

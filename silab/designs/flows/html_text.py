@@ -27,7 +27,7 @@ SCRIPT = re.compile(r"<script\b([^>]*)>(.*?)(?:</script\s*>|\Z)", re.IGNORECASE 
 
 def mark(cause: str, name: str, detail: str = "") -> str:
     """Stands in a text for something that may be missing. It counts only if a subject comes to see it."""
-    name, detail = (re.sub("[\ue000-\ue002<>\"'&\\s]+", " ", one).strip() for one in (name, detail))
+    name, detail = (re.sub("[\ue000-\ue002<>\"'&\\s]+", " ", text).strip() for text in (name, detail))
     return f"\ue000{cause}\ue001{name}\ue001{detail}\ue002"
 
 
@@ -83,7 +83,7 @@ class _Reader(HTMLParser):
             self._cells[-1] = 0
             self.pieces.append("\n")
         elif tag in ("td", "th") and self._cells:
-            self.pieces.append(" | " * bool(self._cells[-1]))
+            self.pieces.append(" | " if self._cells[-1] else "")
             self._cells[-1] += 1
         elif tag in ("ol", "ul"):
             self._numbers.append(0 if tag == "ol" else None)
@@ -91,7 +91,7 @@ class _Reader(HTMLParser):
             self._numbers[-1] = number + 1
             self.pieces.append(f"{number + 1}.\f")
         else:
-            self.pieces.append({"li": "•\f", "sup": "^"}.get(tag, "~~" * (tag in _STRUCK)))
+            self.pieces.append({"li": "•\f", "sup": "^"}.get(tag, "~~" if tag in _STRUCK else ""))
 
     def _show(self, tag: str, given: dict[str, str]) -> None:
         address = given.get("src") or given.get("data", "")

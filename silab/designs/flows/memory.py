@@ -111,8 +111,8 @@ class Memory:
         met = [laps[own]] if own in laps else [] if own else list(laps.values())
         if not met and name not in self._flow.items:
             return ""
-        found = [self._of(one, part, path) for one in met or [Filled(self._flow.items[name], {})]]
-        return "1" * bool(met) if path == ["QuestionDisplayed"] else next(filter(None, found), found[0])
+        found = [self._of(filled, part, path) for filled in met or [Filled(self._flow.items[name], {})]]
+        return _flag(met) if path == ["QuestionDisplayed"] else next(filter(None, found), found[0])
 
     def _of(self, filled: Filled, part: str, path: list[str]) -> str | None:
         what, *keys = path[1:] if path[0] == "ChoiceGroup" and len(path) > 1 else path
@@ -133,7 +133,7 @@ def _typed(filled: Filled, boxes: Sequence[Box], what: str, keys: list[str]) -> 
     if what == "SelectedChoicesTextEntry":
         typed = {box.beside: filled.entered.get(box.id) for box in boxes}
         chosen = (choice for choice in _choices(filled, [box for box in boxes if box.beside is None]) if choice.chosen)
-        return ", ".join((typed.get(one.key) or [html.unescape(one.text)])[0] for one in chosen)
+        return ", ".join((typed.get(option.key) or [html.unescape(option.text)])[0] for option in chosen)
     asked = [box for box in boxes if not box.options and place(box)[: len(keys)] == keys]
     if what == "ChoiceTextEntryValue" and any(box.beside is not None for box in asked) and keys:
         asked = [box for box in asked if box.beside is not None]
@@ -162,46 +162,72 @@ def _choices(filled: Filled, boxes: Sequence[Box]) -> Iterator[_Choice]:
             text = filled.texts.get((box.id, ""), box.text)
             yield _Choice(box.row, text, box.row, shown is not None, any(entered), entered)
             continue
-        for one in box.options:
-            text = filled.texts.get((box.id, one.key), one.text)
-            yield _Choice(one.key, text, one.code, one.key in (shown or ()), one.key in entered)
+        for option in box.options:
+            text = filled.texts.get((box.id, option.key), option.text)
+            yield _Choice(option.key, text, option.code, option.key in (shown or ()), option.key in entered)
+
+
+def _flag(holds: object) -> str:
+    """As Qualtrics's logic reads a truth: something, or nothing."""
+    return "1" if holds else ""
 
 
 def _of_choices(filled: Filled, boxes: Sequence[Box], what: str, keys: list[str]) -> str | None:
-    choices = [one for one in _choices(filled, boxes) if not keys or one.key == keys[0]]
-    numbered = [one for one in choices if one.entered and as_number(one.entered[0]) is not None]
-    numbered.sort(key=lambda one: float(one.entered[0]))
-    lists = {
-        "SelectedChoices": [one for one in choices if one.chosen],
-        "UnselectedChoices": [one for one in choices if one.shown and not one.chosen],
-        "DisplayedChoices": [one for one in choices if one.shown],
-        "NotDisplayedChoices": [one for one in choices if not one.shown],
-        "AllChoices": choices,
-        "ChoiceDescription": choices[:1],
-        "ChoiceWithLowestValue": numbered[:1],
-        "ChoiceWithHighestValue": numbered[-1:],
-    }
-    if what in lists:
-        return ", ".join(one.text for one in lists[what])
-    return {
-        "SelectableChoice": "1" * any(one.chosen and set(keys[1:]) <= set(one.entered) for one in choices),
-        "ChoiceDisplayed": "1" * any(one.shown for one in choices),
-        "SelectedChoicesCount": str(len(lists["SelectedChoices"])),
-        "SelectedChoicesRecode": ", ".join(one.code for one in lists["SelectedChoices"]),
-    }.get(what)
+    choices = [choice for choice in _choices(filled, boxes) if not keys or choice.key == keys[0]]
+    selected = [choice for choice in choices if choice.chosen]
+    match what:
+        case "SelectableChoice":
+            return _flag(any(set(keys[1:]) <= set(choice.entered) for choice in selected))
+        case "ChoiceDisplayed":
+            return _flag(any(choice.shown for choice in choices))
+        case "SelectedChoicesCount":
+            return str(len(selected))
+        case "SelectedChoicesRecode":
+            return ", ".join(choice.code for choice in selected)
+    listed = _listed(choices, what)
+    return None if listed is None else ", ".join(choice.text for choice in listed)
+
+
+def _listed(choices: list[_Choice], what: str) -> list[_Choice] | None:
+    """The choices whose texts a pipe of that name gives."""
+    match what:
+        case "SelectedChoices":
+            return [choice for choice in choices if choice.chosen]
+        case "UnselectedChoices":
+            return [choice for choice in choices if choice.shown and not choice.chosen]
+        case "DisplayedChoices":
+            return [choice for choice in choices if choice.shown]
+        case "NotDisplayedChoices":
+            return [choice for choice in choices if not choice.shown]
+        case "AllChoices":
+            return choices
+        case "ChoiceDescription":
+            return choices[:1]
+        case "ChoiceWithLowestValue" | "ChoiceWithHighestValue":
+            numbered = [choice for choice in choices if choice.entered and as_number(choice.entered[0]) is not None]
+            numbered.sort(key=lambda choice: float(choice.entered[0]))
+            return numbered[:1] if what == "ChoiceWithLowestValue" else numbered[-1:]
+    return None
 
 
 def _of_answers(filled: Filled, boxes: Sequence[Box], what: str, keys: list[str]) -> str | None:
-    """What Qualtrics calls an answer is a matrix's point."""
+    """What Qualtrics calls an answer is a matrix's point. The key names a row or a point, as the pipe needs."""
     key = keys[0] if keys else None
-    in_row = [(box, one) for box in boxes if key in (None, box.row) for one in filled.chosen(box)]
-    rows = [box for box in boxes if key in filled.entered.get(box.id, ())]
-    return {
-        "SelectedAnswers": ", ".join(filled.texts.get((box.id, one.key), one.text) for box, one in in_row),
-        "SelectedAnswerRecode": ", ".join(one.code for _, one in in_row),
-        "SelectableAnswer": "1" * bool(rows),
-        "SelectedAnswerCount": str(len(rows if key else in_row)),
-        "SelectedChoicesForAnswer": ", ".join(filled.texts.get((box.id, ""), box.text) for box in rows),
-        "AnswerDisplayed": "1" * any(key in filled.boxes.get(box.id, ()) for box in boxes),
-        "AnswerDescription": next((one.text for box in boxes for one in box.options if one.key == key), ""),
-    }.get(what)
+    chosen_in_row = [(box, option) for box in boxes if key in (None, box.row) for option in filled.chosen(box)]
+    rows_with_point = [box for box in boxes if key in filled.entered.get(box.id, ())]
+    match what:
+        case "SelectedAnswers":
+            return ", ".join(filled.texts.get((box.id, option.key), option.text) for box, option in chosen_in_row)
+        case "SelectedAnswerRecode":
+            return ", ".join(option.code for _, option in chosen_in_row)
+        case "SelectableAnswer":
+            return _flag(rows_with_point)
+        case "SelectedAnswerCount":
+            return str(len(rows_with_point if key else chosen_in_row))
+        case "SelectedChoicesForAnswer":
+            return ", ".join(filled.texts.get((box.id, ""), box.text) for box in rows_with_point)
+        case "AnswerDisplayed":
+            return _flag(any(key in filled.boxes.get(box.id, ()) for box in boxes))
+        case "AnswerDescription":
+            return next((option.text for box in boxes for option in box.options if option.key == key), "")
+    return None

@@ -123,7 +123,9 @@ class Item(Record):
     @cached_property
     def reads(self) -> frozenset[str]:
         """The other items that its logic or its text needs the answers of."""
-        tested = (side for one in self.conditions() for test in one.tests() for side in (test.left, test.right))
+        tested = (
+            side for condition in self.conditions() for test in condition.tests() for side in (test.left, test.right)
+        )
         return frozenset(name for text in (*self.texts(), *tested) for name in items_in(text)) - {self.id}
 
 

@@ -67,7 +67,7 @@ def locators(text: str) -> tuple[str, ...]:
         return ()
     return (
         *map(str.strip, PIPE.findall(text)),
-        *(one for sum_ in _SUM.findall(PIPE.sub("", text)) for one in _BARE.findall(sum_)),
+        *(locator for sum_ in _SUM.findall(PIPE.sub("", text)) for locator in _BARE.findall(sum_)),
     )
 
 
@@ -95,7 +95,7 @@ def _sum(text: str, read: Callable[[str], str]) -> str:
 
     def number(found: re.Match[str]) -> str:
         value = read(found[0])
-        gaps.extend(one[0] for one in MARK.finditer(value))
+        gaps.extend(gap[0] for gap in MARK.finditer(value))
         return f"({as_number(value) or 0.0!r})"
 
     written = _BARE.sub(number, PIPE.sub(r" \1 ", text.replace("&nbsp;", " "))).replace("^", "**")

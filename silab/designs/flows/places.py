@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from silab.designs.flows.conjoints import conjoint_of
 from silab.designs.flows.factors import cells_of, unused
@@ -42,7 +43,10 @@ def with_copies_pooled(flow: Flow) -> Flow:
         if cells and not place.lap and box.kind != "text" and box.id not in (*flow.fixed_answers, *tasks):
             question = question_at(flow, place, text)
             copies.setdefault(question.model_dump_json(exclude={"id"}), []).append((box, cells))
-    taken = {*map(str.casefold, flow.factors), *(box.id.casefold() for one in flow.items.values() for box in one.boxes)}
+    taken = {
+        *map(str.casefold, flow.factors),
+        *(box.id.casefold() for item in flow.items.values() for box in item.boxes),
+    }
     pooled, named = dict[str, str](), []
     for same in copies.values():
         cells = [cell for _, its in same for cell in its]
@@ -51,15 +55,15 @@ def with_copies_pooled(flow: Flow) -> Flow:
             pooled |= {box.id: name for box, _ in same}
             named.append(f"{name} ({', '.join(box.id for box, _ in same)})")
     note = f"These read the same in different cells, so results take each as one question: {some(named)}."
-    return flow.changed(pooled=pooled, notes=(*flow.notes, *[note] * bool(named)))
+    return flow.changed(pooled=pooled, notes=(*flow.notes, note) if named else flow.notes)
 
 
 def _text(flow: Flow, block: Block, lap: str, item: Item) -> str:
     """A question with no text is asked by the text above it."""
     above = [flow.items[name] for name in block.items[: block.items.index(item.id)] if name][-1:]
     fields = block.laps[lap].fields if block.laps else {}
-    for one in (item, *(one for one in above if not one.boxes)):
-        filled = re.sub(r"\$\{lm://Field/(\w+)\}", lambda found: fields.get(found[1], ""), one.text)
+    for asking in (item, *(earlier for earlier in above if not earlier.boxes)):
+        filled = re.sub(r"\$\{lm://Field/(\w+)\}", lambda found: fields.get(found[1], ""), asking.text)
         if text := plain_text(filled, html=flow.html):
             return text
     return item.name
@@ -71,17 +75,16 @@ def question_at(flow: Flow, place: Place, text: str) -> Question:
     off = {option.label: option.value for option in box.options if option.off_scale}
     limits = Number(min=as_number(box.min), max=as_number(box.max), whole=box.whole)
     if item.ranks:
-        limits = Number(min=1, max=sum(one.beside is None for one in item.boxes), whole=True)
+        limits = Number(min=1, max=sum(row.beside is None for row in item.boxes), whole=True)
     spread = limits.min is None or limits.max is None or limits.min < limits.max
     number = NumberRange(min=limits.min, max=limits.max if spread else None, whole=limits.whole)
+    form: dict[str, Any] = {box.kind: number if box.kind == "number" else on}
+    if box.kind == "text":
+        form = {"free_text": True}
     # Not validated, as a real question may have one option, or thousands.
     return Question.model_construct(
         id=flow.question_id(place.lap, box),
         text="\n".join(filter(None, (text, plain_text(box.text, html=flow.html)))),
-        options=on if box.kind == "options" else None,
-        scale=on if box.kind == "scale" else None,
-        several=on if box.kind == "several" else None,
-        number=number if box.kind == "number" else None,
-        free_text=box.kind == "text",
         off_scale=tuple(off),
+        **form,
     )

@@ -37,7 +37,7 @@ def scripts_of(flow: Flow) -> list[str]:
 
 def fields_read(flow: Flow) -> set[str]:
     texts = [text for item in flow.items.values() for text in (*item.texts(), item.script)]
-    texts += [side for one in flow.conditions() for test in one.tests() for side in (test.left, test.right)]
+    texts += [side for condition in flow.conditions() for test in condition.tests() for side in (test.left, test.right)]
     texts += [value for _, value in flow.settings]
     texts += [text for block in flow.blocks for lap in (block.laps or {}).values() for text in lap.fields.values()]
     return {name for text in texts for name in fields_in(text)}
@@ -69,7 +69,7 @@ class Explorer:
                 return None
             each[locator] = values
         every = (dict(zip(each, values, strict=True)) for values in product(*each.values()))
-        return frozenset(fill(text, one.__getitem__) for one in every)
+        return frozenset(fill(text, filling.__getitem__) for filling in every)
 
     def _outcomes(self, condition: Condition, fields: Possible) -> Collection[bool]:
         return condition.outcomes(lambda text: self._values(text, fields))
@@ -94,7 +94,7 @@ class Explorer:
         return True
 
     def _asks(self, step: Step) -> bool:
-        blocks = (one for one in within([step]) if isinstance(one, Block))
+        blocks = (inner for inner in within([step]) if isinstance(inner, Block))
         return any(self._flow.items[name].boxes for block in blocks for name in block.items if name)
 
     def _block(self, block: Block, fields: Possible) -> None:
@@ -111,7 +111,7 @@ class Explorer:
         if False not in outcomes:
             return self._steps(group.steps, fields, sure=sure, followed=followed)
         # A branch on an answer that holds the rest of the survey, as one on consent may, leaves out only those who end.
-        on_answers = all(answer_named(one) for test in group.when.tests() for one in PIPE.findall(test.left))
+        on_answers = all(answer_named(locator) for test in group.when.tests() for locator in PIPE.findall(test.left))
         inside = dict(fields)
         if self._steps(group.steps, inside, sure=sure and on_answers and not followed, followed=followed):
             _merge(fields, [dict(fields), inside])
@@ -130,7 +130,7 @@ class Explorer:
             for arm, own in zip(arms, list(ends), strict=True):
                 self._found.sure_factors = set()
                 if not self._steps(arm.steps, own, sure=sure, followed=followed):
-                    ends = [one for one in ends if one is not own]
+                    ends = [end for end in ends if end is not own]
                 met.append(self._found.sure_factors)
             self._found.sure_factors = known | (set.intersection(*met) if met else set())
             _merge(fields, ends)
@@ -139,7 +139,7 @@ class Explorer:
         for inner in within([step]):
             for name, text in inner.fields if isinstance(inner, Set) else ():
                 _merge(fields, [dict(fields), {**fields, name: None if locators(text) else frozenset({text})}])
-        for _ in range(1 if any(isinstance(one, Shuffle) for arm in arms for one in within(arm.steps)) else 2):
+        for _ in range(1 if any(isinstance(inner, Shuffle) for arm in arms for inner in within(arm.steps)) else 2):
             for arm in arms if step.pick else ():
                 inside = dict(fields)
                 self._steps(arm.steps, inside, sure=sure and step.pick >= len(arms), followed=True)
@@ -148,6 +148,6 @@ class Explorer:
 
 
 def _merge(fields: Possible, each: Sequence[Possible]) -> None:
-    for name in {name for one in each for name in one}:
-        values = [one.get(name, _BLANK) for one in each]
+    for name in {name for possible in each for name in possible}:
+        values = [possible.get(name, _BLANK) for possible in each]
         fields[name] = None if None in values else frozenset().union(*filter(None, values))

@@ -9,7 +9,9 @@ def by_condition(declared: Declared, flow: Flow, source: str) -> Declared:
     scales: dict[str, Scale] = {}
     repeated: dict[str, dict[int, str]] = {}
     for name, scale in declared.scales.items():
-        found = next(((step, one) for step, one in flow.repeats if one.questions.keys() >= {*scale.items}), None)
+        found = next(
+            ((step, repeated) for step, repeated in flow.repeats if repeated.questions.keys() >= {*scale.items}), None
+        )
         if not found:
             scales[name] = scale
             continue
@@ -18,7 +20,7 @@ def by_condition(declared: Declared, flow: Flow, source: str) -> Declared:
         if not arms:
             raise InputError(f"{source}, scale {name}: No condition is asked all of its items.")
         repeated[name] = {at: f"{name}_{step.arms[at].name}" for at in arms}
-        written = {one.casefold() for one in (*ids, *found[1].factors, *flow.factors)}
+        written = {taken_name.casefold() for taken_name in (*ids, *found[1].factors, *flow.factors)}
         for at, own in repeated[name].items():
             if own in scales or own in declared.scales or name.casefold() in written:
                 raise InputError(f"{source}: {name!r} or {own!r} names more than one scale, question or factor.")
@@ -26,7 +28,7 @@ def by_condition(declared: Declared, flow: Flow, source: str) -> Declared:
             scales[own] = scale.model_copy(update={"items": items, "reverse": reverse})
     # An outcome is compared between subjects. The contrasts within them are always given.
     between = {name: list(its.values()) if flow.factors else [] for name, its in repeated.items()}
-    outcomes = dict.fromkeys(one for name in declared.analysis.outcomes for one in between.get(name, [name]))
+    outcomes = dict.fromkeys(outcome for name in declared.analysis.outcomes for outcome in between.get(name, [name]))
     if max(len(scales), len(outcomes)) > MOST_SCALES:
         raise InputError(f"{source}: with one for each condition, it has over {MOST_SCALES} scales or outcomes.")
     plan = declared.analysis.model_copy(update={"outcomes": tuple(outcomes)})

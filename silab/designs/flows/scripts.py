@@ -70,7 +70,7 @@ def makes_content(script: str) -> bool:
 def calls_on(scripts: Sequence[str], library: str) -> bool:
     """Whether these use a name that the library declares and they do not."""
     declared = set(_DECLARED.findall(library))
-    return any(declared.intersection(_NAME.findall(one)).difference(_DECLARED.findall(one)) for one in scripts)
+    return any(declared.intersection(_NAME.findall(script)).difference(_DECLARED.findall(script)) for script in scripts)
 
 
 @cache

@@ -103,7 +103,7 @@ def _tells(gap: Gap) -> bool:
 def with_answers(flow: Flow, answers: Sequence[str]) -> Flow:
     levels, entered, fields = {}, {}, {}
     boxes = {box.id: box for item in flow.items.values() for box in item.boxes}
-    by_id = {item.id: item.boxes[0] for item in flow.items.values() if sum(not one.beside for one in item.boxes) == 1}
+    by_id = {item.id: item.boxes[0] for item in flow.items.values() if sum(not box.beside for box in item.boxes) == 1}
     known = {*flow.fields, *fields_read(flow)}.difference(flow.draw.fields if flow.draw else ())
     for answer in answers:
         name, sign, value = map(str.strip, answer.partition("="))
@@ -119,7 +119,7 @@ def with_answers(flow: Flow, answers: Sequence[str]) -> Flow:
             fields[name] = value
         else:
             raise unknown("question, factor or field in --answer", name, [*flow.factors, *sorted(known), *boxes])
-    fixed = [f"Fixed for every subject, and so not asked or drawn: {'; '.join(answers)}."] * bool(answers)
+    fixed = [f"Fixed for every subject, and so not asked or drawn: {'; '.join(answers)}."] if answers else []
     return flow.changed(fixed_levels=levels, fixed_answers=entered, fixed_fields=fields, notes=(*flow.notes, *fixed))
 
 
@@ -128,13 +128,17 @@ def _entered(box: Box, value: str) -> Entered:
         raise InputError(f"--answer {box.id}={value}: that question takes a number.")
     if not box.options:
         return (value,)
-    keys = {one.code: one.key for one in box.options} | {one.label.casefold(): one.key for one in box.options}
+    keys = {option.code: option.key for option in box.options} | {
+        option.label.casefold(): option.key for option in box.options
+    }
     several = box.kind == "several" and value.casefold() not in keys
-    chosen = [one.strip() for one in value.split(";")] if several else [value]
-    for one in chosen:
-        if one.casefold() not in keys:
-            raise unknown(f"answer to {box.id}", one, (f"{one.code} ({one.label[:60]})" for one in box.options))
-    return tuple(keys[one.casefold()] for one in chosen)
+    chosen = [part.strip() for part in value.split(";")] if several else [value]
+    for spelt in chosen:
+        if spelt.casefold() not in keys:
+            raise unknown(
+                f"answer to {box.id}", spelt, (f"{option.code} ({option.label[:60]})" for option in box.options)
+            )
+    return tuple(keys[spelt.casefold()] for spelt in chosen)
 
 
 def _rehearsed(flow: Flow) -> tuple[list[Gap], dict[str, str], bool]:
@@ -164,7 +168,7 @@ def _written(flow: Flow) -> Iterator[Gap]:
     for item in (item for item in flow.items.values() if item.id in reached and flow.html):
         texts = list(dict.fromkeys(item.texts()))
         for text in texts:  # grows as values are piped in
-            in_tags = {one for tag in _TAG_WITH_PIPE.findall(text) for one in PIPE.findall(tag)}
+            in_tags = {locator for tag in _TAG_WITH_PIPE.findall(text) for locator in PIPE.findall(tag)}
             read = text_of(_TAG_WITH_PIPE.sub("", text))
             yield from (gap_of(found, item.name) for found in MARK.finditer(read))
             for locator in dict.fromkeys([*in_tags, *PIPE.findall(read)]):
@@ -172,9 +176,13 @@ def _written(flow: Flow) -> Iterator[Gap]:
                 if field in (*flow.from_link, *OF_THE_RESPONSE) and field not in values:
                     yield Gap(cause="field", name=field, place=item.name)
                 piped = values.get(field) or _of_laps(blocks[item.id], locator)
-                more = (text.replace(f"${{{locator}}}", one) if locator in in_tags else one for one in piped)
+                more = (text.replace(f"${{{locator}}}", value) if locator in in_tags else value for value in piped)
                 known = set(texts)
-                texts += [one for one in more if one not in known and len(texts) < MOST_VALUES_TRIED and _lacks(one)]
+                texts += [
+                    candidate
+                    for candidate in more
+                    if candidate not in known and len(texts) < MOST_VALUES_TRIED and _lacks(candidate)
+                ]
 
 
 def _lacks(text: str) -> bool:

@@ -87,7 +87,9 @@ class Display:
 
     def show(self, page: Sequence[Filled], settled: Callable[[Filled, Box], Entered | None]) -> list[Shown]:
         self._placed = placed = list(map(self._place, page))
-        self._scripted = {one.item.id: one.item for one, its in zip(page, placed, strict=True) if its["script"]}
+        self._scripted = {
+            filled.item.id: filled.item for filled, its in zip(page, placed, strict=True) if its["script"]
+        }
         faults: Mapping[str, str] = {}
         if self._scripted:
             ran = self._run("load")
@@ -95,8 +97,8 @@ class Display:
         shown = []
         for filled, before, after in zip(page, self._placed, placed, strict=True):
             after["html"] += self._script_gap(filled.item.id, faults)
-            if one := self._read(filled, before, after, settled):
-                shown.append(one)
+            if read := self._read(filled, before, after, settled):
+                shown.append(read)
         return shown
 
     def submit(self, page: Sequence[Filled]) -> None:
@@ -112,7 +114,7 @@ class Display:
     def _run(self, event: str) -> Ran:
         if not has_engine():
             faults = dict.fromkeys(self._scripted, "the package quickjs-ng is not installed")
-            return Ran(items=[one.copy() for one in self._placed], fields={}, faults=faults)
+            return Ran(items=[placed.copy() for placed in self._placed], fields={}, faults=faults)
         self._engine = self._engine or Engine(self._seed)
         names = ", ".join(item.name for item in self._scripted.values())
         fields = {name: unmarked(value) for name, value in self._memory.fields.items()}
@@ -138,7 +140,7 @@ class Display:
         choices: dict[str, PlacedChoice] = {}
         for box in _boxes(filled):
             filled.texts[box.id, ""] = memory.fill(box.text)
-            filled.texts |= {(box.id, one.key): memory.fill(one.text) for one in box.options}
+            filled.texts |= {(box.id, option.key): memory.fill(option.text) for option in box.options}
             sort = {"several": "checkbox", "options": "radio", "scale": "radio"}.get(box.kind, "text")
             for key in [] if box.beside is not None else [box.row] if box.row else filled.boxes[box.id]:
                 words = filled.texts[box.id, "" if box.row else key]
@@ -157,7 +159,7 @@ class Display:
         self, filled: Filled, before: Placed, after: Placed, settled: Callable[[Filled, Box], Entered | None]
     ) -> Shown | None:
         item = filled.item
-        choices = {one["key"]: one for one in after["choices"]}
+        choices = {choice["key"]: choice for choice in after["choices"]}
         if after["hidden"]:  # its defaults, and what its script entered, are still submitted
             filled.entered |= {box.id: _left(box, after) or self._default(box) for box in _boxes(filled)}
             return None
@@ -167,8 +169,8 @@ class Display:
                 del filled.boxes[box.id]
                 continue
             if box.options and not box.row:
-                filled.boxes[box.id] = [key for key, one in choices.items() if not one["hidden"]]
-                filled.texts |= {(box.id, key): one["html"] for key, one in choices.items()}
+                filled.boxes[box.id] = [key for key, choice in choices.items() if not choice["hidden"]]
+                filled.texts |= {(box.id, key): choice["html"] for key, choice in choices.items()}
             elif own and box.beside is None and not box.part:
                 filled.texts[box.id, ""] = own["html"]
             if filled.boxes[box.id] or not box.options:
@@ -180,7 +182,9 @@ class Display:
         by_key = {option.key: (place, option) for place, option in enumerate(box.options, start=1)}
         listed = [by_key[key] for key in filled.boxes[box.id]]
         words = [one_line(self.text(filled.texts[box.id, option.key], filled.item)) for _, option in listed]
-        options = dict(zip(distinct(words, [place for place, _ in listed]), (one for _, one in listed), strict=True))
+        options = dict(
+            zip(distinct(words, [place for place, _ in listed]), (option for _, option in listed), strict=True)
+        )
         form: Choice | MultiChoice | Number | Text = Text()
         if box.kind == "several":
             form = MultiChoice(options=tuple(options))
@@ -211,8 +215,9 @@ class Display:
                 fill(flow.wording[phrase], text=flow.descriptions[gap.name]) if phrase else flow.descriptions[gap.name]
             )
         if self._strict:
+            detail = f" ({gap.detail})" if gap.detail else ""
             raise InputError(
-                f"{gap.place} would lack its {gap.cause} {gap.name}{f' ({gap.detail})' * bool(gap.detail)}. Nothing was"
+                f"{gap.place} would lack its {gap.cause} {gap.name}{detail}. Nothing was"
                 " asked in its place. Supply it, or pass --allow-missing, with a new --out."
             )
         self.gaps[gap] = None
@@ -225,12 +230,13 @@ def gap_of(found: re.Match[str], place: str) -> Gap:
 
 def script_of(html: str, script: str) -> str:
     """Those in the text, then the question's own. One that would be fetched fails, and so is named."""
-    inside = [
-        f"throw new Error('it loads {media_name(tag.partition('src')[2].strip('= ')[1:-1])} from a server')"
-        if "src" in tag and "jquery" not in tag.lower()
-        else code
-        for tag, code in (SCRIPT.findall(html) if "<" in html else ())
-    ]
+    inside = []
+    for tag, code in SCRIPT.findall(html) if "<" in html else ():
+        if "src" in tag and "jquery" not in tag.lower():
+            address = tag.partition("src")[2].strip("= ")[1:-1]
+            inside.append(f"throw new Error('it loads {media_name(address)} from a server')")
+        else:
+            inside.append(code)
     return "\n;".join(code for code in (*inside, script) if not is_empty(code))
 
 
@@ -240,7 +246,7 @@ def _boxes(filled: Filled) -> Iterator[Box]:
 
 
 def _enter(filled: Filled, placed: Placed, entered: Mapping[str, Entered]) -> None:
-    choices = {one["key"]: one for one in placed["choices"]}
+    choices = {choice["key"]: choice for choice in placed["choices"]}
     for box in (box for box in filled.item.boxes if box.id in filled.boxes and box.beside is None):
         its = entered.get(box.id, ())
         if box.row in choices:
@@ -257,6 +263,8 @@ def _left(box: Box, placed: Placed) -> Entered:
     if box.beside is not None or box.part or (box.row and box.options):
         return ()
     if box.options:
-        return tuple(one["key"] for one in placed["choices"] if one["checked"])
-    typed = [one["value"] for one in placed["choices"] if one["key"] == box.row] if box.row else [placed["value"]]
+        return tuple(choice["key"] for choice in placed["choices"] if choice["checked"])
+    typed = (
+        [choice["value"] for choice in placed["choices"] if choice["key"] == box.row] if box.row else [placed["value"]]
+    )
     return tuple(filter(None, typed))

@@ -32,7 +32,7 @@ def conversed(
 def screens(flow: Flow) -> list[Condition]:
     """The conditions on which a subject is sent away."""
     groups = (step for step in flow.every_step if isinstance(step, Group))
-    found = [one.when for one in groups if any(isinstance(step, End) and step.screened for step in one.steps)]
+    found = [group.when for group in groups if any(isinstance(step, End) and step.screened for step in group.steps)]
     return found + [skip.when for block in flow.blocks for skip in block.skips if skip.to == END_OF_SURVEY]
 
 
@@ -42,19 +42,19 @@ def items_tested(condition: Condition) -> set[str]:
 
 class StandIn:
     def __init__(self, walker: Walker) -> None:
-        self._walker, self._screens = walker, [(one, items_tested(one)) for one in screens(walker.flow)]
+        self._walker, self._screens = walker, [(screen, items_tested(screen)) for screen in screens(walker.flow)]
         self._draw = seeded(walker.subject.seed, "stand-in", walker.subject.position)
 
     def answers(self, page: Sequence[Shown]) -> Answered:
-        here = {one.item.id for one in page}
-        shunned = [one for one, tested in self._screens if tested & here]
-        shunned += [negated(one.item.valid_if) for one in page if any(one.item.valid_if.tests())]
-        wanted = [test.right for one in shunned for test in one.tests() if test.right]
+        here = {shown.item.id for shown in page}
+        shunned = [screen for screen, tested in self._screens if tested & here]
+        shunned += [negated(shown.item.valid_if) for shown in page if any(shown.item.valid_if.tests())]
+        wanted = [test.right for condition in shunned for test in condition.tests() if test.right]
         answers: dict[str, Given | None] = {}
         for _ in range(MOST_TRIES):
-            answers = {name: given for one in page for name, given in self._item(one, wanted)}
+            answers = {name: given for shown in page for name, given in self._item(shown, wanted)}
             self._walker.enter(page, answers)
-            if all(False in one.outcomes(self._known) for one in shunned):
+            if all(False in condition.outcomes(self._known) for condition in shunned):
                 break
         return answers
 

@@ -78,6 +78,13 @@ class _Ended(Exception):
     pass
 
 
+def _skip_target(names: list[str], position: int, to: str | None) -> int:
+    """A skip goes only forward."""
+    if to == END_OF_BLOCK:
+        return len(names)
+    return names.index(to, position) if to and to in names[position:] else position
+
+
 class Walker:
     """Send `pages()` the answers to each page. Afterwards the walker holds all that happened."""
 
@@ -102,14 +109,14 @@ class Walker:
             self.display.close()
 
     def enter(self, shown: Sequence[Shown], answers: Answered) -> None:
-        filled = {one.item.id: one for one in self.page}
-        for one in shown:
-            for box in one.boxes:
+        by_item = {filled.item.id: filled.entered for filled in self.page}
+        for question in shown:
+            for box in question.boxes:
                 entered = entered_of(box.box, answers.get(box.id)) if box.settled is None else box.settled
                 if box.settled is not None or answers.get(box.id) is not None:
-                    filled[one.item.id].entered[box.box.id] = entered
+                    by_item[question.item.id][box.box.id] = entered
                 else:
-                    filled[one.item.id].entered.pop(box.box.id, None)
+                    by_item[question.item.id].pop(box.box.id, None)
 
     def _end(self, ending: End) -> None:
         self.ending = ending
@@ -210,7 +217,7 @@ class Walker:
         while at < len(names):
             item, at = self.flow.items.get(names[at]), at + 1
             # A question that depends on another of its page comes on the next.
-            if not item or len(page) == (block.per_page or None) or item.reads & {one.item.id for one in page}:
+            if not item or len(page) == (block.per_page or None) or item.reads & {earlier.item.id for earlier in page}:
                 yield from self._show(page)
                 page = []
             if not item or not self.memory.holds(item.show_if) or not (filled := self._laid_out(item)):
@@ -221,7 +228,7 @@ class Walker:
                 page, to = [], next((skip.to for skip in skips if self.memory.holds(skip.when)), None)
                 if to == END_OF_SURVEY:
                     self._end(End(screened=True, reason=f"skipped to the end at {item.name}"))
-                at = len(names) if to == END_OF_BLOCK else names.index(to, at) if to in names[at:] else at
+                at = _skip_target(names, at, to)
         yield from self._show(page)
 
     def _laid_out(self, item: Item) -> Filled | None:
@@ -247,7 +254,7 @@ class Walker:
         if self._header:
             page, self._header = [Filled(self._header, {}), *page], None
         memory, lap = self.memory, self.memory.looping.lap
-        earlier = {one.item.id: memory.filled.get(one.item.id, {}).get(lap) for one in page}
+        earlier = {filled.item.id: memory.filled.get(filled.item.id, {}).get(lap) for filled in page}
 
         def settled(filled: Filled, box: Box) -> Entered | None:
             """A question that comes twice keeps its first answer."""
@@ -255,8 +262,8 @@ class Walker:
             return self.flow.fixed_answers.get(box.id, before.entered.get(box.id) if before else None)
 
         self.page, shown = page, self.display.show(page, settled)
-        for one in page:
-            memory.filled.setdefault(one.item.id, {})[lap] = one
+        for filled in page:
+            memory.filled.setdefault(filled.item.id, {})[lap] = filled
         if shown:
             self.enter(shown, (yield shown))
         self.display.submit(page)

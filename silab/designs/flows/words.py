@@ -44,16 +44,18 @@ def cut(text: str, most: int = MOST_QUOTED) -> str:
 
 def described(condition: Condition, items: Mapping[str, Item]) -> str:
     if condition.operator not in _SIGNS:
-        parts = [f"({described(one, items)})" if one.parts else described(one, items) for one in condition.parts]
+        parts = [f"({described(part, items)})" if part.parts else described(part, items) for part in condition.parts]
         joined = (" or " if condition.operator == "Or" else " and ").join(parts)
         return f"not {joined}" if condition.operator == "Not" else joined or {"Or": "never"}.get(condition.operator, "")
     answer = next(filter(None, map(answer_named, locators(condition.left))), None)
     subject = re.sub(r"[{}]", "", named(condition.left))
     if answer and (item := items.get(answer[1])):
-        subject, (what, *keys), negative = item.name, answer[3], "not " * (condition.operator == "Empty")
-        labels = [one.label for box in item.boxes[:1] for one in box.options if [one.key] == keys[-1:]]
+        subject, (what, *keys) = item.name, answer[3]
+        negative = "not " if condition.operator == "Empty" else ""
+        labels = [option.label for box in item.boxes[:1] for option in box.options if [option.key] == keys[-1:]]
         if what == "SelectableChoice" and labels:
-            return f"{subject}{f' row {keys[0]}' * (len(keys) > 1)} is {negative}{cut(labels[0])!r}"
+            row = f" row {keys[0]}" if len(keys) > 1 else ""
+            return f"{subject}{row} is {negative}{cut(labels[0])!r}"
         if what.endswith("Displayed"):
             return f"{subject} was {negative}shown"
     return f"{subject} {_SIGNS[condition.operator]} {cut(named(condition.right))}".strip()

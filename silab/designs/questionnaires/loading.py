@@ -76,7 +76,7 @@ class DesignFlags:
 
     def design_flags(self) -> dict[str, object]:
         """Those that were given."""
-        return {one.name: value for one in fields(DesignFlags) if (value := getattr(self, one.name))}
+        return {flag.name: value for flag in fields(DesignFlags) if (value := getattr(self, flag.name))}
 
 
 @dataclass(frozen=True)
@@ -288,12 +288,18 @@ def _in_language(data: object, wanted: str, source: str) -> object:
 def in_order(questionnaire: Questionnaire, order: Literal["written", "balanced"] | None) -> Questionnaire:
     """With one direction for all of a subject's scales, and catch-alls last. It says so only where it matters."""
     questions, words = [], non_answers_in(questionnaire.language)
-    for one in questionnaire.questions:
+    for question in questionnaire.questions:
         last = tuple(
-            label for label in one.choices if label in one.pin_last or (not one.scale and words.is_catch_all(label))
+            label
+            for label in question.choices
+            if label in question.pin_last or (not question.scale and words.is_catch_all(label))
         )
-        questions.append(one.model_copy(update={"pin_last": last}))
-    order = order or questionnaire.order or ("balanced" if sum(bool(one.scale) for one in questions) > 1 else None)
+        questions.append(question.model_copy(update={"pin_last": last}))
+    order = (
+        order
+        or questionnaire.order
+        or ("balanced" if sum(bool(question.scale) for question in questions) > 1 else None)
+    )
     return questionnaire.model_copy(update={"questions": tuple(questions), "order": order})
 
 

@@ -62,8 +62,9 @@ class Asked(Question):
 
     @model_validator(mode="after")
     def _codes_stay_apart(self) -> Self:
-        for label in set(self.pin_last).difference(self.choices, self.off_scale):
-            raise unknown("option in pin_last", label, self.choices)
+        for label in self.pin_last:
+            if label not in self.choices and label not in self.off_scale:
+                raise unknown("option in pin_last", label, self.choices)
         for label, code in self.off_scale_codes.items():
             if label not in self.off_scale:
                 raise unknown("off-scale option", label, self.off_scale)
@@ -114,8 +115,9 @@ class Questionnaire(Record):
             for factor, levels in part.only.items():
                 if factor not in self.factors:
                     raise unknown("factor", factor, self.factors)
-                for level in set(levels).difference(self.factors[factor]):
-                    raise unknown(f"level of {factor}", level, self.factors[factor])
+                for level in levels:
+                    if level not in self.factors[factor]:
+                        raise unknown(f"level of {factor}", level, self.factors[factor])
         return self
 
     @model_validator(mode="after")

@@ -61,14 +61,14 @@ def carried(locator: str, choices_of: Callable[[str], Sequence[Listed]]) -> list
         return None
     _, source, _, (_, how, *answer) = found
     choices = []
-    for one in choices_of(source):
+    for choice in choices_of(source):
         tests = (
-            Condition(operator=operator, left=piped("/".join([f"q://{source}", what, one.key, *answer])))
+            Condition(operator=operator, left=piped("/".join([f"q://{source}", what, choice.key, *answer])))
             for what, operator in _CARRIED[how].items()
         )
-        typed = piped(f"q://{source}/ChoiceTextEntryValue/{one.key}")
-        text = typed if how.endswith("TextEntry") and one.entry.has_text_box else one.text
-        choices.append(replace(one, text=text, entry=Entry(), show_if=all_of(*tests)))
+        typed = piped(f"q://{source}/ChoiceTextEntryValue/{choice.key}")
+        text = typed if how.endswith("TextEntry") and choice.entry.has_text_box else choice.text
+        choices.append(replace(choice, text=text, entry=Entry(), show_if=all_of(*tests)))
     return choices
 
 

@@ -57,15 +57,17 @@ _REMARKS = {
 }
 
 
+def _keyed(part: object) -> object:
+    """Qualtrics writes a mapping whose keys count from 0 as a list."""
+    return {str(place): entry for place, entry in enumerate(part)} if isinstance(part, list) else part
+
+
 def _translated(question: Mapping[str, Any], words: Mapping[str, Any]) -> dict[str, Any]:
     merged = dict(question)
-    for key, value in words.items():
-        own = question.get(key)
-        own, value = (
-            {str(at): x for at, x in enumerate(one)} if isinstance(one, list) else one for one in (own, value)
-        )
+    for key, written in words.items():
+        own, value = _keyed(question.get(key)), _keyed(written)
         if isinstance(value, dict) and isinstance(own, dict):
-            merged[key] = _translated(own, {name: one for name, one in value.items() if name in own})
+            merged[key] = _translated(own, {name: part for name, part in value.items() if name in own})
         elif isinstance(value, str) and value.strip():
             merged[key] = value
     return merged
@@ -111,7 +113,8 @@ class _Survey:
         codes = {name: _code(name) for name in (own, *others)}
         if wanted is None:
             choose = f"Subjects read the survey in {own}. --language chooses a translation: {some(others)}."
-            self.notes += [choose] * bool(others)
+            if others:
+                self.notes.append(choose)
             return None, codes[own]
         code = language_code(wanted)
         found = [name for name in codes if name.upper() == wanted.upper()]
@@ -122,7 +125,8 @@ class _Survey:
         if not found:
             self.notes.append(f"The file is marked {own} and has no translation. Its own texts are taken to be {code}.")
             return None, code
-        self.notes += [f"Subjects read the {found[0]} translation."] * (found[0] != own)
+        if found[0] != own:
+            self.notes.append(f"Subjects read the {found[0]} translation.")
         return None if found[0] == own else found[0], max(code, codes[found[0]], key=len)
 
     def _reader(self, qid: str) -> QuestionReader:
@@ -193,15 +197,15 @@ class _Survey:
     def _branch(self, step: QsfStep, depth: int) -> Group:
         when = self.logic.condition(step.BranchLogic, f"the branch {step.FlowID}", NEVER)
         steps = self.steps(step.Flow.values(), depth)
-        names = (name for one in within(steps) if isinstance(one, Block) for name in one.items if name)
+        names = (name for step in within(steps) if isinstance(step, Block) for name in step.items if name)
         leaving = sum(bool(self.items[name].boxes) for name in names) <= MOST_ASKED_ON_LEAVING
         reason, tested = described(when, self.items), [{*fields_in(test.left)} for test in when.tests()]
-        leaving &= not (tested and all(one & self._drawn for one in tested))  # a short condition screens no one
+        leaving &= not (tested and all(read & self._drawn for read in tested))  # a short condition screens no one
 
         def explained(end: End) -> End:
             return End(screened=end.screened or (leaving and end.reason != "Complete"), reason=reason)
 
-        return Group(when=when, steps=tuple(explained(one) if isinstance(one, End) else one for one in steps))
+        return Group(when=when, steps=tuple(explained(step) if isinstance(step, End) else step for step in steps))
 
     def _randomizer(self, step: QsfStep, depth: int) -> Shuffle:
         arms = []
@@ -214,8 +218,8 @@ class _Survey:
             if True in when.outcomes(lambda _: None):  # a branch "If False" switches its arm off
                 name = name or element.FlowID or str(place)
                 arms.append(Arm(name=name, export_name=export_name, when=when, steps=steps))
-        sets = (one for arm in arms for one in within(arm.steps) if isinstance(one, Set))
-        self._drawn.update(name for one in sets for name, _ in one.fields)
+        sets = (step for arm in arms for step in within(arm.steps) if isinstance(step, Set))
+        self._drawn.update(name for step in sets for name, _ in step.fields)
         pick = len(arms) if step.SubSet is None else max(0, min(step.SubSet, len(arms)))
         return Shuffle(id=self._id(step), arms=tuple(arms), pick=pick, even=step.EvenPresentation)
 
@@ -225,10 +229,11 @@ class _Survey:
 
     def _embedded(self, step: QsfStep) -> Iterator[Step]:
         pairs = []
-        for one in step.EmbeddedData.values():
-            if name := one.Field.strip():
-                self.fields.setdefault(name, one.Value is None and one.Type != "Custom")
-                pairs += [(name, str(one.Value or ""))] * (one.Value is not None or one.Type == "Custom")
+        for entry in step.EmbeddedData.values():
+            if name := entry.Field.strip():
+                self.fields.setdefault(name, entry.Value is None and entry.Type != "Custom")
+                if entry.Value is not None or entry.Type == "Custom":
+                    pairs.append((name, str(entry.Value or "")))
         return self._set(step, pairs)
 
     def _set(self, step: QsfStep, pairs: Sequence[tuple[str, str]]) -> Iterator[Step]:
@@ -243,22 +248,22 @@ class _Survey:
                 yield Set(fields=((name, value),))
 
     def _service(self, step: QsfStep) -> Iterator[Step]:
-        given = {one.key: one.value for one in step.RequestParams.values()}
+        given = {parameter.key: parameter.value for parameter in step.RequestParams.values()}
         given = dict(re.findall(r"[?&](min|max)=([^&]*)", step.URL)) | given
-        mapped = [one for one in step.ResponseMap.values() if one.value.strip()]
-        self.fields |= {one.value.strip(): False for one in mapped}
+        mapped = [entry for entry in step.ResponseMap.values() if entry.value.strip()]
+        self.fields |= {entry.value.strip(): False for entry in mapped}
         draw = piped(f"rand://int/{given.get('min', '').strip()}:{given.get('max', '').strip()}")
-        if "random" in step.URL.lower() and _RANDOM.fullmatch(draw) and all(one.key == "random" for one in mapped):
-            yield from self._set(step, [(one.value.strip(), draw) for one in mapped])
+        if "random" in step.URL.lower() and _RANDOM.fullmatch(draw) and all(entry.key == "random" for entry in mapped):
+            yield from self._set(step, [(entry.value.strip(), draw) for entry in mapped])
         else:
             host = re.sub(r"^\w+://([^/?@]*@)?|[/?].*", "", step.URL)
             self.missing += [
-                Gap(cause="service", name=one.value.strip(), place=step.FlowID, detail=host) for one in mapped
+                Gap(cause="service", name=entry.value.strip(), place=step.FlowID, detail=host) for entry in mapped
             ]
 
     def _block(self, block: QsfBlock) -> Block:
         elements = [] if block.Type == "Trash" else list(block.BlockElements.values())
-        for qid in filter(None, (one.QuestionID for one in elements)):
+        for qid in filter(None, (element.QuestionID for element in elements)):
             if qid not in self.payloads:
                 self.missing.append(Gap(cause="part", name=qid, place=block.Description, detail="a question"))
             elif qid not in self.items:
@@ -266,12 +271,14 @@ class _Survey:
         if len(self.items) > MOST_SHOWINGS:
             raise InputError(f"{self.source}: its flow shows more than the limit of {MOST_SHOWINGS:,} questions.")
         names = tuple(
-            one.QuestionID for one in elements if one.QuestionID == PAGE_BREAK or one.QuestionID in self.items
+            element.QuestionID
+            for element in elements
+            if element.QuestionID == PAGE_BREAK or element.QuestionID in self.items
         )
         skips = (
-            Skip(after=one.QuestionID, when=self.logic.test(skip, one.QuestionID), to=skip.SkipToDestination)
-            for one in elements
-            for skip in one.SkipLogic.values()
+            Skip(after=element.QuestionID, when=self.logic.test(skip, element.QuestionID), to=skip.SkipToDestination)
+            for element in elements
+            for skip in element.SkipLogic.values()
         )
         order, laps, loops = (
             _question_order(block, list(filter(None, names))),
@@ -313,7 +320,8 @@ class _Survey:
         if choices is None:
             self.missing.append(Gap(cause="part", name=block.Description, detail=f"a loop over {loops.Locator}"))
         return {
-            one.key: Lap(fields={**rows.get(one.key, {}), "1": one.text}, show_if=one.show_if) for one in choices or ()
+            choice.key: Lap(fields={**rows.get(choice.key, {}), "1": choice.text}, show_if=choice.show_if)
+            for choice in choices or ()
         }
 
 
@@ -345,7 +353,9 @@ def from_qsf(
     steps = survey.steps(validate(QsfStep, survey.parts["FL"], f"{source}, survey flow").Flow.values())
     if not any(item.boxes for item in survey.items.values()):
         raise InputError(f"{source}: its flow asks no question that silab can ask.")
-    single = [one.name for one in survey.items.values() if any(box.kind in ("options", "scale") for box in one.boxes)]
+    single = [
+        item.name for item in survey.items.values() if any(box.kind in ("options", "scale") for box in item.boxes)
+    ]
     for name in (name for name in said if name not in single):
         raise unknown("question with one choice to make", name, single)
     labels = {option.label: None for item in survey.items.values() for box in item.boxes for option in box.options}
@@ -354,18 +364,21 @@ def from_qsf(
             raise unknown("choice in --off-scale", label, labels)
     scoring = validate(Scoring, survey.parts.get("SCO"), f"{source}, scoring").ScoringCategories.values()
     notes = survey.notes + [_REMARKS[kind].format(some(names)) for kind, names in survey.remarks.items() if names]
-    notes += ["No quota is ever full."] * ("QO" in survey.parts)
+    if "QO" in survey.parts:
+        notes.append("No quota is ever full.")
     items = survey.items
     if balanced:
         items = {qid: item.model_copy(update={"balanced": item.options is None}) for qid, item in items.items()}
         notes.append("Options that the file does not shuffle are in a balanced order, which people will not get.")
+    around = filter(str.strip, (survey.options.Header, survey.options.Footer))
+    header = "".join(f"<div>{html}</div>" for html in around)
     flow = Flow(
         title=qsf.SurveyEntry.SurveyName,
         language=survey.language,
         steps=steps,
         items=items,
         html=True,
-        header="".join(f"<div>{one}</div>" for one in (survey.options.Header, survey.options.Footer) if one.strip()),
+        header=header,
         fields=tuple(survey.fields),
         from_link=tuple(name for name, from_link in survey.fields.items() if from_link),
         scores={category.ID: f"SC{place}" for place, category in enumerate(scoring)},

@@ -19,7 +19,7 @@ _ASSUMED = {
 
 def _numbered(part: object) -> Iterator[dict[str, object]]:
     pairs = part.items() if isinstance(part, dict) else enumerate(part) if isinstance(part, list) else ()
-    entries = {int(key): one for key, one in pairs if str(key).isdecimal() and len(str(key)) < 9}
+    entries = {int(key): part for key, part in pairs if str(key).isdecimal() and len(str(key)) < 9}
     return (entries[key] for key in sorted(entries) if isinstance(entries[key], dict))
 
 
@@ -27,8 +27,9 @@ def _joined(parts: Sequence[tuple[bool, Condition]]) -> Condition:
     """Each part says whether Or joins it to the one before. And binds first."""
     runs: list[list[Condition]] = []
     for after_or, part in parts:
-        runs += [[]] * (after_or or not runs)
-        runs[-1] = [*runs[-1], part]
+        if after_or or not runs:
+            runs.append([])
+        runs[-1].append(part)
     return any_of(*(all_of(*run) for run in runs))
 
 
@@ -39,7 +40,7 @@ class LogicReader:
     def condition(self, logic: object, place: str, default: Condition = ALWAYS) -> Condition:
         groups = []
         for group in _numbered(logic):
-            tests = [validate(Test, one, f"{self._source}, the logic of {place}") for one in _numbered(group)]
+            tests = [validate(Test, test, f"{self._source}, the logic of {place}") for test in _numbered(group)]
             if {"And", "Or"} <= {test.Conjuction for test in tests[1:]}:
                 self._notes.append(f"The logic of {place} mixes And with Or. And is taken first.")
             parts = [(test.Conjuction == "Or", self.test(test, place)) for test in tests]

@@ -79,7 +79,7 @@ class QuestionReader:
             shown = {"GRB": picture(question.Graphics or self.name), "FLB": mark("media", self.name)}.get(selector, "")
             return {"text": f"{text * (question.SubSelector != 'WOTXB')}<br>{shown}" if shown else text}
         choices = self.choices()
-        order = order_of(question.Randomization, [one.key for one in choices])
+        order = order_of(question.Randomization, [choice.key for choice in choices])
         custom = self._rules.Type == "CustomValidation"
         shared = {"valid_if": self._logic(self._rules.CustomValidation.Logic) if custom else ALWAYS}
         if kind == "MC":
@@ -110,16 +110,19 @@ class QuestionReader:
         question = self.question
         own = listed(question.Choices, question.ChoiceOrder.values(), self._logic)
         groups = {
-            key: one.GroupLabel for one in question.ChoiceGroups.values() for key in one.ChoiceGroupOrder.values()
+            key: group.GroupLabel for group in question.ChoiceGroups.values() for key in group.ChoiceGroupOrder.values()
         }
-        own = [replace(one, text=f"{groups[one.key]}: {one.text}") if groups.get(one.key) else one for one in own]
+        own = [
+            replace(choice, text=f"{groups[choice.key]}: {choice.text}") if groups.get(choice.key) else choice
+            for choice in own
+        ]
         return self._carried(question.DynamicChoices.Locator) + own
 
     def _carried(self, locator: str) -> list[Listed]:
         found = carried(locator, self._choices_of) if locator else []
         if found is None:
             raise LacksError(f"choices carried forward by {locator}")
-        return [replace(one, key=f"x{one.key}") for one in found]
+        return [replace(choice, key=f"x{choice.key}") for choice in found]
 
     def _points(self, question: QsfQuestion, row: str) -> list[Listed]:
         answers = question.Answers
@@ -142,7 +145,10 @@ class QuestionReader:
         if not isinstance(found, dict):
             return ()
         typed = [str(found[name]) for name in ("Text", "Value") if found.get(name) not in (None, "", False)]
-        return tuple(typed[:1] or (key for key, one in found.items() if isinstance(one, dict) and one.get("Selected")))
+        return tuple(
+            typed[:1]
+            or (key for key, default in found.items() if isinstance(default, dict) and default.get("Selected"))
+        )
 
     def _chosen(self, box: Box, question: QsfQuestion, choices: Sequence[Listed], *, shuffled: bool) -> Box:
         several = bool(_SEVERAL & {question.Selector, question.SubSelector})
@@ -154,22 +160,24 @@ class QuestionReader:
         )
         for kind, detail in found.remarks.items():
             self._remark(kind, f"{self.name}{detail}")
-        limited = several and rules.Type in ("MinChoices", "ChoiceRange", "MaxChoices")
-        least = (_count(rules.MinChoices) or 0) if limited and rules.Type != "MaxChoices" else 0
-        update = {
-            "kind": "several" if several else "scale" if found.ordered else "options",
+        update: dict[str, object] = {
+            "kind": "scale" if found.ordered else "options",
             "options": found.options,
-            "least": max(least, self._forced) if several else 0,
-            "most": _count(rules.MaxChoices) if limited and rules.Type != "MinChoices" else None,
             "default": self._default(box.row) if box.row else self._default(),
+            "least": 0,
+            "most": None,
         }
+        if several:
+            least = _count(rules.MinChoices) if rules.Type in ("MinChoices", "ChoiceRange") else None
+            most = _count(rules.MaxChoices) if rules.Type in ("MaxChoices", "ChoiceRange") else None
+            update |= {"kind": "several", "least": max(least or 0, self._forced), "most": most}
         return box.model_copy(update=update)
 
     def _multiple_choice(self, choices: Sequence[Listed], order: Order | None) -> Iterator[Box]:
         shuffled = bool(order and (order.shuffled or order.pool))
         yield self._chosen(self._box("", ""), self.question, choices, shuffled=shuffled)
-        for one in choices:
-            yield from self._beside(one, self.question.RecodeValues.get(one.key) or one.key, "")
+        for choice in choices:
+            yield from self._beside(choice, self.question.RecodeValues.get(choice.key) or choice.key, "")
 
     def _beside(self, choice: Listed, code: str, row: str) -> Iterator[Box]:
         if choice.entry.has_text_box:
@@ -245,11 +253,11 @@ class QuestionReader:
 
     def _by_place(self, question: QsfQuestion, points: list[Listed]) -> tuple[QsfQuestion, list[Listed]]:
         """Qualtrics labels a bipolar scale's points with their ids, which have gaps once a point has been deleted."""
-        ids, places = [one.key for one in points], [str(place) for place in range(1, len(points) + 1)]
-        if ids == places or ids != [one.text.strip() for one in points]:
+        ids, places = [point.key for point in points], [str(place) for place in range(1, len(points) + 1)]
+        if ids == places or ids != [point.text.strip() for point in points]:
             return question, points
         exported = question.model_copy(update={"VariableNaming": {key: key for key in ids} | question.VariableNaming})
-        return exported, [replace(one, text=place) for one, place in zip(points, places, strict=True)]
+        return exported, [replace(point, text=place) for point, place in zip(points, places, strict=True)]
 
     def _amount(self, box: Box, row: Listed) -> Box:
         question, layout = self.question, self.question.Configuration
@@ -274,7 +282,7 @@ class QuestionReader:
         """The labels that stand along a slider, or above a row of points."""
         question, first = self.question, boxes[0]
         entries = question.ColumnLabels or question.Labels
-        labels = [one.Display for key, one in entries.items() if key.isdecimal()]
+        labels = [entry.Display for key, entry in entries.items() if key.isdecimal()]
         if not any(map(plain_text, labels)) or (question.QuestionType, question.Selector) == ("CS", "VRTL"):
             return ""
         points = [option.label for option in first.options]
@@ -289,7 +297,7 @@ class QuestionReader:
         elif steps and low is not None and high is not None:
             places = [f"{low + (high - low) * at / steps:.4g}" for at in range(steps + 1)]
         named = (
-            f"{place}{' = ' * bool(place)}{_inline(label)}"
+            f"{place} = {_inline(label)}" if place else _inline(label)
             for place, label in zip(places, labels, strict=True)
             if plain_text(label)
         )

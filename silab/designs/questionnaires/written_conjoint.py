@@ -107,13 +107,13 @@ class WrittenConjoint(Record):
             tasks=self.tasks,
             profiles=self.profiles,
             shuffled=(self.order or order) == "balanced",
-            judgements=tuple(one for task in range(1, self.tasks + 1) for one, _ in self._questions(task)),
+            judgements=tuple(judgement for task in range(1, self.tasks + 1) for judgement, _ in self._questions(task)),
         )
 
     def page(self, task: int) -> list[dict[str, object]]:
         """As steps of a flow."""
         profiles, names = range(1, self.profiles + 1), self._names
-        lines = [["", *names]] * (self.profiles > 1 or bool(self.names))
+        lines = [["", *names]] if self.profiles > 1 or self.names else []
         for row in range(1, len(self.attributes) + 1):
             fields = [Draw.field(task, row), *(Draw.field(task, profile, row) for profile in profiles)]
             lines.append([piped(FIELD + field) for field in fields])

@@ -2,6 +2,7 @@
 
 import ast
 import math
+import re
 from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Annotated, Literal, Self
@@ -125,8 +126,9 @@ class Written(Record):
         if "within" in data:
             raise ValueError("write a within-subject factor under `factors`, as {levels: [...], assign: within}")
         keys = [*(name for name in cls.model_fields if name != "within"), "conjoint", *DECLARED_KEYS]
-        for key in data.keys() - keys:
-            raise unknown("key", key, keys)
+        for key in data:
+            if key not in keys:
+                raise unknown("key", key, keys)
         if "conjoint" in data:
             flow = data.get("flow") or []
             data["flow"] = [*(flow if isinstance(flow, list) else [flow]), {"conjoint": data.pop("conjoint")}]
@@ -179,13 +181,16 @@ class _Compiler:
             for its, steps, word in ((when, branch.then, "then"), (negated(when), branch.otherwise, "else")):
                 inside = () if self._never(its) else self.steps(steps, f"{place}, {word}", depth)
                 reason = branch.when if its is when else f"not ({branch.when})"
-                ended = (one.model_copy(update={"reason": reason}) if isinstance(one, End) else one for one in inside)
-                yield from [Group(when=its, steps=tuple(ended))] * bool(inside)
+                ended = (
+                    inner.model_copy(update={"reason": reason}) if isinstance(inner, End) else inner for inner in inside
+                )
+                if inside:
+                    yield Group(when=its, steps=tuple(ended))
         elif "shuffle" in step:
             shuffled = validate(Shuffled, step, place)
             each = enumerate(shuffled.shuffle, start=1)
             arms = [
-                Arm(name=str(one.get("id", at)), steps=self.steps([one], f"{place}, {at},", depth)) for at, one in each
+                Arm(name=str(arm.get("id", at)), steps=self.steps([arm], f"{place}, {at},", depth)) for at, arm in each
             ]
             # A shuffle that ends with another has the same count of steps behind it.
             self._shuffles.add(shuffle_id := unused(f"shuffle_{self._count}", self._shuffles))
@@ -203,15 +208,18 @@ class _Compiler:
             yield End(screened=validate(Ending, step, place).end == "screened")
         else:
             page = validate(Page, step, place).page if "page" in step else [step]
-            if items := tuple(self._item(one, place).id for one in page if not self._passed_over(one, place)):
+            if items := tuple(self._item(part, place).id for part in page if not self._passed_over(part, place)):
                 yield Block(id=name, items=items)
 
     def _repeat(self, step: Repeating, place: str, depth: int) -> Shuffle:
         """Its steps are compiled once for each condition, where `fair` becomes `fair_low`."""
         if self._cell:
             raise InputError(f"{place}: a repeat cannot hold another. To cross two factors, write repeat: [a, b].")
-        for name in (name for name in step.repeat if name not in self._within):
-            raise InputError(f"{place}: {name!r} is no factor with `assign: within`. Declare it so under `factors`.")
+        for name in step.repeat:
+            if name not in self._within:
+                raise InputError(
+                    f"{place}: {name!r} is no factor with `assign: within`. Declare it so under `factors`."
+                )
         factors = {name: self._within[name] for name in step.repeat}
         if math.prod(map(len, factors.values())) > MOST_REPEATS:
             raise InputError(f"{place}: it makes more than the limit of {MOST_REPEATS} conditions for one subject.")
@@ -227,10 +235,12 @@ class _Compiler:
             for written, id_ in self._renamed.items():
                 if id_ in boxes:
                     questions.setdefault(written, {})[at] = id_
-        for name in factors.keys() - self.used:
-            raise InputError(f"{place}: nothing in it uses {name!r}. Put {{{name}}} in a text, or test it.")
-        for name in (name for name in questions if name.casefold() in self._taken):
-            raise InputError(f"{place}: {name!r} names more than one question or factor. Rename one.")
+        for name in factors:
+            if name not in self.used:
+                raise InputError(f"{place}: nothing in it uses {name!r}. Put {{{name}}} in a text, or test it.")
+        for name in questions:
+            if name.casefold() in self._taken:
+                raise InputError(f"{place}: {name!r} names more than one question or factor. Rename one.")
         self._taken.update(map(str.casefold, questions))
         self._cell, self._renamed, self._asked, self.used = {}, {}, after, used | self.used
         self._repeats.add((id_ := unused("_".join(factors), self._repeats)).casefold())
@@ -244,7 +254,7 @@ class _Compiler:
         yield self.draw
         for task in range(1, conjoint.tasks + 1):
             yield from self._step({"page": conjoint.page(task)}, place, depth)
-        for name in (*conjoint.attributes, *{one.outcome for one in self.draw.judgements}):
+        for name in (*conjoint.attributes, *{judgement.outcome for judgement in self.draw.judgements}):
             if name.casefold() in map(str.casefold, (*self._factors, *self._within)):
                 raise InputError(f"{place}: {name!r} also names a factor. Rename one.")
 
@@ -334,7 +344,8 @@ class _Compiler:
     def _piped(self, text: str) -> str:
         """`${price}` is a dollar sign and a placeholder."""
 
-        def pipe(name: str) -> str | None:
+        def pipe(found: re.Match[str]) -> str:
+            name = found[1]
             if name in self._factors:
                 self.used.add(name)
                 return level_text(name)
@@ -343,13 +354,14 @@ class _Compiler:
             if item := self._asked.get(self._renamed.get(name, name)):
                 what = "ChoiceGroup/SelectedChoices" if item.boxes[0].options else "ChoiceTextEntryValue"
                 return piped(f"q://{item.id}/{what}")
-            return None
+            return found[0]
 
-        return PLACEHOLDER.sub(lambda found: found[0] if (own := pipe(found[1])) is None else own, text)
+        return PLACEHOLDER.sub(pipe, text)
 
     def _shown(self, show_if: str | None, only: dict[str, tuple[str, ...]], place: str) -> Condition:
-        for factor in set(only).difference(self._factors, self._within):
-            raise InputError(f"{place}: {unknown('factor', factor, [*self._factors, *self._within])}")
+        for factor in only:
+            if factor not in self._factors and factor not in self._within:
+                raise InputError(f"{place}: {unknown('factor', factor, [*self._factors, *self._within])}")
         levels = (self._condition(f"{factor} in {list(its)!r}", place) for factor, its in only.items())
         return all_of(self._condition(show_if, place) if show_if else ALWAYS, *levels)
 
@@ -406,7 +418,7 @@ class _Compiler:
         if how != "EqualTo" and (box.kind not in ("scale", "number") or not isinstance(value, int | float)):
             raise InputError(f"{name}: only a scale or a number can be more or less than a number.")
         what = "SelectedChoicesRecode" if keys else "/".join(filter(None, ("ChoiceTextEntryValue", box.row)))
-        off = [self._test(name, "EqualTo", one.label) for one in box.options if one.off_scale]
+        off = [self._test(name, "EqualTo", option.label) for option in box.options if option.off_scale]
         return all_of(
             Condition(operator=how, left=piped(f"q://{item.id}/{what}"), right=str(value)), *map(negated, off)
         )
@@ -419,12 +431,14 @@ def from_written(
     written = validate(Written, data, source)
     compiler = _Compiler(written, source, order or "balanced", corrections)
     steps = compiler.steps(written.flow, f"{source}, step")
-    for factor in written.factors.keys() - compiler.used:
-        raise InputError(f"{source}: nothing uses the factor {factor!r}. Put {{{factor}}} in a text, or test it.")
-    for factor in written.within.keys() - compiler.used:
-        raise InputError(
-            f"{source}: no step repeats the factor {factor!r}. Add `repeat: {factor}`, with steps to `do`."
-        )
+    for factor in written.factors:
+        if factor not in compiler.used:
+            raise InputError(f"{source}: nothing uses the factor {factor!r}. Put {{{factor}}} in a text, or test it.")
+    for factor in written.within:
+        if factor not in compiler.used:
+            raise InputError(
+                f"{source}: no step repeats the factor {factor!r}. Add `repeat: {factor}`, with steps to `do`."
+            )
     if not any(item.boxes for item in compiler.items.values()):
         raise InputError(f"{source}: its flow asks no question.")
     compiler.valuer.require_corrections_used()

@@ -13,6 +13,7 @@ from silab.designs.flows.model import Flow
 from silab.designs.questionnaires import DesignFlags, read_design, stored_design
 from silab.designs.questionnaires.model import QUESTIONNAIRE_FILE, Questionnaire
 from silab.evidence.people import answers_by_cell
+from silab.migrate import has_earlier_design
 from tests.qsf import Walked, branch, chose, flow_of, matrix, passage, question, randomizer, saved, setting, typed
 
 HERE = Path(__file__).parent
@@ -128,8 +129,10 @@ def test_a_run_that_stored_a_scale_as_written_is_known_again():
 
     stored = {"questions": {QUESTIONNAIRE_FILE: Questionnaire(**design(*FAVOUR)).model_dump_json()}}
     assert stored_design(stored).asks[0].question.span == (1, 5)
-    assert read_design(design(*FAVOUR)).was_stored_as(stored)
-    assert not read_design(design(*AGREE)).was_stored_as(stored)
+    assert has_earlier_design(read_design(design(*FAVOUR)), stored)
+    fixed = read_design(design(*FAVOUR), DesignFlags(off_scale=[FAVOUR[0]]))
+    assert not has_earlier_design(fixed, stored)
+    assert not has_earlier_design(read_design(design(*AGREE)), stored)
 
 
 def test_a_randomizer_draws_only_branches_that_hold():
