@@ -373,7 +373,8 @@ async def test_from_a_file_to_a_pilot_its_analysis_and_an_export(connect, owner,
         assert "No result" in await chat.refusal("analyze_run", run_id=run_id, question="trus")
         sizes = await chat.ask("analyze_run", run_id=run_id, effect=0.3)
         data, *others = (await chat.ask("export_run", run_id=run_id))["files"]
-        assert "another `form`" in await chat.refusal("export_run", run_id=run_id, form="qualtrics")
+        (as_qualtrics,) = (await chat.ask("export_run", run_id=run_id, form="qualtrics"))["files"]
+        assert Path(as_qualtrics).read_text(encoding="utf-8-sig").startswith("StartDate,")
         assert "is outside" in await chat.refusal("analyze_run", run_id=run_id, human=str(tmp_path / "people.csv"))
         for name in ("design", "pack", "media"):
             assert "is outside" in await chat.refusal("start_run", **{"design": "mine.json", name: str(tmp_path)})
