@@ -175,6 +175,8 @@ def parse_json(text: str, source: object) -> Any:
         raise
     except ValueError as error:
         raise InputError(f"{source}: not valid JSON (half a character, or a number of thousands of digits).") from error
+    if text.count("{") + text.count("[") <= MOST_DEPTH:  # so with each of a pack's thousands of personas
+        return data
     level = [data]
     for _ in range(MOST_DEPTH + 1):
         nested = [

@@ -71,8 +71,11 @@ def _without_contacts(persona: Persona) -> Persona:
         module: {field: without_contacts(text) for field, text in fields.items()}
         for module, fields in persona.modules.items()
     }
-    texts = {name: without_contacts(value) for name, value in persona.traits.items() if isinstance(value, str)}
-    return persona.model_copy(update={"modules": modules, "traits": persona.traits | texts})
+    return persona.model_copy(update={"modules": modules, "traits": _traits_without_contacts(persona)})
+
+
+def _traits_without_contacts(member: Member) -> dict[str, float | str]:
+    return {name: without_contacts(value) if isinstance(value, str) else value for name, value in member.traits.items()}
 
 
 class Pack:
@@ -90,23 +93,32 @@ class Pack:
         self.persona = lru_cache(maxsize=256)(self._read)
 
     def _read(self, persona_id: str) -> Persona:
+        persona = self._as_written(persona_id)
+        return persona if self.info.generated else _without_contacts(persona)
+
+    def _member(self, persona_id: str) -> Member:
+        """Without masking its modules, which would take as long as reading it."""
+        persona = self._as_written(persona_id)
+        fields = {name: getattr(persona, name) for name in Member.model_fields}
+        if not self.info.generated:
+            fields["traits"] = _traits_without_contacts(persona)
+        return Member(**fields)
+
+    def _as_written(self, persona_id: str) -> Persona:
         if persona_id not in self._known:
             raise unknown("persona", persona_id, self.ids)
         place = f"{self._source}/{persona_id}.json"
         persona = validate(Persona, parse_json(self.files[f"{persona_id}.json"], place), place)
         if persona.persona_id != persona_id:
             raise InputError(f"{place}: its persona_id is {persona.persona_id!r}. Make it match the file's name.")
-        return persona if self.info.generated else _without_contacts(persona)
+        return persona
 
     def __iter__(self) -> Iterator[Persona]:
         return map(self.persona, self.ids)
 
     @cached_property
     def members(self) -> dict[str, Member]:
-        return {
-            persona.persona_id: Member(**{name: getattr(persona, name) for name in Member.model_fields})
-            for persona in self
-        }
+        return {persona_id: self._member(persona_id) for persona_id in self.ids}
 
 
 def load_pack(name: str | Path = BUNDLED_PACK) -> Pack:

@@ -173,7 +173,7 @@ def test_a_run_with_no_usable_answer_still_gets_a_small_page(silab, claude):
 
     assert silab("report", "run").code == 0
     assert "Not scored" in page()
-    assert len(page()) < 20_000
+    assert len(page()) < 30_000  # one reply has 80,000 characters
     assert "\x1b" not in page()
 
 
