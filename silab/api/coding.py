@@ -18,7 +18,7 @@ from silab.designs.codebook import Codebook
 from silab.designs.model import Design
 from silab.display.blocks import Block
 from silab.evidence.open_answers import SHEET_COLUMNS, peoples_texts, users_labels
-from silab.journal.codings import CODES_FOLDER, Coded, Coder, Person, coded_id, open_text, save_coding, text_id
+from silab.journal.codings import CODES_FOLDER, Coded, CodedPerson, Coder, coded_id, open_text, save_coding, text_id
 from silab.populations.making.writing import yaml_text
 from silab.questions.question import Question
 from silab.recipes.coding import PEOPLES, coder_of, coding_job
@@ -75,7 +75,7 @@ class ToCode:
         if codebook:
             kept["private"] = private_book
         if human:
-            persons = tuple(Person(levels=levels, text_id=text_id(text)) for levels, text in people)
+            persons = tuple(CodedPerson(levels=levels, text_id=text_id(text)) for levels, text in people)
             kept |= {"people_file": human.name, "people": persons}
         if coded and not codebook:
             raise InputError("--coded needs the codebook that you coded by. Give it with --codebook.")

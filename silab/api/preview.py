@@ -18,7 +18,7 @@ from silab.models.prices import Price, find_price
 from silab.models.registry import PASTE, provider_of
 from silab.recipes.job import Job
 from silab.runner.budget import require_price
-from silab.runner.estimate import Estimate, estimate
+from silab.runner.estimate import WorkEstimate, estimate
 
 SAMPLE_TRIALS = 600
 # A paid run above any of these asks first, unless it has a cap.
@@ -33,7 +33,7 @@ class Preview:
     limits: Limits
     out: Path
     trials: int
-    to_ask: Estimate
+    to_ask: WorkEstimate
     price: Price | None
     examples: list[Trial]
     warnings: list[str]  # about what subjects would be sent

@@ -16,7 +16,7 @@ from silab.designs.prose import prose_design
 from silab.designs.protocol_file import ALL, ProtocolFile
 from silab.prompts.rules import Rulebook, load_rulebook
 from silab.questions.question import NumberRange, Question
-from silab.scoring.protocol import Condition, Protocol
+from silab.scoring.protocol import Protocol, ProtocolCondition
 
 CONDITION = "condition"  # a protocol's one factor
 PARAPHRASES = ("paraphrase_1", "paraphrase_2")
@@ -60,7 +60,7 @@ def select_protocols(names: Sequence[str]) -> list[Protocol]:
     return [protocol for _, protocol in chosen.values()]
 
 
-def questions_of(protocol: Protocol, condition: Condition, variant: str | None = None) -> list[Question]:
+def questions_of(protocol: Protocol, condition: ProtocolCondition, variant: str | None = None) -> list[Question]:
     """What a subject in `condition` is asked, each in a fresh context. Empty if the protocol lacks `variant`."""
     if variant is not None and variant not in VARIANTS:
         raise unknown("variant", variant, VARIANTS)
@@ -84,7 +84,7 @@ def design_of(protocol: Protocol, variant: str | None = None) -> Design:
     return replace(design, within=[CONDITION], id=protocol["protocol_id"], variant=variant, setting=setting)
 
 
-def _asks(protocol: Protocol, condition: Condition, variant: str | None = None) -> list[Ask]:
+def _asks(protocol: Protocol, condition: ProtocolCondition, variant: str | None = None) -> list[Ask]:
     return [ask_of(protocol, question) for question in questions_of(protocol, condition, variant)]
 
 
@@ -94,7 +94,7 @@ def ask_of(protocol: Protocol, question: Question) -> Ask:
     return Ask(question, keep_between=(response["min"], response["max"]) if response.get("exclude_outside") else None)
 
 
-def render_prompt(protocol: Protocol, condition: Condition, rulebook: Rulebook) -> str:
+def render_prompt(protocol: Protocol, condition: ProtocolCondition, rulebook: Rulebook) -> str:
     """The condition's questions, ready to send, with their options in the written order."""
     return "\n\n".join(rulebook.prompt(ask.question.text, ask.form()) for ask in _asks(protocol, condition))
 
@@ -114,7 +114,7 @@ def _worded(question: dict[str, Any], variant: str | None) -> object:
     return {**_standard(question), "text": texts[variant]} if variant in texts else None
 
 
-def _prompt_as_question(protocol: Protocol, condition: Condition) -> Question:
+def _prompt_as_question(protocol: Protocol, condition: ProtocolCondition) -> Question:
     response = protocol["response"]
     shown = NumberRange(min=response["min"], max=response["max"], whole=response["type"] == "binary")
     # A range that only excludes answers is not the subject's to see.
@@ -202,7 +202,7 @@ def _with_known_questions(protocol: Protocol, path: Path) -> Protocol:
 
 
 @cache
-def _bundled_by_prompt() -> dict[tuple[str, float, float], tuple[Protocol, Condition]]:
+def _bundled_by_prompt() -> dict[tuple[str, float, float], tuple[Protocol, ProtocolCondition]]:
     return {
         (condition["prompt"], protocol["response"]["min"], protocol["response"]["max"]): (protocol, condition)
         for protocol in load_protocols()

@@ -36,7 +36,7 @@ class Coder(Record):
     prompt: str  # a hash of its wording
 
 
-class Person(Record):
+class CodedPerson(Record):
     levels: dict[str, str]
     text_id: str
 
@@ -49,7 +49,7 @@ class Coded(Record):
     labels: dict[str, tuple[str, ...] | None]  # by `text_id`; None where the coder's reply was unusable
     by_user: dict[str, tuple[str, ...]] = {}
     people_file: str | None = None
-    people: tuple[Person, ...] = ()
+    people: tuple[CodedPerson, ...] = ()
     private: bool | None = None  # whether the codebook may quote a real person. Older files do not say.
 
     @property

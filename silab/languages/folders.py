@@ -9,7 +9,7 @@ from string import Formatter
 from silab.base.errors import InputError, unknown
 from silab.base.files import bundled, parse_yaml, read_text, validate, write_atomic
 from silab.base.paths import home
-from silab.languages.language import About, Language
+from silab.languages.language import Language, LanguageFile
 from silab.languages.locales import ENGLISH, language_code, name_of, wider_codes
 
 ABOUT_FILE = "language.yaml"
@@ -31,9 +31,9 @@ def folders() -> dict[str, Path]:
     return {folder.name.replace("_", "-").lower(): folder for folder in found if not folder.name.startswith(".")}
 
 
-def about(folder: Path) -> About:
+def about(folder: Path) -> LanguageFile:
     path = folder / ABOUT_FILE
-    return validate(About, (parse_yaml(read_text(path), path) if path.is_file() else None) or {}, path)
+    return validate(LanguageFile, (parse_yaml(read_text(path), path) if path.is_file() else None) or {}, path)
 
 
 def _files(root: Path) -> dict[str, str]:
@@ -79,7 +79,11 @@ def load_language(code: str | None = None) -> Language:
         if lacking:
             in_english.append(path if text == english else f"{', '.join(lacking)} in {path}")
     return Language(
-        code=code, folder=nearest, about=about(folder) if folder else About(), files=files, in_english=tuple(in_english)
+        code=code,
+        folder=nearest,
+        about=about(folder) if folder else LanguageFile(),
+        files=files,
+        in_english=tuple(in_english),
     )
 
 

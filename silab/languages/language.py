@@ -14,7 +14,7 @@ MOST_NAMED = 8
 Words = Annotated[tuple[Annotated[str, Field(pattern=r"\w", max_length=200)], ...], Field(max_length=500)]
 
 
-class About(Record):
+class LanguageFile(Record):
     """A folder's language.yaml. docs/languages.md describes each key."""
 
     name: str = ""
@@ -35,7 +35,7 @@ class About(Record):
 class Language(Record):
     code: str = ENGLISH
     folder: str | None = None  # the code of the folder that words it
-    about: About = About()
+    about: LanguageFile = LanguageFile()
     files: dict[str, str] = {}  # by their English file's path, such as rules/phrases.yaml
     in_english: tuple[str, ...] = ()  # the files and phrases that its folder lacks
 

@@ -21,7 +21,7 @@ FEWEST_CACHED_TOKENS = 1024
 
 
 @dataclass(frozen=True)
-class Estimate:
+class WorkEstimate:
     trials: int
     calls: int
     input_tokens: int
@@ -30,7 +30,9 @@ class Estimate:
     likely_cost: float | None  # with a few hundred tokens of thinking a call
 
 
-def estimate(sample: Sequence[Trial], trials: int, sampling: Sampling, price: Price | None, *, batch: bool) -> Estimate:
+def estimate(
+    sample: Sequence[Trial], trials: int, sampling: Sampling, price: Price | None, *, batch: bool
+) -> WorkEstimate:
     """For `trials` trials like those in `sample`."""
     calls: list[tuple[Usage, int]] = []  # each with its room
     for trial in sample:
@@ -51,7 +53,7 @@ def estimate(sample: Sequence[Trial], trials: int, sampling: Sampling, price: Pr
     mean_room = sum(room for _, room in calls) / len(calls) if calls else 0
     prompt_tokens = sum(call.prompt for call, _ in calls)
     least_output_tokens = sum(call.output for call, _ in calls)
-    return Estimate(
+    return WorkEstimate(
         trials=trials,
         calls=call_count,
         input_tokens=round(scale * prompt_tokens),

@@ -13,7 +13,7 @@ class ResponseRange(TypedDict):
     exclude_outside: NotRequired[bool]
 
 
-class Condition(TypedDict):
+class ProtocolCondition(TypedDict):
     condition_id: str
     label: str
     prompt: str  # ready to send
@@ -51,7 +51,7 @@ class Protocol(TypedDict):
     paradigm: str
     source: str
     response: ResponseRange
-    conditions: list[Condition]
+    conditions: list[ProtocolCondition]
     anchors: dict[str, Anchor | None]
     effect: ProtocolEffect | None
     shape: str | None

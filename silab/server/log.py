@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 from mcp.types import CallToolResult
 from pydantic import BaseModel
 
-from silab.server.paging import Entry, Offset, Page, page
+from silab.server.paging import Entry, Offset, PagedReply, page
 from silab.server.texts import text
 from silab.tools.base import Call, ToolServer, reply
 
@@ -22,7 +22,7 @@ class Retrieval(BaseModel):
     modules: list[str] | None = None
 
 
-class Retrievals(Page):
+class Retrievals(PagedReply):
     entries: list[Retrieval]
 
 

@@ -13,7 +13,7 @@ Offset = Annotated[int, Field(ge=0, description="The `next_offset` of the page b
 Entry = dict[str, object]
 
 
-class Page(ToolReply):
+class PagedReply(ToolReply):
     total: int
     next_offset: int | None
 

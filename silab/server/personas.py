@@ -10,7 +10,7 @@ from silab.base.errors import InputError, unknown
 from silab.populations.packs import Modules, Pack, Persona
 from silab.populations.selection import Filters, select, stratified_order
 from silab.prompts.rules import STRATEGIES, Rulebook
-from silab.server.paging import Offset, Page, page
+from silab.server.paging import Offset, PagedReply, page
 from silab.server.texts import text
 from silab.tools.access import Access
 from silab.tools.base import ToolReply, ToolServer, reply
@@ -27,7 +27,7 @@ class PersonaRow(BaseModel):
     traits: dict[str, float | str]
 
 
-class PersonaList(FromPack, Page):
+class PersonaList(FromPack, PagedReply):
     personas: list[PersonaRow]
     modules: list[str]
 

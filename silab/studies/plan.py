@@ -14,7 +14,7 @@ from silab.models.prices import find_price
 from silab.models.registry import provider_of, resolve_name
 from silab.recipes.job import Job, Settings
 from silab.recipes.kinds import recipe_of
-from silab.runner.estimate import Estimate
+from silab.runner.estimate import WorkEstimate
 from silab.studies.definition import Study
 from silab.studies.expansion import RUNS, Only, RunSlot, expand
 from silab.studies.folders import Identity, RunFolder, RunFolders, content_hashes
@@ -113,7 +113,7 @@ class StudyPlan:
             }
 
 
-def total(previews: Sequence[Preview]) -> Estimate:
+def total(previews: Sequence[Preview]) -> WorkEstimate:
     parts = [preview.to_ask for preview in previews]
     costs = [part.cost for part in parts if part.cost]
     trials = sum(part.trials for part in parts)
@@ -124,7 +124,7 @@ def total(previews: Sequence[Preview]) -> Estimate:
     if len(costs) == len(parts):
         cost = sum(low for low, _ in costs), sum(high for _, high in costs)
         likely_cost = sum(part.likely_cost or 0 for part in parts)
-    return Estimate(
+    return WorkEstimate(
         trials=trials,
         calls=calls,
         input_tokens=input_tokens,

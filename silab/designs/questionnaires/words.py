@@ -8,7 +8,7 @@ from pathlib import Path
 from silab.base.files import Record, read_yaml
 from silab.designs.questionnaires.points import missing_codes_among, numbered
 from silab.languages.folders import load_language
-from silab.languages.language import About
+from silab.languages.language import LanguageFile
 from silab.languages.locales import ENGLISH
 
 # On a scale of certainty, "Not sure" is an end of the scale.
@@ -37,7 +37,7 @@ def bare(text: str) -> str:
 class NonAnswers:
     """The options that are no answer, by words.yaml and by the design's own language."""
 
-    def __init__(self, own: About) -> None:
+    def __init__(self, own: LanguageFile) -> None:
         known = words()
         self._off_scale = _matcher((*known.off_scale, *own.no_answer), known.off_scale_starts)
         self._unsure = _matcher((*known.unsure, *own.dont_know, *own.unsure))
@@ -68,4 +68,4 @@ def _matcher(wholes: Sequence[str], starts: Sequence[str] = ()) -> Callable[[str
 
 
 def non_answers_in(language: str) -> NonAnswers:
-    return NonAnswers(About() if language == ENGLISH else load_language(language).about)
+    return NonAnswers(LanguageFile() if language == ENGLISH else load_language(language).about)
