@@ -7,6 +7,7 @@ from silab.base.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from silab.api.calls import audit, forecast, pilot, review, survey
+    from silab.api.check import draft_plan
     from silab.api.findings import analyze, power
     from silab.api.run import Run
     from silab.base.errors import InputError
@@ -21,6 +22,7 @@ __all__ = [
     "analyze",
     "assess",
     "audit",
+    "draft_plan",
     "forecast",
     "load_protocols",
     "pilot",
@@ -36,6 +38,7 @@ __all__ = [
 _HOMES = {
     "api.findings": ("analyze", "power"),
     "api.calls": ("audit", "forecast", "pilot", "review", "survey"),
+    "api.check": ("draft_plan",),
     "api.run": ("Run",),
     "designs.protocols": ("load_protocols", "protocol_index"),
     "questions.reader": ("read_answer",),

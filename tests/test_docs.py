@@ -155,6 +155,7 @@ BROUGHT = {
         "census.csv": file_of("field,category,share\ngender,woman,52%\ngender,man,48%\n"),
     },
     "pilot.md": {"delay.yaml": delay(), "people.csv": output("export runs/delay --wide")},
+    "plan.md": {"study.qsf": lambda silab, name: shutil.copy(ROOT / "tests/cases/asked_before.qsf", name)},
     "qualtrics.md": {
         "study.qsf": lambda silab, name: saved(question("consent"), question("fair", choices="123"), name=name),
         "people.csv": output("export runs/study --format qualtrics"),

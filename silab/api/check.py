@@ -1,14 +1,19 @@
-"""What a design would show and cost, what it lacks, and what looks mistaken. No model is called."""
+"""What a design compares, what it would show and cost, what it lacks, and what looks mistaken. No model is called."""
 
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import TypedDict
 
 from silab.api.preview import Preview, preview_of
+from silab.base.errors import InputError
+from silab.base.paths import user_path
 from silab.designs.flows.findings import Missing, gap_notes, missing, mistakes, screening
 from silab.designs.flows.model import Flow
 from silab.designs.flows.words import cut, some
+from silab.designs.plan.writing import PlanFigures, draft_of, plan_figures
+from silab.designs.questionnaires import DesignFlags, read_design
 from silab.display.blocks import Block, Notes, Table
 from silab.recipes.job import Settings
 from silab.recipes.pilot import Pilot, PilotOptions
@@ -33,6 +38,7 @@ class PathTaken(TypedDict):
 
 class Checked(TypedDict):
     title: str
+    plan: PlanFigures
     runs: bool
     missing: list[Missing]
     mistakes: list[str]
@@ -56,6 +62,7 @@ def check(options: PilotOptions, settings: Settings, subject: int = 1) -> tuple[
     flow = design.pages
     found: Checked = {
         "title": design.title,
+        "plan": plan_figures(design),
         "runs": options.allow_missing or not flow.missing,
         "missing": missing(flow),
         "mistakes": [*mistakes(flow), *planned.warnings],
@@ -71,6 +78,14 @@ def check(options: PilotOptions, settings: Settings, subject: int = 1) -> tuple[
         "view": plan.view(subject),
     }
     return found, planned
+
+
+def draft_plan(path: str | Path, flags: DesignFlags = DesignFlags()) -> str:
+    """The plan that silab infers from a .qsf, as YAML that names the file. No model is called."""
+    path = user_path(path)
+    if path.suffix.lower() != ".qsf":
+        raise InputError(f"{path}: a plan is drafted from a Qualtrics .qsf. `silab check` shows any design's plan.")
+    return draft_of(read_design(path, replace(flags, allow_missing=True)).design(), path.name)
 
 
 def _factors(flow: Flow) -> Iterator[FactorFound]:
@@ -99,7 +114,8 @@ def _paths(plan: Fieldwork) -> list[PathTaken]:
 
 
 def check_blocks(found: Checked, planned: Preview, subject: int) -> Iterator[Block]:
-    """What matters most comes last, where a terminal leaves it in view."""
+    """The plan comes first. What must be mended comes last, where a terminal leaves it in view."""
+    yield Notes("What this study compares", found["plan"]["lines"])
     yield Notes(f"What subject {subject} sees, with stand-in answers", [found["view"]])
     if found["factors"]:
         rows = [

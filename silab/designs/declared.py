@@ -1,9 +1,9 @@
-"""What a researcher declares beside the questions: scales, checks, list experiments and the plan of analysis."""
+"""What a researcher declares beside the questions: measures, scales, checks, list experiments and the plan."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
 
 from silab.base.errors import unknown
 from silab.base.files import Record
@@ -11,6 +11,9 @@ from silab.questions.question import Label
 
 MOST_DECLARED = 50  # of each sort
 MOST_ITEMS = 200
+MOST_PATTERNS = 2000
+MOST_FACTORS = 4  # of one measure
+LONGEST_HYPOTHESIS = 5000
 MOST_SCALES = 200  # and outcomes. A scale in a repeat counts once for each condition.
 
 
@@ -27,6 +30,23 @@ def _distinct(names: object) -> object:
 
 Names = Annotated[tuple[Label, ...], BeforeValidator(_distinct), Field(max_length=MOST_ITEMS)]
 Accepted = Annotated[tuple[Label, ...], Field(min_length=1), BeforeValidator(as_list)]
+
+
+Patterns = tuple[str, ...]  # ids or shell patterns, each perhaps with " = " and the option that counts
+WrittenMeasure = Patterns | dict[str, dict[str, Patterns]]  # or by factor and level
+
+_Patterns = Annotated[tuple[Label, ...], Field(min_length=1, max_length=MOST_PATTERNS), BeforeValidator(as_list)]
+_Levels = Annotated[dict[Label, _Patterns], Field(min_length=2, max_length=MOST_ITEMS)]
+_ByLevel = Annotated[dict[Label, _Levels], Field(min_length=1, max_length=MOST_FACTORS)]
+_Measure = Annotated[
+    Annotated[_Patterns, Tag("questions")] | Annotated[_ByLevel, Tag("factors")],
+    Discriminator(lambda written: "factors" if isinstance(written, dict) else "questions"),
+]
+
+
+def _or_nothing(written: object) -> object:
+    """A key whose entries are all comments is empty."""
+    return {} if written is None else written
 
 
 class Scale(Record):
@@ -102,6 +122,8 @@ class AnalysisPlan(Record):
     moderators: Annotated[Names, Field(max_length=MOST_DECLARED)] = ()
     covariates: Annotated[Names, Field(max_length=MOST_DECLARED)] = ()
     weighted: bool = False
+    control: Annotated[dict[Label, Label], BeforeValidator(_or_nothing)] = {}  # by factor
+    factors: Names = ()  # those to compare by, in place of those that the flow suggests
 
     @property
     def predictors(self) -> list[str]:
@@ -110,6 +132,9 @@ class AnalysisPlan(Record):
 
 class Declared(Record):
     format: Literal[1] = 1
+    hypothesis: str = Field(default="", max_length=LONGEST_HYPOTHESIS)  # no forecaster or subject reads it
+    names: Annotated[dict[Label, Annotated[Label, Field(pattern=r"\S")]], BeforeValidator(_or_nothing)] = {}
+    measures: Annotated[dict[Label, _Measure], BeforeValidator(_or_nothing)] = Field(default={}, max_length=MOST_SCALES)
     scales: dict[Label, Scale] = Field(default={}, max_length=MOST_SCALES)
     checks: dict[Label, Check] = Field(default={}, max_length=MOST_DECLARED)  # by question
     lists: dict[Label, ListExperiment] = Field(default={}, max_length=MOST_DECLARED)
@@ -117,5 +142,5 @@ class Declared(Record):
     repeated: dict[str, dict[int, str]] = {}  # by a scale that was written for a repeat, its name in each arm
 
 
-DECLARED_KEYS = ("scales", "checks", "lists", "analysis")
+DECLARED_KEYS = ("hypothesis", "names", "measures", "scales", "checks", "lists", "analysis")
 NOTHING_DECLARED = Declared()

@@ -93,6 +93,7 @@ class Variables:
         used |= {part for name in (*declared.scales, *declared.lists) for part in self.parts(name)}
         rest = [*declared.lists, *(name for name in self.questions if name not in used)]
         names = plan.outcomes or [name for name in declared.scales if name not in used] or rest
+        names = [name for name in names if name in self]
         return [measure for name in names for measure in self.measures(name) if self.is_compared(measure)]
 
     def is_compared(self, outcome: Outcome) -> bool:
@@ -176,11 +177,6 @@ class Variables:
             with _at(f"{source}, list {name}"):
                 self.lists(name)
         with _at(f"{source}, analysis"):
-            for name in plan.outcomes:
-                if not (measures := self.measures(name)):
-                    raise InputError(f"The outcome {name} is free text, which has no mean or share.")
-                if not self.is_compared(measures[0]):
-                    raise InputError(f"The outcome {name} is asked in too few cells to show an effect.")
             if plan.predictors and not self.outcomes:
                 raise InputError("Moderators and covariates need a factor, and an outcome that its levels are asked.")
             for name in plan.predictors:

@@ -36,7 +36,7 @@ def add_check_tool(server: ToolServer, folders: Folders) -> None:
             design=folders.design(design), answer=answer, media=media and folders.find(media), strategies=["none"]
         )
         found, planned = check(options, Settings(model=HOSTED))
-        view, *findings, _ = check_blocks(found, planned, 1)
+        plan, view, *findings, _ = check_blocks(found, planned, 1)
         seen = Notes(view.title, found["view"].splitlines())
         missing = [lack["what"] for lack in found["missing"]]
         data = {
@@ -46,7 +46,7 @@ def add_check_tool(server: ToolServer, folders: Folders) -> None:
             "questions": found["questions"],
         }
         return reply(
-            {**data, **paged([*findings, seen], offset), "next": text("checked" if found["runs"] else "lacking")}
+            {**data, **paged([plan, *findings, seen], offset), "next": text("checked" if found["runs"] else "lacking")}
         )
 
     server.offer(check_design, text("check_design"))

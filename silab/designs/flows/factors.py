@@ -8,10 +8,10 @@ from itertools import count, product
 from silab.base.seeds import digest, seeded
 from silab.designs.flows.model import Arm, Block, Factor, Flow, Group, Set, Shuffle, Step, within
 from silab.designs.flows.reach import Explorer
+from silab.designs.flows.words import arm_names, is_short
 from silab.questions.logic import ALWAYS, Condition
 
 MOST_CROSSED = 64
-LONGEST_LEVEL = 60
 UNNAMED = "random_block"
 
 Path = dict[str, int]  # by randomizer that shows one arm, the arm that a step stands in
@@ -38,7 +38,7 @@ def _content(arm: Arm) -> str:
     return digest([step.id if isinstance(step, Block) else step.fields for step in leaves])
 
 
-def _levels(step: Shuffle) -> dict[str, tuple[str, list[str]]]:
+def _levels(step: Shuffle, flow: Flow) -> dict[str, tuple[str, list[str]]]:
     """By a name for each factor, its field if it has one, and each arm's level."""
     set_by = [_set_by(arm.steps, arm.when) for arm in step.arms]
     columns = {name: [fields.get(name, "") for fields in set_by] for fields in set_by for name in fields}
@@ -48,11 +48,7 @@ def _levels(step: Shuffle) -> dict[str, tuple[str, list[str]]]:
         return {}
     contents = list(map(_content, step.arms))
     kinds = len(set(contents))
-    short = {
-        name: values
-        for name, values in varied.items()
-        if all(0 < len(value) <= LONGEST_LEVEL and not set(value) & set("<{") for value in values)
-    }
+    short = {name: values for name, values in varied.items() if all(map(is_short, values))}
     for name, values in short.items():
         if len(set(values)) == kinds == len(set(zip(values, contents, strict=True))):
             return {name: (name, values)}
@@ -62,16 +58,15 @@ def _levels(step: Shuffle) -> dict[str, tuple[str, list[str]]]:
     sizes = math.prod(len(set(values)) for _, values in crossing.values())
     if len(crossing) > 1 and sizes == kinds == len(set(zip(*(its for _, its in crossing.values()), strict=True))):
         return crossing
-    names: dict[str, str] = {}
-    for arm, content in zip(step.arms, contents, strict=True):
-        names.setdefault(content, unused(arm.name[: 2 * LONGEST_LEVEL], set(map(str.casefold, names.values()))))
+    different = {content: step.arms[contents.index(content)] for content in contents}
+    names = dict(zip(different, arm_names([*different.values()], flow.items, html=flow.html), strict=True))
     name = f"{next(iter(varied))}_arm" if varied and only_set else UNNAMED
     return {name: ("", [names[content] for content in contents])} if kinds > 1 else {}
 
 
 class _Finder:
-    def __init__(self, taken: set[str], fields: Sequence[str]) -> None:
-        self._taken, self._fields = taken, set(map(str.casefold, fields))
+    def __init__(self, taken: set[str], flow: Flow) -> None:
+        self._flow, self._taken, self._fields = flow, taken, set(map(str.casefold, flow.fields))
         self.factors: dict[str, Factor] = {}
         self._seen: dict[str, list[tuple[list[Path], dict[str, dict[str, str]]]]] = {}
 
@@ -91,7 +86,7 @@ class _Finder:
 
     def _named(self, step: Shuffle, path: Path) -> dict[str, dict[str, str]]:
         """By arm's content, its levels. Copies of a randomizer, of which nobody meets two, are one factor."""
-        if not (found := _levels(step)):
+        if not (found := _levels(step, self._flow)):
             return {}
         contents = list(map(_content, step.arms))
         twins = self._seen.setdefault(digest(sorted(contents)), [])
@@ -113,7 +108,7 @@ class _Finder:
 def with_factors(flow: Flow) -> Flow:
     """A randomizer that shows one of its arms is a factor."""
     taken = {box.id.casefold() for item in flow.items.values() for box in item.boxes}
-    finder = _Finder(taken, flow.fields)
+    finder = _Finder(taken, flow)
     return flow.changed(steps=finder.steps(flow.steps, {}), factors=finder.factors)
 
 

@@ -42,6 +42,7 @@ class Subject:
     turn: int = 0  # among the subjects of its cell
     repeat: int = 0
     orders: Mapping[str, Sequence[int]] = field(default_factory=dict)  # by randomizer, where a person's are known
+    arranged: Mapping[str, Sequence[str]] = field(default_factory=dict)  # as `Walker.arranged`, where that is fixed
     everything: bool = False  # all that is left to chance is shown, in the written order, but one arm of a factor
     group: tuple[object, ...] = ()  # names those among whom it has its turn, if they are not its cell
 
@@ -95,6 +96,7 @@ class Walker:
         self.display = Display(flow, self.memory, derive_seed(subject.seed, "scripts", self._who), strict=strict)
         self.levels: dict[str, str] = {}  # of the factors that it met
         self.orders: dict[str, list[str]] = {}  # by randomizer or block, what was shown
+        self.arranged: dict[str, list[str]] = {}  # by randomizer, block or loop, the keys that chance gave, in order
         self.ending: End | None = None
         self.page: list[Filled] = []
         self._header = Item(id=HEADER, name="the header", text=flow.header) if flow.header else None
@@ -148,6 +150,8 @@ class Walker:
         subject, places = self.subject, [str(place) for place in range(len(step.arms))]
         if step.id in subject.orders:
             order = list(subject.orders[step.id])
+        elif step.id in subject.arranged:
+            order = list(map(int, subject.arranged[step.id]))
         elif step.repeated:
             order = subject.counterbalanced(self.flow, step)
         elif step.factors:
@@ -159,6 +163,7 @@ class Walker:
             order = list(map(int, subject.in_turn(self.flow, step.id, places, ordered=False)))
         else:
             order = list(map(int, self._arranged(step.id, Order.at_random(places, step.pick, even=step.even), places)))
+        self.arranged[step.id] = list(map(str, order))
         for arm in self._open_arms(step, order):
             self.levels |= arm.levels
             yield from self._steps(arm.steps)
@@ -182,6 +187,8 @@ class Walker:
 
     def _arranged(self, name: str, order: Order | None, keys: Sequence[str]) -> list[str]:
         subject = self.subject
+        if name in subject.arranged:
+            return [key for key in subject.arranged[name] if key in keys]
         if order is None or subject.everything:
             return [key for key in keys if order is None or key not in order.hidden]
         place = (name, self.memory.looping.lap)
@@ -201,7 +208,7 @@ class Walker:
             return
         laps = [name for name, lap in block.laps.items() if self.memory.holds(lap.show_if)]
         laps = self._arranged(f"{block.id} laps", block.lap_order, laps)
-        self.orders[f"{block.id} laps"] = laps
+        self.orders[f"{block.id} laps"] = self.arranged[f"{block.id} laps"] = laps
         for number, name in enumerate(laps, start=1):
             self.memory.looping = Looping(name, block.laps[name].fields, number, len(laps))
             yield from self._lap(block)
@@ -212,6 +219,7 @@ class Walker:
         if block.order:
             names = self._arranged(block.id, block.order, list(filter(None, names)))
             self.orders[in_lap(self.memory.looping.lap, block.id)] = names
+            self.arranged.setdefault(block.id, names)
         page: list[Filled] = []
         at = 0
         while at < len(names):

@@ -20,6 +20,7 @@ from silab.designs.flows.model import FLOW_FILE, Flow
 from silab.designs.flows.repeated_scales import by_condition
 from silab.designs.flows.settling import settled
 from silab.designs.model import LONGEST_SETTING, PLACEHOLDER, Design
+from silab.designs.plan.inference import require_sound_plan
 from silab.designs.questionnaires.model import QUESTIONNAIRE_FILE, Questionnaire
 from silab.designs.questionnaires.qsf_flow import from_qsf
 from silab.designs.questionnaires.sheet import from_sheet
@@ -199,6 +200,7 @@ def _with_declared(loaded: Loaded, declared: Declared, source: str) -> Loaded:
             )
             return replace(loaded, unsettled=(remedy,))
     Variables(design).require_sound(source)
+    require_sound_plan(design, source)
     return loaded
 
 

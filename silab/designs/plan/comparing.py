@@ -1,0 +1,151 @@
+"""Choosing the factors that each measure is compared by, and which of them are crossed."""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+from silab.designs.plan.factors import Candidate
+from silab.designs.plan.model import Factor
+from silab.designs.plan.reach import Reach
+from silab.designs.plan.tracing import Asked, Showing, Trace
+from silab.designs.plan.treatments import Group, merged, treatments_of
+from silab.designs.plan.trees import Tree, both, combine, leaves_where
+from silab.designs.plan.variables import Variable
+
+MOST_CROSSED = 4  # factors that the researcher did not ask to cross
+MOST_CELLS = 64
+MOST_SEPARATE = 3  # earlier experiments on one later question, or draws within arms
+
+Crossing = tuple[Factor, ...]
+
+
+class Comparing:
+    def __init__(
+        self, trace: Trace, reach: Reach, candidates: Sequence[Candidate], answering: Collection[Showing]
+    ) -> None:
+        self._reach, self._candidates = reach, candidates
+        self._by_draw = {draw: candidate for candidate in candidates for draw in candidate.draws}
+        treating = {draw: own for draw, own in self._by_draw.items() if own.factor.kind != "order"}
+        self._treatments = treatments_of(trace.showings, treating, answering)
+        self._showings = trace.showings
+        self._reaching: dict[Variable, list[Candidate]] = {}
+        self._crossings: dict[object, list[Crossing]] = {}
+
+    def reaching(self, variable: Variable) -> list[Candidate]:
+        """The factors that can change it, and at two of whose levels it is asked."""
+        if variable not in self._reaching:
+            draws = self._reach.draws_reaching(variable.questions)
+            touching = (candidate for candidate in self._candidates if candidate.draws & draws)
+            self._reaching[variable] = [own for own in touching if len(_asked_levels(own.factor, variable.asked)) > 1]
+        return self._reaching[variable]
+
+    def is_usable(self, candidate: Candidate, variable: Variable) -> bool:
+        """Whether it reaches the variable, and those who answer at each of its levels are known to be alike."""
+        selecting = (showing.selecting for question in variable.questions for showing in question.showings)
+        is_clear = candidate.is_random and all(map(candidate.draws.isdisjoint, selecting))
+        return is_clear and candidate in self.reaching(variable)
+
+    def own_groups(self, variable: Variable) -> list[list[Candidate]]:
+        """Its treatments. Each list is an experiment."""
+        usable = [own for own in self.reaching(variable) if self.is_usable(own, variable)]
+        usable = [own for own in usable if self._treats(own, variable)]
+        usable = [own for own in usable if own.factor.kind != "subset" or not self.stands_in(own, variable)]
+        nested = [own for own in usable if is_nested(own, variable) and self.stands_in(own, variable)]
+        everyone = [own for own in usable if not is_nested(own, variable)]
+        groups = merged([group for question in variable.questions for group in self._groups(question)])
+        lists = [[own for own in everyone if own in group] for group in groups]
+        lists = sorted(filter(None, lists), key=lambda group: self._candidates.index(group[0]))
+        found = lists if len(lists) <= MOST_SEPARATE else []
+        return found + ([[own] for own in nested] if len(nested) < MOST_SEPARATE else [])
+
+    def stands_in(self, candidate: Candidate, variable: Variable) -> bool:
+        """Whether the factor changes or moves the question, or changes its block above it."""
+        for showing in (showing for question in variable.questions for showing in question.showings):
+            above = self._showings[showing.block_start : showing.position + 1]
+            if any(candidate.draws & other.draws for other in above):
+                return True
+            if any(slot.draw in candidate.draws for slot in showing.slots):
+                return True
+        return False
+
+    def _groups(self, question: Asked) -> list[Group]:
+        return [group for showing in question.showings for group in self._treatments[showing]]
+
+    def _treats(self, candidate: Candidate, variable: Variable) -> bool:
+        """A draw that picks a few of a measure's many stimuli is no treatment of it."""
+        is_met = combine(bool, candidate.factor.level)
+        conditions: defaultdict[object, list[bool]] = defaultdict(list)
+        for question in variable.questions:
+            if both(question.asked, is_met) is not False:
+                within = [variable.levels[question.question.id][made.name] for made in variable.made if not made.draws]
+                conditions[tuple(within)].append(any(candidate in group for group in self._groups(question)))
+        return any(map(all, conditions.values()))
+
+    def crossings(self, variable: Variable, group: Sequence[Candidate], *, as_asked: bool = False) -> list[Crossing]:
+        """The group's factors, with the levels that are asked it: in one crossing if they can be.
+
+        `as_asked` says that the researcher chose them.
+        """
+        made = tuple(factor for factor in variable.made if factor.draws)
+        key = (variable.asked, made, *group, as_asked)
+        if key not in self._crossings:
+            factors = [_narrowed(candidate.factor, variable.asked) for candidate in group]
+            is_chosen = as_asked or all(candidate.is_written for candidate in group)
+            self._crossings[key] = list(_crossed(made, factors, variable.asked, is_chosen=is_chosen))
+        return self._crossings[key]
+
+
+def is_nested(candidate: Candidate, variable: Variable) -> bool:
+    """Whether some who are asked it meet no level of the factor."""
+    return "" in leaves_where(candidate.factor.level, variable.asked)
+
+
+def _asked_levels(factor: Factor, asked: Tree[bool]) -> tuple[str, ...]:
+    possible = leaves_where(factor.level, asked)
+    return tuple(level for level in factor.levels if level in possible)
+
+
+def _narrowed(factor: Factor, asked: Tree[bool]) -> Factor:
+    levels = _asked_levels(factor, asked)
+    return factor if levels == factor.levels else replace(factor, levels=levels)
+
+
+def _filled_cells(factors: Sequence[Factor], asked: Tree[bool]) -> set[tuple[str, ...]]:
+    cell: Tree[tuple[str, ...]] = combine(lambda *levels: levels, *(factor.level for factor in factors))
+    return {levels for levels in leaves_where(cell, asked) if all(levels)}
+
+
+def _cell_count(factors: Sequence[Factor]) -> int:
+    return math.prod(len(factor.levels) for factor in factors)
+
+
+def _crossed(made: Crossing, factors: list[Factor], asked: Tree[bool], *, is_chosen: bool) -> Iterator[Crossing]:
+    if made:
+        # The researcher's factor takes the place of any draw that decides which of its questions is asked.
+        for factor in factors:
+            wider = (*made, factor)
+            is_new = factor.name not in {own.name for own in made}
+            if is_new and _cell_count(wider) <= MOST_CELLS and len(_filled_cells(wider, asked)) == _cell_count(wider):
+                made = wider
+        yield made
+    elif len(factors) > 1 and not is_chosen and (len(factors) > MOST_CROSSED or _cell_count(factors) > MOST_CELLS):
+        yield from ((factor,) for factor in factors)
+    elif len(factors) < 2 or len(filled := _filled_cells(factors, asked)) == _cell_count(factors):
+        yield tuple(factors)
+    else:
+        yield (_joint(factors, filled),)
+
+
+def _joint(factors: Sequence[Factor], filled: Collection[tuple[str, ...]]) -> Factor:
+    """With some cells empty, a main effect would mix in the other factors. So each cell is a level."""
+
+    def place(levels: tuple[str, ...]) -> list[int]:
+        return [factor.levels.index(level) for factor, level in zip(factors, levels, strict=True)]
+
+    def level_of(*levels: str) -> str:
+        return ", ".join(levels) if all(levels) else ""
+
+    levels = tuple(level_of(*cell) for cell in sorted(filled, key=place))
+    name = " and ".join(factor.name for factor in factors)
+    return Factor(name, levels, "cells", combine(level_of, *(factor.level for factor in factors)))

@@ -1,0 +1,125 @@
+"""Finding the copies of one question in different arms: those that stand in the same place, with the same answers."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, islice
+
+from silab.designs.plan.tracing import Asked
+from silab.designs.plan.trees import Tree, both, draws_in, either, in_any
+from silab.questions.question import Question
+
+LEAST_ALIKE = 0.5  # of their words, for two questions whose place does not decide
+FOR_THE_SAME_PLACE = 0.1  # by which other words must be more alike, to overrule the place
+SAME_WORDS = 2.0
+MOST_ARMS_COMPARED = 24  # each later arm is compared with these alone
+
+
+@dataclass(frozen=True, eq=False)
+class Copies:
+    """Questions that are one measure: a question, with its laps and its copies."""
+
+    questions: tuple[Asked, ...]
+
+    @property
+    def first(self) -> Asked:
+        return self.questions[0]
+
+    @cached_property
+    def asked(self) -> Tree[bool]:
+        return in_any(question.asked for question in self.questions)
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(re.findall(r"[\u3040-\u9fff]|\w+", self.first.question.text.casefold()))
+
+    @cached_property
+    def answers(self) -> Hashable:
+        return answers_of(self.first.question)
+
+
+def answers_of(question: Question) -> Hashable:
+    """The same for two questions whose answers mean the same."""
+    if question.number:
+        return "number", question.span, question.number.times
+    if question.scale:
+        return "scale", frozenset(question.scale.items())
+    return "several" if question.several else "options", frozenset(question.choices), question.correct
+
+
+def likeness(first: Copies, second: Copies) -> float:
+    """The share of their words that both have (Jaccard)."""
+    return len(first.words & second.words) / (len(first.words | second.words) or 1)
+
+
+def with_laps(questions: Sequence[Asked]) -> list[Copies]:
+    by_box: defaultdict[str, list[Asked]] = defaultdict(list)
+    for question in questions:
+        by_box[question.box].append(question)
+    return [Copies(tuple(laps)) for laps in by_box.values()]
+
+
+def matched(singles: Sequence[Copies], kind_of: Callable[[Copies], Hashable]) -> list[list[Copies]]:
+    """In groups of which nobody is asked two. Only those of one kind are grouped, and the likeliest pairs first."""
+    arms: defaultdict[Tree[bool], list[Copies]] = defaultdict(list)
+    for single in singles:
+        if draws_in(single.asked):
+            arms[single.asked].append(single)
+    pairs: list[Pair] = []
+    earlier: list[Tree[bool]] = []
+    for asked, own in arms.items():
+        related = (other for other in earlier if draws_in(other) & draws_in(asked))
+        for other in islice(related, MOST_ARMS_COMPARED):
+            if both(asked, other) is False:
+                pairs += _pairs(arms[other], own, kind_of)
+        earlier.append(asked)
+    group_of = {single: [single] for single in singles}
+    asked_of = {single: single.asked for single in singles}  # by a group's first
+    for _, first, second in sorted(pairs, key=lambda pair: -pair[0]):
+        group, joining = group_of[first], group_of[second]
+        if group is not joining and both(asked_of[group[0]], asked_of[joining[0]]) is False:
+            asked_of[group[0]] = either(asked_of[group[0]], asked_of[joining[0]])
+            group += joining
+            group_of.update(dict.fromkeys(joining, group))
+    groups: defaultdict[Copies, list[Copies]] = defaultdict(list)
+    for single in singles:
+        groups[group_of[single][0]].append(single)
+    return list(groups.values())
+
+
+Pair = tuple[float, Copies, Copies]
+
+
+def _pairs(ours: list[Copies], theirs: list[Copies], kind_of: Callable[[Copies], Hashable]) -> Iterator[Pair]:
+    """The questions of two arms that may be one, each pair with how likely that is."""
+    is_same_shape = list(map(kind_of, ours)) == list(map(kind_of, theirs))
+    for kind in dict.fromkeys(map(kind_of, ours)):
+        left, right = ([single for single in arm if kind_of(single) == kind] for arm in (ours, theirs))
+        for text in dict.fromkeys(single.first.question.text for single in left):
+            same = [[single for single in arm if single.first.question.text == text] for arm in (left, right)]
+            if len(same[0]) == len(same[1]):
+                yield from ((SAME_WORDS, first, second) for first, second in zip(*same, strict=True))
+                left = [single for single in left if single not in same[0]]
+                right = [single for single in right if single not in same[1]]
+        if left and len(left) == len(right):
+            yield from _by_place(left, right, is_same_shape=is_same_shape)
+
+
+def _by_place(left: list[Copies], right: list[Copies], *, is_same_shape: bool) -> Iterator[Pair]:
+    has_places = _is_ordered(left) and _is_ordered(right)
+    alike = [[likeness(first, second) for second in right] for first in left]
+    for row, first in enumerate(left):
+        best = max(range(len(right)), key=alike[row].__getitem__)
+        rivals = [*alike[row], *(other[best] for other in alike)]
+        is_clear = sum(rival >= alike[row][best] for rival in rivals) == 2  # itself, in its row and in its column
+        if is_clear and alike[row][best] >= LEAST_ALIKE:
+            yield alike[row][best], first, right[best]
+        if has_places and (is_same_shape or alike[row][row] >= LEAST_ALIKE):
+            yield alike[row][row] + FOR_THE_SAME_PLACE, first, right[row]
+
+
+def _is_ordered(arm: Sequence[Copies]) -> bool:
+    showings = dict.fromkeys(single.first.showings[0] for single in arm)
+    return not any(first.is_shuffled_with(second) for first, second in combinations(showings, 2))

@@ -1,0 +1,166 @@
+"""From a flow's draws to the factors that results can be split by, under the researcher's names."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from silab.base.errors import unknown
+from silab.designs.declared import Declared
+from silab.designs.flows.words import distinct_names, first_differences, is_telling, words_of
+from silab.designs.plan.model import Factor
+from silab.designs.plan.reach import Reach
+from silab.designs.plan.tracing import Trace
+from silab.designs.plan.trees import Draw, Tree, both, by_level, combine, draws_in, either, given, leaves_of
+from silab.designs.plan.words import says
+
+LONGEST_CODE = 4  # characters of a level's name that says little
+MOST_GLOSSED = 8
+
+Path = tuple[str, ...]  # an arm of a randomizer, and of each that stands alone in that arm
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """A factor that a measure may be compared by."""
+
+    factor: Factor
+    draws: frozenset[Draw]  # its own
+    is_written: bool = False
+    is_random: bool = True  # chance alone decides who gets each level
+
+    @property
+    def name(self) -> str:
+        return self.factor.name
+
+
+class Naming:
+    """The keys `names` and `control`, and which of their entries have been used."""
+
+    def __init__(self, declared: Declared) -> None:
+        self._names, self._control = declared.names, declared.analysis.control
+        self.known: dict[str, None] = {}  # all that could have been renamed
+        self.factors: dict[str, None] = {}  # all that could have been given a control
+
+    def of(self, name: str, *aliases: str) -> str:
+        self.known.update(dict.fromkeys((name, *aliases)))
+        return next((self._names[key] for key in (*aliases, name) if key in self._names), name)
+
+    def has_control(self, *names: str) -> bool:
+        return not self._control.keys().isdisjoint(names)
+
+    def renamed(self, factor: Factor, aliases: Mapping[str, str], *, guess_control: bool) -> Factor:
+        """Levels that are given one name become one level."""
+        name = self.of(factor.name)
+        new = {}
+        for level in factor.levels:
+            others = [alias for alias, own in aliases.items() if own == level]
+            new[level] = self.of(level, f"{factor.name} = {level}", *others)
+        levels = list(dict.fromkeys(new.values()))
+        self.factors.update(dict.fromkeys((name, factor.name)))
+        wanted = self._control.get(name, self._control.get(factor.name))
+        controls = [level for level in levels if guess_control and says("control", level)]
+        if wanted is not None:
+            controls = [wanted if wanted in levels else new.get(aliases.get(wanted, wanted), "")]
+            if not controls[0]:
+                raise unknown(f"level of {name} in `control`", wanted, levels)
+        return replace(
+            factor,
+            name=name,
+            levels=tuple(dict.fromkeys((*controls[:1], *levels))),
+            level=combine(lambda level: new.get(level, ""), factor.level),
+            glosses={level: gloss for level, gloss in factor.glosses.items() if new[level] == level},
+        )
+
+    def require_used(self) -> None:
+        for name in self._names:
+            if name not in self.known:
+                raise unknown("level, factor or question in `names`", name, self.known)
+        for name in self._control:
+            if name not in self.factors:
+                raise unknown("factor in `control`", name, self.factors)
+
+
+def candidates_of(trace: Trace, reach: Reach, naming: Naming, *, html: bool) -> list[Candidate]:
+    inner = set(trace.nested.values())
+    found = []
+    for draws in _twins([draw for draw in trace.met if draw.levels and draw not in inner], trace):
+        first = draws[0]
+        names = _level_names(list(dict.fromkeys(path for draw in draws for path in _paths(draw, trace))))
+        own = set(draws)
+        level: Tree[str] = ""
+        for draw in draws:
+            flat = _flattened(draw, trace)
+            own |= draws_in(flat)
+            level = combine(partial(_level_if_met, names), trace.met[draw], flat, level)
+        is_order = not first.is_written and first.kind == "arm" and all(map(reach.only_orders, draws))
+        possible = leaves_of(level)
+        levels = tuple(name for name in names.values() if name in possible)
+        factor = Factor(first.name, levels, "order" if is_order else first.kind, level)
+        if html and len(own) == 1:
+            factor = replace(factor, glosses=_glosses(first, levels, reach))
+        aliases = {
+            alias: name for draw in sorted(own, key=lambda draw: draw.rank) for alias, name in draw.aliases.items()
+        }
+        factor = naming.renamed(factor, aliases, guess_control=not first.is_written)
+        found.append(Candidate(factor, frozenset(own), first.is_written, trace.by_answers.isdisjoint(own)))
+    return found
+
+
+def _level_if_met(names: Mapping[Path, str], is_met: bool, path: Path, otherwise: str) -> str:
+    return names[path] if is_met else otherwise
+
+
+def _twins(draws: Sequence[Draw], trace: Trace) -> Iterator[list[Draw]]:
+    """Draws with the same levels, of which nobody meets two, are one factor."""
+    groups: list[tuple[list[Draw], Tree[bool]]] = []
+    for draw in draws:
+        for position, (group, met) in enumerate(groups):
+            is_alike = (group[0].kind, set(group[0].levels)) == (draw.kind, set(draw.levels))
+            if is_alike and both(met, trace.met[draw]) is False:
+                groups[position] = [*group, draw], either(met, trace.met[draw])
+                break
+        else:
+            groups.append(([draw], trace.met[draw]))
+    return (group for group, _ in groups)
+
+
+def _flattened(draw: Draw, trace: Trace) -> Tree[Path]:
+    """An arm that is only another randomizer gives way to that one's arms."""
+    inner = [trace.nested.get((draw, level)) for level in draw.levels]
+    if not any(inner):
+        return by_level(draw, lambda level: (level,))
+    below = [_flattened(own, trace) if own else () for own in inner]
+    return combine(lambda level, *paths: (level, *paths[draw.levels.index(level)]), by_level(draw, str), *below)
+
+
+def _paths(draw: Draw, trace: Trace) -> Iterator[Path]:
+    """In the written order."""
+    for level in draw.levels:
+        inner = trace.nested.get((draw, level))
+        yield from ((level, *path) for path in (_paths(inner, trace) if inner else [()]))
+
+
+def _level_names(paths: Sequence[Path]) -> dict[Path, str]:
+    names = distinct_names(len(paths), lambda: [path[-1] for path in paths], lambda: list(map(", ".join, paths)))
+    return dict(zip(paths, names, strict=True)) if max(map(len, paths)) > 1 else {path: path[0] for path in paths}
+
+
+def _glosses(draw: Draw, levels: Sequence[str], reach: Reach) -> dict[str, str]:
+    """Where levels are codes such as 1 and 2: the block that each is first to see, or else its own words."""
+    if len(levels) > MOST_GLOSSED or any(len(level) > LONGEST_CODE for level in levels):
+        return {}
+    firsts = {}
+    for position, level in enumerate(draw.levels):
+        changed = (showing for showing in reach.changed.get(draw, ()) if draw in draws_in(showing.shown))
+        firsts[level] = next(
+            (showing for showing in changed if given(showing.shown, draw, position) is not False), None
+        )
+    seen = {level: showing for level, showing in firsts.items() if showing}
+    blocks = [showing.block.name.strip() for showing in seen.values()]
+    if len(set(blocks)) == len(blocks) and all(map(is_telling, blocks)):
+        glosses = blocks
+    else:
+        glosses = first_differences([words_of([showing.item], html=True) for showing in seen.values()])
+    return {
+        level: gloss for level, gloss in zip(seen, glosses, strict=True) if gloss not in ("", level) and level in levels
+    }

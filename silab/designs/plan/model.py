@@ -1,0 +1,196 @@
+"""What a study is about: its measures, and the factors that each is compared by."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import product
+from typing import Literal, NamedTuple
+
+from silab.designs.measures import measure_name
+from silab.designs.plan.trees import Draw, Tree, at_level, both, by_level, draws_in, in_all, in_any, leaves_where, where
+from silab.questions.question import Question
+
+LONGEST_QUOTE = 80  # characters
+
+Cell = Mapping[str, str]  # a level of each factor
+
+
+@dataclass(frozen=True, eq=False)
+class Factor:
+    name: str
+    levels: tuple[str, ...]  # the control first
+    kind: Literal["arm", "order", "subset", "questions", "cells"]  # the last joins factors that are not fully crossed
+    level: Tree[str] = ""  # a person's, by their draws. It is blank for those who meet none, and within subjects.
+    glosses: Mapping[str, str] = field(default_factory=dict)  # by a level whose name says little, what it shows
+
+    @cached_property
+    def draws(self) -> frozenset[Draw]:
+        return draws_in(self.level)
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """A question that counts toward a measure."""
+
+    question: Question
+    asked: Tree[bool]  # the draws under which it can be
+    chosen: tuple[str, ...] = ()  # for a share, the options that count
+    reverse: bool = False
+    levels: Cell = field(default_factory=dict)  # of the factors that are made of questions
+    stimulus: str = ""  # copies of a question in different arms have the same
+
+
+@dataclass(frozen=True, eq=False)
+class Measure:
+    """One number for a person: `times` the mean of the parts that they answered, if they answered at least `least`."""
+
+    id: str
+    parts: tuple[Part, ...]
+    span: tuple[float, float] | None
+    share_of: str | None = None
+    times: int = 1
+    least: int = 1
+    is_scale: bool = False
+    over_stimuli: bool = False  # its parts stand for others that might have been shown
+
+    @property
+    def name(self) -> str:
+        return measure_name(self.id, self.share_of)
+
+    @property
+    def text(self) -> str:
+        return self.parts[0].question.text
+
+    @property
+    def is_share(self) -> bool:
+        return bool(self.parts[0].chosen)
+
+    @cached_property
+    def questions(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(part.question.id for part in self.parts))
+
+
+class Contrast(NamedTuple):
+    factor: str
+    level: str
+    control: str
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    """Measures that are compared by the same factors, among the same people."""
+
+    factors: tuple[Factor, ...]  # between subjects, and fully crossed
+    within: tuple[Factor, ...]
+    measures: tuple[Measure, ...]
+    among: Tree[bool] = True  # the other draws under which its measures are asked
+    among_text: str = ""
+
+    @cached_property
+    def cells(self) -> list[dict[str, str]]:
+        """The versions that a person can be in."""
+        return cells_of(self.factors)
+
+    @property
+    def contrasts(self) -> list[Contrast]:
+        factors = (*self.factors, *self.within)
+        return [Contrast(factor.name, level, factor.levels[0]) for factor in factors for level in factor.levels[1:]]
+
+    def draws_of(self, cell: Cell) -> Tree[bool]:
+        """Those that put a person in the cell."""
+        return both(self.among, in_all(where(factor.level, cell[factor.name]) for factor in self.factors))
+
+    def parts_in(self, measure: Measure, cell: Cell) -> list[Part]:
+        draws = self.draws_of(cell)
+        return [part for part in measure.parts if both(part.asked, draws) is not False]
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the researcher must say, since the flow cannot."""
+
+    kind: Literal["other_answers", "other_questions", "stimuli", "within"]
+    text: str
+    questions: tuple[str, ...]
+    example: Mapping[str, object]  # for the key `measures`
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    experiments: tuple[Experiment, ...]  # all the effects that there are to give
+    unmoved: tuple[Experiment, ...] = ()  # with no factors: the measures that get no effect
+    requests: tuple[Request, ...] = ()
+    left_out: tuple[str, ...] = ()  # sentences on what a draw can reach, and gets no effect on
+    omitted: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the same in full: by factor, the measures
+    reach: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by factor, all questions that it can change
+    chance: Mapping[str, str] = field(default_factory=dict)  # by each draw that is no factor here, what it does
+    covariates: tuple[str, ...] = ()  # the questions that no draw can change
+    paperwork: frozenset[str] = frozenset()  # the items that ask for consent or for contact details
+    draws: Mapping[Draw, Tree[bool]] = field(default_factory=dict)  # each with the draws under which it is made
+    asked: Mapping[str, Tree[bool]] = field(default_factory=dict)  # by question
+
+    @cached_property
+    def measures(self) -> list[Measure]:
+        """Those that get effects, each once."""
+        return list(dict.fromkeys(measure for experiment in self.experiments for measure in experiment.measures))
+
+    @cached_property
+    def factors(self) -> list[Factor]:
+        """Those whose levels are drawn, each once. A factor that is made of questions has its levels in the parts."""
+        factors = (factor for experiment in self.experiments for factor in experiment.factors)
+        return list({factor.name: factor for factor in factors if factor.kind != "questions"}.values())
+
+    def levels_of(self, dealt: Cell, arranged: Mapping[str, Sequence[str]], answered: Collection[str]) -> Cell:
+        """A person's levels, as far as they show in the flow's own factors, in the keys that each randomizer, block
+        or loop showed, and in which questions were answered.
+        """
+        clues = {self.asked[question] for question in answered if question in self.asked}
+        for draw, met in self.draws.items():
+            if (seen := _seen(draw, dealt, arranged)) is not True:
+                clues.update((seen, met))
+        levels = {}
+        for factor in self.factors:
+            known = in_all(clue for clue in clues if factor.draws & draws_in(clue))
+            possible = leaves_where(factor.level, known)
+            if len(possible) == 1 and "" not in possible:
+                levels[factor.name] = possible.pop()
+        return levels
+
+
+def asking(text: str) -> list[str]:
+    """The lines in which a long text comes to its question: the last that asks, and any row or labels below it."""
+    lines = [" ".join(line.split()) for line in text.splitlines() if line.strip()] or [""]
+    asks = [line for line in lines if "?" in line or "\uff1f" in line]
+    if asks and asks[-1] == lines[-1]:
+        return lines[-1:]
+    return [asks[-1], lines[-1]] if asks else lines[-2:]
+
+
+def quoted(text: str) -> str:
+    """Short, and cut between words."""
+    lines = asking(text)
+    most = LONGEST_QUOTE - min(LONGEST_QUOTE // 2, sum(map(len, lines[1:])))
+    cut = [line if len(line) <= most else f"{line[:most].rsplit(' ', 1)[0]} ..." for line in lines]
+    return " ".join(cut)
+
+
+def cells_of(factors: Sequence[Factor]) -> list[dict[str, str]]:
+    names = [factor.name for factor in factors]
+    return [dict(zip(names, levels, strict=True)) for levels in product(*(factor.levels for factor in factors))]
+
+
+def asked_of(measure: Measure) -> Tree[bool]:
+    return in_any(part.asked for part in measure.parts)
+
+
+def _seen(draw: Draw, dealt: Cell, arranged: Mapping[str, Sequence[str]]) -> Tree[bool]:
+    if not draw.levels:
+        return True
+    if not draw.place:
+        return at_level(draw, dealt[draw.name]) if draw.name in dealt else True
+    drawn_keys = {key for keys in draw.picks.values() for key in keys}
+    shown = [key for key in arranged.get(draw.place, ()) if key in drawn_keys]
+    if not shown:
+        return True
+    telling = set(shown[:1] if draw.kind == "order" else shown)
+    return by_level(draw, lambda level: telling.issubset(draw.picks[level]))

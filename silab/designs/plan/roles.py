@@ -1,0 +1,64 @@
+"""Questions that are no outcome: consent forms, contact details, facts about a person, and checks."""
+
+from collections.abc import Iterator
+
+from silab.designs.flows.model import Flow
+from silab.designs.flows.stand_in import items_tested, screens
+from silab.designs.flows.words import words_of
+from silab.designs.plan.tracing import Asked, Showing, Trace
+from silab.designs.plan.words import says
+
+LONGEST_FACT = 200  # characters of a question that asks for a fact or a contact
+MOST_OPTIONS_OF_CONSENT = 3
+
+
+def paperwork_of(trace: Trace, flow: Flow) -> frozenset[str]:
+    """The items that ask for consent or for contact details. What a draw changes is never one."""
+    found = set(_consent_forms(trace, flow))
+    found.update(showing.item.id for showing in trace.showings if _asks_for_contact(showing, html=flow.html))
+    varied = {showing.item.id for showing in trace.showings if showing.piped}
+    return frozenset(found - varied)
+
+
+def _consent_forms(trace: Trace, flow: Flow) -> Iterator[str]:
+    """They come before any treatment."""
+    screening = {name for condition in screens(flow) for name in items_tested(condition)}
+    for showing in trace.showings:
+        item, block = showing.item, showing.block
+        if showing.draws or showing.slots:
+            return
+        boxes = [box for box in item.boxes if box.kind != "text"]
+        is_yes_or_no = all(0 < len(box.options) <= MOST_OPTIONS_OF_CONSENT for box in boxes)
+        is_named = says("consent_names", block.name, item.name) and flow.html
+        labels = [option.label for box in boxes for option in box.options]
+        is_condition = item.id in screening and says("consent_options", *labels)
+        if is_yes_or_no and (is_named or is_condition or says("consent", words_of([item], html=flow.html))):
+            yield item.id
+
+
+def _asks_for_contact(showing: Showing, *, html: bool) -> bool:
+    item = showing.item
+    if not item.boxes or any(box.options for box in item.boxes):
+        return False
+    if any(box.content in ("ValidEmail", "ValidZip", "ValidPhone", "ValidUSPhone") for box in item.boxes):
+        return True
+    words = words_of([item], html=html)
+    return says("contact", item.name) or (len(words) <= LONGEST_FACT and says("contact", words))
+
+
+def is_paperwork(question: Asked, paperwork: frozenset[str]) -> bool:
+    """So is a question with one option, which only asks to go on."""
+    item = question.showings[0].item
+    has_one_option = len(question.question.choices) == 1 and not question.question.several
+    return has_one_option or item.id in paperwork
+
+
+def is_background(question: Asked) -> bool:
+    text, block = question.question.text, question.showings[0].block
+    is_fact = len(text) <= LONGEST_FACT and says("background", text)
+    return is_fact or says("background_names", block.name)
+
+
+def is_check(question: Asked) -> bool:
+    block = question.showings[0].block
+    return says("check_names", question.question.id, block.name)

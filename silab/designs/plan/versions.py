@@ -1,0 +1,72 @@
+"""A person who is in one cell of an experiment, for showing what that version reads."""
+
+import random
+from collections.abc import Mapping
+
+from silab.base.seeds import seeded
+from silab.designs.flows.model import FROM_POOL
+from silab.designs.flows.stand_in import rehearsed
+from silab.designs.flows.walker import Subject, Walker
+from silab.designs.model import Design
+from silab.designs.plan.inference import plan_of
+from silab.designs.plan.model import Cell, Experiment, asked_of
+from silab.designs.plan.trees import Draw, both, example
+
+MOST_TRIES = 12  # of stand-in answers, for some that lead to the measures
+
+
+def _draws_in(design: Design, experiment: Experiment, cell: Cell, sample: int) -> dict[Draw, str]:
+    """What the cell leaves open is drawn by `sample` alone, and so is the same in every cell."""
+
+    def preference(draw: Draw) -> random.Random:
+        return seeded(sample, "version", draw.name)
+
+    possible = experiment.draws_of(cell)
+    for measure in experiment.measures:
+        if (narrower := both(possible, asked_of(measure))) is not False:
+            possible = narrower
+    draws = (draw for draw in plan_of(design).draws if draw.levels)
+    usual = {draw: preference(draw).sample(draw.levels, len(draw.levels))[0] for draw in draws}
+    return usual | example(possible, preference)
+
+
+def walker_in(design: Design, experiment: Experiment, cell: Cell, sample: int = 0) -> Walker:
+    """It has not yet walked. With stand-in answers, it comes to as many of the experiment's measures as can be."""
+    flow, draws = design.pages, _draws_in(design, experiment, cell, sample)
+    levels = {name: next(iter(factor.shares)) for name, factor in flow.factors.items()}
+    levels |= {draw.name: level for draw, level in draws.items() if not draw.place} | flow.fixed_levels
+    arranged = _arrangements(draws, sample)
+    best, most = Subject(sample, 0, levels, arranged=arranged), -1
+    for position in range(MOST_TRIES):
+        subject = Subject(sample, position, levels, arranged=arranged)
+        shown = {box.id for page in rehearsed(Walker(flow, subject)) for item in page for box in item.boxes}
+        reached = sum(not shown.isdisjoint(measure.questions) for measure in experiment.measures)
+        if reached > most:
+            best, most = subject, reached
+        if reached == len(experiment.measures):
+            break
+    return Walker(flow, best)
+
+
+def _arrangements(draws: Mapping[Draw, str], sample: int) -> dict[str, list[str]]:
+    """By randomizer, block or loop, its keys in an order that gives each draw its level."""
+    arranged = {}
+    for place in dict.fromkeys(draw.place for draw in draws if draw.place):
+        own = {draw: draw.picks[level] for draw, level in draws.items() if draw.place == place}
+        first = next(iter(own))
+        assert first.order is not None
+        chance = seeded(sample, "arrangement", place)
+        picked = chance.sample(first.order.pool, min(len(first.order.pool), first.order.places.count(FROM_POOL)))
+        for draw, keys in own.items():
+            picked = chance.sample(keys, len(keys)) if draw.kind != "order" else picked
+        keys_shown = first.order.arranged(first.keys, chance, picked, reverse=False)
+        for draw, keys in own.items():
+            if draw.kind == "order":
+                _put_first(keys_shown, keys[0], {key for keys in draw.picks.values() for key in keys})
+        arranged[place] = keys_shown
+    return arranged
+
+
+def _put_first(keys: list[str], wanted: str, rivals: set[str]) -> None:
+    first, own = next(position for position, key in enumerate(keys) if key in rivals), keys.index(wanted)
+    keys[first], keys[own] = keys[own], keys[first]

@@ -1,0 +1,44 @@
+# Regular expressions, matched anywhere in a text without regard to case. The key `outcomes` overrules each of these lists.
+
+# A consent form, by the name of its block or question. It counts only where no treatment has come before it.
+consent_names: ['consent', 'einwilligung', 'einverständnis', 'consentimi?ento', 'consentement', '知情同意', 'information sheet']
+
+# The same, by its words.
+consent:
+  - '\binformed consent\b'
+  - '\bconsent (form|to (participat|tak(e|ing) part))'
+  - '\b(agree|wish) to (participate|take part)( in (this|the) (\w+ )?(study|survey|research|experiment)|\W*$)'
+  - '\bparticipation (in this \w+( \w+)? )?is (\w+ )?voluntary'
+  - '\b(institutional review board|IRB|research ethics|ethics committee)\b'
+  - '\bteilnahme (an \w+ \w+ )?ist freiwillig'
+  - '\bparticipación (en \w+ \w+ )?es voluntaria'
+  - '\bparticipation (à \w+ \w+ )?est volontaire'
+  - '\bparticipação (n\w+ \w+ )?é voluntária'
+  - '知情同意'
+
+# The same, by an option, where the answer can end the survey.
+consent_options: ['^\W*(yes\W+|no\W+)?I (do not |don.t )?(agree|consent)\b']
+
+# A box that takes a way to reach or to pay a person.
+contact:
+  - '\b(prolific|mturk|worker|sona|participant|student)[ _-]?(p?id|number)\b'
+  - '\b(your|ihre|su|votre|seu) (\w+ )?(e-?mail|(tele)?phone number|mobile number|zip|post(al)? ?code|address|telefonnummer|correo)\b'
+  - '\b(e-?mail[ -]ad+res+e?|phone number|zip ?code)\b'
+  - '\byour (full |first |last )?name\b'
+
+# A fact about a person, which no treatment changes: by the name of its block, or by its words.
+background_names: ['^\W*(socio-?)?demo(s|gra\w*)\b']
+background:
+  - '\bwhat( is|.s) your (\w+ )?(age|gender|sex|race|ethnicity|nationality|(household )?income|marital status|native language)\b'
+  - '\b(indicate|enter|select|state|describes?) your (\w+ )?(age|gender|sex|race|ethnicity|nationality|marital status)\b'
+  - '\bhow old are you\b'
+  - '\b(year were you born|your year of birth)\b'
+  - '\bhighest (level|degree) of (\w+ )?(education|school)'
+  - '^\W*(your )?(age|gender|sex|alter|geschlecht|edad|género|âge|sexe|idade|年龄|性别)\W*$'
+  - '\b(wie alt sind sie|cuántos años tiene|quel âge avez-vous|qual é a sua idade)\b'
+
+# A check on a treatment, by the name of its block or question. The treatment's outcome is still to come.
+check_names: ['manip', 'attention', 'comprehension']
+
+# A level that others are compared with, by its name.
+control: ['^\W*(no treatment|none|nothing)\W*$', '(^|[\W_])(control|ctrl|baseline|placebo|kontroll\w*|contrôle|controle)($|[\W_\d])']

@@ -1,0 +1,263 @@
+"""A plan in words, as JSON, and as YAML to edit."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TypedDict
+
+from silab.designs.declared import MOST_SCALES
+from silab.designs.flows.factors import UNNAMED, unused
+from silab.designs.flows.words import some
+from silab.designs.model import Design
+from silab.designs.plan.inference import plan_of
+from silab.designs.plan.model import Experiment, Factor, Measure, Plan, Request, quoted
+from silab.questions.forms import number_text
+from silab.questions.question import Question
+
+MOST_EXPERIMENTS_SHOWN = 4
+MOST_MEASURES_QUOTED = 3
+MOST_REQUESTS_SHOWN = 3
+MOST_LEVELS_SHOWN = 6
+LONGEST_EXAMPLE = 240
+
+_PLAIN = re.compile(r"(?!(?:true|false|null|yes|no|on|off|y|n)$)[^\W\d][\w.=+-]*(?: [\w.=+-]+)*", re.IGNORECASE)
+
+
+class FactorFigures(TypedDict):
+    name: str
+    levels: list[str]  # the control first
+    kind: str
+    within: bool
+
+
+class MeasureFigures(TypedDict):
+    id: str
+    share_of: str | None
+    text: str
+    questions: list[str]
+
+
+class ExperimentFigures(TypedDict):
+    factors: list[FactorFigures]
+    measures: list[MeasureFigures]
+
+
+class RequestFigures(TypedDict):
+    kind: str
+    text: str
+    questions: list[str]
+    example: str
+
+
+class PlanFigures(TypedDict):
+    experiments: list[ExperimentFigures]
+    requests: list[RequestFigures]
+    left_out: list[str]
+    omitted: dict[str, list[str]]
+    reach: dict[str, list[str]]
+    chance: dict[str, str]
+    covariates: list[str]
+    lines: list[str]
+
+
+def plan_figures(design: Design) -> PlanFigures:
+    plan = plan_of(design)
+    return {
+        "experiments": list(map(_experiment_figures, plan.experiments)),
+        "requests": [
+            {"kind": request.kind, "text": request.text, "questions": list(request.questions), "example": example}
+            for request, example in zip(plan.requests, _examples(plan), strict=True)
+        ],
+        "left_out": list(plan.left_out),
+        "omitted": {name: list(measures) for name, measures in plan.omitted.items()},
+        "reach": {name: list(questions) for name, questions in plan.reach.items()},
+        "chance": dict(plan.chance),
+        "covariates": list(plan.covariates),
+        "lines": plan_lines(design),
+    }
+
+
+def _experiment_figures(experiment: Experiment) -> ExperimentFigures:
+    return {
+        "factors": [
+            {"name": own.name, "levels": list(own.levels), "kind": own.kind, "within": own in experiment.within}
+            for own in (*experiment.factors, *experiment.within)
+        ],
+        "measures": [
+            {"id": own.id, "share_of": own.share_of, "text": own.text, "questions": list(own.questions)}
+            for own in experiment.measures
+        ],
+    }
+
+
+def plan_lines(design: Design) -> list[str]:
+    """Short enough for the top of a screen."""
+    plan = plan_of(design)
+    compared = [*_conjoint_lines(design), *_comparison_lines(plan.experiments)]
+    if not compared and not plan.requests:
+        count = len({measure.id for experiment in plan.unmoved for measure in experiment.measures})
+        compared = ["Nothing: no random draw makes versions to compare. Its questions get means and shares."]
+        if design.pages.html and count > 1:
+            compared.append("To compare questions that each person answers, make them a factor's levels in `measures`.")
+    return [*compared, *request_lines(plan), *plan.left_out]
+
+
+def request_lines(plan: Plan) -> list[str]:
+    lines = []
+    for request, example in list(zip(plan.requests, _examples(plan), strict=True))[:MOST_REQUESTS_SHOWN]:
+        lines.append(f"{'May need' if request.kind in ('stimuli', 'within') else 'Needs'} a measure: {request.text}")
+        if len(example) <= LONGEST_EXAMPLE:
+            lines.append(f"  Such as  measures: {{{example}}}")
+    if (rest := len(plan.requests) - MOST_REQUESTS_SHOWN) > 0:
+        lines.append(f"{rest:,} more need a measure.")
+    if plan.requests:
+        lines.append(
+            "`silab draft FILE.qsf > plan.yaml` writes the plan to edit. Then give plan.yaml in the .qsf's place."
+        )
+    return lines
+
+
+def _examples(plan: Plan) -> list[str]:
+    taken = {measure.id.casefold() for measure in plan.measures}
+    examples = []
+    for request in plan.requests:
+        name = unused("outcome", taken)
+        taken.add(name)
+        examples.append(f"{name}: {_yaml(_example(request))}")
+    return examples
+
+
+def _example(request: Request) -> object:
+    return request.example.get("", request.example)
+
+
+def _conjoint_lines(design: Design) -> Iterator[str]:
+    if conjoint := design.conjoint:
+        attributes = some(conjoint.attributes) or "each attribute of its profiles"
+        yield f"A conjoint: the effect of {attributes}"
+        yield f"  on {some(conjoint.outcomes)}, over {len({judged.task for judged in conjoint.judgements}):,} tasks"
+
+
+def _comparison_lines(experiments: Sequence[Experiment]) -> Iterator[str]:
+    comparisons: dict[tuple[str, ...], list[Measure]] = {}
+    for experiment in experiments:
+        lines = [_factor_line(factor, "") for factor in experiment.factors]
+        lines += [_factor_line(factor, ", within subjects") for factor in experiment.within]
+        if experiment.among_text:
+            lines[-1] += f", where {experiment.among_text}"
+        comparisons.setdefault(tuple(lines), []).extend(experiment.measures)
+    for (first, *crossed), measures in list(comparisons.items())[:MOST_EXPERIMENTS_SHOWN]:
+        yield first
+        yield from (f"  crossed with {line}" for line in crossed)
+        yield from _measure_lines(measures, MOST_MEASURES_QUOTED if len(comparisons) < MOST_MEASURES_QUOTED else 1)
+    if (rest := len(comparisons) - MOST_EXPERIMENTS_SHOWN) > 0:
+        yield f"And {rest:,} more, each on its own. `silab draft` lists them."
+
+
+def _factor_line(factor: Factor, how: str) -> str:
+    control, *others = (f"{own} ({factor.glosses[own]})" if own in factor.glosses else own for own in factor.levels)
+    name = "" if factor.name.startswith(UNNAMED) else f"{factor.name}: "
+    listed = ", ".join(others[:MOST_LEVELS_SHOWN])
+    if len(others) > MOST_LEVELS_SHOWN:
+        listed += f" and {len(others) - MOST_LEVELS_SHOWN:,} more"
+    return f"{name}{listed}{', each' if len(others) > 1 else ''} against {control}{how}"
+
+
+def _measure_lines(measures: Sequence[Measure], most_quoted: int) -> Iterator[str]:
+    distinct = list({measure.id: measure for measure in measures}.values())
+    for measure in distinct[:most_quoted]:
+        yield f"  on {measure.id}: {described(measure)}"
+    if rest := [measure.id for measure in distinct[most_quoted:]]:
+        yield f"  and on {some(rest)}"
+
+
+def described(measure: Measure) -> str:
+    """Its wording, its range, and how many questions make it."""
+    details = []
+    if measure.share_of:
+        details.append("each option's share")
+    elif measure.is_share:
+        details.append("a share")
+    elif measure.span:
+        details.append(" to ".join(map(number_text, measure.span)))
+    if len(measure.questions) > 1:
+        details.append(f"from {len(measure.questions):,} questions")
+    return f'"{quoted(measure.text)}"' + (f" ({', '.join(details)})" if details else "")
+
+
+def draft_of(design: Design, file_name: str) -> str:
+    """The plan that is inferred, as a file that gives the same plan."""
+    plan = plan_of(design)
+    lines = [
+        "# The plan that silab infers. Edit it, save it beside the .qsf, and give it to commands in its place.",
+        f"design: {_yaml(file_name)}",
+        "# hypothesis: What you expect. No forecaster or subject reads it.",
+        *_measures_to_edit(plan, {ask.question.id: ask.question for ask in design.asks}),
+        *_names_to_edit(plan),
+        *_analysis_to_edit(plan),
+    ]
+    notes = [*_conjoint_lines(design), *plan.left_out, *(f"{name}: {text}" for name, text in plan.chance.items())]
+    return "\n".join([*lines, *map(_comment, notes)]) + "\n"
+
+
+def _measures_to_edit(plan: Plan, questions: Mapping[str, Question]) -> Iterator[str]:
+    several = {
+        measure.id: measure for measure in plan.measures if len(_copies(measure)) > 1 and not measure.parts[0].levels
+    }
+    if several or plan.requests:
+        yield "measures:"
+    for name, measure in several.items():
+        yield f"  {_yaml(name)}: {_yaml(_copies(measure))}"
+    for request, example in zip(plan.requests, _examples(plan), strict=True):
+        yield f"  {_comment(request.text)}"
+        yield f"  {_comment(example)}"
+        for name in request.questions[:MOST_LEVELS_SHOWN] if request.kind == "other_answers" else ():
+            if labels := list(questions[name].choices):
+                yield f"  {_comment(f'  The options of {name}: {_yaml(labels)}')}"
+
+
+def _copies(measure: Measure) -> list[str]:
+    """A loop's question stands for all its laps."""
+    names = (part.question.id.removeprefix(f"{part.stimulus}_") for part in measure.parts)
+    return list(dict.fromkeys(names))
+
+
+def _names_to_edit(plan: Plan) -> Iterator[str]:
+    for factor in plan.factors[:1]:
+        yield _comment(f"names: {_yaml({factor.levels[-1]: 'A better name'})}")
+
+
+def _analysis_to_edit(plan: Plan) -> Iterator[str]:
+    if not plan.experiments:
+        return
+    yield "analysis:"
+    yield "  control:"
+    for factor in plan.factors:
+        if factor.kind != "cells":
+            others = some(factor.levels[1:])
+            yield f"    {_yaml(factor.name)}: {_yaml(factor.levels[0])}  {_comment(f'against {others}')}"
+    measures = {measure.id: measure for measure in plan.measures}
+    # Listing some would leave out those that are still to be declared.
+    is_whole = not plan.requests and len(measures) <= MOST_SCALES
+    mark = "" if is_whole else "# "
+    yield f"  {mark}outcomes:"
+    for name, measure in measures.items():
+        yield f"  {mark}  - {_yaml(name)}  {_comment(described(measure))}"
+    if plan.reach:
+        yield f"  {_comment(f'factors: {_yaml(list(plan.reach))}')}"
+    if plan.covariates:
+        yield f"  {_comment(f'covariates: {_yaml(list(plan.covariates))}')}"
+
+
+def _comment(text: str) -> str:
+    return "# " + "".join(letter if letter.isprintable() or letter == "\xa0" else " " for letter in text)
+
+
+def _yaml(value: object) -> str:
+    """On one line. JSON's quoted texts are YAML's too."""
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{_yaml(key)}: {_yaml(part)}" for key, part in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_yaml, value)) + "]"
+    text = str(value)
+    return text if _PLAIN.fullmatch(text) else json.dumps(text, ensure_ascii=not text.isprintable())
