@@ -98,10 +98,10 @@ class LogicWriter:
         if not locators(test.left):
             return [()] if holds_for(test.left) != negated else []
         locator = locators(test.left)[0]
-        for factor in self._flow.factors.values():
-            if factor.field and factor.field == field_named(locator):
-                levels = filter(holds_for, factor.shares)
-                return _any_of([Comparison(factor.field, "EqualTo", level) for level in levels], negated=negated)
+        if (field := field_named(locator)) in self._texts.fields:
+            values = dict.fromkeys(value for name, value in self._flow.settings if name == field and holds_for(value))
+            equal = [Comparison(self._texts.fields[field], "EqualTo", value) for value in values]
+            return _any_of(equal, negated=negated)
         answer = answer_named(locator)
         if not answer or answer[1] not in self._flow.items or test.operator not in _OPPOSITE:
             raise refusal(self._name(test), "Test a factor or an earlier answer.")

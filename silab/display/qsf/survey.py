@@ -83,6 +83,8 @@ class _Writer:
         return prefix + "".join(draw.choices(string.ascii_letters + string.digits, k=15))
 
     def nodes(self, steps: Sequence[Step]) -> list[Node]:
+        if steps and isinstance(steps[0], Set):
+            return [*self._step(steps[0]), *self.nodes(steps[1:])]
         assigning = [step for step in takewhile(_only_assigns, steps) if isinstance(step, Shuffle)]
         while math.prod(len(step.arms) for step in assigning) > MOST_EVEN_CELLS:
             assigning.pop()
@@ -101,9 +103,11 @@ class _Writer:
             case Block():
                 yield from self._page(step)
             case Set():
-                yield embedded_data(
-                    {self._texts.fields[name]: self._texts.value(name, text) for name, text in step.fields}
-                )
+                names = self._texts.fields
+                if fields := {
+                    names[name]: self._texts.value(name, text) for name, text in step.fields if name in names
+                }:
+                    yield embedded_data(fields)
             case End():
                 yield ending("Screened" if step.screened else "Complete")
             case Group() if step.when == ALWAYS:
@@ -151,6 +155,8 @@ class _Writer:
                 on_page.add(name)
         items = [self._flow.items[name] for name in block.items if name]
         if items:
+            if not block.items[-1]:
+                elements.pop()
             asked = ", ".join(item.name for item in items if item.boxes)
             yield self._block(block.items, asked or items[0].text, elements)
 

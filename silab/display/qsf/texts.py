@@ -12,10 +12,12 @@ from silab.designs.flows.memory import OF_THE_RESPONSE
 from silab.designs.flows.model import Flow
 from silab.designs.flows.pipes import FIELD, PIPE, answer_named, field_named, fields_in, piped
 from silab.designs.flows.words import cut, plain_text
+from silab.designs.prose import DOLLAR_FIELD
 from silab.display.qsf.prolific import LINK_FIELDS
 
 LONGEST_DESCRIPTION = 100
 
+_DOLLAR = "&#36;"
 _OPENS_A_PIPE = re.compile(r"\$(?=\w*\{)")
 _UNFIT_IN_A_NAME = re.compile(r"[<>{}\x00-\x1f]|^\s|\s$")
 _CELL_STYLE = "border: 1px solid #999; padding: 6px"
@@ -27,7 +29,7 @@ def refusal(what: str, remedy: str) -> InputError:
 
 def escaped(text: str) -> str:
     """Neither markup nor piped text."""
-    lines = _OPENS_A_PIPE.sub("&#36;", html.escape(text, quote=False)).splitlines(keepends=True)
+    lines = _OPENS_A_PIPE.sub(_DOLLAR, html.escape(text, quote=False)).splitlines(keepends=True)
     return "".join(line if line == (words := line.rstrip("\r\n")) else f"{words}<br>" for line in lines)
 
 
@@ -62,7 +64,7 @@ class Texts:
             yield name, require_fit(name, "factor")
         taken.update(box.id.casefold() for item in self._flow.items.values() for box in item.boxes)
         for name in dict(self._flow.settings):
-            if name not in self._conditions:
+            if name not in (*self._conditions, DOLLAR_FIELD):
                 new_name = unused(re.sub(r"\W+", "_", name), taken)
                 taken.add(new_name.casefold())
                 yield name, new_name
@@ -105,16 +107,18 @@ class Texts:
     def _line(self, line: str) -> str:
         parts, start = [], 0
         for found in PIPE.finditer(line):
-            if locator := self._locator(found[1]):
-                parts += [escaped(line[start : found.start()]), piped(locator)]
+            if pipe := self._pipe(found[1]):
+                parts += [escaped(line[start : found.start()]), pipe]
                 start = found.end()
         return "".join([*parts, escaped(line[start:])])
 
-    def _locator(self, locator: str) -> str | None:
+    def _pipe(self, locator: str) -> str | None:
         """None for what only looks like one of the flow's pipes."""
         field = field_named(locator)
+        if field == DOLLAR_FIELD:
+            return _DOLLAR
         if field in self.fields and field not in self._conditions:
-            return FIELD + quote(self.fields[field])
+            return piped(FIELD + quote(self.fields[field]))
         answer = answer_named(locator)
         if not answer or answer[1] not in self._flow.items:
             return None
@@ -123,4 +127,4 @@ class Texts:
             return None
         if item.ranks or item.total:
             raise refusal(f"A text that repeats the answer to {item.name}", "Qualtrics pipes no whole ranking or sum.")
-        return f"q://{self.question_ids[item.id]}/{path}"
+        return piped(f"q://{self.question_ids[item.id]}/{path}")

@@ -21,16 +21,17 @@ from tests.fielding import AGREE, generated_design, nodes_of, payloads, require_
 
 DESIGNS = Path(__file__).with_name("designs")
 EXAMPLES = [
-    *(DESIGNS / f"{name}.yaml" for name in ("candidates", "fares", "plans")),
+    *(DESIGNS / f"{name}.yaml" for name in ("candidates", "fares", "plans", "prices")),
     ROOT / "tests/languages/tempolimit.yaml",
-    ROOT / "examples/scandal.yaml",
+    ROOT / "tests/released/inputs/apology.yaml",
+    *sorted(ROOT.glob("examples/*.yaml")),
     ROOT / "tests/designs/questionnaires/commute.yaml",
 ]
 QUESTION = {"id": "q", "text": "Well?", "scale": AGREE}
 
 
 def flow_of(design):
-    return read_design(design).questionnaire
+    return read_design(design).design().pages
 
 
 def written(flow):
@@ -115,6 +116,15 @@ def test_an_example_gives_each_subject_the_same_pages(path):
 @pytest.mark.parametrize("seed", range(12))
 def test_a_generated_design_gives_each_subject_the_same_pages(seed):
     require_same_pages(generated_design(seed), subjects=8)
+
+
+def test_a_list_of_questions_keeps_who_is_asked_what():
+    questions = [
+        QUESTION | {"text": "Pay ${fee}, not ${e://Field/x}?"},
+        QUESTION | {"id": "r", "only": {"fee": "5.00"}},
+    ]
+
+    require_same_pages({"factors": {"fee": ["5", "5.00"]}, "questions": questions}, subjects=4)
 
 
 def test_the_same_design_gives_the_same_file():
