@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from silab.base.errors import unknown
 from silab.designs.protocols import ask_of, protocol_index, questions_of
 from silab.prompts.rules import Rulebook
-from silab.scoring.protocol import Condition, Protocol
+from silab.scoring.protocol import Protocol, ProtocolCondition
 from silab.server.texts import text
 from silab.tools.base import ToolReply, ToolServer, reply
 
@@ -102,7 +102,7 @@ class Catalogue:
         return {**data, "questions": prompts, "warnings": [text("several_questions")]}
 
 
-def conditions_of(protocol: Protocol) -> dict[str, Condition]:
+def conditions_of(protocol: Protocol) -> dict[str, ProtocolCondition]:
     return {condition["condition_id"]: condition for condition in protocol["conditions"]}
 
 
