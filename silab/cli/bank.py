@@ -65,8 +65,15 @@ def show(name: str, /, *, json: bool = False) -> None:
         print_json(bank.model_dump(mode="json"))
         return
     rows = [
-        [one.id, one.title, one.authors, f"{len(one.design.cells):,}", f"{len(one.counts):,}", one.not_runnable or ""]
-        for one in bank.studies
+        [
+            study.id,
+            study.title,
+            study.authors,
+            f"{len(study.design.cells):,}",
+            f"{len(study.counts):,}",
+            study.not_runnable or "",
+        ]
+        for study in bank.studies
     ]
     table = Table("", ["study", "title", "authors", "cells", "questions", "not run, since"], rows)
     print_blocks([table, Notes("", [_size(bank), *filter(None, [bank.credit])])])
@@ -118,7 +125,9 @@ def add(
     notes: list[str] = []
     studies = adding.read_studies(design, people, adding.About(study, population, as_of, weight), flags, notes)
     bank = adding.add_studies(name, studies, replace=replace)
-    added = [f"Added {one.id} (questions: {len(one.counts):,}; cells: {len(one.design.cells):,})." for one in studies]
+    added = [
+        f"Added {study.id} (questions: {len(study.counts):,}; cells: {len(study.design.cells):,})." for study in studies
+    ]
     print_blocks([Notes("", [*added, *notes, _size(bank)])])
 
 

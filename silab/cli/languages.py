@@ -16,7 +16,8 @@ def list_languages() -> None:
     rows = [["en", "English", "the original", "whole"]]
     for language in map(load_language, folders()):
         state = "partly in English" if language.in_english else "whole"
-        rows += [[language.code, language.about.name, language.about.translated, state]] * (not language.is_english)
+        if not language.is_english:
+            rows.append([language.code, language.about.name, language.about.translated, state])
     where = Notes("", [f"Your own go in {own_folder()}. Start one with `silab languages new CODE`."])
     print_blocks([Table("", ["Code", "Language", "Translation", "Wording"], rows), where])
 

@@ -51,8 +51,15 @@ def _raking(survey: SurveyCells) -> list[Block]:
     if not (raked := survey.raked):
         return []
     rows = [
-        [one.field, one.category, f"{one.target:.1%}", f"{before:.1%}", f"{one.achieved:.1%}", f"{one.count:,}"]
-        for one, before in zip(raked.shares, raked.before, strict=True)
+        [
+            share.field,
+            share.category,
+            f"{share.target:.1%}",
+            f"{before:.1%}",
+            f"{share.achieved:.1%}",
+            f"{share.count:,}",
+        ]
+        for share, before in zip(raked.shares, raked.before, strict=True)
     ]
     weights = [weight for weight in raked.weights if weight]
     lines = [
@@ -75,10 +82,10 @@ def list_personas(*, pack: str = BUNDLED_PACK, where: Sequence[str] = (), json: 
     loaded = load_pack(pack)
     members = select(loaded, where)
     if json:
-        print_json({**_about(loaded.info), "personas": [one.model_dump(exclude={"answers"}) for one in members]})
+        print_json({**_about(loaded.info), "personas": [member.model_dump(exclude={"answers"}) for member in members]})
         return
     traits = list(dict.fromkeys(name for member in members for name in member.traits))
-    rows = [[one.persona_id, *(_text(one.traits.get(name, "")) for name in traits)] for one in members]
+    rows = [[member.persona_id, *(_text(member.traits.get(name, "")) for name in traits)] for member in members]
     count = f"{len(members):,} of the {len(loaded.ids):,} personas in {loaded.info.name}."
     print_blocks([Table("", ["persona", *traits], rows), Notes("", [count, *_origin(loaded.info)])])
 
@@ -97,16 +104,16 @@ def show(
         json: Print JSON.
     """
     loaded = load_pack(pack)
-    one, info = loaded.persona(persona), loaded.info
+    described, info = loaded.persona(persona), loaded.info
     for name in modules:
         if name not in info.modules:
             raise unknown("module", name, info.modules)
-    shown = one.within({name: info.modules[name] for name in modules or info.modules})
+    shown = described.within({name: info.modules[name] for name in modules or info.modules})
     if json:
-        print_json({**_about(info), **one.model_dump(exclude=None if answers else {"answers"}), "modules": shown})
+        print_json({**_about(info), **described.model_dump(exclude=None if answers else {"answers"}), "modules": shown})
         return
-    blocks: list[Block] = [Notes(one.persona_id, _origin(info))]
-    parts = {**shown, "Held-out answers": one.answers} if answers else shown
+    blocks: list[Block] = [Notes(described.persona_id, _origin(info))]
+    parts = {**shown, "Held-out answers": described.answers} if answers else shown
     blocks += [Notes(name, [f"{field}: {text}" for field, text in fields.items()]) for name, fields in parts.items()]
     print_blocks(blocks)
 

@@ -51,7 +51,7 @@ def show(protocol: str, /, *, json: bool = False) -> None:
     if json:
         print_json(protocols[0] if len(protocols) == 1 else protocols)
     else:
-        print_blocks(block for one in protocols for block in _described(one))
+        print_blocks(block for protocol in protocols for block in _described(protocol))
 
 
 @app.command

@@ -154,7 +154,7 @@ def carry_out(job: Job, settings: Settings, output: Output, by: str | None = Non
 
 
 def _show(planned: Preview, *, as_json: bool) -> None:
-    seen = [{"labels": one.labels, "system": one.system, "prompt": one.prompt} for one in planned.examples]
+    seen = [{"labels": trial.labels, "system": trial.system, "prompt": trial.prompt} for trial in planned.examples]
     if as_json:
         spec = planned.spec.model_dump(mode="json")
         warned = {"warnings": planned.warnings} if planned.warnings else {}

@@ -58,11 +58,10 @@ def forest(
     """Estimates with intervals. With `columns`, the last of which names `said`, it is as wide as the page."""
     sheet, wide = Sheet(*heading, WIDE if columns else CARD), bool(columns)
     # With no heat map, there is room for long labels.
-    letters = (
-        30
-        if any(row.heat for row in rows)
-        else min(LONGEST_LABEL, max([30, *(width_of(row.label) for row in rows)]) + 6)
-    )
+    letters = 30
+    if not any(row.heat for row in rows):
+        longest = max([letters, *(width_of(row.label) for row in rows)])
+        letters = min(LONGEST_LABEL, longest + 6)
     first = 239 + 6.4 * (letters - 30)
     step, lift, reach, right = (24, 0, 12, first - 54 + 68 * len(columns)) if wide else (34, 15, 4, CARD - 8)
     top, left = sheet.top + (36 if wide else 21), right + 36 if wide else 22
@@ -140,7 +139,7 @@ def histograms(
     import numpy as np
 
     sheet, (low, high) = Sheet(*heading, CARD), ends
-    whole = all(float(value).is_integer() for _, *both in panels for one in (*both, ends) for value in one)
+    whole = all(float(value).is_integer() for _, *both in panels for numbers in (*both, ends) for value in numbers)
     steps = max(1, round(high - low)) if whole and high - low <= MOST_BINS else MOST_BINS
     width = (CARD - 48) / (steps + 1)
 

@@ -50,11 +50,11 @@ def provenance(manifest: Manifest) -> list[str]:
 
 def lost_replies(manifests: Sequence[Manifest]) -> list[str]:
     """A line on the calls of these runs that may have been billed and gave no answer, if there are any."""
-    losing = [one for one in manifests if one.lost_replies]
+    losing = [manifest for manifest in manifests if manifest.lost_replies]
     if not losing:
         return []
-    count = sum(one.lost_replies for one in losing)
-    likely = [one.lost_replies * one.cost / one.calls for one in losing if one.cost]
+    count = sum(manifest.lost_replies for manifest in losing)
+    likely = [manifest.lost_replies * manifest.cost / manifest.calls for manifest in losing if manifest.cost]
     about = f", about {dollars(sum(likely))} more at the other calls' average" if len(likely) == len(losing) else ""
     return [f"{count:,} {'reply was' if count == 1 else 'replies were'} lost, and may have been billed{about}."]
 
@@ -62,6 +62,6 @@ def lost_replies(manifests: Sequence[Manifest]) -> list[str]:
 def _flat(settings: Mapping[str, object]) -> Iterator[tuple[str, object]]:
     for name, value in settings.items():
         if isinstance(value, dict):
-            yield from ((f"{name}.{inner}", one) for inner, one in _flat(value))
+            yield from ((f"{name}.{inner}", part) for inner, part in _flat(value))
         else:
             yield name, value
