@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Any
 from silab.base.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from silab.api.calls import audit, forecast, pilot, review, survey
-    from silab.api.check import draft_plan
+    from silab.api.calls import audit, draft, forecast, pilot, review, survey
     from silab.api.findings import analyze, power
     from silab.api.run import Run
     from silab.base.errors import InputError
@@ -22,7 +21,7 @@ __all__ = [
     "analyze",
     "assess",
     "audit",
-    "draft_plan",
+    "draft",
     "forecast",
     "load_protocols",
     "pilot",
@@ -37,8 +36,7 @@ __all__ = [
 # Loaded on first use, so that `import silab` needs only the standard library.
 _HOMES = {
     "api.findings": ("analyze", "power"),
-    "api.calls": ("audit", "forecast", "pilot", "review", "survey"),
-    "api.check": ("draft_plan",),
+    "api.calls": ("audit", "draft", "forecast", "pilot", "review", "survey"),
     "api.run": ("Run",),
     "designs.protocols": ("load_protocols", "protocol_index"),
     "questions.reader": ("read_answer",),

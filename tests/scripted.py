@@ -169,12 +169,22 @@ def subject(request):
     properties = request.schema["properties"]
     if "answers" in properties:
         return say(json.dumps(random_page(request.prompt, draw)))
+    if "steps" in properties:
+        return say(json.dumps(line_by_line(request.prompt, properties)))
     if "target" in properties:
         properties = properties | {"target": {"enum": request.feed}}
     if "p1" in properties:
         weights = [draw.random() for _ in properties]
         return say(json.dumps({name: weight / sum(weights) for name, weight in zip(properties, weights, strict=True)}))
     return say(json.dumps({name: _value(part, request.prompt, draw) for name, part in properties.items()}))
+
+
+def line_by_line(prompt, lists):
+    """A draft in which each line of the document is an open question."""
+    lines = re.findall(r"\w.*", prompt.partition("<document>")[2].rpartition("</document>")[0])
+    fields = lists["steps"]["items"]["properties"]
+    blank = {name: [] if field["type"] == "array" else "" for name, field in fields.items()}
+    return {name: [] for name in lists} | {"steps": [blank | {"type": "free_text", "text": line} for line in lines]}
 
 
 def slots_of(prompt):

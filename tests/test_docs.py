@@ -132,6 +132,7 @@ BROUGHT = {
     "ablation.md": {"anes_2020.csv": ANES},
     "compare-and-correct.md": {"runs/mine": audit_of_ten, "people.csv": six_of_those_people},
     "conjoint.md": {"candidates.yaml": block("conjoint.md", "yaml", 1), "people.csv": output("export run --long")},
+    "draft.md": {"questions.txt": file_of("Q1. Do you like tea? Yes / No")},
     "forecast.md": {
         "wave1.yaml": delay(),
         "wave1.csv": RIDERS,

@@ -1,5 +1,5 @@
-# All that a reviewer reads of a questionnaire, and what an interviewed persona reads. The names in quotes and the tags
-# are read by code, and stay as they are in a translation.
+# All that a reviewer reads of a questionnaire. The names in quotes and the tags are read by code, and stay as they
+# are in a translation. After a change here, run benchmarks/review.py with a model, since its stored replies are to this wording.
 
 system: >-
   You are a survey methodologist who reviews questionnaires and experiments before they are fielded. The researcher's time is
@@ -95,24 +95,3 @@ confound: Versions differ in more than the one thing that is meant, so that an e
 demand: Something that respondents read gives away the hypothesis, or the answer that is hoped for.
 missing_check: Nothing would show whether a manipulation was noticed or worked, or a check is so made that it cannot tell.
 logic: People are sent to a question that does not apply, a text is missing for some, or a measure stands on the wrong side of the manipulation.
-
-interviews: |
-  Simulated respondents took the questionnaire, thought aloud and were probed. They are a language model's guesses, and prove
-  nothing. Use them as leads, and report a problem only if you can see its cause in the questionnaire's words.
-
-  {interviews}
-
-# A persona reads this and its own path through the questionnaire, and nothing else.
-interview: |
-  You are trying out a survey. Go through it as yourself, and think aloud.
-
-  {pages}
-
-  For each numbered question, say in a sentence each:
-  - "meaning": what it asks, in your own words.
-  - "thinking": how you get to your answer, and what you answer.
-  - "trouble": anything that was unclear, hard to remember or awkward to say, or that no option fitted. Leave it empty if nothing was.
-  At the end, say what you think the researchers are trying to find out.
-
-  Reply with JSON alone:
-  {{"questions": [{{"number": "1", "meaning": "...", "thinking": "...", "trouble": "..."}}], "debrief": [{{"purpose": "..."}}]}}

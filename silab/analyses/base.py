@@ -49,6 +49,7 @@ class Case:
     panel: Panel
     evidence: Evidence
     stage: Stage | None = None  # where subjects met each other
+    document: str = ""  # the text that a draft was made from
     by: str | None = None  # a field or factor to break the figures down by
     codings: Sequence[Coded] = ()  # open answers' labels, which `designs` and `answers` hold as questions
     walked: Callable[[], Iterable[tuple[Response, Walker]]] | None = None  # each subject's way through a flow

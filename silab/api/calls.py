@@ -4,16 +4,18 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from inspect import signature
 from pathlib import Path
-from typing import ParamSpec
+from typing import Any, ParamSpec
 
+from silab.api.check import draft_plan
 from silab.api.execute import execute
 from silab.api.preview import preview
 from silab.api.run import Run
 from silab.api.watch import Terminal
 from silab.base.paths import user_path
-from silab.display.blocks import plain
+from silab.display.blocks import notes_text, plain
 from silab.display.runs import lost_replies
 from silab.recipes.audit import AuditOptions
+from silab.recipes.draft import DraftOptions
 from silab.recipes.forecast import ForecastOptions
 from silab.recipes.job import Settings
 from silab.recipes.options import Options
@@ -75,6 +77,23 @@ class _Pilot(_Call, PilotOptions):
 @dataclass(frozen=True, kw_only=True)
 class _Review(_Call, ReviewOptions):
     design: str | Path | Mapping[str, object] = field(kw_only=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Draft(_Call, DraftOptions):
+    file: str | Path = field(kw_only=False)
+
+
+def draft(file: str | Path, **flags: Any) -> str | None:
+    """A document as a design, or the plan of a .qsf, in YAML. None while a reply is awaited, or if none was usable."""
+    call = _Draft(file, **flags)
+    if call.is_qsf:
+        return draft_plan(file, call)
+    if (run := call.carry_out()) is None or run.awaits_paste:
+        return None
+    Terminal(yes=call.yes).say(notes_text(run.blocks()))
+    design: str | None = run.summary["design"]
+    return design
 
 
 review = _function(_Review, ReviewOptions)

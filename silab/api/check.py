@@ -7,14 +7,17 @@ from pathlib import Path
 from typing import TypedDict
 
 from silab.api.preview import Preview, preview_of
-from silab.base.errors import InputError
 from silab.base.paths import user_path
+from silab.designs.duration import minutes
+from silab.designs.flaws import Finding
 from silab.designs.flows.findings import Missing, gap_notes, missing, mistakes, screening
 from silab.designs.flows.model import Flow
 from silab.designs.flows.words import cut, some
+from silab.designs.option_flaws import option_findings
 from silab.designs.plan.writing import PlanFigures, draft_of, plan_figures
 from silab.designs.questionnaires import DesignFlags, read_design
 from silab.display.blocks import Block, Notes, Table
+from silab.display.findings import finding_lines
 from silab.recipes.job import Settings
 from silab.recipes.pilot import Pilot, PilotOptions
 from silab.recipes.pilot_plans import Fieldwork
@@ -42,6 +45,8 @@ class Checked(TypedDict):
     runs: bool
     missing: list[Missing]
     mistakes: list[str]
+    findings: list[Finding]
+    minutes: float
     notes: list[str]
     factors: list[FactorFound]
     screens: list[str]
@@ -70,6 +75,8 @@ def check(options: PilotOptions, settings: Settings, subject: int = 1) -> tuple[
         "factors": list(_factors(flow)),
         "screens": screening(flow),
         "paths": _paths(plan),
+        "findings": option_findings(design),
+        "minutes": round(minutes(design), 1),
         "questions": len(design.asks),
         "subjects": job.spec.n,
         "calls": planned.to_ask.calls,
@@ -83,8 +90,6 @@ def check(options: PilotOptions, settings: Settings, subject: int = 1) -> tuple[
 def draft_plan(path: str | Path, flags: DesignFlags = DesignFlags()) -> str:
     """The plan that silab infers from a .qsf, as YAML that names the file. No model is called."""
     path = user_path(path)
-    if path.suffix.lower() != ".qsf":
-        raise InputError(f"{path}: a plan is drafted from a Qualtrics .qsf. `silab check` shows any design's plan.")
     return draft_of(read_design(path, replace(flags, allow_missing=True)).design(), path.name)
 
 
@@ -140,11 +145,21 @@ def check_blocks(found: Checked, planned: Preview, subject: int) -> Iterator[Blo
         )
     for title, lines in (("Notes", found["notes"]), ("Possible mistakes", found["mistakes"])):
         yield from [Notes(title, lines)] * bool(lines)
+    for finding in found["findings"]:
+        title, *lines = finding_lines(finding)
+        yield Notes(title, lines)
     for one in found["missing"]:
         rows = [[its["name"], some(its["places"]), cut(its["detail"], 100)] for its in one["items"][:MOST_LISTED]]
         rest = [f"{one['count'] - len(rows):,} more are in --json."] * (one["count"] > len(rows))
         yield Table(f"Missing: {one['what']} ({one['count']:,})", ["name", "where", ""], rows)
         yield Notes("", [*rest, f"Use {one['remedy']}."])
     verdict = "It runs." if found["runs"] else "It will not run until what is missing is settled."
+    if flaws := len(found["findings"]):
+        verdict += f" Its options have {flaws:,} {'flaw' if flaws == 1 else 'flaws'}, listed above."
+    verdict += " For the wording and the versions, use `silab review`."
+    duration = f"about {found['minutes']:.0f} minutes" if found["minutes"] >= 1.5 else "a minute or so"
     size = [line for line in planned.lines() if not line.startswith(("Folder", "Warning"))]
-    yield Notes(found["title"] or "This design", [f"Questions: {found['questions']:,}", *size, verdict])
+    yield Notes(
+        found["title"] or "This design",
+        [f"Questions: {found['questions']:,}, which take a person {duration}", *size, verdict],
+    )

@@ -23,7 +23,7 @@ DESIGN_FOLDERS = ("protocols", "questions", "flow", "declared")
 _FORECAST_FOLDERS = ("forecast", "intervals", "check", "setting", "registered")
 SHARED_FOLDERS = frozenset(
     {*DESIGN_FOLDERS, *_FORECAST_FOLDERS, "rules", "skills", "phases", "language", "scenario", "coding"}
-    | {"shown", "media", "review"}
+    | {"shown", "media", "review", "draft", "document"}
 )
 # These are shared only where no real person is behind them.
 SIMULATED_FOLDERS = frozenset({"pack", "texts", "codebook"})

@@ -20,7 +20,7 @@ JOBS = {
         "bank": ("bank:app", "Fetch or make a bank of past studies, and calibrate a model on it."),
     },
     "Pilot my questionnaire": {
-        "draft": ("draft:draft", "Print a Qualtrics survey's plan as YAML to edit."),
+        "draft": ("draft:draft", "Turn Word, PDF or text into a design, or print a Qualtrics survey's plan."),
         "check": ("runs:check", "Show what a questionnaire's subjects would see, what it costs and what it lacks."),
         "review": ("review:review", "Have a model find the flaws of your questions and your design, with rewrites."),
         "pilot": ("runs:pilot", "Take simulated subjects through your own questionnaire."),

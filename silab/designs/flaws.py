@@ -12,7 +12,7 @@ STAGES = {
 }
 KINDS = tuple(kind for kinds in STAGES.values() for kind in kinds)
 SERIOUS, MINOR = "serious", "minor"
-REVIEWER = "reviewer"  # the subject of a review's trials
+RULE = "rule"
 
 
 class Finding(TypedDict):
@@ -22,4 +22,4 @@ class Finding(TypedDict):
     severity: str
     quotes: list[str]
     rewrite: str
-    source: str  # "rule" or "model-labelled"
+    source: str  # RULE, or "model-labelled"

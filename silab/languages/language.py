@@ -10,6 +10,7 @@ from silab.languages.locales import ENGLISH, name_of
 
 LANGUAGE = "language"  # a folder of a run's content, and a key of its settings
 MOST_NAMED = 8
+OWN_PROMPTS = ("review", "draft")  # kinds of run with a prompt that no other reads
 
 Words = Annotated[tuple[Annotated[str, Field(pattern=r"\w", max_length=200)], ...], Field(max_length=500)]
 
@@ -56,15 +57,18 @@ class Language(Record):
             made = f" ({self.about.translated})" if self.about.translated else ""
             yield f"silab's own wording is in {self.about.name or name_of(self.folder)}{made}."
 
-    def warnings(self) -> Iterator[str]:
+    def warnings(self, kind: str | None = None) -> Iterator[str]:
+        """For a run of that kind, or else for any."""
+        unread = tuple(f"rules/{name}/prompt.yaml" for name in OWN_PROMPTS if kind and name != kind)
+        in_english = [place for place in self.in_english if not place.endswith(unread)]
         if not self.folder and not self.is_english:
             yield (
                 f"silab has no wording in {name_of(self.code)}, so its rules, instructions, tools and forecast prompt"
                 f" are in English. To translate them, start with `silab languages new {self.code}`."
             )
-        elif self.in_english:
-            rest = len(self.in_english) - MOST_NAMED
-            named = "; ".join(self.in_english[:MOST_NAMED])
+        elif in_english:
+            rest = len(in_english) - MOST_NAMED
+            named = "; ".join(in_english[:MOST_NAMED])
             if rest > 0:
                 named += f"; and {rest:,} more"
             yield f"These are in English, as the folder for {self.folder} does not translate them: {named}."

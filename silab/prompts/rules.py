@@ -195,7 +195,7 @@ def load_rulebook() -> Rulebook:
 
 
 def own_prompt(folder: str, language: Language) -> dict[str, str]:
-    """The prompt of a coder, a reviewer or a drafter, as a run keeps it."""
+    """The prompt of a review or a draft, as a run keeps it."""
     if not language.is_english:
         return language.within(f"rules/{folder}")
     return dict(Folder(bundled("rules") / folder, PROMPT_FILE))

@@ -50,6 +50,7 @@ def _require_distinct(labels: Sequence[str]) -> None:
 
 Label = Annotated[str, BeforeValidator(_label)]
 Options = Annotated[dict[str, float], BeforeValidator(_numbered), Field(min_length=2, max_length=MOST_OPTIONS)]
+Boxes = Annotated[dict[str, float], BeforeValidator(_numbered), Field(min_length=1, max_length=MOST_OPTIONS)]
 
 
 class NumberRange(Record):
@@ -83,7 +84,7 @@ class Question(Record):
     text: str = Field(min_length=1)
     options: Options | None = None  # unordered; label to value
     scale: Options | None = None  # ordered
-    several: Options | None = None  # any number of them
+    several: Boxes | None = None  # any number of them, or one box to tick, as for consent
     number: NumberRange | None = None
     free_text: bool = False
     off_scale: tuple[Label, ...] = ()

@@ -79,7 +79,7 @@ class Recipe(ABC):
 
     def language_warnings(self) -> list[str]:
         """Where subjects get English, or Americans, in a run of another language. Said before anything is paid."""
-        found = [warning for language in self.languages.values() for warning in language.warnings()]
+        found = [warning for language in self.languages.values() for warning in language.warnings(self.spec.kind)]
         if self.language.is_english or not self.panel.files or not self.panel.pack.info.is_american:
             return found
         remedy = "Make your own with `silab personas generate --margins FILE`, and give it as --pack."

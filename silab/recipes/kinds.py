@@ -8,7 +8,7 @@ from silab.base.errors import InputError
 from silab.recipes.base import Recipe
 
 # The module of that name has the recipe, such as `Audit`, and its options, such as `AuditOptions`.
-KINDS = ("audit", "survey", "pilot", "forum", "forecast", "bank", "coding", "review")
+KINDS = ("audit", "survey", "pilot", "forum", "forecast", "bank", "coding", "review", "draft")
 IN_CHAT = ("audit", "survey", "pilot", "forecast", "bank")
 IN_STUDIES = ("forum", "audit", "survey", "pilot")
 

@@ -12,6 +12,7 @@ from silab.base.errors import InputError, unknown
 from silab.base.files import validate
 from silab.base.marks import A_PATH, InChat, one_or_more
 from silab.base.paths import user_path
+from silab.base.seeds import digest
 from silab.base.settings import setting
 from silab.designs.scenarios import Scenario
 from silab.journal.records import Content, RunSpec
@@ -20,7 +21,7 @@ from silab.languages.language import LANGUAGE, language_content
 from silab.languages.locales import ENGLISH, date_text, language_code
 from silab.populations.packs import BUNDLED_PACK, Pack, load_pack
 from silab.populations.selection import Filters
-from silab.prompts.rules import ARMS, STRATEGIES, Rulebook, load_rulebook
+from silab.prompts.rules import ARMS, STRATEGIES, Rulebook, load_rulebook, own_prompt
 from silab.recipes.job import Job, Settings
 from silab.recipes.kinds import declared
 
@@ -131,6 +132,17 @@ def worded(code: str | None, as_of: str | None = None) -> tuple[Rulebook, dict[s
         date_text(as_of, code)
     language, params = load_language(code), {LANGUAGE: None if code == ENGLISH else code, "as_of": as_of}
     return Rulebook.of(language), {name: value for name, value in params.items() if value}, language_content(language)
+
+
+def report_job(kind: str, settings: Settings, language: str | None, read: Content) -> Job:
+    """A model reports on what it has `read`. Any change to that, or to the kind's prompt, makes another run."""
+    sampling = settings.of_a_whole("report", kind)
+    rulebook, spoken, kept = worded(language)
+    own = {**read, kind: own_prompt(kind, rulebook.language)}
+    fields = {"kind": kind, "sampling": sampling, "strategies": ["none"], "seed": settings.seed, "n": 1}
+    spec = validate(RunSpec, {**fields, "pack": "none", "params": spoken}, "Run settings")
+    digests = {folder: digest(dict(files))[:8] for folder, files in own.items()}
+    return Job(spec, {"rules": rulebook.rule_files, **kept, **own}, digests)
 
 
 def with_few_repeats(job: Job, cells: int) -> Job:

@@ -8,7 +8,7 @@ from mcp.types import CallToolResult
 
 from silab.analyses.forecast.blocks import is_called
 from silab.analyses.forecast.results import ForecastFigures
-from silab.api.own_forecast import OwnForecast
+from silab.api.own_replies import OwnForecast
 from silab.api.run import Run, headline_of
 from silab.base.errors import InputError
 from silab.base.marks import Phrase, Phrases, TextOrJson

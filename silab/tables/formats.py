@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 
 from silab.base.errors import InputError
 from silab.base.files import decode_table, read_bytes, read_stream, require_size
+from silab.tables.cells import text_of
 from silab.tables.delimited import read_delimited
 from silab.tables.header import matches
 from silab.tables.platforms import read_as_otree, read_as_prolific
@@ -38,6 +39,20 @@ def read_table(path: Path, *, expect: Sequence[str] = (), decode: Decoder = deco
     read_as_otree(table)
     read_as_prolific(table)
     return table
+
+
+def sheets_as_text(data: bytes, source: str) -> str:
+    """Every visible sheet of a workbook under its name, with a line for each row."""
+    from silab.tables.workbooks import prepared, visible_sheets
+
+    try:
+        sheets = visible_sheets(prepared(_archive(data, source), source) if data.startswith(_ZIP) else data, source)
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+        raise InputError(f"{source}: cannot unpack it ({error}). Download or save it again.") from error
+    lines = []
+    for name, rows in sheets.items():
+        lines += [f"<{name}>", *("\t".join(map(text_of, cells)) for _, cells in rows)]
+    return "\n".join(lines)
 
 
 def _unpacked_table(path: Path, expect: Sequence[str], decode: Decoder) -> Table:

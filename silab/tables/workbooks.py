@@ -64,11 +64,15 @@ def _has_two_cells_in_a_row(lines: Sequence[Line]) -> bool:
     return any(sum(cell != "" for cell in row) > 1 for _, row in lines)
 
 
-def read_workbook(data: bytes, source: str, expect: Sequence[str]) -> Table:
+def visible_sheets(data: bytes, source: str) -> dict[str, list[Line]]:
     try:
-        sheets = _sheets(data)
+        return _sheets(data)
     except CalamineError as error:
         raise InputError(f"{source}: cannot read this workbook ({error}). Save it again as xlsx or CSV.") from error
+
+
+def read_workbook(data: bytes, source: str, expect: Sequence[str]) -> Table:
+    sheets = visible_sheets(data, source)
     if not sheets:
         raise InputError(f"{source}: it is empty. It needs a row of column names, then the data.")
     tables = {name: grid_table(source, partial(iter, lines), expect) for name, lines in sheets.items()}

@@ -8,11 +8,13 @@ from pathlib import Path
 import pytest
 
 import silab as api
+from silab.api.own_replies import OwnReplies
 from silab.designs.outline import Outline
 from silab.designs.questionnaires import read_design
+from silab.recipes.review import ReviewOptions
 from tests.conftest import ROOT
 from tests.languages.english import english_in
-from tests.scripted import say, subject
+from tests.scripted import say
 
 LEADING = {
     "id": "Q2",
@@ -95,14 +97,20 @@ def test_a_long_questionnaire_is_shown_whole_and_each_question_is_reviewed_once(
     assert run.summary["complete"]
 
 
-def test_an_interviewed_persona_sees_its_own_version_and_the_reviewer_what_it_said(review, claude):
-    said = {"questions": [{"number": "2", "trouble": "It pushed me."}], "debrief": [{"purpose": "Experts."}]}
-    claude.script = lambda request: subject(request) if "<random" in request.prompt else say(json.dumps(said))
-    assert review("--interviews", 2, *claude.flags).code == 0
-    *interviews, last = (request.system + request.prompt for request in claude.requests)
-    assert sorted(("Nobel" in text, "blogger" in text) for text in interviews) == [(False, True), (True, False)]
-    assert not any("q2" in text for text in interviews)
-    assert last.count('{"id": "q2", "meaning": "", "thinking": "", "trouble": "It pushed me."}') == 2
+def test_the_reviewer_reads_the_hypothesis_and_a_new_one_makes_another_run(silab):
+    for hypothesis in ("Experts persuade.", "Bloggers persuade."):
+        Path("a.yaml").write_text(f"{(ROOT / 'tests/cases/flawed.yaml').read_text()}hypothesis: {hypothesis}\n")
+        silab("review", "a.yaml")
+    prompts = [path.read_text(encoding="utf-8") for path in Path("runs").glob("*/prompt.txt")]
+    assert sorted("Experts persuade." in prompt for prompt in prompts) == [False, True]
+
+
+def test_rules_add_only_what_the_model_missed_and_a_chat_can_hand_in_the_reply(tmp_path):
+    own = OwnReplies(ReviewOptions(design=ROOT / "tests/cases/flawed.yaml"))
+    overlap = {"id": "q3", "kind": "overlap", "severity": "minor", "harm": "25 fits two."}
+    findings = own.answered([json.dumps({"findings": [overlap]})], tmp_path).summary["findings"]
+    on_age = [(finding["kind"], finding["source"]) for finding in findings if finding["id"] == "q3"]
+    assert on_age == [("gap", "rule"), ("overlap", "model-labelled")]
 
 
 def test_it_is_worded_in_the_language_of_the_design(silab):

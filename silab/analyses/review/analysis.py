@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from typing import TypedDict
 
 from silab.analyses.base import Analysis, Case
-from silab.designs.flaws import REVIEWER, SERIOUS, Finding
+from silab.designs.documents.verbatim import stands_in
+from silab.designs.flaws import SERIOUS, Finding
+from silab.designs.option_flaws import option_findings
 from silab.designs.outline import STUDY, Outline
-from silab.designs.verbatim import stands_in
 from silab.display.blocks import Block, Notes
 from silab.display.findings import finding_lines
 from silab.display.views import Opening, View
 from silab.journal.answers import MODEL_LABELLED
 from silab.questions.reported import Entry
 
-CAUTION = "The findings are model-labelled: a model read the words, and no person was asked. Judge each one yourself."
+CAUTION = "Unless made by rule, the findings are model-labelled: no person was asked. Judge each one yourself."
 
 
 class Difference(TypedDict):
@@ -37,14 +38,16 @@ class Review(Analysis[Reviewed]):
     def run(self, case: Case) -> Reviewed:
         (design,) = case.designs
         outline = Outline(design)
-        replies = [response for response in case.answers if response.subject_id == REVIEWER]
+        replies = list(case.answers)
         reports = [json.loads(str(reply.answer)) for reply in replies if reply.status == "ok"]
         findings = [_finding(entry, outline) for report in reports for entry in report["findings"]]
+        named = {(finding["id"], finding["kind"]) for finding in findings}
+        findings += [finding for finding in option_findings(design) if (finding["id"], finding["kind"]) not in named]
         differences = (entry for report in reports for entry in report["differences"] if entry["difference"])
         return {
             "title": design.title,
             "complete": 0 < len(reports) == len(replies) and not case.manifest.unfinished,
-            "questions": len(outline.questions),
+            "questions": len(design.asks),
             "findings": sorted(findings, key=lambda finding: finding["severity"] != SERIOUS),
             "differences": [{"id": entry["id"], "text": entry["difference"]} for entry in differences],
         }

@@ -23,7 +23,7 @@ from silab.designs.model import LONGEST_SETTING, PLACEHOLDER, Design
 from silab.designs.plan.inference import require_sound_plan
 from silab.designs.questionnaires.model import QUESTIONNAIRE_FILE, Questionnaire
 from silab.designs.questionnaires.qsf_flow import from_qsf
-from silab.designs.questionnaires.sheet import from_sheet
+from silab.designs.questionnaires.sheet import from_sheet, to_be_drafted
 from silab.designs.questionnaires.words import non_answers_in
 from silab.designs.questionnaires.written_flow import from_written
 from silab.designs.questionnaires.written_values import Corrections, Valuer
@@ -37,6 +37,8 @@ SETTING = "setting"
 UNSETTLED = "unsettled"  # content that has it begins no run, and so is never stored
 NAMED = "design"  # the key by which a file of declarations names its questionnaire
 
+_DOCUMENTS = (".docx", ".doc", ".odt", ".rtf", ".pdf", ".md", ".html", ".htm", ".xml", ".lss")
+_MAIN_KEYS = ("questions", "flow", "conjoint", "SurveyElements", NAMED)
 _PARSERS = {".yaml": parse_yaml, ".yml": parse_yaml, ".json": parse_json, ".qsf": parse_json}
 
 Stored = Mapping[str, Mapping[str, str]]  # a run's content
@@ -158,8 +160,16 @@ def stored_pictures(content: Stored) -> dict[str, str]:
 
 
 def _data_in(path: Path) -> object:
-    parse = _PARSERS.get(path.suffix.lower())
-    return parse(read_text(path), path) if parse else from_sheet(path)
+    suffix = path.suffix.lower()
+    if suffix in _DOCUMENTS and path.is_file():
+        raise to_be_drafted(path)
+    parse = _PARSERS.get(suffix)
+    data = parse(read_text(path), path) if parse else from_sheet(path)
+    if suffix == ".json" and data and isinstance(data, dict):
+        is_ours = any(get_close_matches(key, _MAIN_KEYS, cutoff=0.8) for key in data)
+        if not is_ours:
+            raise to_be_drafted(path)
+    return data
 
 
 def load_questionnaire(path: Path) -> Questionnaire:

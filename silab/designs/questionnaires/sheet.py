@@ -1,6 +1,7 @@
 """A questionnaire as a spreadsheet, with a row a question."""
 
 import re
+import shlex
 from pathlib import Path
 
 from silab.base.errors import InputError, unknown
@@ -12,14 +13,31 @@ from silab.tables import Row, read_table
 
 NOTHING = "-"  # in the column off_scale, it keeps every option on the scale
 
+_MAYBE_NO_TABLE = (".txt", ".xlsx", ".xls", ".ods")  # such as prose, or an XLSForm with its several sheets
 _CODED = re.compile(r"([+-]?[0-9]+(?:\.[0-9]+)?)\s*=\s*(.+)", re.DOTALL)
 _ONE_OPTION = re.compile(r"(?:option|choice|answer)[0-9]+")
 
 
+def to_be_drafted(path: Path, as_a_table: InputError | None = None) -> InputError:
+    cause = f" As a table of questions: {as_a_table}" if as_a_table else ""
+    return InputError(
+        f"{path} is no design yet. To make one of a document or of another tool's questionnaire, run"
+        f" `silab draft {shlex.quote(str(path))}`.{cause}"
+    )
+
+
 def from_sheet(path: Path) -> dict[str, object]:
     names = words().columns
-    table = read_table(path, expect=[name for spellings in names.values() for name in spellings], decode=decode)
-    table.require(*names["text"])
+    try:
+        table = read_table(path, expect=[name for spellings in names.values() for name in spellings], decode=decode)
+    except InputError as error:
+        if path.suffix.lower() not in _MAYBE_NO_TABLE or not path.is_file():
+            raise
+        raise to_be_drafted(path, error) from None
+    try:
+        table.require(*names["text"])
+    except InputError as error:
+        raise to_be_drafted(path, error) from None
     columns = {key: column for key, spellings in names.items() if (column := table.find(*spellings))}
     spread = [column for column in table.columns if _ONE_OPTION.fullmatch(bare(column))]
     notes = [f"The column {name!r} is ignored." for name in table.columns if name not in (*columns.values(), *spread)]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from silab import InputError, draft_plan
+from silab import InputError, draft
 from silab.cli.main import run
 from silab.designs.flows.stand_in import rehearsed
 from silab.designs.plan import plan_of, walker_in
@@ -281,7 +281,7 @@ def test_a_draft_gives_the_plan_that_it_was_made_from(monkeypatch, tmp_path):
     ]
     name = saved(randomizer(setting(arm="yes"), setting(arm="1.0")), *shown, question("# join", text='Join\n"us"?'))
 
-    Path("plan.yaml").write_text(draft_plan(name))
+    Path("plan.yaml").write_text(draft(name))
 
     assert effects(read_design("plan.yaml").design()) == effects(read_design(name).design()) != []
 

@@ -95,23 +95,3 @@ confound: Die Versionen unterscheiden sich in mehr als dem einen Gewollten, soda
 demand: Etwas, das die Befragten lesen, verrät die Hypothese oder die erhoffte Antwort.
 missing_check: Nichts würde zeigen, ob eine Manipulation bemerkt wurde oder gewirkt hat, oder ein Check ist so gebaut, dass er es nicht kann.
 logic: Menschen geraten an eine Frage, die nicht zutrifft, manchen fehlt ein Text, oder eine Messung steht auf der falschen Seite der Manipulation.
-
-interviews: |
-  Simulierte Befragte haben den Fragebogen ausgefüllt, dabei laut gedacht und Nachfragen beantwortet. Das sind Vermutungen eines
-  Sprachmodells, die nichts beweisen. Nutzen Sie sie als Hinweise, und melden Sie ein Problem nur, wenn Sie seine Ursache im Wortlaut sehen.
-
-  {interviews}
-
-interview: |
-  Sie probieren eine Umfrage aus. Gehen Sie sie als Sie selbst durch, und denken Sie laut.
-
-  {pages}
-
-  Sagen Sie zu jeder nummerierten Frage in je einem Satz:
-  - "meaning": was sie fragt, in Ihren eigenen Worten.
-  - "thinking": wie Sie zu Ihrer Antwort kommen und was Sie antworten.
-  - "trouble": was unklar, schwer zu erinnern oder unangenehm zu sagen war, oder wo keine Möglichkeit passte. Lassen Sie es sonst leer.
-  Sagen Sie am Ende, was die Forschenden Ihrer Meinung nach herausfinden wollen.
-
-  Antworten Sie nur mit JSON:
-  {{"questions": [{{"number": "1", "meaning": "...", "thinking": "...", "trouble": "..."}}], "debrief": [{{"purpose": "..."}}]}}

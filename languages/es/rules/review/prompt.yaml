@@ -95,23 +95,3 @@ confound: Las versiones difieren en más que lo único que se pretende, de modo 
 demand: Algo que leen las personas encuestadas revela la hipótesis o la respuesta que se espera.
 missing_check: Nada mostraría si una manipulación se advirtió o funcionó, o un control está hecho de modo que no puede mostrarlo.
 logic: Se envía a la gente a una pregunta que no le corresponde, a algunos les falta un texto, o una medida está en el lado equivocado de la manipulación.
-
-interviews: |
-  Unas personas simuladas respondieron al cuestionario, pensaron en voz alta y contestaron a preguntas de sondeo. Son conjeturas de un
-  modelo de lenguaje y no prueban nada. Úselas como pistas, y señale un problema solo si ve su causa en las palabras del cuestionario.
-
-  {interviews}
-
-interview: |
-  Usted está probando una encuesta. Recórrala siendo usted, y piense en voz alta.
-
-  {pages}
-
-  De cada pregunta numerada diga, en una frase por punto:
-  - "meaning": qué pregunta, con sus propias palabras.
-  - "thinking": cómo llega a su respuesta, y qué responde.
-  - "trouble": lo que fue confuso, difícil de recordar o incómodo de decir, o si ninguna opción encajaba. Déjelo vacío si no hubo nada.
-  Al final, diga qué cree que intentan averiguar quienes investigan.
-
-  Responda solo con JSON:
-  {{"questions": [{{"number": "1", "meaning": "...", "thinking": "...", "trouble": "..."}}], "debrief": [{{"purpose": "..."}}]}}

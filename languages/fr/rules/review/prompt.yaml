@@ -95,23 +95,3 @@ confound: Les versions diffèrent par plus que la seule chose voulue, si bien qu
 demand: Un élément que lisent les personnes interrogées trahit l'hypothèse, ou la réponse espérée.
 missing_check: Rien ne montrerait si une manipulation a été remarquée ou a agi, ou un contrôle est fait de sorte qu'il ne peut pas le montrer.
 logic: On est envoyé vers une question sans objet, un texte manque à certains, ou une mesure se trouve du mauvais côté de la manipulation.
-
-interviews: |
-  Des personnes simulées ont rempli le questionnaire, pensé à voix haute et répondu à des relances. Ce sont les suppositions d'un modèle
-  de langue, qui ne prouvent rien. Prenez-les comme des pistes, et ne signalez un problème que si vous en voyez la cause dans le texte.
-
-  {interviews}
-
-interview: |
-  Vous essayez une enquête. Parcourez-la en étant vous-même, et pensez à voix haute.
-
-  {pages}
-
-  Pour chaque question numérotée, dites en une phrase à chaque fois :
-  - "meaning" : ce qu'elle demande, avec vos propres mots.
-  - "thinking" : comment vous arrivez à votre réponse, et ce que vous répondez.
-  - "trouble" : ce qui était flou, difficile à se rappeler ou gênant à dire, ou si aucune modalité ne convenait. Sinon, laissez vide.
-  À la fin, dites ce que l'équipe de recherche cherche à savoir, selon vous.
-
-  Répondez uniquement en JSON :
-  {{"questions": [{{"number": "1", "meaning": "...", "thinking": "...", "trouble": "..."}}], "debrief": [{{"purpose": "..."}}]}}

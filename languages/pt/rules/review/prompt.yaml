@@ -94,23 +94,3 @@ confound: As versões diferem em mais do que a única coisa pretendida, de modo 
 demand: Algo que as pessoas entrevistadas leem revela a hipótese, ou a resposta esperada.
 missing_check: Nada mostraria se uma manipulação foi notada ou funcionou, ou uma verificação é feita de modo que não consegue mostrar.
 logic: Pessoas são levadas a uma pergunta que não se aplica, falta um texto para algumas, ou uma medida está do lado errado da manipulação.
-
-interviews: |
-  Pessoas simuladas responderam ao questionário, pensaram em voz alta e foram sondadas. São palpites de um modelo de linguagem, e não
-  provam nada. Use-os como pistas, e só aponte um problema se enxergar a causa dele nas palavras do questionário.
-
-  {interviews}
-
-interview: |
-  Você está testando uma pesquisa. Percorra-a sendo você, e pense em voz alta.
-
-  {pages}
-
-  Sobre cada pergunta numerada, diga, em uma frase por item:
-  - "meaning": o que ela pergunta, com suas próprias palavras.
-  - "thinking": como você chega à sua resposta, e o que responde.
-  - "trouble": o que foi confuso, difícil de lembrar ou constrangedor de dizer, ou se nenhuma opção servia. Deixe vazio se não houve nada.
-  No fim, diga o que você acha que a pesquisa quer descobrir.
-
-  Responda apenas com JSON:
-  {{"questions": [{{"number": "1", "meaning": "...", "thinking": "...", "trouble": "..."}}], "debrief": [{{"purpose": "..."}}]}}

@@ -36,7 +36,7 @@ class _Amount:
         return count * self.periods[0]
 
 
-def _number(token: str) -> float:
+def number_in(token: str) -> float:
     digits = re.sub(r"[., ](?=[0-9]{3}(?![0-9]))", "", token.removesuffix("k"))
     return float(digits.replace(",", ".")) * (1000 if token.endswith("k") else 1)
 
@@ -46,7 +46,7 @@ def _amount(label: Words, lexicon: Lexicon) -> _Amount:
     numbers = amount.counts
     for phrase in phrases_in(label, lexicon.of_amounts):
         if phrase in lexicon.numbers or re.match(r"-?[0-9]", phrase[0]):
-            numbers.append(lexicon.numbers[phrase] if phrase in lexicon.numbers else _number(phrase[0]))
+            numbers.append(lexicon.numbers[phrase] if phrase in lexicon.numbers else number_in(phrase[0]))
             amount.is_name = bool(amount.subject) and len(numbers) == 1
         elif phrase in lexicon.periods:
             amount.periods.append(lexicon.periods[phrase])

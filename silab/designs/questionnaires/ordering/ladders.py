@@ -1,9 +1,17 @@
 """Labels that words put in order: along one ladder, or outwards on both sides of a middle."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
-from silab.designs.questionnaires.ordering.lexicon import Ends, Ladder, Lexicon, Words, have_one_subject, lexicons
+from silab.designs.questionnaires.ordering.lexicon import (
+    Ends,
+    Ladder,
+    Lexicon,
+    Words,
+    have_one_subject,
+    lexicons,
+    words_in,
+)
 
 FEWEST_RUNGS = 3
 ALONE: Words = ()  # the degree of a word with none, as in "Agree"
@@ -94,3 +102,18 @@ def could_be_a_point(label: Words, scale: Sequence[Words]) -> bool:
     known = lexicon.of_order | lexicon.of_amounts
     subject = lexicon.split(label, known)[1]
     return not subject or any(subject & lexicon.split(point, known)[1] for point in scale)
+
+
+def sides_of(labels: Sequence[str]) -> list[list[str]]:
+    """The two sides of a scale between opposites, without its midpoint. Empty for any other labels."""
+    for lexicon in lexicons():
+        subjects = {label: lexicon.split(words_in(label), lexicon.degrees)[1] for label in labels}
+        midpoints = lexicon.midpoints.difference(lexicon.degrees)  # "Moderately good" is on a side
+        points = [label for label in labels if subjects[label] and not lexicon.split(words_in(label), midpoints)[0]]
+        sides = [(subject, list(side)) for subject, side in groupby(points, key=subjects.__getitem__)]
+        if len(sides) == 2 and len(labels) - len(points) <= 1:
+            (first, left), (second, right) = sides
+            own_words = (first - second, second - first)
+            if all(len(own) == 1 and tuple(own) in lexicon.poles for own in own_words):
+                return [left, right]
+    return []

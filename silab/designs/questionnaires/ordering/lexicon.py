@@ -63,6 +63,7 @@ class Lexicon(Record):
     less: frozenset[Phrase]
     more: frozenset[Phrase]
     every: frozenset[Phrase] = frozenset()
+    including: frozenset[Phrase] = frozenset()
 
     @cached_property
     def of_amounts(self) -> set[Words]:

@@ -10,6 +10,7 @@
 # midpoints  what stands between two opposites
 # poles      opposites that make a scale of three with a midpoint, and need no degrees for it
 # numbers, periods (in days), less, more, every    for amounts, durations and rates
+# including  those of less and more that take in the number after them, as "up to" does and "under" does not
 
 en:
   fillers: [a, an, the, of, to, it, is, are, am, be, was, i, my, me, m, s, do, does, did, have, has, would, will, and, or, but,
@@ -98,6 +99,7 @@ en:
     less often, less frequently, rarely, seldom]
   more: [more, over, above, older, after, later, greater, higher, longer, at least, and up, plus, more often, more frequently]
   every: [every, each]
+  including: [up to, at most, no more than, at least]
 
 de:
   fillers: [ich, es, ist, bin, der, die, das, dem, den, ein, eine, einen, im, in, am, an, auf, mich, mir, und, oder, aber, bis, zu, als,
@@ -127,6 +129,7 @@ de:
   less: [weniger, unter, bis zu, jünger, fast, seltener]
   more: [mehr, über, ab, älter, mindestens, häufiger]
   every: [alle, jeden, jede]
+  including: [bis zu, ab, mindestens]
 
 es:
   fillers: [a, o, y, de, del, en, el, la, lo, al, un, una, es, estoy, me, por, que, sí, entre, vez, veces, pero]
@@ -152,6 +155,7 @@ es:
   less: [menos, menor, hasta, casi]
   more: [más, mayor]
   every: [cada, todos los, todas las]
+  including: [hasta]
 
 fr:
   fillers: [à, a, e, d, de, du, en, le, la, l, un, une, et, ou, je, suis, ne, n, par, que, oui, entre, fois, mais]
@@ -176,6 +180,7 @@ fr:
   less: [moins, moins souvent, jusqu, presque]
   more: [plus, au moins]
   every: [chaque, tous les, toutes les]
+  including: [jusqu, au moins]
 
 pt:
   fillers: [a, o, e, ou, de, do, da, em, um, uma, é, estou, por, ao, que, sim, entre, vez, vezes, mas]
@@ -201,6 +206,7 @@ pt:
   less: [menos, até, abaixo, quase]
   more: [mais, acima]
   every: [cada, todos os, todas as]
+  including: [até]
 
 zh:
   fillers: [的, 是, 我, 或, 及, 至, 到, 次, 也]

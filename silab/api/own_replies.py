@@ -1,4 +1,4 @@
-"""A forecast that the caller answers itself, as a chat does. It is stored as a paste is."""
+"""A forecast, a review or a draft that the caller answers itself, as a chat does. It is stored as a paste is."""
 
 import re
 from collections.abc import Sequence
@@ -15,27 +15,27 @@ from silab.models.paste.files import exchanges, prompt_of, require_whole
 from silab.models.registry import PASTE
 from silab.questions.forms import Shares
 from silab.questions.stated import Incomplete
-from silab.recipes.forecast import HANDED_IN, ForecastOptions
+from silab.recipes.forecast import HANDED_IN
 from silab.recipes.job import Settings
+from silab.recipes.options import Options
 
 CALLER = Settings(model=f"{PASTE}/this-chat")
 MOST_PROMPTS = 8
 MOST_NAMED = 10
 
 
-class OwnForecast:
-    def __init__(self, options: ForecastOptions) -> None:
+class OwnReplies:
+    def __init__(self, options: Options) -> None:
         self._job = options.job(CALLER)
         recipe = self._job.recipe
         if recipe.size > MOST_PROMPTS:
             raise InputError(
                 f"This design takes {recipe.size:,} prompts, and a chat can answer {MOST_PROMPTS}. Send only its main"
-                " questions and conditions, or run `silab forecast` with a key."
+                f" questions and conditions, or run `silab {self._job.spec.kind}` with a key."
             )
         self._trials = list(recipe.driver.first_round(recipe.sittings()))
         self.prompts = list(map(prompt_of, self._trials))
         self.notes = recipe.all_notes()
-        self.design_id = f"design-{digest(self._job.own['questions'])[:10]}"
 
     def answered(self, replies: Sequence[str], runs: Path) -> Run:
         """Other replies make another run, so that one which was registered stays as it is."""
@@ -45,7 +45,13 @@ class OwnForecast:
                 " one reply for each, in order."
             )
         for trial, reply in zip(self._trials, replies, strict=True):
-            self._require_whole(trial, reply)
+            try:
+                require_whole(trial, reply)
+            except Incomplete as fault:
+                which = f" to prompt {self._trials.index(trial) + 1}" if len(self._trials) > 1 else ""
+                raise InputError(
+                    f"Nothing was scored. In the reply{which}: {fault}.{self._remedy(trial, fault)}"
+                ) from None
         spec = self._job.spec
         job = replace(self._job, spec=spec.model_copy(update={"params": {**spec.params, HANDED_IN: digest(replies)}}))
         folder = runs / job.name
@@ -55,19 +61,22 @@ class OwnForecast:
             write_atomic(exchange.reply_path, reply)
         return execute(job, Limits(), folder)
 
-    def _require_whole(self, trial: Trial, reply: str) -> None:
-        try:
-            require_whole(trial, reply)
-        except Incomplete as fault:
-            assert isinstance(trial.answer, Shares)
-            lines = trial.answer.lines
-            named = [id_ for id_ in re.findall(r"\b[A-Z]\d+\b", str(fault)) if id_ in lines][:MOST_NAMED]
-            meant = "".join(
-                f" {id_} is {lines[id_].labels['question_id']} in the cell {lines[id_].labels['condition_id']}."
-                for id_ in named
-            )
-            which = f" to prompt {self._trials.index(trial) + 1}" if len(self._trials) > 1 else ""
-            raise InputError(
-                f"Nothing was scored. In the reply{which}: {fault}.{meant} Send it again whole, as"
-                ' {"forecasts": [{"id": "A1", "numbers": [...]}, ...]} with every id that the prompt lists.'
-            ) from None
+    def _remedy(self, trial: Trial, fault: Incomplete) -> str:
+        return " Send it again whole."
+
+
+class OwnForecast(OwnReplies):
+    @property
+    def design_id(self) -> str:
+        return f"design-{digest(self._job.own['questions'])[:10]}"
+
+    def _remedy(self, trial: Trial, fault: Incomplete) -> str:
+        assert isinstance(trial.answer, Shares)
+        lines = trial.answer.lines
+        named = [id_ for id_ in re.findall(r"\b[A-Z]\d+\b", str(fault)) if id_ in lines][:MOST_NAMED]
+        meant = "".join(
+            f" {id_} is {lines[id_].labels['question_id']} in the cell {lines[id_].labels['condition_id']}."
+            for id_ in named
+        )
+        form = '{"forecasts": [{"id": "A1", "numbers": [...]}, ...]}'
+        return f"{meant} Send it again whole, as {form} with every id that the prompt lists."

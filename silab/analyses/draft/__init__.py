@@ -1,0 +1,1 @@
+"""The design that a model transcribed from a document."""
