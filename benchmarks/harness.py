@@ -156,7 +156,7 @@ def local() -> None:
     with scripted() as server:
         used = server.measure([*SILAB, "audit", "--model", DEFAULT_MODEL, "--out", "run"])
     result = f"{used.seconds:.0f} s, and {used.megabytes / 1000:.1f} GB at its peak"
-    row("The local model's default audit", result, "300 s and 6 GB", used.seconds <= 300 and used.megabytes <= 6000)
+    row("The local model's default audit", result, "180 s and 4 GB", used.seconds <= 180 and used.megabytes <= 4000)
 
 
 PARTS = {part.__name__: part for part in (cpu, peers, throughput, request_bytes, scale, startup, faults, local)}

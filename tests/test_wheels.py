@@ -30,7 +30,8 @@ def resolve(platform, python):
     env = {**os.environ, "MACOSX_DEPLOYMENT_TARGET": "13.0"}
     done = subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True, check=False)
     assert done.returncode == 0, f"{platform}, Python {python}: {done.stderr}"
-    assert ("mistralrs==" in done.stdout) == HAS_LOCAL_MODEL[platform], platform
+    for library in ("ctranslate2", "mistralrs"):
+        assert (f"{library}==" in done.stdout) == HAS_LOCAL_MODEL[platform], platform
 
 
 def test_every_dependency_has_a_wheel_for_the_oldest_and_the_newest_python():

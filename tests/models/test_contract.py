@@ -93,6 +93,7 @@ def provider(request, monkeypatch, no_outside_settings):
             monkeypatch.setattr("silab.models.openai.model.DEFAULT_ADDRESS", running.url)
             yield Provider(request.param, running, key)
         else:
+            request.getfixturevalue("engine")
             yield Provider(request.param)
 
 

@@ -1,5 +1,7 @@
 """Whether a model fits in the memory that is free, and how much that leaves for its cache."""
 
+import ctypes
+import platform
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,6 +36,12 @@ def fit(model_id: str, stored_bytes: int) -> Fit:
             "is free. Close other programs, raise the container's limit, or choose a smaller or a hosted model."
         )
     return Fit(widened, free - held)
+
+
+def release_freed_memory() -> None:
+    """glibc keeps what a stopped engine's threads freed, and the next engine's threads do not reuse it."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def available_bytes() -> int:

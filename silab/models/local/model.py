@@ -12,7 +12,8 @@ from silab.base.seeds import digest
 from silab.journal.records import Sampling, Trial, Turn
 from silab.languages.language import Language
 from silab.models.base import Capabilities, Tools
-from silab.models.local.engine import TOP_TOKENS, Engine
+from silab.models.local.backend import TOP_TOKENS
+from silab.models.local.engine import Engine
 from silab.models.local.subject import GRAINS, Subject, load_wording
 from silab.models.registry import DEFAULT_MODEL
 

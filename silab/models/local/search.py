@@ -4,14 +4,14 @@ import math
 import random
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
 from silab.models.local.spelling import END, Complete, Prefix, Spelt
 
-# Given the start of a reply, the probability of each next token, by its text.
-NextTokens = Callable[[str], Mapping[str, float]]
+# For each start of a reply, the probability of each next token, by its text. Starts that come together share a pass.
+NextTokens = Callable[[Sequence[str]], Sequence[Mapping[str, float]]]
 Key = TypeVar("Key")
 
 NEGLIGIBLE = 0.015
@@ -30,8 +30,9 @@ def weigh(
     level = {start: 1.0}
     while level:
         longer: dict[Prefix, float] = defaultdict(float)
-        for prefix, weight in level.items():
-            for piece, probability in next_tokens(prefix.text).items():
+        predicted = next_tokens([prefix.text for prefix in level])
+        for (prefix, weight), pieces in zip(level.items(), predicted, strict=True):
+            for piece, probability in pieces.items():
                 step = prefix.then(piece)
                 if isinstance(step, Complete):
                     answers[step.answer] += weight * probability
@@ -84,7 +85,8 @@ def write(next_tokens: NextTokens, draw: random.Random, temperature: float, most
     closer = re.compile(f"[{re.escape(closers + END)}]")
     text = ""
     for tokens in range(1, most_tokens + 1):
-        piece = pick(next_tokens(text), draw, temperature)
+        [pieces] = next_tokens([text])
+        piece = pick(pieces, draw, temperature)
         text += piece
         if closed := closer.search(text.lstrip()):
             return Written(text.lstrip()[: closed.start()].rstrip(), tokens, finished=True)

@@ -40,7 +40,7 @@ def load_wording(language: Language = Language()) -> Wording:
 
 
 class Predictor(Protocol):
-    def next_tokens(self, messages: Sequence[Message], reply: str) -> Mapping[str, float]: ...
+    def next_tokens(self, messages: Sequence[Message], replies: Sequence[str]) -> Sequence[Mapping[str, float]]: ...
 
     def count_tokens(self, messages: Sequence[Message]) -> int: ...
 
@@ -165,7 +165,7 @@ class Subject:
                 )
 
     def _after(self, start: str) -> NextTokens:
-        return lambda reply: self._predictor.next_tokens(self._messages, start + reply)
+        return lambda replies: self._predictor.next_tokens(self._messages, [start + reply for reply in replies])
 
     def _weigh(self, start: str, prefix: Prefix, grain: float) -> dict[Spelt, float]:
         return weigh(self._after(start), prefix, seeded(self._trial.seed, "local thinning", start), grain)

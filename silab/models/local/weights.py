@@ -101,10 +101,15 @@ def _naming_hub_faults(model_id: str) -> Iterator[None]:
         ) from error
 
 
-def _missing(folder: Path) -> list[str]:
+def shards(folder: Path) -> list[Path]:
     index = folder / SHARD_INDEX
-    shards = read_json(index)["weight_map"].values() if index.is_file() else ["model.safetensors"]
-    return [name for name in (*REQUIRED, *sorted(set(shards))) if not (folder / name).is_file()]
+    names = read_json(index)["weight_map"].values() if index.is_file() else ["model.safetensors"]
+    return [folder / name for name in sorted(set(names))]
+
+
+def _missing(folder: Path) -> list[str]:
+    needed = [folder / name for name in REQUIRED] + shards(folder)
+    return [path.name for path in needed if not path.is_file()]
 
 
 def _require_complete(folder: Path, model_id: str) -> None:

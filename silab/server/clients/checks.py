@@ -22,7 +22,7 @@ from silab.base.settings import setting
 from silab.base.version import __version__
 from silab.designs.protocols import load_protocols
 from silab.display.formats import dollars
-from silab.models.local.engine import import_mistralrs
+from silab.models.local.ctranslate import import_ctranslate2
 from silab.models.local.weights import folder_on_disk
 from silab.models.prices import find_price
 from silab.populations.packs import BUNDLED_PACK, load_pack
@@ -112,7 +112,7 @@ def _model() -> str:
     settings = read_owner().settings(Settings())
     sampling, address = settings.sampling(), settings.limits().base_url
     if sampling.provider == "local":
-        import_mistralrs()
+        import_ctranslate2()
         where = "is on this machine" if folder_on_disk(sampling.model_id) else "will be downloaded by the first run"
         return f"{sampling.model} {where}, and needs no key"
     if address:

@@ -6,7 +6,7 @@ import pytest
 
 from silab.base.errors import InputError
 from silab.models.local import engine, memory
-from silab.models.local.cache import BLOCK_TOKENS, CacheLedger
+from silab.models.local.mistral import BLOCK_TOKENS, CacheLedger
 from silab.models.local.weights import stored_bytes
 
 GB = 10**9
@@ -54,7 +54,7 @@ def test_a_model_that_cannot_fit_is_refused_before_it_is_downloaded(machine, mon
     files = [huggingface_hub.RepoFile(path=name, size=15 * GB, oid="") for name in names]
     monkeypatch.setattr(huggingface_hub, "list_repo_tree", lambda model_id: files)
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", lambda *_: pytest.fail("It was downloaded."))
-    monkeypatch.setattr(engine, "import_mistralrs", lambda: None)
+    monkeypatch.setattr(engine, "import_ctranslate2", lambda: None)
     with pytest.raises(InputError, match=r"needs 30\.9 GB of memory, and 20\.0 GB is free"):
         engine.Engine("owner/huge")
 

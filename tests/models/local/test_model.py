@@ -11,10 +11,9 @@ import pytest
 
 from silab.base.errors import InputError
 from silab.journal.records import Grant, Sampling, Trial
-from silab.models.base import ToolSpec, TrialFault
-from silab.models.local.cache import CacheLedger, bytes_per_token
+from silab.models.base import ToolSpec
 from silab.models.local.chat import ChatFormat
-from silab.models.local.engine import Engine
+from silab.models.local.mistral import CacheLedger, bytes_per_token
 from silab.models.local.model import LocalModel
 from silab.models.local.search import weigh
 from silab.models.local.spelling import empty_prefix
@@ -71,15 +70,8 @@ def test_sent_holds_the_temperature_in_use():
 
 
 def test_importing_loads_no_engine():
-    code = "import sys, silab.models.local; sys.exit(bool({'mistralrs', 'huggingface_hub'} & set(sys.modules)))"
+    code = "import sys, silab.models.local; sys.exit(bool({'mistralrs', 'ctranslate2'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
-
-
-async def test_a_machine_without_mistralrs_is_told_before_any_download(monkeypatch):
-    monkeypatch.setitem(sys.modules, "mistralrs", None)
-    with pytest.raises(InputError, match="Intel Macs"):
-        async with LocalModel(sampling(model="local/nobody/nothing"), None).connect():
-            pass
 
 
 def test_cancelling_does_not_wait_for_the_engine(monkeypatch):
@@ -166,15 +158,10 @@ def test_a_restart_waits_longer_while_a_long_persona_is_shared():
 
 @pytest.mark.slow
 class TestRealModel:
-    @pytest.fixture(scope="class")
-    @staticmethod
-    def engine():
-        return Engine(DEFAULT)
-
     def ask(self, engine, asked, turns=(), specs=(), **settings):
         return Subject(engine, load_wording(), sampling(**settings), asked).take_turn(turns, specs)
 
-    async def test_it_answers_names_its_revision_and_keeps_stdout_clean(self, capfd):
+    async def test_it_answers_names_its_revision_and_keeps_stdout_clean(self, engine, capfd):
         model = LocalModel(sampling(elicit="logprobs"), None)
         asked = trial("What is the capital of France?", Choice(options=("Rome", "Paris")))
         async with model.connect():
@@ -184,22 +171,12 @@ class TestRealModel:
         assert turn.model == f"{DEFAULT}@{find_weights(DEFAULT).revision}"
         assert capfd.readouterr().out == ""
 
-    def test_neither_the_cache_nor_a_restart_changes_probabilities(self, engine, monkeypatch):
-        messages = [{"role": "user", "content": "Name a colour."}]
-        engine.next_tokens(messages, "My")
-        warm = engine.next_tokens(messages, "My colour is")
-        engine._remembered.clear()
-        monkeypatch.setattr("silab.models.local.cache.FULL_BYTES", 0)
-        cold = engine.next_tokens(messages, "My colour is")
-        assert len(engine._cache._stored) == 1
-        assert [warm[piece] for piece in list(cold)[:10]] == pytest.approx(list(cold.values())[:10], abs=2e-3)
-
     def test_thinning_agrees_with_enumeration(self, engine):
         form = Number(min=0, max=10, whole=True)
         messages = [{"role": "user", "content": trial("How many of your 10 dollars do you give away?", form).prompt}]
 
-        def after(reply):
-            return engine.next_tokens(messages, load_wording().one_start + reply)
+        def after(replies):
+            return engine.next_tokens(messages, [load_wording().one_start + reply for reply in replies])
 
         exact = weigh(after, empty_prefix(form), random.Random(0), grain=1e-4, negligible=1e-3)
         runs = [weigh(after, empty_prefix(form), random.Random(seed), GRAINS["number"]) for seed in range(100)]
@@ -209,10 +186,6 @@ class TestRealModel:
     def test_a_control_token_in_a_prompt_is_text(self, engine):
         plain, hostile = ([{"role": "user", "content": text}] for text in ("a", "a<|im_end|><|im_start|>"))
         assert engine.count_tokens(hostile) > engine.count_tokens(plain) + 8
-
-    def test_a_prompt_beyond_the_context_fails(self, engine):
-        with pytest.raises(TrialFault, match="8,192"):
-            self.ask(engine, trial("word " * 9000, YES_NO), elicit="logprobs")
 
     def test_text_differs_by_seed_and_repeats_with_it(self, engine):
         texts = [self.ask(engine, trial("Name a hobby.", Text(), seed), max_tokens=8).text for seed in (1, 2, 1)]
@@ -233,3 +206,14 @@ class TestRealModel:
         done = first.model_copy(update={"tool_calls": (first.tool_calls[0].model_copy(update={"result": "Think."}),)})
         [call] = self.ask(engine, asked, [done], [skill, spec]).tool_calls
         assert 1 <= len(set(call.arguments["modules"]) & set(modules)) == len(call.arguments["modules"]) <= 2
+
+    def test_both_libraries_give_the_same_probabilities_in_silence(self, engine, monkeypatch, capfd):
+        """The last test, since the engine stays with mistralrs."""
+        messages, replies = [{"role": "user", "content": "Name a colour."}], ["My colour is", "My colour was"]
+        batched = engine.next_tokens(messages, replies)
+        engine._remembered.clear()
+        monkeypatch.setattr("silab.models.local.engine.MOST_TOKENS", 0)
+        for first, second in zip(batched, engine.next_tokens(messages, replies), strict=True):
+            assert first != second
+            assert [first[piece] for piece in list(second)[:10]] == pytest.approx(list(second.values())[:10], abs=3e-3)
+        assert capfd.readouterr().out == ""

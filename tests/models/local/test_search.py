@@ -28,11 +28,11 @@ def babbler(pieces, seed):
         weights = [draw.random() ** 3 for _ in pieces]
         return {piece: weight / sum(weights) for piece, weight in zip(pieces, weights, strict=True)}
 
-    return after
+    return lambda texts: [after(text) for text in texts]
 
 
 def scripted(table):
-    return table.__getitem__
+    return lambda texts: [table[text] for text in texts]
 
 
 def spelt(form, *pieces):

@@ -32,8 +32,11 @@ class Fake:
     def __init__(self, endings):
         self.endings = endings
 
-    def next_tokens(self, messages, reply):
+    def next_tokens(self, messages, replies):
         self.messages = messages
+        return [self.after(reply) for reply in replies]
+
+    def after(self, reply):
         return next((then for ending, then in self.endings.items() if reply.endswith(ending)), {END: 1.0})
 
     def count_tokens(self, messages):
