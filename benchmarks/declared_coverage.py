@@ -1,21 +1,25 @@
 """Coverage, false positives and power of the analyses in docs/scales.md, on made-up five-point answers.
 
-python benchmarks/declared_coverage.py [STUDIES]
+python -m benchmarks.declared_coverage [STUDIES]
 """
 
 import sys
 from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
-from silab.analyses.base import Aim
-from silab.analyses.declared.estimates import Effect, Fit, contrasts_of, effect_of
-from silab.analyses.declared.predictors import Predictor
-from silab.analyses.declared.samples import Sample, Subject
-from silab.analyses.declared.showing import plan_for
+from benchmarks.made_up import observations_of
+from silab.analyses.effects.effect import Effect
+from silab.analyses.effects.estimands import estimands_of
+from silab.analyses.effects.estimation import contrasts_in, effect_of, measure
+from silab.analyses.effects.measurements import drawn_values, item_values
+from silab.analyses.effects.power import Aim, sample_sizes
+from silab.analyses.effects.predictors import Predictor
+from silab.analyses.effects.samples import Samples
 from silab.designs.questionnaires import read_design
-from silab.designs.variables import Variables
+from silab.evidence.observations import Observations
 from silab.stats.reliability import alpha_of, alpha_with_interval
 
 ITEMS, PARTIES, SHARES = "abcd", ["D", "I", "R"], [0.45, 0.15, 0.4]
@@ -29,16 +33,17 @@ DESIGN = {
     "scales": {"scale": list(ITEMS)},
     "lists": {"list": {"question": "count", "factor": "arm", "control": "control", "items": 3}},
 }
-VARIABLES = Variables(read_design(DESIGN).design())
-PARTY, AGE = Predictor("party", PARTIES), Predictor("age", None)
-# By name: the outcome, the covariates, the moderator, its two values that are compared, and what the treatment adds.
+STUDY = read_design(DESIGN).design()
+ESTIMANDS = {estimand.variable.id: estimand for estimand in estimands_of(STUDY)}
+PREDICTORS = {"party": Predictor("party", PARTIES), "age": Predictor("age", None)}
+# By name: the outcome, the covariates, the moderator with the levels that are compared, and what the treatment adds.
 TESTS = {
-    "scale": ("scale", [], None, None, lambda party, age: 0.4),
-    "scale, with covariates": ("scale", [PARTY, AGE], None, None, lambda party, age: 0.4),
-    "moderator of groups": ("scale", [], PARTY, [2, 0], lambda party, age: 0.7 * (party == 2) - 0.35),
-    "a small group": ("scale", [], PARTY, [1, 0], lambda party, age: 0.7 * (party == 1) - 0.35),
-    "numeric moderator": ("scale", [], AGE, [1, 0], lambda party, age: 0.02 * (age - 50)),
-    "list experiment": ("list", [], None, None, lambda party, age: 0.3),
+    "scale": ("scale", [], {}, lambda party, age: 0.4),
+    "scale, with covariates": ("scale", ["party", "age"], {}, lambda party, age: 0.4),
+    "moderator of groups": ("scale", [], {"party": ["R", "D"]}, lambda party, age: 0.7 * (party == 2) - 0.35),
+    "a small group": ("scale", [], {"party": ["I", "D"]}, lambda party, age: 0.7 * (party == 1) - 0.35),
+    "numeric moderator": ("scale", [], {"age": ["per unit"]}, lambda party, age: 0.02 * (age - 50)),
+    "list experiment": ("list", [], {}, lambda party, age: 0.3),
 }
 
 
@@ -49,7 +54,7 @@ def study(
     *,
     personas: int | None = None,
     weighted: bool = False,
-) -> Sample:
+) -> Observations:
     """With fewer personas than subjects, each keeps its leaning, its fields and its weight."""
     count = personas or n
     who, arm = draw.permutation(n) % count, np.arange(n) % 2
@@ -58,32 +63,32 @@ def study(
     leaning = 3 + draw.normal(0, 0.7, count)[who] + lift
     items = np.clip(np.round(leaning[:, None] + draw.normal(0, 0.7, (n, 4))), 1, 5)
     counts = draw.binomial(3, 0.5, count)[who] + (draw.random(n) < lift)
-    subjects = [
-        Subject("", 0, 0, None, {name: (value, value) for name, value in zip([*ITEMS, "count"], row, strict=True)})
-        for row in np.column_stack([items, counts]).tolist()
-    ]
     weights = draw.lognormal(0, 0.5, count)[who] if weighted else np.ones(n)
-    return Sample(VARIABLES, subjects, arm, who, weights, {"party": [PARTIES[at] for at in party], "age": list(age)})
+    values, fields = (
+        {**dict(zip(ITEMS, items.T, strict=True)), "count": counts},
+        {"party": np.array(PARTIES)[party], "age": age},
+    )
+    return observations_of(STUDY, {"arm": arm}, values, clusters=who, weights=weights, fields=fields)
 
 
-def effect(sample: Sample, name: str) -> Effect:
-    outcome, covariates, moderator, values, _ = TESTS[name]
-    (outcome,) = VARIABLES.measures(outcome)
-    (between,), fit = contrasts_of(VARIABLES, outcome), Fit(sample, outcome, covariates, moderator)
-    parts = np.array([1, -1]) @ fit.at(np.array(values)) if moderator else np.ones(1)
-    estimates = {"simulated": fit.estimate(between.weights, parts)}
-    return effect_of(VARIABLES, "", outcome, between, estimates, fit.terms, fit.variance(parts), fit.spare(parts))
+def effect(sample: Observations, name: str) -> Effect:
+    outcome, covariates, moderator, _ = TESTS[name]
+    variable = replace(ESTIMANDS[outcome].variable, weighted=True)
+    estimand = replace(ESTIMANDS[outcome], variable=variable, covariates=covariates, moderators=list(moderator))
+    samples, levels = Samples("", sample, predictors=PREDICTORS), {"arm": ["treated", "control"], **moderator}
+    contrast = next(contrast for contrast in contrasts_in(samples, estimand) if contrast.levels == levels)
+    return effect_of(samples, measure(samples, variable), estimand, contrast)
 
 
 def rates(name: str, studies: int) -> tuple[int, dict[str, float]]:
     """The truth is the mean estimate of a few vast studies."""
     draw, adds, found = np.random.default_rng(0), TESTS[name][-1], defaultdict(list)
     vast = study(draw, 100_000, adds)
-    truth, values = effect(vast, name), vast.values(TESTS[name][0])
+    truth, values = effect(vast, name), drawn_values(vast, ESTIMANDS[TESTS[name][0]].variable)
     truth["estimate"] = float(np.mean([effect(study(draw, 100_000, adds), name)["estimate"] for _ in range(5)]))
-    groups = vast.cells + 2 * PARTY.values(vast) * (TESTS[name][2] == PARTY)
-    sd = float(np.sqrt(np.mean([values[groups == one].var() for one in np.unique(groups)])))
-    (planned,) = plan_for([truth], Aim(None, sd, 0.05, 0.8, truth["estimate"])).found["effects"]
+    groups = vast.cell + 2 * PREDICTORS["party"].values(vast) * ("party" in TESTS[name][2])
+    sd = float(np.sqrt(np.mean([values[groups == group].var() for group in np.unique(groups)])))
+    (planned,) = sample_sizes([truth], Aim(sd=sd, effect=truth["estimate"]))["effects"]
     people = planned["needs"][0]["people"]
     for _ in range(studies):
         found["power"].append(effect(study(draw, people, adds), name)["p"] < 0.05)
@@ -97,9 +102,10 @@ def rates(name: str, studies: int) -> tuple[int, dict[str, float]]:
 
 def alpha_coverage(studies: int, personas: int | None = None) -> float:
     draw = np.random.default_rng(0)
-    truth = alpha_of(study(draw, 100_000, lambda *_: 0).items("scale"))
+    items = ESTIMANDS["scale"].variable.items
+    truth = alpha_of(item_values(study(draw, 100_000, lambda *_: 0), items))
     samples = (study(draw, 120, lambda *_: 0, personas=personas) for _ in range(studies))
-    intervals = (alpha_with_interval(one.items("scale"), one.clusters).interval for one in samples)
+    intervals = (alpha_with_interval(item_values(sample, items), sample.clusters).interval for sample in samples)
     return float(np.mean([low <= truth <= high for low, high in intervals]))
 
 

@@ -10,13 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from silab.analyses.effects.gathered import with_tail
-from silab.questions.question import Question
+from silab.analyses.effects.measurements import with_shape
 from silab.stats.cells import Measured, Terms, contrast
 from silab.stats.paired import Floats
 
 SIZES, SAMPLES = (10, 20, 50, 100, 400), 1000
-INCOME = Question(id="income", text="What do you earn?", number={"min": 0})
 
 
 class Amounts(NamedTuple):
@@ -39,7 +37,7 @@ AMOUNTS = {
 
 def cell(values: Floats, first_persona: int = 0) -> Measured:
     personas = first_persona + np.arange(len(values))
-    return with_tail(Measured(values, np.ones(len(values)), personas), INCOME)
+    return with_shape(Measured(values, np.ones(len(values)), personas), None, is_amount=True)
 
 
 def interval(terms: Terms) -> list[float]:

@@ -18,18 +18,21 @@ from pathlib import Path
 
 from silab.cli.main import run
 from silab.designs.flows.factors import dealt
-from silab.designs.flows.model import Option, in_lap
+from silab.designs.flows.model import in_lap
 from silab.designs.flows.showing import Shown
 from silab.designs.flows.stand_in import StandIn
 from silab.designs.flows.walker import Subject, Walker
 from silab.designs.model import Design
 from silab.designs.questionnaires import DesignFlags, read_design
-from silab.evidence.exports import Export, Person
+from silab.evidence.observations import UNKNOWN, factors_of
+from silab.evidence.people.exports import Export
+from silab.evidence.people.file import PeopleFile
 from silab.models.prices import Price, Rates
 from silab.questions.forms import Given
 from silab.recipes.job import Settings
 from silab.recipes.pilot import PilotOptions
 from silab.runner.estimate import estimate
+from silab.tables import Row
 from silab.tables.qualtrics import import_id
 from tests.scripted import KEY, ScriptedClaude
 
@@ -58,10 +61,13 @@ def columns_named(ours: str, export: Path, design: Design) -> str:
     return f"{len(real) - len(wrong)}/{len(real)}" + f" {wrong[:4]}" * bool(wrong)
 
 
-def given_by(person: Person, export: Export, design: Design) -> dict[str, Given]:
-    given: dict[str, Given] = {
-        id_: one.label if isinstance(one, Option) else one for id_, one in person.answers.items()
-    }
+def order_of(places: list[int]) -> list[int]:
+    return sorted((arm for arm, place in enumerate(places) if place != UNKNOWN), key=places.__getitem__)
+
+
+def given_by(person: int, row: Row, export: Export, design: Design) -> dict[str, Given]:
+    answers = {id_: answer for id_, column in export.given.items() if (answer := column[person])}
+    given: dict[str, Given] = {id_: chosen[0] if chosen else value for id_, (chosen, value) in answers.items()}
     columns = {id_: name for name, id_ in export.table.import_ids.items()}
     for id_, place in design.places.items():
         own = {
@@ -69,18 +75,21 @@ def given_by(person: Person, export: Export, design: Design) -> dict[str, Given]
         }
         if place.box.kind == "several" and any(own.values()):
             # An option that is excluded from analysis has no column, so whoever ticked no other ticked that.
-            chosen = [one for one, its in own.items() if its and person.row.text(its)]
+            chosen = [one for one, its in own.items() if its and row.text(its)]
             given |= {id_: chosen} if (chosen := chosen or [one for one, its in own.items() if not its]) else {}
     return {design.pages.question_id(design.places[id_].lap, design.places[id_].box): one for id_, one in given.items()}
 
 
-def replayed(export: Export, design: Design) -> Counter[str]:
+def replayed(file: PeopleFile, design: Design) -> Counter[str]:
     """Texts were blanked in the exports, so only closed questions are compared, and a stand-in types the rest."""
     counts, flow = Counter[str](), design.pages
-    people = [(person, given_by(person, export, design)) for person in export.people()]
-    kept = {id_ for _, given in people for id_ in given}
-    for position, ((person, given), levels) in enumerate(zip(people, dealt(flow, 0), strict=False)):
-        walker = Walker(flow, Subject(0, position, levels | person.levels, orders=person.orders))
+    export, factors = Export(file, design), factors_of(design)
+    people, codes = [given_by(person, row, export, design) for person, row in enumerate(file.rows)], export.levels()
+    kept = {id_ for given in people for id_ in given}
+    for person, (given, levels) in enumerate(zip(people, dealt(flow, 0), strict=False)):
+        own = {name: factors[name][its[person]] for name, its in codes.items() if its[person] != UNKNOWN}
+        orders = {step: order for step, places in export.places.items() if (order := order_of(places[person].tolist()))}
+        walker = Walker(flow, Subject(0, person, levels | own, orders=orders))
         pages, shown = walker.pages(), list[Shown]()
         with suppress(StopIteration):
             page = next(pages)
@@ -116,7 +125,7 @@ def main(folder: Path) -> None:
             design, out = read_design(path, DesignFlags(allow_missing=True)).design(), Path(runs, path.stem)
             silab("pilot", path, "--allow-missing", "--n", 1, "--out", out, *server.flags)
             named = columns_named(silab("export", out, "--format", "qualtrics"), export, design)
-            people = dict(replayed(Export(export, design), design))
+            people = dict(replayed(PeopleFile(export, design), design))
             shares = (f"{priced_share(path, one):.3f} with {one}" for one in ("demographics", "baseline_static"))
             print(f"{path.stem}: columns {named}; people {people}; priced input {', '.join(shares)}", flush=True)
 

@@ -1,24 +1,35 @@
 """Coverage, false positives and power of conjoints and within-subject contrasts, on simulated people.
 
-python benchmarks/repeated_coverage.py [STUDIES]
+python -m benchmarks.repeated_coverage [STUDIES]
 """
 
 import sys
+from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
 from scipy import stats
 
-from silab.analyses.base import Aim
-from silab.analyses.conjoint.sizes import _needs
-from silab.analyses.within.figures import own_contrasts
-from silab.analyses.within.samples import Sample
-from silab.stats.cells import Contrast, Measured
+from benchmarks.made_up import observations_of
+from silab.analyses.effects.effect import Planning, planning_of
+from silab.analyses.effects.estimands import estimands_of
+from silab.analyses.effects.measurements import Measurements
+from silab.analyses.effects.power import Aim, sample_sizes
+from silab.designs.questionnaires import read_design
+from silab.stats.cells import Inference, Measured
+from silab.stats.power import people_a_cell, variance_a_person
 from silab.stats.repeated.amce import Profiles, allowed, amces, marginal_means, variance_a_profile
-from silab.stats.repeated.least_squares import Fit, Term, tested
+from silab.stats.repeated.least_squares import FEWEST_CLUSTERS, tested
 from silab.stats.repeated.own_contrasts import paired_contrast
-from silab.stats.repeated.sizes import people_needed, variance_a_person
 
+MIXED = read_design(
+    {
+        "factors": {"group": ["a", "b"], "condition": {"levels": ["x", "y"], "assign": "within"}},
+        "flow": [{"repeat": "condition", "do": [{"id": "q", "text": "{group} {condition}", "scale": [1, 2, 3, 4, 5]}]}],
+    }
+).design()
+(REPEATED,) = (estimand for estimand in estimands_of(MIXED) if estimand.variable.id == "q")
+_, MAIN, INTERACTION, ORDER, _ = REPEATED.contrasts
 SIZES, RULES, TASKS = [4, 2, 4, 4, 4, 4, 4], [{0: [0], 2: [3]}], 5
 WORTH = {(0, 3): -0.08, (1, 1): 0.06, (2, 3): 0.08, (4, 1): -0.05}
 
@@ -37,7 +48,7 @@ def conjoint(draw: Generator, people: int, spread: float) -> Profiles:
     return Profiles(levels, SIZES, np.column_stack([first, ~first]).ravel() * 1.0, who, people)
 
 
-def covers(found: Contrast, truth: float) -> float:
+def covers(found: Inference, truth: float) -> float:
     return np.nan if found["interval"] is None else found["interval"][0] <= truth <= found["interval"][1]
 
 
@@ -58,48 +69,42 @@ def conjoints(draw: Generator, studies: int) -> None:
             f" false positives {1 - each[null].mean():.1%}, marginal means covered {np.nanmean(mean_hits):.1%}"
         )
     for key, spread in (((1, 1), 0), ((1, 1), 0.1), ((2, 3), 0)):
-        layout = {
-            "chance": 0.5,
-            "profiles": 2 * TASKS,
-            "variances": {"a": {"b": variance_a_profile(many, RULES, *key)}},
-        }
-        effect, outcome = (
-            {"levels": {"a": ["b", "c"]}, "estimate": WORTH[key]},
-            {"range": [0, 1], "explained": worth.var()},
-        )
-        needs = _needs(effect, outcome, layout, Aim(None, None, 0.05, 0.8))
+        planning = planning_of(Planning(fewest=FEWEST_CLUSTERS, profiles=2 * TASKS, sd=0.5))
+        effect = {"id": "choice", "sample": "subjects", "is_share": True, "range": [0, 1], "estimate": WORTH[key]}
+        effect |= {"variance": variance_a_profile(many, RULES, *key) / (2 * TASKS), "planning": planning}
+        needs = sample_sizes([effect], Aim())["effects"][0]["needs"]
         people = next(one["people"] for one in needs if one["effect_sd"] == spread)
         rate = np.mean([tested(amces(conjoint(draw, people, spread), RULES)[key])["p"] < 0.05 for _ in range(studies)])
         print(f"conjoint planned for 80%, AMCE {WORTH[key]} with sd {spread}: {people} people, rejected {rate:.1%}")
 
 
-def within(draw: Generator, people: int, effect: float, correlation: float, *, rounded: bool) -> Sample:
-    """Two groups meet two conditions. The first place adds a quarter of an sd to a rounded answer."""
-    groups, first = np.arange(people) % 2, np.arange(people) // 2 % 2
+def answers(
+    draw: Generator, people: int, effect: float, correlation: float, *, rounded: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    """Two groups' answers in two conditions, and the places of those. The first adds a quarter of an sd if rounded."""
+    first = np.arange(people) // 2 % 2
     places = np.column_stack([first, 1 - first])
     values = correlation**0.5 * draw.normal(size=(people, 1)) + (1 - correlation) ** 0.5 * draw.normal(size=(people, 2))
     values += [0, effect]
-    values = np.clip(np.round(values + 4 + 0.25 * (places == 0)), 1, 5) if rounded else values
-    return Sample(values, np.ones_like(values), places, groups, np.arange(people))
+    return np.clip(np.round(values + 4 + 0.25 * (places == 0)), 1, 5) if rounded else values, places
+
+
+def measured(values: np.ndarray, places: np.ndarray, *, rounded: bool = True) -> Measurements:
+    groups, by_question = {"group": np.arange(len(values)) % 2}, {"q_x": values[:, 0], "q_y": values[:, 1]}
+    sample = observations_of(MIXED, groups, by_question, places={ORDER.sequencing.randomizer: places})
+    return Measurements(sample, REPEATED.variable if rounded else replace(REPEATED.variable, composite=True, span=None))
 
 
 def repeated_measures(draw: Generator, studies: int) -> None:
-    main, mixed = np.array([[-0.5, 0.5], [-0.5, 0.5]]), np.array([[1, -1], [-1, 1]])
-    whole = within(draw, 1_000_000, 0.4, 0.5, rounded=True)
-    truth, order = (
-        (whole.values @ main[0] * 2).mean(),
-        whole.values[whole.places == 1].mean() - whole.values[whole.places == 0].mean(),
-    )
+    values, places = answers(draw, 1_000_000, 0.4, 0.5, rounded=True)
+    truths = {
+        MAIN: np.diff(values).mean(),
+        INTERACTION: 0,
+        ORDER: values[places == 1].mean() - values[places == 0].mean(),
+    }
     for people in (24, 96):
-        hits = []
-        for one in (within(draw, people, 0.4, 0.5, rounded=True) for _ in range(studies)):
-            terms = [Term((2 * one.groups[:, None] + [0, 1]).ravel(), 4), Term(one.places.ravel(), 2)]
-            fit = Fit(one.values.ravel(), terms, np.repeat(one.clusters, 2), people)
-            found = [
-                *(paired_contrast(own_contrasts(one, its), abs(its).max()) for its in (main, mixed)),
-                tested(fit.difference(1, 1, 0)),
-            ]
-            hits.append([covers(*pair) for pair in zip(found, (truth, 0, order), strict=True)])
+        samples = (measured(*answers(draw, people, 0.4, 0.5, rounded=True)) for _ in range(studies))
+        hits = [[covers(contrast.estimate(sample), truth) for contrast, truth in truths.items()] for sample in samples]
         covered, null, ordered = np.nanmean(hits, axis=0)
         print(f"within, {people}: effect covered {covered:.1%}, order {ordered:.1%}, false positives {1 - null:.1%}")
     for people, up, down in ((30, 0.1, 0.02), (100, 0.03, 0.0)):
@@ -108,10 +113,11 @@ def repeated_measures(draw: Generator, studies: int) -> None:
         covered = np.mean([covers(one, up - down) for one in found])
         print(f"within, {people} of whom {up + down:.0%} change a yes or no: covered {covered:.1%}")
     for effect, correlation in ((0.2, 0.5), (0.3, 0.2), (0.5, 0.5)):
-        people = people_needed(effect, variance_a_person(2, 0, correlation), 2, alpha=0.05, power=0.8)
-        samples = [within(draw, people, effect, correlation, rounded=False) for _ in range(studies)]
-        plain = np.mean([stats.ttest_rel(*one.values.T).pvalue < 0.05 for one in samples])
-        own = np.mean([paired_contrast(own_contrasts(one, main))["p"] < 0.05 for one in samples])
+        variance = variance_a_person(2, 0, correlation)
+        people = 2 * people_a_cell(effect, variance, 2, alpha=0.05, power=0.8, widened=False)
+        samples = [answers(draw, people, effect, correlation, rounded=False) for _ in range(studies)]
+        plain = np.mean([stats.ttest_rel(*values.T).pvalue < 0.05 for values, _ in samples])
+        own = np.mean([MAIN.estimate(measured(*sample, rounded=False))["p"] < 0.05 for sample in samples])
         print(f"within planned for 80%: {people} people, a paired t test rejected {plain:.1%}, silab's test {own:.1%}")
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from silab.stats.cells import Measured, Range, contrast
 from silab.stats.paired import ALPHA, Floats
-from silab.stats.power import people_a_group
+from silab.stats.power import people_a_cell
 
 STUDIES = 2000
 
@@ -33,7 +33,7 @@ def planned_and_found(answers: Answers, sds: float, studies: int) -> tuple[int, 
     """For two groups, whose means are `sds` times the sd apart. As in `silab power`, that is the sd at the middle."""
     rng, effect = np.random.default_rng(0), sds * answers.sd
     high, low = answers.middle + effect / 2, answers.middle - effect / 2
-    n = people_a_group(effect, answers.sd, 2, alpha=ALPHA, power=0.8)
+    n = people_a_cell(effect, 4 * answers.sd**2, 2, alpha=ALPHA, power=0.8)
 
     def cell(mean: float, first: int) -> Measured:
         return Measured(answers.draw(rng, mean, n).astype(float), np.ones(n), first + np.arange(n), answers.ends)

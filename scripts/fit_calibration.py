@@ -34,7 +34,7 @@ from silab.questions.forms import Shares
 from silab.questions.stated import entries_in, read_stated
 from silab.sittings.base import Asking
 from silab.sittings.forecaster import Forecaster, Wording, prompt_files
-from silab.stats.calibration import Compared, Z
+from silab.stats.calibration import Z_90, Compared
 from silab.stats.doubt import Calibration, TrackRecord, fit
 from silab.stats.paired import Floats
 
@@ -130,13 +130,13 @@ def report(name: str, record: TrackRecord, predictions: Sequence[Predicted], fam
 
 
 def report_effects(effects: Compared, predicted: Predicted) -> None:
-    clear = abs(predicted.estimate) > Z * predicted.sd
+    clear = abs(predicted.estimate) > Z_90 * predicted.sd
     right = (predicted.estimate * effects.observed > 0).astype(float)
     calibrated, raw, no_effect = (
         math.sqrt(effects.mean((effects.observed - guess) ** 2)) for guess in (predicted.estimate, effects.forecast, 0)
     )
     print(f"    RMSE {calibrated:.2f}; raw {raw:.2f}; no effect {no_effect:.2f}")
-    print(f"    {effects.mean(Z * predicted.sd):.1f} points either way")
+    print(f"    {effects.mean(Z_90 * predicted.sd):.1f} points either way")
     print(f"    clear of zero {with_interval(effects, clear.astype(float))}")
     if clear.any():
         print(f"    of those, people's sign {with_interval(effects.where(clear), right[clear])}")

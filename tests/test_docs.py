@@ -11,9 +11,10 @@ from pathlib import Path
 
 import pytest
 
-from silab import Run, analyses
+from silab import Run
+from silab.analyses import experiment
+from silab.analyses.effects import contrasts, estimands
 from silab.cli.main import app
-from silab.recipes.pilot import Pilot
 from silab.server.run_replies import run_reply
 from tests.conftest import ROOT
 from tests.forecasts import OFFER, passes_check, write_toplines
@@ -240,11 +241,30 @@ def test_a_design_that_no_command_names_is_sound(silab, page):
     assert json.loads(silab("check", "design.yaml", "--model", "haiku", "--json").out)["mistakes"] == []
 
 
+def test_the_architecture_pages_contrast_appears_everywhere(silab, scripted_default, monkeypatch):
+    added, usual = dict(vars(contrasts)), estimands.contrasts_between
+    exec(blocks("architecture.md", "python")[0], added)
+    monkeypatch.setattr(
+        estimands, "contrasts_between", lambda cells, **how: [*usual(cells, **how), *added["Trend"].along(cells)]
+    )
+    question = {"id": "pay", "text": "Would you pay {price}?", "scale": ["No", "Maybe", "Yes"]}
+    Path("prices.json").write_text(json.dumps({"factors": {"price": [1, 2, 3, 4]}, "questions": [question]}))
+    terminal = silab("pilot", "prices.json", "--n", 12, "--out", "run").out
+    silab("pilot", "prices.json", "--n", 12, "--seed", 1, "--out", "again")
+    rows, effect = Run("run").to_pandas(), Run("run").summary["effects"][-1]
+    means = rows.groupby("price").value.mean()
+
+    assert (effect["kind"], effect["estimate"]) == ("trend", pytest.approx(means @ [-3, -1, 1, 3] / 10))
+    assert re.search(r"trend +price \(4 - 1\)", terminal)
+    page = Path("run/report.html").read_text(encoding="utf-8")
+    for text in (page, silab("power", "run").out, silab("compare", "run", "again").out):
+        assert "trend: price (4 - 1)" in text
+
+
 def test_the_architecture_pages_analysis_appears_everywhere(silab, scripted_default, monkeypatch):
-    Path("scale_ends").mkdir()
-    Path("scale_ends/analysis.py").write_text(blocks("architecture.md", "python")[0])
-    monkeypatch.setattr(analyses, "__path__", [*analyses.__path__, str(Path.cwd())])
-    monkeypatch.setattr(Pilot, "analyses", (*Pilot.analyses, "scale_ends"))
+    added = {"__name__": __name__}
+    exec(blocks("architecture.md", "python")[1], added)
+    monkeypatch.setattr(experiment, "OF_ANSWERS", (*experiment.OF_ANSWERS, added["ScaleEnds"]()))
     Path("delay.yaml").write_text(blocks("pilot.md", "yaml")[0])
     terminal = silab("pilot", "delay.yaml", "--n", 8, "--out", "run").out
     chat = run_reply(Path("run"), 0).content[0].text

@@ -168,7 +168,7 @@ async def test_a_conjoint_names_no_rare_group_of_people(silab, claude, pilot):
     assert marks_in(silab("analyze", "runs/pilot", *flags).out) == {TOWN}
     assert marks_in(reply) == set()
     assert leaks(silab, "runs/pilot", *flags) == {}
-    assert "party Green (n = 11)" in Path("runs/pilot/report.html").read_text(encoding="utf-8")
+    assert "where party is Green" in Path("runs/pilot/report.html").read_text(encoding="utf-8")
 
 
 # Panel files and packs

@@ -1,18 +1,23 @@
 """Analysing runs. Surveys that differ only in their phases, arms, n or repeats are analysed as one."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
 from operator import attrgetter
 from pathlib import Path
 
-from silab.analyses.base import Case, Results, Summary, analysis_named
-from silab.api.run import Run, opened_case, summary_of
+from silab.analyses.base import Case, Summary
+from silab.analyses.result import Result
+from silab.api.run import Run, headline_of, opened_case, summary_of
 from silab.base.errors import InputError
 from silab.base.files import validate
+from silab.base.paths import user_path
+from silab.designs.model import Design
+from silab.designs.questionnaires import read_design
 from silab.display.blocks import Block, Notes
+from silab.display.drawing import Figure
 from silab.display.runs import provenance
 from silab.journal.answers import Answers, Response
 from silab.journal.manifest import MANIFEST_FILE, differences, settings_of
@@ -32,22 +37,45 @@ class Analysed:
     summary: Summary
     blocks: list[Block]
     notes: list[str]
+    figure: Callable[[], Figure | None] = lambda: None  # its main chart
+
+    @property
+    def heading(self) -> Notes | None:
+        """Which runs it is of."""
+        return (
+            Notes(self.runs[0].manifest.spec.sampling.model, [str(run.path) for run in self.runs])
+            if self.runs
+            else None
+        )
 
     def as_json(self) -> Summary:
+        if not self.runs:
+            return {"kind": "people", "runs": [], **self.summary}
         manifests = [{"path": str(run.path), **run.manifest.model_dump(mode="json")} for run in self.runs]
         return {"kind": self.runs[0].manifest.spec.kind, "runs": manifests, "notes": self.notes, **self.summary}
 
 
 def analyze(
-    paths: Sequence[str | Path],
+    paths: Sequence[str | Path | Mapping[str, object]],
     *,
     by: str | None = None,
     price: tuple[float, float] | None = None,
     human: Path | None = None,
 ) -> list[Analysed]:
-    """An analysis for each group of surveys that agree in their settings, and for each run of another kind."""
+    """An analysis for each group of surveys that agree in their settings, and for each run of another kind.
+
+    With a design in place of runs, it is of the people in `human` alone.
+    """
+    folders = [path for path in paths if not isinstance(path, Mapping) and not user_path(path).is_file()]
+    if len(folders) < len(paths):
+        if len(paths) > 1 or not human or price:
+            raise InputError(
+                "Name the folders of runs, or else one design with your people's answers: silab analyze DESIGN"
+                " --human FILE."
+            )
+        return [_of_people(read_design(paths[0]).settled().design(), human, by)]
     validate(Limits, {"price": price}, "--price")
-    runs = list({run.path.resolve(): run for run in map(Run, paths)}.values())
+    runs = list({run.path.resolve(): run for run in map(Run, folders)}.values())
     pooled = [run for run in runs if _recipe(run).pooled_over]
     for flag, given in (("--by", by), ("--price", price), ("--human", human)):
         if given and not any(_takes(run.manifest.spec.kind, flag) for run in runs):
@@ -63,13 +91,26 @@ def _recipe(run: Run) -> type[Recipe]:
 
 
 def _takes(kind: str, flag: str) -> bool:
-    return any(flag in analysis_named(name).takes for name in recipe_of(kind).analyses)
+    return any(flag in analysis.takes for analysis in recipe_of(kind).analyses())
 
 
 def _alone(run: Run, by: str | None, human: Path | None) -> Analysed:
     with opened_case(run, by, human) as case:
         summary = summary_of(case)
-    return Analysed([run], summary, run.blocks(summary), [])
+    return Analysed([run], summary, run.blocks(summary), [], partial(headline_of, run, summary))
+
+
+def _of_people(design: Design, human: Path, by: str | None) -> Analysed:
+    from silab.analyses.effects.plot import effects_plot
+    from silab.analyses.experiment import OF_ANSWERS
+
+    case = Case.of_people(design, human, by)
+    result = Result.of(OF_ANSWERS, case)
+    return Analysed([], result.json(), result.blocks(), [], partial(effects_plot, result.effects, case.setting))
+
+
+def _headline(runs: Sequence[Run], summary: Summary) -> Figure | None:
+    return headline_of(runs[0], summary) if len(runs) == 1 else None
 
 
 def check_by(recipe: Recipe, by: str) -> None:
@@ -100,11 +141,12 @@ def _grouped(runs: Iterable[Run]) -> list[list[Run]]:
 def _conflicts(group: Sequence[Run], run: Run) -> list[str]:
     """Why the run's answers cannot be pooled with the group's."""
     found: list[str] = []
+    pooled_over = dict.fromkeys(_recipe(run).pooled_over)
     for other in group:
         pair = other.manifest, run.manifest
-        found += differences(*(settings_of(one.spec) | dict.fromkeys(_recipe(run).pooled_over) for one in pair))
-        if all(one.reported_models for one in pair):
-            found += differences(*({"the reported model": list(one.reported_models)} for one in pair))
+        found += differences(*(settings_of(manifest.spec) | pooled_over for manifest in pair))
+        if all(manifest.reported_models for manifest in pair):
+            found += differences(*({"the reported model": list(manifest.reported_models)} for manifest in pair))
         if other.manifest.content != run.manifest.content:
             found += _changed_content(other, run)
     return list(dict.fromkeys(found))
@@ -112,13 +154,13 @@ def _conflicts(group: Sequence[Run], run: Run) -> list[str]:
 
 def _changed_content(first: Run, second: Run) -> Iterator[str]:
     """Only folders that both keep are compared, as a run without phases keeps no phases file."""
-    with open_journal(first.path) as one, open_journal(second.path) as other:
-        before, after = one.content_digests(), other.content_digests()
+    with open_journal(first.path) as journal, open_journal(second.path) as other:
+        before, after = journal.content_digests(), other.content_digests()
     for folder in filter(after.__contains__, before):
         changed = {name for name, _ in before[folder].items() ^ after[folder].items()}
         changed -= {name.removeprefix(f"{folder}/") for name in _recipe(first).unread}
         if changed:
-            yield f"the {folder} changed ({min(changed)}{' and more' * (len(changed) > 1)})"
+            yield f"the {folder} changed ({min(changed)}{' and more' if len(changed) > 1 else ''})"
 
 
 def _pooled(
@@ -129,7 +171,7 @@ def _pooled(
         answers = Answers(partial(_each_trial_once, cases))
         if stated := price and find_price(runs[0].manifest.spec.sampling, price):
             answers = answers.map(partial(_priced, stated))
-        results = Results.of(_recipe(runs[0]).analyses, replace(cases[0], answers=answers))
+        results = Result.of(_recipe(runs[0]).analyses(), replace(cases[0], answers=answers))
         again = sum(count_ended(run.statuses) for run in runs) - sum(1 for _ in answers) if len(runs) > 1 else 0
     notes = [f"Kept apart from {group[0].path}: {'; '.join(_conflicts(group, runs[0]))}." for group in earlier]
     notes += [f"UNFINISHED: {run.path} is partial. {run.unfinished}" for run in runs if run.unfinished]
@@ -141,7 +183,8 @@ def _pooled(
         notes.append("This model's price is unknown. Give it with --price IN OUT, in dollars a million tokens.")
     top = [Notes("Note", notes)] if notes else []
     sources = [Notes(f"Run {run.path}", provenance(run.manifest)) for run in runs]
-    return Analysed(runs, results.json(), [*top, *results.blocks(), *sources], notes)
+    summary = results.json()
+    return Analysed(runs, summary, [*top, *results.blocks(), *sources], notes, partial(_headline, runs, summary))
 
 
 def _each_trial_once(cases: Sequence[Case]) -> Iterator[Response]:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from silab.analyses.base import Results, Summary
+from silab.analyses.base import Summary
+from silab.analyses.result import Result
 from silab.api import folder
 from silab.api.derived import write_derived_files
 from silab.api.run import Run, opened_case
@@ -140,7 +141,7 @@ class ToCode:
             alone = replace(
                 case, answers=answers, designs=[coding.alone(case.designs[0])], codings=[coding], walked=None
             )
-            results = Results.of(recipe_of(case.spec.kind).analyses, alone)
+            results = Result.of(recipe_of(case.spec.kind).analyses(), alone)
         return results.json(), results.blocks()
 
     def _file(self, content: object, suffix: str) -> Path:

@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple, TextIO
 
 from silab.analyses.base import Case
-from silab.api.run import Run, opened_case, results_of
+from silab.api.run import Run, opened_case
 from silab.base.errors import InputError
-from silab.display.wide import Wide
 from silab.recipes.forecasting import FORECAST
 from silab.recipes.kinds import recipe_of
 
@@ -59,7 +58,7 @@ def _as_qualtrics(run: Run, stream: TextIO, *, labels: bool) -> None:
 
 
 def _long(run: Run, stream: TextIO, format: Format) -> None:
-    from silab.api.long_table import long_table
+    from silab.analyses.toplines.long_table import long_table
     from silab.display.wide_columns import wide_table
     from silab.display.wide_files import write_wide_csv
     from silab.tables import write_csv
@@ -81,7 +80,7 @@ def _long(run: Run, stream: TextIO, format: Format) -> None:
 
 
 def _wide(run: Run, stream: TextIO, format: Format) -> Exported:
-    from silab.analyses.declared.columns import add_declared
+    from silab.analyses.toplines.export import add_declared, write_script
     from silab.display.wide_columns import wide_table
     from silab.display.wide_files import wide_notes, write_wide_csv, write_wide_files
 
@@ -91,23 +90,13 @@ def _wide(run: Run, stream: TextIO, format: Format) -> Exported:
             add_declared(case, table)
         files = write_wide_files(table, run.path / WIDE_FOLDER)
         if recipe_of(case.spec.kind).own_design:
-            files += _write_script(run, case, table)
+            files += write_script(case, table, run.path / WIDE_FOLDER)
     exported = Exported(files, list(wide_notes(table)))
     if format == "jsonl":
         _write_lines(table.rows, stream)
     else:
         write_wide_csv(table, stream)
     return exported
-
-
-def _write_script(run: Run, case: Case, table: Wide) -> list[Path]:
-    from silab.display.r_script import Script
-
-    script = Script(table, case.designs[0].factors)
-    script.assign(case.answers)
-    for result in results_of(run).each:
-        result.analysis.script(case, result.found, script)
-    return script.write(run.path / WIDE_FOLDER)
 
 
 def _write_lines(rows: Iterable[Mapping[str, object]], stream: TextIO) -> None:

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from silab.analyses.base import Aim
 from silab.api import analyze as analysing
-from silab.api.run import Run, headline_of, results_of
+from silab.api.run import Run, result_of
 from silab.api.watch import Terminal
 from silab.base.errors import InputError, unknown
 from silab.base.paths import user_path
@@ -15,6 +14,7 @@ from silab.display.blocks import Block
 from silab.display.drawing import Figure
 
 MAIN_TABLES = ("effects", "protocols", "arms", "questions")
+LISTED_ONCE = ("effects", "means")  # at the top of the JSON; its sections repeat some of them
 NAMING_KEYS = ("id", "strategy", "share_of")  # which the entries of an inner list take from those around it
 
 
@@ -31,6 +31,9 @@ class Findings:
         tables: dict[str, list[dict[str, object]]] = {}
         for name, row in _entries(self.summary, {}):
             tables.setdefault(name, []).append(row)
+        for name in LISTED_ONCE:
+            if isinstance(entries := self.summary.get(name), list):
+                tables[name] = [dict(_flat(entry, "")) for entry in entries]
         key = key or next((name for name in MAIN_TABLES if name in tables), MAIN_TABLES[0])
         if key not in tables:
             raise unknown("table", key, tables)
@@ -69,19 +72,20 @@ def _flat(entry: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, object]]
 
 
 def analyze(
-    *runs: Run | str | Path,
+    *runs: Run | str | Path | Mapping[str, object],
     by: str | None = None,
     human: str | Path | None = None,
     price: tuple[float, float] | None = None,
 ) -> Findings:
-    """A run's results, as `silab analyze` gives them. Surveys that differ only in their arms are analysed as one."""
+    """A run's results, as `silab analyze` gives them. Surveys that differ only in their arms are analysed as one.
+
+    With a design in place of a run, the people in `human` are analysed alone.
+    """
     paths = [run.path if isinstance(run, Run) else run for run in runs] or analysing.saved_surveys()
     first, *others = analysing.analyze(paths, by=by, price=price, human=user_path(human) if human else None)
     if others:
         raise InputError("These runs cannot be analysed as one. Call analyze for each.")
-    return Findings(
-        first.as_json(), first.blocks, headline_of(first.runs[0], first.summary) if len(paths) == 1 else None
-    )
+    return Findings(first.as_json(), first.blocks, first.figure())
 
 
 def power(
@@ -96,9 +100,12 @@ def power(
     alpha: float = 0.05,
 ) -> Findings:
     """The people needed to detect the effects of a forecast or a pilot, as `silab power` gives them."""
+    from silab.analyses.effects.power import Aim
+    from silab.analyses.effects.power_blocks import power_blocks
+
     opened = run if isinstance(run, Run) else Run(run)
-    if not (plan := results_of(opened).plan(Aim(question, sd, alpha, power, effect, screened, failed))):
+    if not (sizes := result_of(opened).power(Aim(question, sd, alpha, power, effect, screened, failed))):
         raise InputError(f"{opened.path} is not a pilot or a forecast. Make one with `silab forecast FILE`.")
     if opened.unfinished:
         Terminal(yes=False).say(f"This run is partial. {opened.unfinished}")
-    return Findings(plan.found, plan.blocks)
+    return Findings(sizes, power_blocks(sizes))

@@ -8,7 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TextIO
 
-from silab.analyses.base import Case, Results, Summary
+from silab.analyses.base import Case, Summary
+from silab.analyses.result import Result
 from silab.base.errors import InputError
 from silab.base.paths import user_path
 from silab.display.blocks import Block
@@ -109,7 +110,7 @@ class Run:
     def blocks(self, summary: Summary | None = None) -> list[Block]:
         with open_journal(self.path) as journal:
             reasons = journal.reasons(MOST_REASONS)
-        return run_blocks(self.manifest, results_of(self, summary).blocks(), self.statuses, reasons)
+        return run_blocks(self.manifest, result_of(self, summary).blocks(), self.statuses, reasons)
 
     def _repr_html_(self) -> str:
         from silab.display.page import blocks_html
@@ -130,12 +131,12 @@ def opened_case(run: Run, by: str | None = None, human: Path | None = None) -> I
 
 
 def summary_of(case: Case) -> Summary:
-    summary = Results.of(recipe_of(case.spec.kind).analyses, case).json()
+    summary = Result.of(recipe_of(case.spec.kind).analyses(), case).json()
     return {**summary, "unfinished": case.manifest.unfinished} if case.manifest.unfinished else summary
 
 
-def results_of(run: Run, summary: Summary | None = None) -> Results:
-    return Results.reopen(recipe_of(run.manifest.spec.kind).analyses, summary or run.summary)
+def result_of(run: Run, summary: Summary | None = None) -> Result:
+    return Result.reopen(recipe_of(run.manifest.spec.kind).analyses(), summary or run.summary)
 
 
 def headline_of(run: Run, summary: Summary | None = None) -> Figure | None:
@@ -143,4 +144,4 @@ def headline_of(run: Run, summary: Summary | None = None) -> Figure | None:
     if run.manifest.trials > MOST_CHARTED_TRIALS:
         return None
     with opened_case(run) as case:
-        return next(iter(results_of(run, summary).view(case).figures), None)
+        return next(iter(result_of(run, summary).view(case).figures), None)

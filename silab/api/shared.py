@@ -2,16 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from functools import cached_property
 from pathlib import Path
 
-from silab.analyses.base import Case, Results, Summary
+from silab.analyses.base import Case, Summary
+from silab.analyses.result import Result
 from silab.api.analyze import analyze
-from silab.api.run import MOST_CHARTED_TRIALS, MOST_REASONS, Run, opened_case, results_of, summary_of
+from silab.api.run import MOST_CHARTED_TRIALS, MOST_REASONS, Run, opened_case, result_of, summary_of
 from silab.base import gate
 from silab.base.errors import InputError
+from silab.designs.questionnaires import read_design
 from silab.display.blocks import Block, Notes
 from silab.display.drawing import Figure
 from silab.display.runs import run_blocks
@@ -38,13 +40,13 @@ class Shared:
             self.run.codings = codings
 
     @cached_property
-    def results(self) -> Results | None:
+    def results(self) -> Result | None:
         """None where no analysis says that its results may be shared."""
         summary = self._summary()
         if self._human or gate.is_private(self.run.manifest):
             summary = gate.with_plain_warnings(summary, self._design_text)
         with opened_case(self.run) as case:
-            return results_of(self.run, summary).shareable(case)
+            return result_of(self.run, summary).shareable(case)
 
     def _summary(self) -> Summary:
         if self._renamed:
@@ -126,6 +128,22 @@ class Shared:
                     yield from ((f"{folder}/{name}", text) for name, text in files.items())
         if case.evidence.respondents and not case.manifest.generated:
             yield f"pack/{PACK_FILE}", case.panel.files[PACK_FILE]  # its items are the survey's questions
+
+
+def shared_people(design: Path | Mapping[str, object], human: Path, by: str | None) -> Result:
+    """People's answers alone, with no rare group, and no message that quotes what only their file says."""
+    from silab.analyses.experiment import OF_ANSWERS
+
+    loaded = read_design(design).settled()
+    public = "\n".join(text for files in loaded.content().values() for text in files.values())
+    case = Case.of_people(loaded.design(), human, by)
+    try:
+        summary = Result.of(OF_ANSWERS, case).json()
+    except InputError as error:
+        raise InputError(gate.without_quotes(str(error), public)) from None
+    result = Result.reopen(OF_ANSWERS, gate.with_plain_warnings(summary, public)).shareable(case)
+    assert result
+    return result
 
 
 def _aliases(ids: Sequence[str]) -> dict[str, str]:

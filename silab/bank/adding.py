@@ -12,7 +12,7 @@ from silab.bank.toplines import OPTIONAL, REQUIRED, PastStudy, read_toplines
 from silab.base.errors import InputError
 from silab.designs.questionnaires import DesignFlags, read_design
 from silab.evidence.bank import Bank, Counts, Study
-from silab.evidence.people import answers_by_cell
+from silab.evidence.people.reading import read_people, values_by_cell
 from silab.languages.folders import load_language
 from silab.languages.locales import language_code
 from silab.questions.forms import number_text
@@ -83,7 +83,7 @@ def _with_people(design: Path, people: Path, flags: DesignFlags, notes: list[str
     loaded = read_design(design, flags).whole().settled()
     questionnaire, compiled = loaded.questionnaire, loaded.design()
     notes += compiled.notes
-    answers = answers_by_cell(people, compiled, notes)
+    answers = values_by_cell(read_people(people, compiled), notes)
     if unscored := [name for name in compiled.only if name not in answers]:
         notes.append(f"These have no answers that can be scored: {', '.join(unscored)}.")
     counts: Counts = {

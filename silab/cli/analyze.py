@@ -15,16 +15,16 @@ def analyze(
     price: tuple[float, float] | None = None,
     json: bool = False,
 ) -> None:
-    """Give a pilot's toplines and effects, or a survey's accuracy beside baselines that need no model.
+    """Give the effects and toplines of a run or of your own people, or a survey's accuracy beside baselines.
 
     Parameters
     ----------
     runs
-        The runs' folders. Default: the surveys in runs/.
+        The runs' folders, or a design to analyse the people in --human alone. Default: the surveys in runs/.
     by
         Also give the figures by a field of the pack such as party, a pilot's factor, or domain, item or persona.
     human
-        Your own people's answers, to score a forecast, a pilot or an audit against.
+        Your own people's answers: to a design, or to set beside a forecast, a pilot or an audit.
     price
         Dollars a million tokens, in and out, at which to cost an answer.
     json
@@ -35,10 +35,11 @@ def analyze(
         tell(f"No run was named, so these surveys are used: {', '.join(map(str, paths))}")
     analyses = analyze_runs(paths, by=by, price=price, human=human)
     if json:
-        print_json({"analyses": [one.as_json() for one in analyses]})
+        print_json({"analyses": [analysis.as_json() for analysis in analyses]})
         return
-    for place, one in enumerate(analyses, start=1):
-        title = (
-            f"ANALYSIS {place} OF {len(analyses)}: " * (len(analyses) > 1) + one.runs[0].manifest.spec.sampling.model
-        )
-        print_blocks([Notes(title, [str(run.path) for run in one.runs]), *one.blocks])
+    for place, analysis in enumerate(analyses, start=1):
+        if heading := analysis.heading:
+            number = f"ANALYSIS {place} OF {len(analyses)}: " if len(analyses) > 1 else ""
+            print_blocks([Notes(number + heading.title, heading.lines), *analysis.blocks])
+        else:
+            print_blocks(analysis.blocks)

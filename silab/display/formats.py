@@ -33,6 +33,11 @@ def span(ends: Sequence[float] | None, form: str | Callable[[float], str] = ".2f
     return between.join(format(end, form) if isinstance(form, str) else form(end) for end in ends or ()) or NONE
 
 
+def interval_text(ends: Sequence[float] | None, *, share: bool = False) -> str:
+    """Of a mean, a share, or a difference between two."""
+    return span(ends, lambda end: estimate(end, share=share).rstrip("%"))
+
+
 def p_value(p: float | None) -> str:
     return "<.001" if p is not None and p < 0.001 else figure(p, ".3f").removeprefix("0")
 

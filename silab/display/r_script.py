@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from silab.base.errors import InputError
 from silab.base.files import write_atomic, writing
 from silab.designs.measures import measure_name
 from silab.designs.model import Ask
@@ -48,14 +49,17 @@ def literal(value: object) -> str:
 
 
 def _string(text: str) -> str:
-    return (
-        '"' + "".join(one if " " <= one <= "~" and one not in '"\\' else f"\\U{{{ord(one):x}}}" for one in text) + '"'
-    )
+    return f'"{"".join(map(_escaped, text))}"'
+
+
+def _escaped(letter: str) -> str:
+    return letter if " " <= letter <= "~" and letter not in '"\\' else f"\\U{{{ord(letter):x}}}"
 
 
 def call(function: str, *given: object, **named: object) -> Code:
     """A named argument that is None is left to its default."""
-    arguments = [*map(literal, given), *(f"{name} = {literal(one)}" for name, one in named.items() if one is not None)]
+    arguments = list(map(literal, given))
+    arguments += [f"{name} = {literal(value)}" for name, value in named.items() if value is not None]
     return Code(f"{function}({', '.join(arguments)})")
 
 
@@ -67,7 +71,11 @@ class _Reading(NamedTuple):
 
 
 class Script:
-    """Analyses add their lines to it, one strategy at a time."""
+    """Lines are added to it one strategy at a time.
+
+    Where a method is given what was `counted`, it takes the simplest reading of the export that gives just that, and
+    failing one writes the values beside the export. Given None, as before any answers exist, it takes the simplest.
+    """
 
     def __init__(self, wide: Wide, factors: Mapping[str, Iterable[str]]) -> None:
         self.wide, self._factors = wide, {name: list(levels) for name, levels in factors.items()}
@@ -76,13 +84,17 @@ class Script:
         self._lines: dict[str, list[str]] = {}
         self._computed: dict[str, list[Value]] = {}
         self._assigned: dict[str, str] = {}
-        self._taken = {one.name.casefold() for one in wide.columns}
+        self._taken = {column.name.casefold() for column in wide.columns}
         self._subjects = wide.subjects()
 
     def add(self, strategy: str, line: Code, helpers: str | None = None) -> None:
         """`helpers` names the template with the functions that the line calls."""
         self._lines.setdefault(strategy, []).append(line)
-        self._helpers |= {helpers: None} if helpers else {}
+        if helpers:
+            self.need(helpers)
+
+    def need(self, helpers: str) -> None:
+        self._helpers[helpers] = None
 
     def attach(self, file: str, columns: Sequence[str], rows: Iterable[Mapping[str, Value]]) -> Code:
         self._tables[file] = columns, rows
@@ -95,7 +107,7 @@ class Script:
 
     def assign(self, responses: Iterable[Response]) -> None:
         """The export leaves a level blank for a subject who left before meeting it. Its earlier answers still count."""
-        labels = {(one.subject_id, one.strategy): one.labels for one in responses}
+        labels = {(response.subject_id, response.strategy): response.labels for response in responses}
         for factor in self._factors:
             rows = zip(self._subjects, self.wide.rows, strict=True)
             levels = [labels[who][factor_column(factor)] if who in labels else row[factor] for who, row in rows]
@@ -106,32 +118,42 @@ class Script:
     def cells(self, *holds: str) -> Code:
         return Code(f"data[[{literal(self.wide.column(*holds))}]]")
 
-    def measure(self, strategy: str, ask: Ask, share_of: str | None, counted: Counted) -> Code:
-        """The simplest reading of the export that gives these values. Where none does, they are written beside it."""
-        for weighted in (False, True):
-            for code, rows in self._readings(ask, share_of, weighted):
-                if self._gives(strategy, rows, counted):
-                    return code
+    def measure(
+        self, strategy: str, ask: Ask, share_of: str | None, counted: Counted | None, *, weighted: bool = False
+    ) -> Code:
+        """A question's value or an option's share, with each row's weight."""
+        for code, rows in self._readings(ask, share_of, weighted):
+            if self._gives(strategy, rows, counted):
+                return code
         return self.computed_measure(strategy, measure_name(ask.question.id, share_of), counted)
 
-    def numbers(self, strategy: str, question: str, counted: Counted) -> Code:
+    def numbers(self, strategy: str, question: str, counted: Counted | None) -> Code:
         """A question's values, blank where the weight is zero."""
         for holds in (("value", question), ("answer", question)):
-            if (rows := self._numbers(holds)) and self._gives(strategy, rows, counted):
+            rows = self._numbers(holds)
+            if rows is not None and self._gives(strategy, rows, counted):
                 return self.cells(*holds)
-        return self.computed(strategy, question, {who: value for who, (value, weight) in counted.items() if weight})
+        values = None if counted is None else {who: value for who, (value, weight) in counted.items() if weight}
+        return self.computed(strategy, question, values)
 
-    def computed_measure(self, strategy: str, name: str, counted: Counted) -> Code:
-        parts = ((part, {who: its[at] for who, its in counted.items()}) for at, part in enumerate(("value", "weight")))
-        return call("number", *(self.computed(strategy, f"{part} of {name}", values) for part, values in parts))
+    def computed_measure(self, strategy: str, name: str, counted: Counted | None) -> Code:
+        columns = []
+        for place, part in enumerate(("value", "weight")):
+            values = None if counted is None else {who: pair[place] for who, pair in counted.items()}
+            columns.append(self.computed(strategy, f"{part} of {name}", values))
+        return call("number", *columns)
 
-    def computed(self, strategy: str, name: str, by_subject: Mapping[str, float]) -> Code:
+    def computed(self, strategy: str, name: str, by_subject: Mapping[str, float] | None) -> Code:
         """A column that the export lacks, in a file of the same rows."""
+        if by_subject is None:
+            raise InputError(f"The R script cannot work out the {name} from an export alone.")
         name = free(f"{name}, {strategy}", self._taken)
         self._computed[name] = [by_subject.get(str(who)) if its == strategy else None for who, its in self._subjects]
         return Code(f"data[[{literal(name)}]]")
 
-    def _gives(self, strategy: str, rows: Sequence[tuple[float, float]], counted: Counted) -> bool:
+    def _gives(self, strategy: str, rows: Sequence[tuple[float, float]], counted: Counted | None) -> bool:
+        if counted is None:
+            return True
         pairs = zip(self._subjects, rows, strict=True)
         return all(_same(row, counted.get(str(who), (0, 0))) for (who, its), row in pairs if its == strategy)
 
@@ -150,7 +172,7 @@ class Script:
             else [("chose", question.id, share_of)]
         )
         for holds in sorts:
-            if numbers := self._numbers(holds):
+            if (numbers := self._numbers(holds)) is not None:
                 values = [(value, given * its) for (value, given), its in zip(numbers, weights, strict=True)]
                 yield _Reading(call("number", self.cells(*holds), w=w), values)
         if share_of is None or question.several or not (column := self.wide.column("answer", question.id)):
@@ -160,8 +182,8 @@ class Script:
         for label in spellings[::-1] if question.scale and share_of in question.choices else spellings:
             for off in (list(question.off_scale) or None, None):
                 values = [
-                    (float(one == label), its * (one not in ("", *(off or ()))))
-                    for one, its in zip(texts, weights, strict=True)
+                    (float(text == label), its * (text not in ("", *(off or ()))))
+                    for text, its in zip(texts, weights, strict=True)
                 ]
                 yield _Reading(call("share", self.cells("answer", question.id), label, off_scale=off, w=w), values)
 
@@ -177,7 +199,7 @@ class Script:
             rows = (dict(zip(computed, row, strict=True)) for row in zip(*computed.values(), strict=True))
             export = call("cbind", export, self.attach(COMPUTED_FILE, list(computed), rows))
         lines = [f"export <- {export}", f"factors <- {literal(self._factors)}"]
-        lines += [f"export[[{literal(one)}]] <- export[[{literal(its)}]]" for one, its in self._assigned.items()]
+        lines += [f"export[[{literal(name)}]] <- export[[{literal(its)}]]" for name, its in self._assigned.items()]
         persona, subject = (self.cells("about", name) for name in ("persona_id", "subject_id"))
         for strategy, own in self._lines.items():
             lines += [

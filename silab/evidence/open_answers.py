@@ -7,14 +7,13 @@ from silab import tables
 from silab.base.errors import InputError, unknown
 from silab.designs.codebook import NO_CODE, Codebook
 from silab.designs.model import Design, reaches
-from silab.evidence.columns import MISSING, match
-from silab.evidence.exports import Export
-from silab.evidence.people_file import people_table
+from silab.evidence.columns import match
+from silab.evidence.observations import UNKNOWN, factors_of
+from silab.evidence.people.exports import Export
+from silab.evidence.people.file import UNANSWERED, PeopleFile
 from silab.journal.codings import text_id
 
 SHEET_COLUMNS = ("id", "text", "codes")
-
-_UNANSWERED = (None, MISSING, "-99")
 
 
 def peoples_texts(path: Path, design: Design, question: str) -> list[tuple[dict[str, str], str]]:
@@ -22,7 +21,7 @@ def peoples_texts(path: Path, design: Design, question: str) -> list[tuple[dict[
     found = [
         ({factor: levels[factor] for factor in design.factors}, text)
         for levels, text in _rows(path, design, question)
-        if text and text not in _UNANSWERED
+        if text and text not in UNANSWERED
         if levels.keys() >= design.factors.keys() and reaches(design.only[question], levels)
     ]
     if not found:
@@ -31,14 +30,20 @@ def peoples_texts(path: Path, design: Design, question: str) -> list[tuple[dict[
 
 
 def _rows(path: Path, design: Design, question: str) -> Iterator[tuple[dict[str, str], str | None]]:
+    file = PeopleFile(path, design)
+    table = file.table
+    if file.is_long:
+        raise InputError(f"{path}: it has several rows a person. For open answers, give a file with a row a person.")
     if design.by_page:
-        export = Export(path, design)
-        column = export.column(design.places[question]) or export.table.require(question)
-        yield from ((person.levels, person.row.text(column)) for person in export.people())
+        export = Export(file, design)
+        column = export.column(design.places[question]) or table.require(question)
+        codes, names = export.levels(), factors_of(design)
+        for number, row in enumerate(file.rows):
+            known = [factor for factor in codes if codes[factor][number] != UNKNOWN]
+            yield {factor: names[factor][codes[factor][number]] for factor in known}, row.text(column)
         return
-    table = people_table(path, design)
     column, factors = table.require(question), {name: table.require(name) for name in design.factors}
-    for row in (row for row in table.rows() if row.text(column) not in _UNANSWERED):
+    for row in (row for row in table.rows() if row.text(column) not in UNANSWERED):
         levels = {
             name: _one_of(row, row.label(its) or "", design.factors[name], "level") for name, its in factors.items()
         }

@@ -10,7 +10,7 @@ from silab.base.errors import InputError, unknown
 from silab.designs.model import Ask
 from silab.designs.protocols import protocol_index
 from silab.evidence.columns import RowReader, find_columns, match, spelling
-from silab.evidence.people import AnswerColumn
+from silab.evidence.people.answer_columns import AnswerColumn
 from silab.evidence.response_file import FIELDS
 from silab.journal.answers import Answers, Response
 from silab.journal.records import Status

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Self
 
+from silab.analyses.base import Analyses
 from silab.analyses.fidelity.blocks import score_line
 from silab.analyses.fidelity.scores import score_answers
 from silab.base.errors import InputError
@@ -98,7 +99,11 @@ class AuditOptions(FromPack):
 
 
 class Audit(Recipe):
-    analyses = ("fidelity",)
+    @staticmethod
+    def analyses() -> Analyses:
+        from silab.analyses.fidelity import analysis
+
+        return [analysis.Fidelity()]
 
     def __init__(self, spec: RunSpec, content: Content) -> None:
         super().__init__(spec, content)

@@ -7,6 +7,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from silab.analyses.base import Analyses
 from silab.analyses.calibration.record import surveys_in
 from silab.analyses.calibration.scores import FEWEST_STUDIES
 from silab.analyses.stated import forecasts_in
@@ -83,7 +84,11 @@ class BankOptions(Options):
 
 
 class Bank(Recipe):
-    analyses = ("calibration",)
+    @staticmethod
+    def analyses() -> Analyses:
+        from silab.analyses.calibration import analysis
+
+        return [analysis.Calibration()]
 
     def __init__(self, spec: RunSpec, content: Content) -> None:
         super().__init__(spec, content)

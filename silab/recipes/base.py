@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import ClassVar
 
-from silab.analyses.base import Case
+from silab.analyses.base import Analyses, Case
 from silab.base.errors import InputError
 from silab.base.version import __version__
 from silab.designs.model import Design
@@ -28,9 +28,8 @@ from silab.sittings.driver import Driver
 class Recipe(ABC):
     """Building one checks its settings, and costs nothing."""
 
-    analyses: ClassVar[tuple[str, ...]]  # folders of `analyses/`
     pooled_over: ClassVar[tuple[str, ...]] = ()  # runs that differ only in these settings are analysed as one
-    own_design: ClassVar[bool] = False  # its subjects take the user's one design, so its runs compare by effects
+    own_design: ClassVar[bool] = False  # its subjects take the user's one design
     unread: ClassVar[frozenset[str]] = frozenset({"rules/forum.yaml"})  # content that it keeps but never shows
 
     grows: ClassVar[bool] = True  # a larger n can be added to a run
@@ -50,6 +49,11 @@ class Recipe(ABC):
         self.rulebook = Rulebook(content["rules"], content.get("skills", {}), self.language, spec.params.get("as_of"))
         self.panel = Panel(spec.pack, content.get("pack", {}), spec.where, spec.seed, spec.params.get("show", ()))
         self.driver = Driver(spec, self.rulebook)
+
+    @staticmethod
+    @abstractmethod
+    def analyses() -> Analyses:
+        """They are imported here, so that a command starts quickly."""
 
     @property
     @abstractmethod

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
 
-from silab.analyses.base import Case
+from silab.analyses.base import Analyses, Case
 from silab.base.errors import InputError
 from silab.base.files import validate
 from silab.base.gate import masked
@@ -63,7 +63,11 @@ def coding_job(
 
 
 class Coding(Recipe):
-    analyses = ("labels",)
+    @staticmethod
+    def analyses() -> Analyses:
+        from silab.analyses.labels import analysis
+
+        return [analysis.Labels()]
 
     def __init__(self, spec: RunSpec, content: Content) -> None:
         super().__init__(spec, content)

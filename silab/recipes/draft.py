@@ -8,7 +8,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from silab.analyses.base import Case, analysis_named
+from silab.analyses.base import Analyses, Case
 from silab.base.errors import InputError
 from silab.base.files import write_atomic
 from silab.base.marks import A_PATH
@@ -66,7 +66,12 @@ class DraftOptions(Options, DesignFlags):
 
 
 class Draft(Recipe):
-    analyses = (DRAFT,)
+    @staticmethod
+    def analyses() -> Analyses:
+        from silab.analyses.draft import analysis
+
+        return [analysis.Draft()]
+
     size = 1
 
     def sittings(self) -> Iterator[Once]:
@@ -83,7 +88,7 @@ class Draft(Recipe):
         """The design is written once, since the researcher may have edited it."""
         with open_journal(folder) as journal:
             case = self.case(str(folder), read_manifest(folder), Counter(), Answers(journal.responses))
-            design = analysis_named(DRAFT).run(case)["design"]
+            design = self.analyses()[0].run(case)["design"]
         if design and not (folder / DESIGN_FILE).exists():
             write_atomic(folder / DESIGN_FILE, design)
         return None

@@ -12,7 +12,7 @@ from typing import Annotated
 from cyclopts import Parameter
 from pydantic import PositiveInt
 
-from silab.analyses.base import analysis_named
+from silab.analyses.base import Analyses
 from silab.analyses.calibration.checking import judge
 from silab.bank import checks
 from silab.bank.basis import basis_for
@@ -160,8 +160,13 @@ def _checked_in(folder: Path, whose: Forecaster, bank: str | None) -> Checked:
 
 
 class Forecast(Recipe):
-    analyses = (FORECAST,)
     grows = False
+
+    @staticmethod
+    def analyses() -> Analyses:
+        from silab.analyses.forecast import analysis
+
+        return [analysis.Forecast()]
 
     def __init__(self, spec: RunSpec, content: Content) -> None:
         super().__init__(spec, content)
@@ -268,7 +273,7 @@ class Forecast(Recipe):
             if self.evidence.check is None or registering.REGISTERED in journal.content():
                 return None
             case = self.case(str(folder), manifest, Counter(), Answers(journal.responses))
-            registering.register(manifest, journal, json.dumps(analysis_named(FORECAST).run(case), allow_nan=False))
+            registering.register(manifest, journal, json.dumps(self.analyses()[0].run(case), allow_nan=False))
             reply = dict(journal.usable()).get(self.driver.trial(self._check()).id)
         if reply:
             checks.remember(self.content[CHECK][WHOSE_FILE], reply)

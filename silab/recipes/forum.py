@@ -5,6 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, NonNegativeInt
 
+from silab.analyses.base import Analyses
 from silab.base.errors import InputError
 from silab.base.files import bundled, validate
 from silab.base.marks import Count
@@ -69,9 +70,14 @@ class ForumOptions(Options):
 
 
 class Forum(Recipe):
-    analyses = ("forum",)
     unread = frozenset()
     stage: Stage
+
+    @staticmethod
+    def analyses() -> Analyses:
+        from silab.analyses.forum import analysis
+
+        return [analysis.Forum()]
 
     def __init__(self, spec: RunSpec, content: Content) -> None:
         super().__init__(spec, content)

@@ -10,6 +10,7 @@ from silab.recipes.base import Recipe
 # The module of that name has the recipe, such as `Audit`, and its options, such as `AuditOptions`.
 KINDS = ("audit", "survey", "pilot", "forum", "forecast", "bank", "coding", "review", "draft")
 IN_CHAT = ("audit", "survey", "pilot", "forecast", "bank")
+WITH_EFFECTS = ("pilot", "forecast")  # they are compared by their effects, and the others by their scores
 IN_STUDIES = ("forum", "audit", "survey", "pilot")
 
 

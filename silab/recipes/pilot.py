@@ -10,7 +10,7 @@ from typing import Annotated, Self
 from cyclopts import Parameter
 from pydantic import PositiveInt
 
-from silab.analyses.base import Case
+from silab.analyses.base import Analyses, Case
 from silab.base.errors import InputError
 from silab.base.marks import A_DESIGN, Count, InChat, Names
 from silab.designs.declared import NOTHING_DECLARED
@@ -95,7 +95,7 @@ class PilotOptions(FromPack, DesignFlags):
         """The fields that some subject's prompt would lack. It cannot act on what it is not told."""
         if not loaded.declared.analysis.moderators:
             return []
-        from silab.analyses.moderators.cautions import is_among
+        from silab.analyses.effects.predictors import is_among
 
         variables, pack = Variables(loaded.design()), self.personas()
         names = [name for name in loaded.declared.analysis.moderators if name not in variables]
@@ -106,8 +106,13 @@ class PilotOptions(FromPack, DesignFlags):
 
 
 class Pilot(Recipe):
-    analyses = ("effects", "within", "conjoint", "checks", "scales", "lists", "outcomes", "moderators", "labels")
     own_design = True
+
+    @staticmethod
+    def analyses() -> Analyses:
+        from silab.analyses.experiment import OF_ANSWERS
+
+        return OF_ANSWERS
 
     def __init__(self, spec: RunSpec, content: Content) -> None:
         super().__init__(spec, content)

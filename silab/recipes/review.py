@@ -8,6 +8,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from silab.analyses.base import Analyses
 from silab.base.marks import A_DESIGN
 from silab.designs.questionnaires import DesignFlags, read_design, stored_design
 from silab.journal.records import Content, RunSpec
@@ -35,7 +36,11 @@ class ReviewOptions(Options, DesignFlags):
 
 
 class Review(Recipe):
-    analyses = (REVIEW,)
+    @staticmethod
+    def analyses() -> Analyses:
+        from silab.analyses.review import analysis
+
+        return [analysis.Review()]
 
     def __init__(self, spec: RunSpec, content: Content) -> None:
         super().__init__(spec, content)

@@ -8,6 +8,7 @@ from typing import Annotated
 from cyclopts import Parameter
 from pydantic import PositiveInt
 
+from silab.analyses.base import Analyses
 from silab.base.errors import InputError, unknown
 from silab.base.marks import Count, InChat, Names, Numbers
 from silab.designs.flows.walker import Subject
@@ -66,8 +67,13 @@ class _Sample:
 
 
 class Survey(Recipe):
-    analyses = ("accuracy",)
     pooled_over = ("phases", "strategies", "n", "repeats")
+
+    @staticmethod
+    def analyses() -> Analyses:
+        from silab.analyses.accuracy import analysis
+
+        return [analysis.Accuracy()]
 
     def __init__(self, spec: RunSpec, content: Content) -> None:
         super().__init__(spec, content)

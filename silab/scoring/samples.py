@@ -59,8 +59,11 @@ class Sample:
     def __len__(self) -> int:
         return len(self.means)
 
-    def add(self, subject: object, persona: str | None = None) -> bool:
-        """Add a number or a mapping of values to probabilities. False if the protocol's own rule excludes it."""
+    def add(self, subject: object, persona: str | None = None, *, times: int = 1) -> bool:
+        """Add a number or a mapping of values to probabilities, for `times` subjects.
+
+        False if the protocol's own rule excludes it.
+        """
         if isinstance(subject, Mapping):
             shares = self._shares(subject)
             self.pooled |= bool(shares)
@@ -68,15 +71,15 @@ class Sample:
             value = self._value(subject)
             shares = {} if value is None else {value: 1.0}
         if not shares:
-            self.excluded += 1
+            self.excluded += times
             return False
         mean, variance = mean_and_variance(shares)
-        self.personas.append(persona)
-        self.means.append(mean)
-        self.variances.append(variance)
-        self._own_gini += round(gini(shares) * WHOLE_WEIGHT)
+        self.personas.extend([persona] * times)
+        self.means.extend([mean] * times)
+        self.variances.extend([variance] * times)
+        self._own_gini += times * round(gini(shares) * WHOLE_WEIGHT)
         for value, share in shares.items():
-            self._weights[value] += round(share * WHOLE_WEIGHT)
+            self._weights[value] += times * round(share * WHOLE_WEIGHT)
         return True
 
     def require_spread(self) -> None:

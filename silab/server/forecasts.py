@@ -6,7 +6,7 @@ from typing import Annotated, cast
 
 from mcp.types import CallToolResult
 
-from silab.analyses.forecast.blocks import is_called
+from silab.analyses.effects.effect import is_clear
 from silab.analyses.forecast.results import ForecastFigures
 from silab.api.own_replies import OwnForecast
 from silab.api.run import Run, headline_of
@@ -110,7 +110,7 @@ def _replies(sent: str) -> list[str]:
 def _scored(run: Run) -> dict[str, object]:
     found = cast(ForecastFigures, run.summary)
     effects: list[Entry] = [
-        {**{key: value for key, value in effect.items() if key in EFFECT_KEYS}, "called": is_called(effect)}
+        {**{key: value for key, value in effect.items() if key in EFFECT_KEYS}, "called": is_clear(effect)}
         for effect in found["effects"]
     ]
     cells: list[Entry] = [

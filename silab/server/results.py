@@ -5,16 +5,15 @@ from typing import Annotated, Literal
 
 from mcp.types import CallToolResult
 
-from silab.analyses.base import Aim
 from silab.api.background import control
 from silab.api.background.owner import Owner
 from silab.api.compare import compare
 from silab.api.export import Format, export
 from silab.api.run import Run
-from silab.api.shared import Shared
+from silab.api.shared import Shared, shared_people
 from silab.base.errors import InputError
 from silab.base.files import writing
-from silab.base.marks import Names, Phrase, Word
+from silab.base.marks import Names, Phrase, TextOrJson, Word
 from silab.display.blocks import Block
 from silab.server.folders import Folders
 from silab.server.paging import Entry, Offset
@@ -49,13 +48,16 @@ def _about(question: str | None, blocks: list[Block]) -> list[Block]:
 
 
 def _sizes(run: Run, question: str | None, sd: float | None, effect: float | None) -> list[Block]:
+    from silab.analyses.effects.power import Aim
+    from silab.analyses.effects.power_blocks import power_blocks
+
     results = Shared(run).results
     if not results:
         raise InputError(f"{run.path.name} rests on private data, so only `silab power` sizes a study from it.")
-    plan = results.plan(Aim(question, sd, alpha=0.05, power=0.8, effect=effect))
-    if not plan:
+    sizes = results.power(Aim(question, sd, effect=effect))
+    if not sizes:
         raise InputError(f"{run.path.name} is not a pilot or a forecast, so it sizes no study.")
-    return plan.blocks
+    return power_blocks(sizes)
 
 
 def add_result_tools(server: ToolServer, owner: Owner, folders: Folders) -> None:
@@ -66,7 +68,7 @@ def add_result_tools(server: ToolServer, owner: Owner, folders: Folders) -> None
         return Run(out)
 
     def analyze_run(
-        run_id: str,
+        run_id: str = "",
         by: Word = None,
         human: Phrase = None,
         compare_with: Names = [],  # noqa: B006
@@ -75,9 +77,15 @@ def add_result_tools(server: ToolServer, owner: Owner, folders: Folders) -> None
         sd: float | None = None,
         effect: float | None = None,
         offset: Offset = 0,
+        design: TextOrJson = "",
     ) -> Annotated[CallToolResult, Analysed]:
-        run = ended(run_id)
         planning = sample_size or sd is not None or effect is not None
+        if not run_id and design and human and not (planning or compare_with):
+            people = shared_people(folders.design(design), folders.find(human), by or None)
+            return reply({**paged(_about(question, people.blocks()), offset), "warnings": []})
+        if design or not run_id:
+            raise InputError("Give a `run_id`; or, for people's answers alone, `design` and `human` without one.")
+        run = ended(run_id)
         if sum(map(bool, (planning, by or human, compare_with))) > 1:
             raise InputError("Ask in separate calls for a sample size, for `by` or `human`, and for `compare_with`.")
         if compare_with:

@@ -121,6 +121,7 @@ analyze_run: >-
   More from a run that has ended, for all questions or one `question`: its results `by` a factor or persona field, or
   beside the real answers in the file `human`. With `sample_size`, the people needed instead, optionally with that
   question's `sd` or a smallest `effect`. With `compare_with` (run ids), how its effects or scores differ from theirs.
+  With `design` and no run, the people in `human` alone.
 export_run: >-
   Write a run's answers to files, and return their paths. `form`: wide (a row a subject, with persona fields, a codebook
   and Stata and SPSS files), answers (a row an answer), long (a row a conjoint profile), qualtrics (its own CSV, with codes) or qualtrics-labels.

@@ -14,7 +14,7 @@ from silab.stats.cells import Ints
 from silab.stats.paired import Floats
 
 LEVEL = 0.9
-Z = 1.6448536269514722  # for that level
+Z_90 = 1.6448536269514722  # for that level
 RESAMPLES = 1000
 REWEIGHTINGS = 6
 DOUBT = 2  # in studies
@@ -66,7 +66,7 @@ def _widening(studies: int) -> float:
     """Student's t for the studies that there are, as a multiple of the normal interval."""
     from scipy.special import stdtrit
 
-    return float(stdtrit(max(1, studies - 1), (1 + LEVEL) / 2)) / Z
+    return float(stdtrit(max(1, studies - 1), (1 + LEVEL) / 2)) / Z_90
 
 
 def slope_of(effects: Compared) -> float:
@@ -138,7 +138,7 @@ def angle(points: Floats | float) -> Floats:
 
 
 def level_interval(points: float, sd: float) -> list[float]:
-    ends = np.clip(angle(points) + np.array([-Z, Z]) * sd, 0, 50 * math.pi)
+    ends = np.clip(angle(points) + np.array([-Z_90, Z_90]) * sd, 0, 50 * math.pi)
     return [float(end) for end in 100 * np.sin(ends / 100) ** 2]
 
 

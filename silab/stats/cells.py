@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from silab.stats.paired import ALPHA, DIGITS, Floats
-from silab.stats.shares import Z, wilson
+from silab.stats.shares import Z_95, wilson
 from silab.stats.student import error_at_end, satterthwaite
 from silab.stats.tails import lognormal_margin
 
 Ints = NDArray[np.int64]
+Mask = NDArray[np.bool_]
 Range = tuple[float, float]
 
 HIGHEST_INTERACTION = 3
@@ -33,7 +34,7 @@ class Measured:
     lost: Floats | None = None  # the weight of each subject whose answer was unusable, and zero for the others
     long_tail: bool = False  # the answers are amounts, whose range leaves room for one
 
-    def where(self, chosen: NDArray[np.bool_]) -> "Measured":
+    def where(self, chosen: Mask | Ints) -> "Measured":
         lost = None if self.lost is None else self.lost[chosen]
         return Measured(
             self.values[chosen], self.weights[chosen], self.clusters[chosen], self.ends, lost, self.long_tail
@@ -57,7 +58,7 @@ class Measured:
 Terms = Sequence[tuple[float, Measured]]  # a coefficient for each cell's mean
 
 
-class Contrast(TypedDict):
+class Inference(TypedDict):
     estimate: float | None
     se: float | None
     interval: list[float] | None
@@ -68,7 +69,8 @@ class _Term:
     """One cell's part in a contrast's error, by persona."""
 
     def __init__(self, coefficient: float, cell: Measured) -> None:
-        self.clusters, places = np.unique(cell.clusters, return_inverse=True)
+        is_present = np.bincount(cell.clusters) > 0
+        self.clusters, places = np.flatnonzero(is_present), (np.cumsum(is_present) - 1)[cell.clusters]
         weights, mean = cell.weights / cell.weights.sum(), cell.mean()
         shares = np.bincount(places, weights)
         n = 1 / float(shares @ shares)
@@ -82,11 +84,11 @@ class _Term:
         self.reach = sorted(coefficient * (end - mean) / n for end in cell.ends or (mean, mean))
         if cell.long_tail:
             by_persona = np.bincount(places, weights * cell.values) / shares
-            tail = coefficient * mean * lognormal_margin(by_persona) / Z
+            tail = coefficient * mean * lognormal_margin(by_persona) / Z_95
             self.reach = [min(self.reach[0], tail), max(self.reach[1], tail)]
 
 
-def contrast(terms: Terms, alpha: float = ALPHA) -> Contrast:
+def contrast(terms: Terms, alpha: float = ALPHA) -> Inference:
     """A sum of coefficient x cell mean, with a t interval from each persona's influence on it.
 
     With one subject to a persona and equal weights, `se` is that of least squares on the cells with HC2 errors.
@@ -95,11 +97,11 @@ def contrast(terms: Terms, alpha: float = ALPHA) -> Contrast:
 
     cells = [(coefficient, cell.where(cell.weights > 0)) for coefficient, cell in terms]
     if not all(len(cell.values) for _, cell in cells):
-        return Contrast(estimate=None, se=None, interval=None, p=None)
+        return Inference(estimate=None, se=None, interval=None, p=None)
     estimate = round(math.fsum(coefficient * cell.mean() for coefficient, cell in cells), DIGITS) + 0.0
     parts = [_Term(*cell) for cell in cells]
     if min(len(part.clusters) for part in parts) < 2:
-        return Contrast(estimate=estimate, se=None, interval=None, p=None)
+        return Inference(estimate=estimate, se=None, interval=None, p=None)
     clusters = np.concatenate([part.clusters for part in parts])
     errors = np.bincount(clusters, np.concatenate([part.errors for part in parts])).astype(np.float64)
     noise = FLOAT_NOISE * max(1.0, abs(estimate))
@@ -107,11 +109,11 @@ def contrast(terms: Terms, alpha: float = ALPHA) -> Contrast:
     se = float(np.linalg.norm(errors))
     below, above = _one_sided_error(-errors, parts, 0), _one_sided_error(errors, parts, 1)
     if max(below, above) <= noise:
-        return Contrast(estimate=estimate, se=0.0, interval=None, p=None)
-    degrees = min(_degrees(parts), len(np.unique(clusters)) - 1.0)
+        return Inference(estimate=estimate, se=0.0, interval=None, p=None)
+    degrees = min(_degrees(parts), np.count_nonzero(np.bincount(clusters)) - 1.0)
     t, towards_zero = float(stdtrit(degrees, 1 - alpha / 2)), below if estimate > 0 else above
     p = float(2 * stdtr(degrees, -abs(estimate) / max(towards_zero, noise)))
-    return Contrast(estimate=estimate, se=se, interval=[estimate - t * below, estimate + t * above], p=p)
+    return Inference(estimate=estimate, se=se, interval=[estimate - t * below, estimate + t * above], p=p)
 
 
 def _one_sided_error(errors: Floats, parts: Sequence[_Term], side: int) -> float:
@@ -125,14 +127,14 @@ def _one_sided_error(errors: Floats, parts: Sequence[_Term], side: int) -> float
     lacking = sum(max(0.0, floor - part.variance) for floor, part in zip(floors, parts, strict=True))
     expected = [part.expected_variance for part in parts]
     unseen = UNSEEN_SKEW / (satterthwaite(expected, [part.degrees for part in parts]) + 1)
-    skew = float((errors**3).sum()) / variance**1.5 + unseen if variance else 0.0
-    error = error_at_end(variance, max(0.0, skew) * math.sqrt(variance), Z)
+    skew = float((errors * errors) @ errors) / variance**1.5 + unseen if variance else 0.0
+    error = error_at_end(variance, max(0.0, skew) * math.sqrt(variance), Z_95)
     return math.sqrt(max(error**2 + lacking, *floors))
 
 
 def widening_for_unseen_skew(degrees: float) -> float:
     """How many times Student's interval that of `contrast` is, where answers show no skew."""
-    return error_at_end(1, UNSEEN_SKEW / (degrees + 1), Z)
+    return error_at_end(1, UNSEEN_SKEW / (degrees + 1), Z_95)
 
 
 def _degrees(parts: Sequence[_Term]) -> float:
@@ -151,7 +153,7 @@ def mean_interval(cell: Measured) -> list[float] | None:
     """Wilson's on the effective n where each persona gave one yes or no, and otherwise the t interval of `contrast`."""
     cell, found = cell.where(cell.weights > 0), contrast([(1, cell)])
     binary = cell.ends == (0, 1) and np.isin(cell.values, (0, 1)).all()
-    if not (binary and found["interval"] and len(np.unique(cell.clusters)) == len(cell.clusters)):
+    if not (binary and found["interval"] and np.bincount(cell.clusters).max() == 1):
         return found["interval"]
     share, n = cell.mean(), cell.effective_n()
     if found["se"]:  # Kish's n is too many where the heavy personas are the ones that differ
@@ -170,6 +172,12 @@ def interval_despite_loss(terms: Terms, possible: Range) -> list[float] | None:
         return None
     ends = [end for interval in intervals if interval for end in interval]
     return [min(ends), max(ends)]
+
+
+def is_crossed(cells: Sequence[Mapping[str, str]]) -> bool:
+    """Whether they are every combination of the levels that they have."""
+    sizes = [len({cell[factor] for cell in cells}) for factor in cells[0]]
+    return math.prod(sizes) == len(cells)
 
 
 def effects(cells: Sequence[Mapping[str, str]]) -> Iterator[tuple[dict[str, tuple[str, str]], list[float]]]:

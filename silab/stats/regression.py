@@ -6,7 +6,7 @@ With one subject to a persona they are HC2.
 
 import numpy as np
 
-from silab.stats.cells import FLOAT_NOISE, Contrast, Ints
+from silab.stats.cells import FLOAT_NOISE, Inference, Ints
 from silab.stats.paired import ALPHA, DIGITS, Floats
 
 RANK_NOISE = 1e-8
@@ -26,23 +26,23 @@ class Regression:
         self._spread = self._basis.T @ (self._basis * weights[:, None])
         self._corrected, self._blind = _corrected(self._basis, self._clusters)
 
-    def contrast(self, coefficients: Floats, alpha: float = ALPHA) -> Contrast:
+    def contrast(self, coefficients: Floats, alpha: float = ALPHA) -> Inference:
         from scipy.special import stdtr, stdtrit
 
         along = self._axes @ coefficients
         if not np.allclose(self._axes.T @ along, coefficients, atol=1e-6 * np.linalg.norm(coefficients)):
-            return Contrast(estimate=None, se=None, interval=None, p=None)
+            return Inference(estimate=None, se=None, interval=None, p=None)
         direction = along / self._sizes
         estimate = round(float(direction @ self._fit), DIGITS) + 0.0
         if np.linalg.norm(self._blind @ direction) > 1e-6 * np.linalg.norm(direction):
-            return Contrast(estimate=estimate, se=None, interval=None, p=None)
+            return Inference(estimate=estimate, se=None, interval=None, p=None)
         reach = self._corrected @ direction
         se = float(np.linalg.norm(np.bincount(self._clusters, reach * self._residuals)))
         if se <= FLOAT_NOISE * max(1.0, abs(estimate)):
-            return Contrast(estimate=estimate, se=0.0, interval=None, p=None)
+            return Inference(estimate=estimate, se=0.0, interval=None, p=None)
         degrees = self._degrees(reach)
         margin, p = se * float(stdtrit(degrees, 1 - alpha / 2)), float(2 * stdtr(degrees, -abs(estimate) / se))
-        return Contrast(estimate=estimate, se=se, interval=[estimate - margin, estimate + margin], p=p)
+        return Inference(estimate=estimate, se=se, interval=[estimate - margin, estimate + margin], p=p)
 
     def _degrees(self, reach: Floats) -> float:
         """Of the clusters' errors, if all answers had one spread. Their covariance is a diagonal plus a low rank."""

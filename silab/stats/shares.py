@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from statistics import NormalDist
 
-Z = NormalDist().inv_cdf(0.975)
+Z_95 = NormalDist().inv_cdf(0.975)
 LOSS_FALSE_ALARMS = 0.05  # how often losses that fall at random may be said to differ
 # The mean at which a Poisson count of 1, 2 or 3 and more has a chance of 5%.
 _POISSON_FLOORS = {1: 0.0513, 2: 0.3554, 3: 0.8177}
@@ -21,7 +21,7 @@ def wilson(share: float, n: float) -> list[float]:
 
 def _lower_end(share: float, n: float) -> float:
     count = n * share
-    end = (count + Z**2 / 2 - Z * math.sqrt(max(0.0, count * (1 - share)) + Z**2 / 4)) / (n + Z**2)
+    end = (count + Z_95**2 / 2 - Z_95 * math.sqrt(max(0.0, count * (1 - share)) + Z_95**2 / 4)) / (n + Z_95**2)
     return max(0.0, min(end, share, _POISSON_FLOORS.get(round(count), math.inf) / n))
 
 

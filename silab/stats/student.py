@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 
 Sides = tuple[float, float]  # below the estimate, and above it
 
-CONFIDENCE = 0.95
 # The plain interval holds below either of these: the skewness of the values, and that of their mean.
 MILD_SKEW, MILD_SKEW_OF_MEAN = 0.75, 0.15
 FEWEST_SHOWING_SKEW = 8
@@ -27,11 +26,13 @@ class Noise:
     degrees: float
     growth: Sides = (0, 0)  # of the variance, for each unit away from the estimate
 
-    def interval(self, estimate: float, low: float = -math.inf, high: float = math.inf) -> list[float]:
-        """95%, kept within the possible values."""
+    def interval(
+        self, estimate: float, low: float = -math.inf, high: float = math.inf, alpha: float = 0.05
+    ) -> list[float]:
+        """By default 95%, and kept within the possible values."""
         from scipy.special import stdtrit
 
-        t = float(stdtrit(self.degrees, (1 + CONFIDENCE) / 2))
+        t = float(stdtrit(self.degrees, 1 - alpha / 2))
         below, above = (t * error_at_end(self.variance, growth, t) for growth in self.growth)
         return [float(max(low, estimate - below)), float(min(high, estimate + above))]
 

@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from silab.stats.paired import ALPHA, Floats
-from silab.stats.shares import Z
+from silab.stats.shares import Z_95
 from silab.stats.student import FEWEST_SHOWING_SKEW
 
 NARROW_SD = 0.1  # of the range: answers that vary less leave room for a tail
@@ -41,5 +41,5 @@ def lognormal_margin(values: Floats) -> float:
     if not variance or ndtr(above.max() / math.sqrt(variance)) ** n < ALPHA:
         return 0.0
     highest_variance = (n - 1) * variance / chdtri(n - 1, 1 - ALPHA / 2)
-    margin = math.hypot(Z * math.sqrt(variance / n), (highest_variance - variance) / 2)
+    margin = math.hypot(Z_95 * math.sqrt(variance / n), (highest_variance - variance) / 2)
     return math.expm1(min(margin, LARGEST_LOG_MARGIN))

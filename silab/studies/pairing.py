@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from silab.analyses.base import Case
 from silab.analyses.ranking.shared import count_loss, on_shared_answers
-from silab.api.run import Run, opened_case, results_of, summary_of
+from silab.api.run import Run, opened_case, result_of, summary_of
 from silab.journal.store import JOURNAL_FILE
 from silab.stats.loss import Loss
 from silab.studies.definition import Study
@@ -53,7 +53,7 @@ def paired(study: Study, *conditions: Sequence[MeasuredRun]) -> list[PairedRuns]
 
 def _measured_again(before: MeasuredRun, run: Run, case: Case) -> dict[str, float | None]:
     """The study's own evaluators read the run's folder, so their metrics cannot change."""
-    results = results_of(run, summary_of(case))
+    results = result_of(run, summary_of(case))
     presets = (
         evaluation.preset for evaluation in before.record.evaluations if evaluation.preset and not evaluation.error
     )

@@ -1,7 +1,7 @@
 """The `builtin.*` evaluators: an analysis's figures, as the sections of an `eval.json`."""
 
-from silab.analyses.base import Metrics, analysis_named
-from silab.api.run import Run, opened_case, results_of
+from silab.analyses.base import Metrics
+from silab.api.run import Run, opened_case, result_of
 from silab.recipes.kinds import KINDS, recipe_of
 
 PREFIX = "builtin."
@@ -9,11 +9,11 @@ STUDY_EVAL = "study_eval"  # runs the study's own eval.py
 
 # By kind of run. The first is always taken.
 PRESETS_OF = {
-    kind: [preset for name in recipe_of(kind).analyses for preset in analysis_named(name).presets] for kind in KINDS
+    kind: [preset for analysis in recipe_of(kind).analyses() for preset in analysis.presets] for kind in KINDS
 }
 PRESETS = {preset: kind for kind, presets in reversed(PRESETS_OF.items()) for preset in presets}
 
 
 def measure(run: Run, preset: str) -> Metrics:
     with opened_case(run) as case:
-        return results_of(run).metrics(case, preset)
+        return result_of(run).metrics(case, preset)

@@ -10,7 +10,7 @@ import pytest
 from silab import InputError, Run
 from silab.designs.model import fill
 from silab.designs.questionnaires import DesignFlags, read_design
-from silab.evidence.people import read_people
+from tests.people import answers_in
 
 SCALE = ["Bad", "Fair", "Good"]
 OFFER = {
@@ -100,6 +100,6 @@ def test_every_export_has_the_answers_and_the_order_that_subjects_saw(silab, cla
     assert list(csv.DictReader(silab("export", "run", "--long").out.splitlines())) == wide
     for style in ("qualtrics", "qualtrics-labels"):
         Path("people.csv").write_text(silab("export", "run", "--format", style).out, newline="")
-        people = read_people(Path("people.csv"), design(OFFER), [])
-        assert [said.value for said in people if said.question_id == "deal"] == [row["value"] for row in asked]
+        people = answers_in(Path("people.csv"), design(OFFER))
+        assert [said.value for said in people if said.question == "deal"] == [row["value"] for row in asked]
     assert "holds a different run" in silab("pilot", "offer.json", "--answer", "consent=No", *flags).err

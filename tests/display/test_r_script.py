@@ -120,10 +120,9 @@ def test_it_allows_for_the_long_tail_of_an_amount(silab, pilot, claude):
     design = "factors: {gift: {none: '', cash: Cash.}}\nquestions: [{id: pay, text: 'Pay? {gift}', number: {min: 0}}]"
     summary = pilot(design + "\nanalysis: {outcomes: [pay]}", "--n", 30, "--repeats", 2, "--concurrency", 1)
     ours = dict(main_table(summary))
-    ours |= [entry(effect, effect | {"id": "Outcome pay"}) for effect in summary["outcomes"]["effects"]]
 
     assert_same(run_r(silab), ours)
-    assert Path("sent on/analysis.R").read_text(encoding="utf-8").count("long_tail = TRUE") == 2
+    assert Path("sent on/analysis.R").read_text(encoding="utf-8").count("amount = TRUE") == 1
 
 
 DECLARED = """
@@ -145,10 +144,9 @@ lists: {secret: {question: count, factor: arm, control: short, items: 3}}
 )
 def test_it_scores_scales_and_gives_the_effects_on_outcomes_and_lists(silab, pilot, analysis):
     found = pilot(f"{DECLARED}analysis: {analysis}", "--n", 60)
-    effects = [("Outcome", found["outcomes"]["effects"]), ("List", found["lists"]["effects"])]
-    ours = dict(entry(one, one | {"id": f"{sort} {one['id']}"}) for sort, its in effects for one in its)
+    ours = dict(entry(effect, effect) for effect in found["outcomes"]["effects"] + found["lists"]["effects"])
     (scale,) = found["scales"]["scales"]
-    ours |= dict(entry(cell, scale | {"id": "Outcome trust"}) for cell in scale["cells"])
+    ours |= dict(entry(cell, scale) for cell in scale["cells"])
 
     assert len(ours) == 8
     assert_same(run_r(silab), ours)

@@ -1,7 +1,9 @@
 import pytest
 
 from silab.designs.compiling import design_of
-from silab.evidence.exports import Export
+from silab.evidence.observations import factors_of
+from silab.evidence.people.exports import Export
+from silab.evidence.people.file import PeopleFile
 from tests.qsf import branch, field_is, flow_of, group, question, randomizer, setting
 
 DRAW = randomizer(setting(frame="gain"), setting(frame="loss"))
@@ -13,7 +15,9 @@ def levels_read(path, steps, **cells):
     cells = {"a": "Yes", **cells}
     ids = [f'"{{""ImportId"":""{"QIDa" if name == "a" else name}""}}"' for name in cells]
     path.write_text("\n".join(map(",".join, (cells, cells, ids, cells.values()))))
-    return next(Export(path, design_of(flow_of(*steps))).people()).levels
+    design = design_of(flow_of(*steps))
+    codes = Export(PeopleFile(path, design), design).levels()
+    return {name: levels[codes[name][0]] for name, levels in factors_of(design).items() if codes[name][0] >= 0}
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,8 @@ from silab.base.errors import InputError
 from silab.designs.compiling import design_of
 from silab.designs.measures import measures_of
 from silab.designs.questionnaires.loading import QUESTIONNAIRE_FILE, read_design, stored_design
-from silab.evidence.people import answers_by_cell, read_fields, read_people, read_several
-from silab.journal.answers import factor_column
+from silab.evidence.people.reading import FieldColumn, Wanted, read_people
+from tests.people import answers_by_cell, answers_in
 from tests.qsf import flow_of, question, randomizer, setting
 
 TEXT = "How keen are you to join?"
@@ -52,8 +52,8 @@ def export(names, rows, ids=None):
 def effect(path, design, factor="arm"):
     """With the number of people."""
     values = {"plain": [], "bonus": []}
-    for response in read_people(path, design, []):
-        values[response.labels[factor_column(factor)]].append(response.value)
+    for response in answers_in(path, design):
+        values[response.levels[factor]].append(response.value)
     return fmean(values["bonus"]) - fmean(values["plain"]), sum(map(len, values.values()))
 
 
@@ -79,17 +79,17 @@ def test_each_arm_may_have_its_own_copy_of_a_question(text, headings):
 def test_questions_that_read_the_same_are_never_guessed():
     design = gym({**KEEN, "id": "before"}, KEEN)
     with pytest.raises(InputError, match="could hold before or keen"):
-        read_people(saved(["arm", TEXT, TEXT], ["plain", 1, 2]), design, [])
-    answers = read_people(saved(["arm", "before", TEXT], ["plain", 1, 2]), design, [])
-    assert {response.question_id: response.value for response in answers} == {"before": 1, "keen": 2}
+        answers_in(saved(["arm", TEXT, TEXT], ["plain", 1, 2]), design)
+    answers = answers_in(saved(["arm", "before", TEXT], ["plain", 1, 2]), design)
+    assert {response.question: response.value for response in answers} == {"before": 1, "keen": 2}
     with pytest.raises(InputError, match="could both be 'keen'"):
-        read_people(saved(["arm", TEXT, TEXT], ["plain", 1, 2]), gym(), [])
+        answers_in(saved(["arm", TEXT, TEXT], ["plain", 1, 2]), gym())
 
 
 def test_ticked_boxes_are_found_by_their_question_too():
     design = gym(KEEN, {"id": "days", "text": "Which days?", "several": ["Mon", "Tue, late", "Wed"]})
     path = saved(["arm", TEXT, "Which days?"], ["plain", 1, "Mon, Tue, late"], ["bonus", 1, "Tue, late"])
-    assert list(read_several(path, design, ["days"])["days"].values()) == [["Mon", "Tue, late"], ["Tue, late"]]
+    assert [said.chosen for said in answers_in(path, design)[2:]] == [("Mon", "Tue, late"), ("Tue, late",)]
 
 
 @pytest.mark.parametrize("prefix", ["gym.1.player.", "player.", "GYM.1.PLAYER."])
@@ -98,7 +98,7 @@ def test_otree_names_a_field_after_its_player(prefix):
     rows = [(f"c{at}", 3, arm, value, 30) for at, (arm, value) in enumerate(PEOPLE)]
     path = saved(names, *rows, ["left", 1, "", "", ""], *[["z", 0, "", "", ""]] * 4)
     assert effect(path, gym()) == (2, 40)
-    assert set(read_fields(path, gym(), {"age": True}, {"age": ["age"]})["age"].values()) == {30, None}
+    assert set(read_people(path, gym(), Wanted({"age": FieldColumn(["age"])})).fields["age"]) == {30}
 
 
 @pytest.mark.parametrize("design", [gym, gym_flow])
@@ -106,7 +106,7 @@ def test_otree_names_a_field_after_its_player(prefix):
 def test_several_rows_of_a_person_are_refused(design, column):
     rows = [(f"R_{at}", trial, arm, value) for at, (arm, value) in enumerate(PEOPLE) for trial in range(6)]
     with pytest.raises(InputError, match=f"row 3: {column} 'R_0' is also in row 2"):
-        read_people(saved([column, "trial", "arm", "keen"], *rows), design(), [])
+        answers_in(saved([column, "trial", "arm", "keen"], *rows), design())
 
 
 def test_copies_of_a_row_count_once():
@@ -137,7 +137,7 @@ def test_a_condition_may_be_named_like_a_column_of_qualtrics(name, id_):
 def test_a_condition_named_status_marks_nobody_as_spam():
     design = design_of(flow_of(randomizer(setting(Status="spam"), setting(Status="ham")), question("keen")))
     path = export(["Status", "keen", "Status"], [(0, 1, "spam"), (0, 1, "ham")], ["status", "QIDkeen", "Status"])
-    assert len(list(read_people(path, design, []))) == 2
+    assert len(list(answers_in(path, design))) == 2
 
 
 @pytest.mark.parametrize(
@@ -146,25 +146,25 @@ def test_a_condition_named_status_marks_nobody_as_spam():
 )
 def test_qualtrics_own_columns_show_whether_numbers_are_labels(own, cells, label):
     design = gym_flow(choices=list(map(str, range(11))))
-    (response,) = read_people(export([own, "keen", "arm"], [(*cells, 7, "plain")]), design, [])
-    assert (response.answer, response.value) == (label, float(label))
+    (response,) = answers_in(export([own, "keen", "arm"], [(*cells, 7, "plain")]), design)
+    assert (response.chosen[0], response.value) == (label, float(label))
     with pytest.raises(InputError, match="labels or their codes"):
-        read_people(export(["keen", "arm"], [(7, "plain")]), design, [])
+        answers_in(export(["keen", "arm"], [(7, "plain")]), design)
 
 
 def test_they_show_it_for_a_written_design_too():
     design = gym({**KEEN, "scale": ["0", "1", "2", "3 or more"]})
-    (response,) = read_people(export(["Status", "keen", "arm"], [("IP Address", 2, "plain")]), design, [])
-    assert response.answer == "2"
+    (response,) = answers_in(export(["Status", "keen", "arm"], [("IP Address", 2, "plain")]), design)
+    assert response.chosen[0] == "2"
 
 
 def test_a_code_of_two_options_is_never_given_to_one():
     days = ["Monday", "Tuesday", "Saturday", "Sunday"]
     design = gym_flow(choices=days, RecodeValues={"1": "0", "2": "0", "3": "1", "4": "1"})
-    answers = read_people(export(["keen", "arm"], [(day, "plain") for day in days]), design, [])
-    assert [response.answer for response in answers] == days
+    answers = answers_in(export(["keen", "arm"], [(day, "plain") for day in days]), design)
+    assert [response.chosen[0] for response in answers] == days
     with pytest.raises(InputError, match="'0' stands for both 'Monday' and 'Tuesday'"):
-        read_people(export(["keen", "arm"], [(0, "plain")]), design, [])
+        answers_in(export(["keen", "arm"], [(0, "plain")]), design)
 
 
 def test_options_that_share_a_code_keep_their_own_shares():
@@ -180,10 +180,10 @@ DAY = {"id": "day", "text": "Which day?", "options": {"Monday": 1, "Tuesday": 1,
 
 
 def test_a_written_value_never_comes_to_mean_another_option():
-    (response,) = read_people(saved(["arm", "day"], ["plain", 2]), gym(DAY), [])
-    assert response.answer == "Sunday"
+    (response,) = answers_in(saved(["arm", "day"], ["plain", 2]), gym(DAY))
+    assert response.chosen[0] == "Sunday"
     with pytest.raises(InputError, match="row 2"):
-        list(read_people(saved(["arm", "day"], ["plain", 1]), gym(DAY), []))
+        list(answers_in(saved(["arm", "day"], ["plain", 1]), gym(DAY)))
 
 
 def test_a_stored_design_whose_options_share_a_value_counts_nobody_twice():

@@ -143,7 +143,7 @@ def test_peoples_answers_are_labelled_alike_and_kept_off_the_pages(pilot, code, 
     people = Run("run").summary["labels"]["questions"][0]["human"]
 
     assert (len(asked), people["n"], people["effects"][0]["estimate"]) == (9, 6, 0.75)
-    assert people["beside"][0]["simulated"]["estimate"] == coded()["measures"][0]["effects"][0]["estimate"]
+    assert people["effects"][0]["estimate"] == coded()["measures"][0]["effects"][0]["human"]["estimate"]
     assert "beside 6 people in people.csv" in done.out
     assert not any("Zelda" in page.read_text(encoding="utf-8") for page in Path().rglob("report.html"))
 

@@ -162,7 +162,12 @@ def test_refusals_in_one_cell_are_shown_with_a_warning_and_bounds(silab, claude,
             [*SCALE[:3], "Don't know", "Don't know"],
             "Off-scale answers differ between cells: q (8 of 20 in b, against 0 of 20 in a)",
         ),
-        ({"number": {"min": 0}}, [*range(19), 900], [*range(19), 900], "Answers are too skewed for so few subjects: q"),
+        (
+            {"number": {"max": 0}},
+            [*range(-19, 0), -900],
+            [*range(-19, 0), -900],
+            "Answers are too skewed for so few subjects: q",
+        ),
     ],
 )
 def test_a_doubt_is_shown_everywhere(silab, claude, pilot, question, gentle, harsh, said):
@@ -370,10 +375,10 @@ def test_the_report_plots_the_cells_and_takes_a_field_and_real_answers(silab, pi
 
 def people_values(path, question):
     from silab.designs.questionnaires import parse_questionnaire
-    from silab.evidence.people import read_people
+    from tests.people import answers_in
 
     questionnaire = parse_questionnaire([{"id": "q", "text": "Well?", **question}], "test")
-    return [person.value for person in read_people(path, questionnaire.design(), [])]
+    return [person.value for person in answers_in(path, questionnaire.design())]
 
 
 def test_numeral_labels_are_told_from_codes_by_the_whole_column(tmp_path):
@@ -430,4 +435,4 @@ def test_a_factor_of_250_levels_has_every_effect_and_a_shortened_display_says_so
         assert [effect["levels"]["name"][0] for effect in effects] == design["factors"]["name"][1:]
     assert "name (n249 - n0)" in shown
     assert "Its 250 cells are in the JSON." in shown
-    assert "Drawn: 40 of 249." in page
+    assert "Drawn: 60 of 249." in page

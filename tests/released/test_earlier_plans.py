@@ -12,7 +12,7 @@ import pytest
 
 from silab import Run
 from silab.designs.flows.model import Flow
-from silab.evidence.people import read_people
+from tests.people import answers_in
 from tests.released.cases import HERE, steady, unpack
 
 
@@ -46,8 +46,8 @@ def test_its_matrix_rows_are_joined_on_their_import_ids(silab):
     with Path("people.csv").open("w", newline="") as file:
         csv.writer(file).writerows([["like_1", "like_2", "like_3"], ["Milk", "Tea", "Coffee"], ids, [3, 1, 2]])
     with Run("rows").opened() as (recipe, _, _):
-        people = read_people(Path("people.csv"), recipe.design, [])
-    assert {one.question_id: one.value for one in people} == {"like_1": 1, "like_2": 2, "like_3": 3}
+        people = answers_in(Path("people.csv"), recipe.design)
+    assert {said.question: said.value for said in people} == {"like_1": 1, "like_2": 2, "like_3": 3}
 
 
 def test_a_german_qsf_that_began_in_english_is_found_and_resumed_in_english(silab, claude):

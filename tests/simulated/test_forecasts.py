@@ -13,7 +13,7 @@ from silab.analyses.calibration.record import Pair, compared, mean_pair
 from silab.bank.basis import shipped
 from silab.bank.checks import load_check
 from silab.evidence.bank import Observed
-from silab.stats.calibration import Compared, Z, angle, beats_no_effect, fit_effects, held_out
+from silab.stats.calibration import Z_90, Compared, angle, beats_no_effect, fit_effects, held_out
 from silab.stats.doubt import Miss, TrackRecord, doubt_as_angle, moved
 from silab.stats.doubt import fit as fit_doubts
 from silab.stats.updating import Normal, chances
@@ -42,7 +42,7 @@ def test_a_calibration_covers_the_true_effects_of_new_studies(studies):
     draw, inside = np.random.default_rng(studies), []
     for _ in range(150):
         fit, (new, true) = fit_effects(effects_of(draw, studies)[0]), effects_of(draw, 20)
-        inside += list(abs(true - fit.slope * new.forecast) <= Z * np.hypot(fit.base, fit.growth * new.forecast))
+        inside += list(abs(true - fit.slope * new.forecast) <= Z_90 * np.hypot(fit.base, fit.growth * new.forecast))
     print(f"covers {np.mean(inside):.1%}")
     assert 0.88 <= np.mean(inside) <= 0.96
 
@@ -55,7 +55,7 @@ def test_a_bank_of_large_effects_does_not_promise_too_much_for_a_small_one(studi
         observed = SLOPE * forecast + draw.normal(0, np.sqrt(BASE**2 + noise))
         fit = fit_effects(Compared(np.arange(studies), np.ones(studies), forecast, observed, noise, noise * np.nan))
         covered.append(
-            np.mean(abs(draw.normal(2 * SLOPE, BASE, 50) - 2 * fit.slope) <= Z * np.hypot(fit.base, 2 * fit.growth))
+            np.mean(abs(draw.normal(2 * SLOPE, BASE, 50) - 2 * fit.slope) <= Z_90 * np.hypot(fit.base, 2 * fit.growth))
         )
     print(f"covers {np.mean(covered):.1%}")
     assert np.mean(covered) >= 0.86
@@ -104,8 +104,8 @@ def test_a_forecaster_that_is_too_sure_of_itself_still_covers(added, most_wideni
             continue
         calibration = SHIPPED.widened(verdict.effects_widening, verdict.levels_widening)
         doubts, effect_errors, level_errors = errors_of(draw, 100, added)
-        effects.append(np.mean(abs(effect_errors) <= Z * calibration.effects.sd(doubts)))
-        levels.append(np.mean(abs(level_errors) <= Z * calibration.means.sd(doubts)))
+        effects.append(np.mean(abs(effect_errors) <= Z_90 * calibration.effects.sd(doubts)))
+        levels.append(np.mean(abs(level_errors) <= Z_90 * calibration.means.sd(doubts)))
         widenings.append(verdict.effects_widening)
     print(f"{len(effects)} pass; effects {np.mean(effects):.1%}, levels {np.mean(levels):.1%}")
     assert min(np.mean(effects), np.mean(levels)) >= 0.85
@@ -159,7 +159,7 @@ def test_a_small_bank_of_questions_does_not_promise_too_much(questions, people, 
         ]
         calibration = moved(SHIPPED, TrackRecord(compared([]), compared([]), compared(rows)))
         covered += [
-            abs(angle(true) - angle(forecast)) <= Z * calibration.shares.sd(doubt_as_angle(doubt, forecast))
+            abs(angle(true) - angle(forecast)) <= Z_90 * calibration.shares.sd(doubt_as_angle(doubt, forecast))
             for forecast, doubt, true, _ in yes_or_no(draw, 10, people, worse)
         ]
     print(f"covers {np.mean(covered):.1%}")
@@ -182,7 +182,7 @@ def test_a_small_bank_of_experiments_does_not_promise_too_much(studies, people):
         bank, _ = experiments(draw, studies, people, slope, miss)
         calibration = moved(SHIPPED, TrackRecord(bank, compared([]), compared([])))
         new, true = experiments(draw, 30, people, slope, miss)
-        covered += list(abs(true - calibration.slope * new.forecast) <= Z * calibration.effects.sd(new.doubt))
+        covered += list(abs(true - calibration.slope * new.forecast) <= Z_90 * calibration.effects.sd(new.doubt))
     print(f"covers {np.mean(covered):.1%}")
     assert np.mean(covered) >= 0.87
 

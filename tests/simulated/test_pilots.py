@@ -1,6 +1,8 @@
 """A pilot's intervals, warnings and sample sizes, against a known truth."""
 
+import json
 from collections import Counter
+from functools import cache
 
 import numpy as np
 import pytest
@@ -9,15 +11,16 @@ from statsmodels.stats.proportion import proportion_confint
 
 from benchmarks.pilot_skew import AMOUNTS, measure
 from benchmarks.small_plans import ANSWERS, planned_and_found
-from silab.analyses.effects.doubts import Doubt, _skew, _unequal
-from silab.analyses.effects.figures import effect_figures
-from silab.analyses.effects.gathered import Gathered
+from silab.analyses.toplines.doubts import Doubt, _skew, _unequal
+from silab.analyses.toplines.figures import answer_figures
+from silab.analyses.toplines.tally import QuestionTally
+from silab.designs.questionnaires import read_design
+from silab.evidence.subjects import observe
 from silab.journal.answers import Response
-from silab.questions.question import Question
 from silab.recipes.job import Settings
 from silab.recipes.pilot import PilotOptions
 from silab.stats.cells import Measured, contrast, interval_despite_loss, mean_interval
-from silab.stats.power import people_a_group
+from silab.stats.power import people_a_cell
 from silab.stats.shares import unequal_loss_p, wilson
 from tests.simulated.chance import assert_seldom
 
@@ -168,7 +171,7 @@ def warned(n, answer_of, runs):
             )
             for row, place in zip(planned, places, strict=True)
         ]
-        lines = effect_figures(pilot.case("", pilot.manifest(), Counter(), rows), pilot.design)["doubts"]
+        lines = answer_figures(pilot.case("", pilot.manifest(), Counter(), rows))["doubts"]
         for doubt in Doubt:
             counts[doubt] += sum(line.startswith(doubt) for line in lines)
     return {doubt: count / runs for doubt, count in counts.items()}
@@ -207,29 +210,42 @@ def test_a_planted_fault_is_warned_of_once(doubt, answer):
     assert 0.9 <= warned(60, answer, 20)[doubt] <= 1
 
 
-def gathered_from(question, cells, repeats=1):
+@cache
+def design_asking(question):
+    asked = {"id": "q", "text": "How, {arm}?", **json.loads(question)}
+    return read_design({"factors": {"arm": list("abc")}, "questions": [asked]}).design()
+
+
+def tally_of(question, cells, repeats=1):
     """Each answer is one persona's, given `repeats` times. None is off the scale."""
-    gathered = Gathered(Question(id="q", text="How?", **question))
-    answers = [(place, value) for place, values in enumerate(cells) for value in values]
-    for persona, (place, value) in [*enumerate(answers)] * repeats:
-        gathered.add(Response(status="ok", value=value, answer="DK" if value is None else "A"), place, persona, 1)
-    return gathered
+    design, answers = (
+        design_asking(json.dumps(question)),
+        [(arm, value) for arm, its in zip("abc", cells, strict=False) for value in its],
+    )
+    responses = (
+        Response("", f"{persona} {turn}", str(persona), question_id="q", status="ok", labels={"arm": arm})._replace(
+            value=value, answer="DK" if value is None else "A"
+        )
+        for turn in range(repeats)
+        for persona, (arm, value) in enumerate(answers)
+    )
+    return QuestionTally(observe(design, responses, [""])[""], design.asks[0].question)
 
 
 @pytest.mark.parametrize(("sizes", "repeats"), [((60, 60), 1), ((8, 80, 20), 1), ((15, 15), 4)])
 def test_off_scale_answers_at_random_are_seldom_said_to_differ(sizes, repeats):
-    draw, levels = np.random.default_rng(0), [{"arm": arm} for arm in "abc"]
+    draw = np.random.default_rng(0)
 
     def alarm():
         cells = [[None if draw.random() < 0.3 else 1.0 for _ in range(n)] for n in sizes]
-        gathered = gathered_from({"scale": LABELS, "off_scale": ["DK"]}, cells, repeats)
-        return bool(_unequal(gathered, levels, gathered.off_scale, gathered.column("usable"), 0.05))
+        tally = tally_of({"scale": LABELS, "off_scale": ["DK"]}, cells, repeats)
+        return bool(_unequal(tally, tally.off_scale, tally.answered.usable * 1.0, 0.05))
 
     assert_seldom([alarm() for _ in range(300)], 0.05)
 
 
 def skew_is_warned_of(cells, **number):
-    return bool(_skew(gathered_from({"number": number}, cells), 0.05))
+    return bool(_skew(tally_of({"number": number}, cells), 0.05))
 
 
 @pytest.mark.parametrize("n", [10, 20, 50])
@@ -259,8 +275,8 @@ def test_even_answers_are_seldom_called_skewed_though_cells_differ(sizes):
 
 def test_a_narrow_range_leaves_no_room_for_a_long_tail():
     def upper_end(most):
-        gathered = gathered_from({"number": {"min": 0, "max": most}}, [np.array([0.0, 1, 2] * 6 + [9, 10])])
-        return mean_interval(gathered.scores(None, weighted=False))[1]
+        tally = tally_of({"number": {"min": 0, "max": most}}, [np.array([0.0, 1, 2] * 6 + [9, 10])])
+        return mean_interval(tally.values(weighted=False))[1]
 
     assert upper_end(10) < upper_end(1000)
 
@@ -275,7 +291,7 @@ def test_a_small_study_has_its_planned_power_by_silabs_own_test(answers):
 
 @pytest.mark.parametrize("groups", [2, 4])
 def test_the_planned_sample_has_the_power_that_was_asked_for(groups):
-    n, signs = people_a_group(0.5, 1, groups, alpha=0.05, power=0.8), np.array([1, -1, -1, 1][:groups])
+    n, signs = people_a_cell(0.5, groups**2, groups, alpha=0.05, power=0.8), np.array([1, -1, -1, 1][:groups])
     answers = np.random.default_rng(0).normal(size=(4000, groups, n))
     t = (answers.mean(axis=2) @ signs + 0.5) / np.sqrt(answers.var(axis=2, ddof=1).sum(axis=1) / n)
     assert np.mean(abs(t) > stats.t.isf(0.025, groups * (n - 1))) == pytest.approx(0.8, abs=0.02)

@@ -9,8 +9,8 @@ import pytest
 from silab.base.errors import InputError
 from silab.base.files import parse_yaml
 from silab.designs.questionnaires.loading import parse_questionnaire
-from silab.evidence.people import read_people
 from silab.tables import read_table
+from tests.people import answers_in
 
 
 def save(name, text, form="NFC"):
@@ -33,8 +33,8 @@ def test_an_empty_table_is_called_empty(tmp_path, data):
 def test_accents_stored_apart_name_the_same_column_level_and_answer(tmp_path):
     question = {"id": "qualité", "text": "And {lieu}?", "scale": ["Médiocre", "Très bien"]}
     asked = parse_questionnaire({"factors": {"lieu": ["café", "gare"]}, "questions": [question]}, "q")
-    (person,) = read_people(save(tmp_path / "t.csv", "lieu,qualité\ncafé,Très bien\n", "NFD"), asked.design(), [])
-    assert (person.labels, person.question_id, person.value) == ({"lieu": "café"}, "qualité", 2)
+    (person,) = answers_in(save(tmp_path / "t.csv", "lieu,qualité\ncafé,Très bien\n", "NFD"), asked.design())
+    assert (person.levels, person.question, person.value) == ({"lieu": "café"}, "qualité", 2)
 
 
 def test_accents_stored_apart_name_the_same_person(silab):

@@ -1,57 +1,65 @@
-"""A comparison of pilots as blocks and as a page's view."""
+"""A comparison of pilots or forecasts, as blocks and as a page's view."""
 
 from collections import Counter
+from collections.abc import Iterator
 
-from silab.analyses.across.results import Across, EffectAcross, Pattern
-from silab.analyses.effects.blocks import effect_name
+from silab.analyses.across.results import Across, EffectAcross, InPilot, Pattern
+from silab.analyses.effects.effect import described
 from silab.analyses.ranking.blocks import settings_notes
 from silab.designs.measures import measure_name
 from silab.display import charts
 from silab.display.blocks import Block, Notes, Table
 from silab.display.charts import Entry, Mark, Series
 from silab.display.drawing import Figure
-from silab.display.formats import estimate, span
+from silab.display.formats import estimate, interval_text
 from silab.display.views import Gallery, Opening, View
 
 MOST_FIGURES = 60
 OTHER_SIGN = Series("the other sign", "#b2352d", "D")
-
 _MEANINGS = {
-    Pattern.REVERSES: "One pilot's interval is above zero, and another's below.",
-    Pattern.SIGN_CHANGES: "It is clear in some pilots. Another has the other sign, which could be noise.",
-    Pattern.SAME_SIGN: "No estimate has the other sign, but it is not clear in every pilot.",
-    Pattern.HOLDS: "Every pilot's interval is on the same side of zero.",
-    Pattern.UNCLEAR: "No pilot's interval leaves out zero.",
-    Pattern.TOO_FEW: "Fewer than two pilots have an estimate.",
+    Pattern.REVERSES: "One run's interval is above zero, and another's below.",
+    Pattern.SIGN_CHANGES: "It is clear in some runs. Another has the other sign, which could be noise.",
+    Pattern.SAME_SIGN: "No estimate has the other sign, but it is not clear in every run.",
+    Pattern.HOLDS: "Every run's interval is on the same side of zero.",
+    Pattern.UNCLEAR: "No run's interval leaves out zero.",
+    Pattern.TOO_FEW: "Fewer than two runs have an estimate.",
 }
-_CAUTIONS = [
-    "Each 95% interval covers its own simulation's noise, and none is corrected for their number. That one pilot's"
-    " leaves out zero and another's does not is no proof that they differ.",
-    "Models can agree with each other and differ from people.",
-]
+_INTERVALS = {
+    "pilot": "A pilot's 95% interval covers its own simulation's noise.",
+    "forecast": "A forecast's 90% interval is for what a very large study of people would find.",
+}
 
 
 def across_blocks(found: Across) -> list[Block]:
-    pilots = [
-        [one["name"], one["run"], one["model"], str(one["wording"]), one["strategy"], f"{one['subjects']:,}"]
-        for one in found["pilots"]
+    runs = [
+        [
+            run["name"],
+            run["run"],
+            run["kind"],
+            run["model"],
+            str(run["wording"]),
+            run["strategy"],
+            f"{run['subjects']:,}",
+        ]
+        for run in found["pilots"]
     ]
-    effects = _in_order(found)
-    patterns = [[_name(one), _contrast(one), one["pattern"], _where(one)] for one in effects]
-    estimates = [
-        [*((_name(one), _contrast(one)) if not place else ("", "")), row["pilot"], *_figures(one, place)]
-        for one in effects
-        for place, row in enumerate(one["pilots"])
-    ]
+    patterns, estimates = [], []
+    for effect in _in_order(found):
+        labels = [_measure(effect), described(effect)]
+        patterns.append([*labels, effect["pattern"], _where(effect)])
+        for row in effect["pilots"]:
+            estimates.append(
+                [*labels, row["pilot"], _size(effect, row), interval_text(row["interval"], share=effect["is_share"])]
+            )
+            labels = ["", ""]
+    noun, meanings = _noun(found), (f"{name.capitalize()}: {_MEANINGS[name]}" for name in _counts(found))
     return [
         Notes(verdict(found), found["warnings"]),
-        Table("Pilots", ["pilot", "folder", "model", "wording", "strategy", "subjects"], pilots),
-        settings_notes(found["settings"], [one["model"] for one in found["pilots"]]),
+        Table(f"{noun.capitalize()}s", [noun, "folder", "kind", "model", "wording", "strategy", "n"], runs),
+        settings_notes(found["settings"], [run["model"] for run in found["pilots"]]),
         Table("Does each effect hold?", ["measure", "contrast", "pattern", "where the sign changes"], patterns),
-        Table("Each effect in each pilot", ["measure", "contrast", "pilot", "estimate", "95%"], estimates),
-        Notes(
-            "How to read this", [*(f"{name.capitalize()}: {_MEANINGS[name]}" for name in _counts(found)), *_CAUTIONS]
-        ),
+        Table(f"Each effect in each {noun}", ["measure", "contrast", noun, "estimate", "interval"], estimates),
+        Notes("How to read this", [*meanings, *_cautions(found)]),
     ]
 
 
@@ -59,38 +67,52 @@ def verdict(found: Across) -> str:
     counts, total = _counts(found), len(found["across"])
     held, reversed_ = counts.get(Pattern.HOLDS, 0), counts.get(Pattern.REVERSES, 0)
     every = "both" if len(found["pilots"]) == 2 else f"all {len(found['pilots'])}"
-    start = f"{held:,} of {total:,} effect{'s' * (total > 1)} hold{'s' * (held == 1)} in {every} pilots"
-    return start + (f", and {reversed_:,} reverse{'s' * (reversed_ == 1)}" if reversed_ else "")
+    effects = "effects" if total > 1 else "effect"
+    sentence = f"{held:,} of {total:,} {effects} {'holds' if held == 1 else 'hold'} in {every} {_noun(found)}s"
+    if reversed_:
+        sentence += f", and {reversed_:,} {'reverses' if reversed_ == 1 else 'reverse'}"
+    return sentence
 
 
 def across_view(found: Across) -> View:
-    counts, shown = _counts(found), list(enumerate(_in_order(found)[:MOST_FIGURES], start=1))
-    galleries = [
-        Gallery(name.capitalize(), _MEANINGS[name], [_plot(at, one) for at, one in shown if one["pattern"] == name])
-        for name in counts
-    ]
-    cut = [f"The first {MOST_FIGURES} effects are drawn. The tables have all."] * (len(found["across"]) > MOST_FIGURES)
+    counts, drawn = _counts(found), list(enumerate(_in_order(found)[:MOST_FIGURES], start=1))
+    galleries = []
+    for pattern in counts:
+        plots = [_plot(number, effect) for number, effect in drawn if effect["pattern"] == pattern]
+        galleries.append(Gallery(pattern.capitalize(), _MEANINGS[pattern], plots))
+    lines = [*found["warnings"], *_cautions(found)]
+    if len(found["across"]) > MOST_FIGURES:
+        lines.append(f"The first {MOST_FIGURES} effects are drawn. The tables have all.")
     tone = "poor" if Pattern.REVERSES in counts else "plain"
-    numbers = [(f"{count:,}", name.value) for name, count in counts.items()]
-    return View(Opening(verdict(found), tone, numbers, [*found["warnings"], *_CAUTIONS, *cut]), galleries=galleries)
+    numbers = [(f"{count:,}", pattern.value) for pattern, count in counts.items()]
+    return View(Opening(verdict(found), tone, numbers, lines), galleries=galleries)
+
+
+def _noun(found: Across) -> str:
+    kinds = {run["kind"] for run in found["pilots"]}
+    return kinds.pop() if len(kinds) == 1 else "run"
+
+
+def _cautions(found: Across) -> Iterator[str]:
+    yield from (_INTERVALS[kind] for kind in dict.fromkeys(run["kind"] for run in found["pilots"]))
+    yield (
+        "No interval is corrected for their number. That one run's leaves out zero and another's does not is no proof"
+        " that they differ."
+    )
+    yield "Models can agree with each other and differ from people."
 
 
 def _counts(found: Across) -> dict[Pattern, int]:
-    counts = Counter(one["pattern"] for one in found["across"])
-    return {name: counts[name] for name in Pattern if counts[name]}
+    counts = Counter(effect["pattern"] for effect in found["across"])
+    return {pattern: counts[pattern] for pattern in Pattern if counts[pattern]}
 
 
 def _in_order(found: Across) -> list[EffectAcross]:
-    return [one for name in Pattern for one in found["across"] if one["pattern"] == name]
+    return [effect for pattern in Pattern for effect in found["across"] if effect["pattern"] == pattern]
 
 
-def _name(effect: EffectAcross) -> str:
-    return measure_name(effect["id"], effect["share_of"]) + (f" ({effect['part']})" if effect["part"] else "")
-
-
-def _contrast(effect: EffectAcross) -> str:
-    plain = effect["kind"] in ("main effect", "interaction", "simple effect")
-    return effect_name(effect) if plain else f"{effect['kind']}: {effect_name(effect)}"
+def _measure(effect: EffectAcross) -> str:
+    return measure_name(effect["id"], effect["share_of"])
 
 
 def _where(effect: EffectAcross) -> str:
@@ -99,19 +121,18 @@ def _where(effect: EffectAcross) -> str:
     return f"+ in {', '.join(effect['positive'])}; - in {', '.join(effect['negative'])}"
 
 
-def _figures(effect: EffectAcross, place: int) -> tuple[str, str]:
-    row, share = effect["pilots"][place], effect["share_of"] is not None
-    ends = span(row["interval"], lambda end: estimate(end, share=share).rstrip("%"))
-    return estimate(row["estimate"], share=share, signed=True), ends
+def _size(effect: EffectAcross, row: InPilot) -> str:
+    return estimate(row["estimate"], share=effect["is_share"], signed=True)
 
 
 def _plot(number: int, effect: EffectAcross) -> Figure:
-    """The pilots with the rarer sign are marked. Between as many of each, the first pilot's sign is the usual one."""
+    """The runs with the rarer sign are marked. Between as many of each, the first run's sign is the usual one."""
     first = next((row["estimate"] for row in effect["pilots"] if row["estimate"]), 0)
-    rarer = min(*[effect["negative"], effect["positive"]][:: 1 if first > 0 else -1], key=len)
+    usual, other = (effect["positive"], effect["negative"]) if first > 0 else (effect["negative"], effect["positive"])
+    rarer = min(other, usual, key=len)
     rows = []
-    for place, row in enumerate(effect["pilots"]):
+    for row in effect["pilots"]:
         mark = Mark(row["estimate"], row["interval"], OTHER_SIGN if row["pilot"] in rarer else Series())
-        rows.append(Entry(row["pilot"], _figures(effect, place)[0], [mark]))
-    tick = (lambda at: f"{100 * at:zg}") if effect["share_of"] is not None else charts.tick_text
-    return charts.forest(f"effect-{number}", (_name(effect), _contrast(effect)), rows, zero=True, tick=tick)
+        rows.append(Entry(row["pilot"], _size(effect, row), [mark]))
+    tick = (lambda share: f"{100 * share:zg}") if effect["is_share"] else charts.tick_text
+    return charts.forest(f"effect-{number}", (_measure(effect), described(effect)), rows, zero=True, tick=tick)

@@ -1,9 +1,9 @@
-"""What a comparison of pilots gives. A stored format: add keys, and never rename one."""
+"""What a comparison of pilots or forecasts gives. A stored format: add keys, and never rename one."""
 
 from enum import StrEnum
 from typing import TypedDict
 
-from silab.analyses.effects.results import Contrasted
+from silab.analyses.effects.effect import Contrasted
 
 
 class Pattern(StrEnum):
@@ -23,6 +23,7 @@ class Compared(TypedDict):
     name: str
     run: str
     model: str
+    kind: str  # pilot or forecast
     wording: int  # from 1; pilots of the same file share one
     strategy: str
     subjects: int
@@ -37,7 +38,8 @@ class InPilot(TypedDict):
 class EffectAcross(Contrasted):
     id: str
     share_of: str | None
-    part: str  # the analysis and the subjects that it is from; empty for a question's own effects
+    is_share: bool
+    part: str  # its estimator
     pilots: list[InPilot]
     pattern: str
     positive: list[str]  # pilots, by the sign of their estimate

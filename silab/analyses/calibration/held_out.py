@@ -9,7 +9,7 @@ from silab.analyses.calibration.record import record_of
 from silab.analyses.stated import drawn_together
 from silab.evidence.bank import Bank, Forecasts, Stated
 from silab.stats import calibration as by_size
-from silab.stats.calibration import Compared, Z
+from silab.stats.calibration import Z_90, Compared
 from silab.stats.doubt import Calibration, TrackRecord
 from silab.stats.paired import Floats
 
@@ -22,7 +22,7 @@ class Predicted(NamedTuple):
 
     def reach(self, compared: Compared) -> Floats:
         """Half of the 90% interval for people's figure, which has their noise too."""
-        return Z * np.sqrt(self.sd**2 + compared.noise)
+        return Z_90 * np.sqrt(self.sd**2 + compared.noise)
 
     def covers(self, compared: Compared) -> Floats:
         return (abs(compared.observed - self.estimate) <= self.reach(compared)).astype(float)

@@ -1,125 +1,101 @@
-"""A conjoint's results as blocks, with people's beside the pilot's."""
+"""A conjoint's marginal means as blocks, with people's beside the pilot's."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
 
-from silab.analyses.conjoint.results import Amce, ConjointFigures, Estimates, MarginalMean, Outcome, Side
-from silab.analyses.effects.blocks import has_strategies, measure_name
-from silab.analyses.effects.results import Asked
-from silab.analyses.within.blocks import figure_cells
+from silab.analyses.conjoint.results import ConjointFigures, ConjointOutcome, GroupFigures, MarginalMean, SampleFigures
+from silab.analyses.effects.effect import has_strategies, title_of
 from silab.display.blocks import Block, Notes, Table
-from silab.display.formats import NONE, estimate, figure
-from silab.stats.cells import Contrast
+from silab.display.formats import NONE, estimate, figure, interval_text
+from silab.evidence.observations import PEOPLE
 
 MOST_GROUPS_SHOWN = 8
 
-Level = tuple[str, str]  # with its attribute first
+ByLevel = dict[tuple[str, str], MarginalMean]  # by attribute and level
 
 
-def belongs(one: Asked, outcome: Asked, *, any_strategy: bool = False) -> bool:
-    return one["id"] == outcome["id"] and (any_strategy or one["strategy"] == outcome["strategy"])
+def means_of(figures: GroupFigures, outcome: ConjointOutcome) -> ByLevel:
+    """People's go with the outcome of every strategy."""
+    return {
+        (mean["attribute"], mean["level"]): mean
+        for mean in figures["marginal_means"]
+        if mean["id"] == outcome["id"] and mean["strategy"] in (outcome["strategy"], PEOPLE)
+    }
 
 
-@dataclass(frozen=True)
-class ByLevel:
-    amces: dict[Level, Amce]
-    means: dict[Level, MarginalMean]
-
-    @classmethod
-    def of(cls, found: Estimates, outcome: Asked, *, people: bool = False) -> "ByLevel":
-        effects = (one for one in found["effects"] if belongs(one, outcome, any_strategy=people))
-        means = (one for one in found["marginal_means"] if belongs(one, outcome, any_strategy=people))
-        return cls(
-            {(name, its[0]): one for one in effects for name, its in one["levels"].items()},
-            {(one["attribute"], one["level"]): one for one in means},
-        )
+def groups_of(figures: SampleFigures, outcome: ConjointOutcome) -> dict[str, ByLevel]:
+    groups = {name: means_of(group, outcome) for name, group in figures["groups"].items()}
+    return {name: means for name, means in groups.items() if means}
 
 
-def levels_of(found: ConjointFigures) -> list[Level]:
-    return [(name, level) for name, levels in found["attributes"].items() for level in levels]
-
-
-def title_of(found: ConjointFigures, outcome: Outcome) -> str:
-    return measure_name(outcome, None, with_strategy=has_strategies(found["outcomes"]))
-
-
-def _cells(one: Contrast | None, outcome: Outcome, *, signed: bool) -> list[str]:
-    return figure_cells(one["estimate"], one["interval"], share=outcome["choice"], signed=signed) if one else [NONE] * 2
-
-
-def _label(found: ConjointFigures, level: Level) -> list[str]:
-    return [level[0] if found["attributes"][level[0]][0] == level[1] else "", level[1]]
-
-
-def _size(outcome: Outcome, who: str) -> str:
-    lost = f" {outcome['unusable']:,} more answers were unusable or off the scale." * bool(outcome["unusable"])
-    return f"{outcome['subjects']:,} {who} judged {outcome['profiles']:,} profiles.{lost}"
+def outcome_title(found: ConjointFigures, outcome: ConjointOutcome) -> str:
+    return title_of(outcome, with_strategy=has_strategies(found["outcomes"]))
 
 
 def conjoint_blocks(found: ConjointFigures) -> Iterator[Block]:
     human = found["human"]
-    lines = [f"{title_of(found, one)}: {_size(one, 'subjects')}" for one in found["outcomes"]] or [
-        "No task was answered."
-    ]
-    if human:
-        lines += [f"{one['id']}, in {human['file']}: {_size(one, 'people')}" for one in human["outcomes"]]
-    lines += [*found["warnings"], *(f"Among people: {line}" for line in (human["warnings"] if human else ()))]
-    yield Notes("Conjoint", lines)
+    sizes = [f"{outcome_title(found, outcome)}: {_size(outcome, found['sample'])}" for outcome in found["outcomes"]]
+    theirs = (
+        [f"{outcome['id']}, in {human['file']}: {_size(outcome, 'people')}" for outcome in human["outcomes"]]
+        if human
+        else []
+    )
+    yield Notes("Conjoint", [*(sizes or ["No task was answered."]), *theirs, *_agreement(found)])
     for outcome in found["outcomes"]:
-        yield from _tables(found, outcome)
-        yield from _groups(found, found, outcome, "")
-        yield from _groups(found, human, outcome, "people, ") if human else ()
-    yield from [Notes("How to read the conjoint", list(_key(found)))] * bool(found["outcomes"])
+        title = f"{outcome_title(found, outcome)}: marginal means"
+        columns = {"chosen" if outcome["choice"] else "mean": means_of(found, outcome)}
+        if human:
+            columns["people"] = means_of(human, outcome)
+        yield _means(title, found, outcome, columns)
+        yield from _by_group(f"{title} by {found['by']}", found, outcome, groups_of(found, outcome))
+        if human:
+            yield from _by_group(f"{title} of people, by {found['by']}", found, outcome, groups_of(human, outcome))
+    if found["outcomes"]:
+        yield Notes("How to read the conjoint", list(_key(found)))
 
 
-def _tables(found: ConjointFigures, outcome: Outcome) -> Iterator[Block]:
-    human, title, own = found["human"], title_of(found, outcome), ByLevel.of(found, outcome)
-    sides = [own, *([ByLevel.of(human, outcome, people=True)] if human else [])]
-    amces, means = [], []
-    for level in levels_of(found):
-        label, effects = _label(found, level), [one.amces.get(level) for one in sides]
-        cells = [
-            cell for one in effects for cell in (["baseline", ""] if label[0] else _cells(one, outcome, signed=True))
-        ]
-        amces.append([label[0], label[1] + " *" * any(one and one["restricted"] for one in effects), *cells])
-        means.append([*label, *(cell for one in sides for cell in _cells(one.means.get(level), outcome, signed=False))])
-    theirs = ["people", "their 95%"] * bool(human)
-    yield Table(f"{title}: AMCEs", ["attribute", "level", "AMCE", "95%", *theirs], amces)
-    for one in (one for one in (human["agreement"] if human else ()) if belongs(one, outcome)):
-        missed, idle = (
-            estimate(size, share=outcome["choice"], signed=True)[1:] for size in (one["rmse"], one["rmse_no_effect"])
+def _size(outcome: ConjointOutcome, who: str) -> str:
+    size = f"{outcome['subjects']:,} {who} judged {outcome['profiles']:,} profiles."
+    if outcome["unusable"]:
+        size += f" {outcome['unusable']:,} more answers were unusable or off the scale."
+    return size
+
+
+def _agreement(found: ConjointFigures) -> Iterator[str]:
+    choices = {outcome["id"] for outcome in found["outcomes"] if outcome["choice"]}
+    for agreed in found["human"]["agreement"] if found["human"] else ():
+        is_share = agreed["id"] in choices
+        missed = estimate(agreed["rmse"], share=is_share, signed=True).lstrip("+")
+        missed_by_none = estimate(agreed["rmse_no_effect"], share=is_share, signed=True).lstrip("+")
+        yield (
+            f"{title_of(agreed, with_strategy=has_strategies(found['outcomes']))}: over {agreed['effects']:,} AMCEs,"
+            f" the pilot's and people's correlate {figure(agreed['r'])}. The pilot misses by {missed} (root mean"
+            f" square), and guessing no effect misses by {missed_by_none}. Both include sampling noise."
         )
-        yield Notes(
-            "",
-            [
-                f"Over {one['effects']:,} AMCEs, the pilot's and people's correlate {figure(one['r'])}. The pilot"
-                f" misses by {missed} (root mean square), and guessing no effect misses by {idle}. Both include"
-                " sampling noise."
-            ],
-        )
-    what = "chosen" if outcome["choice"] else "mean"
-    yield Table(f"{title}: marginal means", ["attribute", "level", what, "95%", *theirs], means)
 
 
-def _groups(found: ConjointFigures, side: Side, outcome: Outcome, whose: str) -> Iterator[Block]:
-    groups = {name: ByLevel.of(one, outcome, people=bool(whose)) for name, one in side["groups"].items()}
-    groups = {name: one for name, one in groups.items() if one.means}
-    title = f"{title_of(found, outcome)}, {whose}{found['by']}"
-    for name in list(groups)[:MOST_GROUPS_SHOWN]:
-        size = next(one for one in side["groups"][name]["outcomes"] if belongs(one, outcome, any_strategy=bool(whose)))
-        own = (one for one in side["differences"] if belongs(one, outcome, any_strategy=bool(whose)))
-        gaps = {(one["attribute"], one["level"]): one for one in own if next(iter(one["levels"].values()))[0] == name}
-        against = [f"less {next(iter(one['levels'].values()))[1]}" for one in list(gaps.values())[:1]]
-        rows = []
-        for level in levels_of(found):
-            label = _label(found, level)
-            effect = ["baseline", ""] if label[0] else _cells(groups[name].amces.get(level), outcome, signed=True)
-            mean = _cells(groups[name].means.get(level), outcome, signed=False)
-            rows.append([*label, *effect, *mean, *(_cells(gaps.get(level), outcome, signed=True) if gaps else ())])
-        columns = ["attribute", "level", "AMCE", "95%", "marginal mean", "95%", *against, *["95%"] * bool(gaps)]
-        yield Table(f"{title} {name} (n = {size['subjects']:,})", columns, rows)
+def _by_group(
+    title: str, found: ConjointFigures, outcome: ConjointOutcome, groups: Mapping[str, ByLevel]
+) -> Iterator[Block]:
+    if groups:
+        yield _means(title, found, outcome, dict(list(groups.items())[:MOST_GROUPS_SHOWN]))
     if len(groups) > MOST_GROUPS_SHOWN:
         yield Notes("", [f"{len(groups) - MOST_GROUPS_SHOWN:,} more groups are in the JSON."])
+
+
+def _means(title: str, found: ConjointFigures, outcome: ConjointOutcome, columns: Mapping[str, ByLevel]) -> Table:
+    rows, share = [], outcome["choice"]
+    for attribute, levels in found["attributes"].items():
+        for level in levels:
+            row = [attribute if level == levels[0] else "", level]
+            for means in columns.values():
+                mean = means.get((attribute, level))
+                row += (
+                    [estimate(mean["estimate"], share=share), interval_text(mean["interval"], share=share)]
+                    if mean
+                    else [NONE, NONE]
+                )
+            rows.append(row)
+    return Table(title, ["attribute", "level", *(heading for name in columns for heading in (name, "95%"))], rows)
 
 
 def _key(found: ConjointFigures) -> Iterator[str]:
@@ -128,7 +104,7 @@ def _key(found: ConjointFigures) -> Iterator[str]:
         " its rating, averaged over the other attributes. A marginal mean is that of all profiles with the level."
     )
     yield "Figures are unweighted. Errors are clustered by persona, or by person, and not corrected for their number."
-    if any(one["restricted"] for side in (found, found["human"] or found) for one in side["effects"]):
+    if found["restricted"]:
         yield (
             "* Over only the combinations that this level and the baseline can both have. Marginal means make no such"
             " allowance, so those of restricted attributes also reflect what their levels come with."

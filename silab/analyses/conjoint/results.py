@@ -1,22 +1,18 @@
-"""What the analysis of a conjoint gives. A stored format: add keys, and never rename one."""
+"""What the analysis of a conjoint gives, besides its effects. A stored format: add keys, and never rename one."""
 
 from typing import TypedDict
 
-from silab.analyses.effects.results import Asked, Contrasted
-from silab.stats.cells import Contrast
+from silab.analyses.effects.effect import Asked
+from silab.stats.cells import Inference
 
 
-class Amce(Asked, Contrasted, Contrast):
-    restricted: bool  # it rests only on the combinations that both levels can have
-
-
-class MarginalMean(Asked, Contrast):
+class MarginalMean(Asked, Inference):
     attribute: str
     level: str
     profiles: int
 
 
-class Outcome(Asked):
+class ConjointOutcome(Asked):
     choice: bool  # or else a rating
     range: list[float] | None
     subjects: int
@@ -27,28 +23,21 @@ class Outcome(Asked):
     explained: float  # the variance that the attributes explain
 
 
-class Estimates(TypedDict):
-    outcomes: list[Outcome]
-    effects: list[Amce]
+class GroupFigures(TypedDict):
+    """Everyone's, or one group's. Its JSON also has their AMCEs, as `effects`."""
+
+    outcomes: list[ConjointOutcome]
     marginal_means: list[MarginalMean]
 
 
-class Gap(Asked, Contrasted, Contrast):
-    """A marginal mean in one group less that in the first. Its `levels` hold the two groups."""
+class SampleFigures(GroupFigures):
+    """The subjects', or people's. Its JSON also has the `differences` between the groups' marginal means."""
 
-    attribute: str
-    level: str
-
-
-class Side(Estimates):
-    """The subjects' figures, or people's."""
-
-    groups: dict[str, Estimates]
-    differences: list[Gap]
+    groups: dict[str, GroupFigures]
     warnings: list[str]
 
 
-class Agreement(Asked):
+class AmceAgreement(Asked):
     """Between the pilot's AMCEs and people's."""
 
     effects: int
@@ -57,24 +46,16 @@ class Agreement(Asked):
     rmse_no_effect: float
 
 
-class People(Side):
+class PeoplesFigures(SampleFigures):
     file: str
-    agreement: list[Agreement]
+    agreement: list[AmceAgreement]
 
 
-class Layout(TypedDict):
-    """What a study of people with this design would be shown."""
-
-    id: str
-    profiles: int  # that one person judges
-    chance: float | None  # of a profile's being chosen
-    variances: dict[str, dict[str, float | None]]  # by attribute and level; see `variance_a_profile`
-
-
-class ConjointFigures(Side):
+class ConjointFigures(SampleFigures):
+    sample: str  # subjects or people
     attributes: dict[str, list[str]]
     forbidden: list[dict[str, list[str]]]
+    restricted: bool  # some AMCE rests only on the combinations that both of its levels can have
     tasks: int
     by: str | None
-    layouts: list[Layout]
-    human: People | None
+    human: PeoplesFigures | None

@@ -1,1 +1,1 @@
-"""Toplines, cell means and effects, with reasons to distrust them."""
+"""What is estimated, the estimator of each kind of contrast, and the one table, plot, planner and R script."""

@@ -1,36 +1,173 @@
-"""The lines of R that give a pilot's cells and effects or, with no factors, its toplines."""
+"""The lines of R that work a design's means and effects out again from the wide export, for everyone."""
 
-from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from silab.analyses.base import Case
-from silab.analyses.effects.gathered import gather
-from silab.analyses.effects.results import PilotFigures
-from silab.designs.measures import measure_name
-from silab.display.r_script import Script, call
+import numpy as np
+
+from silab.analyses.effects.amces import Attributes, JudgedProfiles
+from silab.analyses.effects.contrasts import Between, OfCells, Within
+from silab.analyses.effects.estimands import Estimand
+from silab.analyses.effects.measurements import Measurements, item_values
+from silab.analyses.effects.samples import Samples
+from silab.analyses.effects.variable import Item, Variable
+from silab.designs.model import Design
+from silab.display.r_script import Code, Counted, Script, call
+from silab.display.wide import Value, free
+from silab.evidence.observations import NOT_SHOWN, Observations
+from silab.stats.cells import Measured, is_crossed
+
+PROFILES_FILE = "profiles.csv"
+# R reads these, and the attributes between them, by their places.
+_BEFORE, _AFTER = ("strategy", "cluster", "outcome", "value"), ("subject_id", "task", "profile")
 
 
-def add_effects(case: Case, found: PilotFigures, script: Script) -> None:
-    if not found["questions"]:
-        return
-    (design,), subjects = case.designs, defaultdict[tuple[str, str], list[str]](list)
-    for response in case.answers:
-        subjects[response.strategy, response.question_id].append(response.subject_id)
-    every, asks = gather(case, design), {ask.question.id: ask for ask in design.asks}
-    for question in (one for one in found["questions"] if one["n"]):
-        strategy, name = key = question["strategy"], question["id"]
-        gathered, factors = every[key], script.factors([cell["levels"] for cell in question["loss"]])
-        if design.factors:
-            labels = [measure["share_of"] for measure in question["measures"]]
+class Writer:
+    """Without `samples` the lines come from the design alone, for answers that are yet to be collected."""
+
+    def __init__(self, script: Script, design: Design, strategy: str, samples: Samples | None = None) -> None:
+        self._script, self._design, self._strategy, self._samples = script, design, strategy, samples
+        self._own = samples.own if samples else None
+
+    def add(self, estimand: Estimand) -> bool:
+        """False if R has no function for its contrasts. Moderators and orders are left to silab."""
+        variable = estimand.variable
+        kinds = [contrast for contrast in estimand.contrasts if isinstance(contrast, OfCells)]
+        if estimand.of_profiles:
+            self._conjoint(variable)
+        elif not is_crossed(variable.cells) or variable.cells[0].keys() - {
+            *self._design.factors,
+            *variable.own_factors,
+        }:
+            return False
+        elif self._own is not None and Measurements(self._own, variable).is_empty:
+            pass
+        elif not variable.own_factors and all(isinstance(contrast, Between) for contrast in kinds):
+            self._between(estimand)
+        elif all(isinstance(contrast, Within) for contrast in kinds):
+            self._within(variable)
         else:
-            labels = [*[None] * bool(question["mean"]), *question["shares"]]
-        for label in labels:
-            in_cells = label is not None and design.factors
-            scores = (
-                gathered.share_on_scale(str(label)) if in_cells else gathered.scores(label, weighted=not design.factors)
-            )
-            counted = dict(
-                zip(subjects[key], zip(scores.values.tolist(), scores.weights.tolist(), strict=True), strict=True)
-            )
-            measure, span = script.measure(strategy, asks[name], label, counted), (0, 1) if label else question["range"]
-            shape = {"range": span, "ends": scores.ends, "long_tail": scores.long_tail or None}
-            script.add(strategy, call("between", measure_name(name, label), measure, factors, **shape))
+            return False
+        return True
+
+    def _between(self, estimand: Estimand) -> None:
+        variable, script = estimand.variable, self._script
+        given = variable.name, self._measure(variable, variable.items), script.factors(variable.cells)
+        if covariates := list(self._covariates(estimand.covariates)):
+            line = call("outcome", *given, **self._shape(variable), covariates=call("list", *covariates))
+            script.add(self._strategy, line, "outcomes")
+        else:
+            has_effects = None if estimand.contrasts or len(variable.cells) == 1 else False
+            script.add(self._strategy, call("between", *given, **self._shape(variable), effects=has_effects))
+
+    def _within(self, variable: Variable) -> None:
+        own_factors = variable.own_factors
+        levels = {factor: list(dict.fromkeys(cell[factor] for cell in variable.cells)) for factor in variable.cells[0]}
+        conditions: dict[tuple[int, ...], list[Item]] = {}
+        for item in variable.items:
+            conditions.setdefault(tuple(levels[name].index(item.levels[name]) for name in own_factors), []).append(item)
+        line = call(
+            "repeated",
+            variable.name,
+            call("list", *(self._measure(variable, conditions[key]) for key in sorted(conditions))),
+            self._script.factors(
+                [{name: cell[name] for name in cell if name not in own_factors} for cell in variable.cells]
+            ),
+            {name: levels[name] for name in own_factors},
+            **self._shape(variable),
+            step=variable.step,
+        )
+        self._script.add(self._strategy, line, "within")
+
+    def _shape(self, variable: Variable) -> dict[str, object]:
+        """As `with_shape` has it."""
+        one_prompt = self._own is not None and len(self._own.stated) and not self._own.has_personas
+        ends = None if variable.composite or one_prompt else variable.span
+        return {"range": variable.span, "ends": ends, "amount": variable.is_amount or None}
+
+    def _measure(self, variable: Variable, items: Sequence[Item]) -> Code:
+        """The value and the weight of each row, from the items of one condition."""
+        script, strategy, own = self._script, self._strategy, self._own
+        counted = None
+        if own is not None:
+            alone = replace(variable, items=[item._replace(levels={}) for item in items], cells=[{}])
+            counted = by_subject(own, Measurements(own, alone).scores)
+        if len(items) == 1 and not variable.composite:
+            ask = next(ask for ask in self._design.asks if ask.question.id == items[0].question.id)
+            return script.measure(strategy, ask, variable.share_of, counted, weighted=variable.weighted)
+        if own is not None and counted and len(own.stated):  # the export has only the answers that were drawn
+            return script.computed_measure(strategy, variable.name, counted)
+        script.need("outcomes")
+        return call(
+            "score",
+            call("list", *(self._values(item) for item in items)),
+            reverse=[number for number, item in enumerate(items, start=1) if item.reverse] or None,
+            range=items[0].question.span,
+            least=variable.least if variable.least < len(items) else None,
+            times=variable.times if variable.times > 1 else None,
+            w=script.cells("about", "weight") if variable.weighted else None,
+        )
+
+    def _values(self, item: Item) -> Code:
+        counted = None
+        if (own := self._own) is not None:
+            (values,) = item_values(own, [item._replace(reverse=False)]).T
+            counted = by_subject(own, Measured(np.nan_to_num(values), np.isfinite(values) * 1.0, own.clusters))
+        return self._script.numbers(self._strategy, item.question.id, counted)
+
+    def _covariates(self, names: Sequence[str]) -> Iterator[Code]:
+        for name in names:
+            columns = []
+            if samples := self._samples:
+                ids = samples.own.subjects["id"].tolist()
+                columns = [
+                    dict(zip(ids, its.tolist(), strict=True)) for its in samples.predictors[name].columns(samples.own)
+                ]
+            for number, column in enumerate(columns if samples else [None], start=1):
+                yield self._script.computed(self._strategy, f"covariate {name} {number}", column)
+
+    def _conjoint(self, variable: Variable) -> None:
+        assert self._design.conjoint
+        attributes = self._samples.attributes if self._samples else Attributes.of(self._design.conjoint, ())
+        assert attributes
+        rules = attributes.rules if self._own is None else JudgedProfiles(self._own, variable.id, attributes).rules
+        forbidden = call("list", *map(attributes.named, rules)) if rules else None
+        table = call("read_export", PROFILES_FILE)
+        if attributes.levels:
+            line = call("amces", variable.id, table, attributes.levels, forbidden=forbidden, range=variable.span)
+            self._script.add(self._strategy, line, "conjoint")
+
+
+def by_subject(sample: Observations, scores: Measured) -> Counted:
+    """`scores` has an entry for each subject."""
+    pairs = zip(scores.values.tolist(), scores.weights.tolist(), strict=True)
+    return dict(zip(sample.subjects["id"], pairs, strict=True))
+
+
+def attach_profiles(script: Script, every_strategy: Sequence[Samples]) -> None:
+    """The table that a conjoint's lines read."""
+    if not (attributes := every_strategy[0].attributes):
+        return
+    taken = {*_BEFORE, *_AFTER}
+    columns = [*_BEFORE, *(free(name, taken) for name in attributes.levels), *_AFTER]
+    lines = (line for samples in every_strategy for line in _profile_lines(samples, list(attributes.levels)))
+    script.attach(PROFILES_FILE, columns, (dict(zip(columns, line, strict=True)) for line in lines))
+
+
+def _profile_lines(samples: Samples, attributes: Sequence[str]) -> Iterator[list[Value]]:
+    judged, subjects = samples.own.judged, samples.own.subjects
+    assert judged
+    ids, personas = subjects["id"].tolist(), subjects["persona"].tolist()
+    levels = judged.levels.reindex(columns=attributes, fill_value=NOT_SHOWN).to_numpy().tolist()
+    for row, profile in zip(judged.rows.itertuples(), levels, strict=True):
+        value, subject = None if np.isnan(row.value) else row.value, ids[row.subject]
+        yield [
+            samples.strategy,
+            personas[row.subject] or subject,
+            row.outcome,
+            value,
+            *profile,
+            subject,
+            row.task,
+            row.profile,
+        ]

@@ -1,34 +1,38 @@
 """What people will say in a researcher's design, with intervals from the forecaster's own doubt."""
 
 import json
+import math
+from collections.abc import Mapping
 from typing import cast
 
-from silab.analyses.base import Aim, Analysis, Case, Plan
+from silab.analyses.base import Analysis, Case, Lead, Metrics
 from silab.analyses.calibration.checking import judge
+from silab.analyses.effects.effect import Effect, described
+from silab.analyses.effects.estimands import estimands_of
+from silab.analyses.effects.variable import variables_named
 from silab.analyses.forecast import cautions
-from silab.analyses.forecast.blocks import forecast_blocks
-from silab.analyses.forecast.chances import chance_blocks, forecast_power, people_needed
+from silab.analyses.forecast.blocks import forecast_blocks, how_it_fared
 from silab.analyses.forecast.errors import ByDoubt, Errors
-from silab.analyses.forecast.expected import Expected, expected_in
-from silab.analyses.forecast.figures import cell_forecasts, effect_forecasts
+from silab.analyses.forecast.expected import ByQuestion, Expected, expected_in
+from silab.analyses.forecast.figures import as_effect, cell_forecasts, effect_forecasts, score_forecasts
 from silab.analyses.forecast.former import BySize, former_digest, former_source
-from silab.analyses.forecast.people import against_people
-from silab.analyses.forecast.results import EffectForecast, ForecastFigures, QuestionForecast, Source
-from silab.analyses.forecast.scales import scale_forecast, scales_beside, unchecked
+from silab.analyses.forecast.results import ForecastFigures, QuestionForecast, Source
 from silab.analyses.forecast.view import view
-from silab.analyses.forecast.within import UNCHECKED, within_forecasts
 from silab.analyses.stated import check_reply_in
 from silab.base.errors import InputError
-from silab.designs.measures import measures_of, points_of
+from silab.designs.measures import measure_name, points_of
+from silab.designs.model import Design
 from silab.designs.variables import Variables
 from silab.display.blocks import Block
 from silab.display.views import View
 from silab.evidence.basis import Basis
 from silab.evidence.former_basis import FormerBasis
+from silab.questions.question import Question
 
 
 class Forecast(Analysis[ForecastFigures]):
     takes = ("--human",)
+    presets = ("forecast_effects",)
 
     def applies(self, case: Case) -> bool:
         return case.evidence.basis is not None
@@ -43,13 +47,34 @@ class Forecast(Analysis[ForecastFigures]):
         if people := case.evidence.people:
             if not found["questions"]:
                 raise InputError(f"This forecast cannot be set beside people. {found['calibration']['sentence']}")
+            from silab.analyses.forecast.people import against_people
+            from silab.evidence.people.reading import read_people
+
             (design,) = case.designs
             slope = None if isinstance(basis, FormerBasis) else basis.calibration.slope
             everyone = expected_in(design, case.answers, slope)[None]
-            found["human"] = against_people(design, everyone, found["effects"], people)
-            if design.declared.scales:
-                found["human"]["effects"][:0] = scales_beside(Variables(design), found["effects"], people)
+            found["human"] = against_people(read_people(people, design), everyone, found["effects"])
         return found
+
+    def lead(self, found: ForecastFigures) -> Lead:
+        title = f"Forecast: {found['title']}" if found["title"] else "Forecast"
+        sentence, no_sizes = found["calibration"]["sentence"], ""
+        if found["calibration"]["slope"] is None:
+            no_sizes = f"This forecast cannot give a sample size. {sentence}"
+        elif not found["effects"]:
+            no_sizes = " ".join(["This forecast has no effect to detect.", *found["warnings"]])
+        if not found["questions"]:
+            return Lead(title, (), [sentence], no_sizes)
+        lines = [f"For {found['population']}, in {found['as_of']}."]
+        if "human" in found:
+            lines += how_it_fared(found["human"])
+        return Lead(title, _effects(found), lines, no_sizes)
+
+    def cautions(self, found: ForecastFigures) -> list[str]:
+        if not found["questions"]:
+            return []
+        about_people = found["human"]["notes"] if "human" in found else []
+        return [found["calibration"]["sentence"], *found["warnings"], *about_people]
 
     def blocks(self, found: ForecastFigures) -> list[Block]:
         return forecast_blocks(found)
@@ -64,12 +89,27 @@ class Forecast(Analysis[ForecastFigures]):
         shared["calibration"] = found["calibration"] | {"bank": None}
         return shared
 
-    def plannable(self, found: ForecastFigures) -> list[str]:
-        return [effect["id"] for effect in found["effects"]]
+    def metrics(self, case: Case, found: ForecastFigures, preset: str) -> Metrics:
+        aggregated = {
+            f"{measure_name(effect['id'], effect['share_of'])}: {described(effect)}": effect["estimate"]
+            for effect in found["effects"]
+        }
+        warnings = [found["calibration"]["sentence"], *found["warnings"]]
+        return {"aggregated": aggregated, "summary": case.answer_counts, "warnings": warnings}
 
-    def plan(self, found: ForecastFigures, aim: Aim) -> Plan:
-        chances = forecast_power(found, aim)
-        return Plan(chances, chance_blocks(chances))
+
+def _effects(found: ForecastFigures) -> list[Effect]:
+    """With people's beside them. Those that were registered may lack what an effect now says of its measure."""
+    ranges = {question["id"]: question["range"] for question in found["questions"]}
+    cells = math.prod(map(len, found["factors"].values()))
+    beside = found["human"]["effects"] if "human" in found else []
+    peoples = {repr((each["id"], each["share_of"], each["levels"])): each["people"] for each in beside}
+    effects = []
+    for stored in found["effects"]:
+        span = ranges.get(stored["id"]) if stored["share_of"] is None else (0, 1)
+        theirs = peoples.get(repr((stored["id"], stored["share_of"], stored["levels"])))
+        effects.append(as_effect({**stored, "human": theirs} if theirs else stored, span, cells))
+    return effects
 
 
 def _by_doubt(case: Case, basis: Basis) -> ForecastFigures:
@@ -111,36 +151,45 @@ def _without_figures(case: Case, source: Source) -> ForecastFigures:
 
 def _add_figures(found: ForecastFigures, case: Case, errors: Errors) -> None:
     (design,) = case.designs
-    variables, expected = Variables(design), expected_in(design, case.answers, errors.slope)
+    expected = expected_in(design, case.answers, errors.slope)
     everyone, groups = expected[None], {group: expected[group] for group in case.spec.params["groups"]}
-    questions: list[QuestionForecast] = found["questions"]
-    effects: list[EffectForecast] = found["effects"]
-    for name in design.declared.scales:  # they lead, as they are what the study is about
-        scale, its_effects = scale_forecast(variables, name, everyone, groups, errors)
-        questions.append(scale)
-        effects += its_effects
-    for question in (ask.question for ask in design.asks if points_of(ask)):
-        said = everyone.get(question.id, Expected())
-        questions.append(
-            {
-                "id": question.id,
-                "text": question.text,
-                "range": list(question.span) if question.span else None,
-                "amounts": bool(question.number),
-                "cells": cell_forecasts(design, question, said, errors),
-                "groups": {
-                    group: cell_forecasts(design, question, theirs.get(question.id, Expected()), errors)
-                    for group, theirs in groups.items()
-                },
-            }
-        )
-        for measure in measures_of(question):
-            effects += effect_forecasts(design, measure, said, errors)
-    within = within_forecasts(design, everyone, errors)
-    effects += within
-    for effect in effects:
-        effect["people_needed"] = people_needed(effect, len(design.cells))
-    found["outside"] += [*unchecked(variables), *cautions.outside(design.language, questions, effects)]
-    if within:
-        found["outside"].append(UNCHECKED)
-    found["warnings"] += [*cautions.without_cause(design, everyone), *cautions.about_the_figures(questions, effects)]
+    questions, effects, estimands = found["questions"], found["effects"], estimands_of(design, forecast=True)
+    # Scales lead, as they are what the study is about.
+    questions += [_scale(design, name, everyone, groups, errors) for name in design.declared.scales]
+    questions += [_question(design, ask.question, everyone, groups, errors) for ask in design.asks if points_of(ask)]
+    for estimand in estimands:
+        effects += effect_forecasts(design, estimand, everyone, errors)
+    found["outside"] += [*cautions.unchecked(design, effects), *cautions.outside(design.language, questions, effects)]
+    found["warnings"] += cautions.without_cause(design, estimands, everyone)
+    found["warnings"] += cautions.about_the_figures(questions, effects)
+
+
+def _scale(
+    design: Design, name: str, everyone: ByQuestion, groups: Mapping[str, ByQuestion], errors: Errors
+) -> QuestionForecast:
+    (variable,), scale = variables_named(Variables(design), name), design.declared.scales[name]
+    items = ", ".join(f"{item} (reversed)" if item in scale.reverse else item for item in scale.items)
+    return {
+        "id": name,
+        "text": f"the {scale.score} of {items}",
+        "range": list(variable.span) if variable.span else None,
+        "amounts": False,
+        "cells": score_forecasts(design, variable, everyone, errors),
+        "groups": {group: score_forecasts(design, variable, theirs, errors) for group, theirs in groups.items()},
+    }
+
+
+def _question(
+    design: Design, question: Question, everyone: ByQuestion, groups: Mapping[str, ByQuestion], errors: Errors
+) -> QuestionForecast:
+    return {
+        "id": question.id,
+        "text": question.text,
+        "range": list(question.span) if question.span else None,
+        "amounts": bool(question.number),
+        "cells": cell_forecasts(design, question, everyone.get(question.id, Expected()), errors),
+        "groups": {
+            group: cell_forecasts(design, question, theirs.get(question.id, Expected()), errors)
+            for group, theirs in groups.items()
+        },
+    }

@@ -5,14 +5,17 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 
+from silab.analyses.effects.contrasts import OfCells
+from silab.analyses.effects.effect import Effect
+from silab.analyses.effects.estimands import Estimand
 from silab.analyses.forecast.expected import ByQuestion
-from silab.analyses.forecast.figures import cancels, cells_asked, contrasts
-from silab.analyses.forecast.results import EffectForecast, QuestionForecast, Source
+from silab.analyses.forecast.figures import CORRELATION, cancels, stated_cells
+from silab.analyses.forecast.results import QuestionForecast, Source
 from silab.designs.model import Design
 from silab.evidence.basis import Basis
 from silab.evidence.check import Verdict
 from silab.languages.locales import ENGLISH, name_of
-from silab.stats.calibration import Z
+from silab.stats.calibration import Z_90
 
 WIDEST_RATING = 100
 WIDENING_SAID = 1.15
@@ -59,7 +62,7 @@ def source_of(basis: Basis, verdict: Verdict | None, *, finished: bool) -> Sourc
     return source
 
 
-def outside(language: str, questions: Sequence[QuestionForecast], effects: Sequence[EffectForecast]) -> Iterator[str]:
+def outside(language: str, questions: Sequence[QuestionForecast], effects: Sequence[Effect]) -> Iterator[str]:
     if language != ENGLISH:
         yield f"The language, {name_of(language)}. The intervals were checked on the English prompt."
     amounts = [question["id"] for question in questions if question["amounts"] and not _is_rating(question["range"])]
@@ -69,6 +72,22 @@ def outside(language: str, questions: Sequence[QuestionForecast], effects: Seque
         yield "Interactions. Their intervals are widened from those of single differences."
     if any(question["groups"] for question in questions):
         yield "Whether an effect differs between groups. Models have not forecast that, so only levels are given."
+
+
+def unchecked(design: Design, effects: Sequence[Effect]) -> Iterator[str]:
+    declared = design.declared
+    if declared.scales:
+        yield (
+            f"Scales, as in {', '.join(declared.scales)}. Their intervals are those of a single item, and their sd is"
+            " the largest that their items allow."
+        )
+    if declared.lists or declared.analysis.predictors or declared.checks:
+        yield "Lists, moderators, covariates and the results of those who pass a check are not forecast."
+    if any(effect["method"] == "within" for effect in effects):
+        yield (
+            "Contrasts within subjects. The intervals were checked on comparisons between people, and sample sizes take"
+            f" one person's answers to correlate {CORRELATION}."
+        )
 
 
 def _is_rating(span: Sequence[float] | None) -> bool:
@@ -89,16 +108,17 @@ def about_the_bank(basis: Basis) -> Iterator[str]:
         yield "The bank that you named has not been run with this model, settings and prompt. Use `silab bank run`."
 
 
-def without_cause(design: Design, expected: ByQuestion) -> Iterator[str]:
+def without_cause(design: Design, estimands: Sequence[Estimand], expected: ByQuestion) -> Iterator[str]:
     """Each comparison that is missing, since the forecaster saw nothing that could cause it."""
     questions: defaultdict[str, dict[str, None]] = defaultdict(dict)
-    for question in (ask.question for ask in design.asks if ask.question.id in expected):
-        cells = cells_asked(design, question)
-        for pairs, terms in contrasts(cells):
-            if len(pairs) == 1 and cancels(terms, expected[question.id].readings):
-                ((factor, (level, base)),) = pairs.items()
-                between = f" between {level} and {base}" if len(design.factors[factor]) > 2 else ""
-                questions[f"{factor}{between}"][question.id] = None
+    for estimand in (estimand for estimand in estimands if not estimand.variable.composite):
+        cells = stated_cells(design, estimand.variable, expected)
+        for contrast in estimand.contrasts:
+            if isinstance(contrast, OfCells) and len(contrast.levels) == 1 and cancels(contrast, cells):
+                ((factor, (level, base)),) = contrast.levels.items()
+                levels = {cell[factor] for cell in estimand.variable.cells}.union(design.factors.get(factor, ()))
+                between = f" between {level} and {base}" if len(levels) > 2 else ""
+                questions[f"{factor}{between}"][estimand.variable.id] = None
     for comparison, names in islice(questions.items(), MOST_NAMED):
         yield (
             f"There is no effect of {comparison} on {_some(list(names))}: as far as silab can show them, those versions"
@@ -108,7 +128,7 @@ def without_cause(design: Design, expected: ByQuestion) -> Iterator[str]:
         yield f"The same goes for {len(questions) - MOST_NAMED:,} more pairs of versions."
 
 
-def about_the_figures(questions: Sequence[QuestionForecast], effects: Sequence[EffectForecast]) -> Iterator[str]:
+def about_the_figures(questions: Sequence[QuestionForecast], effects: Sequence[Effect]) -> Iterator[str]:
     for question in questions:
         every = [cell for cells in (question["cells"], *question["groups"].values()) for cell in cells]
         if lacking := sum(not cell["replies"] for cell in every):
@@ -118,7 +138,7 @@ def about_the_figures(questions: Sequence[QuestionForecast], effects: Sequence[E
         yield f"{name}: the forecast cannot rank all levels of {factor}. {one} and {other} are too close."
 
 
-def _too_close(effects: Sequence[EffectForecast]) -> dict[tuple[str, str | None, str], tuple[str, str]]:
+def _too_close(effects: Sequence[Effect]) -> dict[tuple[str, str | None, str], tuple[str, str]]:
     """The closest two of three levels or more. For two, the sign's probability says it."""
     sizes: defaultdict[tuple[str, str | None, str], dict[str, float]] = defaultdict(dict)
     reach: dict[tuple[str, str | None, str], float] = {}
@@ -127,7 +147,7 @@ def _too_close(effects: Sequence[EffectForecast]) -> dict[tuple[str, str | None,
             ((factor, (level, base)),) = effect["levels"].items()
             key = effect["id"], effect["share_of"], factor
             sizes[key].setdefault(level, sizes[key].setdefault(base, 0) + effect["estimate"])
-            reach[key] = min(reach.get(key, math.inf), Z * effect["error"])
+            reach[key] = min(reach.get(key, math.inf), Z_90 * effect["error"])
     close = {}
     for key, size in sizes.items():
         gap, *pair = min(

@@ -2,65 +2,182 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, combinations
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from statistics import fmean
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from silab.analyses.effects.results import contrasted
+from silab.analyses.effects.contrasts import OfCells
+from silab.analyses.effects.effect import Effect
+from silab.analyses.effects.estimands import Estimand
+from silab.analyses.effects.power import people_needed
+from silab.analyses.effects.variable import Item, Variable
 from silab.analyses.forecast.errors import Errors, Unsure
-from silab.analyses.forecast.expected import Expected, Readings, point_of
-from silab.analyses.forecast.results import CellForecast, EffectForecast, Figure
-from silab.analyses.stated import Distributions, means
+from silab.analyses.forecast.expected import ByQuestion, Expected, point_of
+from silab.analyses.forecast.results import CellForecast, Figure
+from silab.analyses.stated import Distributions
 from silab.designs.measures import Distribution, Measure, cell_name, in_percentiles
 from silab.designs.model import Cell, Design, reaches
-from silab.designs.variables import Outcome
 from silab.questions.forms import number_text
 from silab.questions.question import Question
-from silab.stats.calibration import Z, level_interval
-from silab.stats.cells import effects
+from silab.stats.calibration import Z_90, level_interval
+from silab.stats.power import variance_a_person
 from silab.stats.updating import Normal
 
-MOST_LEVELS_PAIRED = 5
-
-Terms = list[tuple[float, str]]  # the coefficient and name of each cell in an effect
+CORRELATION = 0.5  # of one person's answers in two conditions, which a forecaster does not state
 
 
-class Levels(NamedTuple):
-    """A measure's figures, by cell's name."""
+class Stated(NamedTuple):
+    """What is forecast of a variable in one cell."""
 
-    raw: Mapping[str, float]
-    calibrated: Mapping[str, float]
-    variances: Mapping[str, float]
-    readings: Readings
-    doubt: Unsure
-    on_scale: Mapping[str, float] = {}  # the share of people whose answers count, where it is not all
+    raw: float  # its mean, before calibration
+    mean: float
+    sd: float
+    on_scale: float  # the share of people whose answers count
+    replies: int
+    reading: Hashable  # equal for cells whose people have read the same before they answer
+
+
+def stated_cells(design: Design, variable: Variable, expected: ByQuestion) -> list[Stated | None]:
+    """For each of its cells. None where an item that the cell is asked has no usable forecast."""
+    return [_stated(design, variable, cell, expected) for cell in variable.cells]
+
+
+def _stated(design: Design, variable: Variable, cell: Cell, expected: ByQuestion) -> Stated | None:
+    """Nobody stated how a scale's items go together, so its sd is the most that it can be."""
+    name = cell_name({factor: cell[factor] for factor in design.factors})
+    items = [
+        item
+        for item in variable.items
+        if item.levels.items() <= cell.items() and reaches(design.only[item.question.id], cell)
+    ]
+    said = [expected.get(item.question.id, Expected()) for item in items]
+    raw = _moments(items, [its.raw for its in said], name)
+    calibrated = _moments(items, [its.cells for its in said], name)
+    if not raw or not calibrated or len(items) < variable.least:
+        return None
+    off_scale = 0.0
+    if not variable.composite:
+        off_scale = fmean(
+            sum(its.cells[name].get(label, 0) for label in item.question.off_scale)
+            for item, its in zip(items, said, strict=True)
+        )
+    return Stated(
+        raw=variable.times * fmean(mean for mean, _ in raw),
+        mean=variable.times * fmean(mean for mean, _ in calibrated),
+        sd=variable.times * fmean(math.sqrt(variance) for _, variance in calibrated),
+        on_scale=1 - off_scale,
+        replies=min(its.replies.get(name, 0) for its in said),
+        reading=tuple(its.readings.get(name, cell_name(cell)) for its in said),
+    )
+
+
+def _moments(items: Sequence[Item], stated: Sequence[Distributions], cell: str) -> list[tuple[float, float]]:
+    """Each item's mean and variance, or none if any lacks them."""
+    moments = [item.moments(its[cell]) if cell in its else None for item, its in zip(items, stated, strict=True)]
+    return [] if None in moments else list(filter(None, moments))
+
+
+def doubt_about(variable: Variable, expected: ByQuestion) -> Unsure:
+    """Items' errors may all go one way, so a condition's doubt is the mean of theirs. The largest counts."""
+    conditions: dict[object, list[Unsure]] = {}
+    for item in variable.items:
+        conditions.setdefault(tuple(item.levels.items()), []).append(expected.get(item.question.id, Expected()).doubt)
+    return max(Unsure(*map(fmean, zip(*doubts, strict=True))) for doubts in conditions.values())
+
+
+def cancels(contrast: OfCells, cells: Sequence[Stated | None]) -> bool:
+    """Whether it is between versions that read the same, so that nothing shown can cause it."""
+    totals: Counter[Hashable] = Counter()
+    for place, (weight, cell) in enumerate(zip(contrast.coefficients.tolist(), cells, strict=True)):
+        totals[cell.reading if cell else place] += round(1e9 * weight)
+    return all(abs(total) <= len(cells) for total in totals.values())
+
+
+def effect_forecasts(design: Design, estimand: Estimand, expected: ByQuestion, errors: Errors) -> Iterator[Effect]:
+    variable = estimand.variable
+    cells, doubt = stated_cells(design, variable, expected), doubt_about(variable, expected)
+    point = point_of(variable.span, [cell.sd**2 for cell in cells if cell])
+    for contrast in estimand.contrasts:
+        if not isinstance(contrast, OfCells) or cancels(contrast, cells):
+            continue
+        terms = [(weight, cell) for weight, cell in zip(contrast.coefficients.tolist(), cells, strict=True) if weight]
+        stated = [(weight, cell) for weight, cell in terms if cell]
+        is_whole = len(stated) == len(terms)
+        figures = {
+            "id": variable.id,
+            "share_of": variable.share_of,
+            "kind": contrast.kind,
+            "levels": contrast.levels,
+            "raw": _sum_of([weight * cell.raw for weight, cell in stated]) if is_whole else None,
+            **dict.fromkeys(("estimate", "interval", "sign_probability", "error", "people_needed")),
+            "point": point,
+            "sd": math.sqrt(fmean(cell.sd**2 for _, cell in stated)) if is_whole else None,
+            "variance": _variance(estimand, contrast, stated if is_whole and errors.slope is not None else ()),
+            "method": contrast.method,
+        }
+        effect = as_effect(figures, variable.span, estimand.study_cells)
+        if is_whole and point:
+            _calibrate(effect, _sum_of([weight * cell.mean for weight, cell in stated]), doubt, errors)
+        effect["people_needed"] = people_needed(effect)
+        yield effect
+
+
+def as_effect(figures: Mapping[str, object], span: Sequence[float] | None, study_cells: int) -> Effect:
+    """With what every effect says of its measure and its study. A forecast has no n, se or p."""
+    usual = {
+        "strategy": "forecast",
+        "sample": "forecast",
+        "is_share": figures["share_of"] is not None,
+        "range": list(span) if span else None,
+        "method": "between",
+        "planning": {"groups": study_cells},
+    }
+    return cast(Effect, {**figures, **{key: value for key, value in usual.items() if key not in figures}})
+
+
+def _variance(estimand: Estimand, contrast: OfCells, terms: Sequence[tuple[float, Stated]]) -> float | None:
+    """In a study of one person with an sd of 1. Between subjects, it allows for the answers off the scale."""
+    if not (precision := contrast.planned(estimand.variable, estimand.study_cells)):
+        return None
+    if (alike := precision.planning.variance_if_alike) is not None:
+        return variance_a_person(precision.variance, alike, CORRELATION)
+    if not terms:
+        return precision.variance
+    return estimand.study_cells * sum(weight**2 / (cell.on_scale or 1) for weight, cell in terms)
+
+
+def _calibrate(effect: Effect, of_cells: float, doubt: Unsure, errors: Errors) -> None:
+    point, differences = effect["point"], 2 ** (len(effect["levels"]) - 1)
+    if not (true := errors.effect(of_cells / point, differences, doubt)):
+        return
+    most = 100 * point * differences if effect["range"] else math.inf
+    estimate, error = min(most, max(-most, point * true.mean)), point * true.sd
+    effect["estimate"], effect["error"] = estimate, error
+    effect["interval"] = [max(-most, estimate - Z_90 * error), min(most, estimate + Z_90 * error)]
+    effect["sign_probability"] = Normal(abs(estimate), error).above(0) if estimate else 0.5
+
+
+def _sum_of(parts: Sequence[float]) -> float:
+    return round(math.fsum(parts), 12) + 0.0  # never -0.0
+
+
+def score_forecasts(design: Design, scale: Variable, expected: ByQuestion, errors: Errors) -> list[CellForecast]:
+    """A scale's cells, made from those of its items. The forecaster is never told of it."""
+    doubt = doubt_about(scale, expected)
+    return [
+        {
+            "levels": dict(levels),
+            "replies": cell.replies if cell else 0,
+            "mean": mean_forecast(cell.mean, scale.span, doubt, errors) if cell else None,
+            "sd": cell.sd if cell else None,
+            "shares": {},
+        }
+        for levels, cell in zip(scale.cells, stated_cells(design, scale, expected), strict=True)
+    ]
 
 
 def cells_asked(design: Design, question: Question) -> list[dict[str, str]]:
     return [cell for cell in design.cells if reaches(design.only[question.id], cell)]
-
-
-def contrasts(cells: Sequence[Cell]) -> Iterator[tuple[dict[str, tuple[str, str]], Terms]]:
-    for pairs, coefficients in chain(effects(cells), _among_the_others(cells)):
-        yield pairs, [(weight, cell_name(cell)) for weight, cell in zip(coefficients, cells, strict=True) if weight]
-
-
-def cancels(terms: Terms, readings: Readings) -> bool:
-    """Whether the effect is between versions that read the same, so that nothing shown can cause it."""
-    totals: Counter[object] = Counter()
-    for weight, name in terms:
-        totals[readings.get(name, name)] += round(1e9 * weight)
-    return all(abs(total) <= len(terms) for total in totals.values())
-
-
-def _among_the_others(cells: Sequence[Cell]) -> Iterator[tuple[dict[str, tuple[str, str]], list[float]]]:
-    """The pairs of a factor's levels that leave out its first, such as one treatment against another."""
-    for factor in cells[0]:
-        levels = list(dict.fromkeys(cell[factor] for cell in cells))
-        for base, level in combinations(levels[1:], 2) if len(levels) <= MOST_LEVELS_PAIRED else ():
-            signs = [(cell[factor] == level) - (cell[factor] == base) for cell in cells]
-            yield {factor: (level, base)}, [sign * len(levels) / len(cells) for sign in signs]
 
 
 def cell_forecasts(design: Design, question: Question, expected: Expected, errors: Errors) -> list[CellForecast]:
@@ -108,62 +225,3 @@ def _level(value: float, span: tuple[float, float], sd: float | None) -> Figure:
         return {"estimate": value, "interval": None}
     low, point = span[0], (span[1] - span[0]) / 100
     return {"estimate": value, "interval": [low + end * point for end in level_interval((value - low) / point, sd)]}
-
-
-def effect_forecasts(design: Design, measure: Measure, expected: Expected, errors: Errors) -> list[EffectForecast]:
-    moments = {name: measure.moments(distribution) for name, distribution in expected.cells.items()}
-    levels = Levels(
-        raw=means(measure, expected.raw),
-        calibrated=means(measure, expected.cells),
-        variances={name: both[1] for name, both in moments.items() if both},
-        readings=expected.readings,
-        doubt=expected.doubt,
-        on_scale={} if errors.slope is None else _on_scale(measure.question, expected.cells),
-    )
-    outcome = Outcome(measure.question.id, measure.share_of, measure.span, ())
-    return calibrated_effects(design, outcome, cells_asked(design, measure.question), levels, errors)
-
-
-def _on_scale(question: Question, cells: Distributions) -> dict[str, float]:
-    return {name: 1 - sum(shares.get(label, 0) for label in question.off_scale) for name, shares in cells.items()}
-
-
-def calibrated_effects(
-    design: Design, measure: Outcome, cells: Sequence[Cell], levels: Levels, errors: Errors
-) -> list[EffectForecast]:
-    point = point_of(measure.span, list(levels.variances.values()))
-    found: list[EffectForecast] = []
-    for pairs, terms in contrasts(cells):
-        if cancels(terms, levels.readings):
-            continue
-        of_cells = _sum_of(terms, levels.calibrated)
-        effect: EffectForecast = {
-            "id": measure.id,
-            "share_of": measure.share_of,
-            **contrasted(pairs),
-            "raw": _sum_of(terms, levels.raw),
-            "estimate": None,
-            "interval": None,
-            "sign_probability": None,
-            "error": None,
-            "people_needed": None,
-            "point": point,
-            "sd": None if of_cells is None else math.sqrt(fmean(levels.variances[name] for _, name in terms)),
-            "variance": len(design.cells) * sum(weight**2 / (levels.on_scale.get(name) or 1) for weight, name in terms),
-        }
-        differences = 2 ** (len(pairs) - 1)
-        true = errors.effect(of_cells / point, differences, levels.doubt) if of_cells is not None and point else None
-        if true:
-            most = 100 * point * differences if measure.span else math.inf
-            estimate, error = min(most, max(-most, point * true.mean)), point * true.sd
-            effect["estimate"], effect["error"] = estimate, error
-            effect["interval"] = [max(-most, estimate - Z * error), min(most, estimate + Z * error)]
-            effect["sign_probability"] = Normal(abs(estimate), error).above(0) if estimate else 0.5
-        found.append(effect)
-    return found
-
-
-def _sum_of(terms: Terms, levels: Mapping[str, float]) -> float | None:
-    if not all(name in levels for _, name in terms):
-        return None
-    return round(math.fsum(weight * levels[name] for weight, name in terms), 12) + 0.0  # never -0.0

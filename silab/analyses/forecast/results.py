@@ -2,7 +2,7 @@
 
 from typing import NotRequired, TypedDict
 
-from silab.analyses.effects.results import Contrasted
+from silab.analyses.effects.effect import Contrasted, Effect
 
 
 class Figure(TypedDict):
@@ -25,18 +25,6 @@ class QuestionForecast(TypedDict):
     amounts: bool
     cells: list[CellForecast]
     groups: dict[str, list[CellForecast]]
-
-
-class EffectForecast(Contrasted, Figure):
-    id: str  # the question's
-    share_of: str | None  # an option, or None for the mean
-    raw: float | None
-    sign_probability: float | None  # that the true effect has the sign of `estimate`
-    error: float | None  # the sd of the true effect around `estimate`
-    point: float  # one point of 100
-    sd: float | None  # among people, as forecast
-    variance: float  # of its estimate, in a study of one person with an sd of 1
-    people_needed: int | None  # in all, for a chance of 80%, where its interval is clear of zero
 
 
 class Source(TypedDict):
@@ -87,7 +75,7 @@ class ForecastFigures(TypedDict):
     digest: str | None  # of its design, settings, calibration, replies, date and figures; none until it is finished
     factors: dict[str, list[str]]
     calibration: Source
-    effects: list[EffectForecast]
+    effects: list[Effect]
     questions: list[QuestionForecast]
     nearest: NotRequired[list[dict[str, object]]]  # in format 1
     outside: list[str]  # what no bank has checked

@@ -1,30 +1,14 @@
 """A forecast's opening and figures."""
 
-from collections.abc import Sequence
-
 from silab.analyses.base import Case
 from silab.analyses.captions import shortened
-from silab.analyses.effects.view import MOST_FIGURES, MOST_OPTIONS
-from silab.analyses.forecast.blocks import is_called, name_of
-from silab.analyses.forecast.results import (
-    Beside,
-    CellForecast,
-    EffectForecast,
-    Figure,
-    ForecastFigures,
-    QuestionForecast,
-)
+from silab.analyses.effects.effect import is_clear
+from silab.analyses.effects.plot import MOST_FIGURES, MOST_OPTIONS
+from silab.analyses.forecast.results import CellForecast, ForecastFigures, QuestionForecast
 from silab.designs.measures import cell_name
 from silab.display import charts, drawing
-from silab.display.charts import Entry, Mark, Series
-from silab.display.formats import estimate
 from silab.display.views import Gallery, Opening, View
 from silab.evidence.basis import Basis
-
-MOST_EFFECTS_DRAWN = 40
-
-FORECAST = Series("forecast, with its 90% interval")
-PEOPLE = Series("people", drawing.PEOPLE, "D")
 
 _OPENINGS = {
     "checked": ("A forecast, checked against real experiments", "good"),
@@ -37,7 +21,7 @@ _OPENINGS = {
 
 def view(case: Case, found: ForecastFigures) -> View:
     basis, effects = case.evidence.basis, [effect for effect in found["effects"] if effect["interval"]]
-    numbers = [(f"{sum(map(is_called, effects)):,} of {len(effects):,}", "effects can be called")] if effects else []
+    numbers = [(f"{sum(map(is_clear, effects)):,} of {len(effects):,}", "effects can be called")] if effects else []
     cells = [
         (f"cell-{place}-{number}", question, cell)
         for place, question in enumerate(found["questions"])
@@ -51,29 +35,11 @@ def view(case: Case, found: ForecastFigures) -> View:
             numbers=numbers,
             lines=[found["calibration"]["sentence"], *found["warnings"]],
         ),
-        headline=_forest(case.spec.sampling.model, effects, found["human"]["effects"] if "human" in found else []),
         galleries=[Gallery("Cells", shortened("The answers forecast in each.", len(drawn), len(cells)), drawn)],
         methods=_methods(case, found),
         sources=[basis.shipped.credit] if isinstance(basis, Basis) else [],
         plain_questions="related" not in case.manifest.content,  # those prompts hold a bank's results
     )
-
-
-def _forest(model: str, effects: Sequence[EffectForecast], people: Sequence[Beside]) -> drawing.Figure | None:
-    observed, rows = {name_of(effect): effect["people"] for effect in people}, []
-    for effect in effects[:MOST_EFFECTS_DRAWN]:
-        marks = [_mark(effect, FORECAST, effect["point"])]
-        if name_of(effect) in observed:
-            marks.append(_mark(observed[name_of(effect)], PEOPLE, effect["point"]))
-        size = estimate(effect["estimate"], share=effect["share_of"] is not None, signed=True)
-        rows.append(Entry(name_of(effect), size, marks))
-    heading = "Forecast effects, drawn in points of 100", shortened(model, len(rows), len(effects))
-    return charts.forest("effects", heading, rows, columns=["own units"], zero=True) if rows else None
-
-
-def _mark(found: Figure, series: Series, point: float) -> Mark:
-    value, interval = found["estimate"], found["interval"]
-    return Mark(None if value is None else value / point, interval and [end / point for end in interval], series)
 
 
 def _distribution(name: str, question: QuestionForecast, cell: CellForecast) -> drawing.Figure:

@@ -1,17 +1,18 @@
 """How far a model's labels agree with the user's, and how subjects' labels compare with people's."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
 
 import numpy as np
 
 from silab.analyses.base import Case
-from silab.analyses.effects.figures import effect_figures
-from silab.analyses.effects.results import Mean, QuestionFigures
-from silab.analyses.labels.results import Agreement, Labelled, People
+from silab.analyses.labels.results import Agreement, Labelled, People, Share
+from silab.analyses.toplines.figures import topline
+from silab.analyses.toplines.results import Topline
+from silab.analyses.toplines.tally import QuestionTally
 from silab.designs.codebook import NO_CODE
-from silab.journal.answers import MODEL_LABELLED, Answers, Response, factor_column
+from silab.evidence.observations import Observations
+from silab.journal.answers import MODEL_LABELLED
 from silab.journal.codings import NOT_CODED, Coded
 from silab.stats.agreement import kappa
 
@@ -30,7 +31,7 @@ def labelled(case: Case, coding: Coded) -> Labelled:
         "texts": len(coding.labels),
         "counts": {code: counts[code] for code in (*coding.codebook.codes, NO_CODE)},
         "unusable": len(coding.labels) - len(usable),
-        "uncoded": sum(one.reason == NOT_CODED for one in coding.among(case.answers)),
+        "uncoded": sum(response.reason == NOT_CODED for response in coding.among(case.answers)),
         "agreement": list(_agreement(coding)),
     }
     if coding.people:
@@ -42,61 +43,26 @@ def _agreement(coding: Coded) -> Iterator[Agreement]:
     codes = list(coding.codebook.codes)
     pairs = [(own, its) for id_, own in coding.by_user.items() if (its := coding.labels.get(id_)) is not None]
     if pairs and coding.codebook.exclusive and len(codes) > 1:
-        chosen = [[codes.index(one[0]) if one else len(codes) for one in pair] for pair in pairs]
+        chosen = [[codes.index(labels[0]) if labels else len(codes) for labels in pair] for pair in pairs]
         yield {"code": None, "by_user": None, "by_model": None, **kappa(np.array(chosen))}
     for code in codes if pairs else ():
-        given = np.array([[code in one for one in pair] for pair in pairs], dtype=np.int64)
+        given = np.array([[code in labels for labels in pair] for pair in pairs], dtype=np.int64)
         by_user, by_model = given.sum(axis=0).tolist()
         yield {"code": code, "by_user": by_user, "by_model": by_model, **kappa(given)}
 
 
 def _people(case: Case, coding: Coded) -> People:
-    design, strategy = coding.alone(case.designs[0]), case.spec.strategies[0]
+    people = case.samples[0].labelled[coding.id]
+    question = next(ask.question for ask in case.designs[0].asks if ask.question.id == coding.id)
 
-    def figures(answers: Answers) -> Sequence[QuestionFigures]:
-        return effect_figures(replace(case, answers=answers, by=None, walked=None), design)["questions"]
+    def topline_in(sample: Observations) -> Topline:
+        tally = QuestionTally(sample, question)
+        return topline(tally, tally.answered.asked)
 
-    def people() -> Iterator[Response]:
-        for number, person in enumerate(coding.people):
-            levels = {factor_column(factor): level for factor, level in person.levels.items()}
-            row = Response(subject_id=str(number), strategy=strategy, status="ok", labels=levels)
-            yield coding.labelled(row, person.text_id)
-
-    theirs, ours = figures(Answers(people))[0], figures(coding.among(case.answers))
-    return {
-        "file": coding.people_file or "",
-        "n": theirs["n"],
-        "unusable": len(coding.people) - theirs["n"],
-        "shares": [
-            {"code": code, "strategy": one["strategy"], "simulated": share, "people": theirs["shares"][code]}
-            for one in ours
-            for code, share in one["shares"].items()
-        ],
-        "effects": [
-            {"id": coding.id, "share_of": measure["share_of"], **effect}
-            for measure in theirs["measures"]
-            for effect in measure["effects"]
-        ],
-        "beside": [
-            {
-                "code": measure["share_of"] or "",
-                "strategy": one["strategy"],
-                "kind": effect["kind"],
-                "levels": effect["levels"],
-                "simulated": _figure(effect),
-                "people": _figure(human),
-            }
-            for one in ours
-            for measure, same in zip(one["measures"], theirs["measures"], strict=True)
-            for effect, human in zip(measure["effects"], same["effects"], strict=True)
-        ],
-    }
-
-
-def _figure(one: Mean) -> Mean:
-    return {
-        "estimate": one["estimate"],
-        "interval": one["interval"],
-        "unusable": one["unusable"],
-        "bounds": one["bounds"],
-    }
+    theirs = topline_in(people)
+    shares: list[Share] = [
+        {"code": code, "strategy": samples.strategy, "simulated": share, "people": theirs["shares"][code]}
+        for samples in case.samples
+        for code, share in topline_in(samples.own)["shares"].items()
+    ]
+    return {"file": coding.people_file or "", "n": theirs["n"], "unusable": len(people) - theirs["n"], "shares": shares}

@@ -2,7 +2,7 @@
 
 from typing import NotRequired, TypedDict
 
-from silab.analyses.effects.results import Contrasted, Difference, Mean
+from silab.analyses.effects.effect import Bounded
 from silab.stats.agreement import Kappa
 
 
@@ -15,29 +15,17 @@ class Agreement(Kappa):
 class Share(TypedDict):
     code: str
     strategy: str
-    simulated: Mean
-    people: Mean
-
-
-class Beside(Contrasted):
-    code: str
-    strategy: str
-    simulated: Mean
-    people: Mean
-
-
-class PeoplesEffect(Difference):
-    id: str
-    share_of: str | None
+    simulated: Bounded
+    people: Bounded
 
 
 class People(TypedDict):
+    """Its JSON also has their `effects`."""
+
     file: str
     n: int
     unusable: int
     shares: list[Share]
-    effects: list[PeoplesEffect]
-    beside: list[Beside]
 
 
 class Labelled(TypedDict):

@@ -1,17 +1,14 @@
 """Reasons why a moderator cannot show what it would among people. They are known before any call."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from silab.analyses.declared.predictors import predictors_of
-from silab.analyses.declared.samples import persona_fields
+from silab.analyses.effects.predictors import is_seen, persona_fields, predictors_of, values_in_panel
 from silab.base.gate import common_groups
 from silab.designs.measures import cell_name
 from silab.designs.variables import Variables
-from silab.populations.packs import Pack
-from silab.populations.selection import Panel, folded
-from silab.prompts.rules import STRATEGIES
+from silab.populations.selection import Panel
 
 MOST_NAMED = 3
 MOST_SEATS = 10_000  # a larger run is not searched for empty cells
@@ -30,25 +27,10 @@ def cautions(variables: Variables, strategies: Sequence[str], panel: Panel) -> I
             )
 
 
-def is_among(field: str, shows: str, pack: Pack, show: Sequence[str]) -> bool:
-    """`shows` is a strategy's. The field `party_id` shows the trait `party`, of which it is the longer form."""
-    shown = list(show)
-    for module, fields in pack.info.modules.items():
-        if shows in ("everything", module):
-            shown += fields
-    return not {folded(field), f"{folded(field)}_id"}.isdisjoint(map(folded, shown))
-
-
-def is_seen(field: str, strategy: str, panel: Panel) -> bool:
-    """Whether it was in the prompt, or within reach of the tools."""
-    how = STRATEGIES[strategy]
-    return strategy != "none" and is_among(field, "everything" if how.tools else how.shows, panel.pack, panel.show)
-
-
 def empty_cells(variables: Variables, panel: Panel, seats: Iterator[tuple[str, object]]) -> Iterator[str]:
     """`seats` has each subject's cell, by name, and its persona."""
     fields, seated = persona_fields(variables, panel.pack), defaultdict[str, set[object]](set)
-    predictors = predictors_of(variables, fields, panel)
+    predictors = predictors_of(variables, values_in_panel(fields, panel))
     for cell, persona in islice(seats, MOST_SEATS):
         seated[cell].add(persona)
     if next(seats, None):
@@ -59,12 +41,11 @@ def empty_cells(variables: Variables, panel: Panel, seats: Iterator[tuple[str, o
         return
     for name in filter(fields.__contains__, variables.declared.analysis.moderators):
         common = common_groups(map(str, fields[name].values()))
-        thin = [
-            f"{level if panel.pack.info.generated or level in common else 'a rare group'} in {cell}"
-            for level in predictors[name].levels or ()
-            for cell in cells
-            if sum(str(fields[name].get(str(persona))) == level for persona in seated[cell]) < 2
-        ]
+        groups = {cell: Counter(str(fields[name].get(str(persona))) for persona in seated[cell]) for cell in cells}
+        thin = []
+        for level in predictors[name].levels or ():
+            named = level if panel.pack.info.generated or level in common else "a rare group"
+            thin += [f"{named} in {cell}" for cell in cells if groups[cell][level] < 2]
         if thin and any(filter(None, seated[cells[0]])):
             yield (
                 f"Cells by {name} are empty or hold one persona ({_some(thin)}), so their effects will have no"
@@ -73,4 +54,5 @@ def empty_cells(variables: Variables, panel: Panel, seats: Iterator[tuple[str, o
 
 
 def _some(names: list[str]) -> str:
-    return "; ".join(names[:MOST_NAMED]) + f"; and {len(names) - MOST_NAMED:,} more" * (len(names) > MOST_NAMED)
+    listed, rest = "; ".join(names[:MOST_NAMED]), len(names) - MOST_NAMED
+    return f"{listed}; and {rest:,} more" if rest > 0 else listed

@@ -1,4 +1,4 @@
-"""A scale's reliability and its mean in each cell, in one sample."""
+"""A scale's reliability in one sample."""
 
 import math
 from collections.abc import Iterator
@@ -6,11 +6,12 @@ from typing import NotRequired, TypedDict
 
 import numpy as np
 
-from silab.analyses.declared.samples import Sample
-from silab.analyses.effects.results import Asked
-from silab.stats.cells import contrast
+from silab.analyses.effects.effect import Asked
+from silab.analyses.effects.measurements import item_values
+from silab.analyses.effects.variable import Variable
+from silab.evidence.observations import Observations
 from silab.stats.reliability import alpha_of, alpha_with_interval, between_items, item_rest_correlations, omega_of
-from silab.stats.shares import Z
+from silab.stats.shares import Z_95
 
 # A rule of thumb for the correlation between items, at which each all but repeats the others; and its lower limit.
 ALIKE, SURELY_ALIKE = 0.8, 0.7
@@ -24,98 +25,76 @@ class ItemFigures(TypedDict):
     alpha_without: float | None
 
 
-class CellScore(TypedDict):
-    levels: dict[str, str]
-    n: int
-    unscored: int  # subjects with too few answers on the scale
-    estimate: float | None
-    interval: list[float] | None
-    sd: float | None
-
-
-class Scored(TypedDict):
+class Reliability(TypedDict):
     n: int  # subjects who answered every item, on whom the reliability rests
     alpha: float | None
     alpha_interval: list[float] | None
     alpha_log_se: float | None
     omega: float | None
     items: list[ItemFigures]
-    cells: list[CellScore]
 
 
-class ScaleFigures(Asked, Scored):
-    """Its own figures are of all simulated subjects."""
+class ScaleFigures(Asked, Reliability):
+    """In its JSON, each sample also has the scale's `cells`."""
 
+    sample: str
     score: str
     range: list[float] | None
-    passed: NotRequired[Scored]
-    human: NotRequired[Scored]
-    human_passed: NotRequired[Scored]
+    passed: NotRequired[Reliability]
+    human: NotRequired[Reliability]
+    human_passed: NotRequired[Reliability]
 
 
-def scored(sample: Sample, name: str) -> Scored:
-    scale, items = sample.variables.declared.scales[name], sample.items(name)
-    items, clusters = items[whole := np.isfinite(items).all(axis=1)], sample.clusters[whole]
-    alpha = alpha_with_interval(items, clusters)
+def reliability(sample: Observations, scale: Variable) -> Reliability:
+    """With probabilities, a subject counts as the one answer that was drawn from them, as a person would."""
+    values = item_values(sample, scale.items)
+    complete = np.isfinite(values).all(axis=1)
+    values = values[complete]
+    alpha = alpha_with_interval(values, sample.clusters[complete])
+    items: list[ItemFigures] = [
+        {
+            "id": item.question.id,
+            "reversed": item.reverse,
+            "item_total": correlation,
+            "alpha_without": alpha_of(np.delete(values, column, axis=1)),
+        }
+        for column, (item, correlation) in enumerate(zip(scale.items, item_rest_correlations(values), strict=True))
+    ]
     return {
-        "n": len(items),
+        "n": len(values),
         "alpha": alpha.estimate if alpha else None,
         "alpha_interval": alpha.interval if alpha else None,
         "alpha_log_se": alpha.log_se if alpha else None,
-        "omega": omega_of(items),
-        "items": [
-            {
-                "id": item,
-                "reversed": item in scale.reverse,
-                "item_total": correlation,
-                "alpha_without": alpha_of(np.delete(items, at, axis=1)),
-            }
-            for at, (item, correlation) in enumerate(zip(scale.items, item_rest_correlations(items), strict=True))
-        ],
-        "cells": list(_cells(sample, name)),
+        "omega": omega_of(values),
+        "items": items,
     }
 
 
-def _cells(sample: Sample, name: str) -> Iterator[CellScore]:
-    (outcome,) = sample.variables.measures(name)
-    values, (low, high) = sample.values(name), outcome.span or (-math.inf, math.inf)
-    scores = sample.of(values)
-    for place in outcome.cells:
-        cell = scores.where((sample.cells == place) & (scores.weights > 0))
-        found, n = contrast([(1, cell)]), len(cell.values)
-        squares = np.average((cell.values - cell.mean()) ** 2, weights=cell.weights) if n > 1 else None
-        yield {
-            "levels": sample.variables.design.cells[place],
-            "n": n,
-            "unscored": int(np.isnan(values[sample.cells == place]).sum()),
-            "estimate": found["estimate"],
-            "interval": found["interval"] and [min(high, max(low, end)) for end in found["interval"]],
-            "sd": None if squares is None else math.sqrt(squares * n / (n - 1)),
-        }
-
-
 def scale_warnings(name: str, found: ScaleFigures) -> Iterator[str]:
-    people = found.get("human")
-    if detail := _too_consistent(found, people):
+    samples: dict[str, Reliability] = {found["sample"]: found}
+    if "human" in found:
+        samples["people"] = found["human"]
+    people = samples.get("people")
+    if "subjects" in samples and (detail := _too_consistent(found, people)):
         yield (
             f"{name}: subjects are far more consistent than people{detail}. A study of people will have a less"
             " reliable score, and smaller effects in sds."
         )
     if people and not people["n"]:
         yield f"{name}: nobody in the file of people answered all of its items."
-    for whom, its in (("subjects", found), ("people", people)):
-        least = -Z / math.sqrt(its["n"]) if its and its["n"] else -1
-        if against := [one["id"] for one in (its["items"] if its else ()) if (one["item_total"] or 0) < least]:
+    for whom, figures in samples.items():
+        least = -Z_95 / math.sqrt(figures["n"]) if figures["n"] else -1
+        if against := [item["id"] for item in figures["items"] if (item["item_total"] or 0) < least]:
             yield f"{name}: among {whom}, {', '.join(against)} ran against the other items. Check its `reverse`."
 
 
-def _too_consistent(found: Scored, people: Scored | None) -> str | None:
+def _too_consistent(found: Reliability, people: Reliability | None) -> str | None:
     alpha, k = found["alpha"], len(found["items"])
     if alpha is None or (alpha < 1 - 1e-9 and found["alpha_interval"] is None):
         return None
     if people and (theirs := people["alpha"]) is not None and people["alpha_log_se"] is not None:
         ratio = (1 - theirs) / max(1 - alpha, 1e-9)
-        sure = math.log(ratio) > Z * math.hypot(found["alpha_log_se"] or 0, people["alpha_log_se"])
+        sure = math.log(ratio) > Z_95 * math.hypot(found["alpha_log_se"] or 0, people["alpha_log_se"])
         return f" (alpha {alpha:.2f}, against their {theirs:.2f})" if sure and ratio >= LESS_NOISE else None
     lowest = found["alpha_interval"][0] if found["alpha_interval"] else alpha
     if between_items(alpha, k) < ALIKE or between_items(lowest, k) < SURELY_ALIKE:

@@ -1,119 +1,122 @@
-"""What a design shows whose subjects each meet several conditions."""
+"""What to know of a design whose subjects each meet several conditions. Its effects are among the others."""
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from typing import TypedDict
 
-from silab.analyses.base import Aim, Analysis, Case, Plan
-from silab.analyses.captions import shortened
-from silab.analyses.effects.blocks import effect_name, has_strategies
-from silab.analyses.effects.view import MOST_CELLS, MOST_FIGURES
-from silab.analyses.within.asked import repeated_questions
-from silab.analyses.within.blocks import Row, by_measure, counterpart, within_blocks
-from silab.analyses.within.figures import estimates
-from silab.analyses.within.results import FIRST_ONLY, Condition, WithinFigures
-from silab.analyses.within.samples import people, subjects
-from silab.analyses.within.scales import repeated_scales, with_scores
-from silab.analyses.within.script import add_within
-from silab.analyses.within.sizes import within_power
-from silab.display import charts
-from silab.display.blocks import Block
-from silab.display.charts import Entry, Mark, Series
-from silab.display.drawing import PEOPLE, Figure
-from silab.display.formats import estimate
-from silab.display.r_script import Script
-from silab.display.views import Gallery, View
+import numpy as np
+
+from silab.analyses.base import Analysis, Case, Summary
+from silab.analyses.effects.effect import Effect, among_people
+from silab.analyses.effects.estimands import ORDER, estimands_of
+from silab.analyses.effects.measurements import Measurements
+from silab.analyses.effects.variable import Variable
+from silab.designs.measures import cell_name
+from silab.display.blocks import Block, Notes
+from silab.display.views import View
+from silab.evidence.observations import Observations
+from silab.stats.cells import is_crossed
+from silab.stats.paired import ALPHA
+from silab.stats.shares import LOSS_FALSE_ALARMS, unequal_loss_p
+
+_KEY = (
+    "An effect is the mean of each subject's own contrast, among those who answered all of its conditions. Each level"
+    " is set against the first, and averaged over the other factors. Errors are clustered by persona, or by person.",
+    '"order" is how much higher the same condition is answered in that place than in the first. "first only" compares'
+    " subjects on the first condition that each met, as a between-subject study would.",
+)
+_OF_A_MODEL = (
+    "A model rereads its earlier answers word for word, so it may contrast conditions more sharply than people do."
+)
 
 
-class Within(Analysis[WithinFigures]):
+class WithinFigures(TypedDict):
+    """Its JSON also has the `cells` and `effects` of these measures, and people's under `human`."""
+
+    factors: dict[str, list[str]]  # those that vary within subjects
+    groups: int  # the cells between subjects
+    measures: list[str]
+    simulated: bool
+    warnings: list[str]
+
+
+def _repeated(case: Case) -> dict[str, Variable]:
+    """By id. Of a question's shares, one stands for all."""
+    variables = (estimand.variable for estimand in estimands_of(case.designs[0]))
+    return {variable.id: variable for variable in variables if variable.own_factors}
+
+
+class WithinSubjects(Analysis[WithinFigures]):
+    key = "within"
     takes = ("--human",)
 
     def applies(self, case: Case) -> bool:
-        return any(any(repeated_questions(design)) for design in case.designs)
+        return len(case.designs) == 1 and bool(case.designs[0].pages.repeats and _repeated(case))
 
     def run(self, case: Case) -> WithinFigures:
-        (design,) = case.designs
-        questions = [*repeated_scales(design), *repeated_questions(design)]
-        factors = {name: levels for _, repeated in design.pages.repeats for name, levels in repeated.factors.items()}
-        found: WithinFigures = {
-            "factors": factors,
+        (design,), variables, people = case.designs, list(_repeated(case).values()), case.samples[0].people
+        warnings = [line for samples in case.samples for line in _unequal_loss(samples.own, variables)]
+        warnings += _order_matters(case.estimates.effects)
+        if people is not None:
+            theirs = [*_unequal_loss(people, variables), *_order_matters(among_people(case.estimates.effects))]
+            warnings += [f"Among people: {line}" for line in theirs]
+        for variable in variables:
+            if not is_crossed(variable.cells):
+                warnings.append(
+                    f"{variable.id} is not asked in every combination of its levels, so it has means but no effects."
+                )
+        return {
+            "factors": {name: its for _, repeated in design.pages.repeats for name, its in repeated.factors.items()},
             "groups": len(design.cells),
-            "human": None,
-            **estimates(with_scores(subjects(case, design), design), questions),
+            "measures": [variable.id for variable in variables],
+            "simulated": case.run is not None,
+            "warnings": list(dict.fromkeys(warnings)),
         }
-        if path := case.evidence.people:
-            found["human"] = human = estimates(with_scores(people(path, design, questions), design), questions)
-            if lacking := [
-                one.question.id for one in questions if one.question.id not in {c["id"] for c in human["cells"]}
-            ]:
-                human["warnings"].append(f"{path.name} has no answers to {', '.join(lacking)} that can be read.")
-        return found
+
+    def cautions(self, found: WithinFigures) -> list[str]:
+        return found["warnings"]
 
     def blocks(self, found: WithinFigures) -> list[Block]:
-        return list(within_blocks(found))
+        lines = [f"Each subject met every level of {' and '.join(found['factors'])}.", *_KEY]
+        return [Notes("How to read the within-subject results", [*lines, _OF_A_MODEL] if found["simulated"] else lines)]
+
+    def in_json(self, found: WithinFigures, first: Summary) -> Summary:
+        cells = [mean for mean in first["means"] if mean["id"] in found["measures"]]
+        effects = [effect for effect in first["effects"] if effect["id"] in found["measures"]]
+        human = {"cells": among_people(cells), "effects": among_people(effects)}
+        return {**found, "cells": cells, "effects": effects, "human": human if human["cells"] else None}
 
     def view(self, case: Case, found: WithinFigures) -> View:
-        measures = by_measure(found["cells"], several=has_strategies(found["cells"])).items()
-        theirs = found["human"]["cells"] if found["human"] else []
-        figures = (
-            charts.forest(f"within-{place}", (name, case.setting), list(_entries(cells, theirs)), tick=_tick(cells))
-            for place, (name, cells) in enumerate(measures)
-            if len(cells) <= MOST_CELLS
-        )
-        caption = (
-            "Each condition's mean or share, with its 95% interval. Paired contrasts are surer than these suggest."
-        )
-        drawn = list(islice(figures, MOST_FIGURES))
         varied = " and ".join(f"{name} ({len(levels)} levels)" for name, levels in found["factors"].items())
         return View(
-            headline=_effects(case, found),
-            galleries=[Gallery("Conditions within subjects", shortened(caption, len(drawn), len(measures)), drawn)],
             methods=f"Each subject met every level of {varied}, in an order counterbalanced by a Williams Latin square."
             " Effects on these repeated questions are means of each subject's own contrast, among subjects who answered"
             " all of its conditions. Order effects are from least squares on condition and position, with errors"
-            " clustered by persona.",
+            " clustered by persona."
         )
 
     def shareable(self, case: Case, found: WithinFigures) -> WithinFigures:
         return found
 
-    def script(self, case: Case, found: WithinFigures, script: Script) -> None:
-        (design,) = case.designs
-        add_within(case, design, script)
 
-    def plannable(self, found: WithinFigures) -> list[str]:
-        return [one["id"] for one in found["effects"] if one["variances"]]
-
-    def plan(self, found: WithinFigures, aim: Aim) -> Plan:
-        return within_power(found, aim)
-
-
-def _effects(case: Case, found: WithinFigures) -> Figure | None:
-    """Those of the first measure, since others may have other units."""
-    name, effects = next(iter(by_measure(found["effects"], several=has_strategies(found["cells"])).items()), ("", []))
-    theirs, rows = found["human"]["effects"] if found["human"] else [], []
-    effects = [effect for effect in effects if effect["kind"] != FIRST_ONLY]
-    for effect in effects[:MOST_CELLS]:
-        said = estimate(effect["estimate"], share=effect["share_of"] is not None, signed=True)
-        rows.append(Entry(effect_name(effect), said, _marks(effect, theirs)))
-    heading = (
-        f"{name}: effects, and those of order",
-        shortened(f"95% intervals. {case.setting}", len(rows), len(effects)),
-    )
-    return charts.forest("within-effects", heading, rows, columns=["effect"], zero=True) if rows else None
+def _unequal_loss(sample: Observations, variables: Sequence[Variable]) -> Iterator[str]:
+    for variable in variables:
+        measurements, factors = Measurements(sample, variable), variable.own_factors
+        names = np.array([cell_name({factor: cell[factor] for factor in factors}) for cell in variable.cells])
+        rows = {name: names[measurements.cells] == name for name in dict.fromkeys(names.tolist())}
+        lost = {name: int(np.count_nonzero(measurements.chances[own] == 0)) for name, own in rows.items()}
+        asked = [int(own.sum()) for own in rows.values()]
+        if unequal_loss_p(list(lost.values()), asked) < LOSS_FALSE_ALARMS / len(variables):
+            counts = ", ".join(f"{name} {count:,}" for name, count in lost.items())
+            yield (
+                f"Unusable and off-scale answers to {variable.id} differ between conditions: {counts}."
+                " Its effects hold only for those who answered both sides."
+            )
 
 
-def _marks(row: Row, people: Sequence[Row]) -> list[Mark]:
-    marks = [Mark(row["estimate"], row["interval"], Series("simulated" if people else ""))]
-    if theirs := counterpart(row, people):
-        marks.append(Mark(theirs["estimate"], theirs["interval"], Series("people", PEOPLE)))
-    return marks
-
-
-def _tick(cells: Sequence[Condition]) -> Callable[[float], str]:
-    return charts.tick_text if cells[0]["share_of"] is None else lambda at: f"{100 * at:zg}%"
-
-
-def _entries(cells: Sequence[Condition], people: Sequence[Condition]) -> Iterator[Entry]:
-    for cell in cells:
-        said, levels = estimate(cell["estimate"], share=cell["share_of"] is not None), tuple(cell["levels"].values())
-        yield Entry(", ".join(levels), said, _marks(cell, people), line=None if people else levels[:-1])
+def _order_matters(effects: Sequence[Effect]) -> Iterator[str]:
+    tests = [(effect["id"], effect["p"]) for effect in effects if effect["kind"] == ORDER and effect["p"] is not None]
+    if moved := dict.fromkeys(name for name, p in tests if p < ALPHA / len(tests)):
+        yield (
+            f"Answers to {', '.join(moved)} depend on where a condition stands. The effects average over the orders;"
+            " those of the first answers only are free of them."
+        )

@@ -137,12 +137,22 @@ means <- function(name, measure, factors, range, ends) {
   })
 }
 
-between <- function(name, measure, factors, range = NULL, ends = NULL, long_tail = FALSE) {
+# What intervals must allow for. An `amount` may have a long tail, and its range may be far wider than any answer, so
+# its ends count only where most answers are the same.
+shape_of <- function(measure, range, ends, amount) {
+  y <- measure$y[measure$w > 0]
+  if (!amount || !length(y)) return(list(ends = ends, long_tail = FALSE))
+  narrow <- is.null(range) || sqrt(mean((y - mean(y))^2)) < 0.1 * (range[2] - range[1])
+  list(ends = if (2 * max(tabulate(match(y, y))) > length(y)) ends, long_tail = narrow)
+}
+
+between <- function(name, measure, factors, range = NULL, ends = NULL, amount = FALSE, effects = TRUE) {
+  shape <- shape_of(measure, range, ends, amount)
   measure$cluster <- cluster
-  measure$long_tail <- long_tail
-  cells <- means(name, measure, factors, range, ends)
-  each_effect(factors, function(kind, contrasted, k) {
-    report(name, kind, contrasted, sum(sapply(cells[k != 0], nrow)), clipped(contrast(k, cells, ends), k, range))
+  measure$long_tail <- shape$long_tail
+  cells <- means(name, measure, factors, range, shape$ends)
+  if (effects) each_effect(factors, function(kind, contrasted, k) {
+    report(name, kind, contrasted, sum(sapply(cells[k != 0], nrow)), clipped(contrast(k, cells, shape$ends), k, range))
   })
 }
 {% for name in helpers %}

@@ -35,16 +35,17 @@ adjusted <- function(k, x, y, w, cluster) {
   figures(estimate, se, estimate - t * se, estimate + t * se)
 }
 
-# A declared outcome, for everyone. Its effects are adjusted for any covariates, and its means are not.
-outcome <- function(name, measure, factors, range = NULL, ends = NULL, long_tail = FALSE, covariates = NULL) {
+# A declared outcome, for everyone. Its effects are adjusted for the covariates, and its means are not.
+outcome <- function(name, measure, factors, range = NULL, ends = NULL, amount = FALSE, covariates) {
+  shape <- shape_of(measure, range, ends, amount)
   measure$cluster <- cluster
-  measure$long_tail <- long_tail
+  measure$long_tail <- shape$long_tail
   measure$x <- do.call(cbind, lapply(covariates, as.numeric))
-  cells <- means(name, measure, factors, range, ends)
+  cells <- means(name, measure, factors, range, shape$ends)
   rows <- do.call(rbind, cells)
   x <- cbind(diag(length(cells))[rep(seq_along(cells), sapply(cells, nrow)), , drop = FALSE], rows$x)
   each_effect(factors, function(kind, contrasted, k) {
-    found <- if (is.null(covariates) || !nrow(rows)) contrast(k, cells, ends) else
+    found <- if (!nrow(rows)) figures() else
       adjusted(c(k, numeric(length(covariates))), x, rows$y, rows$w, rows$cluster)
     report(name, kind, contrasted, sum(sapply(cells[k != 0], nrow)), found)
   })

@@ -20,15 +20,16 @@ paired <- function(groups, step) {
 }
 
 # A question that each subject answers in every cell of `within`. `measures` has one for each of those cells.
-repeated <- function(name, measures, between, within, range = NULL, ends = NULL, step = 0) {
+repeated <- function(name, measures, between, within, range = NULL, ends = NULL, amount = FALSE, step = 0) {
+  shape <- shape_of(do.call(rbind, measures), range, ends, amount)
   grid <- cells_of(between)
   factors <- c(between, within)
   members <- lapply(seq_len(nrow(grid)), function(row) in_cell(between, grid[row, ]))
   every <- cells_of(factors)
   for (row in seq_len(nrow(every))) {
-    cell <- cbind(measures[[(row - 1) %% length(measures) + 1]], cluster)
+    cell <- cbind(measures[[(row - 1) %% length(measures) + 1]], cluster, long_tail = shape$long_tail)
     cell <- cell[cell$w > 0 & members[[(row - 1) %/% length(measures) + 1]], ]
-    report(name, "mean", named(factors, every[row, ]), nrow(cell), clipped(mean_of(cell, ends), 1, range))
+    report(name, "mean", named(factors, every[row, ]), nrow(cell), clipped(mean_of(cell, shape$ends), 1, range))
   }
   y <- do.call(cbind, lapply(measures, `[[`, "y"))
   w <- do.call(cbind, lapply(measures, `[[`, "w"))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from silab.stats.cells import Contrast, Ints
+from silab.stats.cells import Inference, Ints
 from silab.stats.paired import DIGITS, Floats
 from silab.stats.student import Noise
 
@@ -32,15 +32,15 @@ class Sum:
         return Sum(self.value - other.value, self.errors - other.errors, min(self.clusters, other.clusters))
 
 
-def tested(found: Sum | None) -> Contrast:
+def tested(found: Sum | None) -> Inference:
     """No interval where nothing varies, since a width of zero would claim certainty."""
     if found is None:
-        return Contrast(estimate=None, se=None, interval=None, p=None)
+        return Inference(estimate=None, se=None, interval=None, p=None)
     value, se = round(found.value, DIGITS) + 0.0, float(np.linalg.norm(found.errors))
     if found.clusters < FEWEST_CLUSTERS or se <= FLOAT_NOISE * max(1.0, abs(value)):
-        return Contrast(estimate=value, se=None, interval=None, p=None)
+        return Inference(estimate=value, se=None, interval=None, p=None)
     noise = Noise(se**2, found.clusters - 1)
-    return Contrast(estimate=value, se=se, interval=noise.interval(value), p=noise.p(value))
+    return Inference(estimate=value, se=se, interval=noise.interval(value), p=noise.p(value))
 
 
 class Fit:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from silab.stats.cells import Contrast, Measured, contrast
+from silab.stats.cells import Inference, Measured, contrast
+from silab.stats.paired import ALPHA
 from silab.stats.student import noise_of, satterthwaite
 
 
-def paired_contrast(groups: Sequence[Measured], step: float = 0) -> Contrast:
+def paired_contrast(groups: Sequence[Measured], step: float = 0, alpha: float = ALPHA) -> Inference:
     """Student's interval, longer only on the side of a marked tail.
 
     `step` is how far one point of the scale moves a subject's contrast. Where hardly any subject's answers differ,
@@ -26,4 +27,4 @@ def paired_contrast(groups: Sequence[Measured], step: float = 0) -> Contrast:
     degrees = min(satterthwaite(variances, [size - 1 for size in sizes]), len(errors) - 1)
     noise = noise_of(errors, degrees, (step / min(sizes),) * 2)
     p = noise.p(found["estimate"]) if found["se"] or found["estimate"] else 1.0
-    return {**found, "interval": noise.interval(found["estimate"]), "p": p}
+    return {**found, "interval": noise.interval(found["estimate"], alpha=alpha), "p": p}

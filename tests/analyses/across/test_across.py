@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 from silab import Run
-from silab.analyses.across.collected import effects_in
 from silab.analyses.across.comparison import pattern_of
 from tests.scripted import answer
 
@@ -68,7 +67,7 @@ def test_other_units_and_other_designs_are_named(silab, pilot):
     out = silab("compare", "a", "wider").out
 
     assert "The scale of tip differs" in out
-    assert "only one pilot has are left out: tip by sender" in out
+    assert "only one run has are left out: tip by sender" in out
     for arguments, cause in (
         (["a", "other"], "share no effect"),
         (["a"], "two or more"),
@@ -93,10 +92,3 @@ def test_other_units_and_other_designs_are_named(silab, pilot):
 )
 def test_a_pattern_claims_no_more_than_the_intervals(estimates, pattern):
     assert pattern_of([{"estimate": at, "interval": at and [at - 1, at + 1]} for at in estimates]) == pattern
-
-
-def test_effects_come_from_any_analysis_but_not_from_people():
-    effect = {"id": "vote", "kind": "amce", "levels": {"job": ["cook", "vet"]}, "estimate": 1, "interval": [0, 2]}
-    (found,) = effects_in({"later": {"strategy": "none", "effects": [effect], "human": {"effects": [effect]}}})
-
-    assert (found.key.part, found.key.id, found.strategy, found.estimate) == ("later", "vote", "none", 1)

@@ -91,7 +91,7 @@ def clustered(formula, rows):
 
 
 def as_pilots(people):
-    return [{**one, "strategy": "demographics"} for one in people["effects"]]
+    return [{**one, "strategy": "demographics", "sample": "subjects"} for one in people["effects"]]
 
 
 def test_planted_amces_are_recovered_and_equal_an_independent_analysis(pilot, analysed, silab, claude):
@@ -114,7 +114,7 @@ def test_planted_amces_are_recovered_and_equal_an_independent_analysis(pilot, an
     assert not any(one["age"] == "35" and one["job"] == "retired judge" for one in seen)
     assert len({tuple(one) for one in seen}) == 6
     assert set(rows.groupby(["subject_id", "task"]).choice.sum()) == {1}
-    assert "how each level changes the chance of being chosen" in Path("run/report.html").read_text()
+    assert "Effects, drawn in points of 100" in Path("run/report.html").read_text()
 
     for form in ("--wide", "--long"):
         Path("people.csv").write_text(silab("export", "run", form).out)
@@ -131,7 +131,7 @@ def test_planted_amces_are_recovered_and_equal_an_independent_analysis(pilot, an
     group, base = gap["levels"]["gender"]
     means = rows[rows.gender == "woman"].groupby("silab_gender").choice.mean()
     assert gap["estimate"] == pytest.approx(means[group] - means[base])
-    assert f"less {base}" in silab("analyze", "run", "--by", "gender").out
+    assert f"own gender ({group} - {base})" in silab("analyze", "run", "--by", "gender").out
 
     plan = json.loads(silab("power", "run", "--effect", 0.1, "--json").out)
     people, draw = amce(plan, "woman")["needs"][0]["people"], np.random.default_rng(0)

@@ -80,8 +80,9 @@ def test_planted_effects_are_recovered_and_equal_an_independent_analysis(pilot, 
     for form in ("--long", "--wide"):
         Path("people.csv").write_text(silab("export", "run", form).out)
         beside = json.loads(silab("analyze", "run", "--human", "people.csv", "--json").out)["analyses"][0]["within"]
-        assert [{**one, "strategy": "demographics"} for one in beside["human"]["effects"]] == found["effects"]
-    assert "their 95%" in silab("analyze", "run", "--human", "people.csv").out
+        theirs = [{**one, "strategy": "demographics", "sample": "subjects"} for one in beside["human"]["effects"]]
+        assert theirs == found["effects"]
+    assert "all people" in silab("analyze", "run", "--human", "people.csv").out
 
     rows.assign(subject_id="everyone").to_csv("people.csv", index=False)
     assert "has this condition twice" in silab("analyze", "run", "--human", "people.csv").err
@@ -201,4 +202,4 @@ def test_a_scale_in_a_repeat_gets_contrasts_of_its_scores(pilot, silab):
     assert (ours["estimate"], ours["se"]) == pytest.approx((gaps.mean(), stats.sem(gaps)))
     assert effect(theirs["within"]["human"], "main effect", fare=("high", "low"))["estimate"] == ours["estimate"]
     assert [one["id"] for one in theirs["scales"]["scales"]] == ["just_low", "just_middle", "just_high"]
-    assert 'data[["just_high"]]' in Path("run/wide/analysis.R").read_text()
+    assert 'repeated("just", list(score(' in Path("run/wide/analysis.R").read_text()

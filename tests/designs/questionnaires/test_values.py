@@ -12,8 +12,8 @@ from silab.designs.flows.findings import missing
 from silab.designs.flows.model import Flow
 from silab.designs.questionnaires import DesignFlags, read_design, stored_design
 from silab.designs.questionnaires.model import QUESTIONNAIRE_FILE, Questionnaire
-from silab.evidence.people import answers_by_cell
 from silab.migrate import has_earlier_design
+from tests.people import answers_by_cell
 from tests.qsf import Walked, branch, chose, flow_of, matrix, passage, question, randomizer, saved, setting, typed
 
 HERE = Path(__file__).parent

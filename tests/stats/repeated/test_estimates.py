@@ -5,10 +5,10 @@ import statsmodels.formula.api as smf
 from statsmodels.stats.power import TTestPower
 
 from silab.stats.cells import Measured
+from silab.stats.power import people_a_cell, variance_a_person
 from silab.stats.repeated import least_squares
 from silab.stats.repeated.amce import Profiles, allowed, amces, marginal_means, unseen_pairs, variance_a_profile
 from silab.stats.repeated.own_contrasts import paired_contrast
-from silab.stats.repeated.sizes import people_needed, variance_a_person
 
 SIZES, RULES = [3, 2, 3], [{0: [0], 2: [2]}]
 
@@ -102,7 +102,9 @@ def test_an_amce_has_the_variance_of_a_difference_between_its_comparable_profile
 def test_people_for_a_paired_contrast_equal_statsmodels(correlation):
     expected = TTestPower().solve_power(0.3 / (2 - 2 * correlation) ** 0.5, alpha=0.05, power=0.8)
 
-    assert people_needed(0.3, variance_a_person(2, 0, correlation), alpha=0.05, power=0.8) == np.ceil(expected)
+    assert people_a_cell(0.3, variance_a_person(2, 0, correlation), 1, alpha=0.05, power=0.8, widened=False) == np.ceil(
+        expected
+    )
 
 
 @pytest.mark.parametrize(("chances", "least"), [((0.3, 0.3), 0.94), ((0.08, 0.01), 0.93), ((0.01, 0), 0.93)])

@@ -1,1 +1,0 @@
-"""What the analyses of declared scales, checks, lists, outcomes and moderators share."""

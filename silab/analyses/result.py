@@ -1,0 +1,119 @@
+"""All that was found in a run or in a file of people, for the terminal, the page, the chat and the JSON."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+from silab.analyses.base import Analyses, Analysis, Case, Lead, Metrics, Summary
+from silab.base.errors import InputError
+from silab.display.blocks import Block, Notes
+from silab.display.views import View
+
+if TYPE_CHECKING:
+    from silab.analyses.effects.effect import Effect
+    from silab.analyses.effects.power import Aim, SampleSizes
+
+
+class Section(NamedTuple):
+    """What one analysis found."""
+
+    analysis: Analysis[Any]
+    found: Any
+
+
+@dataclass(frozen=True)
+class Result:
+    sections: Sequence[Section]
+
+    @classmethod
+    def of(cls, analyses: Analyses, case: Case) -> Self:
+        return cls([Section(analysis, analysis.run(case)) for analysis in analyses if analysis.applies(case)])
+
+    @classmethod
+    def reopen(cls, analyses: Analyses, summary: Summary) -> Self:
+        first, *others = analyses
+        later = [Section(analysis, summary[analysis.key]) for analysis in others if analysis.key in summary]
+        keys = {section.analysis.key for section in later}
+        return cls([Section(first, {key: part for key, part in summary.items() if key not in keys}), *later])
+
+    @cached_property
+    def lead(self) -> Lead | None:
+        """None for a run that is judged by its scores, and has no effects of the researcher's own."""
+        analysis, found = self.sections[0]
+        return analysis.lead(found)
+
+    @property
+    def effects(self) -> Sequence["Effect"]:
+        return self.lead.effects if self.lead else ()
+
+    @property
+    def headline(self) -> str:
+        """Empty where no effect has an interval."""
+        from silab.analyses.effects.effect import is_clear
+
+        judged = [effect for effect in self.effects if effect["interval"]]
+        if not judged:
+            return ""
+        clear = sum(map(is_clear, judged))
+        if len(judged) == 1:
+            return "The effect is clear of zero." if clear else "The effect cannot be told from zero."
+        return f"{clear:,} of {len(judged):,} effects {'is' if clear == 1 else 'are'} clear of zero."
+
+    @property
+    def cautions(self) -> list[str]:
+        """Each once."""
+        return list(dict.fromkeys(line for analysis, found in self.sections for line in analysis.cautions(found)))
+
+    def json(self) -> Summary:
+        (first, top), *others = self.sections
+        summary = dict(first.in_json(top, top))
+        for analysis, found in others:
+            if not analysis.key or analysis.key in top:
+                raise ValueError(f"{type(analysis).__name__} needs a `key` that {type(first).__name__} does not use.")
+            summary[analysis.key] = analysis.in_json(found, top)
+        return summary
+
+    def blocks(self) -> list[Block]:
+        """The answer, then the cautions, then all else."""
+        blocks: list[Block] = []
+        if self.lead:
+            from silab.analyses.effects.table import effect_tables
+
+            blocks.append(Notes(self.lead.title, [line for line in (self.headline, *self.lead.lines) if line]))
+            blocks += effect_tables(self.effects)
+        if self.cautions:
+            blocks.append(Notes("Cautions", self.cautions))
+        return blocks + [block for analysis, found in self.sections for block in analysis.blocks(found)]
+
+    def view(self, case: Case) -> View:
+        view = View()
+        if self.effects:
+            from silab.analyses.effects.plot import effects_plot
+
+            view = View(headline=effects_plot(self.effects, case.setting))
+        return sum((analysis.view(case, found) for analysis, found in self.sections), view)
+
+    def shareable(self, case: Case) -> "Result | None":
+        """Whatever the strategy, since subjects with no persona are still scored against the respondents' answers."""
+        sections = [Section(analysis, analysis.without_rare_people(found)) for analysis, found in self.sections]
+        if not case.is_private:
+            return Result(sections)
+        sections = [Section(analysis, analysis.shareable(case, found)) for analysis, found in sections]
+        return Result([section for section in sections if section.found]) if sections[0].found else None
+
+    def power(self, aim: "Aim") -> "SampleSizes | None":
+        """None for a kind of run that sizes no study."""
+        from silab.analyses.effects.power import sample_sizes
+
+        if not self.lead:
+            return None
+        if self.lead.no_sizes:
+            raise InputError(self.lead.no_sizes)
+        if not any(effect["variance"] for effect in self.effects):
+            raise InputError(" ".join(["This run has no effect that a study can be sized for.", *self.cautions]))
+        return sample_sizes(self.effects, aim, self.cautions)
+
+    def metrics(self, case: Case, preset: str) -> Metrics:
+        analysis, found = next(section for section in self.sections if preset in section.analysis.presets)
+        return analysis.metrics(case, found, preset)

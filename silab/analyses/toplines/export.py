@@ -1,0 +1,66 @@
+"""What the wide export gains from the analysis: scales' scores, the fields that it uses, and the R script."""
+
+import math
+from pathlib import Path
+
+from silab.analyses.base import Case
+from silab.analyses.effects.estimands import estimands_of
+from silab.analyses.effects.measurements import drawn_values
+from silab.analyses.effects.samples import Samples
+from silab.analyses.effects.script import Writer, attach_profiles, by_subject
+from silab.analyses.effects.variable import variables_named
+from silab.analyses.toplines.tally import QuestionTally
+from silab.designs.measures import measure_name
+from silab.designs.variables import Variables
+from silab.display.r_script import Script, call
+from silab.display.wide import Column, Value, Wide, field_of, free
+from silab.populations.selection import folded
+
+
+def add_declared(case: Case, table: Wide) -> None:
+    variables, taken = Variables(case.designs[0]), {column.name.casefold() for column in table.columns}
+    rows: list[tuple[Value, Value]] = [
+        (subject, samples.strategy) for samples in case.samples for subject in samples.own.subjects["id"]
+    ]
+    for name, scale in variables.declared.scales.items():
+        (variable,) = variables_named(variables, name)
+        items = ", ".join(f"{item} (reversed)" if item in scale.reverse else item for item in scale.items)
+        label = f"The {scale.score} of {items}. Blank with under {variable.least} answers on the scale"
+        heading = free(f"{name}_score" if name.casefold() in taken else name, taken)
+        scores = (score for samples in case.samples for score in drawn_values(samples.own, variable).tolist())
+        cells = {row: score for row, score in zip(rows, scores, strict=True) if not math.isnan(score)}
+        table.add(Column(heading, label, holds=("score", name)), cells)
+    traits = {folded(column.holds[1]) for column in table.columns if column.holds[:1] == ("field",)}
+    for name in case.samples[0].own.fields:
+        if folded(name) not in traits:
+            values = (value for samples in case.samples for value in samples.own.fields[name])
+            table.add(field_of(name, taken), dict(zip(rows, values, strict=True)))
+
+
+def write_script(case: Case, table: Wide, folder: Path) -> list[Path]:
+    (design,) = case.designs
+    script, estimands = Script(table, design.factors), estimands_of(design)
+    script.assign(case.answers)
+    attach_profiles(script, case.samples)
+    for samples in (samples for samples in case.samples if len(samples.own)):
+        writer = Writer(script, design, samples.strategy, samples)
+        for estimand in estimands:
+            writer.add(estimand)
+        if not design.factors:
+            _add_toplines(script, samples)
+    return script.write(folder)
+
+
+def _add_toplines(script: Script, samples: Samples) -> None:
+    """With no factors, they are the main table."""
+    for ask in samples.own.design.without_tasks().asks:
+        question, tally = ask.question, QuestionTally(samples.own, ask.question)
+        if not tally.answered.usable.any():
+            continue
+        measures = {label: tally.share_of_all(label) for label in tally.labels}
+        values = tally.values(weighted=True)
+        for label, scores in [(None, values), *measures.items()] if question.has_mean else measures.items():
+            measure = script.measure(samples.strategy, ask, label, by_subject(samples.own, scores), weighted=True)
+            span = question.span if label is None else (0, 1)
+            shape = {"range": span, "ends": scores.ends, "amount": bool(question.number) or None}
+            script.add(samples.strategy, call("between", measure_name(question.id, label), measure, {}, **shape))

@@ -1,0 +1,58 @@
+"""What the analysis of a pilot or of people gives. A stored format: add keys, and never rename one."""
+
+from typing import NotRequired, TypedDict
+
+from silab.analyses.effects.effect import Asked, Bounded, Effect, Mean
+from silab.analyses.fidelity.results import Scores
+
+
+class MeasureFigures(TypedDict):
+    """A question's own part of the `means` and the `effects`."""
+
+    share_of: str | None  # an option, or None for the mean
+    cells: list[Mean]
+    effects: list[Effect]
+
+
+class CellLoss(TypedDict):
+    levels: dict[str, str]
+    asked: int
+    unusable: int
+
+
+class Topline(TypedDict):
+    n: int
+    effective_n: float
+    mean: Bounded | None
+    sd: float | None
+    shares: dict[str, Bounded]
+
+
+class QuestionFigures(Asked, Topline):
+    text: str
+    range: list[float] | None
+    answers: dict[str, int]  # by status
+    weighted: bool
+    pooled: bool
+    quoted: list[str]
+    groups: dict[str, Topline] | None
+    loss: list[CellLoss]
+    measures: list[MeasureFigures]  # filled in for the JSON
+    warnings: list[str]
+
+
+class AnswerFigures(TypedDict):
+    format: int
+    title: str
+    sample: str  # subjects or people
+    factors: dict[str, list[str]]
+    generated: bool
+    by: str | None
+    effects: list[Effect]
+    means: list[Mean]
+    questions: list[QuestionFigures]
+    warnings: list[str]  # whose answers these are
+    doubts: list[str]
+    notes: list[str]  # about the file of people
+    screened: NotRequired[float]  # the share of subjects who were sent away
+    scores: NotRequired[dict[str, Scores]]  # by strategy, against the user's own people

@@ -1,0 +1,1 @@
+"""Reading a file of real people's answers to a design."""

@@ -1,0 +1,122 @@
+"""Reading what a cell of people's file says in answer to a question."""
+
+import math
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from silab import tables
+from silab.base.errors import InputError, unknown
+from silab.designs.model import Ask
+from silab.evidence.columns import match
+from silab.evidence.observations import Chosen
+from silab.evidence.people.file import UNANSWERED, PeopleFile, ReadColumn
+from silab.questions.forms import number_text
+from silab.tables.cells import fold
+from silab.tables.qualtrics import answers_are
+
+UNBOUNDED = 1e15
+NONE_CHOSEN = "(none)"  # as the wide export writes it
+
+
+class PersonsAnswer(NamedTuple):
+    chosen: Chosen
+    value: float  # NaN off the scale
+
+
+def read_ticks(file: PeopleFile, ask: Ask, codes: Mapping[str, str]) -> ReadColumn[PersonsAnswer] | None:
+    """Answers with several choices, from one column that lists labels throughout, or the `codes` of labels."""
+    table, column = file.table, ask.question.id
+    is_named = column in table.columns or fold(column) in table.other_names
+    if not is_named or table.is_repeated(column):
+        return None
+    cells = file.by_person(column, lambda row: None if row.text(column) in UNANSWERED else _ticked(row, column, codes))
+    parts = {part for ticked in cells.meanings for part in ticked or ()} - {NONE_CHOSEN}
+    label_of_code = {code: label for label, code in codes.items()}
+    as_labels = {part: match(part, codes) for part in parts}
+    as_codes = {part: label_of_code.get(part) for part in parts}
+    complete = [reading for reading in (as_labels, as_codes) if None not in reading.values()]
+    if not complete or complete[0] != complete[-1]:
+        return None
+    form = ask.form()
+
+    def answer(ticked: list[str]) -> PersonsAnswer:
+        labels = [str(complete[0][part]) for part in ticked if part in parts]
+        value = form.value_of(labels)
+        return PersonsAnswer(tuple(labels), math.nan if value is None else value)
+
+    return ReadColumn(cells.kinds, [None if ticked is None else answer(ticked) for ticked in cells.meanings])
+
+
+def _ticked(row: tables.Row, column: str, labels: Collection[str]) -> list[str]:
+    """Google Forms joins the chosen labels with commas, though a label may hold one."""
+    parts, ticked = row.several(column), []
+    while parts:
+        counts = range(len(parts), 1, -1)
+        count = next((count for count in counts if match(", ".join(parts[:count]), labels)), 1)
+        ticked.append(", ".join(parts[:count]))
+        del parts[:count]
+    return ticked
+
+
+class AnswerColumn:
+    """People's answers to one question, as labels, as its codes, or as the file's own codes with value labels."""
+
+    def __init__(self, table: tables.Table, column: str, ask: Ask) -> None:
+        question = self._question = ask.question
+        self._column, self._off_scale_codes = column, {ask.codes[label] for label in question.off_scale}
+        self._by_code = {code: label for label, code in reversed(ask.codes.items())}
+        labelled = table.value_labels.get(column, {}) if question.choices else {}
+        self._labelled = {code if isinstance(code, str) else number_text(code): text for code, text in labelled.items()}
+        self._labels = [*question.choices, *question.off_scale]
+        codes = set(map(number_text, question.choices.values()))
+        # With labels such as 0, 1, 2 and "3 or more", a cell holding 2 may be a label or a code.
+        either = {label for label, code in question.choices.items() if label in codes - {number_text(code)}}
+        cells = {row.text(column) or "" for row in table.rows()} if either and not self._labelled else set()
+        if cells & either:
+            only_labels = any(match(cell, question.choices) for cell in cells - codes)
+            only_codes = bool(cells & codes - set(question.choices))
+            if not (only_labels or only_codes) and (style := answers_are(table)):
+                only_labels, only_codes = style == "labels", style == "codes"
+            if only_labels == only_codes:
+                raise InputError(
+                    f"{table.source}: in {column}, {min(cells & either)} could be an option's label or another's code."
+                    " Give the question's options values equal to their labels, or save the file with value labels."
+                )
+            if only_codes:
+                self._labels = list(question.off_scale)
+
+    def answer(self, row: tables.Row) -> PersonsAnswer | None:
+        """None for a blank."""
+        value, label = self.value(row), self._label(row)
+        if value is None and label is None:
+            return None
+        return PersonsAnswer((label,) if label else (), math.nan if value is None else value)
+
+    def _label(self, row: tables.Row) -> str | None:
+        """The option, on or off the scale, in a cell that `value` has read."""
+        if (text := row.text(self._column)) is None or not self._question.choices:
+            return None
+        if label := match(self._labelled.get(text, text), self._labels):
+            return label
+        return None if (number := row.number(self._column)) is None else self._by_code[number]
+
+    def value(self, row: tables.Row) -> float | None:
+        """None for a blank or an off-scale answer."""
+        question, text = self._question, row.text(self._column)
+        if text is None:
+            return None
+        if label := match(self._labelled.get(text, text), self._labels):
+            return question.choices.get(label)
+        if text in self._labelled or (question.choices and text != "NA" and not text.lstrip("-")[:1].isdigit()):
+            raise InputError(
+                f"{row.place}: {unknown(f'answer to {self._column}', self._labelled.get(text, text), self._labels)}"
+            )
+        number = row.number(self._column)
+        if number is None or number in self._off_scale_codes:
+            return None
+        low, high = question.span or (-UNBOUNDED, UNBOUNDED)
+        if not (number in question.choices.values() if question.choices else low <= number <= high):
+            raise InputError(
+                f"{row.place}: {number:g} is no possible answer to {self._column}. Leave it blank if it is missing."
+            )
+        return number

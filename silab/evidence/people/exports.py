@@ -1,0 +1,306 @@
+"""People's answers to a flow, from Qualtrics's export or a file like silab's. Columns are joined on their ImportId."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, lru_cache, partial
+
+import numpy as np
+
+from silab import tables
+from silab.base.errors import InputError, unknown
+from silab.designs.flows.conjoints import Conjoint
+from silab.designs.flows.html_text import one_line
+from silab.designs.flows.model import Block, Box, Flow, Option, Set, Shuffle, in_lap, within
+from silab.designs.flows.places import Place
+from silab.designs.flows.words import plain_text
+from silab.designs.model import Design
+from silab.evidence.columns import MISSING, match
+from silab.evidence.observations import UNKNOWN, factors_of
+from silab.evidence.people.answer_columns import PersonsAnswer
+from silab.evidence.people.file import UNANSWERED, PeopleFile, ReadColumn
+from silab.evidence.profiles import Shown, Spelling
+from silab.questions.forms import number_text
+from silab.questions.logic import as_number
+from silab.stats.cells import Ints, Mask
+from silab.tables.qualtrics import answers_are
+
+# How a file may spell an option. A wide file has a scale's value, and any other option's label.
+_STYLES: dict[str, Callable[[Box, Option], str]] = {
+    "labels": lambda box, option: option.export_label or option.label,
+    "codes": lambda box, option: option.code,
+    "wide": lambda box, option: number_text(option.value) if box.kind == "scale" else option.label,
+}
+
+
+@lru_cache(maxsize=4096)
+def _spelt(cell: str) -> str:
+    return number_text(number) if (number := as_number(cell)) is not None else one_line(plain_text(cell))
+
+
+def _is_overwritten(flow: Flow, name: str) -> bool:
+    """Whether a later step may leave another level in the factor's field. An export has only a field's last value."""
+    factor, steps = flow.factors[name], flow.every_step
+    draws = [step for step in flow.shuffles if name in step.factors]
+    if not factor.field or not draws:
+        return False
+    own_settings = set()
+    for arm in (arm for draw in draws for arm in draw.arms):
+        settings = (step for step in within(arm.steps) if isinstance(step, Set))
+        own_settings |= {id(step) for step in settings if dict(step.fields).get(factor.field) == arm.levels[name]}
+    # Within a randomizer that shows several arms, any step may be the later one.
+    around = (step for step in flow.shuffles if step.pick > 1 and id(draws[0]) in map(id, within([step])))
+    first = next(around, draws[0])
+    later = steps[list(map(id, steps)).index(id(first)) :]
+    other_settings = (step for step in later if isinstance(step, Set) and id(step) not in own_settings)
+    values = (dict(step.fields).get(factor.field) for step in other_settings)
+    return any(value and ("$" in value or match(_spelt(value), factor.shares)) for value in values)
+
+
+def _the_only(arms: Sequence[Mask]) -> Ints:
+    """For each row, the one arm that holds, or UNKNOWN if none does or several do."""
+    holding = np.array(arms)
+    return np.where(holding.sum(axis=0) == 1, holding.argmax(axis=0), UNKNOWN)
+
+
+class Export:
+    def __init__(self, file: PeopleFile, design: Design) -> None:
+        self._file, self._design, self._flow = file, design, design.pages
+        self.table = table = file.table
+        self._by_id = {re.sub(r"(?<=\d)-", "_", id_): name for name, id_ in table.import_ids.items()}
+        found = {id_: self.column(place) for id_, place in design.places.items() if place.box.kind != "several"}
+        self.columns = {id_: name for id_, name in found.items() if name and design.places[id_].box.kind != "text"}
+        if not self.columns:
+            table.require(*design.only)
+        self._is_wide = not self._by_id and {"subject_id", "ended"} <= set(table.columns)  # silab's own
+        self._options = self._read_options()
+        self.overwritten = [name for name in self._flow.factors if _is_overwritten(self._flow, name)]
+
+    def column(self, place: Place) -> str | None:
+        """A name counts only in a column that has no import id, since a matrix's names go by position."""
+        box = place.box
+        if found := self._by_id.get(in_lap(place.lap, box.import_id)):
+            return found
+        named = in_lap(place.lap, box.id)
+        if named in self.table.renamed or (box.import_id and any("QID" in import_id for import_id in self._by_id)):
+            return None
+        return self.table.find(named)
+
+    def _factor_column(self, name: str) -> str | None:
+        field = self._flow.factors[name].field or name
+        if name not in self.overwritten:
+            return self.table.find(name, field)
+        return self.table.find(name) if self._is_wide or name != field else None
+
+    def _read_options(self) -> dict[str, dict[str, Option]]:
+        """By question, the option that each cell means. Other columns tell whether numbers are labels or codes."""
+        cells: dict[str, dict[str, tables.Row]] = {id_: {} for id_ in self.columns if self._box(id_).options}
+        for id_, seen in cells.items():
+            for row in filter(None, self._file.by_row(self.columns[id_], lambda row: row).meanings):
+                seen.setdefault(row.label(self.columns[id_]) or MISSING, row)
+        styles = [style for style in _STYLES if style != "wide" or not self._by_id]
+        styles = ["wide"] if self._is_wide else styles
+        readings = {id_: self._readings(id_, seen, styles) for id_, seen in cells.items()}
+        usual = [style for style in styles if all(style in its for its in readings.values())]
+        if len(usual) != 1 and (shown := answers_are(self.table)) and (shown in usual or not usual):
+            usual = [shown]
+        options = {}
+        for id_, its in readings.items():
+            first, *others = [its[style] for style in usual if style in its] or its.values()
+            if any(other != first for other in others):
+                raise InputError(
+                    f"{self.table.source}: the numbers in {self.columns[id_]} could be its options' labels or their"
+                    " codes, and no other column shows which. Export it with the columns Status and Finished."
+                )
+            self._require_one_meaning(id_, first, [style for style in usual if style in its] or list(its))
+            options[id_] = first
+        return options
+
+    def _require_one_meaning(self, id_: str, read: Mapping[str, Option], styles: list[str]) -> None:
+        """Options may share a code. That does no harm only where they count the same in a mean."""
+        box = self._box(id_)
+        spell = _STYLES[styles[0]]
+        for cell, option in read.items():
+            for other in box.options:
+                if other is option or _spelt(spell(box, other)) != _spelt(cell):
+                    continue
+                both_off_scale = option.off_scale and other.off_scale
+                same_amount = box.kind == "scale" and (option.value, option.off_scale) == (other.value, other.off_scale)
+                if not (both_off_scale or same_amount or cell == option.label != other.label):
+                    raise InputError(
+                        f"{self.table.source}: in {self.columns[id_]}, {cell!r:.60} stands for both"
+                        f" {option.label!r:.60} and {other.label!r:.60}. Export it with labels in place of values,"
+                        " or remove the column."
+                    )
+
+    def _box(self, id_: str) -> Box:
+        return self._design.places[id_].box
+
+    def _readings(self, id_: str, seen: Mapping[str, tables.Row], styles: list[str]) -> dict[str, dict[str, Option]]:
+        box, readings, unread = self._box(id_), {}, []
+        for style in styles:
+            known = {_spelt(_STYLES[style](box, option)): option for option in reversed(box.options)}
+            known = {option.label: option for option in box.options if option.off_scale} | known
+            read = {cell: known.get(match(_spelt(cell), known) or "") for cell in seen}
+            unread.append([cell for cell, option in read.items() if not option and cell not in UNANSWERED])
+            if not unread[-1]:
+                readings[style] = {cell: option for cell, option in read.items() if option}
+        if not readings:
+            cell, valid = min(unread, key=len)[0], (f"{option.code} ({option.label[:40]})" for option in box.options)
+            raise InputError(f"{seen[cell].place}: {unknown(f'answer to {self.columns[id_]}', cell, valid)}")
+        return readings
+
+    def _arm_columns(self, step: Shuffle) -> dict[str, list[int]]:
+        """Qualtrics gives the order in a column for each arm, or in one column for all."""
+        names = [arm.export_name or arm.name for arm in step.arms]
+        columns: dict[str, list[int]] = {}
+        for at, name in enumerate(names):
+            own = f"{step.id}_DO_{name}"
+            if column := self._by_id.get(own) or (own if own in self.table.columns else None):
+                columns.setdefault(column, []).append(at)
+        return {name: arms for name, arms in columns.items() if not self.table.is_repeated(name)}
+
+    @cached_property
+    def places(self) -> dict[str, Ints]:
+        """By randomizer whose order the file gives, where each person met each of its arms."""
+        found = {step.id: self._places(step) for step in self._flow.shuffles}
+        return {randomizer: places for randomizer, places in found.items() if (places != UNKNOWN).any()}
+
+    def _places(self, step: Shuffle) -> Ints:
+        positions = np.full((len(self._file.rows), len(step.arms)), math.inf)
+        if columns := self._arm_columns(step):
+            for column, (arm, *namesakes) in columns.items():
+                if not namesakes:
+                    numbers = self._file.by_row(column, partial(tables.Row.number, column=column))
+                    positions[:, arm] = numbers.array(lambda number: number or math.inf, math.inf, float)
+        elif (column := f"{step.id}_DO") in self.table.columns:
+            names = [arm.export_name or arm.name for arm in step.arms]
+            lists = self._file.by_row(column, lambda row: (row.text(column) or "").split("|"))
+            for arm, name in enumerate(names):
+                if names.count(name) == 1:
+                    positions[:, arm] = lists.array(partial(_position_of, name), math.inf, float)
+        ranks = positions.argsort(axis=1, kind="stable").argsort(axis=1)
+        return np.where(np.isfinite(positions), ranks, UNKNOWN)
+
+    def levels(self) -> dict[str, Ints]:
+        """By factor, the place of each person's level. The arm that a row shows wins over a factor's column."""
+        factors = factors_of(self._design)
+        found = {name: self._levels_in_column(name, factors[name]) for name in self._flow.factors}
+        for step in (step for step in self._flow.shuffles if step.factors):
+            shown = self._arm_shown(step)
+            for number, arm in enumerate(step.arms):
+                for name, level in arm.levels.items():
+                    found[name][shown == number] = factors[name].index(level)
+        return found
+
+    def _levels_in_column(self, name: str, levels: list[str]) -> Ints:
+        if not (column := self._factor_column(name)):
+            return np.full(len(self._file.rows), UNKNOWN)
+        settings = sum(field == column for field, _ in self._flow.settings)
+        holds_only_levels = settings <= sum(self._flow.factors[name].shares.values())
+
+        def level_in(row: tables.Row) -> str | None:
+            if (text := row.label(column)) is None or text == MISSING:
+                return None
+            level = match(text, levels) or match(_spelt(text), levels)
+            if level is None and holds_only_levels:
+                raise InputError(f"{row.place}: {unknown(f'level of {column}', text, levels)}")
+            return level
+
+        return self._file.by_row(column, level_in).array(levels.index, UNKNOWN, np.int64)
+
+    def _arm_shown(self, step: Shuffle) -> Ints:
+        """By the order that the file gives; or else by the questions answered; or else by the fields set."""
+        nobody = np.zeros(len(self._file.rows), dtype=bool)
+        answered = []
+        for questions in self._own_questions(step):
+            filled = [self.given[id_].filled for id_ in questions & self.given.keys()]
+            answered.append(np.any([nobody, *filled], axis=0))
+        marked = [self._has(fields) if fields else nobody for fields in self._own_fields(step)]
+        shown = np.where(np.any(answered, axis=0), _the_only(answered), _the_only(marked))
+        if (places := self.places.get(step.id)) is None:
+            return shown
+        return np.where(places.max(axis=1) != UNKNOWN, places.argmax(axis=1), shown)
+
+    def _has(self, fields: Mapping[str, str]) -> Mask:
+        holds = np.ones(len(self._file.rows), dtype=bool)
+        for column, value in fields.items():
+            texts = self._file.by_row(column, partial(tables.Row.text, column=column))
+            holds &= texts.array(_spelt, _spelt(""), object) == _spelt(value)
+        return holds
+
+    def _own_questions(self, step: Shuffle) -> list[set[str]]:
+        """For each arm, the questions that only its level is asked. An answer to any of them shows the level."""
+        twins = [twin for twin in self._flow.shuffles if step.factors[0] in twin.factors]
+        own = []
+        for arm in step.arms:
+            steps = [inner for twin in twins for same in twin.arms if same.levels == arm.levels for inner in same.steps]
+            blocks = [inner for inner in within(steps) if isinstance(inner, Block)]
+            only_here = [block for block in blocks if blocks.count(block) == self._flow.blocks.count(block)]
+            items = {item for block in only_here for item in block.items}
+            own.append({id_ for id_, place in self._design.places.items() if place.item.id in items})
+        return own
+
+    def _own_fields(self, step: Shuffle) -> list[dict[str, str]]:
+        """For each arm, by column, the values that it sets and nothing else does."""
+        by_arm = []
+        for arm in step.arms:
+            by_arm.append([pair for inner in arm.steps if isinstance(inner, Set) for pair in inner.fields])
+        set_here = Counter(name for pairs in by_arm for name, _ in pairs)
+        set_elsewhere = Counter(name for name, _ in self._flow.settings) - set_here
+        known = set(self.table.columns).difference(set_elsewhere)
+        return [{name: value for name, value in pairs if name in known and "$" not in value} for pairs in by_arm]
+
+    @cached_property
+    def given(self) -> dict[str, ReadColumn[PersonsAnswer]]:
+        """By place, for those that take one option or a number."""
+        return {id_: self._file.by_row(column, partial(self._answer, id_)) for id_, column in self.columns.items()}
+
+    def _answer(self, id_: str, row: tables.Row) -> PersonsAnswer | None:
+        column, box = self.columns[id_], self._box(id_)
+        cell = row.label(column)
+        if box.options:
+            if (option := self._options[id_].get(cell or "")) is None:
+                return None
+            return PersonsAnswer((option.label,), math.nan if option.off_scale else option.value)
+        if cell in UNANSWERED or (number := row.number(column)) is None:
+            return None
+        low, high = as_number(box.min), as_number(box.max)
+        if (low is not None and number < low) or (high is not None and number > high):
+            raise InputError(
+                f"{row.place}: {number:g} is no possible answer to {column}. Leave it blank if it is missing."
+            )
+        return PersonsAnswer((), number)
+
+    def answers(self) -> dict[str, ReadColumn[PersonsAnswer]]:
+        """By question, of which each arm may have a copy in a place of its own."""
+        found: dict[str, ReadColumn[PersonsAnswer]] = {}
+        for id_, given in self.given.items():
+            place = self._design.places[id_]
+            question = self._flow.question_id(place.lap, place.box)
+            if earlier := found.get(question):
+                kinds = np.where(given.filled, given.kinds + len(earlier.meanings), earlier.kinds)
+                found[question] = ReadColumn(kinds, earlier.meanings + given.meanings)
+            else:
+                found[question] = given
+        return found
+
+    def profiles(self, conjoint: Conjoint) -> Callable[[int], Shown]:
+        """What the person in each row was shown, from the fields of the tasks that the file has."""
+        tasks = [judgement for judgement in conjoint.judgements if judgement.question in self.columns]
+        places = sorted({(judgement.task, profile) for judgement in tasks for profile in judgement.profiles})
+        fields = [name for place in places for pair in conjoint.fields(*place) for name in pair]
+        columns = {name: self.table.require(name) for name in fields}
+        spelling = Spelling(conjoint)
+
+        def shown_to(person: int) -> Shown:
+            row = self._file.rows[person]
+            values = {name: row.label(column) for name, column in columns.items()}
+            return {place: spelling.profile(row, written) for place, written in conjoint.shown(values.get)}
+
+        return shown_to
+
+
+def _position_of(name: str, listed: list[str]) -> float:
+    return listed.index(name) if name in listed else math.inf

@@ -1,0 +1,317 @@
+"""Real people's answers to a design, read into `Observations`."""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pandas
+
+from silab import tables
+from silab.base.errors import InputError, unknown
+from silab.designs.measures import cell_name
+from silab.designs.model import Ask, Design
+from silab.evidence.columns import MISSING, apart_from, find_columns, match
+from silab.evidence.observations import UNKNOWN, Judged, Observations, levels_table
+from silab.evidence.people.answer_columns import AnswerColumn, PersonsAnswer, read_ticks
+from silab.evidence.people.exports import Export
+from silab.evidence.people.file import UNANSWERED, PeopleFile, ReadColumn
+from silab.evidence.people.long_files import conditions_in, profiles_in
+from silab.evidence.profiles import judged_in
+from silab.populations.selection import age_band, folded
+from silab.questions.forms import number_text
+from silab.questions.logic import as_number
+from silab.questions.question import Question
+from silab.stats.cells import Ints, Mask
+
+WEIGHT = "weight"  # the column of a weighted analysis
+
+ByQuestion = dict[str, ReadColumn[PersonsAnswer]]
+
+
+class FieldColumn(NamedTuple):
+    """A moderator or a covariate that is no question."""
+
+    headings: Sequence[str]  # of which the first that the file has is read
+    numeric: bool | None = None  # None leaves it to the cells
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """What to read besides the design's own factors and questions."""
+
+    fields: Mapping[str, FieldColumn] = field(default_factory=dict)
+    by: str | None = None  # the column that people are grouped by
+    groups: Sequence[str] = ()  # those that subjects are in, so that people's are spelt and ordered alike
+    attributes: Sequence[str] = ()  # those of a conjoint that subjects met, where a script draws them
+
+
+@dataclass
+class _Found:
+    answers: ByQuestion
+    levels: dict[str, Ints]
+    places: dict[str, Ints] = field(default_factory=dict)
+    judged: Judged | None = None
+
+
+def read_people(path: Path, design: Design, wanted: Wanted | None = None) -> Observations:
+    """A file like the wide or the long export, or Qualtrics's own. Answers may be labels or codes."""
+    wanted, file = wanted or Wanted(), PeopleFile(path, design)
+    if not file.rows:
+        raise InputError(f"{file.table.source}: it has no rows of answers below its header.")
+    export = Export(file, design) if design.by_page and not file.is_long else None
+    if export:
+        found = _Found(export.answers(), export.levels(), export.places)
+    else:
+        found = _long_file(file, design, wanted) if file.is_long else _wide_file(file, design)
+    found.answers |= _ticked_answers(file, design)
+    levels = levels_table(design, len(file.ids), found.levels)
+    answers = _answers_table(design, found.answers, levels)
+    if export and design.conjoint:
+        found.judged = judged_in(design.conjoint, answers, export.profiles(design.conjoint))
+    notes = [*file.table.notes, *_rescored(design)]
+    subjects = pandas.DataFrame({"id": file.ids, "persona": None, "cluster": range(len(file.ids))})
+    subjects["weight"] = _weights(file, design, notes)
+    subjects["group"] = _groups(file, design, wanted)
+    people = Observations(
+        design,
+        subjects=subjects,
+        levels=levels,
+        fields=_fields(file, wanted.fields),
+        answers=answers,
+        stated=answers[:0].assign(probability=0.0),
+        places=found.places,
+        judged=found.judged,
+        file=file.name,
+        notes=notes,
+    )
+    if design.factors and not design.conjoint:
+        people = _in_a_condition(people, file, export)
+    if (unweighed := people.subjects["id"][~(people.weights >= 0)]).size:
+        raise InputError(f"{unweighed.iloc[0]}: a weight must be a number, zero or more.")
+    return people
+
+
+def _wide_file(file: PeopleFile, design: Design) -> _Found:
+    table = file.table
+    levels = {factor: _levels(file, design, factor, table.require(factor)) for factor in design.factors}
+    asks = _single_choices_and_numbers(design)
+    columns = find_columns(table, *asks)
+    if design.rows_by_key:
+        columns |= _by_row_key(table, asks)
+    if not columns:
+        table.require(*(asks or design.only))
+    blank_rows = np.ones(len(file.rows), dtype=bool)
+    for column in columns.values():
+        blank_rows &= ~_texts(file, column).filled
+    for factor, codes in levels.items():
+        for row in np.flatnonzero((codes == UNKNOWN) & ~blank_rows)[:1]:
+            raise InputError(f"{file.rows[row].place}: {unknown(f'level of {factor}', '', design.factors[factor])}")
+    return _Found(_read_columns(file, asks, columns), levels)
+
+
+def _long_file(file: PeopleFile, design: Design, wanted: Wanted) -> _Found:
+    table = file.table
+    answers, places = conditions_in(file, design)
+    factor_columns = {name: table.require(name) if answers else table.find(name) for name in design.factors}
+    levels = {name: _levels(file, design, name, column) for name, column in factor_columns.items() if column}
+    asks = _single_choices_and_numbers(design.without_tasks())
+    answers |= _read_columns(file, asks, find_columns(table, *asks))
+    judged = profiles_in(file, design, wanted.attributes) if design.conjoint else None
+    return _Found(answers, levels, places, judged)
+
+
+def _single_choices_and_numbers(design: Design) -> dict[str, Ask]:
+    return {ask.question.id: ask for ask in design.asks if not (ask.question.free_text or ask.question.several)}
+
+
+def _read_columns(file: PeopleFile, asks: Mapping[str, Ask], columns: Mapping[str, str]) -> ByQuestion:
+    readers = {name: AnswerColumn(file.table, column, asks[name]) for name, column in columns.items()}
+    return {name: file.by_person(columns[name], reader.answer) for name, reader in readers.items()}
+
+
+def _ticked_answers(file: PeopleFile, design: Design) -> ByQuestion:
+    found = {}
+    for ask in (ask for ask in design.asks if ask.question.several):
+        codes = {label: number_text(code) for label, code in ask.codes.items()}
+        if design.by_page and (place := design.places.get(ask.question.id)):
+            codes = {option.label: option.code for option in place.box.options}
+        if ticks := read_ticks(file, ask, codes):
+            found[ask.question.id] = ticks
+    return found
+
+
+def _levels(file: PeopleFile, design: Design, factor: str, column: str) -> Ints:
+    levels = list(design.factors[factor])
+
+    def level_in(row: tables.Row) -> str | None:
+        label, code = row.label(column) or "", row.text(column)
+        level = match(label, levels) or match(code or "", levels)
+        if level is None and code not in UNANSWERED:
+            raise InputError(f"{row.place}: {unknown(f'level of {column}', label, levels)}")
+        return level
+
+    return file.by_person(column, level_in).array(levels.index, UNKNOWN, np.int64)
+
+
+def _by_row_key(table: tables.Table, names: Collection[str]) -> dict[str, str]:
+    """The first release named a matrix's row by its key, as the import id does. The column's name has its position."""
+    keyed = {
+        f"{column.rpartition('_')[0]}_{id_.rpartition('_')[2]}": column
+        for column, id_ in table.import_ids.items()
+        if "_" in column and "_" in id_
+    }
+    return {name: column for name, column in keyed.items() if name in names}
+
+
+def _answers_table(design: Design, answers: ByQuestion, levels: pandas.DataFrame) -> pandas.DataFrame:
+    """Blanks have no row, and neither has an answer to a question that the person's cell is not asked."""
+    questions = [ask.question.id for ask in design.asks]
+    parts: dict[str, list[np.ndarray]] = {
+        "subject": [np.zeros(0, np.int32)],
+        "question": [np.zeros(0, np.int32)],
+        "chosen": [np.zeros(0, object)],
+        "value": [np.zeros(0)],
+    }
+    for number, question in enumerate(questions):
+        if readings := answers.get(question):
+            people = np.flatnonzero(readings.filled & _may_be_asked(design, question, levels)).astype(np.int32)
+            parts["subject"].append(people)
+            parts["question"].append(np.full_like(people, number))
+            parts["chosen"].append(readings.array(lambda answer: answer.chosen, (), object)[people])
+            parts["value"].append(readings.array(lambda answer: answer.value, math.nan, float)[people])
+    table = pandas.DataFrame({column: np.concatenate(arrays) for column, arrays in parts.items()}, copy=False)
+    table["question"] = pandas.Categorical.from_codes(table["question"], questions)
+    table["status"] = pandas.Categorical.from_codes(np.zeros(len(table), np.int8), ["ok"])
+    table["first_shown"] = np.int8(UNKNOWN)
+    return table
+
+
+def _may_be_asked(design: Design, question: str, levels: pandas.DataFrame) -> Mask:
+    reached = np.ones(len(levels), dtype=bool)
+    for factor, passing in design.only[question].items():
+        reached &= (levels[factor].isin(passing) | levels[factor].isna()).to_numpy()
+    return reached
+
+
+def _rescored(design: Design) -> list[str]:
+    return [
+        f"{ask.question.id} is read as scored: people's answer x {number.times:g} + {number.plus:g}."
+        for ask in design.asks
+        if (number := ask.question.number) and (number.times, number.plus) != (1, 0)
+    ]
+
+
+def _texts(file: PeopleFile, column: str) -> ReadColumn[str]:
+    return file.by_person(column, lambda row: None if row.label(column) in UNANSWERED else row.label(column))
+
+
+def _numbers(file: PeopleFile, column: str) -> ReadColumn[float]:
+    return file.by_person(column, lambda row: None if row.label(column) in UNANSWERED else row.number(column))
+
+
+def _weights(file: PeopleFile, design: Design, notes: list[str]) -> np.ndarray:
+    if design.declared.analysis.weighted:
+        heading = apart_from(WEIGHT, [*design.only, *design.factors])  # a question may ask for body weight
+        if column := file.table.find(heading):
+            return _numbers(file, column).array(float, math.nan, float)
+        notes.append(f"{file.name} has no column {heading}, so people are unweighted.")
+    return np.ones(len(file.ids))
+
+
+def _fields(file: PeopleFile, wanted: Mapping[str, FieldColumn]) -> pandas.DataFrame:
+    columns = {}
+    for name, (headings, numeric) in wanted.items():
+        if column := file.table.find(*headings):
+            texts = _texts(file, column)
+            if numeric is None:
+                numeric = all(as_number(text.replace(",", ".")) is not None for text in texts.meanings if text)
+            columns[name] = (
+                _numbers(file, column).array(float, None, object) if numeric else texts.array(str, None, object)
+            )
+    return pandas.DataFrame(columns, range(len(file.ids)), dtype=object)
+
+
+def _group_heading(design: Design, by: str, is_long: bool) -> str:
+    """In a long file, a column that is named like an attribute is the profile's."""
+    conjoint = design.conjoint
+    return apart_from(by, [*conjoint.attributes, *conjoint.outcomes]) if conjoint and is_long else by
+
+
+def _groups(file: PeopleFile, design: Design, wanted: Wanted) -> pandas.Categorical:
+    by = wanted.by
+    column = file.table.find(_group_heading(design, by, file.is_long)) if by and by not in design.factors else None
+    if not (by and column):
+        return pandas.Categorical([None] * len(file.ids))
+
+    def group_in(row: tables.Row) -> str | None:
+        text = row.label(column)
+        if text is None or text == MISSING:
+            return None
+        known, number = match(text, wanted.groups), as_number(text)
+        if known or number is None:
+            return known or text
+        return age_band(number) if folded(by) == "age" and number >= 0 else number_text(number)
+
+    groups = file.by_person(column, group_in)
+    names = dict.fromkeys([*wanted.groups, *sorted(filter(None, groups.meanings))])
+    return pandas.Categorical(groups.array(str, None, object), list(names))
+
+
+def _in_a_condition(people: Observations, file: PeopleFile, export: Export | None) -> Observations:
+    """Without the rows that show no level. One that shows some counts wherever those are enough."""
+    design, known = people.design, people.levels.notna()
+    shows_all = known[list(design.factors)].all(axis=1).to_numpy()
+    shows_some = known.any(axis=1).to_numpy()
+    if not shows_all.any():
+        advice = "export from Qualtrics with 'Export viewing order data for randomized surveys'"
+        if overwritten := [name for name in design.factors if export and name in export.overwritten]:
+            raise InputError(
+                f"{file.table.source}: the flow sets the field of {' and '.join(overwritten)} again later, so its"
+                f" column does not show a person's level. Instead, {advice}."
+            )
+        raise InputError(
+            f"{file.table.source}: no row shows its level of {' and '.join(design.factors)}. Add such a column,"
+            f" or {advice}."
+        )
+    notes = list(people.notes)
+    if left_out := np.count_nonzero(~shows_some):
+        notes.append(f"Left out {left_out:,} row(s) that show no condition, as those who were screened out do not.")
+    if partial := np.count_nonzero(shows_some & ~shows_all):
+        notes.append(f"{partial:,} row(s) do not show every factor's level, and are left out of effects that need it.")
+    return replace(people.where(shows_some) if left_out else people, notes=notes)
+
+
+def values_by_cell(people: Observations, notes: list[str]) -> dict[str, dict[str, list[float]]]:
+    """By question and cell's name, each person's coded answer."""
+    design = people.design
+    found: dict[str, dict[str, list[float]]] = {}
+    blurred = []
+    for question in (ask.question for ask in design.asks if not ask.question.several):
+        values = people.answers_to(question).drawn()
+        counted = np.isfinite(values) & (people.cell != UNKNOWN)
+        if counted.any() and has_shared_values(question):
+            blurred.append(question.id)
+        elif counted.any():
+            by_cell = pandas.Series(values[counted]).groupby(people.cell[counted], sort=False)
+            found[question.id] = {cell_name(design.cells[cell]): its.tolist() for cell, its in by_cell}
+    notes += people.notes
+    if blurred:
+        if not found:
+            raise InputError(shared_values_note(blurred))
+        notes.append(shared_values_note(blurred))
+    return found
+
+
+def shared_values_note(questions: Sequence[str]) -> str:
+    return (
+        f"Options of {', '.join(questions)} have the same value in this run, so their shares cannot be told apart."
+        " A new run keeps them apart."
+    )
+
+
+def has_shared_values(question: Question) -> bool:
+    values = list((question.options or {}).values())
+    return len(set(values)) < len(values)
