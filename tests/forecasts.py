@@ -7,12 +7,12 @@ import re
 from pathlib import Path
 
 from silab.bank.checks import load_check
-from tests.conftest import ROOT
 from tests.languages.english import instructions_in_english
 from tests.scripted import say, subject
 
-APOLOGY = ROOT / "tests" / "released" / "inputs" / "apology.yaml"
-CASES = ROOT / "tests" / "cases"
+TESTS = Path(__file__).parent  # not from conftest, which only a main thread can import
+APOLOGY = TESTS / "released" / "inputs" / "apology.yaml"
+CASES = TESTS / "cases"
 OFFER = """
 title: Secret title
 factors:
@@ -45,7 +45,7 @@ def reads_the_lever(request):
     for id_ in re.findall(r"^([A-Q]\d+): ", request.prompt, re.MULTILINE):
         yes = int(levers.get(id_[0], 0))
         entries.append({"id": id_, "numbers": [5, 5] if id_[0] == "Q" else [yes, 100 - yes]})
-    return say(json.dumps({"forecasts": entries}))
+    return say(json.dumps(reply_of(request.prompt, entries)))
 
 
 def says(numbers_for, doubt):
@@ -57,9 +57,15 @@ def says(numbers_for, doubt):
         for id_, count in re.findall(r"^([A-Q]\d+): .*question \d+, (\d+) ", request.prompt, re.MULTILINE):
             numbers = [doubt] * int(count) if id_[0] == "Q" else numbers_for(versions.get(id_[0], ""))
             entries.append({"id": id_, "numbers": numbers})
-        return say(json.dumps({"forecasts": entries}))
+        return say(json.dumps(reply_of(request.prompt, entries)))
 
     return script
+
+
+def reply_of(prompt, entries):
+    """With the code that a pasted prompt asks for."""
+    code = re.search(r'Add "code": "(\w+)"', prompt)
+    return {"code": code[1], "forecasts": entries} if code else {"forecasts": entries}
 
 
 def check_ids(prompt):
@@ -78,7 +84,7 @@ def good_check(prompt):
 def passing_forecast(prompt, draw):
     """Random for the study, and good for the check."""
     entries = [entry for entry in random_forecast(prompt, draw)["forecasts"] if entry["id"][0] != "X"]
-    return {"forecasts": [*entries, *good_check(prompt)]}
+    return reply_of(prompt, [*entries, *good_check(prompt)])
 
 
 def passes_check(request):
@@ -104,7 +110,7 @@ def random_forecast(prompt, draw):
     for id_ in check_ids(prompt):
         levels = [draw.uniform(0, 100), draw.uniform(0, 100)]
         entries.append({"id": id_, "numbers": [*levels, draw.uniform(2, 12), draw.uniform(2, 12)]})
-    return {"forecasts": entries}
+    return reply_of(prompt, entries)
 
 
 def json_of(done):

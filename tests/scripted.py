@@ -160,7 +160,7 @@ def subject(request):
     if step := tool_step(request):
         return step
     draw = random.Random(request.system + request.prompt)
-    if "forecasts" in request.schema["properties"] if request.schema else '{"forecasts":' in request.prompt:
+    if "forecasts" in request.schema["properties"] if request.schema else '"forecasts": [' in request.prompt:
         from tests.forecasts import random_forecast  # which imports this module
 
         return say(json.dumps(random_forecast(request.prompt, draw)))

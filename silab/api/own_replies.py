@@ -11,7 +11,7 @@ from silab.base.errors import InputError
 from silab.base.files import write_atomic
 from silab.base.seeds import digest
 from silab.journal.records import Limits, Trial
-from silab.models.paste.files import exchanges, prompt_of, require_whole
+from silab.models.paste.files import exchanges, prompt_of, require_whole, with_code
 from silab.models.registry import PASTE
 from silab.questions.forms import Shares
 from silab.questions.stated import Incomplete
@@ -44,6 +44,8 @@ class OwnReplies:
                 f"This design has {len(self._trials)} prompts, and {len(replies)} replies came. Send a JSON list with"
                 " one reply for each, in order."
             )
+        if len(replies) == 1:
+            replies = [with_code(self._trials[0], replies[0])]
         for trial, reply in zip(self._trials, replies, strict=True):
             try:
                 require_whole(trial, reply)
@@ -68,7 +70,7 @@ class OwnReplies:
 class OwnForecast(OwnReplies):
     @property
     def design_id(self) -> str:
-        return f"design-{digest(self._job.own['questions'])[:10]}"
+        return f"design-{digest(self._job.name)[:10]}"
 
     def _remedy(self, trial: Trial, fault: Incomplete) -> str:
         assert isinstance(trial.answer, Shares)

@@ -20,6 +20,8 @@ def run_blocks(
         blocks.append(Notes("UNFINISHED", [manifest.unfinished, so_far]))
     answers = [f"{statuses['ok']:,} of {ended:,} answers were usable."]
     answers += [f"{count:,} {status}: {reason}." for status, reason, count in reasons]
+    if (reused := statuses["ok"] - manifest.calls) > 0 and manifest.spec.sampling.elicit == "forecast":
+        answers.append(f"Taken from earlier runs of the same prompts, and not asked again: {reused:,}.")
     if statuses["error"]:
         answers.append("The same command asks again where a trial ended in error.")
     return [*blocks, *results, Notes("This run", answers + provenance(manifest))]

@@ -246,25 +246,32 @@ class Forecast(Recipe):
         """
         if self.keeps_plan or HANDED_IN in self.spec.params:
             return {}
-        trials = {trial.id: trial for trial in self.driver.first_round(self.sittings())}
-        found: dict[str, Outcome] = {}
-        for folder, manifest in runs_beside(out):
-            if manifest.spec.kind == FORECAST and manifest.spec.sampling == self.spec.sampling:
-                with open_journal(folder) as journal:
-                    if self._may_borrow_from(manifest, journal.content()):
-                        found |= {id_: outcome for id_, outcome in journal.usable() if id_ in trials}
-        if not self._by_hand and (reply := checks.remembered(self.content[CHECK][WHOSE_FILE])):
+        trials = {trial.id for trial in self.driver.first_round(self.sittings())}
+        found = {id_: outcome for id_, outcome in self._replies_beside(out).items() if id_ in trials}
+        if self._by_hand:  # a check speaks only for the chat that answered it
+            return found if found.keys() == trials else {}
+        if reply := checks.remembered(self.content[CHECK][WHOSE_FILE]):
             found[self.driver.trial(self._check()).id] = reply
         return found
 
-    def _may_borrow_from(self, manifest: Manifest, content: Content) -> bool:
-        if content.get(CHECK, {}).get(WHOSE_FILE) != self.content[CHECK][WHOSE_FILE]:
-            return False
-        registered = registering.registered_in(content)
-        if registered and not json.loads(registered.figures)["questions"]:
-            return False
-        changed = (dict(content.get(folder, {})) != dict(self.content.get(folder, {})) for folder in OWN_FOLDERS)
-        return manifest.spec != self.spec or any(changed)
+    def _replies_beside(self, out: Path) -> dict[str, Outcome]:
+        replies: dict[str, Outcome] = {}
+        for folder, manifest in runs_beside(out):
+            if manifest.spec.kind != FORECAST or manifest.spec.sampling != self.spec.sampling:
+                continue
+            with open_journal(folder) as journal:
+                content = journal.content()
+                if content.get(CHECK, {}).get(WHOSE_FILE) != self.content[CHECK][WHOSE_FILE]:
+                    continue
+                registered = registering.registered_in(content)
+                if registered and manifest.spec == self.spec and self._has_own_content(content):
+                    return {}
+                if not registered or json.loads(registered.figures)["questions"]:
+                    replies |= journal.usable()
+        return replies
+
+    def _has_own_content(self, content: Content) -> bool:
+        return all(dict(content.get(folder, {})) == dict(self.content.get(folder, {})) for folder in OWN_FOLDERS)
 
     def conclude(self, folder: Path) -> str | None:
         """Fix its figures under a digest, and remember how the model answered the check."""

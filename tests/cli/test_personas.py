@@ -87,7 +87,8 @@ def test_a_blank_pack_serves_every_strategy_and_a_forecast(silab, claude, tmp_pa
     assert ("Art des Orts: Dorf" in asked, "Großstadt" in asked) == (True, False)
     claude.requests.clear()
     assert silab("forecast", "tempo.yaml", "--repeats", 1, *flags).code == 0
-    assert {"Art des Orts (Dorf 100%)" in request.text for request in claude.requests} == {True}
+    forecasts = [request.text for request in claude.requests if "X1:" not in request.text]
+    assert {"Art des Orts (Dorf 100%)" in text for text in forecasts} == {True}
 
 
 def test_build_reports_the_effective_n(silab, tmp_path):

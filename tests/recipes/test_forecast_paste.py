@@ -21,7 +21,7 @@ def paste(silab):
 def reply_to(path="run/prompt.txt"):
     prompt = Path(path).read_text(encoding="utf-8")
     reply = json.loads(reads_the_lever(SimpleNamespace(prompt=prompt))["content"][0]["text"])
-    return json.dumps({"code": re.findall(r'"code": "(\w+)"', prompt)[0], **reply}, indent=1)
+    return json.dumps(reply, indent=1)
 
 
 def test_with_no_model_it_writes_the_prompt_and_says_what_to_do(paste):
@@ -82,6 +82,24 @@ def test_a_reply_to_an_earlier_prompt_is_set_aside(paste):
     assert [path.read_text() for path in Path("run").glob("earlier-*")] == [earlier]
     Path("run/reply.txt").write_text(earlier)
     assert "the code of another prompt" in paste().err
+
+
+def test_a_reply_without_its_code_could_be_to_any_prompt_and_is_refused(paste):
+    paste()
+    Path("run/reply.txt").write_text(json.dumps({"forecasts": json.loads(reply_to())["forecasts"]}))
+    done = paste()
+    assert (done.code, "lacks the code" in done.err) == (2, True)
+
+
+def test_new_prompts_do_not_inherit_another_chats_check(paste, silab):
+    paste()
+    Path("run/reply.txt").write_text(reply_to())
+    assert paste().code == 0
+    assert silab("forecast", "offer.yaml", "--repeats", 2, "--out", "more").code == 3
+    assert ("X1:" in Path("more/prompt-1.txt").read_text(encoding="utf-8"), Path("more/prompt-2.txt").exists()) == (
+        True,
+        True,
+    )
 
 
 def test_several_prompts_carry_one_check_and_their_replies_cannot_be_swapped(paste):

@@ -91,6 +91,13 @@ def test_more_repeats_make_another_run_and_buy_only_their_own(forecast, claude):
     assert json_of(forecast()) == first
 
 
+def test_a_second_opinion_is_asked_afresh_and_a_reused_reply_is_named(forecast, claude):
+    forecast("--out", "first")
+    assert "not asked again: 2." in forecast("--repeats", 2, "--out", "more").err
+    forecast("--out", "second")
+    assert len(claude.requests) == 4
+
+
 def test_a_forgotten_reversal_gives_the_new_figure_in_a_new_run_for_nothing(forecast, claude):
     claude.script = passes_check
     Path("items.yaml").write_text(ITEMS + "scales: {liking: {items: [like, hate]}}\n")

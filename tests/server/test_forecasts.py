@@ -28,7 +28,8 @@ async def test_two_calls_give_calibrated_effects_a_size_and_a_plot(connect, runs
         asked = await chat.ask("get_forecast_prompt", design=OFFER, population="US nurses")
         arguments = {"design": asked["design_id"], "reply": answer(asked["prompt"])}
         result = await chat.client.call_tool("score_forecast", arguments)
-        by_text = await chat.ask("score_forecast", design=OFFER, reply=json.loads(arguments["reply"])["forecasts"])
+        bare_list = json.loads(arguments["reply"])["forecasts"]
+        by_text = await chat.ask("score_forecast", design=asked["design_id"], reply=bare_list)
     found = result.structured_content
     (effect,) = found["effects"]
     assert "secret" not in asked["prompt"].lower()

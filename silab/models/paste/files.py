@@ -18,7 +18,7 @@ from silab.questions.stated import Incomplete, entries_in, read_stated
 MOST_PROMPTS = 40
 MOST_REPLY_BYTES = 5 * MEGABYTE
 
-_CODE = re.compile(r"code\W{1,8}([0-9a-f]{8})\b")
+_CODE = re.compile(r"code\W{1,8}([0-9a-f]{8})\b", re.IGNORECASE)
 
 
 def whole_prompt(system: str, prompt: str) -> str:
@@ -38,17 +38,24 @@ def prompt_of(trial: Trial) -> str:
     return f"{text}\n{closing}\n"
 
 
+def with_code(trial: Trial, reply: str) -> str:
+    """For a reply that is known in another way to answer this prompt."""
+    return reply if _CODE.search(reply) else f"code: {code_of(whole_prompt(trial.system, trial.prompt))}\n{reply}"
+
+
 def require_whole(trial: Trial, reply: str) -> None:
     """Raises `Incomplete` unless this is a whole reply to this very prompt."""
     assert isinstance(trial.answer, Shares | Report)
-    codes = _CODE.findall(reply)
-    # The letters of another prompt stand for other versions, so its reply would reverse effects.
-    if codes and code_of(whole_prompt(trial.system, trial.prompt)) not in codes:
+    has_own_code = code_of(whole_prompt(trial.system, trial.prompt)) in reply.lower()
+    if not has_own_code and _CODE.search(reply):
         raise Incomplete("the reply has the code of another prompt")
     if isinstance(trial.answer, Report):
         read_report(trial.answer, reply)
     else:
         read_stated(trial.answer, entries_in(reply))
+        # The letters of another prompt stand for other versions, so its reply would reverse effects.
+        if not has_own_code:
+            raise Incomplete("the reply lacks the code that the prompt's last line asks for")
 
 
 class Exchange(NamedTuple):
