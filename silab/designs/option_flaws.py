@@ -61,9 +61,7 @@ def _findings(offered: _Offered) -> Iterator[Finding]:
     if sides := sides_of(list(dict.fromkeys(words))) if all(words) else []:
         fewer, more = sorted(map(len, sides))
         if fewer < more and not (fewer == 1 and more >= FEWEST_UNIPOLAR):
-            harm = (
-                f"The scale has {more} points on one side and {fewer} on the other, which draws answers to the first."
-            )
+            harm = f"One side has {more} points and the other {fewer}, which draws answers to the longer one."
             yield finding("lopsided", max(sides, key=len), harm)
 
 

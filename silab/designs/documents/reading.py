@@ -7,6 +7,7 @@ import logging
 import re
 import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -63,7 +64,8 @@ def _text_of(data: bytes, path: Path) -> str:
     if suffix in (".html", ".htm"):
         return _html(text)
     if suffix == ".json":
-        text = "\n".join(_json_lines(parse_json(text, path)))
+        with suppress(InputError):  # a model can read it even with a comment or a stray comma
+            text = "\n".join(_json_lines(parse_json(text, path)))
     elif suffix in (".csv", ".tsv"):
         text = re.sub(r'(?<=[^,;\t\n])""|""(?=[^,;\t\r\n])', '"', text)
     return _unstyled(text)

@@ -93,6 +93,7 @@ def test_what_cannot_be_read_is_refused_with_its_cause(tmp_path, name, make, cau
     ("name", "written"),
     [
         ("a.json", json.dumps({"title": 'Is the <b>caf\u00e9</b> "good" & cheap?'})),
+        ("a.json", '// exported\n{title: Is the caf\u00e9 "good" & cheap?,}'),
         ("a.csv", 'label\n"Is the <b>caf\u00e9</b> ""good"" & cheap?"'),
         ("a.lss", '<question><![CDATA[<p>Is the <em>caf&eacute;</em> &quot;good" &amp; cheap?</p>]]></question>'),
     ],
