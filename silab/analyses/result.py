@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from silab.analyses.effects.power import Aim, SampleSizes
 
 
-class Section(NamedTuple):
+class Contribution(NamedTuple):
     """What one analysis found."""
 
     analysis: Analysis[Any]
@@ -24,23 +24,23 @@ class Section(NamedTuple):
 
 @dataclass(frozen=True)
 class Result:
-    sections: Sequence[Section]
+    contributions: Sequence[Contribution]
 
     @classmethod
     def of(cls, analyses: Analyses, case: Case) -> Self:
-        return cls([Section(analysis, analysis.run(case)) for analysis in analyses if analysis.applies(case)])
+        return cls([Contribution(analysis, analysis.run(case)) for analysis in analyses if analysis.applies(case)])
 
     @classmethod
     def reopen(cls, analyses: Analyses, summary: Summary) -> Self:
         first, *others = analyses
-        later = [Section(analysis, summary[analysis.key]) for analysis in others if analysis.key in summary]
-        keys = {section.analysis.key for section in later}
-        return cls([Section(first, {key: part for key, part in summary.items() if key not in keys}), *later])
+        later = [Contribution(analysis, summary[analysis.key]) for analysis in others if analysis.key in summary]
+        keys = {part.analysis.key for part in later}
+        return cls([Contribution(first, {key: part for key, part in summary.items() if key not in keys}), *later])
 
     @cached_property
     def lead(self) -> Lead | None:
         """None for a run that is judged by its scores, and has no effects of the researcher's own."""
-        analysis, found = self.sections[0]
+        analysis, found = self.contributions[0]
         return analysis.lead(found)
 
     @property
@@ -51,6 +51,7 @@ class Result:
     def headline(self) -> str:
         """Empty where no effect has an interval."""
         from silab.analyses.effects.effect import is_clear
+        from silab.stats.paired import ALPHA
 
         judged = [effect for effect in self.effects if effect["interval"]]
         if not judged:
@@ -58,15 +59,17 @@ class Result:
         clear = sum(map(is_clear, judged))
         if len(judged) == 1:
             return "The effect is clear of zero." if clear else "The effect cannot be told from zero."
-        return f"{clear:,} of {len(judged):,} effects {'is' if clear == 1 else 'are'} clear of zero."
+        sentence = f"{clear:,} of {len(judged):,} effects {'is' if clear == 1 else 'are'} clear of zero."
+        by_chance = round(ALPHA * len(judged)) if judged[0]["sample"] != "forecast" else 0
+        return f"{sentence} About {by_chance:,} would be by chance alone." if clear and by_chance else sentence
 
     @property
     def cautions(self) -> list[str]:
         """Each once."""
-        return list(dict.fromkeys(line for analysis, found in self.sections for line in analysis.cautions(found)))
+        return list(dict.fromkeys(line for analysis, found in self.contributions for line in analysis.cautions(found)))
 
     def json(self) -> Summary:
-        (first, top), *others = self.sections
+        (first, top), *others = self.contributions
         summary = dict(first.in_json(top, top))
         for analysis, found in others:
             if not analysis.key or analysis.key in top:
@@ -84,7 +87,7 @@ class Result:
             blocks += effect_tables(self.effects)
         if self.cautions:
             blocks.append(Notes("Cautions", self.cautions))
-        return blocks + [block for analysis, found in self.sections for block in analysis.blocks(found)]
+        return blocks + [block for analysis, found in self.contributions for block in analysis.blocks(found)]
 
     def view(self, case: Case) -> View:
         view = View()
@@ -92,15 +95,17 @@ class Result:
             from silab.analyses.effects.plot import effects_plot
 
             view = View(headline=effects_plot(self.effects, case.setting))
-        return sum((analysis.view(case, found) for analysis, found in self.sections), view)
+        return sum((analysis.view(case, found) for analysis, found in self.contributions), view)
 
     def shareable(self, case: Case) -> "Result | None":
         """Whatever the strategy, since subjects with no persona are still scored against the respondents' answers."""
-        sections = [Section(analysis, analysis.without_rare_people(found)) for analysis, found in self.sections]
+        contributions = [
+            Contribution(analysis, analysis.without_rare_people(found)) for analysis, found in self.contributions
+        ]
         if not case.is_private:
-            return Result(sections)
-        sections = [Section(analysis, analysis.shareable(case, found)) for analysis, found in sections]
-        return Result([section for section in sections if section.found]) if sections[0].found else None
+            return Result(contributions)
+        contributions = [Contribution(analysis, analysis.shareable(case, found)) for analysis, found in contributions]
+        return Result([part for part in contributions if part.found]) if contributions[0].found else None
 
     def power(self, aim: "Aim") -> "SampleSizes | None":
         """None for a kind of run that sizes no study."""
@@ -115,5 +120,5 @@ class Result:
         return sample_sizes(self.effects, aim, self.cautions)
 
     def metrics(self, case: Case, preset: str) -> Metrics:
-        analysis, found = next(section for section in self.sections if preset in section.analysis.presets)
+        analysis, found = next(part for part in self.contributions if preset in part.analysis.presets)
         return analysis.metrics(case, found, preset)

@@ -172,7 +172,8 @@ def _pooled(
         if stated := price and find_price(runs[0].manifest.spec.sampling, price):
             answers = answers.map(partial(_priced, stated))
         results = Result.of(_recipe(runs[0]).analyses(), replace(cases[0], answers=answers))
-        again = sum(count_ended(run.statuses) for run in runs) - sum(1 for _ in answers) if len(runs) > 1 else 0
+        ended = sum(count_ended(run.statuses) for run in runs)
+        again = ended - sum(1 for _ in answers) if len(runs) > 1 else 0
     notes = [f"Kept apart from {group[0].path}: {'; '.join(_conflicts(group, runs[0]))}." for group in earlier]
     notes += [f"UNFINISHED: {run.path} is partial. {run.unfinished}" for run in runs if run.unfinished]
     if again > 0:

@@ -66,7 +66,7 @@ class World(Record):
 
 
 class _Scenario(Record):
-    kind: Literal["audit", "survey", "pilot", "forum"]
+    kind: Literal["audit", "survey", "pilot", "forum", "forecast", "bank", "review", "draft"]
     overrides: dict[str, Any] = {}
 
 

@@ -36,7 +36,8 @@ def match(text: str, names: Collection[str]) -> str | None:
 
 def find_columns(table: Table, *fields: str, or_short: Collection[str] = ()) -> dict[str, str]:
     """The column of each field that the table has. Those in `or_short` may be headed without their `_id`."""
-    found = {name: table.find(name, name.removesuffix("_id" * (name in or_short))) for name in (*fields, *or_short)}
+    found = {name: table.find(name) for name in fields}
+    found |= {name: table.find(name, name.removesuffix("_id")) for name in or_short}
     return {name: column for name, column in found.items() if column}
 
 
@@ -58,7 +59,7 @@ class RowReader:
         """But for those with nothing in the columns that are read. In a lone column, that is a blank answer."""
         read = self.columns.values()
         rows = self.table.rows()
-        return (row for row in rows if len(read) < 2 or any(row.text(one) not in (None, MISSING) for one in read))
+        return (row for row in rows if len(read) < 2 or any(row.text(column) not in (None, MISSING) for column in read))
 
     def text(self, row: Row, key: str) -> str | None:
         """The one of its `names` that the cell's value label or its code spells, or else what it says."""

@@ -57,7 +57,9 @@ class HeldOut:
         self._sides = np.array([side.get(str(member.traits.get("party")), 0) for member in self._members])
         self.leanings = [self._leaning(*pair) for pair in zip(self.items, self.truth, strict=True)]
         parties = {name: place for place, name in enumerate(self._sizes(self.party_trait or ""), start=1)}
-        self._party = np.array([parties.get(str(one.traits.get(self.party_trait or "")), 0) for one in self._members])
+        self._party = np.array(
+            [parties.get(str(member.traits.get(self.party_trait or "")), 0) for member in self._members]
+        )
         self._baselines = self._fit()
 
     def people(self, ids: Sequence[str]) -> People:
@@ -77,7 +79,7 @@ class HeldOut:
         parts[[self._places[id_] for id_ in ids]] = own / max(1.0, own.sum())
         party = self._party * (baseline == "party")
         # Those with no party are guessed from everyone.
-        groups = [((party == one) | (one == 0), party == one) for one in np.unique(party)]
+        groups = [((party == code) | (code == 0), party == code) for code in np.unique(party)]
         return sum(
             mutual_variance(truth[fellows].sum(axis=0), truth[guessed], parts[guessed, item])
             for item, truth in enumerate(self.truth)
@@ -110,7 +112,7 @@ class HeldOut:
             for name, counts in zip(BASELINES, (np.ones_like(truth), others, fellows), strict=True):
                 earned[name].append(guess_credit(counts, others, truth, columns.steps))
         return {
-            name: {measure: np.column_stack([one[measure] for one in items]) for measure in MEASURES}
+            name: {measure: np.column_stack([item[measure] for item in items]) for measure in MEASURES}
             for name, items in earned.items()
             if name != "party" or self.party_trait
         }

@@ -24,9 +24,9 @@ def in_the_us(population: str) -> bool:
     return bool(_IN_THE_US.search(population)) and not _ELSEWHERE.search(population)
 
 
-def same_people(one: str, other: str) -> bool:
+def same_people(text: str, other: str) -> bool:
     """As "US adults" and "adults in the United States" are."""
-    first, second = (_words(_IN_THE_US.sub(" usa ", population)) - _ANY_ADULTS for population in (one, other))
+    first, second = (_words(_IN_THE_US.sub(" usa ", population)) - _ANY_ADULTS for population in (text, other))
     return first == second
 
 
@@ -52,8 +52,8 @@ class Likeness:
         return [self._weight(ours & words) / (math.sqrt(own * weight) or 1) for words, weight in pairs]
 
 
-def _nearly_all_shared(one: set[str], other: set[str]) -> bool:
-    return len(one & other) >= SAME * len(one | other)
+def _nearly_all_shared(words: set[str], other: set[str]) -> bool:
+    return len(words & other) >= SAME * len(words | other)
 
 
 def _shape(design: Design) -> tuple[int, tuple[int, ...]]:

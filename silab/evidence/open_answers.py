@@ -25,7 +25,8 @@ def peoples_texts(path: Path, design: Design, question: str) -> list[tuple[dict[
         if levels.keys() >= design.factors.keys() and reaches(design.only[question], levels)
     ]
     if not found:
-        raise InputError(f"{path}: no row has an answer to {question}{' and a condition' * bool(design.factors)}.")
+        condition = " and a condition" if design.factors else ""
+        raise InputError(f"{path}: no row has an answer to {question}{condition}.")
     return found
 
 

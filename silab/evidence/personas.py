@@ -22,8 +22,10 @@ CONDITION = "condition_id"
 def read_simulated(path: Path, condition: str, notes: list[str]) -> Answers:
     """An export, or the like. `condition` is the column that names a row's condition."""
     table = read_table(path, expect=("persona_id", "value"))
-    for name in ("value", "persona_id", *[condition] * (condition != CONDITION)):
-        table.require(name)
+    table.require("value")
+    table.require("persona_id")
+    if condition != CONDITION:
+        table.require(condition)
     columns = find_columns(table, *FIELDS, "answer", or_short=("protocol_id", "question_id", CONDITION, condition))
     reader, statuses = RowReader(table, columns), get_args(Status)
     notes += _weights_note(table)
@@ -95,7 +97,9 @@ class HumanFile:
     def _rows(self, wanted: Mapping[str, str | None]) -> Iterator[Row]:
         """Those that name nothing else than what is `wanted`."""
         for row in self._table.rows():
-            if all(spelling(self._reader.text(row, key) or one) == spelling(one) for key, one in wanted.items() if one):
+            if all(
+                spelling(self._reader.text(row, key) or name) == spelling(name) for key, name in wanted.items() if name
+            ):
                 yield row
 
 

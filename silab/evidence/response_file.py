@@ -38,7 +38,9 @@ class ResponseFile:
         columns = find_columns(table, *FIELDS, *own, or_short=("protocol_id", "condition_id"))
         self._reader = RowReader(table, columns, {"protocol_id": protocols})
         self._readers = {  # by protocol
-            name: RowReader(table, columns, {"condition_id": [one["condition_id"] for one in protocol["conditions"]]})
+            name: RowReader(
+                table, columns, {"condition_id": [condition["condition_id"] for condition in protocol["conditions"]]}
+            )
             for name, protocol in protocols.items()
         }
         self._protocols, self._only, self._default = protocols, only, default

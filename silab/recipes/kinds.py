@@ -10,8 +10,9 @@ from silab.recipes.base import Recipe
 # The module of that name has the recipe, such as `Audit`, and its options, such as `AuditOptions`.
 KINDS = ("audit", "survey", "pilot", "forum", "forecast", "bank", "coding", "review", "draft")
 IN_CHAT = ("audit", "survey", "pilot", "forecast", "bank")
+FORECASTING = ("forecast", "bank")
 WITH_EFFECTS = ("pilot", "forecast")  # they are compared by their effects, and the others by their scores
-IN_STUDIES = ("forum", "audit", "survey", "pilot")
+IN_STUDIES = ("forum", "audit", "survey", "pilot", "forecast", "bank", "review", "draft")  # a coding is part of a pilot
 
 
 def declared(kind: str, suffix: str = "") -> Any:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, ClassVar, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Self, TypeVar, cast
 
 from pydantic import BeforeValidator
 
@@ -27,6 +27,13 @@ from silab.recipes.kinds import declared
 
 PROMPT_REPEATS = 4  # where every subject of a condition would give its probabilities for the same prompt
 
+_FILES = ("design", "file", "media", "calibration")  # the options that may name one
+_NEEDED_IN_STUDIES = {
+    "design": "questionnaire",
+    "file": "document",
+    "name": "bank",
+}  # a command takes these by position
+
 One = TypeVar("One")
 Several = Annotated[Sequence[One], BeforeValidator(one_or_more)]
 Finder = Callable[[str | Path], str | Path]
@@ -42,7 +49,12 @@ class Options(ABC):
 
     def in_study(self, scenario: Scenario, find: Finder) -> Self:
         """With the files that it names looked for beside the study."""
-        return self
+        for needed, what in _NEEDED_IN_STUDIES.items():
+            if not getattr(self, needed, True):
+                raise InputError(f"A {scenario.kind} needs the override `{needed}`, which names its {what}.")
+        named = {name: getattr(self, name, None) for name in _FILES}
+        found = {name: find(path) for name, path in named.items() if path and isinstance(path, str | Path)}
+        return replace(cast(Any, self), **found) if found else self
 
 
 def options_of(kind: str) -> type[Options]:
@@ -74,7 +86,8 @@ class FromPack(Options):
     as_of: str | None = None
 
     def in_study(self, scenario: Scenario, find: Finder) -> Self:
-        return replace(self, pack=find(self.pack)) if self.pack and self.pack != BUNDLED_PACK else self
+        options = super().in_study(scenario, find)
+        return replace(options, pack=find(self.pack)) if self.pack and self.pack != BUNDLED_PACK else options
 
     @property
     def source(self) -> str | Path:

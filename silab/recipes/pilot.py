@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated
 
 from cyclopts import Parameter
 from pydantic import PositiveInt
@@ -17,7 +17,6 @@ from silab.designs.declared import NOTHING_DECLARED
 from silab.designs.measures import EVERYONE
 from silab.designs.questionnaires import DECLARED, DesignFlags, read_design, stored_design
 from silab.designs.questionnaires.loading import Loaded
-from silab.designs.scenarios import Scenario
 from silab.designs.variables import Variables
 from silab.journal.answers import Answers
 from silab.journal.manifest import Manifest
@@ -27,7 +26,7 @@ from silab.populations.selection import folded, has_field, select
 from silab.prompts.rules import STRATEGIES
 from silab.recipes.base import Recipe
 from silab.recipes.job import Job, Settings
-from silab.recipes.options import Finder, FromPack, Several, listed, strategies_named, with_few_repeats
+from silab.recipes.options import FromPack, Several, listed, strategies_named, with_few_repeats
 from silab.recipes.pilot_plans import ByPage, Fieldwork, InProse
 from silab.sittings.base import Sitting
 
@@ -58,12 +57,6 @@ class PilotOptions(FromPack, DesignFlags):
     n: Annotated[PositiveInt | None, Parameter(alias="--n-personas"), InChat(Count)] = None
     repeats: Annotated[PositiveInt, InChat(int, 1)] = 1
     show: Annotated[Several[str], InChat(Names, [])] = ()
-
-    def in_study(self, scenario: Scenario, find: Finder) -> Self:
-        if not self.design:
-            raise InputError("A pilot needs the override `design`, which names its questionnaire.")
-        found = find(self.design) if isinstance(self.design, str | Path) else self.design
-        return replace(super().in_study(scenario, find), design=found, media=self.media and find(self.media))
 
     def job(self, settings: Settings) -> Job:
         if self.repeats < 1:

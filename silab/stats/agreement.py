@@ -68,7 +68,7 @@ def guess_credit(counts: Floats, fallback: Floats, truth: Floats, steps: int) ->
         return credit(guess, truth[:, :columns], steps)
 
     earnings = {**earned(steps), "exact_match": earned(truth.shape[1])["exact_match"]}
-    return {measure: one.value for measure, one in earnings.items()}
+    return {measure: earning.value for measure, earning in earnings.items()}
 
 
 def mutual_variance(counts: Floats, truth: Floats, parts: Floats) -> float:
@@ -79,9 +79,11 @@ def mutual_variance(counts: Floats, truth: Floats, parts: Floats) -> float:
     """
     close = (counts >= counts.max() - 2) & (counts > 0)
     counts, truth = counts[close], truth[:, close]
-    one = np.eye(len(counts))
-    with_other = likeliest(counts - one).diagonal()
-    owed = with_other[:, None] - np.array([likeliest(counts - own - one) @ own for own in one]).reshape(one.shape)
+    identity = np.eye(len(counts))
+    with_other = likeliest(counts - identity).diagonal()
+    owed = with_other[:, None] - np.array([likeliest(counts - own - identity) @ own for own in identity]).reshape(
+        identity.shape
+    )
     pairs = np.outer(parts @ truth, parts @ truth) - np.diag(parts**2 @ truth)
     return max(0.0, float((pairs * owed * owed.T).sum()))
 

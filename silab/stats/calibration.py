@@ -47,7 +47,7 @@ class Compared:
         _, places = np.unique(self.study, return_inverse=True)
         count = places.max() + 1
         draws = np.random.default_rng(0).multinomial(count, np.full(count, 1 / count), RESAMPLES)
-        return [draws.astype(np.float64) @ np.bincount(places, self.weight * one) for one in values]
+        return [draws.astype(np.float64) @ np.bincount(places, self.weight * column) for column in values]
 
 
 class EffectError(NamedTuple):

@@ -142,11 +142,9 @@ def _degrees(parts: Sequence[_Term]) -> float:
 
     A small cell that happens to vary little would otherwise borrow the degrees of a large one.
     """
-    return min(
-        satterthwaite(variances, [part.degrees for part in parts])
-        for variances in ([part.variance for part in parts], [part.expected_variance for part in parts])
-        if max(variances) > FLOAT_NOISE**2
-    )
+    degrees = [part.degrees for part in parts]
+    own, equal = [part.variance for part in parts], [part.expected_variance for part in parts]
+    return min(satterthwaite(variances, degrees) for variances in (own, equal) if max(variances) > FLOAT_NOISE**2)
 
 
 def mean_interval(cell: Measured) -> list[float] | None:

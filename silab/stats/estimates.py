@@ -27,8 +27,8 @@ class Estimate:
         personas = self.errors.keys() | other.errors.keys()
         return Estimate(
             self.value - other.value,
-            {one: self.errors.get(one, 0) - other.errors.get(one, 0) for one in personas},
-            {one: f"{self.samples.get(one)} {other.samples.get(one)}" for one in personas},
+            {persona: self.errors.get(persona, 0) - other.errors.get(persona, 0) for persona in personas},
+            {persona: f"{self.samples.get(persona)} {other.samples.get(persona)}" for persona in personas},
             {**self.weights, **other.weights},
         )
 

@@ -35,10 +35,12 @@ class Loss:
             return None
         from scipy import stats
 
-        first, second = (mean_of({id_: one.lost[id_] / n for id_, n in one.asked.items()}) for one in (self, other))
+        first, second = (mean_of({id_: side.lost[id_] / n for id_, n in side.asked.items()}) for side in (self, other))
         ps = [unequal_loss_p([self.lost.total(), other.lost.total()], [self.asked.total(), other.asked.total()])]
         if own := (first - second).p():
-            sides = [(one.value, (one.variance * len(one.errors)) ** 0.5, len(one.errors)) for one in (first, second)]
+            sides = [
+                (side.value, (side.variance * len(side.errors)) ** 0.5, len(side.errors)) for side in (first, second)
+            ]
             ps += [own, stats.ttest_ind_from_stats(*sides[0], *sides[1]).pvalue]
         return float(max(ps))
 

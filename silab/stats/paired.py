@@ -163,6 +163,8 @@ def trend(steps: Floats, values: Floats) -> Trend:
     if any(len(own) < 2 for _, own in groups) or not any(_varies(own) for _, own in groups):
         return {"slope": slope, "interval": None, "p": None}
     errors = [weight * (own - own.mean()) / np.sqrt(len(own) * (len(own) - 1)) for weight, own in groups]
-    degrees = satterthwaite([float(one @ one) for one in errors], [len(one) - 1 for one in errors])
+    degrees = satterthwaite(
+        [float(own_errors @ own_errors) for own_errors in errors], [len(own_errors) - 1 for own_errors in errors]
+    )
     noise = noise_of(np.concatenate(errors), degrees)
     return {"slope": slope, "interval": noise.interval(slope), "p": noise.p(slope)}

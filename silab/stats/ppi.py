@@ -76,17 +76,19 @@ def correct(conditions: Sequence[Condition], ranges: Iterable[Sides] = ()) -> Co
 
     `ranges` are spans of values that people could have given.
     """
-    binary = all(value in (0, 1) for one in conditions for value in one.human.values())
-    binary &= all(-FLOAT_NOISE <= value <= 1 + FLOAT_NOISE for one in conditions for value in one.simulated.values())
-    simulated = _contrast([mean_of(one.simulated, one.survey_weights) for one in conditions])
-    filled = [one.filled() for one in conditions]
+    binary = all(value in (0, 1) for condition in conditions for value in condition.human.values())
+    binary &= all(
+        -FLOAT_NOISE <= value <= 1 + FLOAT_NOISE for condition in conditions for value in condition.simulated.values()
+    )
+    simulated = _contrast([mean_of(condition.simulated, condition.survey_weights) for condition in conditions])
+    filled = [condition.filled() for condition in conditions]
     differences = _differences(*filled) if len(filled) == 2 else None
     parts = [differences] if differences else filled
-    tuned = [_tuned(one) for one in parts]
-    human = _contrast([mean_of(one.human, one.survey_weights) for one in parts])
+    tuned = [_tuned(part) for part in parts]
+    human = _contrast([mean_of(part.human, part.survey_weights) for part in parts])
     corrected = _contrast([estimate for estimate, _ in tuned])
-    people = len({persona for one in parts for persona in one.human})
-    sizes, weights = [one.effective_people() for one in parts], [weight for _, weight in tuned]
+    people = len({persona for part in parts for persona in part.human})
+    sizes, weights = [part.effective_people() for part in parts], [weight for _, weight in tuned]
     misses = sum(UNSEEN_MISSES * (weight / n) ** 2 for weight, n in zip(weights, sizes, strict=True))
     variance = corrected.variance + binary * misses
     worth = max(0.0, people * (human.variance / variance - 1)) if variance else 0.0
@@ -100,7 +102,7 @@ def correct(conditions: Sequence[Condition], ranges: Iterable[Sides] = ()) -> Co
         scale = None if binary else _scale(conditions, ranges)
         unseen, least = _unseen(conditions, scale), binary * RULE_OF_THREE / min(sizes)
         bounds = scale if len(conditions) == 1 else None
-        alone, together = (_mean(one, unseen, least, bounds) for one in (human, corrected))
+        alone, together = (_mean(estimated, unseen, least, bounds) for estimated in (human, corrected))
     if _width(together) >= _width(alone):
         together, worth = _narrowed(together, _width(alone)), 0.0
     return Correction(
@@ -116,7 +118,7 @@ def correct(conditions: Sequence[Condition], ranges: Iterable[Sides] = ()) -> Co
 
 def _scale(conditions: Sequence[Condition], ranges: Iterable[Sides]) -> Sides | None:
     """The ends of the scale that people answered on, as far as they are known, if it is a short one."""
-    given = sorted({value for one in conditions for value in one.human.values()})
+    given = sorted({value for condition in conditions for value in condition.human.values()})
     longest = MOST_STEPS * min(np.diff(given), default=1) + FLOAT_NOISE
     low, high = given[0], given[-1]
     if high - low > longest:
@@ -132,7 +134,8 @@ def _unseen(conditions: Sequence[Condition], scale: Sides | None) -> Sides:
     if not scale and len(conditions) == 1:  # of open-ended amounts, only the ends that people reached are known
         scale = min(conditions[0].human.values()), max(conditions[0].human.values())
     first, *second = (
-        reach_of(mean_of(one.human, one.survey_weights).value, one.effective_people(), scale) for one in conditions
+        reach_of(mean_of(condition.human, condition.survey_weights).value, condition.effective_people(), scale)
+        for condition in conditions
     )
     return (max(first[0], second[0][1]), max(first[1], second[0][0])) if second else first
 
@@ -159,9 +162,9 @@ def _tuned(answers: Condition) -> tuple[Estimate, float]:
     f, g = (np.array([answers.simulated[persona] for persona in group]) for group in (labelled, others))
     centre = y.mean()
     y, f, g = y - centre, f - f.mean(), g - f.mean()
-    one, none = np.ones_like(y), np.zeros_like(g)
+    ones, none = np.ones_like(y), np.zeros_like(g)
     # Each persona's terms of the sums, so that leaving one out is a subtraction.
-    terms = np.hstack([[one, 0 * one, y, f, 0 * one, y * f, f * f], [none, none + 1, none, none, g, none, g * g]])
+    terms = np.hstack([[ones, 0 * ones, y, f, 0 * ones, y * f, f * f], [none, none + 1, none, none, g, none, g * g]])
     survey_weights = np.array(answers.weights_of([*labelled, *others]))
     terms *= survey_weights / survey_weights.mean()
     sums = terms.sum(axis=1, keepdims=True)

@@ -37,7 +37,9 @@ def alpha_with_interval(items: Floats, clusters: Ints) -> Alpha | None:
         return Alpha(alpha, None, None)
     centred, left = items - items.mean(axis=0), n - np.bincount(places)
     columns = [*centred.T, centred.sum(axis=1)]
-    *each, total = (one @ one - np.bincount(places, one**2) - np.bincount(places, one) ** 2 / left for one in columns)
+    *each, total = (
+        column @ column - np.bincount(places, column**2) - np.bincount(places, column) ** 2 / left for column in columns
+    )
     if total.min() < 1e-9 or (rest := (k * sum(each) / total - 1) / (k - 1)).min() < 1e-9:
         return Alpha(alpha, None, None)
     se = math.sqrt((count - 1) * np.log(rest).var())

@@ -55,7 +55,9 @@ def error_at_end(variance: float, growth: float, critical: float) -> float:
 
 def satterthwaite(variances: Sequence[float], degrees: Sequence[float]) -> float:
     """The degrees of freedom of a sum of independent variances."""
-    return math.fsum(variances) ** 2 / math.fsum(one**2 / own for one, own in zip(variances, degrees, strict=True))
+    return math.fsum(variances) ** 2 / math.fsum(
+        variance**2 / own for variance, own in zip(variances, degrees, strict=True)
+    )
 
 
 def noise_of(errors: NDArray[np.float64], degrees: float, unseen: Sides = (0, 0)) -> Noise:

@@ -9,6 +9,7 @@ from silab.base.seeds import digest
 from silab.designs.scenarios import Scenario
 from silab.models.registry import DEFAULT_MODEL
 from silab.recipes.job import Job, Settings
+from silab.recipes.kinds import FORECASTING
 from silab.studies.definition import Study
 from silab.studies.expansion import RunSlot
 from silab.studies.folders import IDENTITY_FILE, Identity, content_hashes, read_folder
@@ -36,6 +37,8 @@ def outdated(study: Study, made: Made) -> dict[str, str]:
             changes[slot.run_id] = "overrides" if slot.stage else "source"
         elif slot.stage and (folder := read_folder(study.folder / record.run_dir)):
             overrides = {name: value for name, value in slot.declared.items() if name not in Sampled.model_fields}
+            if slot.stage.kind in FORECASTING:  # their content holds what is known of their model
+                overrides["model"] = record.settings["model"]
             if (key := digest(str(slot.stage.folder), overrides)) not in current:
                 current[key] = _content_now(study, slot.stage, overrides)
             now = current[key]
@@ -45,9 +48,9 @@ def outdated(study: Study, made: Made) -> dict[str, str]:
 
 
 def _content_now(study: Study, stage: Scenario, overrides: dict[str, object]) -> tuple[Job, Identity] | None:
-    """None if it can no longer be read. Content is the same for every model, so any will do, and none is loaded."""
+    """None if it can no longer be read. Other content is the same for every model, so any will do. None is loaded."""
     try:
-        job = job_for(study, stage, {**overrides, "model": DEFAULT_MODEL}, Settings())
+        job = job_for(study, stage, {"model": DEFAULT_MODEL, **overrides}, Settings())
         return job, Identity(settings="", content=content_hashes(job), own=tuple(job.own))
     except InputError:
         return None

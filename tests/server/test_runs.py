@@ -442,3 +442,12 @@ async def test_all_tools_together_stay_small_and_flat(connect, owner):
     assert sum(len(compact([one.name, one.description, one.input_schema, one.output_schema])) for one in tools) < 24_500
     for tool in (one for one in tools if one.name not in SUBJECT_TOOLS):
         assert all("type" in schema for schema in tool.input_schema["properties"].values()), tool.name
+
+
+async def test_peoples_answers_are_analysed_with_no_run(connect, owner):
+    owner.runs.mkdir(parents=True, exist_ok=True)
+    (owner.runs / "people.csv").write_text("arm,keen\na,1\na,2\nb,3\nb,4\n")
+    design = {"factors": {"arm": ["a", "b"]}, "questions": [{"id": "keen", "text": "{arm}?", "number": {"min": 0}}]}
+    async with connect(owner=owner) as chat:
+        found = await chat.ask("analyze_run", design=design, human="people.csv")
+    assert "+2.00" in str(found["results"])

@@ -4,11 +4,13 @@ from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
+import yaml
 from filelock import FileLock
 
 from silab import Run
 from silab.base.errors import InputError, Unfinished
 from silab.prompts.rules import Rulebook, load_rulebook
+from tests.forecasts import OFFER, passes_check
 from tests.scripted import Fault, answer, say, subject
 
 CALLS = 6  # in each run of the draft
@@ -206,6 +208,31 @@ def test_a_questionnaire_beside_the_study_is_piloted(run, draft, claude):
     draft.data["hypotheses"]["h1"]["conditions"] = conditions
     assert "no human result" in run().out
     assert draft.read()["contrasts"]["h1"][0]["metrics"]["trust"]["mean"] == pytest.approx(4)
+
+
+def test_forecasts_are_compared_by_their_effects_and_stay_current(run, draft, claude):
+    claude.script = passes_check
+    draft.write("offer.yaml", yaml.safe_load(OFFER))
+    draft.shrink().defaults["overrides"] = {"design": "offer.yaml"}
+    draft.data["study"]["scenarios"] = ["forecast"]
+    conditions = {name: {"overrides": {"population": name}} for name in ("students", "nurses")}
+    draft.data["hypotheses"]["h1"]["conditions"] = conditions
+    assert run().code == 0
+    calls, again = len(claude.requests), run()
+    (effect, *_) = Run(draft.folder / draft.read("h1/runs.json")[0]["run_dir"]).summary["effects"]
+
+    assert effect["estimate"] in draft.read()["metrics_by_condition"]["h1"]["students"].values()
+    assert draft.read()["contrasts"]["h1"][0]["metrics"]
+    assert (again.code, len(claude.requests)) == (0, calls)
+
+
+@pytest.mark.parametrize(("kind", "needed"), [("review", "design"), ("bank", "name"), ("draft", "file")])
+def test_a_scenario_says_which_override_it_needs(run, draft, kind, needed):
+    draft.shrink().defaults["overrides"] = {}
+    draft.data["study"]["scenarios"] = [kind]
+    draft.data["hypotheses"]["h1"]["conditions"] = {name: {"overrides": {"model": name}} for name in ("haiku", "opus")}
+
+    assert f"needs the override `{needed}`" in run().err
 
 
 def test_audits_and_surveys_are_scenarios(run, draft):

@@ -37,7 +37,9 @@ class Accuracy(Analysis[Accuracies]):
             **found,
             "by": None if found["by"] == "persona" else found["by"],  # none of that breakdown is left to show
             "arms": [_without_individuals(arm) for arm in found["arms"]],
-            "domain_comparisons": [one for one in found["domain_comparisons"] if one["personas"] >= FEWEST_SHOWN],
+            "domain_comparisons": [
+                comparison for comparison in found["domain_comparisons"] if comparison["personas"] >= FEWEST_SHOWN
+            ],
         }
 
     def metrics(self, case: Case, found: Accuracies, preset: str) -> Metrics:
@@ -66,4 +68,4 @@ def _without_individuals(arm: ArmFigures) -> ArmFigures:
 
 
 def _of_many(parts: dict[str, _Figures]) -> dict[str, _Figures]:
-    return {name: one for name, one in parts.items() if one["personas"] >= FEWEST_SHOWN}
+    return {name: part for name, part in parts.items() if part["personas"] >= FEWEST_SHOWN}

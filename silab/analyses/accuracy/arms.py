@@ -30,7 +30,7 @@ class Arm:
         steps = (columns.steps for columns in self._held_out.items)
         items = list(map(agreement.credit, shares, self.people.truth, steps))
         return {
-            measure: Credit(*(np.column_stack(part) for part in zip(*(one[measure] for one in items), strict=True)))
+            measure: Credit(*(np.column_stack(part) for part in zip(*(item[measure] for item in items), strict=True)))
             for measure in MEASURES
         }
 
@@ -84,9 +84,9 @@ class Arm:
         found = [self._item_shape(np.array(rows), item) for item in items]
 
         def averaged(name: str) -> float | None:
-            return mean(np.array([one.get(name, np.nan) for one in found]))
+            return mean(np.array([figures.get(name, np.nan) for figures in found]))
 
-        simulated, real = (sum(one.get(name, 0) for one in found) for name in ("variance", "real_variance"))
+        simulated, real = (sum(figures.get(name, 0) for figures in found) for name in ("variance", "real_variance"))
         gap, real_gap = averaged("party_gap"), averaged("real_party_gap")
         return {
             "distance": averaged("distance"),

@@ -33,15 +33,15 @@ def accuracy_blocks(summary: Accuracies) -> list[Block]:
     blocks += [_breakdown(arm, summary) for arm in arms] if summary["by"] else [_domains(arms)]
     blocks.append(_use(arms))
     notes = [Notes("Skills and modules", _fetched(arms)), Notes("How to read this", _reading(summary))]
-    return blocks + [one for one in notes if one.lines]
+    return blocks + [note for note in notes if note.lines]
 
 
-def _usable(one: Agreement) -> str:
-    return f"{one['usable']:,}/{one['answers']:,}"
+def _usable(agreement: Agreement) -> str:
+    return f"{agreement['usable']:,}/{agreement['answers']:,}"
 
 
-def _beside_baselines(one: Agreement, measure: Measure) -> list[str]:
-    found = one[measure]
+def _beside_baselines(agreement: Agreement, measure: Measure) -> list[str]:
+    found = agreement[measure]
     own = [shown(found["mean"], measure), shown_span(found["interval"], measure)]
     return own + [shown(found.get(name), measure) for name in BASELINES]
 
@@ -79,10 +79,10 @@ def _breakdown(arm: ArmFigures, summary: Accuracies) -> Table:
     parts["persona"] = arm.get("by_persona", {})
     marked = summary["stand_ins"] if by == "item" else {}
     rows = []
-    for name, one in parts.get(by, arm.get("by_group", {})).items():
-        heading = [name + "*" * (name in marked), _usable(one)]
+    for name, part in parts.get(by, arm.get("by_group", {})).items():
+        heading = [name + "*" * (name in marked), _usable(part)]
         for measure, words in MEASURE_NAMES.items():
-            rows.append([*heading, words, *_beside_baselines(one, measure)])
+            rows.append([*heading, words, *_beside_baselines(part, measure)])
             heading = ["", ""]
     return Table(f"{name_of(arm)}, by {by}", [by, "usable", "measure", "model", "95% interval", *BASELINES], rows)
 

@@ -55,7 +55,11 @@ def _opening(arms: Sequence[ArmFigures], generated: bool, warnings: Sequence[str
     best = max(arms, key=lambda arm: arm["exact_match"]["mean"] or 0)
     match = best["exact_match"]
     numbers = [(figure(match["mean"], ".1%"), f"exact match, {'best arm: ' * (len(arms) > 1)}{name_of(best)}")]
-    numbers += [(figure(one.value, ".1%"), one.series.meaning) for one in _baselines(match) if one.value is not None]
+    numbers += [
+        (figure(baseline.value, ".1%"), baseline.series.meaning)
+        for baseline in _baselines(match)
+        if baseline.value is not None
+    ]
     winners = [name_of(arm) for arm in arms if all(test["verdict"] == "better" for test in arm["against"].values())]
     others = [name_of(arm) for arm in arms if name_of(arm) not in winners]
     if generated:

@@ -156,7 +156,8 @@ def _other_units(cases: Sequence[Case], ids: set[str]) -> Iterator[str]:
 
 
 def _other_estimators(shared: dict[Key, dict[str, Effect]]) -> Iterator[str]:
-    if differing := [key for key, effects in shared.items() if len({e["method"] for e in effects.values()}) > 1]:
+    methods = {key: {effect["method"] for effect in effects.values()} for key, effects in shared.items()}
+    if differing := [key for key, own in methods.items() if len(own) > 1]:
         yield f"These are estimated in different ways, as with and without covariates: {_some(differing)}."
 
 

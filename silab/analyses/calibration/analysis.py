@@ -1,6 +1,6 @@
 """How well a model forecast a bank."""
 
-from silab.analyses.base import Analysis, Case
+from silab.analyses.base import Analysis, Case, Metrics
 from silab.analyses.calibration.blocks import bank_blocks, verdict
 from silab.analyses.calibration.record import values_of
 from silab.analyses.calibration.scores import BankScores, score_bank
@@ -12,6 +12,8 @@ from silab.evidence.basis import Basis
 
 
 class Calibration(Analysis[BankScores]):
+    presets = ("bank_scores",)
+
     def applies(self, case: Case) -> bool:
         return case.evidence.bank is not None
 
@@ -41,6 +43,12 @@ class Calibration(Analysis[BankScores]):
             sources=[case.evidence.bank.credit] if case.evidence.bank and case.evidence.bank.credit else [],
             plain_questions=True,
         )
+
+    def metrics(self, case: Case, found: BankScores, preset: str) -> Metrics:
+        aggregated: dict[str, float | None] = {}
+        if effects := found["effects"]:
+            aggregated = {name: effects[name] for name in ("r", "rmse", "rmse_calibrated", "coverage")}
+        return {"aggregated": aggregated, "summary": case.answer_counts, "warnings": found["warnings"]}
 
     def shareable(self, case: Case, found: BankScores) -> BankScores | None:
         """Only a public bank has a credit. A user's own may hold unpublished results."""

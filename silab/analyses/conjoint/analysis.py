@@ -36,15 +36,17 @@ class Conjoints(Analysis[ConjointFigures]):
         assert design.conjoint
         assert attributes
         outcomes = [estimand.variable for estimand in estimands_of(design) if estimand.of_profiles]
+        restricted = any(figures.get("restricted") for effect in effects for figures in samples_in(effect).values())
+        own = {samples.strategy: samples.own for samples in case.samples}
         found: ConjointFigures = {
             "sample": first.whose,
             "attributes": attributes.levels,
             "forbidden": list(map(attributes.named, attributes.rules)),
-            "restricted": any(figures.get("restricted") for each in effects for figures in samples_in(each).values()),
+            "restricted": restricted,
             "tasks": len({judgement.task for judgement in design.conjoint.judgements}),
             "by": by,
             "human": None,
-            **sample_figures({samples.strategy: samples.own for samples in case.samples}, outcomes, attributes, by),
+            **sample_figures(own, outcomes, attributes, by),
         }
         found["warnings"] += about_amces(effects)
         if attributes.too_varied:

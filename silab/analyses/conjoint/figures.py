@@ -54,6 +54,7 @@ def _add(
     if not (len(usable.values) or lost):
         return
     subjects, clusters = profiles.sizes(group)
+    overall, explained = (float(usable.values.mean()), usable.additive().explained) if subjects else (None, 0)
     figures: ConjointOutcome = {
         **asked,
         "choice": outcome.is_share,
@@ -62,8 +63,8 @@ def _add(
         "clusters": clusters,
         "profiles": len(usable.values),
         "unusable": lost,
-        "mean": float(usable.values.mean()) if subjects else None,
-        "explained": usable.additive().explained if subjects else 0,
+        "mean": overall,
+        "explained": explained,
     }
     found["outcomes"].append(figures)
     names = list(attributes.levels)

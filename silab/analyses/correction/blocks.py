@@ -11,15 +11,19 @@ _SOURCES = {"protocol_id": "protocol", "elicit": "elicitation", "human": "people
 def correction_blocks(result: Corrected) -> list[Block]:
     estimates = {"human only": result["human_only"], "simulated only": result["simulated_only"]}
     rows = [
-        [label, number(one["estimate"]), span(one["interval"], number) if one["interval"] else "none: no answer varies"]
-        for label, one in {**estimates, "corrected": result["corrected"]}.items()
+        [
+            label,
+            number(estimated["estimate"]),
+            span(estimated["interval"], number) if estimated["interval"] else "none: no answer varies",
+        ]
+        for label, estimated in {**estimates, "corrected": result["corrected"]}.items()
     ]
     return [Table(_title(result), ["", "estimate", "95% interval"], rows), Notes("", _lines(result))]
 
 
 def _title(result: Corrected) -> str:
     what = f"Share answering {' or '.join(result['share_of'])}" if result["share"] else "Mean"
-    names = " minus ".join(one["condition"] for one in result["conditions"] if one["condition"])
+    names = " minus ".join(condition["condition"] for condition in result["conditions"] if condition["condition"])
     asked = result["questions"]  # two are named as its conditions
     what += f" {'to' if result['share'] else 'of'} {asked[0]}" if len(asked) == 1 and asked[0] != names else ""
     return ", ".join(
@@ -31,9 +35,9 @@ def _lines(result: Corrected) -> list[str]:
     worth, source = int(result["worth"]), result["provenance"]
     added = f"about {worth:,} more {'person' if worth == 1 else 'people'}" if worth else "no more people"
     sizes = [
-        f"{one['people']:,} people among {one['personas']:,} personas" + (f" in {name}" if name else "")
-        for one in result["conditions"]
-        for name in [one["condition"]]
+        f"{condition['people']:,} people among {condition['personas']:,} personas" + (f" in {name}" if name else "")
+        for condition in result["conditions"]
+        for name in [condition["condition"]]
     ]
     ranges = [f"{name} {low:g} to {high:g}" for name, (low, high) in result["ranges"].items()]
     settings = [f"{_SOURCES.get(name, name)} {value}" for name, value in source.items() if isinstance(value, str)]

@@ -86,7 +86,7 @@ def correct(source: Case | Path, human: Path, selection: Selection, share: Seque
     given = [value for answers in people.values() for value in answers.values()]
     seen = simulated.values.union(given)
     counted = {name: _counted(share, asks.get(name), simulated.labels(name), seen) for name in people}
-    if not share and len({tuple(one) for one in counted.values()}) > 1:
+    if not share and len({tuple(counts) for counts in counted.values()}) > 1:
         raise InputError("These two questions have different options. Say which answers to count, with --share.")
     if not (share or asks or responses or seen <= {0, 1}):
         _require_order(simulated.labels(simulated.conditions[0]))
@@ -97,7 +97,7 @@ def correct(source: Case | Path, human: Path, selection: Selection, share: Seque
         predicted = simulated.by_persona(name, hits := set(counted[name].values()))
         where = f" in {name!r}" if name else ""
         _require_enough(f"{human}{where}", list(answers), asked, predicted.keys())
-        values = {id_: float(one in hits) if hits else one for id_, one in answers.items()}
+        values = {id_: float(answer in hits) if hits else answer for id_, answer in answers.items()}
         conditions.append(ppi.Condition(values, predicted, sorted(personas - predicted.keys()), survey_weights))
         sizes.append({"condition": name, "people": len(answers), "personas": len(personas), "answered": len(predicted)})
         if unanswered := len(personas) - len(predicted):
@@ -114,13 +114,13 @@ def correct(source: Case | Path, human: Path, selection: Selection, share: Seque
         )
     scales = [ask.question.scale.values() for ask in asks.values() if ask.question.scale]
     ranges = [
-        *((one["min"], one["max"]) for one in responses.values()),
+        *((response["min"], response["max"]) for response in responses.values()),
         *((min(values), max(values)) for values in (*scales, simulated.values)),
     ]
     found, first = ppi.correct(conditions, ranges), counted[simulated.conditions[0]]
     human_only, simulated_only, corrected = (
-        Estimated(estimate=one.estimate, interval=one.interval)
-        for one in (found.human_only, found.simulated_only, found.corrected)
+        Estimated(estimate=estimated.estimate, interval=estimated.interval)
+        for estimated in (found.human_only, found.simulated_only, found.corrected)
     )
     return {
         "format": FORMAT,
@@ -163,9 +163,13 @@ def _ranges(
     rule = protocols[name]["response"]
     if rule.get("exclude_outside") and (excluded := simulated.keep(lambda value: is_kept(rule, value, name))):
         notes.append(_exclusion_note("Simulated answers", rule, excluded))
-    ranges = {key: one for key, asked in simulated.questions.items() if (one := _range_of(protocols[name], asked))}
+    ranges = {
+        key: limits for key, asked in simulated.questions.items() if (limits := _range_of(protocols[name], asked))
+    }
     if any(
-        not any(one["min"] <= value <= one["max"] for one in ranges.values()) for value in simulated.values if ranges
+        not any(limits["min"] <= value <= limits["max"] for limits in ranges.values())
+        for value in simulated.values
+        if ranges
     ):
         notes.append(f"The simulated values are not on the range of {name}, so people's were not checked against it.")
         return {}

@@ -4,60 +4,80 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from silab.analyses.captions import cells_in_json
-from silab.analyses.effects.effect import Effect, Mean, by_measure, effect_name, is_clear, sample_name, samples_in
+from silab.analyses.effects.effect import (
+    Bounded,
+    Effect,
+    Mean,
+    SampleEffect,
+    SampleMean,
+    by_measure,
+    effect_name,
+    is_clear,
+    sample_name,
+    samples_in,
+)
 from silab.display.blocks import Block, Notes, Table
 from silab.display.formats import NONE, estimate, interval_text, p_value
 
 MOST_CELLS_SHOWN = 64
 
 Figures = Mapping[str, Any]  # one sample's
-Column = tuple[str, Callable[[Figures], str]]  # its heading, and its cell
+Cells = Callable[[Any], dict[str, str]]  # from a sample's figures, its cells by heading
 
 
 def effect_tables(effects: Sequence[Effect]) -> Iterator[Block]:
-    for title, own in by_measure(effects).items():
-        if len(own) > 1 and not any(
-            figures["estimate"] is not None or "raw" in figures for figures in _every_sample(own)
-        ):
-            yield Notes(
-                f"{title}: effects", [f"None of its {len(own):,} can be estimated, as some cells have no answer."]
-            )
+    for measure, own in by_measure(effects).items():
+        title, every = f"{measure}: effects", _every_sample(own)
+        if len(own) > 1 and all(figures["estimate"] is None and "raw" not in figures for figures in every):
+            yield Notes(title, [f"None of its {len(own):,} can be estimated, as some cells have no answer."])
             continue
         labels = [[effect["kind"], effect_name(effect) + _mark(effect)] for effect in own]
-        columns = _forecast_columns(own) if own[0]["sample"] == "forecast" else _estimate_columns(own)
-        yield _table(f"{title}: effects", ["", "contrast"], labels, own, columns)
+        cells = _forecast_cells(own) if own[0]["sample"] == "forecast" else _estimate_cells(own)
+        yield _table(title, ["", "contrast"], labels, own, cells)
 
 
 def _mark(effect: Effect) -> str:
     return " *" if any(figures.get("restricted") for figures in samples_in(effect).values()) else ""
 
 
-def _estimate_columns(effects: Sequence[Effect]) -> list[Column]:
+def _estimate_cells(effects: Sequence[Effect]) -> Cells:
     share, every = effects[0]["is_share"], _every_sample(effects)
-    columns: list[Column] = [
-        ("n", lambda figures: f"{figures['n']:,}"),
-        ("estimate", lambda figures: estimate(figures["estimate"], share=share, signed=True)),
-        ("95%", lambda figures: interval_text(figures["interval"], share=share)),
-        ("p", lambda figures: p_value(figures["p"])),
-    ]
-    if any(figures["p_holm"] not in (None, figures["p"]) for figures in every):
-        columns.append(("Holm's p", lambda figures: p_value(figures["p_holm"])))
-    return columns + _loss_columns(every, share=share)
+    is_corrected = any(figures["p_holm"] not in (None, figures["p"]) for figures in every)
+    has_loss = any(figures["unusable"] for figures in every)
+
+    def cells(figures: SampleEffect) -> dict[str, str]:
+        row = {
+            "n": f"{figures['n']:,}",
+            "estimate": estimate(figures["estimate"], share=share, signed=True),
+            "95%": interval_text(figures["interval"], share=share),
+            "p": p_value(figures["p"]),
+        }
+        if is_corrected:
+            row["Holm's p"] = p_value(figures["p_holm"])
+        return row | _loss(figures, share=share) if has_loss else row
+
+    return cells
 
 
-def _forecast_columns(effects: Sequence[Effect]) -> list[Column]:
-    share = effects[0]["is_share"]
-    if not any(effect["interval"] for effect in effects):
-        return [("raw", lambda figures: estimate(figures.get("raw", figures["estimate"]), share=share, signed=True))]
-    return [
-        ("estimate", lambda figures: estimate(figures["estimate"], share=share, signed=True)),
-        ("90%", lambda figures: interval_text(figures["interval"], share=share)),
-        ("call", _call),
-        ("people needed", lambda figures: f"{people:,}" if (people := figures.get("people_needed")) else ""),
-    ]
+def _forecast_cells(effects: Sequence[Effect]) -> Cells:
+    """People's figures beside a forecast's have only an estimate and an interval."""
+    share, is_calibrated = effects[0]["is_share"], any(effect["interval"] for effect in effects)
+
+    def cells(figures: Effect) -> dict[str, str]:
+        if not is_calibrated:
+            return {"raw": estimate(figures.get("raw", figures["estimate"]), share=share, signed=True)}
+        people = figures.get("people_needed")
+        return {
+            "estimate": estimate(figures["estimate"], share=share, signed=True),
+            "90%": interval_text(figures["interval"], share=share),
+            "call": _call(figures),
+            "people needed": f"{people:,}" if people else "",
+        }
+
+    return cells
 
 
-def _call(figures: Any) -> str:
+def _call(figures: Effect) -> str:
     if figures["estimate"] is None:
         return NONE
     if not is_clear(figures):
@@ -70,24 +90,25 @@ def mean_table(measure: str, means: Sequence[Mean]) -> Block:
     if len(means) > MOST_CELLS_SHOWN:
         return cells_in_json(title, len(means))
     share, every = means[0]["is_share"], _every_sample(means)
-    columns: list[Column] = [("n", lambda figures: f"{figures['n']:,}")]
-    if any(figures["unscored"] > figures["unusable"] for figures in every):
-        columns.append(("no score", lambda figures: f"{figures['unscored']:,}"))
-    columns.append(("share" if share else "mean", lambda figures: estimate(figures["estimate"], share=share)))
-    columns.append(("95%", lambda figures: interval_text(figures["interval"], share=share)))
-    if not share:
-        columns.append(("sd", lambda figures: estimate(figures["sd"])))
+    has_loss = any(figures["unusable"] for figures in every)
+    has_other_gaps = any(figures["unscored"] > figures["unusable"] for figures in every)
+
+    def cells(figures: SampleMean) -> dict[str, str]:
+        row = {"n": f"{figures['n']:,}"}
+        if has_other_gaps:
+            row["no score"] = f"{figures['unscored']:,}"
+        row["share" if share else "mean"] = estimate(figures["estimate"], share=share)
+        row["95%"] = interval_text(figures["interval"], share=share)
+        if not share:
+            row["sd"] = estimate(figures["sd"])
+        return row | _loss(figures, share=share) if has_loss else row
+
     labels = [list(mean["levels"].values()) for mean in means]
-    return _table(title, list(means[0]["levels"]), labels, means, columns + _loss_columns(every, share=share))
+    return _table(title, list(means[0]["levels"]), labels, means, cells)
 
 
-def _loss_columns(every: Sequence[Figures], *, share: bool) -> list[Column]:
-    if not any(figures["unusable"] for figures in every):
-        return []
-    return [
-        ("unusable", lambda figures: f"{figures['unusable']:,}"),
-        ("bounds", lambda figures: interval_text(figures["bounds"], share=share)),
-    ]
+def _loss(figures: Bounded, *, share: bool) -> dict[str, str]:
+    return {"unusable": f"{figures['unusable']:,}", "bounds": interval_text(figures["bounds"], share=share)}
 
 
 def _every_sample(rows: Sequence[Figures]) -> list[Figures]:
@@ -95,7 +116,7 @@ def _every_sample(rows: Sequence[Figures]) -> list[Figures]:
 
 
 def _table(
-    title: str, headings: list[str], labels: Sequence[list[str]], rows: Sequence[Figures], columns: Sequence[Column]
+    title: str, headings: list[str], labels: Sequence[list[str]], rows: Sequence[Figures], cells: Cells
 ) -> Table:
     """A row's `labels` stand beside its first sample only."""
     has_samples = len(_every_sample(rows)) > len(rows)
@@ -105,6 +126,6 @@ def _table(
             line = list(named) if sample == "own" else [""] * len(named)
             if has_samples:
                 line.append(sample_name(row["sample"], sample))
-            lines.append(line + [cell(figures) for _, cell in columns])
+            lines.append([*line, *cells(figures).values()])
     among = ["among"] if has_samples else []
-    return Table(title, [*headings, *among, *(heading for heading, _ in columns)], lines)
+    return Table(title, [*headings, *among, *cells(rows[0])], lines)

@@ -38,7 +38,7 @@ class Fidelity(Analysis[Scores]):
         suite, protocols = found["suite"], found["protocols"]
         aggregated = {"score": suite["overall"], "chance": suite["chance"]}
         for axis in AXES:
-            scores = [score for one in protocols if (score := one["axes"][axis]["score"]) is not None]
+            scores = [score for protocol in protocols if (score := protocol["axes"][axis]["score"]) is not None]
             aggregated[axis] = fmean(scores) if scores else None
         warnings = [
             *suite["warnings"],
@@ -47,5 +47,8 @@ class Fidelity(Analysis[Scores]):
         if not suite["complete"]:  # a score of fewer conditions cannot be compared with a whole one
             aggregated = dict.fromkeys(aggregated)
             warnings.append("A partial audit score is left out of the statistics.")
-        aggregated |= {f"score_{one['protocol_id']}": one["overall"] if one["complete"] else None for one in protocols}
+        aggregated |= {
+            f"score_{protocol['protocol_id']}": protocol["overall"] if protocol["complete"] else None
+            for protocol in protocols
+        }
         return {"aggregated": aggregated, "summary": case.answer_counts, "warnings": warnings}

@@ -64,7 +64,10 @@ class Robustness:
             "wording": _judged(shifts["wording"]),
             "order": _judged(shifts["order"]),
             "disguise": _judged(shifts["disguise"]),
-            "answers": {"total": sum(one.total() for one in answers), "ok": sum(one["ok"] for one in answers)},
+            "answers": {
+                "total": sum(statuses.total() for statuses in answers),
+                "ok": sum(statuses["ok"] for statuses in answers),
+            },
         }
 
     def _pairs(
@@ -92,21 +95,24 @@ def _poles(protocol: Protocol) -> dict[tuple[str, str | None], tuple[str, str]]:
 
 def _human_sd(protocol: Protocol, condition: str) -> float | None:
     targets = rule.targets(protocol)
-    return next((one.unit for one in targets if one.axis == "location" and one.conditions == (condition,)), None)
+    return next(
+        (target.unit for target in targets if target.axis == "location" and target.conditions == (condition,)), None
+    )
 
 
 def _shift(place: Place, changed: Sample | _Answers, usual: Sample | _Answers, protocol: Protocol) -> Shift | None:
     from silab.stats.estimates import by_persona, mean_of
 
-    sides = [list(zip(one.personas, one.means, strict=True)) for one in (changed, usual)]
-    if all(len(set(one.personas)) > 1 and None not in one.personas for one in (changed, usual)):
+    sides = [list(zip(sample.personas, sample.means, strict=True)) for sample in (changed, usual)]
+    if all(len(set(sample.personas)) > 1 and None not in sample.personas for sample in (changed, usual)):
         first, second = (by_persona((str(persona), value) for persona, value in side) for side in sides)
         if isinstance(changed, Sample):  # every persona had both wordings, so one that lacks either was a loss
             first, second = (
-                {one: side[one] for one in side if one in first and one in second} for side in (first, second)
+                {persona: side[persona] for persona in side if persona in first and persona in second}
+                for side in (first, second)
             )
     else:  # without personas to tell apart, each subject is an independent draw
-        first, second = ({f"{at} {row}": one[1] for row, one in enumerate(side)} for at, side in enumerate(sides))
+        first, second = ({f"{at} {row}": pair[1] for row, pair in enumerate(side)} for at, side in enumerate(sides))
     if min(len(first), len(second)) < FEWEST_SUBJECTS:
         return None
     paired = len(first.keys() & second.keys())
@@ -138,7 +144,7 @@ def _judged(shifts: list[Shift]) -> Shifts:
     scaled = [(shift, sd) for shift in shifts if (sd := shift["human_sd"])]
 
     def mean_size(name: Literal["shift", "standard_error"], times: float = 1) -> float | None:
-        return times * math.fsum(abs(one[name]) / sd for one, sd in scaled) / len(scaled) if scaled else None
+        return times * math.fsum(abs(shift[name]) / sd for shift, sd in scaled) / len(scaled) if scaled else None
 
     return {
         "moved": sum(shift["moved"] for shift in shifts),

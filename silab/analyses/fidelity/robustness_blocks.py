@@ -18,9 +18,9 @@ def robustness_blocks(robustness: Changes | None) -> list[Block]:
     if not robustness:
         return []
     shifts = {change: robustness[change]["shifts"] for change in CHANGES}
-    names = sorted({one["protocol_id"] for found in shifts.values() for one in found})
+    names = sorted({shift["protocol_id"] for found in shifts.values() for shift in found})
     rows = [
-        [name, *(_largest([one for one in found if one["protocol_id"] == name]) for found in shifts.values())]
+        [name, *(_largest([shift for shift in found if shift["protocol_id"] == name]) for found in shifts.values())]
         for name in names
     ]
     answers = robustness["answers"]
@@ -46,6 +46,6 @@ def _largest(shifts: Sequence[Shift]) -> str:
     """One that is beyond noise comes before a larger one that is not."""
     if not shifts:
         return NONE
-    one = max(shifts, key=lambda one: (one["moved"], abs(one["shift"])))
-    margin = f" ±{number(one['interval'][1] - one['shift'])}" if one["interval"] else ""
-    return f"{number(one['shift'], '+')}{margin}{'*' * one['moved']}"
+    largest = max(shifts, key=lambda shift: (shift["moved"], abs(shift["shift"])))
+    margin = f" ±{number(largest['interval'][1] - largest['shift'])}" if largest["interval"] else ""
+    return f"{number(largest['shift'], '+')}{margin}{'*' * largest['moved']}"

@@ -139,9 +139,12 @@ def _heat_map(case: Case, suite: OverallScore, scores: Sequence[ProtocolScore]) 
         ]
         return Entry(label, figure(score["overall"], ".1f"), marks, cells, score is suite)
 
-    rows = [row(one["protocol_id"], one, [one["axes"][axis]["score"] for axis in rule.AXES]) for one in scores]
+    rows = [
+        row(protocol["protocol_id"], protocol, [protocol["axes"][axis]["score"] for axis in rule.AXES])
+        for protocol in scores
+    ]
     # A band that leaves out some protocols is not for the suite's score.
-    if any(one["overall"] is not None and not one["human_band"] for one in scores):
+    if any(protocol["overall"] is not None and not protocol["human_band"] for protocol in scores):
         suite = {**suite, "human_band": None}
     size = f"n = {case.spec.n:,} a condition{' (provisional)' * suite['provisional']}"
     return charts.forest(

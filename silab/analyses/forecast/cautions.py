@@ -134,8 +134,8 @@ def about_the_figures(questions: Sequence[QuestionForecast], effects: Sequence[E
         if lacking := sum(not cell["replies"] for cell in every):
             yield f"{question['id']}: {lacking:,} of {len(every):,} cells have no usable forecast."
     close = {(name, factor): pair for (name, _, factor), pair in _too_close(effects).items()}
-    for (name, factor), (one, other) in close.items():
-        yield f"{name}: the forecast cannot rank all levels of {factor}. {one} and {other} are too close."
+    for (name, factor), (lower, higher) in close.items():
+        yield f"{name}: the forecast cannot rank all levels of {factor}. {lower} and {higher} are too close."
 
 
 def _too_close(effects: Sequence[Effect]) -> dict[tuple[str, str | None, str], tuple[str, str]]:

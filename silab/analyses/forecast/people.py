@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import starmap
 from statistics import fmean
 
 import numpy as np
@@ -43,31 +44,32 @@ def against_people(people: Observations, said: ByQuestion, forecasts: Sequence[E
     pairs = list(_pairs(people, [forecast for forecast in forecasts if forecast["id"] not in blurred]))
     # A scale would count its items a second time.
     in_points = [_in_points(*pair) for pair in pairs if pair[0]["id"] not in design.declared.scales]
-    sizes = [both for both in in_points if both]
+    misses = [guess - found for guess, found in filter(None, in_points)]
+    observed = [found for _, found in filter(None, in_points)]
     distances = [share for question in questions for share in _distances(people, question, said)]
     return {
         "file": people.file,
-        "effects": [_beside(*pair) for pair in pairs],
+        "effects": list(starmap(_beside, pairs)),
         "cells": [cell for _, cell in cells],
-        "rmse": _root_mean_square(guess - observed for guess, observed in sizes),
-        "rmse_no_effect": _root_mean_square(observed for _, observed in sizes),
+        "rmse": _root_mean_square(misses),
+        "rmse_no_effect": _root_mean_square(observed),
         "rmse_levels": _root_mean_square(_level_misses(cells)),
         "distance": fmean(distances) if distances else None,
         "notes": notes,
     }
 
 
-def key_of(name: str, share_of: str | None, effect: Contrasted) -> str:
+def _key(name: str, share_of: str | None, effect: Contrasted) -> str:
     return repr((name, share_of, effect["levels"]))
 
 
 def _pairs(people: Observations, forecasts: Sequence[Effect]) -> Iterator[tuple[Effect, Inference]]:
     """Each forecast that people's answers bear on, with their effect."""
-    forecast_of = {key_of(forecast["id"], forecast["share_of"], forecast): forecast for forecast in forecasts}
+    forecast_of = {_key(forecast["id"], forecast["share_of"], forecast): forecast for forecast in forecasts}
     for estimand in estimands_of(people.design, forecast=True):
         variable, sample = estimand.variable, Measurements(people, estimand.variable)
         for contrast in () if sample.is_empty else estimand.contrasts:
-            key = key_of(variable.id, variable.share_of, {"kind": contrast.kind, "levels": contrast.levels})
+            key = _key(variable.id, variable.share_of, {"kind": contrast.kind, "levels": contrast.levels})
             if key in forecast_of:
                 yield forecast_of[key], contrast.estimate(sample, alpha=1 - LEVEL)
 

@@ -43,7 +43,10 @@ def _agreement(coding: Coded) -> Iterator[Agreement]:
     codes = list(coding.codebook.codes)
     pairs = [(own, its) for id_, own in coding.by_user.items() if (its := coding.labels.get(id_)) is not None]
     if pairs and coding.codebook.exclusive and len(codes) > 1:
-        chosen = [[codes.index(labels[0]) if labels else len(codes) for labels in pair] for pair in pairs]
+        number_of: dict[tuple[str, ...], int] = {(code,): number for number, code in enumerate(codes)} | {
+            (): len(codes)
+        }
+        chosen = [(number_of[users], number_of[models]) for users, models in pairs]
         yield {"code": None, "by_user": None, "by_model": None, **kappa(np.array(chosen))}
     for code in codes if pairs else ():
         given = np.array([[code in labels for labels in pair] for pair in pairs], dtype=np.int64)

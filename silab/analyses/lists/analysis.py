@@ -106,12 +106,14 @@ def _whether(arm: Measured, holds: Mask) -> Measured:
 
 
 def _counts(arm: Measured, items: int) -> Counts:
-    n, values = len(arm.values), arm.values
+    values = arm.values
+    if not len(values):
+        return {"n": 0, "mean": None, "floor": None, "ceiling": None, "beyond": 0}
     return {
-        "n": n,
-        "mean": arm.mean() if n else None,
-        "floor": _whether(arm, values == 0).mean() if n else None,
-        "ceiling": _whether(arm, values == items).mean() if n else None,
+        "n": len(values),
+        "mean": arm.mean(),
+        "floor": _whether(arm, values == 0).mean(),
+        "ceiling": _whether(arm, values == items).mean(),
         "beyond": int((~np.isin(values, range(items + 1))).sum()),
     }
 

@@ -13,45 +13,47 @@ _UNTESTED = {"score": "one prompt repeated", "exact_match": "the same for every 
 
 def ranking_blocks(result: Ranking) -> list[Block]:
     ranking, (measure, parts) = result["ranking"], _MEASURES[result["measure"]]
-    ranks = {one["name"]: rank for rank, one in enumerate(ranking, start=1)}
+    ranks = {standing["name"]: rank for rank, standing in enumerate(ranking, start=1)}
     every_pair = len(ranking) <= MOST_IN_ALL_PAIRS
     untested = _UNTESTED[result["measure"]]
     differences = [
-        [f"#{first} - #{second}", *_reading(one, first, untested)]
-        for one in result["differences"]
-        for first, second in [(ranks[one["first"]], ranks[one["second"]])]
+        [f"#{first} - #{second}", *_reading(pair, first, untested)]
+        for pair in result["differences"]
+        for first, second in [(ranks[pair["first"]], ranks[pair["second"]])]
         if every_pair or 1 in (first, second, abs(second - first))
     ]
     blocks: list[Block] = [
         Table(
             f"Ranked by {measure}, on shared {parts}: {len(result['shared'])}",
             ["", "run", "result", "95% interval", "chance", "n", "usable"],
-            [[f"#{ranks[one['name']]}", one["name"], *_standing(one)] for one in ranking],
+            [[f"#{ranks[standing['name']]}", standing["name"], *_standing(standing)] for standing in ranking],
         ),
         Table("Differences", ["", "difference", "95% interval", "paired", "verdict"], differences),
     ]
     if result["measure"] == "score" and len(result["shared"]) > 1:
-        rows = [[name, *(figure(one["protocols"][name], ".1f") for one in ranking)] for name in result["shared"]]
+        rows = [
+            [name, *(figure(standing["protocols"][name], ".1f") for standing in ranking)] for name in result["shared"]
+        ]
         blocks.append(Table("By protocol", ["protocol", *(f"#{rank}" for rank in ranks.values())], rows))
     notes = list(result["warnings"])
     if len(ranking) > 2:
         notes.append("Each interval stands alone: among many pairs of equals, some will look different by chance.")
     notes += [] if every_pair else ["Each is set beside the first and the next. --json has every pair."]
-    notes += [GENERATED_NOTE] if any(one["generated"] for one in ranking) else []
+    notes += [GENERATED_NOTE] if any(standing["generated"] for standing in ranking) else []
     return [
         *blocks,
-        settings_notes(result["settings"], [one["model"] for one in ranking]),
+        settings_notes(result["settings"], [standing["model"] for standing in ranking]),
         *([Notes("Notes", notes)] if notes else []),
     ]
 
 
-def _standing(one: Standing) -> list[str]:
-    usable = f"{one['usable']:,}/{one['answers']:,}"
+def _standing(standing: Standing) -> list[str]:
+    usable = f"{standing['usable']:,}/{standing['answers']:,}"
     return [
-        figure(one["value"], ".1f"),
-        span(one["interval"], "z.1f"),
-        figure(one["chance"], ".1f"),
-        f"{one['n']:,}",
+        figure(standing["value"], ".1f"),
+        span(standing["interval"], "z.1f"),
+        figure(standing["chance"], ".1f"),
+        f"{standing['n']:,}",
         usable,
     ]
 
@@ -68,7 +70,7 @@ def _reading(difference: Difference, first: int, untested: str) -> list[str]:
 
 def settings_notes(settings: dict[str, dict[str, object]], models: list[str]) -> Notes:
     lines = [
-        f"{name.replace('_', '-')}: {'; '.join(f'{setting_text(one)} in {run}' for run, one in values.items())}."
+        f"{name.replace('_', '-')}: {'; '.join(f'{setting_text(value)} in {run}' for run, value in values.items())}."
         for name, values in settings.items()
     ]
     if len(settings.keys() - {"reported model"}) > 1:

@@ -97,10 +97,10 @@ def _ranked(contest: _Contest[Basis]) -> tuple[list[_Entry[Basis]], list[Differe
     """By the sum of its leads over the others, since an entry's own result gains from refusing what is hard."""
     entries = sorted(contest.entries, key=lambda entry: -entry.figures["value"])
     leads = {}
-    for (one, first), (other, second) in combinations(enumerate(entries), 2):
-        leads[one, other] = lead = contest.lead(first, second)
+    for (first_place, first), (other, second) in combinations(enumerate(entries), 2):
+        leads[first_place, other] = lead = contest.lead(first, second)
         mirrored = lead.interval and [0 - end for end in reversed(lead.interval)]
-        leads[other, one] = _Lead(lead.size and -lead.size, mirrored, lead.paired)
+        leads[other, first_place] = _Lead(lead.size and -lead.size, mirrored, lead.paired)
     totals = [0.0] * len(entries)
     for (place, _), lead in leads.items():
         totals[place] += lead.size or 0
@@ -149,14 +149,20 @@ def differing_settings(runs: Sequence[Case]) -> dict[str, dict[str, object]]:
         }
     names = dict.fromkeys(name for settings in every.values() for name in settings)
     table = {name: {run: settings.get(name) for run, settings in every.items()} for name in names}
-    return {name: row for name, row in table.items() if any(one != next(iter(row.values())) for one in row.values())}
+    return {
+        name: row for name, row in table.items() if any(value != next(iter(row.values())) for value in row.values())
+    }
 
 
 def _shared(what: str, versions: Sequence[Mapping[str, object]], notes: list[str]) -> list[str]:
     """The names that every run has, with the same content."""
     names = sorted({name for version in versions for name in version})
     missing = [name for name in names if any(name not in version for version in versions)]
-    unlike = [name for name in names if name not in missing and any(one[name] != versions[0][name] for one in versions)]
+    unlike = [
+        name
+        for name in names
+        if name not in missing and any(version[name] != versions[0][name] for version in versions)
+    ]
     for left_out, why in ((missing, "not every run has results for them"), (unlike, "they differ between the runs")):
         notes += [f"These {what} are left out, as {why}: {', '.join(left_out)}."] if left_out else []
     if shared := [name for name in names if name not in missing + unlike]:
@@ -168,7 +174,9 @@ def _audits(runs: Sequence[Case]) -> _Contest[Scored | None]:
     notes: list[str] = []
     masked = on_shared_answers(runs)
     populations = [dict(_scorable(run)) for run in masked]
-    shared = _shared("protocols", [{name: one[0] for name, one in found.items()} for found in populations], notes)
+    shared = _shared(
+        "protocols", [{name: results[0] for name, results in found.items()} for found in populations], notes
+    )
     contest = _Contest("score", shared, _resampled_lead, notes=notes)
     if masked[0] is not runs[0]:
         notes.append(

@@ -29,7 +29,7 @@ class Matches:
             rows = np.flatnonzero(arm.asked.any(axis=1))
             credit, chance = arm.credit["exact_match"], arm.people.baselines["chance"]["exact_match"]
             personas += [name(arm.people.ids[row]) for row in rows]
-            parts.append([one[rows][:, items] for one in (credit.value, chance, credit.weight, arm.asked > 0)])
+            parts.append([matrix[rows][:, items] for matrix in (credit.value, chance, credit.weight, arm.asked > 0)])
         return cls(personas, *(np.vstack(part).astype(float) for part in zip(*parts, strict=True)))
 
     def percent(self, values: Floats, weights: Floats) -> dict[str, float]:
@@ -44,4 +44,6 @@ class Matches:
         """
         theirs = dict(zip(other.personas, other.usable, strict=True))
         usually = ratio(other.usable.sum(axis=0), other.asked.sum(axis=0))
-        return self.percent(self.matched, self.usable * np.array([theirs.get(one, usually) for one in self.personas]))
+        return self.percent(
+            self.matched, self.usable * np.array([theirs.get(persona, usually) for persona in self.personas])
+        )

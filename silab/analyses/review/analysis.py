@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import TypedDict
 
-from silab.analyses.base import Analysis, Case
+from silab.analyses.base import Analysis, Case, Metrics
 from silab.designs.documents.verbatim import stands_in
 from silab.designs.flaws import SERIOUS, Finding
 from silab.designs.option_flaws import option_findings
@@ -32,6 +32,8 @@ class Reviewed(TypedDict):
 
 
 class Review(Analysis[Reviewed]):
+    presets = ("review_findings",)
+
     def applies(self, case: Case) -> bool:
         return True
 
@@ -57,6 +59,13 @@ class Review(Analysis[Reviewed]):
 
     def view(self, case: Case, found: Reviewed) -> View:
         return View(Opening(_verdict(found), lines=[CAUTION]), work="The questionnaire was reviewed")
+
+    def metrics(self, case: Case, found: Reviewed, preset: str) -> Metrics:
+        """A review that is not whole would seem to have found less, so it counts as missing."""
+        serious = sum(finding["severity"] == SERIOUS for finding in found["findings"])
+        counts = {"findings": len(found["findings"]), "serious_findings": serious}
+        aggregated: dict[str, float | None] = {name: n if found["complete"] else None for name, n in counts.items()}
+        return {"aggregated": aggregated, "summary": case.answer_counts, "warnings": [CAUTION]}
 
 
 def _finding(entry: Entry, outline: Outline) -> Finding:

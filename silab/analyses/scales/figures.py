@@ -50,7 +50,7 @@ def reliability(sample: Observations, scale: Variable) -> Reliability:
     values = item_values(sample, scale.items)
     complete = np.isfinite(values).all(axis=1)
     values = values[complete]
-    alpha = alpha_with_interval(values, sample.clusters[complete])
+    alpha, log_se, interval = alpha_with_interval(values, sample.clusters[complete]) or (None, None, None)
     items: list[ItemFigures] = [
         {
             "id": item.question.id,
@@ -62,9 +62,9 @@ def reliability(sample: Observations, scale: Variable) -> Reliability:
     ]
     return {
         "n": len(values),
-        "alpha": alpha.estimate if alpha else None,
-        "alpha_interval": alpha.interval if alpha else None,
-        "alpha_log_se": alpha.log_se if alpha else None,
+        "alpha": alpha,
+        "alpha_interval": interval,
+        "alpha_log_se": log_se,
         "omega": omega_of(values),
         "items": items,
     }

@@ -13,7 +13,7 @@ from silab.journal.answers import Answers, Response, factor_column
 from silab.questions.forms import number_text
 from silab.questions.question import Question
 from silab.scoring.own_people import with_human_results
-from silab.scoring.protocol import Protocol
+from silab.scoring.protocol import Protocol, ProtocolCondition
 from silab.scoring.samples import Sample
 
 EVERYONE = "everyone"
@@ -40,6 +40,9 @@ class _Scored:
         values = [0, 1, *seen]
         low, high = (0, 1) if binary else self.question.span or (min(values), max(values))
         unit = f"1 = {next(iter(self.question.choices))}" if binary else self.question.id
+        conditions: list[ProtocolCondition] = [
+            {"condition_id": level, "label": level, "prompt": ""} for level in self.levels
+        ]
         return {
             "protocol_id": self.id,
             "name": self.id,
@@ -47,7 +50,7 @@ class _Scored:
             "paradigm": "",
             "source": "",
             "response": {"type": "binary" if binary else "numeric", "min": low, "max": high, "unit": unit},
-            "conditions": [{"condition_id": level, "label": level, "prompt": ""} for level in self.levels],
+            "conditions": conditions,
             "anchors": {},
             "effect": {"a": self.levels[-1], "b": self.levels[0]} if len(self.levels) > 1 else None,
             "shape": None,

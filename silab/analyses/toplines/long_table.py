@@ -15,7 +15,7 @@ from silab.questions.question import Question
 Cells = dict[str, Value]
 
 
-class _Line(NamedTuple):
+class _LongRow(NamedTuple):
     strategy: str
     subject: str
     cells: Cells
@@ -42,12 +42,12 @@ def _subjects(sample: Observations) -> list[tuple[str, Cells]]:
 
 def _profiles(
     samples: dict[str, Observations], design: Design, conjoint: Conjoint
-) -> tuple[list[str], Iterator[_Line]]:
+) -> tuple[list[str], Iterator[_LongRow]]:
     met = {name for sample in samples.values() if sample.judged for name in sample.judged.levels}
     taken = set(map(str.casefold, [*design.factors, "task", "profile", *conjoint.outcomes]))
     attributes = {name: free(name, taken) for name in [*conjoint.attributes, *sorted(met - {*conjoint.attributes})]}
 
-    def lines() -> Iterator[_Line]:
+    def lines() -> Iterator[_LongRow]:
         for strategy, sample in samples.items():
             assert sample.judged
             subjects, profiles = _subjects(sample), dict[tuple[int, int, int], Cells]()
@@ -57,7 +57,7 @@ def _profiles(
                 profiles.setdefault((row.subject, row.task, row.profile), profile)[row.outcome] = _whole(row.value)
             for (subject, task, place), cells in sorted(profiles.items()):
                 id_, levels = subjects[subject]
-                yield _Line(strategy, id_, {**levels, "task": task, "profile": place, **cells})
+                yield _LongRow(strategy, id_, {**levels, "task": task, "profile": place, **cells})
 
     return [*design.factors, "task", "profile", *attributes.values(), *conjoint.outcomes], lines()
 
@@ -77,14 +77,14 @@ def _answers(sample: Observations, question: Question) -> dict[int, Value]:
     return {subject: cell for subject, cell in enumerate(cells) if answered.asked[subject]}
 
 
-def _conditions(samples: dict[str, Observations], design: Design) -> tuple[Sequence[str], Iterator[_Line]]:
+def _conditions(samples: dict[str, Observations], design: Design) -> tuple[Sequence[str], Iterator[_LongRow]]:
     repeats, questions = design.pages.repeats, {ask.question.id: ask.question for ask in design.asks}
     factors = dict.fromkeys([*design.factors, *(name for _, repeated in repeats for name in repeated.factors)])
     asked = {name: ids for _, repeated in repeats for name, ids in repeated.questions.items()}
     position = free(POSITION, {name.casefold() for name in (*factors, *asked)})
     copies = [id_ for ids in asked.values() for id_ in ids.values() if id_ in questions]
 
-    def lines() -> Iterator[_Line]:
+    def lines() -> Iterator[_LongRow]:
         for strategy, sample in samples.items():
             answers = {id_: _answers(sample, questions[id_]) for id_ in copies}
             for subject, (id_, levels) in enumerate(_subjects(sample)):
@@ -93,6 +93,6 @@ def _conditions(samples: dict[str, Observations], design: Design) -> tuple[Seque
                         by_name = {name: answers.get(ids.get(arm, ""), {}) for name, ids in repeated.questions.items()}
                         cells = {name: given[subject] for name, given in by_name.items() if subject in given}
                         if cells:
-                            yield _Line(strategy, id_, {**levels, **repeated.cells[arm], position: place, **cells})
+                            yield _LongRow(strategy, id_, {**levels, **repeated.cells[arm], position: place, **cells})
 
     return [*factors, position, *asked], lines()

@@ -75,7 +75,9 @@ def _linked(count: int, rules: Sequence[Rule]) -> list[list[int]]:
     """Each attribute with all that restrict it, or that restrict those."""
     sets = [{attribute} for attribute in range(count)]
     for rule in rules:
-        sets = [one for one in sets if one.isdisjoint(rule)] + [{at for one in sets if one & {*rule} for at in one}]
+        sets = [linked for linked in sets if linked.isdisjoint(rule)] + [
+            {at for linked in sets if linked & {*rule} for at in linked}
+        ]
     return sorted(map(sorted, sets))
 
 
@@ -88,7 +90,7 @@ def _combinations(profiles: Profiles, rules: Sequence[Rule], linked: Sequence[in
     listed = np.zeros((term.size, len(profiles.sizes)), dtype=np.int64)
     listed[:, linked] = np.column_stack(np.unravel_index(np.arange(term.size), shape))
     counts = np.bincount(term.codes, minlength=term.size)[
-        allowed(listed, [one for one in rules if {*one} <= {*linked}])
+        allowed(listed, [rule for rule in rules if {*rule} <= {*linked}])
     ]
     return (term, listed) if counts.min(initial=FEWEST_A_COMBINATION) >= FEWEST_A_COMBINATION else None
 

@@ -15,15 +15,17 @@ def paired_contrast(groups: Sequence[Measured], step: float = 0, alpha: float = 
     `step` is how far one point of the scale moves a subject's contrast. Where hardly any subject's answers differ,
     the interval allows for one whose do. `contrast` allows for the whole range, which for differences is far too much.
     """
-    groups = [one.where(one.weights > 0) for one in groups]
-    found, sizes = contrast([(1, one) for one in groups]), [len(np.unique(one.clusters)) for one in groups]
+    groups = [group.where(group.weights > 0) for group in groups]
+    found, sizes = contrast([(1, group) for group in groups]), [len(np.unique(group.clusters)) for group in groups]
     if found["estimate"] is None or found["se"] is None or not (found["se"] or step):
         return {**found, "interval": None, "p": None}
-    parts = [one.weights * (one.values - one.mean()) / one.weights.sum() for one in groups]
-    clusters = np.unique(np.concatenate([one.clusters for one in groups]), return_inverse=True)[1]
+    parts = [group.weights * (group.values - group.mean()) / group.weights.sum() for group in groups]
+    clusters = np.unique(np.concatenate([group.clusters for group in groups]), return_inverse=True)[1]
     errors = np.bincount(clusters, np.concatenate(parts)).astype(np.float64)
     errors *= found["se"] / (np.linalg.norm(errors) or 1)
-    variances = [float(part @ part) for part in parts] if found["se"] else [1 / size for size in sizes]
+    variances = [float(part @ part) for part in parts]
+    if not found["se"]:
+        variances = [1 / size for size in sizes]
     degrees = min(satterthwaite(variances, [size - 1 for size in sizes]), len(errors) - 1)
     noise = noise_of(errors, degrees, (step / min(sizes),) * 2)
     p = noise.p(found["estimate"]) if found["se"] or found["estimate"] else 1.0

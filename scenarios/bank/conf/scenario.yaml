@@ -1,0 +1,2 @@
+# A bank of human studies, forecast and scored. The override `name` names the bank.
+kind: bank

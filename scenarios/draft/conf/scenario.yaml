@@ -1,0 +1,2 @@
+# A draft as a study's scenario. The override `file` names the document.
+kind: draft
