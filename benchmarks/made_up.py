@@ -7,7 +7,9 @@ import pandas
 from numpy.typing import ArrayLike
 
 from silab.designs.model import Design
+from silab.designs.plan import plan_of
 from silab.evidence.observations import UNKNOWN, Observations, as_objects, levels_table
+from silab.evidence.planned_levels import planned_levels
 from silab.stats.paired import Floats
 
 
@@ -39,7 +41,8 @@ def observations_of(
     return Observations(
         design,
         subjects=pandas.DataFrame({**subjects, "weight": weights}),
-        levels=levels_table(design, size, levels),
+        levels=(dealt := levels_table(design, size, levels)),
+        planned=planned_levels(plan_of(design), dealt),
         fields=pandas.DataFrame(fields, range(size), dtype=object),
         answers=answers,
         stated=answers[:0],

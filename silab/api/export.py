@@ -80,14 +80,14 @@ def _long(run: Run, stream: TextIO, format: Format) -> None:
 
 
 def _wide(run: Run, stream: TextIO, format: Format) -> Exported:
-    from silab.analyses.toplines.export import add_declared, write_script
+    from silab.analyses.toplines.export import add_planned, write_script
     from silab.display.wide_columns import wide_table
     from silab.display.wide_files import wide_notes, write_wide_csv, write_wide_files
 
     with opened_case(run) as case:
         table = wide_table(_answered(run, case))
-        if case.declares:
-            add_declared(case, table)
+        if recipe_of(case.spec.kind).own_design:
+            add_planned(case, table)
         files = write_wide_files(table, run.path / WIDE_FOLDER)
         if recipe_of(case.spec.kind).own_design:
             files += write_script(case, table, run.path / WIDE_FOLDER)

@@ -19,7 +19,7 @@ WITHHELD = "(withheld as private)"
 STOP_WITHHELD = "The cause may quote private data, so only `silab analyze` gives it."
 
 # The folders of a run's content that hold only the researcher's design and silab's own files.
-DESIGN_FOLDERS = ("protocols", "questions", "flow", "declared")
+DESIGN_FOLDERS = ("protocols", "questions", "flow", "declared", "plan")
 _FORECAST_FOLDERS = ("forecast", "intervals", "check", "setting", "registered")
 SHARED_FOLDERS = frozenset(
     {*DESIGN_FOLDERS, *_FORECAST_FOLDERS, "rules", "skills", "phases", "language", "scenario", "coding"}

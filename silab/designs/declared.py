@@ -141,6 +141,10 @@ class Declared(Record):
     analysis: AnalysisPlan = AnalysisPlan()
     repeated: dict[str, dict[int, str]] = {}  # by a scale that was written for a repeat, its name in each arm
 
+    @property
+    def amends_plan(self) -> bool:
+        return bool(self.measures or self.names or self.analysis.control or self.analysis.factors)
+
 
 DECLARED_KEYS = ("hypothesis", "names", "measures", "scales", "checks", "lists", "analysis")
 NOTHING_DECLARED = Declared()

@@ -42,6 +42,7 @@ class Ask:
     order: Literal["written", "balanced"] | None = None  # `balanced` turns all of a subject's scales one way
     only: Only = field(default_factory=dict)  # who is asked it
     item: Item | None = None  # what asks it in the design's pages
+    labels_of: str = ""  # or the open question whose answers a coder labelled with it
 
     def form(self, order: Sequence[str] | None = None) -> Answer:
         return _form(self, None if order is None else tuple(order))
@@ -93,6 +94,7 @@ class Design:
     setting: str = ""  # where it is run and for what stakes, which only a forecaster is told
     language: str = ENGLISH
     notes: Sequence[str] = ()
+    infers_plan: bool = False  # or else every question is compared by every factor
     declared: Declared = NOTHING_DECLARED  # its scales, checks and plan of analysis, which no subject sees
 
     @cached_property

@@ -1,31 +1,20 @@
 """A design's declared names, resolved to its questions and cells. Whatever cannot work is refused here."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from silab.base.errors import InputError, unknown
-from silab.designs.declared import NOTHING_DECLARED, Check, ListExperiment, Scale
-from silab.designs.measures import cell_name, measure_name, measures_of
+from silab.designs.declared import Check, ListExperiment, Scale
+from silab.designs.measures import cell_name
 from silab.designs.model import Design, reaches
+from silab.designs.plan.catalog import located
+from silab.designs.plan.inference import plan_of, require_compared_outcomes
+from silab.designs.plan.model import Measure
 from silab.questions.logic import as_number
 from silab.questions.question import Question
 
 Span = tuple[float, float]
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """A scale, a list experiment's count, a question's mean, or the share who choose one option."""
-
-    id: str
-    share_of: str | None
-    span: Span | None
-    cells: Sequence[int]  # those that are asked it, as places among the design's
-
-    @property
-    def name(self) -> str:
-        return measure_name(self.id, self.share_of)
 
 
 @dataclass(frozen=True)
@@ -45,13 +34,28 @@ def counts_of(question: Question) -> dict[str, float]:
     return numerals if len(numerals) == len(question.choices) else question.choices
 
 
+def require_sound(design: Design, source: object) -> None:
+    """But for fields of personas, which only a pack can tell."""
+    declared = design.declared
+    taken = {name.casefold() for name in (*design.only, *design.factors)}
+    for name in (*declared.scales, *declared.lists, *declared.repeated):
+        if name.casefold() in taken:
+            raise InputError(f"{source}: {name!r} names more than one scale, list, question or factor. Rename one.")
+        taken.add(name.casefold())
+    try:
+        Variables(design).require_sound()
+    except InputError as error:
+        names_a_key = str(error)[0].islower()
+        raise InputError(f"{source}{',' if names_a_key else ':'} {error}") from None
+
+
 class Variables:
     def __init__(self, design: Design) -> None:
-        self.design, self.declared = design, design.declared
+        self.design, self.declared, self.plan = design, design.declared, plan_of(design)
         self.questions = {ask.question.id: ask.question for ask in design.asks}
 
     def __contains__(self, name: str) -> bool:
-        return name in self.questions or name in self.declared.scales or name in self.declared.lists
+        return name in self.questions or name in self.plan.named
 
     def question(self, name: str) -> Question:
         if name not in self.questions:
@@ -59,49 +63,24 @@ class Variables:
         return self.questions[name]
 
     def parts(self, name: str) -> Sequence[str]:
-        """The questions that it is made of."""
-        if name in self.declared.scales:
-            return self.declared.scales[name].items
-        return self.declared.lists[name].questions if name in self.declared.lists else [name]
+        """The questions that it is made of, with their copies in other arms."""
+        return self.plan.named[name][0].questions if name in self.plan.named else [name]
 
-    def cells(self, name: str) -> list[int]:
+    def cells(self, question: str) -> list[int]:
+        """The places, among the design's, of those in which it is asked."""
+        return [place for place, cell in enumerate(self.design.cells) if reaches(self.design.only[question], cell)]
+
+    def cells_with(self, measure: Measure) -> list[int]:
         """Those in which a subject can have it."""
-        if name in self.declared.lists:
-            return sorted(place for places in self.lists(name).cells.values() for place in places)
-        only = [self.design.only[part] for part in self.parts(name)]
-        least = (self.declared.scales[name].least if name in self.declared.scales else None) or len(only)
-        return [
-            at for at, cell in enumerate(self.design.cells) if sum(reaches(passing, cell) for passing in only) >= least
-        ]
-
-    def measures(self, name: str) -> list[Outcome]:
-        if name not in self:
-            raise unknown("question or scale", name, [*self.declared.scales, *self.declared.lists, *self.questions])
-        cells = self.cells(name)
-        if scale := self.declared.scales.get(name):
-            span = self.questions[scale.items[0]].span
-            return [Outcome(name, None, span and (span[0] * scale.times, span[1] * scale.times), cells)]
-        if name in self.declared.lists:
-            return [Outcome(name, None, (0, self.lists(name).items + 1), cells)]
-        return [Outcome(name, measure.share_of, measure.span, cells) for measure in measures_of(self.questions[name])]
+        by_item: defaultdict[str, set[int]] = defaultdict(set)
+        for part in measure.parts:
+            by_item[part.item].update(self.cells(part.question.id))
+        items = Counter(place for places in by_item.values() for place in places)
+        return sorted(place for place, count in items.items() if count >= measure.least)
 
     @property
-    def outcomes(self) -> list[Outcome]:
-        """As declared; or else the scales; or else each question that serves as nothing else."""
-        declared, plan = self.declared, self.declared.analysis
-        used = {*declared.checks, *plan.predictors}
-        used |= {part for name in (*declared.scales, *declared.lists) for part in self.parts(name)}
-        rest = [*declared.lists, *(name for name in self.questions if name not in used)]
-        names = plan.outcomes or [name for name in declared.scales if name not in used] or rest
-        names = [name for name in names if name in self]
-        return [measure for name in names for measure in self.measures(name) if self.is_compared(measure)]
-
-    def is_compared(self, outcome: Outcome) -> bool:
-        """Whether it is asked in several cells, and in every crossing of their levels."""
-        cells, crossings = [self.design.cells[place] for place in outcome.cells], 1
-        for factor in self.design.factors:
-            crossings *= len({cell[factor] for cell in cells})
-        return 1 < len(cells) == crossings
+    def outcomes(self) -> list[Measure]:
+        return [measure for name in self.plan.outcomes for measure in self.plan.named[name]]
 
     def lists(self, name: str) -> Lists:
         written, design = self.declared.lists[name], self.design
@@ -157,33 +136,26 @@ class Variables:
         for level in (level for level in levels if level not in self.design.factors[factor]):
             raise unknown(f"level of {factor}", level, self.design.factors[factor])
 
-    def require_sound(self, source: object) -> None:
-        """But for fields of personas, which only a pack can tell."""
-        declared, plan = self.declared, self.declared.analysis
-        if declared == NOTHING_DECLARED:
-            return
-        taken = {name.casefold() for name in (*self.questions, *self.design.factors)}
-        for name in (*declared.scales, *declared.lists, *declared.repeated):
-            if name.casefold() in taken:
-                raise InputError(f"{source}: {name!r} names more than one scale, list, question or factor. Rename one.")
-            taken.add(name.casefold())
+    def require_sound(self) -> None:
+        declared, analysis = self.declared, self.declared.analysis
         for name, scale in declared.scales.items():
-            with _at(f"{source}, scale {name}"):
-                self._require_scale(name, scale)
+            with located(f"scale {name}"):
+                self._require_scale(self.plan.named[name][0], scale)
         for name, check in declared.checks.items():
-            with _at(f"{source}, check {name}"):
+            with located(f"check {name}"):
                 self._require_check(self.question(name), check)
         for name in declared.lists:
-            with _at(f"{source}, list {name}"):
+            with located(f"list {name}"):
                 self.lists(name)
-        with _at(f"{source}, analysis"):
-            if plan.predictors and not self.outcomes:
+        with located("analysis"):
+            require_compared_outcomes(self.design)
+            if analysis.predictors and not any(experiment.factors for experiment in self.plan.experiments):
                 raise InputError("Moderators and covariates need a factor, and an outcome that its levels are asked.")
-            for name in plan.predictors:
+            for name in analysis.predictors:
                 self._require_predictor(name)
 
-    def _require_scale(self, name: str, scale: Scale) -> None:
-        first, *_ = items = [self.question(item) for item in scale.items]
+    def _require_scale(self, measure: Measure, scale: Scale) -> None:
+        first, *_ = items = [part.question for part in measure.parts]
         for item in items:
             if not item.has_mean:
                 raise InputError(f"{item.id} has no ordered answers. A scale's items are each a `scale` or a `number`.")
@@ -195,7 +167,7 @@ class Variables:
                 raise InputError(f"Its items have mixed ranges: {', and '.join(ranges)}. Give them the same values.")
         if scale.reverse and not first.span:
             raise InputError(f"{scale.reverse[0]} has no range to reverse it in. Give its number a min and a max.")
-        if not self.cells(name):
+        if not self.cells_with(measure):
             raise InputError("No cell is asked all of its items. Give `least`, the number of answers a score needs.")
 
     def _require_check(self, question: Question, check: Check) -> None:
@@ -219,17 +191,26 @@ class Variables:
             raise InputError(f"{name} is a factor, whose interactions are always given. Leave it out.")
         if name not in self:
             return
-        question = self.questions.get(name)
-        if name in self.declared.lists or (question and not (question.has_mean or question.options)):
+        measure = next(iter(self.plan.named.get(name, ())), None)
+        if (
+            not measure
+            or measure.is_list
+            or measure.parts[0].levels
+            or (measure.share_of and measure.parts[0].question.several)
+        ):
             raise InputError(f"{name} cannot be a moderator or a covariate: that takes one option or a number.")
+        asked_in = self.cells_with(measure)
         for outcome in self.outcomes:
-            if not set(self.parts(name)).isdisjoint(self.parts(outcome.id)):
+            if not set(measure.questions).isdisjoint(outcome.questions):
                 raise InputError(f"{name} is part of the outcome {outcome.id}, so it cannot also explain it.")
-            for place in sorted(set(outcome.cells).difference(self.cells(name))):
+            for place in sorted(set(self.cells_with(outcome)).difference(asked_in)):
                 raise InputError(f"{name} is never asked in the cell {cell_name(self.design.cells[place])}.")
 
     def follows_treatment(self, name: str) -> bool:
         """Whether subjects answer it after reading something that differs between cells."""
+        if self.design.by_page and self.design.infers_plan:
+            draws = {draw.name for factor in self.plan.factors for draw in factor.draws}
+            return any(not set(self.plan.reach[draw]).isdisjoint(self.parts(name)) for draw in draws)
         design, parts = self.design, set(self.parts(name))
         first = design.cells[0]
         others = [{**first, factor: level} for factor, levels in design.factors.items() for level in list(levels)[1:]]
@@ -243,11 +224,3 @@ class Variables:
 
 def _from_to(span: Span) -> str:
     return f"runs from {span[0]:g} to {span[1]:g}"
-
-
-@contextmanager
-def _at(place: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None

@@ -100,9 +100,12 @@ class Script:
         self._tables[file] = columns, rows
         return call("read_export", file)
 
-    def factors(self, cells: Sequence[Mapping[str, str]]) -> object:
-        """Those of a set of crossed cells."""
+    def factors(self, cells: Sequence[Mapping[str, str]], given: Mapping[str, Code] | None = None) -> object:
+        """Those of a set of crossed cells. `given` has each row's level, where no column of the factor's name does."""
         found = {name: list(dict.fromkeys(cell[name] for cell in cells)) for name in cells[0]}
+        if given:
+            own = {name: [given[name]] if name in given else [] for name in found}
+            return call("list", *(call("list", name, levels, *own[name]) for name, levels in found.items()))
         return Code("factors") if [*found.items()] == [*self._factors.items()] else found
 
     def assign(self, responses: Iterable[Response]) -> None:

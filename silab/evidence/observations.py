@@ -48,7 +48,8 @@ class Observations:
     """One strategy's subjects, or people. A `subject` column holds a row's number in `subjects`.
 
     subjects  id, persona, cluster (subjects who share a persona share one), weight, and group (what --by names)
-    levels    for each subject, a categorical column for each factor; blank where it is not known
+    levels    for each subject, a categorical column for each factor that is dealt; blank where it is not known
+    planned   the same for the factors of the plan
     fields    for each subject, a column for each moderator or covariate that is no question
     answers   subject, question, status, chosen, value, and first_shown (the place of the option that stood first)
     stated    subject, question, chosen, value, probability: each possible answer of a subject that gave probabilities
@@ -58,6 +59,7 @@ class Observations:
     design: Design
     subjects: "DataFrame"
     levels: "DataFrame"
+    planned: "DataFrame"
     fields: "DataFrame"
     answers: "DataFrame"
     stated: "DataFrame"
@@ -86,14 +88,14 @@ class Observations:
         """Each subject's place among the design's cells."""
         return self.cell_among(self.design.cells)
 
-    def cell_among(self, cells: Sequence[Cell]) -> Ints:
+    def cell_among(self, cells: Sequence[Cell], *, of_plan: bool = False) -> Ints:
         """Each subject's place among cells that all have the same factors, or UNKNOWN if it is in none."""
         import pandas
 
         subject_keys = np.zeros(len(self), dtype=np.int64)
         cell_keys = np.zeros(len(cells), dtype=np.int64)
         for factor in cells[0]:
-            column = self.levels[factor].array
+            column = (self.planned if of_plan else self.levels)[factor].array
             number_of = {level: number for number, level in enumerate(column.categories, start=1)}
             base = len(number_of) + 1  # a blank is 0
             subject_keys = subject_keys * base + column.codes + 1
@@ -103,7 +105,10 @@ class Observations:
 
     def groups(self, by: str) -> "Categorical":
         """Each subject's level, if `by` is a factor, and otherwise its group by the field that --by names."""
-        return self.levels[by].array if by in self.levels else self.subjects["group"].array
+        for factors in (self.levels, self.planned):
+            if by in factors:
+                return factors[by].array
+        return self.subjects["group"].array
 
     def answers_to(self, question: Question) -> "Answered":
         drawn = _Rows.of(self.answers, self._answer_rows.get(question.id, []))
@@ -140,6 +145,7 @@ class Observations:
             self,
             subjects=own_rows(self.subjects),
             levels=own_rows(self.levels),
+            planned=own_rows(self.planned),
             fields=own_rows(self.fields),
             answers=their_rows(self.answers),
             stated=their_rows(self.stated),

@@ -14,7 +14,9 @@ from silab.designs.flows.draws import tasks_of
 from silab.designs.flows.html_text import unmarked
 from silab.designs.flows.walker import Subject, Walker
 from silab.designs.model import Design
+from silab.designs.plan import plan_of
 from silab.evidence.observations import PEOPLE, UNKNOWN, Chosen, Observations, as_objects, factors_of, levels_table
+from silab.evidence.planned_levels import Arranged, planned_levels
 from silab.evidence.profiles import Shown, judged_in
 from silab.journal.answers import Response, factor_column
 from silab.journal.codings import Coded
@@ -42,9 +44,9 @@ def observe(
     if has_uncrossed or design.pages.repeats or (design.conjoint and design.conjoint.drawn):
         for who, subject in dealt:
             collectors[who.strategy].add_draws(who.subject_id, subject)
-    if design.conjoint and not design.conjoint.drawn:
+    if plan_of(design).needs_walks or (design.conjoint and not design.conjoint.drawn):
         for who, walker in walked:
-            collectors[who.strategy].add_scripted_profiles(who.subject_id, walker)
+            collectors[who.strategy].add_walk(who.subject_id, walker)
     return {strategy: collector.observations() for strategy, collector in collectors.items()}
 
 
@@ -94,6 +96,8 @@ class _Collector:
         self._dealt: dict[int, Subject] = {}  # a drawn conjoint's profiles follow from it
         self._scripted_profiles: dict[int, Shown] = {}
         self._answers = _LongTable("subject", "question", "value", "status", "first_shown")
+        self._arranged: dict[int, Arranged] = {}
+        self._met: dict[int, Mapping[str, str]] = {}  # the levels of the factors that each came to
         self._stated = _LongTable("subject", "question", "value", "probability")
 
     def add(self, response: Response) -> None:
@@ -129,10 +133,13 @@ class _Collector:
         if self._design.conjoint:
             self._dealt[number] = subject
 
-    def add_scripted_profiles(self, subject_id: str, walker: Walker) -> None:
-        if subject_id in self._number_of and (conjoint := self._design.conjoint):
+    def add_walk(self, subject_id: str, walker: Walker) -> None:
+        if (number := self._number_of.get(subject_id)) is None:
+            return
+        self._arranged[number], self._met[number] = walker.arranged, walker.levels
+        if (conjoint := self._design.conjoint) and not conjoint.drawn:
             fields = {name: unmarked(value) for name, value in walker.memory.fields.items()}
-            self._scripted_profiles[self._number_of[subject_id]] = dict(conjoint.shown(fields.get))
+            self._scripted_profiles[number] = dict(conjoint.shown(fields.get))
 
     def _profiles(self, number: int) -> Shown:
         draw = self._design.conjoint.drawn if self._design.conjoint else None
@@ -154,16 +161,25 @@ class _Collector:
         questions = list(self._questions)
         answers = self._answers.frame(question=questions, status=STATUSES)
         conjoint = self._design.conjoint
+        levels = levels_table(self._design, size, {name: np.array(codes) for name, codes in self._levels.items()})
         return Observations(
             self._design,
             subjects=pandas.DataFrame(subjects),
-            levels=levels_table(self._design, size, {name: np.array(codes) for name, codes in self._levels.items()}),
+            levels=levels,
+            planned=self._planned(levels),
             fields=pandas.DataFrame(index=range(size)),
             answers=answers,
             stated=self._stated.frame(question=questions),
             places={step.id: self._places(step.id, len(step.arms)) for step, _ in self._design.pages.repeats},
             judged=judged_in(conjoint, answers, self._profiles) if conjoint else None,
         )
+
+    def _planned(self, dealt: pandas.DataFrame) -> pandas.DataFrame:
+        """A subject whose answers led it past a randomizer is at no level of it."""
+        plan, met = plan_of(self._design), dealt.copy()
+        for name in (draw.name for draw in plan.under_answers if not draw.place):
+            met.loc[[number for number, levels in self._met.items() if name not in levels], name] = None
+        return planned_levels(plan, met, [self._arranged.get(number, {}) for number in range(len(dealt))])
 
     def _places(self, repeat: str, arms: int) -> np.ndarray:
         places = np.full((len(self._number_of), arms), UNKNOWN)

@@ -72,7 +72,7 @@ class Coded(Record):
     def ask(self, design: Design) -> Ask:
         text = f"What the answers to {self.question} say, {MODEL_LABELLED} by {self.coder.sampling.model}"
         only = design.only[self.id if self.id in design.only else self.question]
-        return Ask(self.codebook.as_question(self.id, text), only=only)
+        return Ask(self.codebook.as_question(self.id, text), only=only, labels_of=self.question)
 
     def alone(self, design: Design) -> Design:
         """The design with these labels for its only question."""

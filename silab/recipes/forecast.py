@@ -170,7 +170,7 @@ class Forecast(Recipe):
 
     def __init__(self, spec: RunSpec, content: Content) -> None:
         super().__init__(spec, content)
-        design = stored_design(content)
+        design = replace(stored_design(content), infers_plan=False)
         self.designs = [replace(design, setting=content[SETTING][SETTING_FILE]) if SETTING in content else design]
         self.keeps_plan = has_earlier_prompt(spec)
         self._by_hand = spec.sampling.provider == PASTE

@@ -221,3 +221,35 @@ def test_users_text_stays_text(silab, pilot, locale):
 @given(st.text())
 def test_any_text_is_one_string_of_plain_characters(text):
     assert re.fullmatch(r'"(?:[ !#-\[\]-~]|\\U\{[0-9a-f]+\})*"', literal(text))
+
+
+def rated(tag, text=None):
+    return question(tag, text=text, choices="123")
+
+
+@needs_r
+def test_it_gives_the_effects_of_a_plan(silab, pilot):
+    stories = [rated(f"{kind}{number}") for kind in ("sad", "glad") for number in range(3)]
+    saved(
+        randomizer(rated("first"), rated("second"), pick=2),
+        randomizer(question("out", choices=("Stay", "Go")), question("in", choices=("Join", "Pass"))),
+        randomizer(rated("keen_a", "Keen on a?"), rated("keen_b", "Keen on b?")),
+        *stories,
+    )
+    plan = """
+    design: s.qsf
+    names: {keen_b: Bonus}
+    measures:
+      green: {default: {opt_in: in = Join, opt_out: out = Stay}}
+      mood: {story: {sad: sad*, glad: glad*}}
+      pair: {which: {one: first, two: second}}
+      high: [sad0 = 3, glad0 = 3]
+    analysis: {outcomes: [green, mood, pair, high, keen, first]}
+    """
+    found = pilot(plan, "--n", 40)
+    ours = dict(entry(figure, figure) for figure in (*found["effects"], *found["means"]))
+
+    assert {effect["method"] for effect in found["effects"]} == {"between", "within", "stimuli"}
+    assert_same(theirs := run_r(silab), ours)
+    assert len(theirs) == len(ours)
+    assert not Path("sent on/computed.csv").exists()

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import ClassVar, NamedTuple, Self
 
@@ -119,7 +119,12 @@ class OverStimuli(OfCells):
     method = "stimuli"
 
     def estimate(self, sample: Measurements, alpha: float = ALPHA) -> SampleEffect:
-        inference = contrast_over_stimuli(sample.scores, sample.cells, sample.stimuli, self.coefficients, alpha)
+        rows = sample.once(OverStimuli, lambda: Measurements(sample.observations, sample.variable, by_stimulus=True))
+        # A person counts once in a cell, however many of its stimuli they answered.
+        _, person_in_cell = np.unique(rows.subjects * len(self.coefficients) + rows.cells, return_inverse=True)
+        answered = np.bincount(person_in_cell, rows.chances > 0)[person_in_cell]
+        scores = replace(rows.scores, weights=rows.scores.weights / np.maximum(answered, 1))
+        inference = contrast_over_stimuli(scores, rows.cells, rows.stimuli, self.coefficients, alpha)
         inference["interval"] = possible_part(inference["interval"], self.coefficients, sample.variable.span)
         return sample_effect(inference, *sample.sizes(self.coefficients[sample.cells] != 0))
 

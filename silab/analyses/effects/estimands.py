@@ -3,12 +3,21 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from silab.analyses.effects.contrasts import Between, Contrast, FirstOnly, ListShare, Order, Sequencing, Within
-from silab.analyses.effects.variable import Variable, variables_named
-from silab.designs.flows.model import Repeated, Shuffle
-from silab.designs.measures import Measure, cell_name
+from silab.analyses.effects.contrasts import (
+    Between,
+    Contrast,
+    FirstOnly,
+    ListShare,
+    Order,
+    OverStimuli,
+    Sequencing,
+    Within,
+)
+from silab.analyses.effects.variable import Variable, variable_of, variables_named
 from silab.designs.model import Cell, Design
+from silab.designs.plan import Experiment, Measure
 from silab.designs.variables import Variables
+from silab.evidence.observations import UNKNOWN
 from silab.stats.cells import is_crossed
 
 ORDER, FIRST_ONLY = "order", "first only"
@@ -26,41 +35,59 @@ class Estimand:
     covariates: Sequence[str] = ()  # for its contrasts between subjects, as are the moderators
     moderators: Sequence[str] = ()
     of_profiles: bool = False  # it is a conjoint's, whose contrasts are between the attributes' levels
+    experiment: Experiment | None = None  # the plan's, with its measure
+    measure: Measure | None = None
 
 
 def estimands_of(design: Design, *, forecast: bool = False) -> list[Estimand]:
-    """The declared outcomes come first, and single questions last.
+    """The plan's effects, with its outcomes first. Then come the means of what has no effect.
 
     A forecast sets treatments against each other too. It has no lists, conjoints, moderators or orders.
     """
-    variables = Variables(design.without_tasks())
-    declared = design.declared
-    lists = () if forecast else declared.lists
-    scales = _between(variables, list(declared.scales), forecast=forecast)
-    questions = _between(variables, list(variables.questions) if design.factors else [], forecast=forecast)
-    within = [
-        estimand for repeat in design.pages.repeats for estimand in _within(variables, *repeat, forecast=forecast)
-    ]
+    variables = Variables(design)
+    compared = []
+    for experiment in variables.plan.experiments:
+        measures = (measure for measure in experiment.measures if not measure.is_list)
+        compared += [_compared(design, experiment, measure, forecast=forecast) for measure in measures]
     if forecast:
-        return [*scales, *questions, *within]
-    counted = {part for name in lists for part in variables.parts(name)}
-    questions = [replace(each, contrasts=()) if each.variable.id in counted else each for each in questions]
-    every = [*scales, *(_list_experiment(variables, name) for name in lists), *within, *_conjoint(design), *questions]
+        return [*compared, *_described(variables, compared)]
+    compared += [_list_experiment(variables, name) for name in design.declared.lists]
+    every = [*compared, *_conjoint(design), *_described(variables, compared)]
     return sorted(_as_declared(variables, every), key=lambda estimand: not estimand.outcome)
 
 
-def _between(variables: Variables, names: Sequence[str], *, forecast: bool) -> list[Estimand]:
-    found = []
-    for variable in (variable for name in names for variable in variables_named(variables, name)):
-        if variable.cells:
-            contrasts = contrasts_between(variable.cells, every_pair=forecast) if is_crossed(variable.cells) else []
-            found.append(Estimand(variable, contrasts, len(variables.design.cells)))
-    return found
+def _compared(design: Design, experiment: Experiment, measure: Measure, *, forecast: bool) -> Estimand:
+    variable = variable_of(experiment, measure)
+    contrasts: list[Contrast] = []
+    if is_crossed(variable.cells):
+        if measure.over_stimuli and not forecast:
+            contrasts += OverStimuli.crossed(variable.cells)
+        elif experiment.within:
+            contrasts += Within.crossed(variable.cells, every_pair=forecast)
+        else:
+            contrasts += contrasts_between(variable.cells, every_pair=forecast)
+    if not forecast:
+        contrasts += _of_order(design, variable, [own for own in contrasts if isinstance(own, Within)])
+    study_cells = round(len(experiment.cells) / experiment.share)
+    return Estimand(variable, contrasts, study_cells, experiment=experiment, measure=measure)
 
 
 def contrasts_between(cells: Sequence[Cell], *, every_pair: bool) -> list[Contrast]:
     """Those of a measure whose cells each have subjects of their own."""
     return [*Between.crossed(cells, every_pair=every_pair)]
+
+
+def _described(variables: Variables, compared: Sequence[Estimand]) -> Iterator[Estimand]:
+    """Scales that get no effect still have their means. So do questions, in cells that the researcher wrote."""
+    design = variables.design
+    has_own_cells = design.factors and not (design.pages.html and design.infers_plan)
+    done = {estimand.variable.id for estimand in compared}
+    for name in (*design.declared.scales, *(variables.questions if has_own_cells else ())):
+        found = [
+            variable for variable in variables_named(variables, name) if variable.cells and variable.id not in done
+        ]
+        yield from (Estimand(variable, (), len(design.cells)) for variable in found)
+        done.update(variable.id for variable in found)
 
 
 def _list_experiment(variables: Variables, name: str) -> Estimand:
@@ -72,55 +99,35 @@ def _list_experiment(variables: Variables, name: str) -> Estimand:
 
 
 def _conjoint(design: Design) -> Iterator[Estimand]:
-    spans = {ask.question.id: Measure(ask.question).span for ask in design.asks}
+    spans = {ask.question.id: ask.question.span for ask in design.asks}
     for name, task in design.conjoint.outcomes.items() if design.conjoint else ():
         span = (0, 1) if task.chosen else spans.get(task.question)
         variable = Variable(id=name, is_share=bool(task.chosen), span=span, items=(), cells=())
         yield Estimand(variable, (), study_cells=1, of_profiles=True)
 
 
-def _within(variables: Variables, step: Shuffle, repeated: Repeated, *, forecast: bool) -> Iterator[Estimand]:
-    """Each scale and question that a `repeat` asks in several conditions."""
-    own_questions = {id_ for ids in repeated.questions.values() for id_ in ids.values()}
-    scales = {
-        name: ids
-        for name, ids in variables.declared.repeated.items()
-        if variables.parts(next(iter(ids.values())))[0] in own_questions
-    }
-    for name, ids in {**scales, **repeated.questions}.items():
-        by_arm = {arm: variables_named(variables, id_) for arm, id_ in ids.items() if id_ in variables}
-        for copies in zip(*by_arm.values(), strict=False) if len(by_arm) > 1 else ():
-            variable = _as_one(name, copies, [repeated.cells[arm] for arm in by_arm])
-            if variable.cells:
-                sequencing = Sequencing(step.id, list(by_arm) * (len(variable.cells) // len(by_arm)))
-                within = list(Within.crossed(variable.cells, every_pair=forecast) if is_crossed(variable.cells) else ())
-                of_order = () if forecast else _of_order(within, sequencing, repeated)
-                yield Estimand(variable, [*within, *of_order], len(variables.design.cells))
-
-
-def _as_one(name: str, copies: Sequence[Variable], conditions: Sequence[dict[str, str]]) -> Variable:
-    """A variable of which each condition has a copy, among the subjects who are asked them all."""
-    asked_all = set.intersection(*({cell_name(cell) for cell in copy.cells} for copy in copies))
-    groups = [cell for cell in copies[0].cells if cell_name(cell) in asked_all]
-    items = []
-    for copy, condition in zip(copies, conditions, strict=True):
-        items += [item._replace(levels=condition) for item in copy.items]
-    cells = [{**group, **condition} for group in groups for condition in conditions]
-    return replace(copies[0], id=name, items=items, cells=cells)
-
-
-def _of_order(within: Sequence[Within], sequencing: Sequencing, repeated: Repeated) -> Iterator[Contrast]:
-    for place in range(1, len(repeated.cells)):
-        yield Order(ORDER, {POSITION: [str(place + 1), "1"]}, sequencing, place)
-    for contrast in within:
-        if len(contrast.levels) == 1 and contrast.levels.keys() <= repeated.factors.keys():
-            yield FirstOnly(FIRST_ONLY, contrast.levels, contrast.coefficients, sequencing)
+def _of_order(design: Design, variable: Variable, within: Sequence[Within]) -> Iterator[Contrast]:
+    """For what a YAML `repeat` asks: how its place matters, and the effects on first answers alone."""
+    for step, repeated in design.pages.repeats if variable.own_factors else ():
+        arm_of = {question: arm for ids in repeated.questions.values() for arm, question in ids.items()}
+        pairs = {(tuple(item.levels.values()), arm_of.get(item.question.id, UNKNOWN)) for item in variable.items}
+        arms = dict(pairs)
+        if UNKNOWN in arms.values() or len(arms) < len(pairs):  # its conditions are not this repeat's
+            continue
+        conditions = (tuple(cell[factor] for factor in variable.own_factors) for cell in variable.cells)
+        sequencing = Sequencing(step.id, [arms[condition] for condition in conditions])
+        for place in range(1, len(repeated.cells)):
+            yield Order(ORDER, {POSITION: [str(place + 1), "1"]}, sequencing, place)
+        for contrast in within:
+            if len(contrast.levels) == 1 and contrast.levels.keys() <= set(variable.own_factors):
+                yield FirstOnly(FIRST_ONLY, contrast.levels, contrast.coefficients, sequencing)
 
 
 def has_outcomes(variables: Variables) -> bool:
     """Whether the design says enough of its analysis for some measures to count as its outcomes."""
     declared, plan = variables.declared, variables.declared.analysis
-    return bool(declared.scales or declared.checks or plan.outcomes or plan.predictors or plan.weighted)
+    has_measures = declared.measures or declared.scales or declared.checks
+    return bool(has_measures or plan.outcomes or plan.predictors or plan.weighted)
 
 
 def covariates_of(variables: Variables) -> list[str]:
@@ -133,11 +140,13 @@ def _as_declared(variables: Variables, estimands: Sequence[Estimand]) -> Iterato
     """Outcomes and scales get the weights and the covariates. Only outcomes get the moderators."""
     declared, plan = variables.declared, variables.declared.analysis
     outcomes = {outcome.id for outcome in variables.outcomes} if has_outcomes(variables) else set()
-    scales = declared.scales.keys() - plan.predictors
+    named = variables.plan.named
+    scales = {named[name][0].id for name in declared.scales if name not in plan.predictors}
+    weighted = outcomes | {named[name][0].id for name in (*declared.scales, *declared.lists)}
     covariates = covariates_of(variables)
     for estimand in estimands:
         name = estimand.variable.id
-        is_weighted = plan.weighted and (name in outcomes or name in declared.scales or name in declared.lists)
+        is_weighted = plan.weighted and name in weighted
         yield replace(
             estimand,
             variable=replace(estimand.variable, weighted=is_weighted),

@@ -6,7 +6,7 @@ from typing import NamedTuple, cast
 
 from silab.analyses.effects.adjusted import Adjusted, Moderated, moderated
 from silab.analyses.effects.amces import conjoint_contrasts
-from silab.analyses.effects.contrasts import Between, Contrast, ListShare
+from silab.analyses.effects.contrasts import Between, Contrast, ListShare, OverStimuli
 from silab.analyses.effects.effect import (
     Effect,
     Mean,
@@ -66,6 +66,9 @@ def contrasts_in(samples: Samples, estimand: Estimand) -> list[Contrast]:
         return list(conjoint_contrasts(samples.attributes, by, samples.groups(by) if by else ()))
     covariates = tuple(samples.predictors[name] for name in estimand.covariates)
     between = [contrast for contrast in estimand.contrasts if isinstance(contrast, Between)]
+    if estimand.experiment and not estimand.experiment.within:  # a moderator acts on each person's mean over stimuli
+        over_stimuli = (contrast for contrast in estimand.contrasts if isinstance(contrast, OverStimuli))
+        between += [Between(contrast.kind, contrast.levels, contrast.coefficients) for contrast in over_stimuli]
     contrasts: list[Contrast] = [
         Adjusted(contrast.kind, contrast.levels, contrast.coefficients, covariates)
         if covariates and isinstance(contrast, Between)

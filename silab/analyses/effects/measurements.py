@@ -1,4 +1,4 @@
-"""A variable's values in one sample: a row for each subject, condition and stimulus."""
+"""A variable's values in one sample: a row for each subject and condition, or for each stimulus too."""
 
 import math
 from collections.abc import Callable, Hashable, Sequence
@@ -10,7 +10,7 @@ import numpy as np
 
 from silab.analyses.effects.effect import Bounded, SampleMean
 from silab.analyses.effects.variable import Item, Variable
-from silab.evidence.observations import UNKNOWN, Observations, Worth
+from silab.evidence.observations import UNKNOWN, Answered, Expectation, Observations, Worth
 from silab.stats.cells import Ints, Mask, Measured, Range, Terms, interval_despite_loss, mean_interval
 from silab.stats.paired import DIGITS, Floats
 from silab.stats.tails import has_room_for_tail
@@ -32,20 +32,22 @@ class _Rows(NamedTuple):
 class Measurements:
     """What an estimator is given. `subjects`, `cells`, `stimuli` and `scores` have an entry for each row."""
 
-    def __init__(self, observations: Observations, variable: Variable) -> None:
+    def __init__(self, observations: Observations, variable: Variable, *, by_stimulus: bool = False) -> None:
         self.observations, self.variable = observations, variable
         self._made: dict[Hashable, Any] = {}
         self._pooled = False
-        conditions: dict[object, list[Item]] = {}
+        stimuli = dict.fromkeys(item.stimulus for item in variable.items)
+        numbers = {stimulus: number for number, stimulus in enumerate(stimuli)} if by_stimulus else {}
+        conditions: dict[tuple[object, int], list[Item]] = {}
         for item in variable.items:
-            conditions.setdefault((*item.levels.items(), item.stimulus), []).append(item)
-        self._stimuli = list(dict.fromkeys(item.stimulus for item in variable.items))
-        parts = [self._condition(items, is_only=len(conditions) == 1) for items in conditions.values()]
+            conditions.setdefault((tuple(item.levels.items()), numbers.get(item.stimulus, 0)), []).append(item)
+        is_only = len(conditions) == 1
+        parts = [self._condition(items, stimulus, is_only=is_only) for (_, stimulus), items in conditions.items()]
         self._rows = _Rows(*map(np.concatenate, zip(_NO_ROWS, *parts, strict=True)))
         self.subjects, self.cells, self.stimuli = self._rows.subjects, self._rows.cells, self._rows.stimuli
         self.chances = self._rows.chances
 
-    def _condition(self, items: Sequence[Item], *, is_only: bool) -> _Rows:
+    def _condition(self, items: Sequence[Item], stimulus: int, *, is_only: bool) -> _Rows:
         """The rows of items that stand for the same levels and stimulus."""
         observations, levels = self.observations, items[0].levels
         places = [place for place, cell in enumerate(self.variable.cells) if levels.items() <= cell.items()]
@@ -55,12 +57,11 @@ class Measurements:
             {factor: level for factor, level in self.variable.cells[place].items() if factor not in levels}
             for place in places
         ]
-        among = observations.cell_among(dealt)
+        among = observations.cell_among(dealt, of_plan=self.variable.of_plan)
         answers = [observations.answers_to(item.question) for item in items]
         self._pooled |= any(answered.pooled for answered in answers)
-        if len(items) == 1:
-            values, chances, variances = answers[0].expected(_worth(items[0]))
-            values = _turned(items[0], values)
+        if len(items) == 1 or not self.variable.composite:
+            values, chances, variances = _of_one_copy(items, answers)
         else:
             scores = _combined(item_values(observations, items, expected=True), self.variable)
             values, chances, variances = np.nan_to_num(scores), np.isfinite(scores) * 1.0, np.zeros(len(scores))
@@ -68,7 +69,7 @@ class Measurements:
         lost = np.any([answered.lost for answered in answers], axis=0) & (chances == 0)
         subjects = np.flatnonzero((among != UNKNOWN) & (asked | is_only))
         cells = np.array(places)[among[subjects]]
-        stimuli = np.full(len(subjects), self._stimuli.index(items[0].stimulus))
+        stimuli = np.full(len(subjects), stimulus)
         return _Rows(
             subjects,
             cells,
@@ -145,6 +146,17 @@ def _worth(item: Item) -> Worth | None:
 
 def _turned(item: Item, values: Floats) -> Floats:
     return values if item.turning_sum is None else item.turning_sum - values
+
+
+def _of_one_copy(items: Sequence[Item], answers: Sequence[Answered]) -> Expectation:
+    """Each subject is asked one of them at most."""
+    found = None
+    for item, answered in zip(items, answers, strict=True):
+        expected = answered.expected(_worth(item))
+        expected = expected._replace(mean=_turned(item, expected.mean))
+        found = Expectation(*np.where(answered.asked, expected, found)) if found else expected
+    assert found
+    return found
 
 
 def item_values(observations: Observations, items: Sequence[Item], *, expected: bool = False) -> Floats:

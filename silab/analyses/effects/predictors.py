@@ -35,7 +35,8 @@ class Predictor:
             return sample.fields[self.name].tolist() if self.name in sample.fields else [None] * len(sample)
         if self.levels is None:
             return [None if np.isnan(value) else value for value in drawn_values(sample, self.asked).tolist()]
-        answers = sample.answers_to(self.asked.items[0].question).chosen
+        copies = [sample.answers_to(item.question).chosen for item in self.asked.items]
+        answers = (next(filter(None, own), None) for own in zip(*copies, strict=True))
         return [chosen[0] if chosen and chosen[0] in self.levels else None for chosen in answers]
 
     def values(self, sample: Observations) -> Floats:
@@ -117,9 +118,9 @@ def predictors_of(variables: Variables, fields: Mapping[str, set[FieldValue]]) -
     plan, found = variables.declared.analysis, {}
     for name in plan.predictors:
         if name in variables:
-            question = variables.questions.get(name)
-            options = list(question.options) if question and question.options else None
-            found[name] = Predictor(name, options, variables_named(variables, name)[0])
+            asked = variables_named(variables, name)[0]
+            options = list(asked.items[0].question.choices) if asked.share_of and not asked.composite else None
+            found[name] = Predictor(name, options, asked)
         else:
             values = fields.get(name, set())
             found[name] = Predictor(name, None if is_numeric(values) else sorted(map(str, values)))
@@ -127,7 +128,8 @@ def predictors_of(variables: Variables, fields: Mapping[str, set[FieldValue]]) -
             raise InputError(f"The moderator {name} has more than the limit of {MOST_LEVELS} levels.")
     sizes = {name: len(predictor.levels or ()) for name, predictor in found.items()}
     terms_a_cell = max((sizes[name] or 2 for name in plan.moderators), default=1)
-    terms = len(variables.design.cells) * terms_a_cell + sum(sizes[name] or 1 for name in plan.covariates)
+    cells = max((len(experiment.cells) for experiment in variables.plan.experiments), default=1)
+    terms = cells * terms_a_cell + sum(sizes[name] or 1 for name in plan.covariates)
     if found and terms > MOST_TERMS:
         raise InputError(f"The cells, moderators and covariates make {terms:,} terms. The limit is {MOST_TERMS}.")
     return found

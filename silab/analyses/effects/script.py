@@ -1,12 +1,12 @@
 """The lines of R that work a design's means and effects out again from the wide export, for everyone."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from silab.analyses.effects.amces import Attributes, JudgedProfiles
-from silab.analyses.effects.contrasts import Between, OfCells, Within
+from silab.analyses.effects.contrasts import Between, OfCells, OverStimuli
 from silab.analyses.effects.estimands import Estimand
 from silab.analyses.effects.measurements import Measurements, item_values
 from silab.analyses.effects.samples import Samples
@@ -33,26 +33,42 @@ class Writer:
         """False if R has no function for its contrasts. Moderators and orders are left to silab."""
         variable = estimand.variable
         kinds = [contrast for contrast in estimand.contrasts if isinstance(contrast, OfCells)]
+        given = self._levels(estimand)
         if estimand.of_profiles:
             self._conjoint(variable)
-        elif not is_crossed(variable.cells) or variable.cells[0].keys() - {
-            *self._design.factors,
-            *variable.own_factors,
-        }:
+        elif not is_crossed(variable.cells) or given is None:
             return False
         elif self._own is not None and Measurements(self._own, variable).is_empty:
             pass
-        elif not variable.own_factors and all(isinstance(contrast, Between) for contrast in kinds):
-            self._between(estimand)
-        elif all(isinstance(contrast, Within) for contrast in kinds):
-            self._within(variable)
+        elif any(isinstance(contrast, OverStimuli) for contrast in kinds):
+            self._over_stimuli(variable, given)
+        elif variable.own_factors:
+            self._within(variable, given)
+        elif all(isinstance(contrast, Between) for contrast in kinds):
+            self._between(estimand, given)
         else:
             return False
         return True
 
-    def _between(self, estimand: Estimand) -> None:
+    def _levels(self, estimand: Estimand) -> dict[str, Code] | None:
+        """Each row's level of the factors that have no column of their own name. None if the export lacks one."""
+        given = {}
+        for factor in estimand.experiment.factors if estimand.experiment else ():
+            if factor.kind == "questions":
+                items = estimand.variable.items
+                by_level = [[item for item in items if item.levels[factor.name] == level] for level in factor.levels]
+                alone = replace(estimand.variable, least=1)
+                measures = call("list", *(self._measure(alone, own) for own in by_level))
+                given[factor.name] = call("level_answered", measures, factor.levels)
+            elif self._script.wide.column("level", factor.name):
+                given[factor.name] = self._script.cells("level", factor.name)
+            elif not factor.is_dealt:
+                return None
+        return given
+
+    def _between(self, estimand: Estimand, levels: Mapping[str, Code]) -> None:
         variable, script = estimand.variable, self._script
-        given = variable.name, self._measure(variable, variable.items), script.factors(variable.cells)
+        given = variable.name, self._measure(variable, variable.items), script.factors(variable.cells, levels)
         if covariates := list(self._covariates(estimand.covariates)):
             line = call("outcome", *given, **self._shape(variable), covariates=call("list", *covariates))
             script.add(self._strategy, line, "outcomes")
@@ -60,7 +76,7 @@ class Writer:
             has_effects = None if estimand.contrasts or len(variable.cells) == 1 else False
             script.add(self._strategy, call("between", *given, **self._shape(variable), effects=has_effects))
 
-    def _within(self, variable: Variable) -> None:
+    def _within(self, variable: Variable, given: Mapping[str, Code]) -> None:
         own_factors = variable.own_factors
         levels = {factor: list(dict.fromkeys(cell[factor] for cell in variable.cells)) for factor in variable.cells[0]}
         conditions: dict[tuple[int, ...], list[Item]] = {}
@@ -71,13 +87,25 @@ class Writer:
             variable.name,
             call("list", *(self._measure(variable, conditions[key]) for key in sorted(conditions))),
             self._script.factors(
-                [{name: cell[name] for name in cell if name not in own_factors} for cell in variable.cells]
+                [{name: cell[name] for name in cell if name not in own_factors} for cell in variable.cells], given
             ),
             {name: levels[name] for name in own_factors},
             **self._shape(variable),
             step=variable.step,
         )
         self._script.add(self._strategy, line, "within")
+
+    def _over_stimuli(self, variable: Variable, given: Mapping[str, Code]) -> None:
+        levels = {factor: list(dict.fromkeys(cell[factor] for cell in variable.cells)) for factor in variable.cells[0]}
+        stimuli = list(dict.fromkeys(item.stimulus for item in variable.items))
+        parts: dict[tuple[int, tuple[int, ...]], list[Item]] = {}
+        for item in variable.items:
+            at = (own.index(item.levels[name]) + 1 if name in item.levels else 0 for name, own in levels.items())
+            parts.setdefault((stimuli.index(item.stimulus), tuple(at)), []).append(item)
+        listed = (call("list", self._measure(variable, items), *place) for place, items in parts.items())
+        factors = self._script.factors(variable.cells, given)
+        line = call("over_stimuli", variable.name, call("list", *listed), factors, range=variable.span)
+        self._script.add(self._strategy, line, "stimuli")
 
     def _shape(self, variable: Variable) -> dict[str, object]:
         """As `with_shape` has it."""
@@ -88,13 +116,16 @@ class Writer:
     def _measure(self, variable: Variable, items: Sequence[Item]) -> Code:
         """The value and the weight of each row, from the items of one condition."""
         script, strategy, own = self._script, self._strategy, self._own
+        if len(items) > 1 and not variable.composite:
+            return call("copies", call("list", *(self._measure(variable, [item]) for item in items)))
         counted = None
         if own is not None:
             alone = replace(variable, items=[item._replace(levels={}) for item in items], cells=[{}])
             counted = by_subject(own, Measurements(own, alone).scores)
-        if len(items) == 1 and not variable.composite:
-            ask = next(ask for ask in self._design.asks if ask.question.id == items[0].question.id)
-            return script.measure(strategy, ask, variable.share_of, counted, weighted=variable.weighted)
+        (first, *others), worth = items, items[0].worth or {}
+        if not others and not first.reverse and (not worth or list(worth.values()) == [1]):
+            ask = next(ask for ask in self._design.asks if ask.question.id == first.question.id)
+            return script.measure(strategy, ask, next(iter(worth), None), counted, weighted=variable.weighted)
         if own is not None and counted and len(own.stated):  # the export has only the answers that were drawn
             return script.computed_measure(strategy, variable.name, counted)
         script.need("outcomes")
@@ -110,6 +141,9 @@ class Writer:
 
     def _values(self, item: Item) -> Code:
         counted = None
+        if item.worth and list(item.worth.values()) == [1]:
+            share = self._measure(Variable(id=item.question.id, items=[item], cells=[{}]), [item])
+            return Code(f"with({share}, ifelse(w > 0, y, NA))")
         if (own := self._own) is not None:
             (values,) = item_values(own, [item._replace(reverse=False)]).T
             counted = by_subject(own, Measured(np.nan_to_num(values), np.isfinite(values) * 1.0, own.clusters))

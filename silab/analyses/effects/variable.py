@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
 from silab.designs.measures import Distribution, measure_name
 from silab.designs.model import Cell
+from silab.designs.plan import Experiment, Measure, Part
+from silab.designs.plan.model import cells_of
 from silab.designs.variables import Span, Variables, counts_of
 from silab.questions.question import Question
 
@@ -19,12 +21,8 @@ class Item(NamedTuple):
     worth: Mapping[str, float] | None = None  # by label, what an option counts as; by default its own value
     reverse: bool = False
     levels: Mapping[str, str] = {}  # those that answering it stands for, where a factor is made of questions
-    stimulus: str = ""  # answers about different stimuli are kept apart
-
-    @classmethod
-    def share(cls, question: Question, *labels: str) -> "Item":
-        """Counts 1 if any of these options is chosen, and 0 if not."""
-        return cls(question, dict.fromkeys(labels, 1.0))
+    stimulus: str = ""  # what it is about, where that is one of a sample
+    name: str = ""  # in a scale. The copies of a question in different arms have one.
 
     def worth_of(self, chosen: tuple[str, ...]) -> float:
         """NaN for a blank, and for an answer off the scale."""
@@ -70,9 +68,11 @@ class Variable:
     span: Span | None = None
     items: Sequence[Item]
     cells: Sequence[Cell]  # over its own factors: those that subjects are dealt, and those of its items' `levels`
+    own_factors: Sequence[str] = ()  # those within subjects, of which one subject has several levels
     least: int = 1
     times: int = 1
     composite: bool = False  # a scale or a count, whose ends are not as likely as a single answer's
+    of_plan: bool = False  # its cells are of the plan's factors, and not of those that the design deals
     weighted: bool = False  # by the weights of personas or of people
 
     @property
@@ -85,44 +85,50 @@ class Variable:
         return not self.composite and bool(self.items and self.items[0].question.number)
 
     @property
-    def own_factors(self) -> list[str]:
-        """Those that are made of its questions."""
-        return list(dict.fromkeys(factor for item in self.items for factor in item.levels))
-
-    @property
     def step(self) -> float:
         """The least by which two values can differ. Numbers and scales have none."""
-        if self.share_of is not None:
+        if self.is_share and not self.composite:
             return 1
         values = [] if self.composite else sorted(set(self.items[0].question.choices.values()))
         return min((above - below for below, above in pairwise(values)), default=0)
 
 
+def variable_of(experiment: Experiment, measure: Measure) -> Variable:
+    """In those of the experiment's cells and conditions in which some part of it is asked."""
+    cells = []
+    for cell in experiment.cells:
+        asked = [part.levels for part in experiment.parts_in(measure, cell)] if experiment.within else [{}]
+        conditions = ({**cell, **condition} for condition in cells_of(experiment.within))
+        cells += [levels for levels in conditions if any(own.items() <= levels.items() for own in asked)]
+    return replace(_variable(measure, cells), own_factors=[own.name for own in experiment.within], of_plan=True)
+
+
 def variables_named(variables: Variables, name: str) -> list[Variable]:
-    """A scale, a list experiment's count, a question's mean, or the share of each of its options."""
-    declared, found = variables.declared, []
-    for outcome in variables.measures(name):
-        least, times = 1, 1
-        if scale := declared.scales.get(name):
-            items = [Item(variables.questions[item], reverse=item in scale.reverse) for item in scale.items]
-            least, times = scale.least or len(items), scale.times
-        elif name in declared.lists:
-            questions = [variables.questions[part] for part in variables.parts(name)]
-            items = [Item(question, counts_of(question) or None) for question in questions]
-        elif outcome.share_of is None:
-            items = [Item(variables.questions[name])]
-        else:
-            items = [Item.share(variables.questions[name], outcome.share_of)]
-        variable = Variable(
-            id=name,
-            share_of=outcome.share_of,
-            is_share=outcome.share_of is not None,
-            span=outcome.span,
-            items=items,
-            cells=[variables.design.cells[place] for place in outcome.cells],
-            least=least,
-            times=times,
-            composite=name not in variables.questions,
-        )
-        found.append(variable)
-    return found
+    """In the cells that the design deals: a scale, a list's count, a question's mean, or each option's share."""
+    cells, measures = variables.design.cells, variables.plan.named.get(name, ())
+    if name not in variables.declared.lists:
+        return [_variable(own, [cells[place] for place in variables.cells_with(own)]) for own in measures]
+    (measure,), lists = measures, variables.lists(name)
+    places = sorted(place for own in lists.cells.values() for place in own)
+    items = [Item(part.question, counts_of(part.question) or None) for part in measure.parts]
+    counted = _variable(measure, [cells[place] for place in places])
+    return [replace(counted, items=items, span=(0, lists.items + 1), composite=True)]
+
+
+def _variable(measure: Measure, cells: Sequence[Cell]) -> Variable:
+    return Variable(
+        id=measure.id,
+        share_of=measure.share_of,
+        is_share=measure.is_share,
+        span=measure.span,
+        items=list(map(_item, measure.parts)),
+        cells=cells,
+        least=measure.least,
+        times=measure.times,
+        composite=measure.is_scale or measure.is_mean,
+    )
+
+
+def _item(part: Part) -> Item:
+    worth = dict.fromkeys(part.chosen, 1.0) if part.chosen else None
+    return Item(part.question, worth, part.reverse, part.levels, part.stimulus, part.item)

@@ -10,7 +10,7 @@ from silab.designs.variables import Variables
 from silab.display.blocks import Block, Notes
 from silab.display.views import View
 
-_BETWEEN_SUBJECTS = ("between", "adjusted", "list")
+_BETWEEN_SUBJECTS = ("between", "adjusted", "list", "stimuli")
 
 
 class OutcomeFigures(TypedDict):
@@ -38,6 +38,11 @@ class Outcomes(Analysis[OutcomeFigures]):
         plan, adjusted_for = variables.declared.analysis, covariates_of(variables)
         late = [name for name in plan.covariates if name not in adjusted_for]
         warnings = [f"{name} is asked after the treatment, so the effects are not adjusted for it." for name in late]
+        unadjusted = [
+            own.id for found in variables.plan.experiments for own in found.measures if found.within or own.over_stimuli
+        ]
+        if adjusted_for and (unadjusted := [name for name in unadjusted if name in variables.plan.outcomes]):
+            warnings.append(f"Effects within subjects or over stimuli are not adjusted: those on {some(unadjusted)}.")
         warnings += predictor_warnings([samples.predictors[name] for name in adjusted_for], samples.real_people)
         return {
             "outcomes": [outcome.name for outcome in variables.outcomes],

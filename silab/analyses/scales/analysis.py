@@ -68,7 +68,7 @@ def _figures(name: str, samples: Samples) -> ScaleFigures:
     (scale,) = variables_named(variables, name)
     each = {key: reliability(sample, scale) for key, sample in samples.each.items()}
     named = {
-        "id": name,
+        "id": scale.id,
         "strategy": samples.strategy,
         "sample": samples.whose,
         "score": variables.declared.scales[name].score,

@@ -47,18 +47,21 @@ class ScaleFigures(Asked, Reliability):
 
 def reliability(sample: Observations, scale: Variable) -> Reliability:
     """With probabilities, a subject counts as the one answer that was drawn from them, as a person would."""
-    values = item_values(sample, scale.items)
+    copies = {item.name: [own for own in scale.items if own.name == item.name] for item in scale.items}
+    values = np.column_stack([np.fmax.reduce(item_values(sample, own), axis=1) for own in copies.values()])
     complete = np.isfinite(values).all(axis=1)
     values = values[complete]
     alpha, log_se, interval = alpha_with_interval(values, sample.clusters[complete]) or (None, None, None)
     items: list[ItemFigures] = [
         {
-            "id": item.question.id,
+            "id": item.name,
             "reversed": item.reverse,
             "item_total": correlation,
             "alpha_without": alpha_of(np.delete(values, column, axis=1)),
         }
-        for column, (item, correlation) in enumerate(zip(scale.items, item_rest_correlations(values), strict=True))
+        for column, ((item, *_), correlation) in enumerate(
+            zip(copies.values(), item_rest_correlations(values), strict=True)
+        )
     ]
     return {
         "n": len(values),

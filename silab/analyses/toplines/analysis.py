@@ -32,7 +32,7 @@ class Toplines(Analysis[AnswerFigures]):
         no_sizes = (
             "" if found["factors"] or found["effects"] else "This pilot has no factors, so it has no effect to detect."
         )
-        return Lead(title, as_shown(found["effects"]), found["warnings"], no_sizes)
+        return Lead(title, as_shown(found["effects"]), [*found["warnings"], *found.get("requests", ())], no_sizes)
 
     def cautions(self, found: AnswerFigures) -> list[str]:
         return [*found["doubts"], *found["notes"]]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from silab.analyses.captions import last_words
+from silab.analyses.effects.contrasts import OverStimuli
 from silab.analyses.effects.effect import by_measure, has_strategies, title_of
 from silab.analyses.effects.table import mean_table
 from silab.analyses.fidelity.blocks import score_blocks
@@ -74,7 +75,9 @@ def _group(group: Topline, labels: Sequence[str], *, has_mean: bool) -> list[str
 
 def _key(found: AnswerFigures) -> Iterator[str]:
     yield "Off-scale answers count in the shares of all answers, and are left out of means and effects."
-    if found["factors"]:
+    if any(effect["method"] == OverStimuli.method for effect in found["effects"]):
+        yield "The interval of an effect over many stimuli allows for the sample of stimuli, as well as that of people."
+    if found["factors"] or found["effects"]:
         yield (
             "Cells and effects are unweighted, unless the design weights its outcomes. A main effect averages over the"
             " other factors, and an interaction is a difference of differences. Intervals are not corrected for their"

@@ -16,6 +16,8 @@ from silab.analyses.toplines.tally import QuestionTally
 from silab.designs.flows.stand_in import screens
 from silab.designs.flows.words import some
 from silab.designs.model import reaches
+from silab.designs.plan import plan_of
+from silab.designs.plan.writing import request_lines
 from silab.evidence.observations import UNKNOWN
 from silab.stats.cells import Mask, Measured
 
@@ -30,6 +32,7 @@ BESIDE_PEOPLE = "The subjects' intervals cover the simulation's noise only."
 
 def answer_figures(case: Case) -> AnswerFigures:
     (design,), (effects, means) = case.designs, case.estimates
+    plan = plan_of(design)
     asked = [
         (samples, ask.question)
         for samples in case.samples
@@ -56,7 +59,8 @@ def answer_figures(case: Case) -> AnswerFigures:
         "questions": questions,
         "warnings": _whose(case),
         "doubts": list(each_kind_once(doubts)),
-        "notes": list(_about_people(case)),
+        "notes": [*plan.left_out, *_about_people(case)],
+        "requests": request_lines(plan),
     }
 
 
@@ -75,7 +79,7 @@ def _about_people(case: Case) -> Iterator[str]:
     unread = [name for name in closed if not people.has_answers_to(name) and name not in case.samples[0].labelled]
     if unread:
         yield f"{people.file} has no answers to {some(unread)} that can be read."
-    if case.run is None and case.designs[0].factors and not case.estimates.effects:
+    if case.run is None and plan_of(case.designs[0]).experiments and not case.estimates.effects:
         yield "There is no effect, since no question that people answered is asked at two levels of a factor."
 
 

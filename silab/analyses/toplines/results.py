@@ -53,6 +53,7 @@ class AnswerFigures(TypedDict):
     questions: list[QuestionFigures]
     warnings: list[str]  # whose answers these are
     doubts: list[str]
-    notes: list[str]  # about the file of people
+    notes: list[str]  # about the plan, and about the file of people
+    requests: NotRequired[list[str]]  # what the researcher must say before some effect can be given
     screened: NotRequired[float]  # the share of subjects who were sent away
     scores: NotRequired[dict[str, Scores]]  # by strategy, against the user's own people

@@ -38,7 +38,7 @@ class QuestionTally:
 
     def share_on_scale(self, label: str) -> Measured:
         """Whether it was chosen, among the answers that are not off the scale. Unweighted."""
-        expected = self.answered.expected(Item.share(self.question, label).worth_of)
+        expected = self.answered.expected(Item(self.question, {label: 1}).worth_of)
         return with_shape(
             self._measured(expected, weighted=False), (0, 1), is_amount=False, one_prompt=self._one_prompt
         )

@@ -1,7 +1,7 @@
 """What to know of a design whose subjects each meet several conditions. Its effects are among the others."""
 
 from collections.abc import Iterator, Sequence
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from silab.analyses.effects.estimands import ORDER, estimands_of
 from silab.analyses.effects.measurements import Measurements
 from silab.analyses.effects.variable import Variable
 from silab.designs.measures import cell_name
+from silab.designs.plan import plan_of
 from silab.display.blocks import Block, Notes
 from silab.display.views import View
 from silab.evidence.observations import Observations
@@ -18,11 +19,13 @@ from silab.stats.cells import is_crossed
 from silab.stats.paired import ALPHA
 from silab.stats.shares import LOSS_FALSE_ALARMS, unequal_loss_p
 
-_KEY = (
+_OWN_CONTRAST = (
     "An effect is the mean of each subject's own contrast, among those who answered all of its conditions. Each level"
-    " is set against the first, and averaged over the other factors. Errors are clustered by persona, or by person.",
+    " is set against the first, and averaged over the other factors. Errors are clustered by persona, or by person."
+)
+_OF_ORDER = (
     '"order" is how much higher the same condition is answered in that place than in the first. "first only" compares'
-    " subjects on the first condition that each met, as a between-subject study would.",
+    " subjects on the first condition that each met, as a between-subject study would."
 )
 _OF_A_MODEL = (
     "A model rereads its earlier answers word for word, so it may contrast conditions more sharply than people do."
@@ -35,6 +38,7 @@ class WithinFigures(TypedDict):
     factors: dict[str, list[str]]  # those that vary within subjects
     groups: int  # the cells between subjects
     measures: list[str]
+    counterbalanced: NotRequired[bool]  # by a YAML `repeat`
     simulated: bool
     warnings: list[str]
 
@@ -50,7 +54,7 @@ class WithinSubjects(Analysis[WithinFigures]):
     takes = ("--human",)
 
     def applies(self, case: Case) -> bool:
-        return len(case.designs) == 1 and bool(case.designs[0].pages.repeats and _repeated(case))
+        return len(case.designs) == 1 and any(own.within for own in plan_of(case.designs[0]).experiments)
 
     def run(self, case: Case) -> WithinFigures:
         (design,), variables, people = case.designs, list(_repeated(case).values()), case.samples[0].people
@@ -65,9 +69,10 @@ class WithinSubjects(Analysis[WithinFigures]):
                     f"{variable.id} is not asked in every combination of its levels, so it has means but no effects."
                 )
         return {
-            "factors": {name: its for _, repeated in design.pages.repeats for name, its in repeated.factors.items()},
+            "factors": {own.name: list(own.levels) for found in plan_of(design).experiments for own in found.within},
             "groups": len(design.cells),
             "measures": [variable.id for variable in variables],
+            "counterbalanced": bool(design.pages.repeats),
             "simulated": case.run is not None,
             "warnings": list(dict.fromkeys(warnings)),
         }
@@ -76,7 +81,9 @@ class WithinSubjects(Analysis[WithinFigures]):
         return found["warnings"]
 
     def blocks(self, found: WithinFigures) -> list[Block]:
-        lines = [f"Each subject met every level of {' and '.join(found['factors'])}.", *_KEY]
+        lines = [f"One subject can answer at several levels of {' and '.join(found['factors'])}.", _OWN_CONTRAST]
+        if found.get("counterbalanced", True):
+            lines.append(_OF_ORDER)
         return [Notes("How to read the within-subject results", [*lines, _OF_A_MODEL] if found["simulated"] else lines)]
 
     def in_json(self, found: WithinFigures, first: Summary) -> Summary:
@@ -87,6 +94,8 @@ class WithinSubjects(Analysis[WithinFigures]):
 
     def view(self, case: Case, found: WithinFigures) -> View:
         varied = " and ".join(f"{name} ({len(levels)} levels)" for name, levels in found["factors"].items())
+        if not found.get("counterbalanced", True):
+            return View(methods=f"Within subjects, the study compared the levels of {varied}.")
         return View(
             methods=f"Each subject met every level of {varied}, in an order counterbalanced by a Williams Latin square."
             " Effects on these repeated questions are means of each subject's own contrast, among subjects who answered"

@@ -26,8 +26,8 @@ def by_condition(declared: Declared, flow: Flow, source: str) -> Declared:
                 raise InputError(f"{source}: {name!r} or {own!r} names more than one scale, question or factor.")
             items, reverse = (tuple(ids[item][at] for item in its) for its in (scale.items, scale.reverse))
             scales[own] = scale.model_copy(update={"items": items, "reverse": reverse})
-    # An outcome is compared between subjects. The contrasts within them are always given.
-    between = {name: list(its.values()) if flow.factors else [] for name, its in repeated.items()}
+    # An outcome is compared within subjects, and in each condition between them.
+    between = {name: [name, *(its.values() if flow.factors else ())] for name, its in repeated.items()}
     outcomes = dict.fromkeys(outcome for name in declared.analysis.outcomes for outcome in between.get(name, [name]))
     if max(len(scales), len(outcomes)) > MOST_SCALES:
         raise InputError(f"{source}: with one for each condition, it has over {MOST_SCALES} scales or outcomes.")

@@ -93,7 +93,7 @@ def first_differences(texts: Sequence[str]) -> list[str]:
             start = parting
         end = max(len(own) - ending, parting + 1)
         end = min(end, max(start + MOST_WORDS // 2, parting + 1))
-        if end - start < FEWEST_WORDS and len(" ".join(own[start:end])) <= FEWEST_WORDS:
+        if end - start < FEWEST_WORDS and not re.search(r"[^\W\d]{3}", " ".join(own[start:end])):  # such as $5
             end = start + FEWEST_WORDS
         names.append(" ".join(own[start:end]).strip(" .,;:!?")[:LONGEST_LEVEL])
     return names

@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
+from silab.designs.plan.chance.reach import Reach
+from silab.designs.plan.chance.tracing import Asked, Showing, Trace
+from silab.designs.plan.chance.trees import Tree, both, combine, in_any, leaves_where
 from silab.designs.plan.factors import Candidate
 from silab.designs.plan.model import Factor
-from silab.designs.plan.reach import Reach
-from silab.designs.plan.tracing import Asked, Showing, Trace
+from silab.designs.plan.quantities import Quantity
 from silab.designs.plan.treatments import Group, merged, treatments_of
-from silab.designs.plan.trees import Tree, both, combine, leaves_where
-from silab.designs.plan.variables import Variable
 
 MOST_CROSSED = 4  # factors that the researcher did not ask to cross
 MOST_CELLS = 64
@@ -29,39 +29,41 @@ class Comparing:
         treating = {draw: own for draw, own in self._by_draw.items() if own.factor.kind != "order"}
         self._treatments = treatments_of(trace.showings, treating, answering)
         self._showings = trace.showings
-        self._reaching: dict[Variable, list[Candidate]] = {}
+        self._reaching: dict[Quantity, list[Candidate]] = {}
         self._crossings: dict[object, list[Crossing]] = {}
 
-    def reaching(self, variable: Variable) -> list[Candidate]:
+    def reaching(self, quantity: Quantity) -> list[Candidate]:
         """The factors that can change it, and at two of whose levels it is asked."""
-        if variable not in self._reaching:
-            draws = self._reach.draws_reaching(variable.questions)
+        if quantity not in self._reaching:
+            draws = self._reach.draws_reaching(quantity.questions)
             touching = (candidate for candidate in self._candidates if candidate.draws & draws)
-            self._reaching[variable] = [own for own in touching if len(_asked_levels(own.factor, variable.asked)) > 1]
-        return self._reaching[variable]
+            self._reaching[quantity] = [own for own in touching if len(_asked_levels(own.factor, quantity.asked)) > 1]
+        return self._reaching[quantity]
 
-    def is_usable(self, candidate: Candidate, variable: Variable) -> bool:
-        """Whether it reaches the variable, and those who answer at each of its levels are known to be alike."""
-        selecting = (showing.selecting for question in variable.questions for showing in question.showings)
+    def is_usable(self, candidate: Candidate, quantity: Quantity) -> bool:
+        """Whether it reaches the quantity, and those who answer at each of its levels are known to be alike."""
+        selecting = (showing.selecting for question in quantity.questions for showing in question.showings)
         is_clear = candidate.is_random and all(map(candidate.draws.isdisjoint, selecting))
-        return is_clear and candidate in self.reaching(variable)
+        return is_clear and candidate in self.reaching(quantity)
 
-    def own_groups(self, variable: Variable) -> list[list[Candidate]]:
+    def own_groups(self, quantity: Quantity) -> list[list[Candidate]]:
         """Its treatments. Each list is an experiment."""
-        usable = [own for own in self.reaching(variable) if self.is_usable(own, variable)]
-        usable = [own for own in usable if self._treats(own, variable)]
-        usable = [own for own in usable if own.factor.kind != "subset" or not self.stands_in(own, variable)]
-        nested = [own for own in usable if is_nested(own, variable) and self.stands_in(own, variable)]
-        everyone = [own for own in usable if not is_nested(own, variable)]
-        groups = merged([group for question in variable.questions for group in self._groups(question)])
+        usable = [own for own in self.reaching(quantity) if self.is_usable(own, quantity)]
+        usable = [own for own in usable if self._treats(own, quantity)]
+        usable = [own for own in usable if own.factor.kind != "subset" or not self.stands_in(own, quantity)]
+        nested = [own for own in usable if is_nested(own, quantity) and self.stands_in(own, quantity)]
+        everyone = [own for own in usable if not is_nested(own, quantity)]
+        groups = merged([group for question in quantity.questions for group in self._groups(question)])
         lists = [[own for own in everyone if own in group] for group in groups]
         lists = sorted(filter(None, lists), key=lambda group: self._candidates.index(group[0]))
         found = lists if len(lists) <= MOST_SEPARATE else []
+        if _shares_out_stimuli(quantity):
+            found = [[own] for group in found for own in group]
         return found + ([[own] for own in nested] if len(nested) < MOST_SEPARATE else [])
 
-    def stands_in(self, candidate: Candidate, variable: Variable) -> bool:
+    def stands_in(self, candidate: Candidate, quantity: Quantity) -> bool:
         """Whether the factor changes or moves the question, or changes its block above it."""
-        for showing in (showing for question in variable.questions for showing in question.showings):
+        for showing in (showing for question in quantity.questions for showing in question.showings):
             above = self._showings[showing.block_start : showing.position + 1]
             if any(candidate.draws & other.draws for other in above):
                 return True
@@ -72,33 +74,42 @@ class Comparing:
     def _groups(self, question: Asked) -> list[Group]:
         return [group for showing in question.showings for group in self._treatments[showing]]
 
-    def _treats(self, candidate: Candidate, variable: Variable) -> bool:
+    def _treats(self, candidate: Candidate, quantity: Quantity) -> bool:
         """A draw that picks a few of a measure's many stimuli is no treatment of it."""
         is_met = combine(bool, candidate.factor.level)
         conditions: defaultdict[object, list[bool]] = defaultdict(list)
-        for question in variable.questions:
+        for question in quantity.questions:
             if both(question.asked, is_met) is not False:
-                within = [variable.levels[question.question.id][made.name] for made in variable.made if not made.draws]
+                within = [quantity.levels[question.question.id][made.name] for made in quantity.made if not made.draws]
                 conditions[tuple(within)].append(any(candidate in group for group in self._groups(question)))
         return any(map(all, conditions.values()))
 
-    def crossings(self, variable: Variable, group: Sequence[Candidate], *, as_asked: bool = False) -> list[Crossing]:
+    def crossings(self, quantity: Quantity, group: Sequence[Candidate], *, as_asked: bool = False) -> list[Crossing]:
         """The group's factors, with the levels that are asked it: in one crossing if they can be.
 
         `as_asked` says that the researcher chose them.
         """
-        made = tuple(factor for factor in variable.made if factor.draws)
-        key = (variable.asked, made, *group, as_asked)
+        made = tuple(factor for factor in quantity.made if factor.draws)
+        key = (quantity.asked, made, *group, as_asked)
         if key not in self._crossings:
-            factors = [_narrowed(candidate.factor, variable.asked) for candidate in group]
+            factors = [_narrowed(candidate.factor, quantity.asked) for candidate in group]
             is_chosen = as_asked or all(candidate.is_written for candidate in group)
-            self._crossings[key] = list(_crossed(made, factors, variable.asked, is_chosen=is_chosen))
+            self._crossings[key] = list(_crossed(made, factors, quantity.asked, is_chosen=is_chosen))
         return self._crossings[key]
 
 
-def is_nested(candidate: Candidate, variable: Variable) -> bool:
+def _shares_out_stimuli(quantity: Quantity) -> bool:
+    """Whether draws give people different sets of its stimuli. Some factors then only counterbalance."""
+    measure = quantity.measures[0]
+    by_stimulus: defaultdict[str, list[Tree[bool]]] = defaultdict(list)
+    for part in measure.parts if measure.over_stimuli and not quantity.made else ():
+        by_stimulus[part.stimulus].append(part.asked)
+    return len(set(map(in_any, by_stimulus.values()))) > 1
+
+
+def is_nested(candidate: Candidate, quantity: Quantity) -> bool:
     """Whether some who are asked it meet no level of the factor."""
-    return "" in leaves_where(candidate.factor.level, variable.asked)
+    return "" in leaves_where(candidate.factor.level, quantity.asked)
 
 
 def _asked_levels(factor: Factor, asked: Tree[bool]) -> tuple[str, ...]:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, islice
 
-from silab.designs.plan.tracing import Asked
-from silab.designs.plan.trees import Tree, both, draws_in, either, in_any
+from silab.designs.plan.chance.tracing import Asked
+from silab.designs.plan.chance.trees import Tree, both, draws_in, either, in_any
 from silab.questions.question import Question
 
 LEAST_ALIKE = 0.5  # of their words, for two questions whose place does not decide

@@ -7,10 +7,10 @@ from functools import partial
 from silab.base.errors import unknown
 from silab.designs.declared import Declared
 from silab.designs.flows.words import distinct_names, first_differences, is_telling, words_of
+from silab.designs.plan.chance.reach import Reach
+from silab.designs.plan.chance.tracing import Trace
+from silab.designs.plan.chance.trees import Draw, Tree, both, by_level, combine, draws_in, either, given, leaves_of
 from silab.designs.plan.model import Factor
-from silab.designs.plan.reach import Reach
-from silab.designs.plan.tracing import Trace
-from silab.designs.plan.trees import Draw, Tree, both, by_level, combine, draws_in, either, given, leaves_of
 from silab.designs.plan.words import says
 
 LONGEST_CODE = 4  # characters of a level's name that says little

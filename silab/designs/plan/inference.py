@@ -1,47 +1,42 @@
 """Inferring a design's plan from its flow, as the researcher's keys amend it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import TypeVar
 
 from silab.base.errors import InputError, unknown
 from silab.designs.model import Design
 from silab.designs.plan import requests, roles
+from silab.designs.plan.catalog import Catalog
+from silab.designs.plan.chance.reach import Reach
+from silab.designs.plan.chance.tracing import Asked, Showing, trace_of
+from silab.designs.plan.chance.trees import Tree, draws_in, for_some, leaves_where
 from silab.designs.plan.comparing import Comparing, Crossing, is_nested
 from silab.designs.plan.copies import Copies, matched, with_laps
 from silab.designs.plan.factors import Candidate, Naming, candidates_of
 from silab.designs.plan.model import Experiment, Factor, Measure, Plan, Request
-from silab.designs.plan.reach import Reach
-from silab.designs.plan.tracing import Asked, Showing, trace_of
-from silab.designs.plan.trees import Tree, draws_in, for_some, leaves_where
-from silab.designs.plan.variables import Declaring, Variable, by_lap, inferred, repeated
+from silab.designs.plan.plain import plain_plan
+from silab.designs.plan.quantities import Quantity
 
 MOST_PLANS_KEPT = 8
 MOST_NAMED = 2
 
-Made = TypeVar("Made")
-
 
 @lru_cache(maxsize=MOST_PLANS_KEPT)
 def plan_of(design: Design) -> Plan:
-    return _Inference(design).plan()
+    return _Inference(design).plan() if design.infers_plan else plain_plan(design)
 
 
-def require_sound_plan(design: Design, source: object) -> None:
-    try:
-        plan = plan_of(design)
-    except InputError as error:
-        raise InputError(f"{source}{':' if str(error)[0].isupper() else ','} {error}") from None
+def require_compared_outcomes(design: Design) -> None:
+    """An outcome that cannot have an effect is refused, unless a request or a sentence of the plan says why."""
+    plan = plan_of(design)
     requested = {name for request in plan.requests for name in request.questions}
     for experiment in plan.unmoved if design.declared.analysis.outcomes else ():
         is_in_one_cell = not plan.draws or experiment.among is not True
         for measure in experiment.measures:
             if is_in_one_cell and requested.isdisjoint(measure.questions):
-                raise InputError(
-                    f"{source}, analysis: The outcome {measure.id} is asked in too few cells to show an effect."
-                )
+                raise InputError(f"The outcome {measure.id} is asked in too few cells to show an effect.")
 
 
 class _Inference:
@@ -53,91 +48,45 @@ class _Inference:
         self._naming = Naming(design.declared)
         self._candidates = candidates_of(self._trace, self._reach, self._naming, html=self._is_qsf)
         self._paperwork = roles.paperwork_of(self._trace, self._flow)
-        self._variables = self._all_variables()
-        self._outcomes = _at("analysis", self._chosen_outcomes)
-        self._movable = [variable for variable in self._outcomes if not self._is_fact(variable)]
+        self._catalog = Catalog(design, self._trace.questions, self._copies(), self._naming)
+        labels = [quantity for quantity in self._catalog.quantities if quantity.questions[0].is_labels]
+        self._outcomes = list(dict.fromkeys([*(self._catalog.chosen or self._usual_outcomes()), *labels]))
+        self._movable = [quantity for quantity in self._outcomes if not self._is_fact(quantity)]
         self._naming.require_used()
         self._comparing = Comparing(self._trace, self._reach, self._candidates, self._answering())
-        self._given: defaultdict[Variable, list[list[Candidate]]] = defaultdict(list)
+        self._given: defaultdict[Quantity, list[list[Candidate]]] = defaultdict(list)
 
-    def _all_variables(self) -> list[Variable]:
-        """What is declared, and then each question that is no part of it."""
-        declared, questions = self._declared, self._trace.questions
-        conjoint = self._design.conjoint
-        tasks = conjoint.questions if conjoint else frozenset()
-        closed = [asked for name, asked in questions.items() if not asked.question.free_text and name not in tasks]
-        singles = with_laps(closed)
-        groups = [[single] for single in singles]
+    def _copies(self) -> list[Copies]:
+        tasks = self._design.conjoint.questions if self._design.conjoint else frozenset()
+        questions = self._trace.questions.items()
+        singles = with_laps([asked for name, asked in questions if not asked.question.free_text and name not in tasks])
+        groups = [[single] for single in singles if single.first.is_labels or self._flow.repeats]
         if not self._flow.repeats:
-            groups = matched(singles, lambda single: single.answers)
-        copies = [Copies(tuple(asked for single in group for asked in single.questions)) for group in groups]
-        taken = (*questions, *self._design.factors, *declared.scales, *declared.lists)
-        self._singles = inferred(copies, taken)
-        declaring = Declaring(questions, self._singles, self._naming)
-        own = []
-        for name, written in declared.measures.items():
-            own.append(_at(f"measure {name}", lambda: declaring.measure(name, written)))  # noqa: B023
-        for name, scale in declared.scales.items():
-            own.append(_at(f"scale {name}", lambda: declaring.scale(name, scale)))  # noqa: B023
-        for name, experiment in declared.lists.items():
-            own.append(_at(f"list {name}", lambda: declaring.measure(name, experiment.questions)))  # noqa: B023
-        self._used = {asked for variable in own for asked in variable.questions}
-        names = {variable.id for variable in own}
-        rest = [by_lap(own, self._naming, html=self._is_qsf) for own in self._singles if own.id not in names]
-        return [self._renamed(variable) for variable in self._with_repeats([*own, *rest])]
+            groups = matched([own for own in singles if not own.first.is_labels], lambda own: own.answers) + groups
+        return [Copies(tuple(asked for single in group for asked in single.questions)) for group in groups]
 
-    def _with_repeats(self, variables: list[Variable]) -> list[Variable]:
-        """What a YAML `repeat` asks in each condition is one variable, in the place of its first."""
-        by_id = {variable.id: variable for variable in variables}
-        for _, repeat in self._flow.repeats:
-            questions = {name for ids in repeat.questions.values() for name in ids.values()}
-            for name, ids in (repeat.questions | self._declared.repeated).items():
-                arms = [(repeat.cells[arm], by_id[own]) for arm, own in ids.items() if own in by_id]
-                if len(arms) > 1 and arms[0][1].questions[0].question.id in questions:
-                    whole, parts = repeated(name, arms, self._naming), [variable for _, variable in arms]
-                    variables = [whole if own is parts[0] else own for own in variables if own not in parts[1:]]
-        return variables
-
-    def _renamed(self, variable: Variable) -> Variable:
-        name = self._naming.of(variable.id, *sorted(variable.aliases))
-        return variable if name == variable.id else variable.called(name)
-
-    def _chosen_outcomes(self) -> list[Variable]:
-        declared = self._declared
-        by_name = {alias: variable for variable in reversed(self._variables) for alias in variable.aliases}
-        for variable in self._variables:
-            if by_name.setdefault(f"\0{variable.id}", variable) is not variable:
-                raise InputError(f"{variable.id!r} names more than one measure. Rename one.")
-            by_name[variable.id] = variable
-        for name in declared.analysis.outcomes:
-            if name in self._trace.questions and self._trace.questions[name].question.free_text:
-                raise InputError(f"The outcome {name} is free text, which has no mean or share.")
-            if name not in by_name:
-                raise unknown("question or scale", name, [variable.id for variable in self._variables])
-        if declared.analysis.outcomes:
-            return list(dict.fromkeys(by_name[name] for name in declared.analysis.outcomes))
-        aside = {by_name.get(name) for name in (*declared.checks, *declared.analysis.predictors)}
-        outcomes = []
-        for variable in self._variables:
-            is_spent = self._used.issuperset(variable.questions)
-            is_paperwork = roles.is_paperwork(variable.questions[0], self._paperwork)
-            if variable not in aside and (variable.is_declared or not (is_spent or is_paperwork)):
-                outcomes.append(variable)
-        return sorted(outcomes, key=lambda own: not own.is_declared and roles.is_check(own.questions[0]))
+    def _usual_outcomes(self) -> list[Quantity]:
+        """What is declared comes first, and what is named as a check last."""
+        declared = [quantity for quantity in self._catalog.unspent if quantity.is_declared]
+        others = [quantity for quantity in self._catalog.unspent if not quantity.is_declared]
+        others = [own for own in others if not roles.is_paperwork(own.questions[0], self._paperwork)]
+        return declared + sorted(others, key=lambda quantity: roles.is_check(quantity.questions[0]))
 
     def _answering(self) -> set[Showing]:
         """An outcome ends an experiment, and so does any question within its arms. A check does not."""
-        outcomes = {asked for variable in self._outcomes for asked in variable.questions}
+        outcomes = {asked for quantity in self._outcomes for asked in quantity.questions}
         answering: set[Showing] = set()
         for name, asked in self._trace.questions.items():
             is_aside = name in self._declared.checks or roles.is_check(asked) or roles.is_background(asked)
-            if not (asked.question.free_text or is_aside or roles.is_paperwork(asked, self._paperwork)):
+            if not (
+                asked.question.free_text or asked.is_labels or is_aside or roles.is_paperwork(asked, self._paperwork)
+            ):
                 answering.update(showing for showing in asked.showings if showing.draws or asked in outcomes)
         return answering
 
     def plan(self) -> Plan:
         chosen = self._chosen_factors()
-        undeclared = [variable for variable in self._outcomes if not variable.is_declared and not variable.made]
+        undeclared = [quantity for quantity in self._outcomes if not quantity.is_declared and not quantity.made]
         if self._declared.analysis.factors:
             self._give_chosen(chosen)
         else:
@@ -145,7 +94,7 @@ class _Inference:
         asking = self._requests_of_arms(undeclared)
         self._withdraw(asking)
         requested = {self._trace.questions[name] for request in asking for name in request.questions}
-        taken_up = {draw for asked in (*self._used, *requested) for draw in draws_in(asked.asked)}
+        taken_up = {draw for asked in (*self._catalog.used, *requested) for draw in draws_in(asked.asked)}
         # The factors that decide which question is asked, of those that a declared or a requested measure takes up.
         self._replaced = {own for own in self._candidates if own.draws & taken_up and not self._is_given(own)}
         if not self._declared.analysis.factors:
@@ -161,21 +110,24 @@ class _Inference:
         return Plan(
             experiments=tuple(compared),
             unmoved=tuple(experiment for experiment in experiments if experiment not in compared),
+            outcomes=self._catalog.family([own for own in self._outcomes if self._given[own] or own.made]),
+            named=self._catalog.measures,
             requests=tuple(asking),
-            left_out=tuple(self._left_out(omitted)),
-            omitted={own.name: tuple(variable.id for variable in variables) for own, variables in omitted.items()},
+            left_out=tuple(self._left_out(omitted, requested)),
+            omitted={own.name: tuple(quantity.id for quantity in quantities) for own, quantities in omitted.items()},
             reach=reach,
             chance={draw.name: draw.text for draw in self._trace.met if draw not in factors and draw.text},
             covariates=tuple(self._covariates(reached)),
             paperwork=self._paperwork,
             draws=self._trace.met,
+            under_answers=frozenset(self._trace.under_answers),
             asked={name: asked.asked for name, asked in self._trace.questions.items()},
         )
 
     def _chosen_factors(self) -> list[Candidate]:
         by_name = {draw.name: own for own in self._candidates for draw in own.draws}
         by_name |= {own.name: own for own in self._candidates}
-        made = {factor.name for variable in self._variables for factor in variable.made}
+        made = {factor.name for quantity in self._catalog.quantities for factor in quantity.made}
         for name in self._declared.analysis.factors:
             if name not in by_name and name not in made:
                 raise unknown("factor in `factors`", name, [*(own.name for own in self._candidates), *sorted(made)])
@@ -183,27 +135,27 @@ class _Inference:
         return [own for own in self._candidates if own in wanted]
 
     def _give_chosen(self, chosen: Sequence[Candidate]) -> None:
-        for variable in self._outcomes:
-            reaching = [own for own in chosen if self._comparing.is_usable(own, variable)]
-            everyone = [own for own in reaching if not is_nested(own, variable)]
+        for quantity in self._outcomes:
+            reaching = [own for own in chosen if self._comparing.is_usable(own, quantity)]
+            everyone = [own for own in reaching if not is_nested(own, quantity)]
             groups = [everyone, *([own] for own in reaching if own not in everyone)]
-            self._given[variable] = [group for group in groups if group]
+            self._given[quantity] = [group for group in groups if group]
 
     def _give_treatments(self) -> None:
         comparing = self._comparing
         written = [own for own in self._candidates if own.is_written]
-        for variable in self._movable:
-            groups = [[own for own in group if not own.is_written] for group in comparing.own_groups(variable)]
-            if crossed := [own for own in comparing.reaching(variable) if own in written]:
+        for quantity in self._movable:
+            groups = [[own for own in group if not own.is_written] for group in comparing.own_groups(quantity)]
+            if crossed := [own for own in comparing.reaching(quantity) if own in written]:
                 groups = [crossed + (groups[0] if len(groups) == 1 else [])]
-            self._given[variable] = [group for group in groups if group]
+            self._given[quantity] = [group for group in groups if group]
 
     def _withdraw(self, asking: Sequence[Request]) -> None:
         """Until its answers are matched, the arms that ask one copy of a question are only part of its comparison."""
         unmatched = {name for request in asking if request.kind == "other_answers" for name in request.questions}
-        for variable in self._outcomes:
-            if variable.questions[0].question.id in unmatched:
-                self._given[variable] = []
+        for quantity in self._outcomes:
+            if quantity.questions[0].question.id in unmatched:
+                self._given[quantity] = []
 
     def _give_the_rest(self, requested: set[Asked]) -> None:
         """No treatment goes without an effect, if it can reach an outcome. Nor does a factor that has a control."""
@@ -215,17 +167,19 @@ class _Inference:
                 or (candidate in self._replaced and not has_control)
             ):
                 continue
-            for variable in (variable for variable in self._movable if requested.isdisjoint(variable.questions)):
-                is_treatment = candidate.factor.kind == "arm" and not is_nested(candidate, variable)
-                if (has_control or is_treatment) and self._comparing.is_usable(candidate, variable):
-                    self._given[variable].append([candidate])
+            for quantity in (quantity for quantity in self._movable if requested.isdisjoint(quantity.questions)):
+                is_treatment = candidate.factor.kind == "arm" and not is_nested(candidate, quantity)
+                if (has_control or is_treatment) and self._comparing.is_usable(candidate, quantity):
+                    self._given[quantity].append([candidate])
 
-    def _is_fact(self, variable: Variable) -> bool:
+    def _is_fact(self, quantity: Quantity) -> bool:
         """A fact about a person, which is asked the same of everyone, and which the researcher did not ask for."""
-        if variable.is_declared or self._declared.analysis.outcomes or not self._is_qsf:
+        if quantity.is_declared or self._declared.analysis.outcomes or not self._is_qsf:
             return False
-        first = variable.questions[0]
-        return roles.is_background(first) and not any(showing.piped for showing in first.showings)
+        first = quantity.questions[0]
+        return (
+            not first.is_labels and roles.is_background(first) and not any(showing.piped for showing in first.showings)
+        )
 
     def _is_given(self, candidate: Candidate) -> bool:
         return any(candidate in group for groups in self._given.values() for group in groups)
@@ -233,36 +187,36 @@ class _Inference:
     def _give_orders(self, requested: set[Asked]) -> None:
         """The order of two parts is a treatment where there is no other. Elsewhere it only counterbalances."""
         untreated = [
-            variable
-            for variable in self._movable
-            if not (self._given[variable] or variable.made) and requested.isdisjoint(variable.questions)
+            quantity
+            for quantity in self._movable
+            if not (self._given[quantity] or quantity.made) and requested.isdisjoint(quantity.questions)
         ]
         orders = [own for own in self._candidates if own.factor.kind == "order" and len(own.factor.levels) == 2]
         for candidate in (own for own in orders if own.is_random and not self._is_given(own)):
-            moved = [variable for variable in self._outcomes if self._comparing.stands_in(candidate, variable)]
-            for variable in (variable for variable in untreated if variable in moved or not moved):
-                if candidate in self._comparing.reaching(variable):
-                    self._given[variable].append([candidate])
+            moved = [quantity for quantity in self._outcomes if self._comparing.stands_in(candidate, quantity)]
+            for quantity in (quantity for quantity in untreated if quantity in moved or not moved):
+                if candidate in self._comparing.reaching(quantity):
+                    self._given[quantity].append([candidate])
 
     def _experiments(self, *, as_asked: bool) -> list[Experiment]:
         measures: defaultdict[object, list[Measure]] = defaultdict(list)
         shapes: dict[object, Experiment] = {}
-        for variable in self._outcomes:
-            within = tuple(factor for factor in variable.made if not factor.draws)
+        for quantity in self._outcomes:
+            within = tuple(factor for factor in quantity.made if not factor.draws)
             crossings = [
                 crossing
-                for group in self._given[variable] or [[]]
-                for crossing in self._comparing.crossings(variable, group, as_asked=as_asked)
+                for group in self._given[quantity] or [[]]
+                for crossing in self._comparing.crossings(quantity, group, as_asked=as_asked)
             ]
             for factors in {_key(crossing): crossing for crossing in crossings}.values():
-                among = _among(factors, variable.asked)
+                among = _among(factors, quantity.asked)
                 key = _key(factors), _key(within), among
                 shapes.setdefault(key, Experiment(factors, within, (), among, self._described(among)))
-                measures[key] += variable.measures
+                measures[key] += quantity.measures
         experiments = [replace(shape, measures=tuple(measures[key])) for key, shape in shapes.items()]
         if self._declared.analysis.outcomes:
             return experiments
-        declared = {measure for variable in self._outcomes if variable.is_declared for measure in variable.measures}
+        declared = {measure for quantity in self._outcomes if quantity.is_declared for measure in quantity.measures}
         return sorted(experiments, key=lambda experiment: _unimportance(experiment, declared))
 
     def _described(self, among: Tree[bool]) -> str:
@@ -274,25 +228,25 @@ class _Inference:
                 conditions.append(f"{factor.name} is {_few(levels, 1) if len(levels) > 2 else ' or '.join(levels)}")
         return " and ".join(conditions)
 
-    def _requests_of_arms(self, undeclared: Sequence[Variable]) -> list[Request]:
+    def _requests_of_arms(self, undeclared: Sequence[Quantity]) -> list[Request]:
         """An outcome's counterparts in other arms are sought among all questions."""
         free = [
-            variable
-            for variable in self._variables
-            if not (variable.is_declared or variable.made or self._used.intersection(variable.questions))
-            and not roles.is_paperwork(variable.questions[0], self._paperwork)
-            and variable.id not in self._declared.checks
+            quantity
+            for quantity in self._catalog.quantities
+            if not (quantity.is_declared or quantity.made or self._catalog.used.intersection(quantity.questions))
+            and not roles.is_paperwork(quantity.questions[0], self._paperwork)
+            and quantity.id not in self._declared.checks
         ]
         found = list(requests.for_other_answers(free, self._candidates))
         named = {name for request in found for name in request.questions}
         rest = [own for own in free if own.questions[0].question.id not in named and not self._given[own]]
         arms = [own for own in self._candidates if own.factor.kind == "arm" and not own.is_written]
         found += requests.for_other_questions(rest, arms)
-        wanted = {asked.question.id for variable in undeclared for asked in variable.questions}
+        wanted = {asked.question.id for quantity in undeclared for asked in quantity.questions}
         return [request for request in found if wanted.intersection(request.questions)]
 
-    def _requests_of_questions(self, undeclared: Sequence[Variable], compared: Sequence[Experiment]) -> list[Request]:
-        outcomes = [variable for variable in undeclared if not self._is_fact(variable)]
+    def _requests_of_questions(self, undeclared: Sequence[Quantity], compared: Sequence[Experiment]) -> list[Request]:
+        outcomes = [quantity for quantity in undeclared if not self._is_fact(quantity)]
         if self._declared.measures:
             return []
         has_treatment = any(factor.kind != "order" for experiment in compared for factor in experiment.factors)
@@ -300,33 +254,36 @@ class _Inference:
         return [*within, *requests.for_stimuli(outcomes, list(self._trace.questions))]
 
     def _reach_by_draw(self) -> dict[str, tuple[str, ...]]:
-        name_of = {draw: own.name for own in self._candidates for draw in own.draws}
-        reach: dict[str, dict[str, None]] = {name_of.get(draw, draw.name): {} for draw in self._trace.met}
-        for variable in self._singles:
-            for draw in self._reach.draws_reaching(variable.questions):
-                reach[name_of.get(draw, draw.name)].update((asked.question.id, None) for asked in variable.questions)
+        reach: dict[str, dict[str, None]] = {draw.name: {} for draw in self._trace.met}
+        for quantity in self._catalog.singles:
+            for draw in self._reach.draws_reaching(quantity.questions):
+                reach[draw.name].update((asked.question.id, None) for asked in quantity.questions)
         return {name: tuple(questions) for name, questions in reach.items()}
 
     def _covariates(self, reached: set[str]) -> Iterator[str]:
-        for variable in self._singles:
-            first = variable.questions[0]
-            is_common = variable.asked is True and len(variable.questions) == 1
+        for quantity in self._catalog.singles:
+            first = quantity.questions[0]
+            is_common = quantity.asked is True and len(quantity.questions) == 1
             if is_common and first.question.id not in reached and not roles.is_paperwork(first, self._paperwork):
                 yield first.question.id
 
-    def _omitted(self) -> dict[Candidate, list[Variable]]:
-        omitted: defaultdict[Candidate, list[Variable]] = defaultdict(list)
-        for variable in self._outcomes:
-            for candidate in self._comparing.reaching(variable):
-                if not any(candidate in group for group in self._given[variable]):
-                    omitted[candidate].append(variable)
+    def _omitted(self) -> dict[Candidate, list[Quantity]]:
+        omitted: defaultdict[Candidate, list[Quantity]] = defaultdict(list)
+        for quantity in self._outcomes:
+            for candidate in self._comparing.reaching(quantity):
+                if not any(candidate in group for group in self._given[quantity]):
+                    omitted[candidate].append(quantity)
         return {own: omitted[own] for own in self._candidates if own in omitted}
 
-    def _left_out(self, omitted: Mapping[Candidate, Sequence[Variable]]) -> Iterator[str]:
-        facts = [variable for variable in self._outcomes if variable not in self._movable]
+    def _left_out(self, omitted: Mapping[Candidate, Sequence[Quantity]], requested: set[Asked]) -> Iterator[str]:
+        facts = [quantity for quantity in self._outcomes if quantity not in self._movable]
         effects, orders = [], []
-        for candidate, variables in omitted.items():
-            lacking = [variable.id for variable in variables if variable not in facts]
+        for candidate, quantities in omitted.items():
+            lacking = [
+                quantity.id
+                for quantity in quantities
+                if quantity not in facts and requested.isdisjoint(quantity.questions)
+            ]
             if not lacking or candidate in self._replaced:
                 continue
             if not candidate.is_random:
@@ -340,13 +297,13 @@ class _Inference:
             yield f"Possible effects that are not given: {'; '.join(effects[:MOST_NAMED])}{rest}. `factors` adds them."
         if orders:
             yield f"Random orders that are taken to counterbalance: {_few(orders, MOST_NAMED)}. `factors` adds them."
-        if reached_facts := [variable.id for variable in facts if self._comparing.reaching(variable)]:
+        if reached_facts := [quantity.id for quantity in facts if self._comparing.reaching(quantity)]:
             named = _few(reached_facts, MOST_NAMED)
             yield f"Taken as facts about a person, with no effect: {named}. `outcomes` adds them."
         if self._declared.analysis.outcomes and self._candidates:
-            for variable in self._outcomes:
-                if not variable.made and not self._comparing.reaching(variable):
-                    yield f"The outcome {variable.id} gets no effect, as no factor changes what is read up to it."
+            for quantity in self._outcomes:
+                if not quantity.made and not self._comparing.reaching(quantity):
+                    yield f"The outcome {quantity.id} gets no effect, as no factor changes what is read up to it."
 
 
 def _few(names: Sequence[str], most: int) -> str:
@@ -373,10 +330,3 @@ def _unimportance(experiment: Experiment, declared: set[Measure]) -> tuple[int, 
         is_within_an_arm,
         -len({own.id for own in experiment.measures}),
     )
-
-
-def _at(place: str, make: Callable[[], Made]) -> Made:
-    try:
-        return make()
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None

@@ -7,7 +7,21 @@ from itertools import product
 from typing import Literal, NamedTuple
 
 from silab.designs.measures import measure_name
-from silab.designs.plan.trees import Draw, Tree, at_level, both, by_level, draws_in, in_all, in_any, leaves_where, where
+from silab.designs.plan.chance.trees import (
+    Draw,
+    Tree,
+    at_level,
+    both,
+    by_level,
+    chance_of,
+    combine,
+    draws_in,
+    either,
+    in_all,
+    in_any,
+    leaves_where,
+    where,
+)
 from silab.questions.question import Question
 
 LONGEST_QUOTE = 80  # characters
@@ -27,6 +41,12 @@ class Factor:
     def draws(self) -> frozenset[Draw]:
         return draws_in(self.level)
 
+    @cached_property
+    def is_dealt(self) -> bool:
+        """Whether it is one of the flow's own factors, under the flow's names."""
+        namesakes = (by_level(draw, str) for draw in self.draws if draw.name == self.name and not draw.place)
+        return any(combine(lambda own, dealt: own in ("", dealt), self.level, tree) is True for tree in namesakes)
+
 
 @dataclass(frozen=True, eq=False)
 class Part:
@@ -38,6 +58,7 @@ class Part:
     reverse: bool = False
     levels: Cell = field(default_factory=dict)  # of the factors that are made of questions
     stimulus: str = ""  # copies of a question in different arms have the same
+    item: str = ""  # of a scale. Copies have the same here too.
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +72,7 @@ class Measure:
     times: int = 1
     least: int = 1
     is_scale: bool = False
+    is_list: bool = False  # the count of a list experiment
     over_stimuli: bool = False  # its parts stand for others that might have been shown
 
     @property
@@ -68,6 +90,17 @@ class Measure:
     @cached_property
     def questions(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(part.question.id for part in self.parts))
+
+    @cached_property
+    def is_mean(self) -> bool:
+        """Whether one person can answer several of its parts in one condition, and not just one arm's copy."""
+        asked: dict[tuple[str, ...], Tree[bool]] = {}
+        for part in self.parts:
+            earlier = asked.get(condition := tuple(part.levels.values()), False)
+            if both(earlier, part.asked) is not False:
+                return True
+            asked[condition] = either(earlier, part.asked)
+        return False
 
 
 class Contrast(NamedTuple):
@@ -96,6 +129,12 @@ class Experiment:
         factors = (*self.factors, *self.within)
         return [Contrast(factor.name, level, factor.levels[0]) for factor in factors for level in factor.levels[1:]]
 
+    @property
+    def share(self) -> float:
+        """Of a study's people, who are in one of its cells, if every level of a draw is as likely."""
+        levels = (combine(frozenset(factor.levels).__contains__, factor.level) for factor in self.factors)
+        return chance_of(both(self.among, in_all(levels)))
+
     def draws_of(self, cell: Cell) -> Tree[bool]:
         """Those that put a person in the cell."""
         return both(self.among, in_all(where(factor.level, cell[factor.name]) for factor in self.factors))
@@ -119,14 +158,17 @@ class Request:
 class Plan:
     experiments: tuple[Experiment, ...]  # all the effects that there are to give
     unmoved: tuple[Experiment, ...] = ()  # with no factors: the measures that get no effect
+    outcomes: tuple[str, ...] = ()  # the ids of the measures that count as the study's outcomes
+    named: Mapping[str, tuple[Measure, ...]] = field(default_factory=dict)  # all measures, by all of their names
     requests: tuple[Request, ...] = ()
     left_out: tuple[str, ...] = ()  # sentences on what a draw can reach, and gets no effect on
     omitted: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the same in full: by factor, the measures
-    reach: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by factor, all questions that it can change
+    reach: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by draw, all questions that it can change
     chance: Mapping[str, str] = field(default_factory=dict)  # by each draw that is no factor here, what it does
     covariates: tuple[str, ...] = ()  # the questions that no draw can change
     paperwork: frozenset[str] = frozenset()  # the items that ask for consent or for contact details
     draws: Mapping[Draw, Tree[bool]] = field(default_factory=dict)  # each with the draws under which it is made
+    under_answers: frozenset[Draw] = frozenset()  # those that are made only after some answers
     asked: Mapping[str, Tree[bool]] = field(default_factory=dict)  # by question
 
     @cached_property
@@ -144,17 +186,25 @@ class Plan:
         """A person's levels, as far as they show in the flow's own factors, in the keys that each randomizer, block
         or loop showed, and in which questions were answered.
         """
-        clues = {self.asked[question] for question in answered if question in self.asked}
-        for draw, met in self.draws.items():
-            if (seen := _seen(draw, dealt, arranged)) is not True:
-                clues.update((seen, met))
+        seen = {draw: _seen(draw, dealt, arranged) for draw in self.draws}
+        met = [self.draws[draw] for draw, clue in seen.items() if clue is not True]
+        asked = {self.asked[question] for question in answered if question in self.asked}
         levels = {}
         for factor in self.factors:
-            known = in_all(clue for clue in clues if factor.draws & draws_in(clue))
+            known = in_all(clue for draw, clue in seen.items() if draw in factor.draws)
+            # What was seen wins. A subject has a level even of a draw that it never came to.
+            for clue in (in_all(clue for clue in asked if factor.draws & draws_in(clue)), *met):
+                if factor.draws & draws_in(clue):
+                    known = both(known, clue) or known
             possible = leaves_where(factor.level, known)
             if len(possible) == 1 and "" not in possible:
                 levels[factor.name] = possible.pop()
         return levels
+
+    @cached_property
+    def needs_walks(self) -> bool:
+        """Whether the levels that subjects were dealt do not tell their levels of its factors."""
+        return any(draw.place or draw in self.under_answers for factor in self.factors for draw in factor.draws)
 
 
 def asking(text: str) -> list[str]:

@@ -7,12 +7,12 @@ from itertools import combinations
 
 from silab.designs.flows.factors import UNNAMED
 from silab.designs.flows.words import is_telling, shared_start, some
+from silab.designs.plan.chance.tracing import Asked
+from silab.designs.plan.chance.trees import draws_in, in_any, leaves_where
 from silab.designs.plan.copies import LEAST_ALIKE, Copies, answers_of, likeness, matched
 from silab.designs.plan.factors import Candidate
 from silab.designs.plan.model import Request, asking, quoted
-from silab.designs.plan.tracing import Asked
-from silab.designs.plan.trees import draws_in, in_any, leaves_where
-from silab.designs.plan.variables import SHARE, Variable
+from silab.designs.plan.quantities import SHARE, Quantity
 
 FEWEST_ALIKE = 8  # questions with the same words, before they look like stimuli
 MOST_SEARCHED = 150  # questions, for two that run in parallel
@@ -20,8 +20,8 @@ MOST_IN_EXAMPLE = 8
 OPTION = "<option>"  # the first of each may mean opposite things, so none is suggested
 
 
-def _ids(variables: Sequence[Variable]) -> tuple[str, ...]:
-    return tuple(question.question.id for variable in variables for question in variable.questions)
+def _ids(quantities: Sequence[Quantity]) -> tuple[str, ...]:
+    return tuple(question.question.id for quantity in quantities for question in quantity.questions)
 
 
 def _part(question: Asked, *, as_share: bool, name: str = "") -> str:
@@ -31,64 +31,64 @@ def _part(question: Asked, *, as_share: bool, name: str = "") -> str:
     return f"{name}{SHARE}{OPTION}"
 
 
-def _arm_example(variables: Sequence[Variable], candidates: Sequence[Candidate]) -> dict[str, object]:
+def _arm_example(quantities: Sequence[Quantity], candidates: Sequence[Candidate]) -> dict[str, object]:
     """A factor made of these questions, under the names of the arms that ask them."""
-    name, levels = "version", [variable.id for variable in variables]
+    name, levels = "version", [quantity.id for quantity in quantities]
     for candidate in candidates:
-        asked = [leaves_where(candidate.factor.level, variable.asked) for variable in variables]
+        asked = [leaves_where(candidate.factor.level, quantity.asked) for quantity in quantities]
         if all(len(own) == 1 and "" not in own for own in asked) and len(set().union(*asked)) == len(asked):
             levels = [own.pop() for own in asked]
             name = "version" if candidate.name.startswith(UNNAMED) else candidate.name
             break
-    as_share = not all(variable.questions[0].question.has_mean for variable in variables)
+    as_share = not all(quantity.questions[0].question.has_mean for quantity in quantities)
     parts: list[object] = []
-    for variable in variables:
-        own = [_part(question, as_share=as_share) for question in variable.questions[:MOST_IN_EXAMPLE]]
+    for quantity in quantities:
+        own = [_part(question, as_share=as_share) for question in quantity.questions[:MOST_IN_EXAMPLE]]
         parts.append(own if len(own) > 1 else own[0])
     return {name: dict(zip(levels, parts, strict=True))}
 
 
-def for_other_answers(variables: Sequence[Variable], candidates: Sequence[Candidate]) -> Iterator[Request]:
+def for_other_answers(quantities: Sequence[Quantity], candidates: Sequence[Candidate]) -> Iterator[Request]:
     """Questions that stand in the same place in different arms, and whose answers differ."""
-    variable_of = {Copies(variable.questions): variable for variable in variables if draws_in(variable.asked)}
-    for group in matched(list(variable_of), lambda _: None):
+    quantity_of = {Copies(quantity.questions): quantity for quantity in quantities if draws_in(quantity.asked)}
+    for group in matched(list(quantity_of), lambda _: None):
         fills_every_arm = draws_in(in_any(single.asked for single in group)) < draws_in(group[0].asked)
         is_alike = all(likeness(group[0], single) >= LEAST_ALIKE for single in group)
         if len({single.answers for single in group}) > 1 and (fills_every_arm or is_alike):
-            own = [variable_of[single] for single in group]
+            own = [quantity_of[single] for single in group]
             text = (
-                f"{_and([variable.id for variable in own])} stand in the same place in different arms, with different"
+                f"{_and([quantity.id for quantity in own])} stand in the same place in different arms, with different"
                 " answers. Say which answer of each counts."
             )
             yield Request("other_answers", text, _ids(own), _arm_example(own, candidates))
 
 
-def for_other_questions(variables: Sequence[Variable], candidates: Sequence[Candidate]) -> Iterator[Request]:
+def for_other_questions(quantities: Sequence[Quantity], candidates: Sequence[Candidate]) -> Iterator[Request]:
     """A factor each of whose arms has questions that no other's could be matched with."""
     for candidate in candidates:
-        by_level: defaultdict[str, list[Variable]] = defaultdict(list)
-        for variable in variables:
-            if candidate.draws & draws_in(variable.asked):
-                levels = leaves_where(candidate.factor.level, variable.asked)
+        by_level: defaultdict[str, list[Quantity]] = defaultdict(list)
+        for quantity in quantities:
+            if candidate.draws & draws_in(quantity.asked):
+                levels = leaves_where(candidate.factor.level, quantity.asked)
                 if len(levels) == 1:
-                    by_level[levels.pop()].append(variable)
+                    by_level[levels.pop()].append(quantity)
         if len(candidate.factor.levels) > 1 and by_level.keys() >= set(candidate.factor.levels):
             lasts = [by_level[level][-1] for level in candidate.factor.levels]
             text = (
                 f"{_and(candidate.factor.levels)} each have questions of their own, such as"
-                f" {_and([variable.id for variable in lasts])}. To compare the arms on them, say which are one measure."
+                f" {_and([quantity.id for quantity in lasts])}. To compare the arms on them, say which are one measure."
             )
-            own = [variable for level in candidate.factor.levels for variable in by_level[level]]
+            own = [quantity for level in candidate.factor.levels for quantity in by_level[level]]
             yield Request("other_questions", text, _ids(own), _arm_example(lasts, [candidate]))
 
 
-def for_stimuli(variables: Sequence[Variable], ids: Sequence[str]) -> Iterator[Request]:
+def for_stimuli(quantities: Sequence[Quantity], ids: Sequence[str]) -> Iterator[Request]:
     """Many questions that end in the same words, and have the same answers. Only the largest such set is named."""
-    alike: defaultdict[object, list[Variable]] = defaultdict(list)
-    for variable in variables:
-        question = variable.questions[0].question
-        if not variable.questions[0].lap:
-            alike[_wording(variable.questions[0]), answers_of(question)].append(variable)
+    alike: defaultdict[object, list[Quantity]] = defaultdict(list)
+    for quantity in quantities:
+        question = quantity.questions[0].question
+        if not quantity.questions[0].lap:
+            alike[_wording(quantity.questions[0]), answers_of(question)].append(quantity)
     own = max(alike.values(), key=len, default=[])
     if len(own) >= FEWEST_ALIKE:
         first, names = own[0].questions[0], _ids(own)
@@ -121,11 +121,11 @@ def _patterns(names: Sequence[str], ids: Sequence[str]) -> list[str]:
     return list(names)
 
 
-def for_blocks(variables: Sequence[Variable]) -> Iterator[Request]:
+def for_blocks(quantities: Sequence[Quantity]) -> Iterator[Request]:
     """Where no draw changes what is read: blocks that ask much the same."""
-    singles = [(Copies(variable.questions), variable) for variable in variables[:MOST_SEARCHED]]
+    singles = [(Copies(quantity.questions), quantity) for quantity in quantities[:MOST_SEARCHED]]
     counts: Counter[tuple[str, str]] = Counter()
-    likest: dict[tuple[str, str], tuple[float, Variable, Variable]] = {}
+    likest: dict[tuple[str, str], tuple[float, Quantity, Quantity]] = {}
     for (first, ours), (second, theirs) in combinations(singles, 2):
         left, right = (single.first.showings[0].block for single in (first, second))
         alike = likeness(first, second)
@@ -137,20 +137,20 @@ def for_blocks(variables: Sequence[Variable]) -> Iterator[Request]:
     parallel = [pair for pair, count in counts.most_common() if count > 1]
     if parallel:
         own = likest[parallel[0]][1:]
-        names = [name if is_telling(name) else variable.id for name, variable in zip(parallel[0], own, strict=True)]
+        names = [name if is_telling(name) else quantity.id for name, quantity in zip(parallel[0], own, strict=True)]
         blocks = _and(names) if len(parallel) == 1 else f"{', '.join(names)} and other blocks"
         text = f"{blocks} ask much the same. To compare them within subjects, say which questions are one measure."
-        parts = [_part(variable.questions[0], as_share=False) for variable in own]
+        parts = [_part(quantity.questions[0], as_share=False) for quantity in own]
         yield Request("within", text, _ids(own), {"block": dict(zip(names, parts, strict=True))})
 
 
-def for_loop(variables: Sequence[Variable]) -> Iterator[Request]:
+def for_loop(quantities: Sequence[Quantity]) -> Iterator[Request]:
     """Where no draw changes what is read: a loop over too many things to compare each."""
-    looped = [variable for variable in variables if len(variable.questions) > 1 and variable.questions[0].lap]
+    looped = [quantity for quantity in quantities if len(quantity.questions) > 1 and quantity.questions[0].lap]
     if looped:
         laps = looped[0].questions
         text = (
-            f"{_few([variable.id for variable in looped])} asked of {len(laps):,} things in a loop. Results give the"
+            f"{_few([quantity.id for quantity in looped])} asked of {len(laps):,} things in a loop. Results give the"
             " mean over them. To compare kinds of them within subjects, list their laps by level."
         )
         parts = [_part(question, as_share=False) for question in laps]

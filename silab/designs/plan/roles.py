@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from silab.designs.flows.model import Flow
 from silab.designs.flows.stand_in import items_tested, screens
 from silab.designs.flows.words import words_of
-from silab.designs.plan.tracing import Asked, Showing, Trace
+from silab.designs.plan.chance.tracing import Asked, Showing, Trace
 from silab.designs.plan.words import says
 
 LONGEST_FACT = 200  # characters of a question that asks for a fact or a contact
@@ -50,7 +50,7 @@ def is_paperwork(question: Asked, paperwork: frozenset[str]) -> bool:
     """So is a question with one option, which only asks to go on."""
     item = question.showings[0].item
     has_one_option = len(question.question.choices) == 1 and not question.question.several
-    return has_one_option or item.id in paperwork
+    return not question.is_labels and (has_one_option or item.id in paperwork)
 
 
 def is_background(question: Asked) -> bool:

@@ -7,9 +7,9 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from silab.designs.plan.chance.tracing import Showing, Slot
+from silab.designs.plan.chance.trees import Draw
 from silab.designs.plan.factors import Candidate
-from silab.designs.plan.tracing import Showing, Slot
-from silab.designs.plan.trees import Draw
 
 Group = frozenset[Candidate]  # factors that were read together, and so are crossed
 

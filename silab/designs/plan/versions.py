@@ -8,9 +8,9 @@ from silab.designs.flows.model import FROM_POOL
 from silab.designs.flows.stand_in import rehearsed
 from silab.designs.flows.walker import Subject, Walker
 from silab.designs.model import Design
+from silab.designs.plan.chance.trees import Draw, both, example
 from silab.designs.plan.inference import plan_of
 from silab.designs.plan.model import Cell, Experiment, asked_of
-from silab.designs.plan.trees import Draw, both, example
 
 MOST_TRIES = 12  # of stand-in answers, for some that lead to the measures
 

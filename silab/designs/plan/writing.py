@@ -243,8 +243,8 @@ def _analysis_to_edit(plan: Plan) -> Iterator[str]:
     yield f"  {mark}outcomes:"
     for name, measure in measures.items():
         yield f"  {mark}  - {_yaml(name)}  {_comment(described(measure))}"
-    if plan.reach:
-        yield f"  {_comment(f'factors: {_yaml(list(plan.reach))}')}"
+    if factors := list(dict.fromkeys((*(factor.name for factor in plan.factors), *plan.omitted))):
+        yield f"  {_comment(f'factors: {_yaml(factors)}')}"
     if plan.covariates:
         yield f"  {_comment(f'covariates: {_yaml(list(plan.covariates))}')}"
 

@@ -20,19 +20,19 @@ from silab.designs.flows.model import FLOW_FILE, Flow
 from silab.designs.flows.repeated_scales import by_condition
 from silab.designs.flows.settling import settled
 from silab.designs.model import LONGEST_SETTING, PLACEHOLDER, Design
-from silab.designs.plan.inference import require_sound_plan
 from silab.designs.questionnaires.model import QUESTIONNAIRE_FILE, Questionnaire
 from silab.designs.questionnaires.qsf_flow import from_qsf
 from silab.designs.questionnaires.sheet import from_sheet, to_be_drafted
 from silab.designs.questionnaires.words import non_answers_in
 from silab.designs.questionnaires.written_flow import from_written
 from silab.designs.questionnaires.written_values import Corrections, Valuer
-from silab.designs.variables import Variables
+from silab.designs.variables import require_sound
 from silab.languages.locales import language_code, wider_codes
 
 MOST_PLACEHOLDERS_CHECKED = 200
 SOURCE_FILE = "source.txt"
 DECLARED, DECLARED_FILE = "declared", "declared.json"  # in a run's content
+PLAN = "plan"  # a run that lacks this content was begun before plans were inferred, and keeps the effects that it had
 SETTING = "setting"
 UNSETTLED = "unsettled"  # content that has it begins no run, and so is never stored
 NAMED = "design"  # the key by which a file of declarations names its questionnaire
@@ -94,7 +94,7 @@ class Loaded:
     setting: str = ""  # where and for what stakes people take part. Only a forecaster reads it.
 
     def design(self) -> Design:
-        return replace(design_for(self.questionnaire), declared=self.declared)
+        return replace(design_for(self.questionnaire), declared=self.declared, infers_plan=True)
 
     def whole(self) -> Self:
         """Refuses one that lacks something, unless that was allowed."""
@@ -127,6 +127,7 @@ class Loaded:
         text = self.questionnaire.model_dump_json(exclude_defaults=True)
         written = self.declared.model_dump_json(exclude_defaults=True)
         declared = {DECLARED: {DECLARED_FILE: written}} if self.declared != NOTHING_DECLARED else {}
+        declared[PLAN] = {"inference.txt": "1"}
         if self.unsettled:
             declared[UNSETTLED] = {"values.txt": "\n".join(self.unsettled)}
         if isinstance(self.questionnaire, Questionnaire):
@@ -150,9 +151,10 @@ def stored_design(content: Stored) -> Design:
         design: Design = design_of(Flow.model_validate_json(content["flow"][FLOW_FILE]))
     else:
         design = Questionnaire.model_validate_json(content["questions"][QUESTIONNAIRE_FILE]).design()
-    if DECLARED not in content:
-        return design
-    return replace(design, declared=Declared.model_validate_json(content[DECLARED][DECLARED_FILE]))
+    declared = (
+        Declared.model_validate_json(content[DECLARED][DECLARED_FILE]) if DECLARED in content else NOTHING_DECLARED
+    )
+    return replace(design, declared=declared, infers_plan=PLAN in content or declared.amends_plan)
 
 
 def stored_pictures(content: Stored) -> dict[str, str]:
@@ -209,8 +211,7 @@ def _with_declared(loaded: Loaded, declared: Declared, source: str) -> Loaded:
                 f" --ordered {shlex.join(names)}, and --off-scale LABEL for any choice that is no point of the scale."
             )
             return replace(loaded, unsettled=(remedy,))
-    Variables(design).require_sound(source)
-    require_sound_plan(design, source)
+    require_sound(design, source)
     return loaded
 
 

@@ -15,6 +15,15 @@ number <- function(cells, w = 1) {
 share <- function(cells, label, off_scale = NULL, w = 1) {
   data.frame(y = as.numeric(cells == label), w = as.numeric(w) * !(cells %in% c("", off_scale)))
 }
+# One measure from a question's copies in different arms, of which each row has one at most.
+copies <- function(measures) {
+  total <- function(part) Reduce(`+`, lapply(measures, part))
+  data.frame(y = total(function(copy) copy$y * (copy$w > 0)), w = total(function(copy) copy$w))
+}
+# The level of a factor that is made of questions: that of the one measure which a row has.
+level_answered <- function(measures, levels) {
+  Reduce(function(found, at) ifelse(measures[[at]]$w > 0, levels[at], found), seq_along(levels), rep("", nrow(data)))
+}
 
 results <- NULL
 report <- function(measure, kind, contrast, n, found) {
@@ -101,7 +110,8 @@ mean_of <- function(cell, ends = NULL) {
   figures(p, found[["se"]], lower(p), 1 - lower(1 - p))
 }
 
-# A factor is list(name, levels). A row of the grid is a cell, as the number of each factor's level.
+# A factor is list(name, levels), and then each row's level if its name is not their column's.
+# A row of the grid is a cell, as the number of each factor's level.
 grid_of <- function(sets) if (length(sets)) rev(expand.grid(rev(sets))) else data.frame(row.names = 1)
 cells_of <- function(factors) grid_of(lapply(factors, function(factor) seq_along(factor[[2]])))
 named <- function(factors, at, between = ", ", base = FALSE) {
@@ -110,7 +120,8 @@ named <- function(factors, at, between = ", ", base = FALSE) {
   }, factors, at)), collapse = between)
 }
 in_cell <- function(factors, at) {
-  Reduce(`&`, Map(function(factor, at) data[[factor[[1]]]] == factor[[2]][at], factors, at), rep(TRUE, nrow(data)))
+  given <- function(factor) if (length(factor) > 2) factor[[3]] else data[[factor[[1]]]]
+  Reduce(`&`, Map(function(factor, at) given(factor) == factor[[2]][at], factors, at), rep(TRUE, nrow(data)))
 }
 
 # Calls `take(kind, name, k)` for each main effect and interaction, with a coefficient for each cell. A level is set

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache, partial
 
 import numpy as np
@@ -16,14 +16,17 @@ from silab.designs.flows.model import Block, Box, Flow, Option, Set, Shuffle, in
 from silab.designs.flows.places import Place
 from silab.designs.flows.words import plain_text
 from silab.designs.model import Design
+from silab.designs.plan.chance.trees import Draw
 from silab.evidence.columns import MISSING, match
 from silab.evidence.observations import UNKNOWN, factors_of
 from silab.evidence.people.answer_columns import PersonsAnswer
 from silab.evidence.people.file import UNANSWERED, PeopleFile, ReadColumn
+from silab.evidence.planned_levels import Arranged
 from silab.evidence.profiles import Shown, Spelling
 from silab.questions.forms import number_text
 from silab.questions.logic import as_number
 from silab.stats.cells import Ints, Mask
+from silab.stats.paired import Floats
 from silab.tables.qualtrics import answers_are
 
 # How a file may spell an option. A wide file has a scale's value, and any other option's label.
@@ -151,37 +154,54 @@ class Export:
             raise InputError(f"{seen[cell].place}: {unknown(f'answer to {self.columns[id_]}', cell, valid)}")
         return readings
 
-    def _arm_columns(self, step: Shuffle) -> dict[str, list[int]]:
-        """Qualtrics gives the order in a column for each arm, or in one column for all."""
-        names = [arm.export_name or arm.name for arm in step.arms]
-        columns: dict[str, list[int]] = {}
-        for at, name in enumerate(names):
-            own = f"{step.id}_DO_{name}"
-            if column := self._by_id.get(own) or (own if own in self.table.columns else None):
-                columns.setdefault(column, []).append(at)
-        return {name: arms for name, arms in columns.items() if not self.table.is_repeated(name)}
-
     @cached_property
     def places(self) -> dict[str, Ints]:
         """By randomizer whose order the file gives, where each person met each of its arms."""
-        found = {step.id: self._places(step) for step in self._flow.shuffles}
+        found = {}
+        for step in self._flow.shuffles:
+            found[step.id] = self._places(step.id, step.id, [arm.export_name or arm.name for arm in step.arms])
         return {randomizer: places for randomizer, places in found.items() if (places != UNKNOWN).any()}
 
-    def _places(self, step: Shuffle) -> Ints:
-        positions = np.full((len(self._file.rows), len(step.arms)), math.inf)
-        if columns := self._arm_columns(step):
-            for column, (arm, *namesakes) in columns.items():
-                if not namesakes:
-                    numbers = self._file.by_row(column, partial(tables.Row.number, column=column))
-                    positions[:, arm] = numbers.array(lambda number: number or math.inf, math.inf, float)
-        elif (column := f"{step.id}_DO") in self.table.columns:
-            names = [arm.export_name or arm.name for arm in step.arms]
+    def arranged(self, draws: Iterable[Draw]) -> list[Arranged]:
+        """For each person, the keys that these draws showed, as far as the file gives their order."""
+        found: list[dict[str, list[str]]] = [{} for _ in self._file.rows]
+        for draw in {draw.place: draw for draw in draws if draw.place}.values():
+            places = self.places.get(draw.place)
+            for block in self._flow.blocks:
+                name = re.sub(r"\s", "", block.name) or block.id
+                if draw.place == block.id:
+                    places = self._places(block.id, name, [self._flow.items[key].name for key in draw.keys])
+                elif draw.place == f"{block.id} laps":
+                    places = self._places_listed(f"{name}_laps", draw.keys)
+            for person, own in enumerate(places.tolist() if places is not None else ()):
+                shown = sorted(pair for pair in zip(own, draw.keys, strict=True) if pair[0] != UNKNOWN)
+                found[person][draw.place] = [key for _, key in shown]
+        return list(found)
+
+    def _places(self, import_id: str, heading: str, names: Sequence[str]) -> Ints:
+        """Qualtrics gives an order in a column for each of its parts, or in one column for all."""
+        positions = np.full((len(self._file.rows), len(names)), math.inf)
+        columns = [self._order_column(f"{import_id}_DO_{name}", f"{heading}_DO_{name}") for name in names]
+        if not any(columns):
+            return self._places_listed(self._order_column(f"{import_id}_DO", f"{heading}_DO"), names)
+        for part, column in enumerate(columns):
+            if column and columns.count(column) == 1:
+                numbers = self._file.by_row(column, partial(tables.Row.number, column=column))
+                positions[:, part] = numbers.array(lambda number: number or math.inf, math.inf, float)
+        return _ranks(positions)
+
+    def _order_column(self, import_id: str, heading: str) -> str:
+        column = self._by_id.get(import_id) or (heading if heading in self.table.columns else "")
+        return "" if self.table.is_repeated(column) else column
+
+    def _places_listed(self, column: str, names: Sequence[str]) -> Ints:
+        positions = np.full((len(self._file.rows), len(names)), math.inf)
+        if column in self.table.columns:
             lists = self._file.by_row(column, lambda row: (row.text(column) or "").split("|"))
-            for arm, name in enumerate(names):
+            for part, name in enumerate(names):
                 if names.count(name) == 1:
-                    positions[:, arm] = lists.array(partial(_position_of, name), math.inf, float)
-        ranks = positions.argsort(axis=1, kind="stable").argsort(axis=1)
-        return np.where(np.isfinite(positions), ranks, UNKNOWN)
+                    positions[:, part] = lists.array(partial(_position_of, name), math.inf, float)
+        return _ranks(positions)
 
     def levels(self) -> dict[str, Ints]:
         """By factor, the place of each person's level. The arm that a row shows wins over a factor's column."""
@@ -303,4 +323,11 @@ class Export:
 
 
 def _position_of(name: str, listed: list[str]) -> float:
-    return listed.index(name) if name in listed else math.inf
+    """The spaces in a name may be gone, or be of another kind."""
+    bare = ["".join(own.split()) for own in (name, *listed)]
+    return bare.index(bare[0], 1) if bare.count(bare[0]) > 1 else math.inf
+
+
+def _ranks(positions: Floats) -> Ints:
+    ranks = positions.argsort(axis=1, kind="stable").argsort(axis=1)
+    return np.where(np.isfinite(positions), ranks, UNKNOWN)

@@ -11,14 +11,18 @@ import pandas
 
 from silab import tables
 from silab.base.errors import InputError, unknown
+from silab.designs.flows.words import some
 from silab.designs.measures import cell_name
 from silab.designs.model import Ask, Design
+from silab.designs.plan import Experiment, plan_of
+from silab.designs.plan.chance.trees import leaves_where
 from silab.evidence.columns import MISSING, apart_from, find_columns, match
 from silab.evidence.observations import UNKNOWN, Judged, Observations, levels_table
 from silab.evidence.people.answer_columns import AnswerColumn, PersonsAnswer, read_ticks
 from silab.evidence.people.exports import Export
 from silab.evidence.people.file import UNANSWERED, PeopleFile, ReadColumn
 from silab.evidence.people.long_files import conditions_in, profiles_in
+from silab.evidence.planned_levels import planned_levels
 from silab.evidence.profiles import judged_in
 from silab.populations.selection import age_band, folded
 from silab.questions.forms import number_text
@@ -71,6 +75,8 @@ def read_people(path: Path, design: Design, wanted: Wanted | None = None) -> Obs
     answers = _answers_table(design, found.answers, levels)
     if export and design.conjoint:
         found.judged = judged_in(design.conjoint, answers, export.profiles(design.conjoint))
+    plan = plan_of(design)
+    arranged = export.arranged(draw for factor in plan.factors for draw in factor.draws) if export else []
     notes = [*file.table.notes, *_rescored(design)]
     subjects = pandas.DataFrame({"id": file.ids, "persona": None, "cluster": range(len(file.ids))})
     subjects["weight"] = _weights(file, design, notes)
@@ -79,6 +85,7 @@ def read_people(path: Path, design: Design, wanted: Wanted | None = None) -> Obs
         design,
         subjects=subjects,
         levels=levels,
+        planned=planned_levels(plan, levels, arranged, answers),
         fields=_fields(file, wanted.fields),
         answers=answers,
         stated=answers[:0].assign(probability=0.0),
@@ -87,7 +94,7 @@ def read_people(path: Path, design: Design, wanted: Wanted | None = None) -> Obs
         file=file.name,
         notes=notes,
     )
-    if design.factors and not design.conjoint:
+    if plan.factors and not design.conjoint:
         people = _in_a_condition(people, file, export)
     if (unweighed := people.subjects["id"][~(people.weights >= 0)]).size:
         raise InputError(f"{unweighed.iloc[0]}: a weight must be a number, zero or more.")
@@ -262,26 +269,49 @@ def _groups(file: PeopleFile, design: Design, wanted: Wanted) -> pandas.Categori
 
 def _in_a_condition(people: Observations, file: PeopleFile, export: Export | None) -> Observations:
     """Without the rows that show no level. One that shows some counts wherever those are enough."""
-    design, known = people.design, people.levels.notna()
-    shows_all = known[list(design.factors)].all(axis=1).to_numpy()
-    shows_some = known.any(axis=1).to_numpy()
-    if not shows_all.any():
-        advice = "export from Qualtrics with 'Export viewing order data for randomized surveys'"
-        if overwritten := [name for name in design.factors if export and name in export.overwritten]:
-            raise InputError(
-                f"{file.table.source}: the flow sets the field of {' and '.join(overwritten)} again later, so its"
-                f" column does not show a person's level. Instead, {advice}."
-            )
-        raise InputError(
-            f"{file.table.source}: no row shows its level of {' and '.join(design.factors)}. Add such a column,"
-            f" or {advice}."
-        )
+    plan, known = plan_of(people.design), people.planned.notna()
+    unread = [factor for factor in plan.factors if not known[factor.name].any()]
+    is_needed = all(experiment.factors for experiment in plan.experiments)
     notes = list(people.notes)
+    if unread:
+        cause = _why_unread([factor.name for factor in unread], export)
+        if is_needed and len(unread) == len(plan.factors) and any(factor.kind != "order" for factor in unread):
+            raise InputError(f"{file.table.source}: {cause}")
+        notes.append(f"Some effects are missing, as {cause}")
+    shows_some = known.any(axis=1).to_numpy() | people.levels.notna().any(axis=1).to_numpy()
+    if not is_needed or not shows_some.any():
+        shows_some[:] = True
     if left_out := np.count_nonzero(~shows_some):
         notes.append(f"Left out {left_out:,} row(s) that show no condition, as those who were screened out do not.")
-    if partial := np.count_nonzero(shows_some & ~shows_all):
+    read = [own for own in plan.experiments if all(known[name].any() for name in _drawn_for_all(own))]
+    unplaced = np.any([np.zeros(len(people), dtype=bool), *(_unplaced(people, own) for own in read)], axis=0)
+    if partial := np.count_nonzero(shows_some & unplaced):
         notes.append(f"{partial:,} row(s) do not show every factor's level, and are left out of effects that need it.")
     return replace(people.where(shows_some) if left_out else people, notes=notes)
+
+
+def _why_unread(factors: Sequence[str], export: Export | None) -> str:
+    advice = "export from Qualtrics with 'Export viewing order data for randomized surveys'"
+    if overwritten := [name for name in factors if export and name in export.overwritten]:
+        return (
+            f"the flow sets the field of {' and '.join(overwritten)} again later, so its column does not show a"
+            f" person's level. Instead, {advice}."
+        )
+    return f"no row shows its level of {some(factors)}. Add such a column, or {advice}."
+
+
+def _drawn_for_all(experiment: Experiment) -> list[str]:
+    """Its factors, but for those that only some of its people meet, and those that are made of questions."""
+    drawn = (factor for factor in experiment.factors if factor.kind != "questions")
+    return [factor.name for factor in drawn if "" not in leaves_where(factor.level, experiment.among)]
+
+
+def _unplaced(people: Observations, experiment: Experiment) -> Mask:
+    """Who answered a measure of it, and shows no level of one of its factors."""
+    questions = {question for measure in experiment.measures for question in measure.questions}
+    answered = np.zeros(len(people), dtype=bool)
+    answered[people.answers["subject"][people.answers["question"].isin(questions)]] = True
+    return np.asarray(answered & people.planned[_drawn_for_all(experiment)].isna().any(axis=1))
 
 
 def values_by_cell(people: Observations, notes: list[str]) -> dict[str, dict[str, list[float]]]:

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from silab.designs.plan.tracing import Asked, Showing, Trace
-from silab.designs.plan.trees import Draw, Tree, both, combine, draws_in, either, for_some, given, in_all, in_any
+from silab.designs.plan.chance.tracing import Asked, Showing, Trace
+from silab.designs.plan.chance.trees import Draw, Tree, both, combine, draws_in, either, for_some, given, in_all, in_any
 
 
 class _Read(NamedTuple):

@@ -25,9 +25,9 @@ from silab.designs.flows.pipes import fields_in
 from silab.designs.flows.stand_in import items_tested
 from silab.designs.flows.words import is_telling
 from silab.designs.model import Design
-from silab.designs.plan.draws import Draws
-from silab.designs.plan.fields import ANYTHING, BLANK, SHOWN, Fields, Truth, Value, shown_field
-from silab.designs.plan.trees import (
+from silab.designs.plan.chance.draws import Draws
+from silab.designs.plan.chance.fields import ANYTHING, BLANK, SHOWN, Fields, Truth, Value, shown_field
+from silab.designs.plan.chance.trees import (
     Draw,
     Tree,
     at_level,
@@ -91,6 +91,7 @@ class Asked:
     lap: str = ""
     asked: Tree[bool] = False
     showings: list[Showing] = field(default_factory=list)
+    is_labels: bool = False  # it is what a coder made of the open question that is asked there
 
 
 @dataclass
@@ -100,12 +101,18 @@ class Trace:
     met: dict[Draw, Tree[bool]] = field(default_factory=dict)  # under which other draws each is made
     starts: dict[Draw, int] = field(default_factory=dict)  # the position of the first showing after each is made
     by_answers: set[Draw] = field(default_factory=set)  # those whose arms are open to different people
+    under_answers: set[Draw] = field(default_factory=set)  # those in a branch that answers decide
     nested: dict[tuple[Draw, str], Draw] = field(default_factory=dict)  # by an arm that is only another randomizer
 
 
 def trace_of(design: Design) -> Trace:
     tracer = _Tracer(design)
     tracer.steps(design.pages.steps, Fields.at_start(design.pages), _Where(True))
+    questions = tracer.trace.questions
+    for ask in design.asks:
+        if source := questions.get(ask.labels_of):
+            name = ask.question.id
+            questions[name] = Asked(ask.question, {name}, name, "", source.asked, source.showings, is_labels=True)
     return tracer.trace
 
 
@@ -160,7 +167,12 @@ class _Tracer:
 
     def _branch(self, step: Group, fields: Fields, where: _Where) -> Tree[bool]:
         inside, when = fields.copy(), fields.truth(step.when)
+        met_before = dict(self.trace.met)
         goes_on = self.steps(step.steps, inside, where.narrowed(when.possible, fields.behind(step.when)))
+        if when.possible is not when.certain:
+            self.trace.under_answers.update(
+                draw for draw, met in self.trace.met.items() if met_before.get(draw) is not met
+            )
         fields.take(inside, Truth(both(when.possible, goes_on), when.certain))
         return either(goes_on, opposite(when.certain))
 
@@ -182,16 +194,21 @@ class _Tracer:
         if _is_decided_by_answers(arms):
             self.trace.by_answers.update(draws)
         goes_on: Tree[bool] = True
-        start = fields.copy()
+        changes: list[tuple[dict[str, Value], Truth]] = []
         for arm, own, truth in zip(arms, drawn, opens, strict=True):
             taken = both(either(own, redrawn), truth.possible)
-            inside = start.copy()
+            inside = fields.copy()
             passes = self.steps(arm.steps, inside, where.narrowed(taken))
             self._note_nesting(draws, arm)
-            changed = {name: value for name, value in inside.values.items() if value != start[name]}
+            changed = {name: value for name, value in inside.values.items() if value != fields[name]}
             is_certain = taken if len(arms) == 2 else both(own, taken)
-            fields.take(Fields(self._flow, changed), Truth(taken, is_certain))
+            changes.append((changed, Truth(taken, is_certain)))
             goes_on = both(goes_on, either(passes, opposite(is_certain)))
+        if in_any(taken.certain for _, taken in changes) is True:  # what every arm sets keeps nothing of its past
+            for name in set.intersection(*(set(changed) for changed, _ in changes)):
+                fields.set(name, Value(BLANK))
+        for changed, taken_by in changes:
+            fields.take(Fields(self._flow, changed), taken_by)
         return goes_on
 
     def _note_nesting(self, draws: Sequence[Draw], arm: Arm) -> None:

@@ -180,6 +180,18 @@ def for_some(tree: Tree[bool], draws: Iterable[Draw]) -> Tree[bool]:
     return tree
 
 
+def chance_of(tree: Tree[bool]) -> float:
+    """That it is true, if every level of a draw is as likely."""
+    known: dict[object, float] = {True: 1, False: 0}
+
+    def chance(part: Tree[bool]) -> float:
+        if part not in known and isinstance(part, Fork):
+            known[part] = sum(map(chance, part.branches)) / len(part.branches)
+        return known[part]
+
+    return chance(tree)
+
+
 def example(tree: Tree[bool], preference: Callable[[Draw], random.Random]) -> dict[Draw, str]:
     """Levels that make it true. Each draw takes the first in its own random order that can."""
     levels = {}

@@ -16,7 +16,7 @@ from silab.designs.flows.words import (
     some,
     words_of,
 )
-from silab.designs.plan.trees import Draw
+from silab.designs.plan.chance.trees import Draw
 
 MOST_SUBSETS = 10  # with more ways to pick, what a person gets is a sample and no version
 MOST_ORDERED = 10  # with more parts, which comes first says little

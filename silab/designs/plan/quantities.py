@@ -12,11 +12,11 @@ from silab.base.errors import InputError, unknown
 from silab.designs.declared import Patterns, Scale, WrittenMeasure
 from silab.designs.flows.words import lap_names, shared_start, some
 from silab.designs.measures import measures_of
+from silab.designs.plan.chance.tracing import Asked
+from silab.designs.plan.chance.trees import Tree, both, combine, in_any
 from silab.designs.plan.copies import Copies, answers_of
 from silab.designs.plan.factors import Naming
 from silab.designs.plan.model import Cell, Factor, Measure, Part
-from silab.designs.plan.tracing import Asked
-from silab.designs.plan.trees import Tree, both, combine, in_any
 
 FEWEST_STIMULI = 6  # with fewer, their spread cannot be told, and errors are for these stimuli alone
 SHORTEST_NAME = 3
@@ -25,7 +25,7 @@ LOOP = "loop"
 
 
 @dataclass(frozen=True, eq=False)
-class Variable:
+class Quantity:
     """A measure or, where its questions have unordered options, a measure for each."""
 
     id: str
@@ -40,16 +40,16 @@ class Variable:
     def asked(self) -> Tree[bool]:
         return in_any(question.asked for question in self.questions)
 
-    def called(self, name: str) -> "Variable":
+    def called(self, name: str) -> "Quantity":
         measures = tuple(replace(measure, id=name) for measure in self.measures)
         return replace(self, id=name, measures=measures, aliases=self.aliases | {self.id})
 
 
-def inferred(groups: Sequence[Copies], taken: Iterable[str]) -> list[Variable]:
+def inferred(groups: Sequence[Copies], taken: Iterable[str]) -> list[Quantity]:
     """Copies go by what their ids have in common, if that names nothing else."""
     stems = [_stem(list(dict.fromkeys(question.box for question in group.questions))) for group in groups]
     uses, others = Counter(stems), set(map(str.casefold, taken))
-    variables = []
+    quantities = []
     for group, stem in zip(groups, stems, strict=True):
         first = group.first
         own = {question.question.id.casefold() for question in group.questions}
@@ -57,28 +57,29 @@ def inferred(groups: Sequence[Copies], taken: Iterable[str]) -> list[Variable]:
         if stem and uses[stem] == 1 and stem.casefold() not in others - own:
             name = stem
         aliases = {name for question in group.questions for name in (question.question.id, question.box)}
-        aliases.add(f"{first.box}_pooled")
+        if len(own) > 1:
+            aliases.add(f"{first.box}_pooled")  # as an earlier release called them
         parts = [Part(question.question, question.asked, stimulus=question.lap) for question in group.questions]
-        variables.append(Variable(name, group.questions, _measures(name, parts), aliases=frozenset(aliases)))
-    return variables
+        quantities.append(Quantity(name, group.questions, _measures(name, parts), aliases=frozenset(aliases)))
+    return quantities
 
 
-def by_lap(variable: Variable, naming: Naming, *, html: bool) -> Variable:
-    """A loop over a few things compares them within subjects. Any other variable stays as it is."""
-    blocks = [showing.block for question in variable.questions for showing in question.showings]
-    laps = blocks[0].laps
-    if variable.is_declared or not laps or not 1 < len(laps) < FEWEST_STIMULI:
-        return variable
+def by_lap(quantity: Quantity, naming: Naming, *, html: bool) -> Quantity:
+    """A loop over a few things compares them within subjects. Any other quantity stays as it is."""
+    blocks = [showing.block for question in quantity.questions for showing in question.showings]
+    laps = blocks[0].laps if blocks else None
+    if quantity.is_declared or not laps or not 1 < len(laps) < FEWEST_STIMULI:
+        return quantity
     if any(block.laps != laps for block in blocks):
-        return variable
+        return quantity
     level_of = dict(zip(laps, lap_names(laps, html=html), strict=True))
     factor = naming.renamed(Factor(LOOP, tuple(level_of.values()), "questions"), {}, guess_control=True)
-    levels = {own.question.id: _renamed_cell({LOOP: level_of[own.lap]}, naming) for own in variable.questions}
+    levels = {own.question.id: _renamed_cell({LOOP: level_of[own.lap]}, naming) for own in quantity.questions}
     measures = tuple(
         replace(measure, parts=tuple(replace(part, levels=levels[part.question.id]) for part in measure.parts))
-        for measure in variable.measures
+        for measure in quantity.measures
     )
-    return replace(variable, measures=measures, made=(factor,), levels=levels)
+    return replace(quantity, measures=measures, made=(factor,), levels=levels)
 
 
 def _stem(ids: Sequence[str]) -> str:
@@ -104,20 +105,19 @@ def _measures(name: str, parts: Sequence[Part]) -> tuple[Measure, ...]:
     return tuple(measures)
 
 
-def repeated(name: str, arms: Sequence[tuple[Cell, Variable]], naming: Naming) -> Variable:
+def repeated(name: str, arms: Sequence[tuple[Cell, Quantity]], naming: Naming) -> Quantity:
     """A question or a scale that a YAML `repeat` asks in each of these conditions."""
     levels = {factor: tuple(dict.fromkeys(cell[factor] for cell, _ in arms)) for factor in arms[0][0]}
     written = [Factor(factor, own, "questions") for factor, own in levels.items() if len(own) > 1]
     made = [naming.renamed(factor, {}, guess_control=False) for factor in written]
     cells = [_renamed_cell({factor.name: cell[factor.name] for factor in written}, naming) for cell, _ in arms]
     measures = []
-    for copies in zip(*(variable.measures for _, variable in arms), strict=False):
+    for copies in zip(*(quantity.measures for _, quantity in arms), strict=False):
         parts = [replace(part, levels=cell) for cell, copy in zip(cells, copies, strict=True) for part in copy.parts]
         measures.append(replace(copies[0], id=name, parts=tuple(parts)))
-    questions = tuple(question for _, variable in arms for question in variable.questions)
-    aliases = frozenset(variable.id for _, variable in arms)
+    questions = tuple(question for _, quantity in arms for question in quantity.questions)
     by_question = {part.question.id: part.levels for part in measures[0].parts}
-    return Variable(name, questions, tuple(measures), tuple(made), aliases, arms[0][1].is_declared, by_question)
+    return Quantity(name, questions, tuple(measures), tuple(made), frozenset(), arms[0][1].is_declared, by_question)
 
 
 def _renamed_cell(cell: Cell, naming: Naming) -> Cell:
@@ -127,25 +127,38 @@ def _renamed_cell(cell: Cell, naming: Naming) -> Cell:
 class Declaring:
     """Makes what the researcher declares out of the design's questions."""
 
-    def __init__(self, questions: Mapping[str, Asked], variables: Sequence[Variable], naming: Naming) -> None:
+    def __init__(self, questions: Mapping[str, Asked], quantities: Sequence[Quantity], naming: Naming) -> None:
         self._questions, self._naming = questions, naming
-        self._variables = {name: variable for variable in variables for name in (*variable.aliases, variable.id)}
+        self._quantities = {name: quantity for quantity in quantities for name in (*quantity.aliases, quantity.id)}
 
-    def scale(self, name: str, scale: Scale) -> Variable:
+    def scale(self, name: str, scale: Scale) -> Quantity:
         """An item stands for its copies too, unless they are listed beside it."""
         parts, questions = list[Part](), list[Asked]()
-        items = [self._variables.get(item) for item in scale.items]
-        for item, variable in zip(scale.items, items, strict=True):
-            has_copies = variable and items.count(variable) == 1 and not variable.questions[0].lap
-            own = variable.questions if variable and has_copies else self._named(item)
-            parts += [Part(asked.question, asked.asked, reverse=item in scale.reverse) for asked in own]
+        items = [self._quantities.get(item) for item in scale.items]
+        for item, quantity in zip(scale.items, items, strict=True):
+            if quantity and items.count(quantity) == 1 and not quantity.questions[0].lap:
+                own = quantity.questions
+            elif item in self._questions:
+                own = (self._questions[item],)
+            else:
+                raise unknown("question", item, self._questions)
+            parts += [Part(asked.question, asked.asked, reverse=item in scale.reverse, item=item) for asked in own]
             questions += own
         span = parts[0].question.span
         span = (span[0] * scale.times, span[1] * scale.times) if span else None
         measure = Measure(name, tuple(parts), span, None, scale.times, scale.least or len(scale.items), is_scale=True)
-        return Variable(name, tuple(questions), (measure,), is_declared=True)
+        return Quantity(name, tuple(questions), (measure,), is_declared=True)
 
-    def measure(self, name: str, written: WrittenMeasure) -> Variable:
+    def list_count(self, name: str, ids: Sequence[str]) -> Quantity:
+        for unasked in set(ids).difference(self._questions):
+            raise unknown("question", unasked, self._questions)
+        questions = tuple(self._questions[question] for question in ids)
+        ends = [end for asked in questions for end in asked.question.span or ()]
+        parts = tuple(Part(asked.question, asked.asked) for asked in questions)
+        measure = Measure(name, parts, (min(ends), max(ends)) if ends else None, is_list=True)
+        return Quantity(name, questions, (measure,), is_declared=True)
+
+    def measure(self, name: str, written: WrittenMeasure) -> Quantity:
         if isinstance(written, tuple):
             chosen, levels = self._matching(written), dict[str, Cell]()
         else:
@@ -163,14 +176,14 @@ class Declaring:
         measures = _measures(name, parts)
         if len(parts) == len({tuple(part.levels.values()) for part in parts}):  # a question for each level
             measures = tuple(replace(measure, over_stimuli=False) for measure in measures)
-        return Variable(name, tuple(questions), measures, tuple(made), frozenset(), True, levels)
+        return Quantity(name, tuple(questions), measures, tuple(made), frozenset(), True, levels)
 
     def _stimulus(self, asked: Asked) -> str:
         """Copies share one, and so do the questions of a lap."""
         if asked.lap:
             return asked.lap
-        variable = self._variables.get(asked.question.id)
-        first = variable.questions[0] if variable else asked
+        quantity = self._quantities.get(asked.question.id)
+        first = quantity.questions[0] if quantity else asked
         return first.showings[0].item.id  # a matrix's rows are about one thing
 
     def _by_level(
@@ -220,7 +233,7 @@ class Declaring:
             # Qualtrics's names may hold spaces that cannot be seen.
             wanted, every = _without_spaces(pattern), self._questions.values()
             found = [asked for asked in every if wanted in map(_without_spaces, asked.names)]
-            found = found or list(self._variables[pattern].questions if pattern in self._variables else ())
+            found = found or list(self._quantities[pattern].questions if pattern in self._quantities else ())
             found = found or [asked for asked in every if fnmatchcase(_without_spaces(asked.question.id), wanted)]
         if not found:
             raise unknown("question or pattern", pattern, self._questions)
