@@ -57,10 +57,12 @@ class Result:
         if not judged:
             return ""
         clear = sum(map(is_clear, judged))
+        is_forecast = judged[0]["sample"] == "forecast"
+        effect = "forecast effect" if is_forecast else "effect"
         if len(judged) == 1:
-            return "The effect is clear of zero." if clear else "The effect cannot be told from zero."
-        sentence = f"{clear:,} of {len(judged):,} effects {'is' if clear == 1 else 'are'} clear of zero."
-        by_chance = round(ALPHA * len(judged)) if judged[0]["sample"] != "forecast" else 0
+            return f"The {effect} is clear of zero." if clear else f"The {effect} cannot be told from zero."
+        sentence = f"{clear:,} of {len(judged):,} {effect}s {'is' if clear == 1 else 'are'} clear of zero."
+        by_chance = 0 if is_forecast else round(ALPHA * len(judged))
         return f"{sentence} About {by_chance:,} would be by chance alone." if clear and by_chance else sentence
 
     @property

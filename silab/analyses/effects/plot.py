@@ -26,11 +26,12 @@ MOST_OPTIONS = 15  # of a question whose answers are drawn
 def effects_plot(effects: Sequence[Effect], setting: str) -> Figure | None:
     """In the measures' own units if these are the same, and otherwise in points of 100 of each one's range.
 
-    `setting` says where the numbers came from.
+    Where outcomes are declared, it has only those. `setting` says where the numbers came from.
     """
     estimated = [effect for effect in effects if any(f["estimate"] is not None for f in samples_in(effect).values())]
     if not estimated:
         return None
+    estimated = [effect for effect in estimated if effect.get("outcome")] or estimated
     first = estimated[0]
     # A measure with no range has no points, so it is drawn only if it leads, and then alone.
     drawable = [effect for effect in estimated if _units(effect) == _units(first) or (_point(first) and _point(effect))]

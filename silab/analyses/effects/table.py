@@ -26,14 +26,25 @@ Cells = Callable[[Any], dict[str, str]]  # from a sample's figures, its cells by
 
 
 def effect_tables(effects: Sequence[Effect]) -> Iterator[Block]:
-    for measure, own in by_measure(effects).items():
-        title, every = f"{measure}: effects", _every_sample(own)
+    for title, own in _by_table(effects).items():
+        every = _every_sample(own)
         if len(own) > 1 and all(figures["estimate"] is None and "raw" not in figures for figures in every):
             yield Notes(title, [f"None of its {len(own):,} can be estimated, as some cells have no answer."])
             continue
         labels = [[effect["kind"], effect_name(effect) + _mark(effect)] for effect in own]
         cells = _forecast_cells(own) if own[0]["sample"] == "forecast" else _estimate_cells(own)
         yield _table(title, ["", "contrast"], labels, own, cells)
+
+
+def _by_table(effects: Sequence[Effect]) -> dict[str, list[Effect]]:
+    """A measure's effects by each moderator have a table of their own, as their names are long."""
+    tables: dict[str, list[Effect]] = {}
+    for measure, own in by_measure(effects).items():
+        for effect in own:
+            *_, last_factor = effect["levels"]
+            by = f" by {last_factor}" if effect["method"] == "moderated" else ""
+            tables.setdefault(f"{measure}: effects{by}", []).append(effect)
+    return tables
 
 
 def _mark(effect: Effect) -> str:
