@@ -7,6 +7,7 @@ from silab.base.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from silab.api.calls import audit, draft, forecast, pilot, review, survey
+    from silab.api.fielding.files import field
     from silab.api.findings import analyze, power
     from silab.api.run import Run
     from silab.base.errors import InputError
@@ -22,6 +23,7 @@ __all__ = [
     "assess",
     "audit",
     "draft",
+    "field",
     "forecast",
     "load_protocols",
     "pilot",
@@ -37,6 +39,7 @@ __all__ = [
 _HOMES = {
     "api.findings": ("analyze", "power"),
     "api.calls": ("audit", "draft", "forecast", "pilot", "review", "survey"),
+    "api.fielding.files": ("field",),
     "api.run": ("Run",),
     "designs.protocols": ("load_protocols", "protocol_index"),
     "questions.reader": ("read_answer",),

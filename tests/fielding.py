@@ -1,7 +1,16 @@
 """What a written .qsf must be like, and seeded designs to write."""
 
+import math
+import os
 import random
 import re
+import subprocess
+from pathlib import Path
+
+import pandas
+
+from silab.designs.measures import measure_name
+from silab.tables.writing import plain_cell, safe_cell
 
 ENTRY_KEYS = 17
 QUESTION_KEYS = {
@@ -141,3 +150,31 @@ def generated_design(seed):
         "factors": generator.factors,
         "flow": [opening, *generator.steps(7), generator.question()],
     }
+
+
+FIGURES = ("estimate", "se", "low", "high")
+
+
+def run_script(folder, *export, **environment):
+    """What R printed, and its figures by measure, kind and contrast."""
+    command = ["Rscript", Path(folder) / "analysis.R", *export]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", env=os.environ | environment)
+    assert (done.returncode, done.stderr) == (0, "")
+    table = pandas.read_csv(Path(folder) / "results.csv", keep_default_na=False, na_values=dict.fromkeys(FIGURES, "NA"))
+    rows = table.itertuples()
+    return done.stdout, {
+        (plain_cell(row.measure), row.kind, row.contrast): [getattr(row, name) for name in FIGURES] for row in rows
+    }
+
+
+def effects_in(summary):
+    """silab's own figures of the effects that the script gives, under the same keys."""
+    found = {}
+    for effect in summary["effects"]:
+        if effect["kind"] in ("main effect", "interaction", "amce") and effect["method"] != "moderated":
+            levels = effect["levels"].items()
+            contrast = " x ".join(f"{safe_cell(name)} ({' - '.join(map(safe_cell, pair))})" for name, pair in levels)
+            figures = [effect["estimate"], effect["se"], *(effect["interval"] or [None, None])]
+            key = measure_name(effect["id"], effect["share_of"]), effect["kind"], contrast
+            found[key] = [math.nan if figure is None else figure for figure in figures]
+    return found

@@ -134,6 +134,7 @@ BROUGHT = {
     "compare-and-correct.md": {"runs/mine": audit_of_ten, "people.csv": six_of_those_people},
     "conjoint.md": {"candidates.yaml": block("conjoint.md", "yaml", 1), "people.csv": output("export run --long")},
     "draft.md": {"questions.txt": file_of("Q1. Do you like tea? Yes / No")},
+    "field.md": {"delay.yaml": delay()},
     "forecast.md": {
         "wave1.yaml": delay(),
         "wave1.csv": RIDERS,
@@ -172,6 +173,7 @@ PRINTED = {
     "audit.md": "risky_choice_framing",
     "compare-and-correct.md": "corrected",
     "conjoint.md": "retired judge",
+    "field.md": "made up",
     "languages.md": "The language, German",
     "open-answers.md": "why_coded",
     "personas.md": "Frau",

@@ -160,6 +160,7 @@ class Claimed:
 
 @contextmanager
 def claim(job: Job, limits: Limits, out: Path | None = None, watcher: Watcher | None = None) -> Iterator[Claimed]:
+    brought = job.design
     job = resumable(job, out, limits.model_name)
     out, watcher = out or job.default_out(), watcher or Watcher()
     # A new run is checked and agreed to before its folder is made.
@@ -184,6 +185,7 @@ def claim(job: Job, limits: Limits, out: Path | None = None, watcher: Watcher | 
             if manifest.state != "finished":
                 manifest = folder.reopen(job, manifest, out, limits.base_url)
             manifest.save(out)
+            folder.keep_brought(brought, out)
             yield Claimed(job, limits, out, journal, manifest, planned.price, watcher, earlier)
     finally:
         watcher.end()

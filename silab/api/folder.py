@@ -1,5 +1,6 @@
 """Claiming a run folder: start it, resume it, or refuse with the difference named."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -7,7 +8,9 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from silab.base.errors import InputError
+from silab.base.files import write_atomic
 from silab.base.seeds import digest
+from silab.designs.questionnaires.loading import Loaded
 from silab.journal.in_flight import InFlight
 from silab.journal.manifest import MANIFEST_FILE, Manifest, differences, read_manifest, settings_of
 from silab.journal.store import JOURNAL_FILE, Journal, open_journal
@@ -18,6 +21,7 @@ LOCK_FILE = "run.lock"
 RESPONSES_FILE = "responses.csv"
 SCORES_FILE = "scores.json"
 REPORT_FILE = "report.html"
+BROUGHT_FILE = "brought.qsf"  # for `silab field`. It has its owner's ids and notes, so it is no part of what is shared.
 DERIVED_FILES = (RESPONSES_FILE, SCORES_FILE, REPORT_FILE)
 MOST_FILES_NAMED = 3
 REVISED = "The scales, checks or plan of analysis were added or changed after answers had been collected."
@@ -104,6 +108,11 @@ def revise(resumed: Job, journal: Journal, manifest: Manifest) -> Manifest:
         return manifest
     journal.revise({name: resumed.content[name] for name in resumed.revisable})
     return manifest.model_copy(update={"content": _hashes(journal)})
+
+
+def keep_brought(design: Loaded | None, out: Path) -> None:
+    if design and design.qsf and not (out / BROUGHT_FILE).exists():
+        write_atomic(out / BROUGHT_FILE, json.dumps(design.qsf))
 
 
 def _hashes(journal: Journal) -> dict[str, str]:

@@ -17,6 +17,7 @@ JOBS = {
     "Forecast my study": {
         "forecast": ("forecast:forecast", "Say what people will answer, with an interval checked on real experiments."),
         "power": ("power:power", "Give the number of people needed to detect a forecast's or a pilot's effects."),
+        "field": ("field:field", "Write a study's Qualtrics file, preregistration, R script and mock answers."),
         "bank": ("bank:app", "Fetch or make a bank of past studies, and calibrate a model on it."),
     },
     "Pilot my questionnaire": {

@@ -190,6 +190,17 @@ class Script:
                 ]
                 yield _Reading(call("share", self.cells("answer", question.id), label, off_scale=off, w=w), values)
 
+    @property
+    def factors_line(self) -> str:
+        return f"factors <- {literal(self._factors)}"
+
+    def lines(self, strategy: str) -> list[str]:
+        return self._lines.get(strategy, [])
+
+    def functions(self) -> str:
+        """All that its lines call."""
+        return render(FUNCTIONS_FILE, helpers=list(self._helpers)).rstrip()
+
     def write(self, folder: Path) -> list[Path]:
         """Nothing, if no analysis added a line."""
         if not self._lines:
@@ -201,7 +212,7 @@ class Script:
             computed = {ids: [who for who, _ in self._subjects], **computed}
             rows = (dict(zip(computed, row, strict=True)) for row in zip(*computed.values(), strict=True))
             export = call("cbind", export, self.attach(COMPUTED_FILE, list(computed), rows))
-        lines = [f"export <- {export}", f"factors <- {literal(self._factors)}"]
+        lines = [f"export <- {export}", self.factors_line]
         lines += [f"export[[{literal(name)}]] <- export[[{literal(its)}]]" for name, its in self._assigned.items()]
         persona, subject = (self.cells("about", name) for name in ("persona_id", "subject_id"))
         for strategy, own in self._lines.items():
@@ -215,8 +226,7 @@ class Script:
         for file, (columns, table) in self._tables.items():
             with writing(folder / file) as raw, spreadsheet_text(raw) as stream:
                 write_csv(stream, columns, table)
-        functions = render(FUNCTIONS_FILE, helpers=list(self._helpers))
-        write_atomic(folder / FUNCTIONS_FILE, functions.rstrip() + "\n")
+        write_atomic(folder / FUNCTIONS_FILE, self.functions() + "\n")
         write_atomic(folder / SCRIPT_FILE, render(SCRIPT_FILE, lines=lines) + "\n")
         return [folder / name for name in (*self._tables, FUNCTIONS_FILE, SCRIPT_FILE)]
 

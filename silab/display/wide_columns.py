@@ -26,9 +26,11 @@ from silab.populations.selection import Panel
 from silab.questions.forms import Given
 from silab.questions.logic import as_number
 from silab.tables import write_rows
+from silab.tables.qualtrics import MADE_UP
 
 # Ours has a scale's value and an option's label. Qualtrics's has codes throughout, or labels.
-Style = Literal["ours", "codes", "labels"]
+# `listed` has labels too, with several choices in one column, as Qualtrics gives them unless it is asked to split them.
+Style = Literal["ours", "codes", "labels", "listed"]
 Walked = Iterable[tuple[Response, Walker]]
 
 NONE_CHOSEN = "(none)"
@@ -58,7 +60,7 @@ class Answered(NamedTuple):
 
 @dataclass
 class _Row:
-    who: Response
+    who: Response | None  # a made-up person is nobody
     walker: Walker | None = None
     given: dict[str, Given | None] = field(default_factory=dict)  # by column, the answers that no walk holds
 
@@ -153,7 +155,7 @@ class _AnswerColumns:
     def _spelt(self, question: _Question, option: Option) -> Value:
         if self._style == "codes":
             return option.code
-        if self._style == "labels":
+        if self._style != "ours":
             return option.export_label or option.label
         if question.box.kind != "scale" or not question.ask:
             return option.label
@@ -198,6 +200,9 @@ class _AnswerColumns:
         def all_chosen(entered: Entered) -> Value:
             return "; ".join(option.label for option in box.options if option.key in entered) or NONE_CHOSEN
 
+        def listed(entered: Entered) -> Value:
+            return ",".join(option.export_label or option.label for option in box.options if option.key in entered)
+
         def chose(option: Option, entered: Entered) -> Value:
             if self._style == "ours":
                 return int(option.key in entered)
@@ -209,6 +214,9 @@ class _AnswerColumns:
             yield _Filling(Column(name, question.text, holds=("answer", name)), question.cell(all_chosen))
         header = in_lap(question.lap, box.column) or name
         import_id = in_lap(question.lap, box.import_id) or name
+        if self._style == "listed":
+            yield _Filling(Column(name, question.text), question.cell(listed), header, (import_id,))
+            return
         for place, option in enumerate(box.options, start=1):
             suffix = option.code if self._from_qualtrics else str(place)
             label = f"1 if it chose {option.label!r}: {question.text}"
@@ -349,14 +357,23 @@ def _table(run: Answered, style: Style) -> tuple[list[_Row], list[_Filling], Abo
         raise InputError(f"A {run.spec.kind} has no row for each subject. Export it with no other flag.")
     design, questions = run.designs[0], list(_questions(run.designs))
     rows = _rows(run, questions)
-    taken = {name.casefold() for name in (*design.pages.factors, *(question.name for question in questions))}
+    taken: set[str] = set()
+    fillings = _fillings(design, questions, rows, style, taken, walked=run.walked is not None)
+    return rows, fillings, About(run.panel, taken, phases=bool(run.spec.params.get("phases")))
+
+
+def _fillings(
+    design: Design, questions: Sequence[_Question], rows: Sequence[_Row], style: Style, taken: set[str], *, walked: bool
+) -> list[_Filling]:
+    """`taken` gains their columns' names."""
+    taken.update(name.casefold() for name in (*design.pages.factors, *(question.name for question in questions)))
     answers = _AnswerColumns(style, taken, from_qualtrics=design.pages.html)
     fillings = [filling for question in questions for filling in answers.of(question)]
-    if run.walked is not None:
-        walk = _WalkColumns(design.pages, design.places.values(), style, taken)
-        scripted = [name for row in rows if row.walker for name in row.walker.display.fields_set]
-        fillings = [*walk.factors(), *fillings, *walk.fields(scripted), *walk.orders(), *walk.ending()]
-    return rows, fillings, About(run.panel, taken, phases=bool(run.spec.params.get("phases")))
+    if not walked:
+        return fillings
+    walk = _WalkColumns(design.pages, design.places.values(), style, taken)
+    scripted = [name for row in rows if row.walker for name in row.walker.display.fields_set]
+    return [*walk.factors(), *fillings, *walk.fields(scripted), *walk.orders(), *walk.ending()]
 
 
 def _filled(rows: Sequence[_Row], fillings: Sequence[_Filling], about: About) -> Wide:
@@ -364,6 +381,7 @@ def _filled(rows: Sequence[_Row], fillings: Sequence[_Filling], about: About) ->
     columns = [subject, persona, *(filling.column for filling in fillings), *rest]
     filled = []
     for row in rows:
+        assert row.who
         cells = about.row(row.who) | {filling.column.name: filling.cell(row) for filling in fillings}
         filled.append({column.name: cells[column.name] for column in columns})
     return Wide(columns, filled)
@@ -374,9 +392,26 @@ def wide_table(run: Answered) -> Wide:
 
 
 def write_as_qualtrics(run: Answered, stream: TextIO, *, labels: bool) -> None:
-    """With Qualtrics's three header rows. Times are blank, and silab's own columns come last."""
+    """Times are blank, and silab's own columns come last."""
     rows, fillings, about = _table(run, "labels" if labels else "codes")
-    wide = _filled(rows, fillings, about)
+    _write_export(stream, rows, fillings, _filled(rows, fillings, about), "simulated", labels=labels)
+
+
+def write_mock_export(design: Design, walkers: Iterable[Walker], stream: TextIO) -> None:
+    """With labels. It has only Qualtrics's columns, and leaves out the order of each question's choices."""
+    rows = [_Row(None, walker) for walker in walkers]
+    every = _fillings(design, list(_of_design(design)), rows, "listed", set(), walked=True)
+    choice_orders = {f"{in_lap(place.lap, place.item.id)}_DO" for place in design.places.values()}
+    fillings = [filling for filling in every if filling.import_id and filling.import_id[0] not in choice_orders]
+    cells = [{filling.column.name: filling.cell(row) for filling in fillings} for row in rows]
+    wide = Wide([filling.column for filling in fillings], cells)
+    _write_export(stream, rows, fillings, wide, MADE_UP, labels=True)
+
+
+def _write_export(
+    stream: TextIO, rows: Sequence[_Row], fillings: Sequence[_Filling], wide: Wide, channel: str, *, labels: bool
+) -> None:
+    """With Qualtrics's three header rows. `channel` says in each row where its answers came from."""
     theirs = {filling.column.name: filling for filling in fillings if filling.import_id}
     ours = [column for column in wide.columns if column.name not in theirs]
     # For each column, its three header cells.
@@ -388,7 +423,8 @@ def write_as_qualtrics(run: Answered, stream: TextIO, *, labels: bool) -> None:
     names = [*theirs, *(column.name for column in ours)]
     for number, (row, cells) in enumerate(zip(rows, wide.rows, strict=True), start=1):
         finished = row.walker is None or row.walker.ending is not None
-        lines.append([*_response_cells(number, finished, labels=labels), *(_whole(cells[name]) for name in names)])
+        own = _response_cells(number, channel, finished, labels=labels)
+        lines.append([*own, *(_whole(cells[name]) for name in names)])
     write_rows(stream, lines)
 
 
@@ -397,13 +433,13 @@ def _import_id(question: str, choice: str | None = None) -> str:
     return json.dumps(parts, separators=(",", ":"))
 
 
-def _response_cells(number: int, finished: bool, *, labels: bool) -> list[Value]:
+def _response_cells(number: int, channel: str, finished: bool, *, labels: bool) -> list[Value]:
     cells: dict[str, Value] = {
         "Status": 0,
         "Progress": 100 if finished else None,
         "Finished": int(finished),
         "ResponseId": f"R_silab{number:08}",
-        "DistributionChannel": "simulated",
+        "DistributionChannel": channel,
     }
     if labels:
         cells |= {"Status": "IP Address", "Finished": str(finished)}

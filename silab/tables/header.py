@@ -65,7 +65,8 @@ def _is_mostly_numbers(column: Sequence[str]) -> bool:
 def header_index(head: Sequence[Line], expect: Sequence[str]) -> int:
     filled = [_filled(cells) for _, cells in head]
     first = next(index for index in range(len(head)) if not _is_title(head, index, filled))
-    if not expect:
+    # Below Qualtrics's header, a conjoint's rows hold its attributes' names.
+    if not expect or any(is_import_ids(cells) for _, cells in head[first + 2 : first + 3]):
         return first
     counts = [matches(cells, expect) for _, cells in head]
     best = counts.index(max(counts))

@@ -8,6 +8,8 @@ from silab.tables.cells import CellValue, Line, fold, text_of
 from silab.tables.numbers import readings
 from silab.tables.table import Row, Table
 
+MADE_UP = "made up"  # the DistributionChannel of mock answers
+
 # Columns whose label repeats their name. A legacy export names them V1 to V10.
 _OWN_COLUMNS = {"startdate", "enddate", "recordeddate", "responseid", "responseset", "ipaddress", "distributionchannel"}
 _OWN_IDS = {"status", "progress", "duration", "finished", "startDate", "endDate", "recordedDate", "userLanguage"}
@@ -84,6 +86,10 @@ def leave_out_non_respondents(table: Table) -> None:
     if kind_of := _kind_reader(table):
         table.own_columns = set(_own_status_columns(table))
         table.leave_out_marked("Qualtrics", ["Status", "DistributionChannel"], kind_of)
+    if "DistributionChannel" in table.columns and not table.is_repeated("DistributionChannel"):
+        first = next(table.rows(), None)
+        if first and first.text("DistributionChannel") == MADE_UP:
+            table.notes.append("These answers are made up, to try the analysis on. No person gave them.")
 
 
 def answers_are(table: Table) -> str | None:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from silab.base.errors import InputError
 from silab.base.files import parse_json, parse_yaml, read_text, validate
@@ -92,6 +92,7 @@ class Loaded:
     unsettled: tuple[str, ...] = ()  # what the researcher must say before a new run. An earlier run may go on.
     declared: Declared = NOTHING_DECLARED
     setting: str = ""  # where and for what stakes people take part. Only a forecaster reads it.
+    qsf: Mapping[str, Any] | None = None  # the file as it was brought
 
     def design(self) -> Design:
         return replace(design_for(self.questionnaire), declared=self.declared, infers_plan=True)
@@ -269,6 +270,7 @@ def _loaded(data: object, source: str, origin: str, flags: DesignFlags, *, sees:
         found.pictures,
         unsettled=tuple(unsettled),
         flags=flags,
+        qsf=data if is_qsf and isinstance(data, dict) else None,
     )
 
 

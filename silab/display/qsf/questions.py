@@ -70,6 +70,11 @@ class QuestionWriter:
         question = self._choices({option.key: option.text for option in box.options})
         question |= {"QuestionType": "MC", "Selector": "MAVR" if several else "SAVR"}
         question["RecodeValues"] = {option.key: option.code for option in box.options}
+        # An export names a piped option by its label, and not by what each person read.
+        if piped := {
+            option.key: option.label for option in box.options if "${" in question["Choices"][option.key]["Display"]
+        }:
+            question["VariableNaming"] = piped
         if off_scale := [option.key for option in box.options if option.off_scale]:
             question["AnalyzeChoices"] = dict.fromkeys(off_scale, "No")
         for option in box.options:

@@ -9,6 +9,7 @@ from typing import Any
 from silab.base.seeds import digest, seeded
 from silab.designs.flows.draws import balanced_orders
 from silab.designs.flows.model import Arm, Block, Draw, End, Flow, Group, Set, Shuffle, Step
+from silab.designs.flows.pipes import FIELD, piped
 from silab.designs.flows.words import described
 from silab.display.qsf.logic import LogicWriter
 from silab.display.qsf.nodes import Node, branch, embedded_data, ending, group, number_flow, randomizer
@@ -57,7 +58,7 @@ _NO_SCORING: Node = {
 
 
 def order_field(step: Shuffle) -> str:
-    """Holds the order in which a person met the conditions, as `low|high|middle`."""
+    """Holds the order in which a person met a randomizer's arms, as `low|high|middle`."""
     return f"{step.id}_DO"
 
 
@@ -118,16 +119,19 @@ class _Writer:
             case Shuffle() if step.repeated:
                 yield self._counterbalanced(step)
             case Shuffle():
-                yield randomizer(list(map(self._arm, step.arms)), step.pick, even=step.even)
+                yield randomizer([self._arm(step, arm) for arm in step.arms], step.pick, even=step.even)
             case Draw():
                 yield embedded_data(dict.fromkeys(step.fields))
                 yield self._drawing(step)
 
-    def _arm(self, arm: Arm) -> Node:
-        """A bare branch would give its place to another arm whenever it is false."""
+    def _arm(self, step: Shuffle, arm: Arm) -> Node:
+        """Each notes itself in a field, so that any export shows what a person met, and in what order."""
         nodes = self.nodes(arm.steps)
-        is_a_block = len(nodes) == 1 and nodes[0]["Type"] == "Standard"
-        return nodes[0] if is_a_block else group(description(arm.name), nodes)
+        if not step.factors:
+            field, name = order_field(step), require_fit(arm.name, "question")
+            listed = name if step.pick == 1 else f"{piped(FIELD + field)}|{name}"
+            nodes.insert(0, embedded_data({field: listed}))
+        return group(description(arm.name), nodes)
 
     def _counterbalanced(self, step: Shuffle) -> Node:
         """Each person gets one row of the Latin square."""

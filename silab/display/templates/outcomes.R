@@ -40,6 +40,7 @@ outcome <- function(name, measure, factors, range = NULL, ends = NULL, amount = 
   shape <- shape_of(measure, range, ends, amount)
   measure$cluster <- cluster
   measure$long_tail <- shape$long_tail
+  covariates <- do.call(c, lapply(covariates, function(columns) if (is.list(columns)) columns else list(columns)))
   measure$x <- do.call(cbind, lapply(covariates, as.numeric))
   cells <- means(name, measure, factors, range, shape$ends)
   rows <- do.call(rbind, cells)

@@ -42,7 +42,7 @@ def _spelt(cell: str) -> str:
     return number_text(number) if (number := as_number(cell)) is not None else one_line(plain_text(cell))
 
 
-def _is_overwritten(flow: Flow, name: str) -> bool:
+def is_overwritten(flow: Flow, name: str) -> bool:
     """Whether a later step may leave another level in the factor's field. An export has only a field's last value."""
     factor, steps = flow.factors[name], flow.every_step
     draws = [step for step in flow.shuffles if name in step.factors]
@@ -59,6 +59,32 @@ def _is_overwritten(flow: Flow, name: str) -> bool:
     other_settings = (step for step in later if isinstance(step, Set) and id(step) not in own_settings)
     values = (dict(step.fields).get(factor.field) for step in other_settings)
     return any(value and ("$" in value or match(_spelt(value), factor.shares)) for value in values)
+
+
+def own_questions(design: Design, step: Shuffle) -> list[set[str]]:
+    """For each arm, the questions that only its level is asked. An answer to any of them shows the level."""
+    flow = design.pages
+    twins = [twin for twin in flow.shuffles if step.factors[0] in twin.factors]
+    own = []
+    for arm in step.arms:
+        steps = [inner for twin in twins for same in twin.arms if same.levels == arm.levels for inner in same.steps]
+        blocks = [inner for inner in within(steps) if isinstance(inner, Block)]
+        only_here = [block for block in blocks if blocks.count(block) == flow.blocks.count(block)]
+        items = {item for block in only_here for item in block.items}
+        own.append({id_ for id_, place in design.places.items() if place.item.id in items})
+    return own
+
+
+def own_fields(flow: Flow, step: Shuffle) -> list[dict[str, str]]:
+    """For each arm, by field, the values that it sets and nothing else does."""
+    by_arm = []
+    for arm in step.arms:
+        by_arm.append([pair for inner in arm.steps if isinstance(inner, Set) for pair in inner.fields])
+    set_here = Counter(name for pairs in by_arm for name, _ in pairs)
+    set_elsewhere = Counter(name for name, _ in flow.settings) - set_here
+    return [
+        {name: value for name, value in pairs if name not in set_elsewhere and "$" not in value} for pairs in by_arm
+    ]
 
 
 def _the_only(arms: Sequence[Mask]) -> Ints:
@@ -78,7 +104,7 @@ class Export:
             table.require(*design.only)
         self._is_wide = not self._by_id and {"subject_id", "ended"} <= set(table.columns)  # silab's own
         self._options = self._read_options()
-        self.overwritten = [name for name in self._flow.factors if _is_overwritten(self._flow, name)]
+        self.overwritten = [name for name in self._flow.factors if is_overwritten(self._flow, name)]
 
     def column(self, place: Place) -> str | None:
         """A name counts only in a column that has no import id, since a matrix's names go by position."""
@@ -234,43 +260,22 @@ class Export:
         """By the order that the file gives; or else by the questions answered; or else by the fields set."""
         nobody = np.zeros(len(self._file.rows), dtype=bool)
         answered = []
-        for questions in self._own_questions(step):
+        for questions in own_questions(self._design, step):
             filled = [self.given[id_].filled for id_ in questions & self.given.keys()]
             answered.append(np.any([nobody, *filled], axis=0))
-        marked = [self._has(fields) if fields else nobody for fields in self._own_fields(step)]
+        marked = [self._has(fields) for fields in own_fields(self._flow, step)]
         shown = np.where(np.any(answered, axis=0), _the_only(answered), _the_only(marked))
         if (places := self.places.get(step.id)) is None:
             return shown
         return np.where(places.max(axis=1) != UNKNOWN, places.argmax(axis=1), shown)
 
     def _has(self, fields: Mapping[str, str]) -> Mask:
-        holds = np.ones(len(self._file.rows), dtype=bool)
-        for column, value in fields.items():
+        known = {column: value for column, value in fields.items() if column in self.table.columns}
+        holds = np.full(len(self._file.rows), bool(known))
+        for column, value in known.items():
             texts = self._file.by_row(column, partial(tables.Row.text, column=column))
             holds &= texts.array(_spelt, _spelt(""), object) == _spelt(value)
         return holds
-
-    def _own_questions(self, step: Shuffle) -> list[set[str]]:
-        """For each arm, the questions that only its level is asked. An answer to any of them shows the level."""
-        twins = [twin for twin in self._flow.shuffles if step.factors[0] in twin.factors]
-        own = []
-        for arm in step.arms:
-            steps = [inner for twin in twins for same in twin.arms if same.levels == arm.levels for inner in same.steps]
-            blocks = [inner for inner in within(steps) if isinstance(inner, Block)]
-            only_here = [block for block in blocks if blocks.count(block) == self._flow.blocks.count(block)]
-            items = {item for block in only_here for item in block.items}
-            own.append({id_ for id_, place in self._design.places.items() if place.item.id in items})
-        return own
-
-    def _own_fields(self, step: Shuffle) -> list[dict[str, str]]:
-        """For each arm, by column, the values that it sets and nothing else does."""
-        by_arm = []
-        for arm in step.arms:
-            by_arm.append([pair for inner in arm.steps if isinstance(inner, Set) for pair in inner.fields])
-        set_here = Counter(name for pairs in by_arm for name, _ in pairs)
-        set_elsewhere = Counter(name for name, _ in self._flow.settings) - set_here
-        known = set(self.table.columns).difference(set_elsewhere)
-        return [{name: value for name, value in pairs if name in known and "$" not in value} for pairs in by_arm]
 
     @cached_property
     def given(self) -> dict[str, ReadColumn[PersonsAnswer]]:

@@ -1,0 +1,202 @@
+"""A preregistration under AsPredicted's headings. What neither the design nor its forecast says is left blank."""
+
+import hashlib
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from silab.analyses.effects.contrasts import OfCells
+from silab.analyses.effects.effect import Effect, effect_name
+from silab.analyses.effects.estimands import Estimand, estimands_of
+from silab.analyses.effects.predictors import field_names
+from silab.analyses.effects.variable import Variable
+from silab.analyses.fielding.script import FieldScript
+from silab.analyses.forecast.results import ForecastFigures
+from silab.designs.flows.html_text import one_line
+from silab.designs.flows.pipes import fields_in
+from silab.designs.flows.stand_in import screens
+from silab.designs.flows.words import described, plain_text
+from silab.designs.measures import measure_name
+from silab.designs.model import Design
+from silab.designs.plan import Factor, plan_of
+from silab.designs.prose import level_text
+from silab.designs.variables import Variables
+from silab.display.formats import estimate, interval_text
+from silab.display.page import render
+from silab.questions.forms import number_text
+from silab.questions.question import Question
+
+BLANK = "**[FILL IN"
+
+_MARKUP = re.compile(r"[\\`*<\[\]|]|&(?=#?\w+;)|(?<!\w)_|_(?!\w)|^[#>+=~-]")
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What is known of a study beside its design."""
+
+    people: int | None = None  # as the researcher gave it
+    forecast: ForecastFigures | None = None  # a finished one
+    model: str = ""  # that made the forecast, or answered in the pilot
+    piloted: str = ""  # the date
+
+
+class _Outcome(NamedTuple):
+    name: str
+    variable: Variable
+    questions: list[str]  # each in words
+
+
+class _Comparison(NamedTuple):
+    """Contrasts that are estimated alike for several measures."""
+
+    method: str
+    contrasts: tuple[str, ...]
+    covariates: tuple[str, ...]
+    moderators: tuple[str, ...]
+
+
+def _text(words: object) -> str:
+    """A user's words on one line, which Markdown shows as they are."""
+    return _MARKUP.sub(r"\\\g<0>", one_line(str(words)))
+
+
+def _question(question: Question, *, reverse: bool = False) -> str:
+    if question.scale:
+        answers = "; ".join(f"{number_text(value)} = {label}" for label, value in question.scale.items())
+    elif question.number:
+        ends = (("from", question.number.min), ("to", question.number.max))
+        answers = " ".join(["a number", *(f"{word} {number_text(end)}" for word, end in ends if end is not None)])
+    else:
+        answers = ("any of: " if question.several else "") + "; ".join(question.choices)
+    off_scale = f"; off the scale: {'; '.join(question.off_scale)}" if question.off_scale else ""
+    return _text(f'"{question.text}" ({answers}{off_scale}){", reversed" if reverse else ""}')
+
+
+def _outcomes(design: Design, estimands: Sequence[Estimand]) -> Iterator[_Outcome]:
+    asked = {ask.question.id: ask.question for ask in design.asks}
+    for name, estimand in {estimand.variable.id: estimand for estimand in estimands}.items():
+        variable = estimand.variable
+        questions = [_question(item.question, reverse=item.reverse) for item in variable.items]
+        if estimand.of_profiles and design.conjoint:
+            questions = [_question(asked[design.conjoint.outcomes[name].question])]
+        elif variable.is_share and variable.share_of is None:
+            chosen = (f", counting {_text(' or '.join(item.worth or ()))}" for item in variable.items)
+            questions = list(map(str.__add__, questions, chosen))
+        yield _Outcome(_text(name), variable, list(dict.fromkeys(questions)))
+
+
+def _levels(design: Design, factor: Factor) -> Iterator[str]:
+    flow, words = design.pages, dict(factor.glosses)
+    for step in flow.shuffles if not flow.html and factor.is_dealt else ():
+        if factor.name in step.factors:
+            (field,) = fields_in(level_text(factor.name))
+            values = (plain_text(value, html=False) for name, value in flow.settings if name == field)
+            words = dict(zip(flow.factors[factor.name].shares, values, strict=True))
+    for level in factor.levels:
+        said = words.get(level, level)
+        yield _text(level if said == level else f'{level} ("{said}")' if said else f"{level} (no text)")
+
+
+def _conditions(design: Design) -> Iterator[dict[str, object]]:
+    experiments = {(own.factors, own.within): own for own in plan_of(design).experiments}
+    for (between, within), experiment in experiments.items():
+        factors = [
+            (_text(factor.name), list(_levels(design, factor)), factor in within) for factor in (*between, *within)
+        ]
+        yield {"cells": len(experiment.cells), "factors": factors, "among": _text(experiment.among_text)}
+
+
+def _comparisons(estimands: Sequence[Estimand]) -> dict[_Comparison, list[str]]:
+    found: dict[_Comparison, list[str]] = {}
+    for estimand in estimands:
+        contrasts = [contrast for contrast in estimand.contrasts if isinstance(contrast, OfCells)]
+        main = [contrast for contrast in contrasts if contrast.method == contrasts[0].method]
+        if main:
+            names = (_text(effect_name({"kind": contrast.kind, "levels": contrast.levels})) for contrast in main)
+            predictors = (estimand.covariates, estimand.moderators) if main[0].method == "between" else ((), ())
+            covariates, moderators = (tuple(map(_text, own)) for own in predictors)
+            comparison = _Comparison(main[0].method, tuple(names), covariates, moderators)
+            found.setdefault(comparison, []).append(_text(estimand.variable.name))
+    return found
+
+
+def _checks(design: Design) -> Iterator[str]:
+    for question, check in design.declared.checks.items():
+        right = (f"{' or '.join(labels)}{f' in {level}' if level else ''}" for level, labels in check.right.items())
+        yield _text(f"{question} ({'; '.join(right)})")
+
+
+def _effect(effect: Effect) -> str:
+    return _text(f"{measure_name(effect['id'], effect['share_of'])}: {effect_name(effect)}")
+
+
+def _forecast_row(effect: Effect) -> tuple[str, str, str, int | None]:
+    share = effect["share_of"] is not None or effect.get("is_share", False)
+    figure = estimate(effect["estimate"], share=share, signed=True)
+    return _effect(effect), figure, interval_text(effect["interval"], share=share), effect.get("people_needed")
+
+
+def _tested(estimands: Sequence[Estimand]) -> list[Estimand]:
+    """The declared outcomes, or else all that has an effect, or else all."""
+    compared = [estimand for estimand in estimands if estimand.contrasts or estimand.of_profiles]
+    return [estimand for estimand in compared if estimand.outcome or estimand.of_profiles] or compared or [*estimands]
+
+
+def sized_effects(design: Design, forecast: ForecastFigures | None) -> list[Effect]:
+    """The effects that are tested, and for which the forecast gives a number of people."""
+    names = {estimand.variable.id for estimand in _tested(estimands_of(design))}
+    effects = forecast["effects"] if forecast else []
+    return [effect for effect in effects if effect["id"] in names and effect.get("people_needed")]
+
+
+def unasked(design: Design) -> list[str]:
+    """The moderators and covariates that a pilot has from its personas, and that the survey does not collect."""
+    fields = set(map(str.casefold, design.pages.fields))
+    return [name for name in field_names(Variables(design)) if name.casefold() not in fields]
+
+
+def people_for(design: Design, origin: Origin) -> int | None:
+    needs = [effect.get("people_needed") or 0 for effect in sized_effects(design, origin.forecast)]
+    return origin.people or max(needs, default=None)
+
+
+def preregistration(design: Design, origin: Origin, script: FieldScript) -> str:
+    flow, plan, conjoint, forecast = design.pages, plan_of(design), design.conjoint, origin.forecast
+    estimands = estimands_of(design)
+    tested = _tested(estimands)
+    names = {estimand.variable.id for estimand in tested}
+    people, sized = people_for(design, origin), sized_effects(design, forecast)
+    questions = [ask.question for ask in design.asks if not ask.question.free_text]
+    rules = (
+        [" with ".join(f"{name} {' or '.join(rule[name])}" for name in rule) for rule in conjoint.forbid]
+        if conjoint
+        else []
+    )
+    return render(
+        "preregistration.md",
+        blank=lambda question: f"{BLANK}: {question}]**",
+        text=_text,
+        design=design,
+        origin=origin,
+        plan=plan,
+        outcomes=list(_outcomes(design, tested)),
+        questions=[] if tested else [(_text(question.id), _question(question)) for question in questions],
+        has_declared_outcomes=any(estimand.outcome and estimand.contrasts for estimand in tested),
+        others=list(
+            dict.fromkeys(own.variable.id for own in estimands if own.contrasts and own.variable.id not in names)
+        ),
+        conditions=list(_conditions(design)),
+        is_even=all(step.even for step in flow.shuffles if step.factors),
+        forbidden=rules,
+        comparisons=_comparisons(tested),
+        script_digest=hashlib.sha256(script.text.encode()).hexdigest(),
+        left_out=script.left_out,
+        unasked=unasked(design),
+        screens=list(dict.fromkeys(described(condition, flow.items) for condition in screens(flow))),
+        checks=list(_checks(design)),
+        people=people,
+        reached=[_effect(effect) for effect in sized if (effect.get("people_needed") or 0) <= (people or 0)],
+        forecast_rows=[_forecast_row(own) for own in (forecast["effects"] if forecast else ()) if own["id"] in names],
+    )

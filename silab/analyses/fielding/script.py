@@ -1,0 +1,188 @@
+"""`analysis.R` for a study that is yet to be fielded: the one R script, reading Qualtrics's export."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from silab.analyses.effects.amces import Attributes
+from silab.analyses.effects.estimands import estimands_of
+from silab.analyses.effects.script import Writer
+from silab.analyses.effects.variable import Item, Variable, variables_named
+from silab.analyses.fielding.levels import level_lines
+from silab.designs.flows.model import Judgement, in_lap
+from silab.designs.flows.places import Place
+from silab.designs.measures import measure_name
+from silab.designs.model import Ask, Design
+from silab.designs.plan import plan_of
+from silab.designs.variables import Variables
+from silab.display.page import render
+from silab.display.r_script import Code, Counted, Script, call
+from silab.display.wide import Column, Wide, free
+from silab.evidence.columns import apart_from
+from silab.evidence.people.reading import WEIGHT
+from silab.questions.logic import as_number
+from silab.questions.question import Question
+
+PEOPLE = "people"
+
+
+class FieldScript(NamedTuple):
+    text: str
+    left_out: list[str]  # the measures that R has no function for
+
+
+class _ExportScript(Script):
+    """Its measures read the export's answers, where a pilot's read the wide table."""
+
+    def __init__(self, design: Design) -> None:
+        taken = set(map(str.casefold, design.pages.factors))
+        columns = [Column(free(WEIGHT, taken), "", holds=("about", WEIGHT))]
+        for factor in plan_of(design).factors:
+            if not factor.is_dealt:
+                columns.append(Column(free(factor.name, taken), "", holds=("level", factor.name)))
+        super().__init__(Wide(columns, []), design.factors)
+        self._questions = {ask.question.id: ask.question for ask in design.asks}
+        self.read: set[str] = set()
+
+    def measure(
+        self, strategy: str, ask: Ask, share_of: str | None, counted: Counted | None, *, weighted: bool = False
+    ) -> Code:
+        name = ask.question.id
+        values = self.numbers(strategy, name, None) if share_of is None else self.counts(name, {share_of: 1})
+        return call("number", values, w=self.cells("about", WEIGHT) if weighted else None)
+
+    def numbers(self, strategy: str, question: str, counted: Counted | None) -> Code:
+        self.read.add(question)
+        asked = self._questions[question]
+        if asked.correct is not None:
+            return call("chose_just", question, asked.correct)
+        if asked.number and (asked.number.times, asked.number.plus) != (1, 0):
+            return call("scored", call("values", question), asked.number.times, asked.number.plus)
+        return call("values", question)
+
+    def counts(self, question: str, worth: Mapping[str, float], *, off_scale: bool = False) -> Code:
+        self.read.add(question)
+        amounts = None if set(worth.values()) == {1} else list(worth.values())
+        return call("counts", question, list(worth), worth=amounts, off_scale=off_scale or None)
+
+
+class _ExportWriter(Writer):
+    """What a pilot's script is handed in further files, this one works out."""
+
+    def __init__(self, script: _ExportScript, design: Design) -> None:
+        super().__init__(script, design, PEOPLE)
+        self._export = script
+        self._variables = Variables(design)
+
+    def _values(self, item: Item) -> Code:
+        return self._export.counts(item.question.id, item.worth) if item.worth else super()._values(item)
+
+    def _covariates(self, names: Sequence[str]) -> Iterator[Code]:
+        for name in names:
+            if name not in self._variables:
+                yield call("covariate_in", name)
+                continue
+            variable = variables_named(self._variables, name)[0]
+            question = variable.items[0].question
+            if question.options and not variable.composite:
+                self._export.read.add(question.id)
+                yield call("categories", call("label_of", question.id))
+            else:
+                yield call("covariate", call("unless_blank", self._measure(variable, variable.items)))
+
+    def _conjoint(self, variable: Variable) -> None:
+        conjoint = self._design.conjoint
+        assert conjoint
+        attributes = Attributes.of(conjoint, ())
+        judged: dict[tuple[int, int], Code] = {}
+        for judgement in conjoint.judgements:
+            for profile in judgement.profiles if judgement.outcome == variable.id else ():
+                # A task that comes twice counts once.
+                judged.setdefault((judgement.task, profile), self._judged(judgement, profile))
+        table = call("profiles_of", variable.id, attributes.levels, conjoint.prefix, *judged.values())
+        forbidden = call("list", *map(attributes.named, attributes.rules)) if attributes.rules else None
+        line = call("amces", variable.id, table, attributes.levels, forbidden=forbidden, range=variable.span)
+        self._export.add(PEOPLE, line, "conjoint")
+
+    def _judged(self, judgement: Judgement, profile: int) -> Code:
+        if judgement.chosen:
+            labels = [label for label, meant in judgement.chosen.items() if meant == profile]
+            values = self._export.counts(judgement.question, dict.fromkeys(labels, 1))
+        else:
+            values = self._export.numbers(PEOPLE, judgement.question, None)
+        return call("judged", judgement.task, profile, values)
+
+    def add_topline(self, ask: Ask) -> None:
+        """Its mean, and each option's share of all answers."""
+        question, script = ask.question, self._export
+        weights = script.cells("about", WEIGHT)
+        if question.has_mean:
+            measure = script.measure(PEOPLE, ask, None, None, weighted=True)
+            shape = {"range": question.span, "ends": question.span, "amount": bool(question.number) or None}
+            script.add(PEOPLE, call("between", question.id, measure, {}, **shape))
+        for label in (*question.choices, *question.off_scale):
+            measure = call("number", script.counts(question.id, {label: 1}, off_scale=True), w=weights)
+            script.add(PEOPLE, call("between", measure_name(question.id, label), measure, {}, (0, 1), (0, 1)))
+
+
+def _question_line(question: Question, places: Mapping[str, Place]) -> Code:
+    """`places` are those of its copies, by their own names."""
+    box = next(iter(places.values())).box
+    columns = [in_lap(place.lap, place.box.column) or name for name, place in places.items()]
+    ids = [in_lap(place.lap, place.box.import_id) for place in places.values()]
+    found: dict[str, object] = {"columns": None if columns == [question.id] else columns}
+    found["ids"] = ids if any(ids) else None
+    if not box.options:
+        low, high = as_number(box.min), as_number(box.max)
+        ends = Code("-Inf") if low is None else low, Code("Inf") if high is None else high
+        return call("question", question.id, **found, range=ends)
+    labels = [option.label for option in box.options]
+    exported = [option.export_label or (option.text if "&" in option.text else option.label) for option in box.options]
+    return call(
+        "question",
+        question.id,
+        **found,
+        labels=labels,
+        codes=[option.code for option in box.options],
+        values=[Code("NA") if option.off_scale else option.value for option in box.options],
+        exported=None if exported == labels else exported,
+        several=box.kind == "several" or None,
+    )
+
+
+def _question_lines(design: Design, wanted: set[str]) -> Iterator[Code]:
+    copies: dict[str, dict[str, Place]] = {}
+    for name, place in design.places.items():
+        copies.setdefault(design.pages.question_id(place.lap, place.box), {})[name] = place
+    for question in (ask.question for ask in design.asks):
+        if question.id in wanted:
+            yield _question_line(question, copies[question.id])
+
+
+def field_script(design: Design) -> FieldScript:
+    script = _ExportScript(design)
+    writer, left_out = _ExportWriter(script, design), []
+    estimands = estimands_of(design)
+    for estimand in estimands:
+        lacks_levels = estimand.of_profiles and design.conjoint and not design.conjoint.attributes
+        if lacks_levels or not writer.add(estimand):
+            left_out.append(estimand.variable.id)
+    if not any(estimand.contrasts for estimand in estimands):
+        for ask in design.without_tasks().asks:
+            writer.add_topline(ask)
+    script.need("qualtrics")
+    levels = list(level_lines(design, script, script.read))
+    is_weighted = design.declared.analysis.weighted
+    weights = call("weights_in", apart_from(WEIGHT, [*design.only, *design.factors])) if is_weighted else 1
+    text = render(
+        "fielded.R",
+        functions=script.functions(),
+        questions=list(_question_lines(design, script.read)),
+        lines=[
+            f"{script.cells('about', WEIGHT)} <- {weights}",
+            *levels,
+            script.factors_line,
+            "",
+            *script.lines(PEOPLE),
+        ],
+    )
+    return FieldScript(text + "\n", list(dict.fromkeys(left_out)))

@@ -1,0 +1,1 @@
+"""`silab field`: what a researcher takes to the field."""

@@ -1,0 +1,248 @@
+import csv
+import hashlib
+import json
+import re
+import shutil
+import subprocess
+import zipfile
+from pathlib import Path
+
+import pandas
+import pytest
+import yaml
+
+import silab as package
+from silab import Run
+from tests.conftest import ROOT
+from tests.fielding import AGREE, effects_in, generated_design, run_script
+from tests.forecasts import OFFER, json_of, reads_the_lever
+from tests.qsf import block, passage, question, randomizer, saved
+from tests.repeated import CANDIDATES, FARES
+
+needs_r = pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
+
+DELAY, LIBRARY, SCANDAL = (ROOT / "examples" / name for name in ("delay.yaml", "library.qsf", "scandal.yaml"))
+FILES = ["analysis.R", "mock.csv", "preregistration.md", "study.qsf"]
+DECLARED = {
+    "factors": {"arm": {"long": "four", "short": "three"}, "gift": {"none": "", "cash": "Cash."}},
+    "flow": [
+        {"id": "age", "text": "Age?", "number": {"min": 18, "max": 99}},
+        {"id": "home", "text": "Home?", "options": ["Town", "Country", "Sea"], "off_scale": ["Rather not say"]},
+        {"id": "a", "text": "A {gift}", "scale": AGREE, "off_scale": ["No idea"]},
+        {"id": "b", "text": "B", "scale": AGREE},
+        {"id": "count", "text": "How many of these {arm}?", "scale": {"None": 5, "1": 6, "2": 7, "3": 8}},
+        {"id": "fruit", "text": "Which?", "several": ["Apple", "Pear, ripe", "Pear"], "min": 1},
+        {"id": "price", "text": "Fair?", "options": ["Yes, {gift}", "No"]},
+    ],
+    "scales": {"both": {"items": ["a", "b"], "reverse": ["b"], "least": 1}},
+    "analysis": {"outcomes": ["both", "count", "fruit", "price"], "covariates": ["age", "home"]},
+}
+AWKWARD = {
+    "title": "# [x](y) <script>",
+    "hypothesis": "*More* <b>\n## 3. Forged",
+    "factors": {'=qui "é"': {"NA": "a", "'); file.create('ran'); ('": "b", "01": "c"}},
+    "questions": [
+        {"id": "x`]] 😀", "text": '{=qui "é"} {{ 7*7 }}', "options": ["+ more", "NA", '日本, "語"', "<b>&amp;"]},
+        {"id": "Status", "text": 'Two {=qui "é"} ${e://Field/x}', "scale": {"3": 1, "2": 2, "1": 3}},
+    ],
+}
+
+
+def saved_design(design):
+    if isinstance(design, Path):
+        return design
+    Path("design.yaml").write_text(yaml.safe_dump(design, sort_keys=False), encoding="utf-8")
+    return Path("design.yaml")
+
+
+def text_of(name):
+    return Path("study", name).read_text(encoding="utf-8-sig")
+
+
+def assert_same(theirs, ours):
+    assert any(figures[1] > 0 for figures in ours.values())
+    for key, figures in ours.items():
+        assert theirs[key] == pytest.approx(figures, abs=1e-8, nan_ok=True), key
+
+
+def people_in(design, export):
+    return effects_in(package.analyze(design, human=export).summary)
+
+
+@needs_r
+@pytest.mark.parametrize(
+    "design",
+    [
+        DECLARED,
+        FARES,
+        {"conjoint": CANDIDATES | {"rate": {"text": "Like {profile}?", "scale": AGREE}}},
+        AWKWARD,
+        LIBRARY,
+    ],
+    ids=["declared", "within", "conjoint", "awkward", "brought"],
+)
+def test_the_script_gives_silabs_estimates_of_the_mock_answers(silab, design):
+    path = saved_design(design)
+    assert silab("field", path, "--out", "study", "--n", 60).code == 0
+
+    printed, figures = run_script("study")
+
+    assert_same(figures, people_in(path, "study/mock.csv"))
+    assert "MADE UP" in printed
+    assert not list(Path().rglob("ran"))
+
+
+@needs_r
+@pytest.mark.parametrize("piloted", [DELAY, "study/study.qsf"], ids=["design", "fielded file"])
+def test_the_script_gives_a_pilots_estimates_from_labels_and_from_codes(silab, claude, piloted):
+    silab("field", DELAY, "--out", "study", "--n", 20)
+    assert silab("pilot", piloted, "--n", 24, "--out", "run", *claude.flags).code == 0
+    ours = effects_in(Run("run").summary)
+
+    for form in ("qualtrics", "qualtrics-labels"):
+        Path("export.csv").write_text(silab("export", "run", "--format", form).out, encoding="utf-8")
+        assert_same(run_script("study", "export.csv")[1], ours)
+
+
+@needs_r
+def test_the_script_finds_conditions_that_set_no_field(silab):
+    texts = randomizer(block("plain", passage("plain")), block("warm", passage("warm")))
+    order = randomizer(block("tea", question("tea")), block("milk", question("milk")), pick=2)
+    path = saved_design({"design": Path(saved(texts, order)).name, "analysis": {"factors": ["random_block", "order"]}})
+    silab("field", path, "--out", "study", "--n", 40)
+    ours = people_in(path, "study/mock.csv")
+
+    assert len({contrast for _, _, contrast in ours}) > 1
+    assert_same(run_script("study")[1], ours)
+
+
+@needs_r
+def test_the_script_reads_an_export_as_it_comes(silab):
+    silab("field", DELAY, "--out", "study", "--n", 40)
+    names, labels, ids, *lines = csv.reader(text_of("mock.csv").splitlines())
+    rows = [dict(zip(names, line, strict=True)) | {"DistributionChannel": "anonymous"} for line in lines]
+    rows[0] |= {"Status": "Survey Preview"}
+    rows[1] |= {"Status": "Spam"}
+    rows[2] |= {"Finished": "False", "again": ""}
+
+    def write(rows):
+        with Path("export.csv").open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([names, labels, ids, *(row.values() for row in rows)])
+
+    write([*rows[:2], rows[2] | {"again": "-99"}, *rows[3:], rows[-1]])
+    with zipfile.ZipFile("export.zip", "w") as archive:
+        archive.write("export.csv")
+    printed, figures = run_script("study", "export.zip")
+
+    write(rows)
+    assert_same(figures, people_in(DELAY, "export.csv"))
+    assert re.findall(r"\d+", printed.splitlines()[0]) == ["38", "2", "1", "1"]
+    assert "MADE UP" not in printed
+
+    write([*rows[:-1], rows[-1] | {"anger": "Livid"}])
+    failed = subprocess.run(["Rscript", "study/analysis.R", "export.csv"], capture_output=True, text=True)
+    assert failed.returncode == 1
+    assert "Livid is no possible answer to anger" in failed.stderr
+
+
+@pytest.mark.parametrize("design", [DELAY, ROOT / "tests/languages/tempolimit.yaml", {"conjoint": CANDIDATES}])
+def test_the_fielded_file_gives_the_designs_effects(silab, design):
+    path = saved_design(design)
+    silab("field", path, "--out", "study", "--n", 30)
+
+    assert_same(people_in("study/study.qsf", "study/mock.csv"), people_in(path, "study/mock.csv"))
+
+
+@pytest.mark.parametrize("seed", [0, 2])
+def test_a_generated_designs_file_gives_the_same_effects_of_its_factors(silab, seed):
+    design = generated_design(seed)
+    last = design["flow"][-1] = {"id": "last", "text": "Well?", "scale": AGREE}
+    plan = {"analysis": {"outcomes": [last["id"]], "factors": list(design["factors"])}}
+    path = saved_design(design | plan)
+    silab("field", path, "--out", "study", "--n", 60)
+    Path("plan.yaml").write_text(yaml.safe_dump({"design": "study/study.qsf"} | plan), encoding="utf-8")
+
+    assert_same(people_in("plan.yaml", "study/mock.csv"), people_in(path, "study/mock.csv"))
+
+
+def test_a_forecast_gives_the_sample_size_the_digest_and_the_mock_answers(silab, claude):
+    claude.script = reads_the_lever
+    Path("offer.yaml").write_text(OFFER + "hypothesis: A higher lever gets more agreement.", encoding="utf-8")
+    forecast = json_of(silab("forecast", "offer.yaml", "--out", "run", "--json", *claude.flags))
+    (effect,) = forecast["effects"]
+
+    assert json_of(silab("field", "run", "--out", "study", "--json"))["people"] == effect["people_needed"]
+    text = text_of("preregistration.md")
+    script_digest = hashlib.sha256(Path("study/analysis.R").read_bytes()).hexdigest()
+    for fact in (forecast["digest"], forecast["date"][:10], script_digest, "A higher lever gets more agreement."):
+        assert fact in text
+    assert f"We will collect {effect['people_needed']:,} responses" in text
+
+    package.field(Run("run"), out="large", n=1000)
+    mock = pandas.read_csv("large/mock.csv", skiprows=[1, 2])
+    shares = (mock.secret_id == "Yes").groupby(mock.secret_factor).mean().to_dict()
+    cells = forecast["questions"][0]["cells"]
+    expected = {cell["levels"]["secret_factor"]: cell["shares"]["Yes"]["estimate"] for cell in cells}
+    assert shares == pytest.approx(expected, abs=0.06)
+    assert set(mock.DistributionChannel) == {"made up"}
+    assert "made up" in silab("analyze", "run", "--human", "large/mock.csv").out
+
+
+def test_a_forecast_that_is_not_finished_is_refused(silab):
+    assert silab("forecast", DELAY, "--model", "paste", "--out", "run").code == 3
+
+    assert "not finished" in silab("field", "run", "--out", "study").err
+    assert not Path("study").exists()
+
+
+def sections():
+    return dict(re.findall(r"^## \d+\. ([^\n]+)\n(.*?)(?=^## |\Z)", text_of("preregistration.md"), re.M | re.S))
+
+
+def test_what_only_the_researcher_knows_is_left_blank(silab):
+    done = json_of(silab("field", SCANDAL, "--out", "study", "--json"))
+
+    assert [heading for heading, text in sections().items() if text.strip().startswith("**[FILL IN")] == [
+        "Data collection",
+        "Hypothesis",
+        "Sample size",
+        "Other",
+        "Data source",
+    ]
+    assert (done["people"], done["blanks"]) == (None, 7)
+    assert "where each person's party will come from" in sections()["Analyses"]
+    assert sections()["Dependent variable"].count("reversed") == 2
+    assert 'deny ("denies everything")' in sections()["Conditions"]
+
+
+def test_a_users_text_is_no_markdown(silab):
+    silab("field", saved_design(AWKWARD), "--out", "study")
+
+    assert len(sections()) == 11
+    assert sections()["Name"].strip() == r"\# \[x\](y) \<script>"
+    assert sections()["Hypothesis"].strip() == r"\*More\* \<b> ## 3. Forged"
+
+
+def test_a_run_hands_back_the_file_that_was_brought(silab, claude):
+    shutil.copy(LIBRARY, "library.qsf")
+    silab("pilot", "library.qsf", "--n", 2, "--out", "run", *claude.flags)
+    Path("library.qsf").unlink()
+
+    silab("field", "run", "--out", "study", "--n", 10)
+    silab("field", LIBRARY, "--out", "direct", "--n", 10)
+
+    assert json.loads(text_of("study.qsf")) == json.loads(Path("direct/study.qsf").read_text(encoding="utf-8"))
+    Path("run/brought.qsf").unlink()
+    assert "has no copy of its .qsf" in silab("field", "run", "--out", "other").err
+    shutil.copy(saved(question("tea")), "run/brought.qsf")
+    assert "is not the .qsf" in silab("field", "run", "--out", "other").err
+
+
+def test_an_edited_file_is_never_overwritten(silab):
+    command = ("field", DELAY, "--out", "study", "--n", 20)
+    assert [silab(*command).code, silab(*command).code] == [0, 0]
+    assert sorted(path.name for path in Path("study").iterdir()) == FILES
+    Path("study/preregistration.md").write_text("Filled in", encoding="utf-8")
+
+    assert "has another preregistration.md" in silab(*command).err
+    assert text_of("preregistration.md") == "Filled in"
