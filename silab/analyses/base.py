@@ -161,6 +161,10 @@ class Analysis(ABC, Generic[Found]):
         """Only a recipe's first analysis is asked for it."""
         return None
 
+    def answer(self, found: Found) -> list[Block]:
+        """What is shown even before the effects, such as demand at each price."""
+        return []
+
     def cautions(self, found: Found) -> Sequence[str]:
         """Reasons to distrust the effects. They follow these, and the sample sizes."""
         return ()

@@ -3,6 +3,7 @@
 from silab.analyses.base import Analyses
 from silab.analyses.checks.analysis import Checks
 from silab.analyses.conjoint.analysis import Conjoints
+from silab.analyses.curves.analysis import Curves
 from silab.analyses.labels.analysis import Labels
 from silab.analyses.lists.analysis import ListExperiments
 from silab.analyses.moderators.analysis import Moderators
@@ -15,6 +16,7 @@ OF_ANSWERS: Analyses = (
     Toplines(),
     WithinSubjects(),
     Conjoints(),
+    Curves(),
     Checks(),
     Scales(),
     ListExperiments(),

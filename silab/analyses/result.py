@@ -86,6 +86,7 @@ class Result:
             from silab.analyses.effects.table import effect_tables
 
             blocks.append(Notes(self.lead.title, [line for line in (self.headline, *self.lead.lines) if line]))
+            blocks += [block for analysis, found in self.contributions for block in analysis.answer(found)]
             blocks += effect_tables(self.effects)
         if self.cautions:
             blocks.append(Notes("Cautions", self.cautions))

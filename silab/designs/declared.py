@@ -42,6 +42,10 @@ _Measure = Annotated[
     Annotated[_Patterns, Tag("questions")] | Annotated[_ByLevel, Tag("factors")],
     Discriminator(lambda written: "factors" if isinstance(written, dict) else "questions"),
 ]
+_Buys = Annotated[
+    Annotated[Names, Tag("answers")] | Annotated[dict[Label, Accepted], Tag("questions")],
+    Discriminator(lambda written: "questions" if isinstance(written, dict) else "answers"),
+]
 
 
 def _or_nothing(written: object) -> object:
@@ -124,6 +128,8 @@ class AnalysisPlan(Record):
     weighted: bool = False
     control: Annotated[dict[Label, Label], BeforeValidator(_or_nothing)] = {}  # by factor
     factors: Names = ()  # those to compare by, in place of those that the flow suggests
+    buys: _Buys = ()  # the answers that count as buying, perhaps by question
+    price: Label = ""  # the factor or attribute that is the price, where its words do not say
 
     @property
     def predictors(self) -> list[str]:

@@ -193,6 +193,52 @@ def scatter(
     return sheet.finish(name, bottom + 27)
 
 
+def curve(
+    name: str,
+    heading: Heading,
+    across: Mapping[float, str],
+    lines: Sequence[Sequence[Mark]],
+    *,
+    tick: Callable[[float], str] = tick_text,
+    zero: bool = False,
+    shaded: Sequence[float] | None = None,
+) -> Figure:
+    """Each line has a mark for each of the rising amounts `across`, which are drawn to scale."""
+    sheet = Sheet(*heading, CARD)
+    known = [at for line in lines for mark in line for at in (mark.value, *(mark.interval or ())) if at is not None]
+    top, bottom, (lowest, *_, highest) = sheet.top + 8, sheet.top + 188, across
+    y, ticks = _axis([*known, 0] if zero else known, bottom, top)
+    left, right = 16 + 6 * max(width_of(tick(at)) for at in ticks), CARD - 8
+    xs = {amount: left + 22 + (right - left - 48) * (amount - lowest) / (highest - lowest) for amount in across}
+    if shaded:
+        middle = (top + bottom) / 2
+        sheet.line(xs[shaded[0]] - 10, middle, xs[shaded[1]] + 10, middle, "#e8f0f9", bottom - top)
+    for at in ticks:
+        sheet.line(left, y(at), right, y(at))
+        sheet.text(left - 6, y(at), tick(at), "end", MUTED, 10)
+    ends = [0.0, 0.0]  # of the last label in each of two rows. One that fits in neither is left out.
+    for amount, label in across.items():
+        half = 3 * width_of(clipped(label, 12))
+        sheet.line(xs[amount], bottom, xs[amount], bottom + 4, MUTED)
+        row = next((row for row, end in enumerate(ends) if xs[amount] - half > end), None)
+        if row is not None:
+            sheet.text(min(xs[amount], CARD - half), bottom + 12 + 13 * row, clipped(label, 12), "middle", MUTED, 10)
+            ends[row] = xs[amount] + half + 2
+    for place, line in reversed(list(enumerate(lines))):
+        aside = 6 * (place - (len(lines) - 1) / 2)  # so that one interval does not hide another
+        marks = [
+            (x + aside, mark.value, mark) for x, mark in zip(xs.values(), line, strict=True) if mark.value is not None
+        ]
+        if marks:
+            sheet.shape([(x, y(value)) for x, value, _ in marks], line[0].series.colour, 1.5)
+        for x, value, (_, interval, series) in marks:
+            if interval:
+                sheet.line(x, y(interval[0]), x, y(interval[1]), series.colour, 2)
+            sheet.mark(x, y(value), series.colour, series.marker)
+    legend = [line[0].series for line in lines if line[0].series.meaning]
+    return sheet.finish(name, bottom + (25 if ends[1] else 12), legend)
+
+
 def _squares(whom: str) -> list[Series]:
     return [Series("simulated", SIMULATED, "s"), Series(whom, PEOPLE, "s")]
 

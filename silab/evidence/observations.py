@@ -18,7 +18,6 @@ if TYPE_CHECKING:  # it is slow to load, and a forecast has no observations unti
     from pandas import Categorical, DataFrame
 
 PEOPLE = "people"  # in place of a strategy
-NOT_SHOWN = "(not shown)"  # in place of the level of an attribute that a profile lacked
 UNKNOWN = -1  # in place of a level, a cell or a place
 
 Chosen = tuple[str, ...]  # the labels of the options that were chosen, or a text. A number has none.

@@ -8,10 +8,10 @@ import numpy as np
 import pandas
 
 from silab.base.errors import InputError, unknown
-from silab.designs.flows.conjoints import Conjoint, words
+from silab.designs.flows.conjoints import NOT_SHOWN, Conjoint, words
 from silab.designs.flows.model import Judgement
 from silab.evidence.columns import match
-from silab.evidence.observations import NOT_SHOWN, Chosen, Judged
+from silab.evidence.observations import Chosen, Judged
 from silab.questions.logic import as_number
 from silab.tables import Row
 

@@ -5,6 +5,7 @@ import unicodedata
 from contextlib import suppress
 from datetime import date
 from functools import lru_cache
+from itertools import product
 from typing import TYPE_CHECKING, Annotated
 
 from pydantic import AfterValidator
@@ -20,6 +21,7 @@ MOST_DATE_CHARACTERS = 80
 
 _CODE = re.compile(r"[a-z]{2,3}(?:-[a-z0-9]{1,8}){0,2}")
 _QUALTRICS = {"zh-s": "zh", "zh-t": "zh-hant"}
+_SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400, "week": 604800, "month": 2629800, "year": 31557600}
 _ISO_DATE = re.compile(r"(\d{4})-(\d\d?)(?:-(\d\d?))?", re.ASCII)
 _MARKS = str.maketrans({"\u2212": "-", "\u2019": "'", "\u066b": "\0", "\u066c": " "})  # the last two are Arabic
 _SPACED = re.compile(r"[+-]?[1-9]\d{0,2}(?:[ ']\d{3})+(?:[.,]\d+)?")
@@ -108,3 +110,16 @@ def date_text(when: str, code: str) -> str:
     if not (locale := _locale(code)):
         return when
     return format_date(day, "long", locale) if found[3] else format_skeleton("yMMMM", day, locale=locale)
+
+
+def time_units(code: str) -> dict[str, float]:
+    """By each word for a length of time, its seconds."""
+    from babel.units import format_unit
+
+    locale, words = _locale(code), {}
+    for unit, seconds in _SECONDS.items() if locale else ():
+        for count, length in product((1, 2, 5), ("long", "short")):
+            text = format_unit(count, f"duration-{unit}", length, locale=locale)  # type: ignore[arg-type]
+            words[re.sub(r"\d", "", text).strip()] = seconds
+    # A lone letter, as in 5 m, may be any unit.
+    return {word: seconds for word, seconds in words.items() if len(word) > 1 or not word.isascii()}

@@ -9,12 +9,13 @@ from silab.analyses.conjoint.blocks import conjoint_blocks
 from silab.analyses.conjoint.figures import about_amces, agreement, sample_figures
 from silab.analyses.conjoint.results import ConjointFigures, PeoplesFigures, SampleFigures
 from silab.analyses.conjoint.view import view
-from silab.analyses.effects.amces import GAP, MOST_LEVELS, Amce
+from silab.analyses.effects.amces import GAP, Amce
 from silab.analyses.effects.effect import AMCE, SIMPLE_EFFECT, Effect, among_people, samples_in
 from silab.analyses.effects.estimands import estimands_of
 from silab.analyses.effects.sharing import RARE_GROUPS
 from silab.base.gate import FEWEST_SHOWN
 from silab.designs.flows.words import some
+from silab.designs.levels.profiles import MOST_LEVELS
 from silab.display.blocks import Block
 from silab.display.views import View
 from silab.evidence.columns import apart_from

@@ -14,10 +14,10 @@ from silab.analyses.effects.contrasts import Contrast, Precision
 from silab.analyses.effects.effect import AMCE, SIMPLE_EFFECT, Planning, SampleEffect, sample_effect
 from silab.analyses.effects.measurements import Measurements
 from silab.base.seeds import seeded
-from silab.designs.flows.conjoints import Conjoint
+from silab.designs.flows.conjoints import NOT_SHOWN, Conjoint
 from silab.designs.flows.draws import allowed_profiles
-from silab.evidence.observations import NOT_SHOWN, Observations
-from silab.questions.logic import as_number
+from silab.designs.levels.profiles import MOST_LEVELS, PROFILES_DRAWN, in_order
+from silab.evidence.observations import Observations
 from silab.stats.cells import Ints, Mask
 from silab.stats.paired import ALPHA
 from silab.stats.repeated.amce import Profiles, Rule, amces, marginal_means, unseen_pairs, variance_a_profile
@@ -27,8 +27,6 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 GAP = "difference in marginal means"
-MOST_LEVELS = 100  # of an attribute that a script draws; one with more is likely a number
-PROFILES_FOR_POWER = 10_000
 
 Group = tuple[str, str]  # what subjects are grouped by, and the group's name
 ByLevel = dict[tuple[int, int], Sum | None]  # by the places of an attribute and of its level
@@ -50,7 +48,7 @@ class Attributes:
         if shown and not conjoint.drawn:
             met = {name for frame in shown for name in frame}
             names = [name for name in levels if name in met] + sorted(met.difference(levels))
-            levels = {name: _in_order(levels.get(name, []), _levels_met(shown, name)) for name in names}
+            levels = {name: in_order(levels.get(name, []), _levels_met(shown, name)) for name in names}
         too_varied = [name for name, its in levels.items() if len(its) > MOST_LEVELS]
         levels = {name: its for name, its in levels.items() if name not in too_varied}
         rules: list[Rule] = []
@@ -80,14 +78,6 @@ class Attributes:
 
 def _levels_met(frames: Sequence["DataFrame"], attribute: str) -> set[str]:
     return {level for frame in frames for level in (frame[attribute].unique() if attribute in frame else [NOT_SHOWN])}
-
-
-def _in_order(declared: Sequence[str], met: set[str]) -> list[str]:
-    def rank(level: str) -> tuple[bool, float, str]:
-        number = as_number(level)
-        return level == NOT_SHOWN, math.inf if number is None else number, level
-
-    return [level for level in declared if level in met] + sorted(met.difference(declared), key=rank)
 
 
 class JudgedProfiles:
@@ -146,7 +136,7 @@ class JudgedProfiles:
         conjoint, attributes = self._observations.design.conjoint, self._attributes
         if not (conjoint and conjoint.drawn):
             return self.every.levels, self.rules
-        drawn = islice(allowed_profiles(conjoint.drawn, seeded(0, "power")), PROFILES_FOR_POWER)
+        drawn = islice(allowed_profiles(conjoint.drawn, seeded(0, "power")), PROFILES_DRAWN)
         levels = attributes.coded(pandas.DataFrame(drawn, columns=list(conjoint.drawn.attributes)))
         unjudged = Profiles(levels, attributes.sizes, np.zeros(0), levels[:0, 0], 0)
         return levels, [*attributes.rules, *unseen_pairs(unjudged, attributes.rules)]

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import ClassVar, NamedTuple, Self
 
@@ -53,6 +53,7 @@ class OfCells(Contrast):
     """A sum of cells' means, each times its coefficient. Such a contrast can also be forecast."""
 
     coefficients: Floats  # one for each of the variable's cells
+    apart: float = field(default=1, kw_only=True)  # the variance of a forecast's error, over that of a usual pair
 
     @classmethod
     def crossed(cls, cells: Sequence[Cell], *, every_pair: bool = False) -> Iterator[Self]:

@@ -2,23 +2,32 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
 
 from silab.analyses.effects.contrasts import (
     Between,
     Contrast,
     FirstOnly,
     ListShare,
+    OfCells,
     Order,
     OverStimuli,
     Sequencing,
     Within,
 )
+from silab.analyses.effects.effect import MAIN_EFFECT, TREND
 from silab.analyses.effects.variable import Variable, variable_of, variables_named
+from silab.designs.levels.amounts import Amounts
+from silab.designs.levels.ordered import FEWEST_ON_A_CURVE, amounts_of
 from silab.designs.model import Cell, Design
 from silab.designs.plan import Experiment, Measure
 from silab.designs.variables import Variables
 from silab.evidence.observations import UNKNOWN
+from silab.stats.amounts.curves import drift, trend_weights
 from silab.stats.cells import is_crossed
+from silab.stats.paired import Floats
 
 ORDER, FIRST_ONLY = "order", "first only"
 POSITION = "position"
@@ -40,6 +49,14 @@ class Estimand:
 
 
 def estimands_of(design: Design, *, forecast: bool = False) -> list[Estimand]:
+    """With a trend for each factor whose levels are amounts."""
+    unordered = unordered_estimands(design, forecast=forecast)
+    if forecast:
+        return unordered
+    return [replace(each, contrasts=with_trends(design, each.variable.cells, each.contrasts)) for each in unordered]
+
+
+def unordered_estimands(design: Design, *, forecast: bool = False) -> list[Estimand]:
     """The plan's effects, with its outcomes first. Then come the means of what has no effect.
 
     A forecast sets treatments against each other too. It has no lists, conjoints, moderators or orders.
@@ -154,3 +171,55 @@ def _as_declared(variables: Variables, estimands: Sequence[Estimand]) -> Iterato
             covariates=covariates if name in outcomes or name in scales else (),
             moderators=plan.moderators if name in outcomes else (),
         )
+
+
+class Ordered(NamedTuple):
+    """A factor of one measure, whose levels are amounts."""
+
+    name: str
+    amounts: Amounts
+    means: Floats  # for each level in rising order, the coefficients of the measure's cells that give its mean
+    estimator: type[OfCells]
+
+    def contrast(self, kind: str, weights: Floats) -> OfCells:
+        """A weighted sum of its levels' means."""
+        lowest, *_, highest = self.amounts.values
+        return self.estimator(kind, {self.name: [highest, lowest]}, weights @ self.means)
+
+    @property
+    def trend(self) -> OfCells:
+        return self.contrast(TREND, trend_weights(list(self.amounts.values.values())))
+
+    def widened(self, contrast: OfCells) -> OfCells:
+        """A forecast misses by more between amounts that are far apart. It is never taken to miss by less."""
+        weights = (self.means > 0) @ contrast.coefficients
+        return replace(contrast, apart=max(1.0, float(weights @ drift(len(weights)) @ weights)))
+
+
+def ordered_factors(design: Design, cells: Sequence[Cell], contrasts: Sequence[Contrast]) -> Iterator[Ordered]:
+    """Among those that have a main effect."""
+    estimators = {next(iter(contrast.levels)): type(contrast) for contrast in contrasts if _is_pair(contrast)}
+    for factor, estimator in estimators.items():
+        levels = [cell[factor] for cell in cells]
+        if issubclass(estimator, OfCells) and (amounts := amounts_of(design, factor, tuple(dict.fromkeys(levels)))):
+            at_level = np.array([[own == level for own in levels] for level in amounts.values])
+            yield Ordered(factor, amounts, at_level / at_level.sum(axis=1, keepdims=True), estimator)
+
+
+def with_trends(design: Design, cells: Sequence[Cell], contrasts: Sequence[Contrast]) -> list[Contrast]:
+    """A trend comes first, and takes the place of the pairs that leave out the control."""
+    ordered = ordered_factors(design, cells, contrasts)
+    curves = {factor.name: factor for factor in ordered if len(factor.means) >= FEWEST_ON_A_CURVE}
+    found: list[Contrast] = [factor.widened(factor.trend) for factor in curves.values()]
+    for contrast in contrasts:
+        name, pair = next(iter(contrast.levels.items()))
+        if not (isinstance(contrast, OfCells) and _is_pair(contrast) and name in curves):
+            found.append(contrast)
+        elif pair[1] == cells[0][name]:
+            is_on_curve = pair[1] in curves[name].amounts.values and pair[0] in curves[name].amounts.values
+            found.append(curves[name].widened(contrast) if is_on_curve else contrast)
+    return found
+
+
+def _is_pair(contrast: Contrast) -> bool:
+    return contrast.kind == MAIN_EFFECT and not isinstance(contrast, ListShare)

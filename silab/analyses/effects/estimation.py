@@ -8,6 +8,7 @@ from silab.analyses.effects.adjusted import Adjusted, Moderated, moderated
 from silab.analyses.effects.amces import conjoint_contrasts
 from silab.analyses.effects.contrasts import Between, Contrast, ListShare, OverStimuli
 from silab.analyses.effects.effect import (
+    TREND,
     Effect,
     Mean,
     OfMeasure,
@@ -75,8 +76,9 @@ def contrasts_in(samples: Samples, estimand: Estimand) -> list[Contrast]:
         else contrast
         for contrast in estimand.contrasts
     ]
+    pairs = [contrast for contrast in between if contrast.kind != TREND]
     for name in estimand.moderators:
-        contrasts += moderated(between, samples.predictors[name], covariates, list(samples.each.values()))
+        contrasts += moderated(pairs, samples.predictors[name], covariates, list(samples.each.values()))
     return contrasts
 
 

@@ -11,10 +11,11 @@ from silab.analyses.effects.estimands import Estimand
 from silab.analyses.effects.measurements import Measurements, item_values
 from silab.analyses.effects.samples import Samples
 from silab.analyses.effects.variable import Item, Variable
+from silab.designs.flows.conjoints import NOT_SHOWN
 from silab.designs.model import Design
 from silab.display.r_script import Code, Counted, Script, call
 from silab.display.wide import Value, free
-from silab.evidence.observations import NOT_SHOWN, Observations
+from silab.evidence.observations import Observations
 from silab.stats.cells import Measured, is_crossed
 
 PROFILES_FILE = "profiles.csv"

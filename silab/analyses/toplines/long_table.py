@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from silab.analyses.base import Case
 from silab.analyses.effects.estimands import POSITION
-from silab.designs.flows.conjoints import Conjoint
+from silab.designs.flows.conjoints import NOT_SHOWN, Conjoint
 from silab.designs.model import Design
 from silab.display.wide import About, Value, free
-from silab.evidence.observations import NOT_SHOWN, Observations
+from silab.evidence.observations import Observations
 from silab.questions.question import Question
 
 Cells = dict[str, Value]

@@ -17,6 +17,7 @@ from silab.designs.flows.pipes import fields_in
 from silab.designs.flows.reach import scripts_of
 from silab.designs.flows.words import plain_text, some
 
+NOT_SHOWN = "(not shown)"  # in place of the level of an attribute that a profile lacked
 REDRAWN = (
     "A conjoint's fields are drawn again after they are shown, so neither a pilot nor Qualtrics's export keeps each"
     " task's profiles, and there are no AMCEs. Give each task fields of its own, and draw them before the first."

@@ -19,6 +19,7 @@ from silab.designs.flows.findings import require_whole
 from silab.designs.flows.model import FLOW_FILE, Flow
 from silab.designs.flows.repeated_scales import by_condition
 from silab.designs.flows.settling import settled
+from silab.designs.levels.ordered import require_sound_prices
 from silab.designs.model import LONGEST_SETTING, PLACEHOLDER, Design
 from silab.designs.questionnaires.model import QUESTIONNAIRE_FILE, Questionnaire
 from silab.designs.questionnaires.qsf_flow import from_qsf
@@ -213,6 +214,7 @@ def _with_declared(loaded: Loaded, declared: Declared, source: str) -> Loaded:
             )
             return replace(loaded, unsettled=(remedy,))
     require_sound(design, source)
+    require_sound_prices(design, source)
     return loaded
 
 

@@ -21,6 +21,7 @@ from silab.stats.cells import Ints
 from silab.tables import Row, Table
 
 POSITION = "position"
+TASK_COLUMNS = ("task", "contest_no", "contest", "choice_set", "round")  # any other file has no choice sets
 _CHOSEN = {"1": 1.0, "0": 0.0, "true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 
 
@@ -100,7 +101,8 @@ def profiles_in(file: PeopleFile, design: Design, attributes: Sequence[str]) -> 
             return rows.judged()  # the file is that of the within-subject design
         table.require(*conjoint.outcomes)
     columns = {attribute: table.require(attribute) for attribute in attributes}
-    spelling = Spelling(conjoint)
+    spelling, task_column = Spelling(conjoint), next(filter(None, map(table.find, TASK_COLUMNS)), None)
+    tasks: dict[object, int] = {}
     for number, row in enumerate(file.rows):
         values = {outcome: read(row) for outcome, read in readers.items()}
         if all(value is None for value in values.values()):
@@ -108,8 +110,9 @@ def profiles_in(file: PeopleFile, design: Design, attributes: Sequence[str]) -> 
         cells = {attribute: row.label(column) or "" for attribute, column in columns.items()}
         written = {attribute: level for attribute, level in cells.items() if level or conjoint.drawn}
         profile = spelling.profile(row, written)
+        task = tasks.setdefault(row.text(task_column) if task_column else number, len(tasks))
         for outcome, value in values.items():
-            rows.add(file.person_of_row[number], outcome, (number, 0), profile, math.nan if value is None else value)
+            rows.add(file.person_of_row[number], outcome, (task, 0), profile, math.nan if value is None else value)
     return rows.judged()
 
 

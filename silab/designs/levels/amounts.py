@@ -1,0 +1,191 @@
+"""Reading the amount by which some texts differ, such as $4.99, 7,99 €, 50 cents or 2 weeks."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from silab.base.files import parse_yaml, read_text
+from silab.languages.folders import load_language
+from silab.languages.locales import ENGLISH, parse_number, time_units
+
+MONEY, TIME, PERCENT, OTHER = "money", "time", "percent", "other"
+FEWEST_LEVELS = 2
+LONGEST_UNIT = 16  # characters of one that is in no list, such as mg
+
+_NUMERAL = r"(?:\d{1,3}(?:[ '\u2019]\d{3})+(?!\d)|\d+)(?:[.,]\d+)*|\.\d+"
+_LETTER = r"[A-Za-z\u00c0-\u024f]"
+_SENTENCE_END = re.compile(r"[.!?]\s|[\n\u3002]")
+
+
+class Unit(NamedTuple):
+    sort: str
+    size: float = 1  # in seconds, or in a currency's main unit
+    currency: str = ""
+
+
+class _Found(NamedTuple):
+    """One amount in a text."""
+
+    number: float | None  # None if it may be read in two ways
+    unit: Unit
+    text: str
+    before: str  # the words around its number
+    after: str
+    sentence: str
+
+
+@dataclass(frozen=True)
+class Amounts:
+    """Of levels, in rising order. A level that has no amount, as a control may not, is left out."""
+
+    values: Mapping[str, float]
+    texts: Mapping[str, str]  # as they were written
+    sort: str
+    before: str  # what stands around a number, such as $ or mg
+    after: str
+    sentence: str = ""  # in which one of them stands
+
+    @property
+    def unit(self) -> str:
+        return f"{self.before}{self.after}".strip()
+
+    @property
+    def may_be_codes(self) -> bool:
+        """As 1, 2 and 3 may number three messages."""
+        first, *_ = values = list(self.values.values())
+        return not self.unit and first in (0, 1) and values == [first + step for step in range(len(values))]
+
+
+@cache
+def _words() -> dict[str, Any]:
+    path = Path(__file__).with_name("words.yaml")
+    return dict(parse_yaml(read_text(path), path))
+
+
+def says_price(name: str, sentence: str = "") -> bool:
+    """Whether an amount of this name, in this sentence, is all that a buyer pays."""
+
+    def has(kind: str, text: str) -> bool:
+        return bool(re.search("|".join(_words()[kind]), text.replace("_", " "), re.IGNORECASE))
+
+    if has("not_price", name):
+        return False
+    return has("price", name) or (has("price", sentence) and not has("not_price", sentence))
+
+
+class _Reader:
+    def __init__(self, language: str) -> None:
+        from babel.numbers import list_currencies
+
+        words, self._language = _words(), language
+        signs = (chr(code) for code in range(0x2100) if unicodedata.category(chr(code)) == "Sc")
+        currencies = {sign: sign for sign in signs}
+        for sign, names in words["currencies"].items():
+            currencies |= dict.fromkeys((sign, *names), sign)
+        self._units = {name.casefold(): Unit(MONEY, 1, sign) for name, sign in currencies.items()}
+        self._units |= {name: Unit(MONEY, 0.01) for name in words["hundredths"]}
+        self._units |= {name.casefold(): Unit(PERCENT) for name in words["percent"]}
+        for code in (ENGLISH, language):
+            self._units |= {name.casefold(): Unit(TIME, seconds) for name, seconds in time_units(code).items()}
+        own = {} if language == ENGLISH else load_language(language).about.multipliers
+        self._multipliers = {name.casefold(): times for name, times in {**words["multipliers"], **own}.items()}
+        codes = f"(?-i:{'|'.join(sorted(list_currencies()))})"
+        self._pattern = re.compile(
+            rf"(?P<minus>(?<![\w%])[-\u2212])?"
+            rf"(?P<before>(?<!{_LETTER})(?:{_any_of(currencies)}|{codes}) ?)?"
+            rf"(?(before)|(?<!{_LETTER})(?<![\d_]))(?P<numeral>{_NUMERAL})"
+            rf"(?: ?(?P<times>{_any_of(self._multipliers)})(?!{_LETTER}))?"
+            rf"(?(before)|(?P<after>[ -]?(?:{_any_of(self._units)}|{codes})(?!{_LETTER}))?)",
+            re.IGNORECASE,
+        )
+
+    def read(self, text: str) -> tuple[str, list[_Found]]:
+        """The text without its amounts, and those. Plurals are made singular, so that 1 pill goes with 2 pills."""
+        rest = re.sub(r"(?<=\w\w)s\b|\W", "", self._pattern.sub("_", text).casefold())
+        return rest, [self._found(match) for match in self._pattern.finditer(text)]
+
+    def _found(self, match: re.Match[str]) -> _Found:
+        before, after, text = match["before"] or "", match["after"] or "", match.string
+        word = (before or after).strip(" -")
+        unit = self._units.get(word.casefold(), Unit(MONEY, 1, word)) if word else Unit(OTHER)
+        number = parse_number(re.sub(r"^\.", "0.", match["numeral"]), self._language)
+        if number is not None:
+            number *= self._multipliers.get((match["times"] or "").casefold(), 1) * (-1 if match["minus"] else 1)
+        written, tail = match[0], text[match.end() :]
+        if not word and not match.start() and len(tail) <= LONGEST_UNIT and len(tail.split()) == 1:
+            written, after = text, tail
+        return _Found(number, unit, written, before, after, sentence_around(text[: match.start()], match[0], tail))
+
+
+def sentence_around(before: str, words: str, after: str) -> str:
+    return _SENTENCE_END.split(before)[-1] + words + _SENTENCE_END.split(after)[0]
+
+
+def _any_of(words: Mapping[str, object]) -> str:
+    return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+
+
+@cache
+def _reader(language: str) -> _Reader:
+    return _Reader(language)
+
+
+def amounts_in(texts: Mapping[str, str], language: str) -> Amounts | None:
+    """`texts` are by level. They must be the same but for one amount, which may come several times."""
+    plain = {level: re.sub(r"[^\S\n]+", " ", text).strip() for level, text in texts.items()}
+    numbered = {level: text for level, text in plain.items() if re.search(r"\d", text)}
+    if len(numbered) < FEWEST_LEVELS:
+        return None
+    read = {level: _reader(language).read(text) for level, text in numbered.items()}
+    rests = [rest for rest, _ in read.values()]
+    usual = max(rests, key=rests.count)
+    alike = {level: found for level, (rest, found) in read.items() if rest == usual}
+    if len({len(found) for found in alike.values()}) > 1:
+        return None
+    varying = [_on_one_scale(column) for column in _columns(alike)]
+    amounts = varying[0] if varying else None
+    if amounts is None or any(other is None or other.values != amounts.values for other in varying):
+        return None
+    others = {level: text for level, text in plain.items() if level not in alike}
+    zeros = {level: text for level, text in others.items() if _is_zero(text, amounts.sort)}
+    values = {**dict.fromkeys(zeros, 0.0), **amounts.values}
+    # One level of another kind is a control, unless so few are left that they may be alike by chance.
+    controls = len(others) - len(zeros)
+    if controls > (len(values) > FEWEST_LEVELS) or len(set(values.values())) < len(values):
+        return None
+    rising = dict(sorted(values.items(), key=lambda item: item[1]))
+    return Amounts(rising, {**zeros, **amounts.texts}, amounts.sort, amounts.before, amounts.after, amounts.sentence)
+
+
+def _columns(found: Mapping[str, Sequence[_Found]]) -> Iterator[dict[str, _Found]]:
+    """Each place at which the texts have different amounts."""
+    for column in zip(*found.values(), strict=True):
+        if len({amount.text for amount in column}) > 1:
+            yield dict(zip(found, column, strict=True))
+
+
+def _on_one_scale(column: Mapping[str, _Found]) -> Amounts | None:
+    """Money is in its main unit, and time in the smallest that is used. A bare zero goes with any unit."""
+    measured = [amount for amount in column.values() if amount.number != 0 or amount.unit.sort != OTHER]
+    sorts = {amount.unit.sort for amount in measured}
+    currencies = {amount.unit.currency for amount in measured} - {""}
+    if len(sorts) != 1 or len(currencies) > 1:
+        return None
+    choose = min if sorts == {TIME} else max
+    size = choose(amount.unit.size for amount in measured)
+    model = max((amount for amount in measured if amount.unit.size == size), key=lambda amount: amount.number or 0)
+    values = {}
+    for level, amount in column.items():
+        if amount.number is None:
+            return None
+        values[level] = float(f"{amount.number * amount.unit.size / size:.12g}")
+    texts = {level: amount.text for level, amount in column.items()}
+    return Amounts(values, texts, model.unit.sort, model.before, model.after, model.sentence)
+
+
+def _is_zero(text: str, sort: str) -> bool:
+    return text.casefold().strip(".!") in _words()["zero"].get(sort, ())

@@ -1,0 +1,134 @@
+"""Which of a design's factors and attributes have amounts for levels, and which of those are prices."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from silab.base.errors import InputError, unknown
+from silab.designs.flows.model import Arm, Block, Flow, Set, within
+from silab.designs.flows.words import plain_text
+from silab.designs.levels.amounts import MONEY, OTHER, Amounts, amounts_in, says_price, sentence_around
+from silab.designs.model import Design
+from silab.designs.plan import Measure, plan_of
+
+FEWEST_ON_A_CURVE = 3
+
+
+@lru_cache(maxsize=256)
+def amounts_of(design: Design, factor: str, levels: tuple[str, ...]) -> Amounts | None:
+    """By what people read at each level, or else by the levels' names. All names are those of the results."""
+    randomizers = (arms for arms in _arms_of(design, factor) if arms.keys() == set(levels))
+    found = [amounts for arms in randomizers for amounts in _shown(design, arms)]
+    readings = [amounts for amounts in found if amounts and not amounts.may_be_codes]
+    if len({tuple(amounts.values) for amounts in readings}) > 1:  # as when a price rises while a delay falls
+        readings = []
+    by_name = amounts_in({level: level for level in levels}, design.language)
+    if by_name and (by_name.sort != OTHER or says_price(factor) or factor == design.declared.analysis.price):
+        readings.append(by_name)
+    return max(readings, key=lambda amounts: (amounts.sort != OTHER, bool(amounts.unit)), default=None)
+
+
+def is_price(design: Design, name: str, amounts: Amounts) -> bool:
+    if named := design.declared.analysis.price:
+        return name == named
+    if amounts.sort == MONEY:
+        return says_price(name, amounts.sentence)
+    return amounts.sort == OTHER and not amounts.unit and says_price(name)
+
+
+def prices_among(design: Design, attributes: Mapping[str, Sequence[str]]) -> dict[str, Amounts]:
+    """A conjoint's."""
+    read = {name: amounts_in({level: level for level in its}, design.language) for name, its in attributes.items()}
+    return {name: amounts for name, amounts in read.items() if amounts and is_price(design, name, amounts)}
+
+
+def _arms_of(design: Design, factor: str) -> Iterator[dict[str, Arm]]:
+    """For each randomizer of the factor, an arm of each level. Any other factor that it draws is held still."""
+    names = design.declared.names
+    for step in design.pages.shuffles:
+        cells = step.repeated.cells if step.repeated else [arm.levels for arm in step.arms]
+        for written in (name for name in (cells[0] if cells else ()) if names.get(name, name) == factor):
+            arms = {}
+            for cell, arm in zip(cells, step.arms, strict=True):
+                if {**cell, written: ""} == {**cells[0], written: ""}:
+                    level = cell[written]
+                    arms[names.get(f"{written} = {level}", names.get(level, level))] = arm
+            yield arms
+
+
+def _shown(design: Design, arms: Mapping[str, Arm]) -> Iterator[Amounts | None]:
+    """The arms' own pages; and each field that they set and a text quotes, both alone and in that text."""
+    flow = design.pages
+    yield amounts_in({level: _pages(flow, arm) for level, arm in arms.items()}, design.language)
+    fields = {level: _fields(arm) for level, arm in arms.items()}
+    texts = [plain_text(text, html=flow.html) for item in flow.items.values() for text in item.texts() if "${" in text]
+    for name in next(iter(fields.values())):
+        values = {level: plain_text(own.get(name, ""), html=flow.html) for level, own in fields.items()}
+        if quoting := next((text for text in texts if f"{{{name}}}" in text), None):
+            filled = {level: quoting.replace(f"{{{name}}}", value) for level, value in values.items()}
+            yield amounts_in(filled, design.language)
+            if alone := amounts_in(values, design.language):
+                before, _, after = quoting.partition(f"{{{name}}}")
+                yield replace(alone, sentence=sentence_around(before, alone.sentence, after))
+
+
+def _pages(flow: Flow, arm: Arm) -> str:
+    names = (name for step in within(arm.steps) if isinstance(step, Block) for name in step.items)
+    items = (flow.items[name] for name in names if name in flow.items)
+    return "\n".join(plain_text(text, html=flow.html) for item in items for text in item.texts())
+
+
+def _fields(arm: Arm) -> dict[str, str]:
+    return {name: value for step in within(arm.steps) if isinstance(step, Set) for name, value in step.fields}
+
+
+def buying(design: Design) -> dict[str, tuple[str, ...]]:
+    """By measure, the answers that `analysis.buys` counts as buying."""
+    buys = design.declared.analysis.buys
+    if not buys:
+        return {}
+    single = (measure for measure in plan_of(design).measures if not measure.is_scale)
+    answers = {measure.id: _shared_answers(measure) for measure in single}
+    answers = {name: labels for name, labels in answers.items() if labels}
+    if not answers:
+        raise InputError("`buys` needs a question with one answer to choose, which is asked at each price.")
+    if not isinstance(buys, dict):
+        having = [name for name, labels in answers.items() if buys[0] in labels]
+        if not having:
+            raise unknown("answer in `buys`", buys[0], [label for labels in answers.values() for label in labels])
+        if len(having) > 1:
+            example = f"buys: {{{having[0]}: [{', '.join(buys)}]}}"
+            raise InputError(f"{' and '.join(having)} have the answers in `buys`. Say which is meant: {example}.")
+        buys = {having[0]: buys}
+    named = {design.declared.names.get(name, name): labels for name, labels in buys.items()}
+    for name, labels in named.items():
+        if name not in answers:
+            raise unknown("question in `buys`", name, answers)
+        if strays := [label for label in labels if label not in answers[name]]:
+            raise unknown(f"answer to {name} in `buys`", strays[0], answers[name])
+    return named
+
+
+def _shared_answers(measure: Measure) -> list[str]:
+    first, *others = (part.question for part in measure.parts)
+    return [] if first.several else [label for label in first.choices if all(label in own.choices for own in others)]
+
+
+def require_sound_prices(design: Design, source: object) -> None:
+    try:
+        buying(design)
+        if price := design.declared.analysis.price:
+            _require_amounts(design, price)
+    except InputError as error:
+        raise InputError(f"{source}, analysis: {error}") from None
+
+
+def _require_amounts(design: Design, price: str) -> None:
+    experiments, attributes = plan_of(design).experiments, design.conjoint.attributes if design.conjoint else {}
+    factors = {factor.name: factor.levels for each in experiments for factor in (*each.factors, *each.within)}
+    if price not in {*factors, *attributes}:
+        if design.conjoint and not attributes:  # only its script knows them
+            return
+        raise unknown("factor or attribute in `price`", price, [*factors, *attributes])
+    if not (amounts_of(design, price, factors[price]) if price in factors else prices_among(design, attributes)):
+        raise InputError(f"The levels of {price} do not differ by one amount in one currency, such as $5 and $10.")

@@ -1,0 +1,34 @@
+# The words by which amounts are read, in every shipped language. Signs such as $ and codes such as EUR need no entry, and
+# the words for days, weeks and so on come from babel. Multipliers in other languages are in each one's language.yaml.
+
+currencies:
+  $: [dollar, dollars, dólar, dólares, 美元, US$]
+  €: [euro, euros, 欧元]
+  £: [pound sterling, pounds sterling]
+  R$: [real, reais]
+  ¥: [yen, yuan, 元, 块, 円, RMB]
+  ₹: [rupee, rupees, Rs, Rs.]
+  peso: [pesos]
+  franc: [francs, Franken, Fr.]
+  kr: [kr., krona, kronor, krone, kroner]
+  zł: [złotych]
+  A$: []
+  C$: []
+hundredths: [¢, cent, cents, penny, pence, p, ct, centime, centimes, céntimo, céntimos, centavo, centavos, 美分]
+multipliers: {k: 1000, thousand: 1000, million: 1000000, billion: 1000000000, bn: 1000000000}
+percent: ["%", percent, per cent, Prozent, por ciento, pour cent, por cento]
+
+# A whole level that stands for zero. "None" is not among them, since it may mean that no amount is shown.
+zero:
+  money: [free, for free, free of charge, nothing, no cost, no charge, no fee, kostenlos, gratis, grátis, gratuit, gratuite, gratuito,
+    gratuita, 免费]
+  time: [now, today, immediately, at once, same day, no delay, sofort, heute, hoy, ahora, aujourd'hui, immédiatement, hoje, agora, 今天, 立即]
+  other: [placebo]
+
+# Patterns. An amount is a price if its name or its sentence has one of the first, and none of the second.
+price: ['\b(?:prices?|priced|pricing|costs?|fees?|fares?|rents?|premiums?|charges?|tolls?|tuition|bills?|subscriptions?|subscribe|buy|purchase)\b',
+  '\byou (?:\w+ )?pay\b', preis, 'koste[nt]\b', gebühr, miete, '\bkaufen', '\bprix\b', '\bco[uû]t(?:s|e|ent|erait)?\b', '\btarif', '\bloyer',
+  '\bachet', '\bprecios?\b', '\bcuestan?\b', '\bcost[eo]s?\b', '\bcompra', '\bpreços?\b', '\bcust[ao][ms]?\b', 价, 费, 购买]
+not_price: ['\b(?:off|discounts?|rebates?|refunds?|coupons?|vouchers?|cashback|sav(?:e|es|ings?)|bonus|rewards?|subsid\w+)\b',
+  '\b(?:more|less|extra|increases?|rises?|cheaper|income|salary|wages?)\b', rabatt, gutschein, erhöh, réduction, remise, hausse, descuento,
+  desconto, aumento, 折, 优惠, 涨]

@@ -1,0 +1,1 @@
+"""Statistics of amounts: trends, the best price, and values in money."""

@@ -1,0 +1,131 @@
+import json
+import random
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas
+import pytest
+from statsmodels.discrete.conditional_models import ConditionalLogit
+
+from silab import Run
+from silab.analyses.curves.blocks import SAID_NOT_PAID
+from tests.choosing import PRICES, WORTH, buyers, demand_at, plan_choices
+from tests.forecasts import CASES, json_of
+from tests.scripted import answer, tool_step
+
+BUYS = "\nanalysis: {buys: [Probably, Definitely]}\n"
+
+
+@pytest.fixture
+def analysed(silab):
+    def run(text):
+        Path("design.yaml").write_text(text)
+        done = silab("analyze", "design.yaml", "--human", "people.csv", "--json")
+        return json_of(done)["analyses"][0], " ".join(
+            silab("analyze", "design.yaml", "--human", "people.csv").out.split()
+        )
+
+    return run
+
+
+def holds(figure, truth):
+    return figure["interval"][0] <= truth <= figure["interval"][1]
+
+
+def test_without_buys_there_is_a_curve_a_trend_and_a_request(analysed):
+    people = pandas.read_csv(buyers("people.csv", 80, np.random.default_rng(0)))
+    found, text = analysed((CASES / "prices.yaml").read_text())
+    values = people.buy.map({"Definitely not": 1, "Might": 3, "Probably": 4, "Definitely": 5})
+    slope, _ = np.polyfit(people.price.map(PRICES), values, 1)
+
+    (curve,), (trend, *others) = found["amounts"]["curves"], found["effects"]
+    assert [point["amount"] for point in curve["points"]] == list(PRICES.values())
+    assert [point["estimate"] for point in curve["points"]] == pytest.approx(
+        values.groupby(people.price).mean()[list(PRICES)]
+    )
+    assert (trend["kind"], trend["levels"], len(others)) == ("trend", {"price": ["p20", "p5"]}, 5)
+    assert (curve["slope"]["estimate"], trend["estimate"]) == pytest.approx((slope, 15 * slope))
+    assert found["amounts"]["demand"] == []
+    assert "analysis: {buys:" in text
+
+
+def test_planted_demand_and_its_best_price_are_recovered(analysed):
+    buyers("people.csv", 1500, np.random.default_rng(1))
+    found, text = analysed((CASES / "prices.yaml").read_text() + BUYS)
+
+    (demand,) = found["amounts"]["demand"]
+    for price in demand["prices"]:
+        assert price["demand"]["estimate"] == pytest.approx(demand_at(price["amount"]), abs=0.04)
+        assert price["revenue"]["estimate"] == pytest.approx(price["amount"] * price["demand"]["estimate"])
+    assert (demand["best"], demand["best_range"][1] <= 9.99, demand["best_range"][0]) == (7.99, True, 7.99)
+    assert text.count(SAID_NOT_PAID) == 1
+    assert text.index("Revenue is highest at $7.99") < text.index("trend")
+
+
+def test_someone_who_does_not_know_has_not_bought(analysed):
+    rows = [{"cost": cost, "buy": said} for cost in ("5 €", "9 €") for said in ["Yes", "No", "Unsure", "Unsure"] * 9]
+    pandas.DataFrame(rows).to_csv("people.csv", index=False)
+    question = {"id": "buy", "text": "For {cost}?", "options": ["Yes", "No"], "off_scale": ["Unsure"]}
+    found, text = analysed(
+        json.dumps({"factors": {"cost": ["5 €", "9 €"]}, "questions": [question], "analysis": {"buys": "Yes"}})
+    )
+
+    assert [price["revenue"]["estimate"] for price in found["amounts"]["demand"][0]["prices"]] == [1.25, 2.25]
+    assert "A higher price than any tried may earn more" in text
+
+
+def test_a_pilot_gives_demand_and_draws_it(silab, claude):
+    def buyer(request):
+        price = float(re.search(r"\$([\d.]+) a month", request.system + request.prompt)[1])
+        buys = random.Random(request.system).random() < (0.9 if price < 10 else 0.02)
+        return tool_step(request) or answer("Definitely" if buys else "Might")
+
+    claude.script = buyer
+    Path("prices.yaml").write_text((CASES / "prices.yaml").read_text() + BUYS)
+    assert silab("pilot", "prices.yaml", "--n", 24, "--out", "run", *claude.flags).code == 0
+
+    assert Run("run").summary["amounts"]["demand"][0]["best"] == 9.99
+    assert "stated revenue a person" in Path("run/report.html").read_text()
+
+
+def test_values_in_money_are_the_planted_ones_and_those_of_an_independent_logit(analysed):
+    rows = plan_choices(150, np.random.default_rng(2))
+    rows.to_csv("people.csv", index=False)
+    found, text = analysed((CASES / "plans.yaml").read_text())
+    terms = {
+        "devices": rows.devices == "all devices",
+        "price": rows.price.str[1:].astype(int),
+        "support": rows.support != "email",
+    }
+    offered = pandas.DataFrame({**terms, "any": 1, "buy": rows.buy, "task": rows.respondent * 10 + rows.task}).astype(
+        float
+    )
+    none = (1 - offered.groupby("task").buy.sum()).reset_index()
+    options = pandas.concat([offered, none], ignore_index=True).fillna(0)
+    fit = ConditionalLogit(options.buy, options[[*terms, "any"]], groups=options.task).fit(method="newton", disp=False)
+
+    (worth,) = found["amounts"]["worth"]
+    assert worth["method"] == "conditional logit"
+    assert worth["values"][0]["estimate"] == pytest.approx(-fit.params["devices"] / fit.params["price"], rel=1e-3)
+    assert [holds(value, WORTH[value["level"]]) for value in worth["values"]] == [True, True]
+    assert text.count(SAID_NOT_PAID) == 1
+
+
+@pytest.mark.parametrize(("per_dollar", "cause"), [(0, "not clear of zero"), (-0.2, "do better at a higher price")])
+def test_a_price_that_does_not_put_people_off_gives_no_value(analysed, per_dollar, cause):
+    plan_choices(100, np.random.default_rng(3), per_dollar).to_csv("people.csv", index=False)
+    found, text = analysed((CASES / "plans.yaml").read_text())
+
+    assert found["amounts"]["worth"][0]["values"] == []
+    assert cause in text
+
+
+def test_choices_that_are_never_wrong_still_give_values(analysed):
+    rows = plan_choices(60, np.random.default_rng(4))
+    utility = 7 * (rows.devices == "all devices") - rows.price.str[1:].astype(int) + rows.profile / 100
+    rows["buy"] = (utility == utility.groupby([rows.respondent, rows.task]).transform("max")) * 1
+    rows.to_csv("people.csv", index=False)
+
+    (worth,) = analysed((CASES / "plans.yaml").read_text())[0]["amounts"]["worth"]
+    assert (worth["method"], 5 < worth["values"][0]["estimate"] < 10) == ("least squares", True)

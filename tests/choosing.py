@@ -1,0 +1,46 @@
+"""People with planted utilities, who buy at a price or choose among plans."""
+
+import numpy as np
+import pandas
+from scipy.special import expit
+
+PRICES = {"p5": 4.99, "p8": 7.99, "p10": 9.99, "p13": 12.99, "p15": 14.99, "p20": 19.99}
+PLAN_LEVELS = {
+    "price": ["$5", "$10", "$15"],
+    "devices": ["one device", "all devices"],
+    "support": ["email", "live chat"],
+}
+WORTH = {"all devices": 4.0, "live chat": 1.5}  # in dollars
+
+
+def demand_at(price):
+    """Revenue is highest at $7.99."""
+    return expit(2.6 - 0.3 * np.asarray(price))
+
+
+def buyers(path, each, draw):
+    """Answers to prices.yaml."""
+    levels = np.repeat(list(PRICES), each)
+    buys = draw.random(len(levels)) < demand_at([PRICES[level] for level in levels])
+    answers = np.where(
+        buys, draw.choice(["Probably", "Definitely"], len(buys)), draw.choice(["Definitely not", "Might"], len(buys))
+    )
+    pandas.DataFrame({"price": levels, "buy": answers}).to_csv(path, index=False)
+    return path
+
+
+def plan_utility(price, devices, support, per_dollar=0.25):
+    """From the places of its levels. Choosing none has a utility of zero."""
+    return 1.2 + per_dollar * (WORTH["all devices"] * devices + WORTH["live chat"] * support - 5 * (price + 1))
+
+
+def plan_choices(people, draw, per_dollar=0.25):
+    """Of plans.yaml, by the logit model: a row for each profile."""
+    shape = people * 4, 3
+    levels = {name: draw.integers(len(its), size=shape) for name, its in PLAN_LEVELS.items()}
+    utilities = np.column_stack([plan_utility(*levels.values(), per_dollar), np.zeros(shape[0])])
+    picks = (utilities + draw.gumbel(size=utilities.shape)).argmax(axis=1)
+    task, profile = np.indices(shape).reshape(2, -1)
+    shown = {name: np.array(PLAN_LEVELS[name])[places.ravel()] for name, places in levels.items()}
+    places = {"respondent": task // 4, "task": task % 4 + 1, "profile": profile + 1}
+    return pandas.DataFrame({**places, **shown, "buy": (picks[task] == profile) * 1})

@@ -1,0 +1,109 @@
+import pytest
+
+from silab import InputError
+from silab.designs.levels.amounts import amounts_in
+from silab.designs.levels.ordered import amounts_of, buying, is_price
+from silab.designs.plan import plan_of
+from silab.designs.questionnaires import read_design
+
+BUY = {"id": "buy", "text": "Well?", "options": ["Yes", "No"]}
+
+
+def read(texts, language="en"):
+    return amounts_in({text: text for text in texts.split("|")}, language)
+
+
+@pytest.mark.parametrize(
+    ("texts", "language", "values", "unit"),
+    [
+        ("$19.99|$4.99|$1,000", "en", [4.99, 19.99, 1000], "$"),
+        ("4,99 €|1.000 €|1.299,50 €", "de", [4.99, 1000, 1299.5], "€"),
+        ("1\u202f000,5 €|20 euros|gratuit", "fr", [0, 20, 1000.5], "€"),
+        ("R$ 5,50|R$ 2 mil", "pt", [5.5, 2000], "R$"),
+        ("每月30元|每月2万元|免费", "zh", [0, 30, 20000], "元"),
+        ("CHF 1'200|CHF 90", "en", [90, 1200], "CHF"),
+        ("Free|99¢|$1.50|2 dollars|$.25", "en", [0, 0.25, 0.99, 1.5, 2], "dollars"),
+        ("50p|£1|£1.5k", "en", [0.5, 1, 1500], "£"),
+        ("0|1 cent|4 cents", "en", [0, 1, 4], "cents"),
+        ("today|3 days|1 week|2 weeks", "en", [0, 3, 7, 14], "days"),
+        ("1 Tag|2 Wochen|3 Tage", "de", [1, 3, 14], "Tage"),
+        ("placebo|10 mg|2.5mg", "en", [0, 2.5, 10], "mg"),
+        ("1 pill|2 pills|3 pills", "en", [1, 2, 3], "pills"),
+        ("-5%|0%|10 percent", "en", [-5, 0, 10], "percent"),
+        ("Pay $5 for 12. Just $5!|Pay $9 for 12. Just $9!", "en", [5, 9], "$"),
+        ("No information|10%|30%|50%", "en", [10, 30, 50], "%"),
+    ],
+)
+def test_amounts_are_read_with_their_unit_in_the_designs_language(texts, language, values, unit):
+    amounts = read(texts, language)
+    assert (list(amounts.values.values()), amounts.unit) == (values, unit)
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        "$5|€10|€15",
+        "$5 a month|$50 a year|$2 a week",
+        "10 mg|20 mg|1 g",
+        "18-24|25-34|35-44",
+        "$5 for 2|$9 for 4|$12 for 6",
+        "$1.000|$2.000|$3.000",
+        "$1|100 cents|$2",
+        "5% off|10% more|15% off",
+        "p5|p8|p10",
+        "FL_12|FL_15|FL_19",
+        "low|high",
+    ],
+)
+def test_what_is_not_one_amount_on_one_scale_is_not_ordered(texts):
+    assert read(texts) is None
+
+
+def factor_of(written):
+    design = read_design({"questions": [BUY], **written} if "flow" not in written else written).whole().design()
+    (experiment,) = plan_of(design).experiments
+    factor = (*experiment.factors, *experiment.within)[0]
+    return design, factor.name, amounts_of(design, factor.name, factor.levels)
+
+
+@pytest.mark.parametrize(
+    ("levels", "vignette", "values", "priced"),
+    [
+        ([5, 10, 20], "It costs ${x} a month.", [5, 10, 20], True),
+        ([1, 2, 3], "The fare is {x} €.", [1, 2, 3], True),
+        ({"a": "$5", "b": "$9", "c": "Free"}, "The price: {x}.", [0, 5, 9], True),
+        (["$5", "$10", "$20"], "You get {x} off the price.", [5, 10, 20], False),
+        (["$5", "$10", "$20"], "She finds {x} in the street.", [5, 10, 20], False),
+        ([25, 45, 65], "He is {x}. It costs $5.", [25, 45, 65], False),
+        ([1, 2, 3], "Read message {x} now.", None, False),
+        ({11: "Be calm.", 12: "Be bold.", 21: "Be kind."}, "{x}", None, False),
+    ],
+)
+def test_a_factor_is_ordered_by_what_people_read(levels, vignette, values, priced):
+    design, name, amounts = factor_of({"factors": {"x": levels}, "vignette": vignette})
+    assert (amounts and list(amounts.values.values())) == values
+    assert bool(amounts and is_price(design, name, amounts)) == priced
+
+
+def test_a_factor_within_subjects_is_read_too():
+    factors = {"x": {"levels": {"high": "$4", "low": "$1", "mid": "$2"}, "assign": "within"}}
+    flow = [{"repeat": "x", "do": [{**BUY, "text": "Buy at {x}?"}]}]
+    design, _, amounts = factor_of({"factors": factors, "flow": flow, "analysis": {"buys": "Yes"}})
+    assert (amounts.values, buying(design)) == ({"low": 1, "mid": 2, "high": 4}, {"buy": ("Yes",)})
+
+
+@pytest.mark.parametrize(
+    ("analysis", "cause"),
+    [
+        ({"buys": ["Yes"]}, "Say which is meant"),
+        ({"buys": ["Yess"]}, "answer in `buys`"),
+        ({"buys": {"buy": ["Yes", "Sure"]}}, "answer to buy"),
+        ({"buys": {"bye": "Yes"}}, "question in `buys`"),
+        ({"price": "cost"}, "factor or attribute in `price`"),
+        ({"price": "tone"}, "do not differ by one amount"),
+    ],
+)
+def test_keys_that_could_give_a_wrong_revenue_are_refused(analysis, cause):
+    written = {"factors": {"x": ["$1", "$2"], "tone": ["warm", "cold"]}, "vignette": "{tone} {x}"}
+    with pytest.raises(InputError, match=cause):
+        factor_of({**written, "questions": [BUY, {**BUY, "id": "fair"}], "analysis": analysis})
