@@ -99,13 +99,27 @@ def _levels(design: Design, factor: Factor) -> Iterator[str]:
         yield _text(level if said == level else f'{level} ("{said}")' if said else f"{level} (no text)")
 
 
+def _is_even(design: Design, factor: Factor) -> bool:
+    """Whether Qualtrics keeps count, and has as many arms for each level."""
+    if not factor.is_dealt:
+        return False
+    steps = (step for step in design.pages.shuffles if factor.name in step.factors)
+    return all(step.even for step in steps) and len(set(design.pages.factors[factor.name].shares.values())) == 1
+
+
 def _conditions(design: Design) -> Iterator[dict[str, object]]:
     experiments = {(own.factors, own.within): own for own in plan_of(design).experiments}
     for (between, within), experiment in experiments.items():
         factors = [
             (_text(factor.name), list(_levels(design, factor)), factor in within) for factor in (*between, *within)
         ]
-        yield {"cells": len(experiment.cells), "factors": factors, "among": _text(experiment.among_text)}
+        is_even = bool(between) and all(_is_even(design, factor) for factor in between)
+        yield {
+            "cells": len(experiment.cells),
+            "factors": factors,
+            "among": _text(experiment.among_text),
+            "is_even": is_even,
+        }
 
 
 def _comparisons(estimands: Sequence[Estimand]) -> dict[_Comparison, list[str]]:
@@ -188,7 +202,6 @@ def preregistration(design: Design, origin: Origin, script: FieldScript) -> str:
             dict.fromkeys(own.variable.id for own in estimands if own.contrasts and own.variable.id not in names)
         ),
         conditions=list(_conditions(design)),
-        is_even=all(step.even for step in flow.shuffles if step.factors),
         forbidden=rules,
         comparisons=_comparisons(tested),
         script_digest=hashlib.sha256(script.text.encode()).hexdigest(),

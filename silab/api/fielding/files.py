@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any, Literal
 
 from silab.analyses.fielding.mock import mock_people
-from silab.analyses.fielding.preregistration import BLANK, people_for, preregistration, unasked
+from silab.analyses.fielding.preregistration import BLANK, Origin, people_for, preregistration, sized_effects, unasked
 from silab.analyses.fielding.script import field_script
 from silab.api.fielding.source import Given, Source, source_of
 from silab.base.errors import InputError
 from silab.base.files import writing
 from silab.base.paths import user_path
 from silab.designs.flows.words import some
+from silab.designs.model import Design
 from silab.designs.plan import plan_of
 from silab.designs.plan.writing import request_lines
 from silab.designs.questionnaires import DesignFlags, read_design
@@ -27,6 +28,7 @@ from silab.display.wide_columns import write_mock_export
 SURVEY_FILE, PREREGISTRATION_FILE, MOCK_FILE = "study.qsf", "preregistration.md", "mock.csv"
 USUAL_MOCK_PEOPLE, MOST_MOCK_PEOPLE = 200, 2000
 FEWEST_MOCK_A_CELL = 5
+MOST_MOCK_ANSWERS = 100_000  # beyond the usual people's, since a long survey is slow to walk
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,7 @@ def field(
     survey = with_prolific(dict(source.brought or survey_of(design.pages)), code)
     script, people = field_script(design), people_for(design, origin)
     registration = preregistration(design, origin, script)
-    mock_size = min(max(people or USUAL_MOCK_PEOPLE, FEWEST_MOCK_A_CELL * len(design.cells)), MOST_MOCK_PEOPLE)
+    mock_size = _mock_size(design, people)
     folder = user_path(out)
     texts = {
         SURVEY_FILE: json.dumps(survey),
@@ -86,7 +88,15 @@ def field(
         SCRIPT_FILE: f"Run it on Qualtrics's export: Rscript {SCRIPT_FILE} export.csv",
         MOCK_FILE: f"{mock_size:,} made-up people, drawn {drawn}, to try the script on.",
     }
-    return Fielded(folder, files, people, blanks, list(_notes(source, code, script.left_out)))
+    return Fielded(
+        folder, files, people, blanks, [*_size_notes(design, origin), *_notes(source, code, script.left_out)]
+    )
+
+
+def _mock_size(design: Design, people: int | None) -> int:
+    wanted = max(people or USUAL_MOCK_PEOPLE, FEWEST_MOCK_A_CELL * len(design.cells))
+    affordable = max(USUAL_MOCK_PEOPLE, MOST_MOCK_ANSWERS // len(design.places))
+    return min(wanted, affordable, MOST_MOCK_PEOPLE)
 
 
 def _mock(source: Source, survey: Survey, count: int) -> str:
@@ -114,6 +124,19 @@ def _write(folder: Path, files: Mapping[str, bytes]) -> None:
     for name, content in files.items():
         with writing(folder / name) as stream:
             stream.write(content)
+
+
+def _size_notes(design: Design, origin: Origin) -> Iterator[str]:
+    needed = people_for(design, replace(origin, people=None))
+    if not (origin.forecast and needed):
+        return
+    if origin.people and origin.people < needed:
+        yield f"The forecast asks for {needed:,} people, and you gave {origin.people:,}. See `silab power`."
+    if not origin.people:
+        outcomes = {effect["id"] for effect in sized_effects(design, origin.forecast)}
+        if len(outcomes) > 1 and not design.declared.analysis.outcomes:
+            yield f"{needed:,} people is the most that any question needs. Name your `analysis.outcomes`, or give --n."
+        yield from origin.forecast["outside"]
 
 
 def _notes(source: Source, code: str | None, left_out: Sequence[str]) -> Iterator[str]:

@@ -85,7 +85,7 @@ def test_the_script_gives_silabs_estimates_of_the_mock_answers(silab, design):
     path = saved_design(design)
     assert silab("field", path, "--out", "study", "--n", 60).code == 0
 
-    printed, figures = run_script("study")
+    printed, figures = run_script("study", LC_ALL="C")
 
     assert_same(figures, people_in(path, "study/mock.csv"))
     assert "MADE UP" in printed
@@ -178,6 +178,7 @@ def test_a_forecast_gives_the_sample_size_the_digest_and_the_mock_answers(silab,
         assert fact in text
     assert f"We will collect {effect['people_needed']:,} responses" in text
 
+    assert "The forecast asks for" in package.field("run", out="small", n=10).notes[0]
     package.field(Run("run"), out="large", n=1000)
     mock = pandas.read_csv("large/mock.csv", skiprows=[1, 2])
     shares = (mock.secret_id == "Yes").groupby(mock.secret_factor).mean().to_dict()
@@ -223,7 +224,7 @@ def test_a_users_text_is_no_markdown(silab):
     assert sections()["Hypothesis"].strip() == r"\*More\* \<b> ## 3. Forged"
 
 
-def test_a_run_hands_back_the_file_that_was_brought(silab, claude):
+def test_a_run_hands_back_the_file_that_was_brought(silab, claude, blank_pngs):
     shutil.copy(LIBRARY, "library.qsf")
     silab("pilot", "library.qsf", "--n", 2, "--out", "run", *claude.flags)
     Path("library.qsf").unlink()
@@ -232,6 +233,9 @@ def test_a_run_hands_back_the_file_that_was_brought(silab, claude):
     silab("field", LIBRARY, "--out", "direct", "--n", 10)
 
     assert json.loads(text_of("study.qsf")) == json.loads(Path("direct/study.qsf").read_text(encoding="utf-8"))
+    silab("report", "run")
+    with zipfile.ZipFile("run/replication.zip") as bundle:
+        assert not [name for name in bundle.namelist() if name.endswith(".qsf")]
     Path("run/brought.qsf").unlink()
     assert "has no copy of its .qsf" in silab("field", "run", "--out", "other").err
     shutil.copy(saved(question("tea")), "run/brought.qsf")
