@@ -1,6 +1,11 @@
-"""Build silab.mcpb for Claude Desktop: `python scripts/build_bundle.py [FILE]`, with the `mcpb` tool on PATH."""
+"""Build silab.mcpb for Claude Desktop: `python scripts/build_bundle.py [FILE [URL]]`, with the `mcpb` tool on PATH.
 
+Given the URL of the GitHub release file that it will be, this also writes the MCP registry's server.json beside it.
+"""
+
+import hashlib
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -12,6 +17,7 @@ from silab import __version__
 
 ROOT = Path(__file__).resolve().parents[1]
 PYTHONS = ">=3.11,<3.15"  # the pinned versions have wheels for these, and uv would otherwise fetch the newest
+RELEASE = re.compile(r"https://github\.com/(?P<owner>[\w-]+)/[\w.-]+/releases/download/.+\.mcpb")
 
 
 def stage(folder: Path) -> None:
@@ -22,6 +28,7 @@ def stage(folder: Path) -> None:
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__", ".*"))
     for name in ("server.py", *project["license-files"]):
         shutil.copy(ROOT / name, folder / name)
+    shutil.copy(ROOT / "plugin" / ".claude-plugin" / "icon.png", folder)
 
     lines = (ROOT / "constraints.txt").read_text(encoding="utf-8").splitlines()
     pins = [pin for line in lines if (pin := line.partition("#")[0].strip())]
@@ -45,15 +52,30 @@ def stage(folder: Path) -> None:
     (folder / "manifest.json").write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
 
 
-def main(out: str = "dist/silab.mcpb") -> int | str:
+def registry_entry(bundle: Path, release: re.Match[str]) -> dict[str, object]:
+    entry: dict[str, object] = json.loads((ROOT / "bundle" / "server.json").read_text(encoding="utf-8"))
+    checksum = hashlib.sha256(bundle.read_bytes()).hexdigest()
+    package = {"registryType": "mcpb", "identifier": release[0], "fileSha256": checksum, "transport": {"type": "stdio"}}
+    name = str(entry["name"]).replace("OWNER", release["owner"])
+    return entry | {"name": name, "version": __version__, "packages": [package]}
+
+
+def main(out: str = "dist/silab.mcpb", url: str = "") -> int | str:
+    release = RELEASE.fullmatch(url)
+    if url and not release:
+        return "The URL is that of a release's file: https://github.com/OWNER/REPO/releases/download/TAG/silab.mcpb"
     mcpb = shutil.which("mcpb")
     if mcpb is None:
         return "The bundle is packed by the mcpb tool. Install it with: npm install --global @anthropic-ai/mcpb"
     with tempfile.TemporaryDirectory() as folder:
         stage(Path(folder))
         # `pack` validates the manifest first.
-        return subprocess.run([mcpb, "pack", folder, str(Path(out).absolute())], check=False).returncode
+        status = subprocess.run([mcpb, "pack", folder, str(Path(out).absolute())], check=False).returncode
+    if release and not status:
+        entry = json.dumps(registry_entry(Path(out), release), indent=2)
+        Path(out).with_name("server.json").write_text(f"{entry}\n", encoding="utf-8")
+    return status
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:2]))
+    sys.exit(main(*sys.argv[1:3]))

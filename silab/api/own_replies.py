@@ -11,22 +11,24 @@ from silab.base.errors import InputError
 from silab.base.files import write_atomic
 from silab.base.seeds import digest
 from silab.journal.records import Limits, Trial
+from silab.models.paste.chats import SUBAGENT, THIS_CHAT
 from silab.models.paste.files import exchanges, prompt_of, require_whole, with_code
-from silab.models.registry import PASTE
 from silab.questions.forms import Shares
 from silab.questions.stated import Incomplete
 from silab.recipes.forecast import HANDED_IN
 from silab.recipes.job import Settings
 from silab.recipes.options import Options
 
-CALLER = Settings(model=f"{PASTE}/this-chat")
 MOST_PROMPTS = 8
 MOST_NAMED = 10
 
 
 class OwnReplies:
-    def __init__(self, options: Options) -> None:
-        self._job = options.job(CALLER)
+    """`handed_off` is the caller's word that a subagent will answer, which has seen nothing of its conversation."""
+
+    def __init__(self, options: Options, *, handed_off: bool = False) -> None:
+        self.options, self.handed_off = options, handed_off
+        self._job = options.job(Settings(model=SUBAGENT if handed_off else THIS_CHAT))
         recipe = self._job.recipe
         if recipe.size > MOST_PROMPTS:
             raise InputError(
@@ -36,6 +38,7 @@ class OwnReplies:
         self._trials = list(recipe.driver.first_round(recipe.sittings()))
         self.prompts = list(map(prompt_of, self._trials))
         self.notes = recipe.all_notes()
+        self.id = f"design-{digest(self._job.name, self.prompts)[:10]}"
 
     def answered(self, replies: Sequence[str], runs: Path) -> Run:
         """Other replies make another run, so that one which was registered stays as it is."""
@@ -64,16 +67,8 @@ class OwnReplies:
         return execute(job, Limits(), folder)
 
     def _remedy(self, trial: Trial, fault: Incomplete) -> str:
-        return " Send it again whole."
-
-
-class OwnForecast(OwnReplies):
-    @property
-    def design_id(self) -> str:
-        return f"design-{digest(self._job.name)[:10]}"
-
-    def _remedy(self, trial: Trial, fault: Incomplete) -> str:
-        assert isinstance(trial.answer, Shares)
+        if self.handed_off or not isinstance(trial.answer, Shares):  # a subagent is not told the conditions' names
+            return " Send it again whole."
         lines = trial.answer.lines
         named = [id_ for id_ in re.findall(r"\b[A-Z]\d+\b", str(fault)) if id_ in lines][:MOST_NAMED]
         meant = "".join(

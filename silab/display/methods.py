@@ -6,8 +6,10 @@ from collections import Counter
 from silab.display.views import View
 from silab.journal.manifest import Manifest
 from silab.journal.records import count_ended
+from silab.models.paste.chats import SUBAGENT, THIS_CHAT
 from silab.populations.packs import PackInfo
 
+_CHATS = {THIS_CHAT: "the researcher's own conversation", SUBAGENT: "what the researcher's chat said was a subagent"}
 _ROUTES = {
     "anthropic": "through Anthropic's Messages API",
     "openai": "through an OpenAI-compatible API",
@@ -50,7 +52,7 @@ def _model(manifest: Manifest, work: str) -> str:
     others = [name for name in manifest.reported_models if name != sampling.model_id]
     reported = f" (reported as {' and '.join(manifest.reported_models)})" if others else ""
     if sampling.provider == "paste":
-        chat = "the researcher's own conversation" if sampling.model_id == "this-chat" else "a new chat"
+        chat = _CHATS.get(sampling.model, "a chat into which the prompt was pasted")
         return (
             f"{work} with a chat model that silab cannot name, in {chat}, {dates} (UTC), using silab {manifest.silab}"
             f" with seed {manifest.spec.seed}."

@@ -1,31 +1,30 @@
 """Puts the server together. Each group of tools is one `add_...` call."""
 
+from base64 import b64encode
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, Literal
 
 from mcp import MCPError
 from mcp.server.context import CallNext, HandlerResult, ServerRequestContext
-from mcp.types import INVALID_REQUEST
+from mcp.types import INVALID_REQUEST, Icon
 
 from silab.api.background.owner import Owner
 from silab.base.errors import InputError
 from silab.populations.packs import Pack
 from silab.prompts.rules import Rulebook
-from silab.server.designs import add_check_tool
 from silab.server.folders import Folders
-from silab.server.forecasts import add_forecast_tools
 from silab.server.guides import add_completion, add_prompts, add_resources
 from silab.server.log import RetrievalLog
-from silab.server.packs import add_pack_tool
 from silab.server.personas import Roster, add_persona_tools
 from silab.server.protocols import Catalogue, add_protocol_tools
-from silab.server.results import add_result_tools
-from silab.server.runs import add_run_tools
 from silab.server.scores import add_score_tools
-from silab.server.texts import text
+from silab.server.texts import text, tool_titles
 from silab.tools.access import TRIAL_KEY, access_to
 from silab.tools.base import ToolServer
 from silab.tools.subject import add_subject_tools
+
+ICON = Path(__file__).with_name("icon.svg")
 
 
 def build_server(
@@ -50,27 +49,47 @@ def build_server(
         add_subject_tools(server, pack, rulebook)
         return server
 
-    server = ToolServer(access, text("instructions"))
+    icon = Icon(src=f"data:image/svg+xml;base64,{b64encode(ICON.read_bytes()).decode()}", mime_type="image/svg+xml")
+    about = {"title": "silab", "description": text("description"), "instructions": text("instructions")}
+    server = ToolServer(access, tool_titles(), icons=[icon], **about)
     server.middleware.append(_trials_only_call_tools)
     catalogue, roster, log = Catalogue(rulebook), Roster(pack, rulebook, access), RetrievalLog()
     if owner:
         folders = Folders(tuple(dict.fromkeys((*folders.allowed, owner.runs.resolve()))), owner.runs.resolve())
-    add_check_tool(server, folders)
-    add_forecast_tools(server, folders)
+    is_limited = modules is not None or persona_id is not None
+    server.deferred.append(lambda: _add_study_tools(server, catalogue, folders, owner, is_limited=is_limited))
     add_protocol_tools(server, catalogue)
     add_score_tools(server, catalogue)
     add_persona_tools(server, roster)
     add_subject_tools(server, pack, rulebook, log.note)
     log.add_tool(server)
-    if owner:
-        add_run_tools(server, catalogue, owner, folders)
-        add_result_tools(server, owner, folders)
-        add_pack_tool(server, owner, folders)
     server.folders = (*folders.allowed, owner.runs) if owner else folders.allowed
     add_prompts(server, catalogue, roster, runs=owner is not None)
     add_resources(server, catalogue, roster)
     add_completion(server, catalogue)
     return server
+
+
+def _add_study_tools(
+    server: ToolServer, catalogue: Catalogue, folders: Folders, owner: Owner | None, *, is_limited: bool
+) -> None:
+    from silab.server.packs import add_pack_tool
+    from silab.server.runs import add_run_tools
+    from silab.server.study.designs import add_design_tools
+    from silab.server.study.desk import Desk
+    from silab.server.study.fielding import add_field_tool
+    from silab.server.study.forecasts import add_forecast_tools
+    from silab.server.study.results import Stored, add_analysis_tool, add_export_tool
+
+    desk, stored = Desk(folders), Stored(folders.runs, only_chats=is_limited)
+    add_design_tools(server, desk)
+    add_forecast_tools(server, desk)
+    add_analysis_tool(server, desk, stored)
+    add_field_tool(server, desk, stored)
+    if owner:
+        add_run_tools(server, catalogue, owner, folders)
+        add_export_tool(server, stored)
+        add_pack_tool(server, owner, folders)
 
 
 async def _trials_only_call_tools(ctx: ServerRequestContext[Any, Any], call_next: CallNext) -> HandlerResult:

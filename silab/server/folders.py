@@ -51,6 +51,8 @@ class Folders:
 
     def design(self, given: object) -> Path | Mapping[str, object]:
         """A questionnaire's own text, or the name of its file."""
+        from silab.designs.questionnaires.loading import NAMED
+
         text = str(given).strip()
         if not text:
             raise InputError("The design is empty. Send it as JSON or YAML, or give its file's name.")
@@ -61,4 +63,8 @@ class Folders:
             raise InputError(
                 "The design is prose. Write it as JSON or YAML with `questions`, as check_design describes."
             )
-        return data if isinstance(data, dict) else {"questions": data}
+        if isinstance(data, list):
+            return {"questions": data}
+        if isinstance(data.get(NAMED), str):  # a plan, which names its questionnaire
+            return {**data, NAMED: self.find(data[NAMED])}
+        return data

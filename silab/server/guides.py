@@ -14,6 +14,7 @@ from silab.tools.base import ToolServer, compact, fitted
 
 JSON = "application/json"
 INTERVIEW_STRATEGY = "full_framework"
+GROUP_SIZE = 6
 MOST_COMPLETIONS = 100  # the protocol's limit
 
 
@@ -56,6 +57,13 @@ def add_prompts(server: ToolServer, catalogue: Catalogue, roster: Roster, *, run
     def interview_persona(persona_id: str) -> str:
         rule = roster.rule(INTERVIEW_STRATEGY, persona_id)
         return text("interview_persona", note=" ".join(rule["warnings"]), rule=rule["text"], persona_id=persona_id)
+
+    @server.prompt(title="Hold a focus group", description="Have this chat play several personas. It gives ideas only.")
+    @_explained()
+    def focus_group(topic: str = "", where: str = "") -> str:
+        group = roster.listing([where] if where else [], GROUP_SIZE, 0, 0)
+        members = "\n".join(compact(member) for member in group["personas"])
+        return text("focus_group", topic=topic, members=members, note=" ".join(group["warnings"]))
 
     @server.prompt(title="Check my data", description="Score responses that you already have against people.")
     @_explained()

@@ -9,7 +9,7 @@ from silab.tools.base import MOST_REPLY_BYTES, ToolReply, compact
 
 PAGE_BYTES = MOST_REPLY_BYTES // 2
 
-Offset = Annotated[int, Field(ge=0, description="The `next_offset` of the page before.")]
+Offset = Annotated[int, Field(ge=0)]
 Entry = dict[str, object]
 
 

@@ -49,7 +49,7 @@ class _Reached(Pack):
         self.limited = access.fields.keys() != pack.info.modules.keys()
         self._fields = {field for names in access.fields.values() for field in names}
 
-    def _read(self, persona_id: str) -> Persona:
+    def _as_written(self, persona_id: str) -> Persona:
         persona = self._whole.persona(persona_id)
         # A pack does not say which module a trait comes from, so only a field of the same name vouches for it.
         traits = {name: value for name, value in persona.traits.items() if not self.limited or name in self._fields}
@@ -86,7 +86,7 @@ class Roster:
         filled = (self.rulebook.system if strategy else self.rulebook.rule)(name, persona_id, modules)
         return {"rule": name, "persona_id": persona_id, "text": filled, **provenance(self._pack)}
 
-    def listing(self, where: Sequence[str], n: int | None, seed: int, offset: int) -> dict[str, object]:
+    def listing(self, where: Sequence[str], n: int | None, seed: int, offset: int) -> dict[str, Any]:
         about = provenance(self._pack)
         members = select(self._pack, where)
         if n is not None:

@@ -22,6 +22,7 @@ from silab.base.files import read_json
 from silab.display.blocks import Block, Table
 from silab.display.drawing import Figure
 from silab.journal.records import count_ended
+from silab.models.paste.chats import SUBAGENT, blindness
 from silab.populations.packs import GENERATED_NOTE
 from silab.recipes.job import Job
 from silab.server.charts import MOST_REPLY_CHARS, png_within
@@ -123,11 +124,12 @@ def _scores(summary: Summary) -> dict[str, object]:
 
 
 def run_warnings(run: Run) -> list[str]:
-    ended = count_ended(run.statuses)
+    ended, sampling = count_ended(run.statuses), run.manifest.spec.sampling
     conditions = {
         text("unfinished", ended=f"{ended:,}", trials=f"{run.manifest.trials:,}"): run.unfinished,
         text("unusable", usable=f"{run.statuses['ok']:,}", ended=f"{ended:,}"): run.exit_status == 1,
         **dict.fromkeys(caveats(run.summary["suite"]) if "suite" in run.summary else (), True),
+        blindness(sampling)["sentence"]: sampling.model == SUBAGENT,
         GENERATED_NOTE: run.manifest.generated and run.manifest.spec.strategies != ("none",),
     }
     return [warning for warning, holds in conditions.items() if holds]

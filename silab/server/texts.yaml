@@ -1,12 +1,39 @@
 # What the server tells a researcher's chat. No subject reads any of it.
 
+description: Forecasts what people will say in a study, and says how far to trust that.
 instructions: >-
-  silab forecasts what people will say in a researcher's study, and says how far language-model subjects can be trusted.
-  To forecast a study and size it, with no key: write its design, call get_forecast_prompt, answer that prompt yourself,
-  and send your answer to score_forecast. To pilot a questionnaire on simulated subjects, where runs are allowed:
-  check_design, start_run, get_run, then analyze_run and export_run. To score answers to classic experiments against people: list_protocols,
-  get_protocol_prompt, score_population. To answer as a persona: list_personas, then get_rule. Pass every reply's
-  warnings on to the user.
+  silab takes a researcher's study from an idea to the field, with no key. Write its design as check_design describes, or
+  get it from a file with draft_design. Then: check_design; review_design and submit_reply; get_forecast_prompt and
+  score_forecast, which gives effects and sample sizes; field_study, for the Qualtrics file and the preregistration. Once
+  people have answered, analyze_run takes their export. Where a tool returns a prompt, you answer it. Where runs are
+  allowed, start_run and get_run pilot a design on simulated subjects. To score answers to classic experiments against
+  people: list_protocols, get_protocol_prompt, score_population. To answer as a persona: list_personas, then get_rule.
+  For a reply's next page, repeat the call with its next_offset as `offset`. Pass every reply's warnings on to the user.
+
+titles:
+  draft_design: Draft a design from a file
+  check_design: Check a design
+  review_design: Review a design
+  submit_reply: Store a draft or a review
+  get_forecast_prompt: Begin a forecast
+  score_forecast: Calibrate and store a forecast
+  analyze_run: Analyse results or size a study
+  field_study: Write the files for the field
+  list_protocols: List classic experiments
+  get_protocol: Read a classic experiment
+  get_protocol_prompt: Get a condition's prompt
+  score_population: Score answers against people
+  score_suite: Score several experiments
+  list_personas: List personas
+  get_rule: Get a persona's prompt
+  get_survey_skill: Get a way of answering
+  get_persona_modules: Read a persona
+  get_retrieval_log: List what was fetched
+  start_run: Start a run
+  get_run: Follow a run
+  cancel_run: Stop a run
+  export_run: Export a run's answers
+  make_personas: Make personas
 
 # Warnings. Some clients ignore the instructions, so these go in descriptions and replies.
 not_independent: >-
@@ -27,11 +54,15 @@ shared_log: >-
   ?client=NAME at the end of the server's address.
 full_log: The server keeps only its latest {most} calls, and has dropped older ones.
 
-own_forecast: >-
-  This forecaster has seen the conversation, and perhaps the hypothesis, so it may lean towards it. For a blind forecast,
-  run `silab forecast` and paste its prompt into a new chat.
 forecast_here: This needs a large model. To forecast with no key, use get_forecast_prompt and score_forecast.
-forecast_cut: Some effects or cells are left out, for length or for want of any spread. Send fewer questions to see them.
+forecast_cut: Some figures are left out here for length. analyze_run gives them all.
+more_results: The results go on. Call analyze_run with run_id, and next_offset as `offset`.
+no_document: >-
+  From a chat, a draft is made only of a document ({endings}) that is outside any run's folder, since other files may
+  hold people's answers. Give a spreadsheet of questions to check_design, or have the user run `silab draft`.
+may_spend: Start this {kind} on {model}? It makes about {calls} paid calls, for {cost}, and stops at {most}.
+declined: >-
+  The user was asked and did not agree, so nothing was started or paid. Do not try again unless they ask you to.
 
 more_notes: "{count} more are left out here. The same command in a terminal gives them all."
 ask_the_owner: Only the user can agree to that, with `silab code` in a terminal.
@@ -40,19 +71,36 @@ then_attach: Once this run has finished, make the same start_run call again. Tha
 all_labelled: Every answer has its label, so nothing would be paid. Leave out dry_run to give them to the pilot.
 checked: >-
   It runs. Tell the user of any `mistakes`. Options may be shown reversed, since silab balances their order over subjects.
-  Go on with get_forecast_prompt or, to pilot it, start_run.
+  Go on with review_design or get_forecast_prompt.
 lacking: >-
   Tell the user what is missing. Flags such as --media, --answer and --allow-missing are the arguments `media`, `answer`
   and `allow_missing`. With allow_missing, each gap is marked, and the results do not reflect it.
 
-# A forecast by the chat itself.
-more_prompt: The prompt goes on. Call again with design_id as `design` and next_offset as `offset`.
-answer_prompt: >-
+# Prompts that the chat answers itself.
+more_prompt: The prompt goes on. Call this tool again with design_id as its first argument, and next_offset as `offset`.
+several_prompts: There are {count} prompts, so `reply` is a JSON list of your replies, in order, each with its own code.
+answer_and_submit: Answer this prompt yourself. Then call submit_reply with design_id, and your JSON as `reply`.
+amend_plan: >-
+  This is the plan that silab infers. Go through it with the user. If it is right, give the file's name as `design` from
+  here on. If not, amend this YAML and give its text as `design`.
+drafted: Have the user check the design against their document. Then give `design_file` as `design` to check_design.
+reviewed: >-
+  Tell the user the findings, the serious ones first. Then give get_forecast_prompt the design as you have mended it or,
+  if nothing changed, its design_id.
+answer_forecast: >-
   Answer this prompt yourself, as a sceptical outsider who does not know what the user hopes to find. Then call
   score_forecast with design_id as `design` and your JSON as `reply`.
-answer_prompts: >-
-  Answer each prompt yourself, as a sceptical outsider who does not know what the user hopes to find. Then call
-  score_forecast with design_id as `design` and, as `reply`, a JSON list of your replies in order.
+hand_off: >-
+  Do not fetch or answer the prompt yourself. Start a subagent with a fresh context, such as silab:forecaster, and send
+  it only this: "Forecast {design_id} with silab's get_forecast_prompt." It gives back a run_id, for analyze_run.
+handed_in: The forecast is stored. Report this run_id, and nothing else.
+fielded: >-
+  Give the user these paths. Nothing was uploaded or registered. Only they can answer the preregistration's `blanks`.
+  Once people have answered, give their export to analyze_run as `human`.
+forecast_made: >-
+  field_study takes this run_id, and writes the Qualtrics file and the preregistration. For a smallest effect of interest
+  or another power, analyze_run sizes the study. For a blind forecast, the user runs `silab forecast` and pastes its prompt
+  into a new chat.
 forecast_key: >-
   Figures are in each question's units, and shares run from 0 to 1. An effect is the first of its `levels` minus the
   second. Give its `estimate`, and its `interval`, which is a 90% interval for what a very large study would find. Where
@@ -61,14 +109,21 @@ forecast_key: >-
   give no figure. To register the forecast, the user cites its `date` and `digest`, and keeps its `folder`.
 
 # Tools.
+draft_design: >-
+  For a questionnaire in a Word, PDF or text `file`: returns a prompt for you to answer, which transcribes it into a
+  design, word for word. For a Qualtrics .qsf: returns its plan (measures and comparisons) as YAML to amend. With only
+  an idea and no file, write the design yourself, as check_design describes.
+review_design: >-
+  Returns a prompt for you to answer, which looks for flaws in a design's questions and conditions. Send your answer to
+  submit_reply. `design` is as for check_design.
+submit_reply: >-
+  Takes your JSON answer to the prompt of review_design or draft_design, checks it against the source, stores it, and
+  returns the findings or the design.
 get_forecast_prompt: >-
-  Step 1 of a free forecast and sample size for the user's study: returns a prompt for you to answer. `design` is the name
-  of a YAML, spreadsheet or Qualtrics .qsf file, or JSON such as {"factors": {"who": {"chief": "The chief executive",
-  "team": "The service team"}}, "vignette": "{who} apologises to you.", "questions": [{"id": "trust", "text": "How much do
-  you trust the shop?", "scale": ["Not at all", "Somewhat", "A lot"]}, {"id": "again", "text": "Order again?", "options":
-  ["Yes", "No"]}, {"id": "spend", "text": "How many dollars?", "number": {"min": 0, "max": 500}}]}. Each level's text
-  fills its {factor}, and may be empty for a control. Use the words that people will read. `population` is who will
-  answer; default: US adults. `allow_missing` goes on without what check_design lists.
+  Step 1 of a free forecast and sample size for the user's study: returns a prompt for you to answer. `design` and the
+  other arguments are as for check_design. `population` is who will answer; default: US adults. `allow_missing` goes on
+  without what check_design lists. Set `subagent` only if you can start a subagent that has silab's tools and none of
+  this conversation: you then get only an id to hand to it, and it has not heard the hypothesis.
 score_forecast: >-
   Step 2: turns your answer to get_forecast_prompt into calibrated effects with 90% intervals, sample sizes and a plot,
   and stores them as a run. `design` is its design_id. `reply` is your JSON, with every id that the prompt lists.
@@ -96,32 +151,42 @@ get_retrieval_log: >-
   The skills and modules fetched so far, oldest first, each with its question_context. For the next page, repeat the
   call with `next_offset` as `offset`.
 check_design: >-
-  Free. Shows a questionnaire's factors, what one subject would read, likely mistakes, and what is missing, such as
-  pictures. Call it first if the design is a file. `design` is as for get_forecast_prompt. `answer` fixes answers, such as
-  "consent=Yes", and `media` is a folder of the pictures.
+  Free. Shows what a questionnaire compares, what one person would read, likely mistakes, and what is missing. `design` is
+  the name of a YAML, spreadsheet or Qualtrics .qsf file, a design_id, or JSON such as {"title": "Apology", "hypothesis":
+  "The chief's apology wins more trust.", "factors": {"who": {"team": "The service team", "chief": "The chief
+  executive"}}, "vignette": "Your order was lost. {who} apologises to you.", "questions": [{"id": "trust", "text": "How
+  much do you trust the shop?", "scale": ["Not at all", "Somewhat", "A lot"]}, {"id": "again", "text": "Order again?",
+  "options": ["Yes", "No"]}, {"id": "spend", "text": "How many dollars?", "number": {"min": 0, "max": 500}}, {"id": "why",
+  "text": "Why?", "free_text": true}], "analysis": {"outcomes": ["trust"]}}. Only `questions` is required. Use the words
+  that people will read. Each level's text fills its {factor}, and may be empty; the first level is the control. No
+  forecaster reads `hypothesis`. Also: "scales": {NAME: {"items": [IDS], "reverse": [IDS]}} and "checks": {ID: ANSWER}.
+  `answer` fixes answers, such as "consent=Yes", and `media` is a folder of the pictures. `ordered` and `unordered` correct
+  which questions are scales, and `off_scale` names choices that are off them.
 start_run: >-
   Start a run in the background, on a model of its own with fresh contexts, and return its run_id. A paid model spends
   the user's money: call with dry_run first, and tell them the price range. The same arguments resume the same run, and a
   larger n adds to it. Kinds:
-  "pilot" takes n simulated subjects through `design` (as for get_forecast_prompt).
+  "pilot" takes n simulated subjects through `design` (as for check_design).
   "forecast" has the model forecast `design` blind, for `population` and the groups in `by`, with n repeats.
   "bank" calibrates the model's forecasts on the past studies in `bank`.
   "audit" (the default) scores n subjects a condition against people on `protocols` (ids or "all"; default: the core).
   "survey" asks n personas their pack's held-out items.
   With no kind, `code` (a pilot's run_id) labels its open answers to `question`, by a `codebook` file or a drafted one.
-  `answer`, `media` and `allow_missing` are as for those tools; `ordered` and `unordered` correct which
-  questions are scales, and `off_scale` names choices that are off them. `pack` is a folder from make_personas, and
-  `where` filters it.
+  `pack` is a folder from make_personas, and `where` filters it.
   `model` is haiku, sonnet, opus, anthropic/ID, openai/ID or local (small, free and slow); default: {model}.
   `strategies`, one for an audit, are none, demographics (the default; `show` adds fields such as party), or for the
   whole persona baseline_static, rules_only, rules_skills or full_framework.
   `elicit` is sample, logprobs or distribution. `max_cost` is the most dollars that this run may cost, within what is
   left of the owner's cap. Without it the run reserves all that is left until it ends.
 analyze_run: >-
-  More from a run that has ended, for all questions or one `question`: its results `by` a factor or persona field, or
-  beside the real answers in the file `human`. With `sample_size`, the people needed instead, optionally with that
-  question's `sd` or a smallest `effect`. With `compare_with` (run ids), how its effects or scores differ from theirs.
-  With `design` and no run, the people in `human` alone.
+  The results of a stored forecast, review or run, for all questions or one `question`: as they are, `by` a factor or
+  persona field, or beside real people's answers in the file `human`, such as Qualtrics's export. With `design` and no
+  run, those people alone. With `sample_size`, the people needed instead, optionally with that question's `sd`, a
+  smallest `effect`, `power`, `alpha`, or the share who will have `failed` a check. With `compare_with` (run ids), how its
+  effects or scores differ from theirs.
+field_study: >-
+  Write a study's Qualtrics .qsf, preregistration, R script and mock answers, from a forecast's or a pilot's `run_id`, or
+  else from a `design`. `n` is the people to field; default: what the forecast needs.
 export_run: >-
   Write a run's answers to files, and return their paths. `form`: wide (a row a subject, with persona fields, a codebook
   and Stata and SPSS files), answers (a row an answer), long (a row a conjoint profile), qualtrics (its own CSV, with codes) or qualtrics-labels.
@@ -162,10 +227,11 @@ forecast_study: |
 
   1. Ask me who will answer, what each condition reads, and the exact questions. Or take the name of my questionnaire's
      file. Do not ask what I expect to find: knowing it would bias your forecast.
-  2. Call check_design, and have me mend what it finds.
+  2. Call check_design, then review_design and submit_reply, and have me mend what they find.
   3. Call get_forecast_prompt, answer its prompt yourself, and send your answer to score_forecast.
   4. Show me the plot. Give each effect with its interval and whether it can be called, then the sample size, and
      then every warning, and the date and digest to register.
+  5. Offer to call field_study, which writes the Qualtrics file and the preregistration.
 audit_model: |
   I want to know how far {model} can be trusted as a simulated research subject.
 
@@ -208,6 +274,18 @@ interview_persona: |
 
   For each of my questions, call get_survey_skill, then get_persona_modules for {persona_id} with only the modules that
   bear on it, and then answer. Wait for my first question.
+focus_group: |
+  I want a focus group of personas. {topic}
+
+  {members}
+
+  1. First tell me this, and say it again at the end: one model plays all of these people in one context, so they are not
+     independent, and they differ less than people do. Their talk can suggest wordings, objections and questions. It is no
+     evidence of what people think, or of how many think it. {note}
+  2. Call get_persona_modules for each, with only the modules that bear on the topic. Ask me for one if I gave none.
+  3. Moderate. Put one open question at a time, and let each speak briefly under their id, from their own facts. Let them
+     disagree, misunderstand or not care. Stop after each round for my next question.
+  4. End with the themes, and with questions that a real study could ask. Give no counts or shares.
 new_study: |
   Help me design a silab study. {question}
 

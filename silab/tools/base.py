@@ -27,7 +27,8 @@ from silab.prompts.rules import MODULES_TOOL, SKILL_TOOL, Rulebook
 from silab.tools.access import Access, trial_in
 
 READ_ONLY = ToolAnnotations(read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
-WRITES = ToolAnnotations(read_only_hint=False, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
+# Clients ask the user before they call a tool that is marked as destructive.
+WRITES = ToolAnnotations(read_only_hint=False, destructive_hint=True, idempotent_hint=True, open_world_hint=False)
 SUBJECT_TOOLS = (SKILL_TOOL, MODULES_TOOL)
 MOST_REPLY_BYTES = 24_000  # about 8,000 tokens of English in JSON
 MOST_ERROR_CHARS = 4000
@@ -64,15 +65,21 @@ def reply(data: Mapping[str, object], *, remedy: str | None = "Ask for less at o
 class ToolServer(MCPServer[Any]):
     """An MCP server whose tools may raise `InputError`, and which serves a trial only the tools of its grant."""
 
-    def __init__(self, access: Access, instructions: str | None = None) -> None:
-        super().__init__("silab", version=__version__, instructions=instructions, log_level=None, subscriptions=False)
+    def __init__(self, access: Access, titles: Mapping[str, str] | None = None, **about: Any) -> None:
+        """`titles` are by tool, and `about` is as for `MCPServer`. A subject's server has neither."""
+        super().__init__("silab", version=__version__, log_level=None, subscriptions=False, **about)
+        self._titles = titles
         self.access = access
         self.folders: Sequence[Path] = ()  # out of which no link may lead a tool
         self._arguments: dict[str, list[str]] = {}  # by tool
         self._optional: dict[str, set[str]] = {}
+        self.deferred: list[
+            Callable[[], None]
+        ] = []  # offers of tools that are slow to import, made after the handshake
 
     def offer(self, tool: Callable[..., Any], description: str, annotations: ToolAnnotations = READ_ONLY) -> None:
-        self.add_tool(tool, description=description, annotations=annotations)
+        title = self._titles[tool.__name__] if self._titles else None
+        self.add_tool(tool, title=title, description=description, annotations=annotations)
         parameters = signature(tool).parameters.values()
         self._arguments[tool.__name__] = [
             parameter.name for parameter in parameters if parameter.annotation is not Call
@@ -81,9 +88,17 @@ class ToolServer(MCPServer[Any]):
             parameter.name for parameter in parameters if parameter.default is not parameter.empty
         }
 
+    def _offer_deferred(self) -> None:
+        while self.deferred:
+            self.deferred[0]()
+            del self.deferred[0]
+
     async def list_tools(self) -> list[Tool]:
-        """The subject tools stay as they are, since they are part of what subjects see."""
-        return [tool if tool.name in SUBJECT_TOOLS else _without_nulls(tool) for tool in await super().list_tools()]
+        """In the order of the titles. The subject tools stay as they are, since subjects see them."""
+        self._offer_deferred()
+        tools = {tool.name: tool for tool in await super().list_tools()}
+        names = [name for name in self._titles or tools if name in tools]
+        return [tools[name] if name in SUBJECT_TOOLS else _plain(tools[name]) for name in names]
 
     def access_of(self, call: Call) -> Access:
         return self.access.under(call.request_context.meta)
@@ -101,6 +116,7 @@ class ToolServer(MCPServer[Any]):
     async def call_tool(
         self, name: str, arguments: dict[str, object], context: Call | None = None
     ) -> CallToolResult | InputRequiredResult:
+        self._offer_deferred()
         try:
             self._check(name, arguments, context)
             optional = self._optional[name]
@@ -126,7 +142,7 @@ class ToolServer(MCPServer[Any]):
         return await super().get_prompt(name, arguments, context)
 
 
-def _without_nulls(tool: Tool) -> Tool:
+def _plain(tool: Tool) -> Tool:
     """Claude Desktop drops a type that is given as `anyOf`, and may require an argument whose default is null."""
     properties = {}
     for name, schema in tool.input_schema["properties"].items():
@@ -135,7 +151,26 @@ def _without_nulls(tool: Tool) -> Tool:
                 properties[name] = {**kind, **rest}
             case _:
                 properties[name] = schema
-    return tool.model_copy(update={"input_schema": {**tool.input_schema, "properties": properties}})
+    arguments = _brief({**tool.input_schema, "properties": properties})
+    return tool.model_copy(update={"input_schema": arguments, "output_schema": _brief(tool.output_schema)})
+
+
+def _brief(schema: Any) -> Any:
+    """Without what pydantic adds and says nothing, since every chat pays for it in tokens."""
+    if isinstance(schema, list):
+        return list(map(_brief, schema))
+    if not isinstance(schema, dict):
+        return schema
+    return {key: _brief(part) for key, part in schema.items() if not _says_nothing(key, part)}
+
+
+def _says_nothing(key: str, part: object) -> bool:
+    match key, part:
+        case ("title", str()) | ("additionalProperties", True) | ("default", None | "" | []):
+            return True
+        case ("maxLength" | "maxItems", int()):  # far above any real use, and still enforced
+            return True
+    return False
 
 
 def _faults(error: ValidationError, rulebook: Rulebook) -> str:

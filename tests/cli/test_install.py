@@ -198,8 +198,8 @@ def test_doctor_starts_the_server_and_each_entry(silab, config, claude, home):
     put(home / ".claude.json", command="silab", args=["serve"])
     done = silab("doctor")
     found = {line[5:].partition(":")[0]: line for line in done.out.splitlines()}
-    assert "listed 13 tools" in found["server"]
-    assert "listed 19 tools" in found["cursor"]
+    assert "listed 18 tools" in found["server"]
+    assert "listed 23 tools" in found["cursor"]
     assert "$3.00 is left" in found["cursor runs"]
     assert [name for name, line in found.items() if line.startswith("FAIL")] == ["claude-code"]
     assert "no program's full path. Run `silab install claude-code` again" in found["claude-code"]

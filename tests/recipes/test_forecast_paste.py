@@ -62,7 +62,7 @@ def test_a_name_that_notepad_lengthened_is_found_and_a_finished_run_stays(paste)
     found = json_of(paste("--json"))
     Path("run/Reply.txt.txt").write_text("Something else.")
     assert json_of(paste("--json")) == found
-    assert "a new chat" in Path("run/report.html").read_text(encoding="utf-8")
+    assert "into which the prompt was pasted" in Path("run/report.html").read_text(encoding="utf-8")
 
 
 def test_a_reply_that_is_cut_short_is_named_and_kept(paste):

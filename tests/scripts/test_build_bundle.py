@@ -1,5 +1,6 @@
 """The .mcpb bundle. The slow test needs `npm install` in tests/clients, and downloads silab's dependencies."""
 
+import hashlib
 import json
 import os
 import subprocess
@@ -46,7 +47,15 @@ async def test_the_unpacked_bundle_runs_an_audit(tmp_path, claude):
         return done.stdout
 
     bundle, folder = tmp_path / "silab.mcpb", tmp_path / "Claude Extensions" / "silab"
-    run(sys.executable, ROOT / "scripts" / "build_bundle.py", bundle)
+    run(
+        sys.executable,
+        ROOT / "scripts" / "build_bundle.py",
+        bundle,
+        "https://github.com/a-lab/silab/releases/download/v1/silab.mcpb",
+    )
+    entry = json.loads((tmp_path / "server.json").read_text())
+    assert entry["name"] == "io.github.a-lab/silab"
+    assert entry["packages"][0]["fileSha256"] == hashlib.sha256(bundle.read_bytes()).hexdigest()
     run("mcpb", "unpack", bundle, folder)
     run("mcpb", "validate", folder / "manifest.json")
     assert 'requires-python = ">=3.11,<3.15"' in (folder / "pyproject.toml").read_text()
@@ -60,7 +69,7 @@ async def test_the_unpacked_bundle_runs_an_audit(tmp_path, claude):
         return StdioServerParameters(command=find_uv_bin(), args=config["args"], env=env, cwd="/")
 
     async with Client(server(), mode="legacy") as chat:
-        assert len((await chat.list_tools()).tools) == 13
+        assert "start_run" not in {tool.name for tool in (await chat.list_tools()).tools}
         design = (ROOT / "examples" / "delay.yaml").read_text(encoding="utf-8")
         for tool in ("check_design", "get_forecast_prompt"):
             assert not (await chat.call_tool(tool, {"design": design})).is_error

@@ -14,6 +14,12 @@ from silab.server import build_server
 from tests.forecasts import good_check
 
 SERVER = Path(__file__).resolve().parents[2] / "server.py"
+OF_STORED_WORK = (
+    "draft_design",
+    "submit_reply",
+    "analyze_run",
+    "field_study",
+)  # test_study.py gives them files and ids
 MODULES = {"demographics": ["age", "region"], "politics": ["party_line"], "health": ["smokes"]}
 
 
@@ -64,8 +70,9 @@ def connect(small_pack):
     """`async with connect(role="subject") as chat`: in this process, unless given a client's `target`."""
 
     @asynccontextmanager
-    async def connected(target=None, *, mode="auto", pack=small_pack, **limits):
-        async with Client(target or build_server(load_pack(pack), load_rulebook(), **limits), mode=mode) as client:
+    async def connected(target=None, *, mode="auto", pack=small_pack, asked=None, **limits):
+        server = target or build_server(load_pack(pack), load_rulebook(), **limits)
+        async with Client(server, mode=mode, elicitation_callback=asked) as client:
             yield Chat(client)
 
     return connected
@@ -109,6 +116,7 @@ def every_call():
     forecasts += good_check(load_check().prompt(after_a_study=True))
     return {
         "check_design": {"design": design},
+        "review_design": {"design": design},
         "get_forecast_prompt": {"design": design},
         "score_forecast": {"design": design, "reply": json.dumps({"forecasts": forecasts})},
         "list_protocols": {},

@@ -1,6 +1,8 @@
 """What chat clients are known to do to schemas and arguments."""
 
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -15,6 +17,13 @@ async def test_every_argument_keeps_its_type_in_a_client_that_drops_unions(conne
         assert "anyOf" not in json.dumps(tools[name])
         assert all("type" in one and one.get("default", 0) is not None for one in tools[name]["properties"].values())
     assert tools["list_personas"]["properties"]["n"]["exclusiveMinimum"] == 0
+
+
+def test_the_handshake_waits_for_no_recipe():
+    """Claude Code may begin its first turn without the tools of a server that is slow to start."""
+    code = "import sys, silab.cli.main as cli; cli.run(['serve', '--allow-runs']); print(*sys.modules, file=sys.stderr)"
+    loaded = subprocess.run([sys.executable, "-c", code], input="", capture_output=True, text=True).stderr.split()
+    assert {"silab.server.build", "silab.recipes.job", "numpy", "anthropic"} & set(loaded) == {"silab.server.build"}
 
 
 @pytest.mark.parametrize("nothing", [None, "null", ["null"]])

@@ -6,14 +6,17 @@ from mcp.types import PromptReference
 
 from silab.designs.protocols import protocol_index
 from silab.populations.packs import GENERATED_NOTE
+from tests.server.conftest import OF_STORED_WORK
 
 
-async def test_tools_are_typed_read_only_and_warn_of_made_up_answers(connect, every_call):
+async def test_tools_are_typed_say_if_they_write_and_warn_of_made_up_answers(connect, every_call):
     async with connect() as chat:
         tools = {tool.name: tool for tool in (await chat.client.list_tools()).tools}
-    assert tools.keys() == every_call.keys()
-    for tool in tools.values():
-        assert tool.annotations.read_only_hint
+    assert tools.keys() == {*every_call, *OF_STORED_WORK}
+    for name, tool in tools.items():
+        writes = name in ("score_forecast", "submit_reply", "analyze_run", "field_study")
+        assert (tool.annotations.read_only_hint, tool.annotations.destructive_hint) == (not writes, writes)
+        assert tool.title
         assert len(tool.output_schema["properties"]) > 1
     for name in ("get_protocol", "score_population", "score_suite"):
         assert "not independent subjects" in tools[name].description
@@ -26,6 +29,8 @@ async def test_tools_are_typed_read_only_and_warn_of_made_up_answers(connect, ev
         ("audit_model", {"model": "{haiku}"}, "how far {haiku} can"),
         ("interview_persona", {"persona_id": "p_003"}, "You are p_003"),
         ("interview_persona", {"persona_id": "p_003"}, GENERATED_NOTE),
+        ("focus_group", {}, "one model plays all of these people in one context"),
+        ("focus_group", {"where": "age>25"}, '\n\n{"persona_id":"p_006","traits":{"age":26'),
         ("new-study", {"question": "Why?"}, "silab study plan"),
         ("check_my_data", {}, "score_population"),
         ("check_my_data", {"protocol_id": "sunk_cost"}, "(sunk_cost)"),

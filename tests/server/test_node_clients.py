@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.scripted import KEY
+from tests.server.conftest import OF_STORED_WORK
 
 pytestmark = pytest.mark.slow
 
@@ -34,7 +35,7 @@ def test_the_typescript_client(command, http_url, every_call, transport, mode, v
     target = command if transport == "stdio" else [http_url]
     seen = node("call.js", mode, json.dumps(list(every_call.items())), *target)
     assert seen["version"] == version
-    assert set(seen["tools"]) == seen["results"].keys()
+    assert set(seen["tools"]) == {*seen["results"], *OF_STORED_WORK}
     check(seen["results"])
     assert "silab audit" in seen["prompt"]["messages"][0]["content"]["text"]
     assert "dictator_game" in seen["resource"]["contents"][0]["text"]

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 from filelock import FileLock
+from mcp.types import ElicitResult
 
 from silab.api.background import WORKER_LOCK_FILE, control, worker
 from silab.api.background.orders import Order, account, is_going, read_order
@@ -177,6 +178,38 @@ async def test_a_pilot_takes_its_questions_inline(connect, owner, claude):
     assert "chief" in compact(run["results"])
 
 
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+async def test_a_client_that_can_ask_its_user_does_so_before_a_run_spends(connect, owner, stand_ins, mode):
+    questions, actions = [], iter(["decline", "cancel", "accept"])
+
+    async def user(_, question):
+        questions.append(question.message)
+        return ElicitResult(action=next(actions))
+
+    async with connect(owner=owner, mode=mode, asked=user) as chat:
+        await chat.ask("start_run", **SMALL, dry_run=True)
+        for _ in range(2):
+            assert "did not agree" in await chat.refusal("start_run", **SMALL)
+        assert not stand_ins
+        for _ in range(2):  # the second finds it going
+            assert (await chat.ask("start_run", **SMALL))["state"] == "running"
+    assert len(questions) == 3
+    assert "4 paid calls" in questions[0]
+    assert "stops at $1" in questions[0]
+
+
+async def test_waiting_tells_the_client_of_progress(connect, owner, stand_ins):
+    told = []
+
+    async def note(*progress):
+        told.append(progress)
+
+    async with connect(owner=owner) as chat:
+        run_id = (await chat.ask("start_run", **SMALL))["run_id"]
+        await chat.client.call_tool("get_run", {"run_id": run_id, "wait": 0.2}, progress_callback=note)
+    assert told == [(0, 4, "0 of 4 answered")]
+
+
 async def test_runs_in_progress_count_at_their_allowance(connect, owner, stand_ins):
     async with connect(owner=owner) as chat:
         first = await chat.ask("start_run", **SMALL, max_cost=0.75)
@@ -312,9 +345,9 @@ async def test_prompts_use_the_run_tools_only_where_they_exist(connect, owner):
 async def test_the_questionnaire_in_the_description_runs(connect, owner):
     async with connect(owner=owner) as chat:
         tools = {tool.name: tool for tool in (await chat.client.list_tools()).tools}
-        said, tool = tools["get_forecast_prompt"].description, tools["start_run"]
+        said, tool = tools["check_design"].description, tools["start_run"]
         example, _ = json.JSONDecoder().raw_decode(said[said.index("{") :])
-        assert (await chat.ask("start_run", design=example, n=4, dry_run=True))["plan"]["trials"] == 12
+        assert (await chat.ask("start_run", design=example, n=4, dry_run=True))["plan"]["trials"] == 16
     assert not tool.annotations.read_only_hint
 
 
@@ -395,6 +428,7 @@ async def test_a_forecast_runs_blind_on_the_owners_model(connect, owner, claude,
         run_id = await finished(chat, kind="forecast", design=PILOT, n=1, population="US nurses")
         sizes = await chat.ask("analyze_run", run_id=run_id, sample_size=True)
     assert sorted("The respondents are US nurses." in request.prompt for request in claude.requests) == [False, True]
+    assert Run(owner.runs / run_id).summary["forecaster"]["blind"] is True
     assert "chance of a significant result" in compact(sizes["results"])
 
 
@@ -438,8 +472,9 @@ async def test_open_answers_are_labelled_and_pilots_compared(connect, owner, cla
 async def test_all_tools_together_stay_small_and_flat(connect, owner):
     async with connect(owner=owner) as chat:
         tools = (await chat.client.list_tools()).tools
-    # Llama 3's tokenizer makes a token of each 4.2 characters of these, and the budget is 6,000 tokens.
-    assert sum(len(compact([one.name, one.description, one.input_schema, one.output_schema])) for one in tools) < 24_500
+        assert len(chat.client.instructions) < 2048  # Claude Code cuts the rest
+    # Llama 3's tokenizer makes a token of each 4.15 characters of these, and the budget is 7,000 tokens.
+    assert len(compact([tool.model_dump(by_alias=True, exclude_none=True) for tool in tools])) < 29_000
     for tool in (one for one in tools if one.name not in SUBJECT_TOOLS):
         assert all("type" in schema for schema in tool.input_schema["properties"].values()), tool.name
 

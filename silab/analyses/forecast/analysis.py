@@ -27,6 +27,7 @@ from silab.display.blocks import Block
 from silab.display.views import View
 from silab.evidence.basis import Basis
 from silab.evidence.former_basis import FormerBasis
+from silab.models.paste.chats import blindness
 from silab.questions.question import Question
 
 
@@ -117,6 +118,9 @@ def _by_doubt(case: Case, basis: Basis) -> ForecastFigures:
     reply = check_reply_in(case.answers)
     verdict = judge(case.evidence.check, reply, basis.calibration) if reply else None
     found = _without_figures(case, cautions.source_of(basis, verdict, finished=not case.manifest.unfinished))
+    found["forecaster"] = blindness(case.spec.sampling)
+    if found["forecaster"]["blind"] is False:
+        found["warnings"].append(found["forecaster"]["sentence"])
     if verdict and verdict.skill:
         found["warnings"] += cautions.about_the_bank(basis)
         _add_figures(found, case, ByDoubt(basis.calibration.widened(verdict.effects_widening, verdict.levels_widening)))

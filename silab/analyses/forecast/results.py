@@ -3,6 +3,7 @@
 from typing import NotRequired, TypedDict
 
 from silab.analyses.effects.effect import Contrasted, Effect
+from silab.models.paste.chats import Blindness
 
 
 class Figure(TypedDict):
@@ -80,4 +81,5 @@ class ForecastFigures(TypedDict):
     nearest: NotRequired[list[dict[str, object]]]  # in format 1
     outside: list[str]  # what no bank has checked
     warnings: list[str]
+    forecaster: NotRequired[Blindness]  # whether it could have seen the hypothesis
     human: NotRequired[AgainstPeople]

@@ -100,7 +100,7 @@ def start(owner: Owner, job: Job, settings: Settings) -> Preview:
     """Start or resume the run, unless it is going or finished. Returns once its worker holds it."""
     out = owner.runs / job.name
     with sharing_out(owner.runs, TURN_WAIT):
-        running = _is_running(out)
+        running = is_running(out)
         planned = plan(owner, job, settings)
         if running:
             if (n := read_manifest(out).spec.n) != job.spec.n:
@@ -158,7 +158,7 @@ def _wait_until(holds: Callable[[], bool], patience: float) -> None:
         time.sleep(POLL)
 
 
-def _is_running(out: Path) -> bool:
+def is_running(out: Path) -> bool:
     return (out / MANIFEST_FILE).is_file() and is_going(out)
 
 

@@ -3,12 +3,15 @@
 import math
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from silab.base.errors import InputError
 from silab.base.paths import user_path
 from silab.base.settings import setting
 from silab.models.registry import DEFAULT_MODEL, resolve_name
-from silab.recipes.job import Settings
+
+if TYPE_CHECKING:
+    from silab.recipes.job import Settings
 
 DEFAULT_RUNS = "~/silab-runs"  # desktop clients start a server in a folder such as /
 SWITCH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
@@ -23,7 +26,7 @@ class Owner:
     base_url: str | None = None
     price: tuple[float, float] | None = None  # of `model` alone
 
-    def settings(self, asked: Settings) -> Settings:
+    def settings(self, asked: "Settings") -> "Settings":
         """A chat's settings with the owner's model, address and price."""
         model = resolve_name(asked.model or self.model)
         provider, own_provider = model.partition("/")[0], self.model.partition("/")[0]

@@ -229,6 +229,8 @@ def _setting(written: object, source: str) -> str:
 
 def _named(data: Mapping[str, object], path: Path | None) -> Path:
     """The questionnaire that a file of declarations is about."""
+    if len(data) == 1 and isinstance(found := data[NAMED], Path):  # by a program, since no file can hold a Path
+        return found
     if path is None:
         raise InputError(f"Only a file can name another with `{NAMED}`. Give that file's path.")
     if len(data) > 1 or not isinstance(name := data[NAMED], str) or "\0" in name:

@@ -1,35 +1,63 @@
-"""Tools that analyse and export a run. Only `--allow-runs` adds them."""
+"""Tools that analyse and export a stored run, or analyse people's answers alone."""
 
 import re
-from typing import Annotated, Literal
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
 
 from mcp.types import CallToolResult
 
 from silab.api.background import control
-from silab.api.background.owner import Owner
-from silab.api.compare import compare
-from silab.api.export import Format, export
 from silab.api.run import Run
 from silab.api.shared import Shared, shared_people
 from silab.base.errors import InputError
 from silab.base.files import writing
 from silab.base.marks import Names, Phrase, TextOrJson, Word
-from silab.display.blocks import Block
-from silab.server.folders import Folders
+from silab.display.blocks import Block, Notes
+from silab.models.paste.chats import SUBAGENT, THIS_CHAT
+from silab.recipes.draft import DESIGN_FILE
 from silab.server.paging import Entry, Offset
 from silab.server.run_replies import first_notes, paged, run_warnings, with_chart
+from silab.server.study.desk import Desk
 from silab.server.texts import text
 from silab.tables import spreadsheet_text
 from silab.tools.base import WRITES, ToolReply, ToolServer, reply
 
 
 class Analysed(ToolReply):
-    results: list[Entry]
-    next_offset: int | None
+    results: list[Entry] = []
+    next_offset: int | None = None
 
 
 class Exported(ToolReply):
     files: list[str]
+
+
+@dataclass(frozen=True)
+class Stored:
+    """The runs that a chat may read."""
+
+    folder: Path
+    only_chats: bool  # on a server that is limited to some personas or modules, since other runs reach them all
+
+    def ended(self, run_id: str) -> Run:
+        out = control.find_run(self.folder, run_id)
+        if control.progress(out).state == "running":
+            raise InputError(f"{run_id} is still going. Ask again once it has ended.")
+        run = Run(out)
+        if self.only_chats and run.manifest.spec.sampling.model not in (THIS_CHAT, SUBAGENT):
+            raise InputError(
+                "This server is limited to some personas or modules, so it reads only what a chat answered."
+            )
+        return run
+
+
+def with_draft(shared: Shared) -> list[Block]:
+    """A run's results and, after those of a draft, its design."""
+    design = (
+        shared.results.json().get("design") if shared.results and (shared.run.path / DESIGN_FILE).exists() else None
+    )
+    return [*shared.blocks(), Notes(DESIGN_FILE, design.splitlines())] if design else shared.blocks()
 
 
 def _about(question: str | None, blocks: list[Block]) -> list[Block]:
@@ -47,25 +75,21 @@ def _about(question: str | None, blocks: list[Block]) -> list[Block]:
     return kept
 
 
-def _sizes(run: Run, question: str | None, sd: float | None, effect: float | None) -> list[Block]:
+def _sizes(run: Run, **aim: Any) -> list[Block]:
     from silab.analyses.effects.power import Aim
     from silab.analyses.effects.power_blocks import power_blocks
 
     results = Shared(run).results
     if not results:
         raise InputError(f"{run.path.name} rests on private data, so only `silab power` sizes a study from it.")
-    sizes = results.power(Aim(question, sd, effect=effect))
+    sizes = results.power(Aim(**aim))
     if not sizes:
         raise InputError(f"{run.path.name} is not a pilot or a forecast, so it sizes no study.")
     return power_blocks(sizes)
 
 
-def add_result_tools(server: ToolServer, owner: Owner, folders: Folders) -> None:
-    def ended(run_id: str) -> Run:
-        out = control.find_run(owner.runs, run_id)
-        if control.progress(out).state == "running":
-            raise InputError(f"{run_id} is still going. Call get_run with `wait` until it has ended.")
-        return Run(out)
+def add_analysis_tool(server: ToolServer, desk: Desk, stored: Stored) -> None:
+    folders = desk.folders
 
     def analyze_run(
         run_id: str = "",
@@ -76,29 +100,36 @@ def add_result_tools(server: ToolServer, owner: Owner, folders: Folders) -> None
         question: Word = None,
         sd: float | None = None,
         effect: float | None = None,
+        power: float | None = None,
+        alpha: float | None = None,
+        failed: float | None = None,
         offset: Offset = 0,
         design: TextOrJson = "",
     ) -> Annotated[CallToolResult, Analysed]:
-        planning = sample_size or sd is not None or effect is not None
+        numbers = {"sd": sd, "effect": effect, "power": power, "alpha": alpha, "failed": failed}
+        aim = {name: number for name, number in numbers.items() if number is not None}
+        planning = sample_size or bool(aim)
         if not run_id and design and human and not (planning or compare_with):
-            people = shared_people(folders.design(design), folders.find(human), by or None)
+            people = shared_people(desk.design(design), folders.find(human), by or None)
             return reply({**paged(_about(question, people.blocks()), offset), "warnings": []})
         if design or not run_id:
             raise InputError("Give a `run_id`; or, for people's answers alone, `design` and `human` without one.")
-        run = ended(run_id)
+        run = stored.ended(run_id)
         if sum(map(bool, (planning, by or human, compare_with))) > 1:
             raise InputError("Ask in separate calls for a sample size, for `by` or `human`, and for `compare_with`.")
         if compare_with:
-            compared = compare([run.path, *(ended(other).path for other in compare_with)], folder=owner.runs)
+            from silab.api.compare import compare
+
+            compared = compare([run.path, *(stored.ended(other).path for other in compare_with)], folder=stored.folder)
             return reply(
                 {**paged(compared.blocks, offset), "report": compared.page and str(compared.page), "warnings": []}
             )
         if planning:
-            blocks, chart = _sizes(run, question or None, sd, effect), None
+            blocks, chart = _sizes(run, question=question or None, **aim), None
         else:
             shared = Shared(run, by or None, folders.find(human) if human else None)
             try:
-                found = shared.blocks()
+                found = with_draft(shared)
             except InputError as error:
                 raise shared.without_values(error) if human else error from None
             # What get_run has already given would bury what was asked for.
@@ -107,10 +138,16 @@ def add_result_tools(server: ToolServer, owner: Owner, folders: Folders) -> None
             chart = None if offset or by or question else shared.headline()
         return with_chart({**paged(blocks, offset), "warnings": run_warnings(run)}, chart)
 
+    server.offer(analyze_run, text("analyze_run"), WRITES)  # a comparison writes its page
+
+
+def add_export_tool(server: ToolServer, stored: Stored) -> None:
     def export_run(
         run_id: str, form: Literal["wide", "long", "answers", "qualtrics", "qualtrics-labels"] = "wide"
     ) -> Annotated[CallToolResult, Exported]:
-        run = ended(run_id)
+        from silab.api.export import Format, export
+
+        run = stored.ended(run_id)
         path = run.path / f"export-{form}.csv"
         format: Format = "csv" if form in ("wide", "long", "answers") else form
         with writing(path) as file, spreadsheet_text(file) as stream:
@@ -121,5 +158,4 @@ def add_result_tools(server: ToolServer, owner: Owner, folders: Folders) -> None
         warnings = [*first_notes(done.notes), *run_warnings(run)]
         return reply({"files": list(map(str, [path, *done.files])), "warnings": warnings})
 
-    server.offer(analyze_run, text("analyze_run"))
     server.offer(export_run, text("export_run"), WRITES)
