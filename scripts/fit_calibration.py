@@ -8,7 +8,8 @@ has seen no result answer those, and give its replies with --replies.
 
 import json
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,8 +17,9 @@ import cyclopts
 import numpy as np
 
 from silab import tables
+from silab.analyses.calibration.arms import Arm, fitted_arms, judged_arms
 from silab.analyses.calibration.checking import judge
-from silab.analyses.calibration.held_out import Predicted, by_doubt
+from silab.analyses.calibration.held_out import Predicted, by_doubt, with_slopes
 from silab.analyses.calibration.record import record_of
 from silab.analyses.stated import forecasts_in
 from silab.bank import tess
@@ -33,7 +35,9 @@ from silab.models.paste.files import code_of, whole_prompt
 from silab.questions.forms import Shares
 from silab.questions.stated import entries_in, read_stated
 from silab.sittings.base import Asking
-from silab.sittings.forecaster import Forecaster, Wording, prompt_files
+from silab.sittings.forecast_wording import Wording, prompt_files
+from silab.sittings.forecaster import Forecaster
+from silab.sittings.stages import stages_of_cells
 from silab.stats.calibration import Z_90, Compared
 from silab.stats.doubt import Calibration, TrackRecord, fit
 from silab.stats.paired import Floats
@@ -41,6 +45,7 @@ from silab.stats.paired import Floats
 REPLIES_FILE = Path(__file__).parents[1] / "benchmarks" / "forecast_replies.json"
 HEADER = "# Written by scripts/fit_calibration.py. docs/forecast.md gives the method, and how well it holds.\n"
 OTHERS = "the other banks"
+MANY = 8  # conditions
 
 Replies = dict[str, dict[str, list[float]]]  # by a prompt's code and an entry's id
 
@@ -77,7 +82,8 @@ def prompts_of(bank: Bank) -> dict[str, Prompt]:
     """By code. They are those of `silab bank run`."""
     say, prompts = Wording(prompt_files()), {}
     for study in bank.studies:
-        for asking in Forecaster(study.design, say, seed=0).askings(study.population, study.date, 0):
+        forecaster = Forecaster(study.design, stages_of_cells(study.design), say, seed=0)
+        for asking in forecaster.askings(study.population, study.date, 0):
             text = whole_prompt(asking.briefing.system, asking.text)
             prompts[code_of(text)] = Prompt(text, asking)
     return prompts
@@ -142,6 +148,30 @@ def report_effects(effects: Compared, predicted: Predicted) -> None:
         print(f"    of those, people's sign {with_interval(effects.where(clear), right[clear])}")
 
 
+def report_arms(
+    bank: Bank, archive: Collection[str], forecasts: Forecasts, calibrate: Callable[[TrackRecord], Calibration]
+) -> None:
+    """On the studies of many conditions, each with a calibration and an error for arms that were fitted without it."""
+    record, arms = record_of(bank, forecasts), list[Arm]()
+    many = [
+        pair
+        for pair in zip(bank.families, bank.studies, strict=True)
+        if pair[1].id in archive and len(pair[1].design.cells) >= MANY
+    ]
+    for family, study in many:
+        calibration = calibrate(record.without([family]))
+        calibrated = with_slopes(bank, forecasts, dict.fromkeys(forecasts.stated, calibration.slope))
+        errors = fitted_arms(bank.only(lambda other: other is not study), calibrated, calibration)  # noqa: B023
+        arms += judged_arms(Bank(name="judged", studies=(study,)), calibrated, calibration, errors)
+    chance, even, was, weight = np.array(arms, dtype=float).T
+    brier, even_brier = (np.average((guess - was) ** 2, weights=weight) for guess in (chance, even))
+    print(f"\nAmong the best, in {len(many)} studies: Brier score {brier:.3f}; even chances {even_brier:.3f}")
+    for low, high in pairwise((0, 0.1, 0.3, 0.6, 1.01)):
+        chosen = (low <= chance) & (chance < high)
+        said, came_true = (np.average(values[chosen], weights=weight[chosen]) for values in (chance, was))
+        print(f"  {chosen.sum()} chances of {said:.0%} came true {came_true:.0%} of the time")
+
+
 def main(banks: Path, *, prompts: Path = Path("prompts"), replies: Path | None = None) -> int:
     archive = load_bank(tess.NAME).only(lambda study: not study.not_runnable)
     named = [*((tess.NAME, study) for study in archive.studies), *other_studies(banks)]
@@ -188,12 +218,17 @@ def main(banks: Path, *, prompts: Path = Path("prompts"), replies: Path | None =
     for name in (tess.NAME, OTHERS):
         report(f"{name}, before the check's widening", record, unchecked, groups[name])
 
+    report_arms(bank, {study.id for study in archive.studies}, forecasts, as_forecast)
+
+    calibration = fitted(record)
+    calibrated = with_slopes(bank, forecasts, dict.fromkeys(forecasts.stated, calibration.slope))
     shipped = Shipped(
         prompt=Wording(prompt_files()).version,
         credit=tess.source().credit,
         studies=len(bank.studies),
         coverage=record.effects.mean(predictions.effects.covers(record.effects)),
-        calibration=fitted(record),
+        calibration=calibration,
+        arms=fitted_arms(bank, calibrated, calibration),
     )
     rounded = json.loads(shipped.model_dump_json(), parse_float=lambda number: round(float(number), 3))
     write_atomic(SHIPPED_FILE, HEADER + "".join(f"{key}: {json.dumps(value)}\n" for key, value in rounded.items()))

@@ -13,6 +13,7 @@ from tests.scripted import say, subject
 TESTS = Path(__file__).parent  # not from conftest, which only a main thread can import
 APOLOGY = TESTS / "released" / "inputs" / "apology.yaml"
 CASES = TESTS / "cases"
+LINE = re.compile(r"^([A-Z]\d+): (?:version \w, )?question \d+, (\d+) (.*)$", re.MULTILINE)
 OFFER = """
 title: Secret title
 factors:
@@ -38,28 +39,30 @@ def write_toplines(path, studies=12, seed=0):
     return path
 
 
-def reads_the_lever(request):
-    """As many say Yes as the lever stands at. It passes the check."""
-    levers = dict(re.findall(r'<version name="(\w)">\nA lever at (\d+)', request.prompt))
-    entries = good_check(request.prompt)
-    for id_ in re.findall(r"^([A-Q]\d+): ", request.prompt, re.MULTILINE):
-        yes = int(levers.get(id_[0], 0))
-        entries.append({"id": id_, "numbers": [5, 5] if id_[0] == "Q" else [yes, 100 - yes]})
-    return say(json.dumps(reply_of(request.prompt, entries)))
-
-
 def says(numbers_for, doubt):
     """A script for designs of one question. `numbers_for` is given each version's text. It passes the check."""
 
     def script(request):
-        versions = dict(re.findall(r'<version name="(\w)">(.*?)</version>', request.prompt, re.DOTALL))
+        texts = {}
+        for names, text in re.findall(r'<version name="([A-Z, ]+)">(.*?)</version>', request.prompt, re.DOTALL):
+            texts |= {name: texts.get(name, "") + text for name in names.split(", ")}
         entries = good_check(request.prompt)
-        for id_, count in re.findall(r"^([A-Q]\d+): .*question \d+, (\d+) ", request.prompt, re.MULTILINE):
-            numbers = [doubt] * int(count) if id_[0] == "Q" else numbers_for(versions.get(id_[0], ""))
+        for id_, count, sort in LINE.findall(request.prompt):
+            numbers = [doubt] * int(count) if id_[0] == "Q" else numbers_for(texts.get(id_[0], ""))
+            if baseline := re.search(r"minus that of version (\w)", sort):
+                numbers = [numbers[0] - numbers_for(texts[baseline[1]])[0]]
             entries.append({"id": id_, "numbers": numbers})
         return say(json.dumps(reply_of(request.prompt, entries)))
 
     return script
+
+
+def _as_many_as_the_lever(text):
+    yes = int(next(iter(re.findall(r"A lever at (\d+)", text)), 50))
+    return [yes, 100 - yes]
+
+
+reads_the_lever = says(_as_many_as_the_lever, doubt=5)
 
 
 def reply_of(prompt, entries):
@@ -95,10 +98,12 @@ def passes_check(request):
 
 def random_forecast(prompt, draw):
     entries, prompt = [], instructions_in_english(prompt)
-    for id_, count, sort in re.findall(r"^([A-Z]\d+): .*question \d+, (\d+) (.*)$", prompt, re.MULTILINE):
+    for id_, count, sort in LINE.findall(prompt):
         numbers = [100 * draw.random() for _ in range(int(count))]
         if id_[0] == "Q":
             numbers = [2 + number / 10 for number in numbers]
+        elif "minus that" in sort:
+            numbers = [(numbers[0] - 50) / (2500 if "not in points" in sort else 25)]
         elif "add up" in sort:
             numbers = [100 * number / sum(numbers) for number in numbers]
         elif "rising" in sort:

@@ -6,35 +6,46 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from silab.designs.measures import Distribution, Measure, in_percentiles
+from silab.designs.measures import Distribution, Measure, in_percentiles, measures_of
 from silab.evidence.bank import Doubt, Forecasts
 from silab.evidence.check import CheckReply
-from silab.journal.answers import CHECK_QUESTION, DIFFERENCES_DOUBT, LEVELS_DOUBT, Response
+from silab.journal.answers import CHECK_QUESTION, DIFFERENCES_DOUBT, LEVELS_DOUBT, READING, VERSIONS, Response
 from silab.questions.forms import number_text
 from silab.questions.question import Question
+from silab.questions.shifting import squeezed
 
 
 class Said(NamedTuple):
     reply: tuple[object, ...]  # the same for distributions that were stated together
     distribution: Distribution
     doubt: Doubt | None = None
+    reading: object = None  # equal where people have read the same before they answer
 
 
 Cells = Mapping[str, Sequence[Said]]  # by cell's name
 Distributions = Mapping[str, Distribution]  # by cell's name
 
 
+def stated_key(question: str, versions: object) -> str:
+    """One question may be forecast under each of several independent randomizers."""
+    return f"{question}\n{versions}" if versions else question
+
+
 def said_in(responses: Iterable[Response]) -> dict[tuple[str | None, str], dict[str, list[Said]]]:
-    """By (study or group, question id)."""
+    """By study or group, and by the key of what was stated."""
     found: dict[tuple[str | None, str], dict[str, list[Said]]] = defaultdict(lambda: defaultdict(list))
     for response in responses:
         distribution = response.probabilities or _shares_of_each(response)
         if response.status != "ok" or not distribution or response.question_id == CHECK_QUESTION:
             continue
         whose = response.protocol_id or response.labels.get("group")
-        cells = found[None if whose is None else str(whose), response.question_id]
+        cells = found[
+            None if whose is None else str(whose), stated_key(response.question_id, response.labels.get(VERSIONS))
+        ]
         reply = response.replicate, response.labels["part"]
-        cells[str(response.condition_id)].append(Said(reply, distribution, _doubt_in(response)))
+        cells[str(response.condition_id)].append(
+            Said(reply, distribution, _doubt_in(response), response.labels.get(READING))
+        )
     return dict(found)
 
 
@@ -102,33 +113,38 @@ def _without_drift(own: Distribution, beside: Distribution, usual: Distribution)
     return {key: share * max(0, scale) for key, share in possible.items()}
 
 
-def drawn_together(question: Question, cells: Distributions, slope: float) -> dict[str, dict[str, float]]:
-    """The cells, with their differences multiplied by about `slope`. Effects are then the differences of these.
+def drawn_together(question: Question, cells: Distributions, slope: float, doubt: float) -> dict[str, dict[str, float]]:
+    """The cells, with their differences multiplied by `slope`. Effects are then the differences of these.
 
-    Shares move in log odds, so that one that is all but certain stays so.
+    No difference is changed by more than the forecaster's doubt about it, so one that is all but certain stays so.
     """
-    centre = mixture(cells.values())
+    centre, widest = mixture(cells.values()), _widest_difference(question, cells)
+    if abs(1 - slope) * widest > doubt:
+        slope = 1 + math.copysign(doubt / widest, slope - 1)
     if in_percentiles(question):
         return {
             name: _with_mean(amounts, slope * _mean(amounts) + (1 - slope) * _mean(centre), question.span)
             for name, amounts in cells.items()
         }
-    if question.several and question.correct is None:
-        return {name: _each_toward(shares, centre, slope) for name, shares in cells.items()}
-    return {name: _toward(shares, centre, slope) for name, shares in cells.items()}
+    adds_up = not question.several or question.correct is not None
+    return {name: _toward(shares, centre, slope, adds_up=adds_up) for name, shares in cells.items()}
 
 
-def _toward(shares: Distribution, centre: Distribution, slope: float) -> dict[str, float]:
-    odds = {key: share**slope * centre[key] ** (1 - slope) if centre[key] else 0 for key, share in shares.items()}
-    total = sum(odds.values())
-    return {key: value / total for key, value in odds.items()}
+def _widest_difference(question: Question, cells: Distributions) -> float:
+    """In the units of its doubt."""
+    widest = 0.0
+    for measure in measures_of(question):
+        levels = means(measure, cells).values() or [0]
+        point = (measure.span[1] - measure.span[0]) / 100 if measure.span and not in_percentiles(question) else 1
+        widest = max(widest, (max(levels) - min(levels)) / point)
+    return widest
 
 
-def _each_toward(shares: Distribution, centre: Distribution, slope: float) -> dict[str, float]:
-    def yes_or_no(share: float) -> Distribution:
-        return {"yes": share, "no": max(0, 1 - share)}
-
-    return {key: _toward(yes_or_no(share), yes_or_no(centre[key]), slope)["yes"] for key, share in shares.items()}
+def _toward(shares: Distribution, centre: Distribution, slope: float, *, adds_up: bool) -> dict[str, float]:
+    moved = {key: slope * shares.get(key, 0) + (1 - slope) * middle for key, middle in centre.items()}
+    possible = {key: min(1, max(0, share)) for key, share in moved.items()}  # a slope over 1 moves them apart
+    total = sum(possible.values()) if adds_up else 1
+    return {key: share / total for key, share in possible.items()}
 
 
 def _mean(amounts: Distribution) -> float:
@@ -136,23 +152,12 @@ def _mean(amounts: Distribution) -> float:
 
 
 def _with_mean(amounts: Distribution, target: float, span: tuple[float, float] | None) -> dict[str, float]:
-    """Amounts are squeezed toward the end that they move to, so that none leaves the range."""
-    mean = _mean(amounts)
-    if math.isclose(mean, target):
+    if math.isclose(_mean(amounts), target):
         return dict(amounts)
-    values = [float(amount) for amount in amounts]
-    end = mean
-    if span:
-        end = span[1] if target > mean else span[0]
-    elif target < mean and min(values) >= 0:
-        end = 0
     moved: defaultdict[str, float] = defaultdict(float)
-    for value, share in zip(values, amounts.values(), strict=True):
-        if end == mean:
-            new = value if span else value + target - mean
-        else:
-            new = end + (value - end) * max(0, (target - end) / (mean - end))
-        moved[number_text(float(f"{new:.12g}"))] += share
+    new_amounts = squeezed(list(map(float, amounts)), _mean(amounts), target, span)
+    for amount, share in zip(new_amounts, amounts.values(), strict=True):
+        moved[number_text(float(f"{amount:.12g}"))] += share
     return dict(moved)
 
 

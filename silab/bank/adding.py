@@ -16,7 +16,7 @@ from silab.evidence.people.reading import read_people, values_by_cell
 from silab.languages.folders import load_language
 from silab.languages.locales import language_code
 from silab.questions.forms import number_text
-from silab.sittings.forecaster import Wording, prompt_files
+from silab.sittings.forecast_wording import Wording, prompt_files
 
 MOST_STUDIES = 1000
 

@@ -4,6 +4,7 @@ from typing import Literal
 
 from silab.base.files import Record
 from silab.stats.doubt import Calibration
+from silab.stats.ranking import ArmErrors
 
 BASIS, BASIS_FILE = "intervals", "basis.json"  # in a run's content
 
@@ -16,6 +17,7 @@ class Shipped(Record):
     studies: int
     coverage: float  # of effects, with each family of studies left out of the fit
     calibration: Calibration
+    arms: ArmErrors = ArmErrors()
 
 
 class Basis(Record):

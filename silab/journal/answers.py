@@ -52,6 +52,8 @@ COLUMNS = Response._fields[: Response._fields.index("labels")]
 MODEL_LABELLED = "model-labelled"  # the `elicit` of a row that holds a coder's labels, and no answer of a subject's
 LINE_MARK = "-"  # between a forecast's trial and one of its lines, in a `trial_id`
 DIFFERENCES_DOUBT, LEVELS_DOUBT = "doubt_differences", "doubt_levels"  # a forecast's further columns
+VERSIONS = "versions"  # and the factors that its cells are made of
+READING = "reading"  # and a fingerprint of what a cell has read, which is the same where nothing differs
 CHECK_QUESTION = "(check)"  # the `question_id` of a forecaster's reply to a check question
 _OF_A_PART = ("status", "answer", "value", "probabilities", "valid_share", "reason")
 
@@ -66,10 +68,8 @@ def unfolded(whole: Response, form: Shares, stated: Mapping[str, list[float]] | 
     doubts: dict[str, dict[str, float | None]] = {}
     for id_, doubted in form.doubts.items():
         differences = stated[id_][0] if stated and doubted.compared else None
-        doubts[doubted.question_id] = {
-            DIFFERENCES_DOUBT: differences,
-            LEVELS_DOUBT: stated[id_][-1] if stated else None,
-        }
+        levels = stated[id_][-1] if stated else None
+        doubts |= {line: {DIFFERENCES_DOUBT: differences, LEVELS_DOUBT: levels} for line in doubted.lines}
     for id_, line in form.lines.items():
         further, shares = dict(line.labels), line.points.distribution(stated[id_]) if stated else None
         each = line.points.sort == "each"  # these do not add up to 1
@@ -77,7 +77,7 @@ def unfolded(whole: Response, form: Shares, stated: Mapping[str, list[float]] | 
             trial_id=f"{whole.trial_id}{LINE_MARK}{id_}",
             question_id=further.pop("question_id"),
             condition_id=further.pop("condition_id"),
-            labels={**whole.labels, **further, **doubts.get(line.labels["question_id"], {})},
+            labels={**whole.labels, **further, **doubts.get(id_, {})},
             answer=dict(shares) if shares and each else None,
             probabilities=None if each else shares,
         )

@@ -18,7 +18,7 @@ FORECAST_FILE = "rules/forecast/prompt.yaml"
 _TWO_WORDS = re.compile(r"[a-z]{2,} [a-z]{2,}")
 _MARKUP = re.compile(r"\{[^{}]*\}|<[^<>]*>")
 _DEFAULT_PEOPLE = re.compile(r"^everyone: .*", re.MULTILINE)
-_WORDED_BEFORE_DOUBT = ("prompt", "combinations", "respondent")
+_ABOUT_RESPONDENTS = ("everyone", "subjects", "group", "pack")
 
 
 def own_folder() -> Path:
@@ -95,10 +95,10 @@ def _own_phrases(text: str, place: str) -> dict[str, str]:
 
 
 def _explaining_doubt(own: Mapping[str, str]) -> Mapping[str, str]:
-    """A translation that never asks for a forecaster's doubt does not explain it either, and intervals rest on it."""
-    if "level_doubt" in own:
+    """A translation that never asks for a forecaster's doubt is of an earlier prompt. Only its people still fit."""
+    if "within_doubts" in own:
         return own
-    return {name: phrase for name, phrase in own.items() if name not in _WORDED_BEFORE_DOUBT}
+    return {name: phrase for name, phrase in own.items() if name in _ABOUT_RESPONDENTS}
 
 
 def _phrases(own: Mapping[str, str], english: Mapping[str, str], place: str) -> tuple[dict[str, str], list[str]]:

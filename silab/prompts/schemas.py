@@ -31,7 +31,8 @@ def reply_schema(answer: Answer, elicit: Elicitation, model: str) -> JsonSchema:
     """Closed sets are enums, with no value for declining. Ranges are checked on reading, as providers ignore them."""
     if isinstance(answer, Shares):
         entry = _object({"id": {"type": "string"}, "numbers": {"type": "array", "items": {"type": "number"}}})
-        return _object({"forecasts": {"type": "array", "items": entry}})
+        reasoning: dict[str, JsonSchema] = {"reasoning": {"type": "string"}} if answer.is_reasoned else {}
+        return _object({**reasoning, "forecasts": {"type": "array", "items": entry}})
     if isinstance(answer, Report):
         return _object({name: _entries(fields) for name, fields in answer.lists.items()})
     if isinstance(answer, Page):

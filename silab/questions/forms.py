@@ -141,13 +141,24 @@ class Line(Record):
 
     labels: dict[str, str]  # for the export; never shown
     points: Points
+    # Where it is stated as one number, the difference of its mean from that of another line:
+    baseline: str | None = None  # that line's id
+    in_points: tuple[float | None, ...] = ()  # each answer's value in points of 100, or None off the scale
+
+    @property
+    def size(self) -> int:
+        return 1 if self.baseline else self.points.size
 
 
 class Doubted(Record):
     """The miss that a forecaster expects on one question."""
 
-    question_id: str  # for the export; never shown
-    compared: bool  # it has several versions, so the doubt about their differences comes before that about levels
+    lines: tuple[str, ...]  # their ids
+
+    @property
+    def compared(self) -> bool:
+        """With several lines, the doubt about their differences comes before that about levels."""
+        return len(self.lines) > 1
 
     @property
     def size(self) -> int:
@@ -160,13 +171,14 @@ class Shares(Record):
     kind: Literal["shares"] = "shares"
     lines: dict[str, Line]
     doubts: dict[str, Doubted] = {}
+    is_reasoned: bool = False  # some words come before its numbers
     checks: tuple[str, ...] = ()  # check questions, each with two versions' levels and both doubts
 
     @property
     def sizes(self) -> dict[str, int]:
         """How many numbers each entry of the reply has."""
         return {
-            **{id_: line.points.size for id_, line in self.lines.items()},
+            **{id_: line.size for id_, line in self.lines.items()},
             **{id_: doubted.size for id_, doubted in self.doubts.items()},
             **dict.fromkeys(self.checks, len(CHECK_NUMBERS)),
         }

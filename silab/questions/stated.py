@@ -4,8 +4,10 @@ import json
 import math
 import re
 from collections import Counter
+from statistics import fmean
 
-from silab.questions.forms import Points, Shares
+from silab.questions.forms import Line, Points, Shares
+from silab.questions.shifting import squeezed, tilted
 
 SUM_TOLERANCE = 0.03  # what rounding can explain
 LARGEST_AMOUNT = 1e100
@@ -40,10 +42,14 @@ def entries_in(text: str) -> dict[str, list[object]]:
 def read_stated(form: Shares, data: object) -> dict[str, list[float]]:
     """By id: shares that add up to 1, shares of each, amounts, or doubts. `data` is JSON with floats for numbers."""
     given = _by_id(form, data)
-    stated = {id_: _distribution(id_, line.points, given[id_]) for id_, line in form.lines.items()}
+    whole = {id_: line for id_, line in form.lines.items() if not line.baseline}
+    stated = {id_: _distribution(id_, line.points, given[id_]) for id_, line in whole.items()}
+    for id_, line in form.lines.items():
+        if line.baseline:
+            stated[id_] = _shifted(id_, line, stated[line.baseline], given[id_][0])
     in_points = {id_: given[id_] for id_ in form.checks}
     for id_, doubted in form.doubts.items():
-        own = [name for name, line in form.lines.items() if line.labels["question_id"] == doubted.question_id]
+        own = [name for name in doubted.lines if name in whole]
         if form.lines[own[0]].points.sort == "tenths":
             if not all(0 <= doubt < LARGEST_AMOUNT for doubt in given[id_]):
                 raise Incomplete(f"the doubt {id_} is below zero, or too large")
@@ -76,6 +82,26 @@ def _by_id(form: Shares, data: object) -> dict[str, list[float]]:
             raise Incomplete(f"{id_} does not have {sizes[id_]} numbers")
         given[id_] = numbers
     return given
+
+
+def _shifted(id_: str, line: Line, baseline: list[float], difference: float) -> list[float]:
+    """The baseline's distribution, with its mean moved by the difference."""
+    beyond = Incomplete(f"the difference {id_} takes the mean out of the answers' range")
+    if line.points.sort == "tenths":
+        assert line.points.number
+        possible, mean = line.points.number.model_copy(update={"whole": False}), fmean(baseline)
+        if not possible.allows(mean + difference) or abs(difference) >= LARGEST_AMOUNT:
+            raise beyond
+        span = None if possible.min is None or possible.max is None else (possible.min, possible.max)
+        return squeezed(baseline, mean, mean + difference, span)
+    on_scale = [(value, share) for value, share in zip(line.in_points, baseline, strict=True) if value is not None]
+    values, shares = zip(*on_scale, strict=True)
+    if not sum(shares):
+        return baseline
+    target = fmean(values, shares) + difference
+    if not -100 * SUM_TOLERANCE <= target <= 100 * (1 + SUM_TOLERANCE):
+        raise beyond
+    return tilted(baseline, line.in_points, target)
 
 
 def _is_number(given: object) -> bool:

@@ -26,8 +26,10 @@ from silab.recipes.options import Finder, FromPack, Several, listed, with_few_re
 from silab.scoring.protocol import Protocol
 from silab.sittings.base import Sitting
 from silab.sittings.briefing import brief
-from silab.sittings.forecaster import Once, Wording
+from silab.sittings.forecast_wording import Wording
+from silab.sittings.forecaster import Once
 from silab.sittings.prose import Prose
+from silab.sittings.stages import stages_of_cells
 
 DEFAULT_N = 100
 LOCAL_N = 4
@@ -114,7 +116,8 @@ class Audit(Recipe):
         self.evidence = Evidence(published=protocols)
         self.designs = [design_of(protocol, variant) for variant in variants for protocol in protocols.values()]
         self.keeps_plan = has_earlier_prompt(spec)
-        self._forecasters = forecasters(spec, content, self.designs) if spec.sampling.elicit == FORECAST else []
+        asks_forecaster = spec.sampling.elicit == FORECAST and not self.keeps_plan
+        self._forecasters = forecasters(spec, content, self.designs, stages_of_cells) if asks_forecaster else []
         for design, forecaster in zip(self.designs, self._forecasters, strict=False):
             if forecaster.left_out:
                 raise InputError(f"--elicit forecast cannot answer {design.id}. Use --elicit sample.")
@@ -153,7 +156,7 @@ class Audit(Recipe):
 
     def notes(self) -> list[str]:
         notes = super().notes()
-        if self.spec.n % 2 and not self._forecasters:
+        if self.spec.n % 2 and self.spec.sampling.elicit != FORECAST:
             notes.append("n is odd, so the order of options is not fully balanced.")
         varied = {design.id for design in self.designs if design.variant and design.asks}
         if self.spec.params["robustness"] and (plain := [one for one in self.evidence.published if one not in varied]):

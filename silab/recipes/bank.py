@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated
 
@@ -38,7 +39,9 @@ from silab.recipes.forecasting import (
 )
 from silab.recipes.job import Job, Settings
 from silab.recipes.options import Options
+from silab.sittings import forecaster
 from silab.sittings.forecaster import Once
+from silab.sittings.stages import stages_of_cells
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,16 +100,21 @@ class Bank(Recipe):
         prior = Basis.model_validate_json(content[BASIS][BASIS_FILE]) if BASIS in content else None
         self.evidence = Evidence(bank=bank, basis=prior)
         self.keeps_plan = has_earlier_prompt(spec)
-        self._studies = list(zip(bank.studies, forecasters(spec, content, self.designs), strict=True))
+        self._bank = bank
+
+    @cached_property
+    def _studies(self) -> list[tuple[stored.Study, forecaster.Forecaster]]:
+        asked = forecasters(self.spec, self.content, self.designs, stages_of_cells)
+        return list(zip(self._bank.studies, asked, strict=True))
 
     @property
     def size(self) -> int:
-        return self.spec.n * sum(len(forecaster.parts) for _, forecaster in self._studies)
+        return self.spec.n * sum(len(asked.parts) for _, asked in self._studies)
 
     def sittings(self) -> Iterator[Once]:
         for repeat in range(self.spec.n):
-            for study, forecaster in self._studies:
-                yield Once(forecaster.askings(study.population, study.date, repeat))
+            for study, asked in self._studies:
+                yield Once(asked.askings(study.population, study.date, repeat))
 
     def conclude(self, folder: Path) -> str:
         if self.keeps_plan:

@@ -54,7 +54,9 @@ from silab.recipes.options import FromPack, Several
 from silab.sittings import forecaster
 from silab.sittings.base import Asking
 from silab.sittings.briefing import Briefing
-from silab.sittings.forecaster import Once, Wording, prompt_files
+from silab.sittings.forecast_wording import Wording, prompt_files
+from silab.sittings.forecaster import Once
+from silab.sittings.stages import stages_of_plan
 
 SETTING, SETTING_FILE = "setting", "setting.txt"  # in a run's content
 WHOSE_FILE = "whose.txt"  # beside the check questions: the key under which the reply is remembered
@@ -170,7 +172,7 @@ class Forecast(Recipe):
 
     def __init__(self, spec: RunSpec, content: Content) -> None:
         super().__init__(spec, content)
-        design = replace(stored_design(content), infers_plan=False)
+        design = stored_design(content)
         self.designs = [replace(design, setting=content[SETTING][SETTING_FILE]) if SETTING in content else design]
         self.keeps_plan = has_earlier_prompt(spec)
         self._by_hand = spec.sampling.provider == PASTE
@@ -185,7 +187,7 @@ class Forecast(Recipe):
 
     @cached_property
     def _forecaster(self) -> forecaster.Forecaster:
-        (asked,) = forecasters(self.spec, self.content, self.designs)
+        (asked,) = forecasters(self.spec, self.content, self.designs, stages_of_plan)
         if not asked.parts:
             raise InputError("No question of this design has a distribution to forecast. Use `silab pilot`.")
         return asked

@@ -10,7 +10,7 @@ from silab.languages.locales import name_of
 from silab.populations.packs import BUNDLED_PACK, Member, Pack, load_pack
 from silab.populations.selection import groups_by, has_field, select
 from silab.recipes.options import FromPack, Several, listed
-from silab.sittings.forecaster import Wording, prompt_files
+from silab.sittings.forecast_wording import Wording, prompt_files
 
 MOST_GROUPS = 30
 MOST_WORDS = 4000  # characters that describe a population or a group

@@ -1,7 +1,7 @@
 """What every recipe that asks a forecaster shares."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from silab.bank.related import Related
@@ -14,7 +14,9 @@ from silab.journal.store import JOURNAL_FILE
 from silab.languages.language import LANGUAGE, kept_languages
 from silab.recipes.job import Job, Settings, runs_folder
 from silab.recipes.options import worded
-from silab.sittings.forecaster import Forecaster, Wording, prompt_files
+from silab.sittings.forecast_wording import Wording, prompt_files
+from silab.sittings.forecaster import Forecaster
+from silab.sittings.stages import Stage
 
 FORECAST = "forecast"
 RELATED, RELATED_FILE = "related", "related.json"
@@ -75,12 +77,14 @@ def related_content(shown: Sequence[Mapping[str, str]]) -> Content:
     return {RELATED: {RELATED_FILE: json.dumps(shown)}} if shown else {}
 
 
-def forecasters(spec: RunSpec, content: Content, designs: Sequence[Design]) -> list[Forecaster]:
+def forecasters(
+    spec: RunSpec, content: Content, designs: Sequence[Design], stages_of: Callable[[Design], list[Stage]]
+) -> list[Forecaster]:
     """Each in its design's own language, or else in the run's."""
     says = {code: Wording(prompt_files(language), language) for code, language in kept_languages(content).items()}
     usual = says.get(spec.params.get(LANGUAGE, "")) or Wording(content[FORECAST])
     shown = json.loads(content[RELATED][RELATED_FILE]) if RELATED in content else [None] * len(designs)
     return [
-        Forecaster(design, says.get(design.language, usual), spec.seed, beside=texts)
+        Forecaster(design, stages_of(design), says.get(design.language, usual), spec.seed, beside=texts)
         for design, texts in zip(designs, shown, strict=True)
     ]

@@ -11,6 +11,7 @@ ENTRY_TOKENS = 10  # the id and the punctuation around one answer on a page
 PROBABILITY_TOKENS = 8
 NUMBER_TOKENS = 4
 WRITTEN_TOKENS = 50
+REASONING_TOKENS = 250
 
 FORECAST_TOKENS = 16_000  # the default of a forecast or a report, since it may follow long thinking
 MOST_ROOM = 64_000  # every current Claude writes this many, and Anthropic advises it for the highest efforts
@@ -22,7 +23,8 @@ GROWTH = 4
 def reply_tokens(form: Answer, elicit: Elicitation) -> int:
     """The likely length of a reply, without thinking."""
     if isinstance(form, Shares):
-        return sum(NUMBER_TOKENS * size + REPLY_TOKENS for size in form.sizes.values())
+        numbers = sum(NUMBER_TOKENS * size + REPLY_TOKENS for size in form.sizes.values())
+        return numbers + REASONING_TOKENS if form.is_reasoned else numbers
     if isinstance(form, Report):
         return form.tokens
     if isinstance(form, Page) and not form.singly:

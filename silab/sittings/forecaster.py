@@ -1,37 +1,28 @@
-"""A forecaster: it sees a design's cells together, under neutral names, and states each one's distribution."""
+"""A forecaster: it sees a design's versions together, under neutral names, and states each one's distribution."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from string import ascii_uppercase
+from typing import NamedTuple
 
-from silab.base.errors import InputError
-from silab.base.files import Folder, bundled
 from silab.base.seeds import digest, seeded
-from silab.designs.measures import cell_name, points_of
-from silab.designs.model import Ask, Design, Route, joined
-from silab.journal.answers import Response, factor_column
+from silab.designs.model import Design, joined
+from silab.designs.plan.targets import MOST_WHOLE, Target
+from silab.journal.answers import READING, VERSIONS, Response, factor_column
 from silab.journal.records import Labels
-from silab.languages.language import Language
-from silab.languages.locales import ENGLISH, date_text
-from silab.prompts.rules import fill, read_phrases
-from silab.questions.forms import Doubted, Line, Number, Points, Shares, number_text
+from silab.questions.forms import Doubted, Line, Points, Shares
+from silab.questions.question import Question
 from silab.sittings.base import Asking
 from silab.sittings.briefing import Briefing
+from silab.sittings.forecast_wording import Wording
+from silab.sittings.merging import merged
+from silab.sittings.script import Narrator, Script
+from silab.sittings.stages import Stage
 
-PROMPT_FILE = "prompt.yaml"
-LAYOUT = 2  # raise it when a change to this file changes what a forecaster reads
-MOST_CELLS = 12  # in one prompt
-MOST_CHARACTERS = 120_000
+MOST_CHARACTERS = 160_000  # of one prompt's versions
 MOST_NUMBERS = 400  # in one reply
-DOUBT = "Q"  # begins the id of a question's doubt. No version has that letter.
-
-
-def prompt_files(language: Language = Language()) -> Mapping[str, str]:
-    if not language.is_english:
-        return {PROMPT_FILE: language.within("rules/forecast")[PROMPT_FILE]}
-    return Folder(bundled("rules") / "forecast", PROMPT_FILE)
+DOUBT = "Q"  # begins the id of a question's doubt
+LETTERS = [letter for letter in ascii_uppercase if letter not in (DOUBT, "X")]  # X begins a check question's
 
 
 @dataclass
@@ -46,29 +37,12 @@ class Once:
         return self.askings
 
 
-class Wording:
-    def __init__(self, files: Mapping[str, str], language: Language = Language()) -> None:
-        self._code = language.code
-        self._phrases = read_phrases(f"forecast/{PROMPT_FILE}", files[PROMPT_FILE])
-        self.version = digest(LAYOUT, self._phrases)[:8]
+class Share(NamedTuple):
+    """What one prompt covers of a stage."""
 
-    def __call__(self, phrase: str, /, **values: object) -> str:
-        """With the phrase's own spaces and line breaks, which `fill` would strip."""
-        return fill(f"|{self._phrases[phrase]}|", **values)[1:-1]
-
-    def date(self, date: str | None) -> str:
-        if date and self._code != ENGLISH:
-            with suppress(InputError):  # a forecast's date may be any words
-                date = date_text(date, self._code)
-        return self("date", date=date) if date else ""
-
-
-@dataclass(frozen=True)
-class Part:
-    """What one prompt covers."""
-
-    cells: Sequence[int]
-    questions: Sequence[str]
+    stage: Stage
+    cells: Sequence[str]  # the control first
+    targets: Sequence[Target]
 
 
 class Forecaster:
@@ -78,55 +52,63 @@ class Forecaster:
     hold what people answered to another.
     """
 
-    def __init__(self, design: Design, say: Wording, seed: int, beside: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self, design: Design, stages: Sequence[Stage], say: Wording, seed: int, beside: Mapping[str, str] | None = None
+    ) -> None:
         self._design, self._say, self._seed, self._beside = design, say, seed, beside or {}
-        self._route = cache(lambda place: design.route(design.cells[place]))
-        self._asks = cache(lambda place: {ask.question.id: ask for ask in self._route(place).asks})
-        self._points = cache(self._possible_points)
-        self.parts = list(self._parts())
+        self._narrator = Narrator(design, say)
+        self.parts = [share for stage in stages for share in self._shares(stage)]
+        covered = {target.question.id for share in self.parts for target in share.targets}
+        targets = (target.question.id for stage in stages for target in stage.targets)
+        self.left_out = [name for name in dict.fromkeys(targets) if name not in covered]
 
-    def _possible_points(self, place: int, question: str) -> Points | None:
-        ask = self._asks(place).get(question)
-        return points_of(ask) if ask else None
+    def _points(self, stage: Stage, cells: Sequence[str], target: Target) -> dict[str, Points]:
+        """Of each of these cells that is asked it."""
+        points = {name: self._narrator.points(target, stage.versions[name]) for name in cells}
+        return {name: stated_as for name, stated_as in points.items() if stated_as}
 
-    @property
-    def left_out(self) -> list[str]:
-        covered = {question for part in self.parts for question in part.questions}
-        return [question for question in self._design.only if question not in covered]
+    def _shares(self, stage: Stage) -> Iterator[Share]:
+        """The shares of a large stage have the same first cell, by which they are joined again."""
+        every = tuple(stage.versions)
+        asked = [(target, tuple(self._points(stage, every, target))) for target in stage.targets]
+        targets = [target for target, cells in asked if cells]
+        fits_one_prompt = len(self._chunks(stage, every, targets)) == 1
+        by_cells: dict[Sequence[str], list[Target]] = {}
+        for target, cells in asked:
+            if cells:
+                by_cells.setdefault(every if fits_one_prompt else cells, []).append(target)
+        for names, its_targets in by_cells.items():
+            for chunk in self._chunks(stage, names, its_targets):
+                yield from self._within_reply(stage, chunk, its_targets)
 
-    def _parts(self) -> Iterator[Part]:
-        """Parts of a large design share their first cell, by which they are joined again."""
-        every = range(len(self._design.cells))
-        asked = {name: tuple(one for one in every if self._points(one, name)) for name in self._design.only}
-        whole = len(self._chunks(every)) == 1
-        by_cells: dict[Sequence[int], list[str]] = {}
-        for name in filter(asked.get, asked):
-            by_cells.setdefault(every if whole else asked[name], []).append(name)
-        for places, names in by_cells.items():
-            for cells in self._chunks(places):
-                yield from self._within_reply(cells, names)
-
-    def _chunks(self, places: Sequence[int]) -> list[list[int]]:
-        chunks = [[places[0]]]
-        for place in places[1:]:
-            text = sum(len(self._route(one).opening) for one in (*chunks[-1], place))
-            if len(chunks[-1]) == MOST_CELLS or (len(chunks[-1]) > 1 and text > MOST_CHARACTERS):
-                chunks.append([places[0]])
-            chunks[-1].append(place)
+    def _chunks(self, stage: Stage, cells: Sequence[str], targets: Sequence[Target]) -> list[list[str]]:
+        texts = {name: set(self._narrator.script(stage.versions[name], targets).passages) for name in cells}
+        shared = set.intersection(*texts.values())
+        sizes = {name: sum(len(passage.text) for passage in text - shared) for name, text in texts.items()}
+        room = MOST_CHARACTERS - sum(len(passage.text) for passage in shared)
+        first, *others = cells
+        chunks = [[first]]
+        for name in others:
+            is_too_long = len(chunks[-1]) > 1 and sum(sizes[cell] for cell in (*chunks[-1], name)) > room
+            if is_too_long or len(chunks[-1]) == len(LETTERS):
+                chunks.append([first])
+            chunks[-1].append(name)
         return chunks
 
-    def _within_reply(self, cells: Sequence[int], names: Sequence[str]) -> Iterator[Part]:
-        groups: list[list[str]] = []
+    def _within_reply(self, stage: Stage, cells: Sequence[str], targets: Sequence[Target]) -> Iterator[Share]:
+        groups: list[list[Target]] = []
         room = 0
-        for name in names:
-            numbers = sum(points.size for place in cells if (points := self._points(place, name)))
+        for target in targets:
+            lines = self._lines(Share(stage, cells, [target]), target, dict(zip(cells, cells, strict=True)))
+            numbers = sum(line.size for line in lines.values())
             if numbers > room or self._beside:
                 groups.append([])
                 room = MOST_NUMBERS
-            groups[-1].append(name)
+            groups[-1].append(target)
             room -= numbers
         for group in groups:
-            yield Part([place for place in cells if any(self._points(place, name) for name in group)], group)
+            asked = {name for target in group for name in self._points(stage, cells, target)}
+            yield Share(stage, [name for name in cells if name in asked], group)
 
     def askings(self, population: str, date: str | None, repeat: int, **labels: str | None) -> list[Asking]:
         """`labels` tell this forecast from the run's others."""
@@ -144,93 +126,112 @@ class Forecaster:
             "replicate": repeat,
             **labels,
         }
-        return [self._asking(part, {**shared, "part": number}, who) for number, part in enumerate(self.parts)]
+        return [self._asking(share, {**shared, "part": number}, who) for number, share in enumerate(self.parts)]
 
-    def _labels(self, place: int, question: str) -> dict[str, str]:
-        cell = self._design.cells[place]
-        levels = {factor_column(name): level for name, level in cell.items() if self._design.id is None}
-        return {"question_id": question, "condition_id": cell_name(cell), **levels}
-
-    def _asking(self, part: Part, labels: Labels, who: Mapping[str, str]) -> Asking:
-        say, order = self._say, list(part.cells)
+    def _asking(self, share: Share, labels: Labels, who: Mapping[str, str]) -> Asking:
+        say, order = self._say, list(share.cells)
         seeded(self._seed, "versions", labels).shuffle(order)
-        letters = dict(zip(order, ascii_uppercase, strict=False))
-        design = joined(self._described(part, letters), self._beside.get(part.questions[0], ""))
-        form, wanted = self._wanted(part, letters)
-        comparison = say("comparison").rstrip() if len(order) > 1 else ""
+        letters = dict(zip(order, LETTERS, strict=False))
+        scripts = {name: self._narrator.script(share.stage.versions[name], share.targets) for name in order}
+        beside = self._beside.get(share.targets[0].question.id, "")
+        design = joined(*self._described(share, letters, scripts), beside)
+        form, wanted = self._wanted(share, letters, scripts)
+        is_compared = any(doubted.compared for doubted in form.doubts.values())
+        comparison = say("comparison").rstrip() if is_compared else ""
         prompt = say("prompt", **who, design=design, comparison=comparison, lines="\n".join(wanted))
         return Asking(labels, Briefing(say("system")), prompt, form)
 
-    def _described(self, part: Part, letters: Mapping[int, str]) -> str:
-        """What each version reads, and then the questions."""
-        say, questions = self._say, []
-        read = {place: [self._route(place).opening] for place in letters}
-        for number, name in enumerate(part.questions, start=1):
-            asks = {place: self._asks(place)[name] for place in letters if self._points(place, name)}
-            answers = {place: self._answers(ask) for place, ask in asks.items()}
-            texts = {place: self._text(self._route(place), ask, part) for place, ask in asks.items()}
-            same_answers = len(set(answers.values())) == 1
-            all_the_same = same_answers and len(set(texts.values())) == 1
-            if not all_the_same:
-                for place in asks:
-                    own = joined(texts[place], "" if same_answers else answers[place])
-                    read[place].append(say("own_wording", name=number, text=own))
-            first = next(iter(asks))
-            text = texts[first] if all_the_same else say("worded_by_version")
-            questions.append(say("question", name=number, text=text, answers=answers[first] if same_answers else ""))
-        versions = self._versions({letters[place]: joined(*texts) for place, texts in read.items()})
-        return joined(*versions, *questions)
+    def _described(self, share: Share, letters: Mapping[str, str], scripts: Mapping[str, Script]) -> Iterator[str]:
+        say, names = self._say, list(letters.values())
+        yield say("versions", names=", ".join(names)) if len(names) > 1 else say("no_versions")
+        if self._narrator.varies(share.stage.versions[share.cells[0]]):
+            yield say("one_person")
+        for versions, passages in merged({letters[name]: script.passages for name, script in scripts.items()}):
+            text = "\n".join(passage.text for passage in passages) or say("nothing_read")
+            is_shared = len(versions) == len(names)
+            yield say("text", text=text) if is_shared else say("version", name=", ".join(versions), text=text)
+        for number, target in enumerate(share.targets, start=1):
+            if target.is_score:
+                yield self._narrator.score(number, target)
 
-    def _wanted(self, part: Part, letters: Mapping[int, str]) -> tuple[Shares, list[str]]:
+    def _lines(self, share: Share, target: Target, ids: Mapping[str, str]) -> dict[str, Line]:
+        """By cell. Of many cells, those after the first are stated as their differences from it."""
+        points = self._points(share.stage, share.cells, target)
+        lines = {name: Line(labels={}, points=stated_as) for name, stated_as in points.items()}
+        if len(lines) <= MOST_WHOLE:
+            return lines
+        first, *others = points
+        in_points = _in_points(target.question, points[first])
+        for name in others:
+            if in_points is not None and points[name] == points[first]:
+                lines[name] = Line(labels={}, points=points[name], baseline=ids[first], in_points=in_points)
+        return lines
+
+    def _labels(self, stage: Stage, name: str, target: Target, script: Script) -> dict[str, str]:
+        labels = {"question_id": target.question.id, "condition_id": name}
+        if self._design.id is not None:
+            return labels
+        read = script.passages[: script.ends[target.question.id]]
+        levels = {factor_column(factor): level for factor, level in stage.versions[name].cell.items()}
+        return {**labels, **levels, VERSIONS: stage.name, READING: digest(read)[:8]}
+
+    def _wanted(
+        self, share: Share, letters: Mapping[str, str], scripts: Mapping[str, Script]
+    ) -> tuple[Shares, list[str]]:
         """The reply's form, and the line that asks for each of its entries."""
-        say, lines, doubts, wanted = self._say, {}, {}, []
-        for number, name in enumerate(part.questions, start=1):
-            asked = {place: points for place in letters if (points := self._points(place, name))}
-            for place, points in asked.items():
-                id_ = f"{letters[place]}{number}"
-                lines[id_] = Line(labels=self._labels(place, name), points=points)
-                numbers = say(f"{points.sort}_numbers", count=points.size, range=self._range(points.number))
-                version = say("place", name=letters[place]) if len(letters) > 1 else ""
-                wanted.append(say("line", id=id_, place=version, question=number, numbers=numbers))
-            id_ = f"{DOUBT}{number}"
-            doubts[id_] = Doubted(question_id=name, compared=len(asked) > 1)
-            is_amount = any(points.sort == "tenths" for points in asked.values())
-            phrase = "both_doubts" if doubts[id_].compared else "level_doubt"
-            numbers = say(phrase, units=say("own_units") if is_amount else "")
-            wanted.append(say("line", id=id_, place="", question=number, numbers=numbers))
-        return Shares(lines=lines, doubts=doubts), wanted
+        say, lines, doubts, wanted = self._say, dict[str, Line](), {}, []
+        together: dict[str, list[int]] = {}  # the numbers of the targets that share a doubt
+        for number, target in enumerate(share.targets, start=1):
+            together.setdefault(target.compared_as or target.question.id, []).append(number)
+        for numbers in together.values():
+            doubted_ids = []
+            for number in numbers:
+                target = share.targets[number - 1]
+                ids = {name: f"{letter}{number}" for name, letter in letters.items()}
+                asked = self._lines(share, target, ids)
+                for name in sorted(asked, key=lambda name: (bool(asked[name].baseline), letters[name])):
+                    labels = self._labels(share.stage, name, target, scripts[name])
+                    lines[ids[name]] = asked[name].model_copy(update={"labels": labels})
+                    doubted_ids.append(ids[name])
+                    place = say("place", name=letters[name]) if len(letters) > 1 else ""
+                    stated_as = self._numbers(asked[name], target.question)
+                    wanted.append(say("line", id=ids[name], place=place, question=number, numbers=stated_as))
+            id_ = f"{DOUBT}{numbers[0]}"
+            doubts[id_] = Doubted(lines=tuple(doubted_ids))
+            stated_as = self._doubt(doubts[id_], numbers, lines[doubted_ids[0]].points)
+            wanted.append(say("line", id=id_, place="", question=numbers[0], numbers=stated_as))
+        return Shares(lines=lines, doubts=doubts, is_reasoned=True), wanted
 
-    def _text(self, route: Route, ask: Ask, part: Part) -> str:
-        """With memory a text is shown once, so what was read beside a question of another part is put back."""
-        unseen: list[str] = []
-        for earlier in route.asks if self._design.memory else ():
-            if earlier is ask:
-                break
-            unseen = [] if earlier.question.id in part.questions else [*unseen, earlier.read]
-        return joined(*unseen, ask.question.text)
+    def _numbers(self, line: Line, question: Question) -> str:
+        say, points = self._say, line.points
+        if not line.baseline:
+            return say(f"{points.sort}_numbers", count=points.size, range=say.range(points.number))
+        if not question.has_mean:
+            return say("share_difference_numbers", name=line.baseline[0], answer=points.labels[0])
+        units = say("own_units")
+        if line.in_points:  # a scale may be listed from its top
+            low, high = (points.labels[line.in_points.index(end)] for end in (0, 100))
+            units = say("in_points", low=low, high=high)
+        return say("difference_numbers", name=line.baseline[0], units=units)
 
-    def _versions(self, texts: Mapping[str, str]) -> list[str]:
+    def _doubt(self, doubted: Doubted, numbers: Sequence[int], points: Points) -> str:
         say = self._say
-        if len(texts) == 1:
-            return [say("only_version", text=text) for text in texts.values() if text]
-        return [
-            say("versions"),
-            *(say("version", name=name, text=text or say("nothing_read")) for name, text in texts.items()),
-        ]
-
-    def _answers(self, ask: Ask) -> str:
-        points = points_of(ask)
-        assert points
-        listed = _listed(points.labels)
-        if ask.question.correct is not None:
-            return self._say("combinations", options=_listed(ask.question.choices), answers=listed)
-        phrase = "amounts" if points.number and points.labels else points.sort
-        return self._say(phrase, answers=listed, range=self._range(points.number))
-
-    def _range(self, number: Number | None) -> str:
-        ends = {"from": ("min", number.min), "up_to": ("max", number.max)} if number else {}
-        return "".join(self._say(name, **{end: number_text(at)}) for name, (end, at) in ends.items() if at is not None)
+        units = say("own_units") if points.sort == "tenths" else ""
+        if len(numbers) > 1:
+            return say("within_doubts", units=units, names=", ".join(map(str, numbers)))
+        return say("both_doubts" if doubted.compared else "level_doubt", units=units)
 
 
-def _listed(labels: Iterable[str]) -> str:
-    return "\n".join(f"- {label}" for label in labels)
+def _in_points(question: Question, points: Points) -> tuple[float | None, ...] | None:
+    """Each answer's value from 0 to 100. None where no one number says how two distributions differ."""
+    if points.sort == "tenths":
+        return ()
+    on_scale = [key for key in points.keys if key not in question.off_scale]
+    if points.sort == "each" or not (question.has_mean or len(on_scale) == 2):
+        return None
+    if not question.has_mean:
+        return tuple({on_scale[0]: 100, on_scale[1]: 0}.get(key) for key in points.keys)
+    low, high = min(map(float, on_scale)), max(map(float, on_scale))
+    if low == high:
+        return None
+    return tuple((float(key) - low) / (high - low) * 100 if key in on_scale else None for key in points.keys)

@@ -7,7 +7,9 @@ from silab.languages.folders import placeholders
 from silab.languages.language import Language
 from silab.prompts.rules import STRATEGIES, Rulebook, fill
 from silab.questions.forms import Answer, Choice, Fields, MultiChoice, Number, Text
-from silab.sittings.forecaster import Forecaster, Wording, prompt_files
+from silab.sittings.forecast_wording import Wording, prompt_files
+from silab.sittings.forecaster import Forecaster
+from silab.sittings.stages import stages_of_cells
 
 DATE = "2024-03-15"
 
@@ -67,6 +69,7 @@ def _forecasts(say: Wording) -> Iterator[tuple[str, str]]:
         "A forecast of an experiment": {"factors": {"f": ["X", "Y"]}, "questions": [varied]},
     }
     for title, written in designs.items():
-        forecaster = Forecaster(Questionnaire.model_validate(written).design(), say, seed=0)
+        design = Questionnaire.model_validate(written).design()
+        forecaster = Forecaster(design, stages_of_cells(design), say, seed=0)
         for asking in forecaster.askings(say("everyone"), DATE, 0):
             yield title, f"{asking.briefing.system}\n\n{asking.text}"

@@ -16,7 +16,8 @@ _INSTRUCTIONS = {
     "pages/pages.yaml": "answer_now each total ranks span alone choose_least choose_most write_least write_most"
     " ValidEmail ValidZip ValidPhone ValidDate",
     "phrases.yaml": "choice several number_min_max number_min number_max number text",
-    "forecast/prompt.yaml": "line shares_numbers each_numbers tenths_numbers from up_to both_doubts level_doubt"
+    "forecast/prompt.yaml": "line place difference_numbers share_difference_numbers own_units"
+    " shares_numbers each_numbers tenths_numbers from up_to both_doubts level_doubt"
     " own_units",
 }
 _FILLS = {

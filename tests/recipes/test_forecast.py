@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -115,23 +116,17 @@ def test_a_large_design_goes_in_parts_that_are_joined_by_a_shared_cell(forecast,
     Path("large.json").write_text(json.dumps(design | {"questions": [{"id": "q", "text": "?", "options": ["Y", "N"]}]}))
 
     def drifting(request):
-        if check_ids(request.prompt):
-            return reads_the_lever(request)
-        entries = json.loads(reads_the_lever(request)["content"][0]["text"])["forecasts"]
+        """Each reply is 5 points higher than the last."""
         drift = 5 * len(forecasts_asked(claude))
-        moved = [
-            {"id": one["id"], "numbers": [one["numbers"][0] + drift, abs(one["numbers"][1] - drift)]} for one in entries
-        ]
-        return say(json.dumps({"forecasts": moved}))
+        return says(lambda text: [yes := int(re.findall(r"\d+", text)[0]) + drift, 100 - yes], doubt=5)(request)
 
     claude.script = drifting
     found = json_of(forecast("--concurrency", 1, design="large.json"))
-    assert [request.prompt.count("at 20.") for request in forecasts_asked(claude)] == [1, 1, 1]
+    assert [request.prompt.count("at 20.") for request in forecasts_asked(claude)] == [1, 1]
     assert [one["raw"] for one in found["effects"]] == pytest.approx([step / 100 for step in range(1, 30)])
     shares = [cell["shares"]["Y"]["estimate"] for cell in found["questions"][0]["cells"]]
     assert shares == sorted(shares)
-    assert sum(shares) / 30 == pytest.approx(0.3 + 0.145, abs=0.002)
-    assert "cannot rank" in found["warnings"][0]
+    assert sum(shares) / 30 == pytest.approx(0.275 + 0.145, abs=0.002)
 
 
 def test_groups_get_levels(forecast, claude):
@@ -161,7 +156,7 @@ def test_every_sort_of_question_is_forecast_or_named(forecast, claude):
     done = forecast("--out", "run", design="all.json")
     measured = [(one["id"], one["share_of"]) for one in json_of(done)["effects"] if one["interval"]]
     assert measured == [("open", None), ("many", "a"), ("many", "b"), ("many", "c")]
-    assert "left out: why" in done.err
+    assert "why" not in [question["id"] for question in json_of(done)["questions"]]
     assert "Amounts, as in open" in Path("run/report.html").read_text(encoding="utf-8")
 
 
@@ -239,5 +234,4 @@ def test_treatments_are_set_against_each_other_too(forecast):
     found = json_of(forecast("--population", "US adults on Prolific", design="three.yaml"))
     assert [one["raw"] for one in found["effects"]] == pytest.approx([0.3, 0.32, 0.02])
     assert found["effects"][2]["levels"] == {"secret_factor": ["third", "secret_high"]}
-    assert "secret_high and third are too close" in found["warnings"][0]
-    assert (found["outside"], len(found["warnings"])) == ([], 1)
+    assert found["outside"] == found["warnings"] == []

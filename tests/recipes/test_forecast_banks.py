@@ -57,7 +57,7 @@ def test_a_few_questions_to_a_few_students_leave_the_intervals_about_as_they_wer
 def test_a_calibration_belongs_to_its_prompt(forecast, calibrate, monkeypatch, silab):
     calibrate("--out", "bank")
     assert slope_of(forecast("--calibration", "bank")) < 0.6
-    monkeypatch.setattr("silab.sittings.forecaster.LAYOUT", 0)
+    monkeypatch.setattr("silab.sittings.forecast_wording.LAYOUT", 0)
     assert slope_of(forecast()) == shipped().calibration.slope
     assert "calibrates prompt" in forecast("--calibration", "bank").err
     assert "(earlier prompt)" in silab("bank", "list").out
@@ -89,7 +89,7 @@ def test_no_title_name_or_human_result_reaches_a_prompt(forecast, calibrate, cla
         assert not re.search(r"secret|study\d|617|1234", request.text, re.IGNORECASE)
         # Its own levers are the only figures in it, beside the instructions' and the year.
         others = r"A lever at \d+|\b(?:0|100)\b|in \d{4}|[A-Z]\d|(?:question|name=\"|[Tt]opic|item) ?\d+"
-        assert set(re.findall(r"\d+", re.sub(others, "", request.prompt))) == {"2"}
+        assert set(re.findall(r"\d+", re.sub(others, "", request.prompt))) <= {"1", "2", "150"}
 
 
 def test_a_failed_bank_run_leaves_the_calibration_and_a_changed_bank_is_named(forecast, calibrate, claude, silab):

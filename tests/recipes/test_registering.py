@@ -104,7 +104,9 @@ def test_a_forgotten_reversal_gives_the_new_figure_in_a_new_run_for_nothing(fore
     first = json_of(forecast(design="items.yaml"))
     Path("items.yaml").write_text(ITEMS + "scales: {liking: {items: [like, hate], reverse: [hate]}}\n")
     second = json_of(forecast(design="items.yaml"))
-    (plain, like, hate), (reversed_, *_) = ([one["estimate"] for one in found["effects"]] for found in (first, second))
+    (plain,), (reversed_,) = ([effect["estimate"] for effect in found["effects"]] for found in (first, second))
+    _, like, hate = ([cell["mean"]["estimate"] for cell in question["cells"]] for question in first["questions"])
+    like, hate = like[1] - like[0], hate[1] - hate[0]
     assert (plain, reversed_) == pytest.approx(((like + hate) / 2, (like - hate) / 2))
     assert (len(claude.requests), len(list(Path("runs").iterdir()))) == (2, 2)
     assert json_of(forecast(design="items.yaml")) == second

@@ -1,6 +1,6 @@
 """Each family's forecasts, calibrated by the other families alone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -34,17 +34,26 @@ class Predictions(NamedTuple):
     shares: Predicted
 
 
+def with_slopes(bank: Bank, forecasts: Forecasts, slopes: Mapping[str, float]) -> Forecasts:
+    """`slopes` are by study."""
+    stated: Stated = {}
+    for (study, name), question in bank.questions.items():
+        if cells := forecasts.stated.get(study, {}).get(name):
+            doubt = forecasts.doubts[study][name].differences
+            stated.setdefault(study, {})[name] = drawn_together(question, cells, slopes.get(study, 1), doubt)
+    return Forecasts(stated, forecasts.doubts)
+
+
 def by_doubt(bank: Bank, forecasts: Forecasts, calibrate: Callable[[TrackRecord], Calibration]) -> Predictions:
     """`calibrate` is given the record of all other families."""
     record = record_of(bank, forecasts)
     fits = {family: calibrate(record.without([family])) for family in record.families}
-    stated: Stated = {}
-    for family, study in zip(bank.families, bank.studies, strict=True):
-        slope = fits[family].slope if family in fits else 1
-        questions = {ask.question.id: ask.question for ask in study.design.asks}
-        own = forecasts.stated.get(study.id, {})
-        stated[study.id] = {name: drawn_together(questions[name], cells, slope) for name, cells in own.items()}
-    calibrated = record_of(bank, Forecasts(stated, forecasts.doubts))
+    slopes = {
+        study.id: fits[family].slope
+        for family, study in zip(bank.families, bank.studies, strict=True)
+        if family in fits
+    }
+    calibrated = record_of(bank, with_slopes(bank, forecasts, slopes))
     predictions = []
     for sort, compared in calibrated._asdict().items():
         sd = np.zeros(len(compared.study))

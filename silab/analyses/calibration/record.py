@@ -48,7 +48,7 @@ def values_of(bank: Bank, stated: Stated) -> Values:
     }
 
 
-def _doubt(study: Study, measure: Measure, doubts: Doubts) -> Doubt:
+def doubt_in_points(study: Study, measure: Measure, doubts: Doubts) -> Doubt:
     stated = doubts.get(study.id, {}).get(measure.question.id)
     if stated is None:
         return NO_DOUBT
@@ -73,7 +73,7 @@ def effects_of(bank: Bank, values: Values, doubts: Doubts) -> tuple[Compared, Fl
         outcomes = list(_outcomes(study, values))
         for measure, conditions in outcomes:
             weight = 1 / len(conditions) / len(outcomes) / family_sizes[family]
-            doubt = _doubt(study, measure, doubts).differences
+            doubt = doubt_in_points(study, measure, doubts).differences
             for (first, first_people), (second, second_people) in combinations(conditions, 2):
                 noise = first_people.variance / first_people.n + second_people.variance / second_people.n
                 observed = first_people.mean - second_people.mean
@@ -111,7 +111,7 @@ def _means(study: Study, name: str, forecasts: Forecasts) -> Iterator[Pair]:
         for cell, people in cells.items():
             moments = measure.moments(stated[cell]) if cell in stated and not measure.share_of else None
             if moments:
-                doubt = _doubt(study, measure, forecasts.doubts).levels
+                doubt = doubt_in_points(study, measure, forecasts.doubts).levels
                 yield mean_pair(in_points(measure, moments[0]), people, doubt)
 
 
@@ -126,7 +126,7 @@ def _shares(study: Study, name: str, forecasts: Forecasts) -> Iterator[Pair]:
     stated = forecasts.stated.get(study.id, {}).get(name, {})
     # A question's first measure has every cell that was answered.
     for measure, cells in study.measures[name][:1]:
-        question, doubt = measure.question, _doubt(study, measure, forecasts.doubts).levels
+        question, doubt = measure.question, doubt_in_points(study, measure, forecasts.doubts).levels
         for cell, people in cells.items():
             on_scale = {key: share for key, share in stated.get(cell, {}).items() if key not in question.off_scale}
             if not question.choices or not (total := sum(on_scale.values())):

@@ -8,27 +8,27 @@ from typing import cast
 from silab.analyses.base import Analysis, Case, Lead, Metrics
 from silab.analyses.calibration.checking import judge
 from silab.analyses.effects.effect import Effect, described
-from silab.analyses.effects.estimands import estimands_of
-from silab.analyses.effects.variable import variables_named
+from silab.analyses.effects.estimands import Estimand
 from silab.analyses.forecast import cautions
 from silab.analyses.forecast.blocks import forecast_blocks, how_it_fared
 from silab.analyses.forecast.errors import ByDoubt, Errors
 from silab.analyses.forecast.expected import ByQuestion, Expected, expected_in
 from silab.analyses.forecast.figures import as_effect, cell_forecasts, effect_forecasts, score_forecasts
 from silab.analyses.forecast.former import BySize, former_digest, former_source
+from silab.analyses.forecast.placing import ByCells, ByPlan, Placing, Stating
+from silab.analyses.forecast.ranking import rankings
 from silab.analyses.forecast.results import ForecastFigures, QuestionForecast, Source
 from silab.analyses.forecast.view import view
-from silab.analyses.stated import check_reply_in
+from silab.analyses.stated import check_reply_in, stated_key
 from silab.base.errors import InputError
-from silab.designs.measures import measure_name, points_of
-from silab.designs.model import Design
-from silab.designs.variables import Variables
+from silab.designs.measures import measure_name
+from silab.designs.plan import plan_of
 from silab.display.blocks import Block
 from silab.display.views import View
 from silab.evidence.basis import Basis
 from silab.evidence.former_basis import FormerBasis
+from silab.journal.answers import VERSIONS
 from silab.models.paste.chats import blindness
-from silab.questions.question import Question
 
 
 class Forecast(Analysis[ForecastFigures]):
@@ -53,8 +53,9 @@ class Forecast(Analysis[ForecastFigures]):
 
             (design,) = case.designs
             slope = None if isinstance(basis, FormerBasis) else basis.calibration.slope
-            everyone = expected_in(design, case.answers, slope)[None]
-            found["human"] = against_people(read_people(people, design), everyone, found["effects"])
+            placing = _placing(case)
+            everyone = _expected(case, placing, slope)[None]
+            found["human"] = against_people(read_people(people, design), placing, everyone, found["effects"])
         return found
 
     def lead(self, found: ForecastFigures) -> Lead:
@@ -137,6 +138,10 @@ def _as_registered(case: Case, basis: FormerBasis) -> ForecastFigures:
 
 def _without_figures(case: Case, source: Source) -> ForecastFigures:
     (design,) = case.designs
+    factors = {factor: list(levels) for factor, levels in design.factors.items()}
+    if design.infers_plan:
+        experiments = plan_of(design).experiments
+        factors = {factor.name: list(factor.levels) for experiment in experiments for factor in experiment.factors}
     return {
         "format": 2,
         "title": design.title,
@@ -144,7 +149,7 @@ def _without_figures(case: Case, source: Source) -> ForecastFigures:
         "as_of": case.spec.params["as_of"],
         "date": case.manifest.ended if case.manifest.state == "finished" else None,
         "digest": None,
-        "factors": {factor: list(levels) for factor, levels in design.factors.items()},
+        "factors": factors,
         "calibration": source,
         "effects": [],
         "questions": [],
@@ -153,47 +158,64 @@ def _without_figures(case: Case, source: Source) -> ForecastFigures:
     }
 
 
-def _add_figures(found: ForecastFigures, case: Case, errors: Errors) -> None:
+def _placing(case: Case) -> Placing:
     (design,) = case.designs
-    expected = expected_in(design, case.answers, errors.slope)
+    return ByCells(design) if isinstance(case.evidence.basis, FormerBasis) else ByPlan(design)
+
+
+def _expected(case: Case, placing: Placing, slope: float | None) -> dict[str | None, dict[str, Expected]]:
+    return expected_in({stating.key: stating.question for stating in placing.statings}, case.answers, slope)
+
+
+def _add_figures(found: ForecastFigures, case: Case, errors: Errors) -> None:
+    (design,), placing = case.designs, _placing(case)
+    expected = _expected(case, placing, errors.slope)
     everyone, groups = expected[None], {group: expected[group] for group in case.spec.params["groups"]}
-    questions, effects, estimands = found["questions"], found["effects"], estimands_of(design, forecast=True)
+    questions, effects = found["questions"], found["effects"]
     # Scales lead, as they are what the study is about.
-    questions += [_scale(design, name, everyone, groups, errors) for name in design.declared.scales]
-    questions += [_question(design, ask.question, everyone, groups, errors) for ask in design.asks if points_of(ask)]
-    for estimand in estimands:
-        effects += effect_forecasts(design, estimand, everyone, errors)
+    whole = {stating.question.id for stating in placing.statings if stating.is_score}
+    scales = (estimand for estimand in placing.estimands if estimand.variable.composite)
+    by_items = [scale for scale in scales if not scale.variable.own_factors and scale.variable.id not in whole]
+    questions += [_scale(placing, scale, everyone, groups, errors) for scale in by_items]
+    asked = {stated_key(answer.question_id, answer.labels.get(VERSIONS)) for answer in case.answers}
+    statings = [stating for stating in placing.statings if stating.key in asked or errors.slope is None]
+    questions += [_question(stating, everyone, groups, errors) for stating in statings]
+    for estimand in placing.estimands:
+        effects += effect_forecasts(placing, estimand, everyone, errors)
+    if isinstance(basis := case.evidence.basis, Basis) and (ranked := list(rankings(effects, basis.shipped.arms))):
+        found["ranking"] = ranked
     found["outside"] += [*cautions.unchecked(design, effects), *cautions.outside(design.language, questions, effects)]
-    found["warnings"] += cautions.without_cause(design, estimands, everyone)
-    found["warnings"] += cautions.about_the_figures(questions, effects)
+    found["warnings"] += cautions.without_cause(placing, everyone)
+    found["warnings"] += cautions.without_replies(questions)
 
 
 def _scale(
-    design: Design, name: str, everyone: ByQuestion, groups: Mapping[str, ByQuestion], errors: Errors
+    placing: Placing, estimand: Estimand, everyone: ByQuestion, groups: Mapping[str, ByQuestion], errors: Errors
 ) -> QuestionForecast:
-    (variable,), scale = variables_named(Variables(design), name), design.declared.scales[name]
-    items = ", ".join(f"{item} (reversed)" if item in scale.reverse else item for item in scale.items)
+    scale = estimand.variable
+    items = ", ".join(f"{item.question.id} (reversed)" if item.reverse else item.question.id for item in scale.items)
     return {
-        "id": name,
-        "text": f"the {scale.score} of {items}",
-        "range": list(variable.span) if variable.span else None,
+        "id": scale.id,
+        "text": f"the {'mean' if scale.times == 1 else 'sum'} of {items}",
+        "range": list(scale.span) if scale.span else None,
         "amounts": False,
-        "cells": score_forecasts(design, variable, everyone, errors),
-        "groups": {group: score_forecasts(design, variable, theirs, errors) for group, theirs in groups.items()},
+        "cells": score_forecasts(placing, estimand, everyone, errors),
+        "groups": {group: score_forecasts(placing, estimand, theirs, errors) for group, theirs in groups.items()},
     }
 
 
 def _question(
-    design: Design, question: Question, everyone: ByQuestion, groups: Mapping[str, ByQuestion], errors: Errors
+    stating: Stating, everyone: ByQuestion, groups: Mapping[str, ByQuestion], errors: Errors
 ) -> QuestionForecast:
+    question = stating.question
     return {
         "id": question.id,
-        "text": question.text,
+        "text": f"a score made of answers such as: {question.text}" if stating.is_score else question.text,
         "range": list(question.span) if question.span else None,
         "amounts": bool(question.number),
-        "cells": cell_forecasts(design, question, everyone.get(question.id, Expected()), errors),
+        "cells": cell_forecasts(stating, everyone.get(stating.key, Expected()), errors),
         "groups": {
-            group: cell_forecasts(design, question, theirs.get(question.id, Expected()), errors)
+            group: cell_forecasts(stating, theirs.get(stating.key, Expected()), errors)
             for group, theirs in groups.items()
         },
     }

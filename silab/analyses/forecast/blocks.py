@@ -4,7 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from silab.analyses.captions import cells_in_json, last_words
 from silab.analyses.effects.table import MOST_CELLS_SHOWN
-from silab.analyses.forecast.results import AgainstPeople, CellForecast, Figure, ForecastFigures, QuestionForecast
+from silab.analyses.forecast.results import (
+    AgainstPeople,
+    CellForecast,
+    Figure,
+    ForecastFigures,
+    QuestionForecast,
+    Ranking,
+)
 from silab.designs.measures import cell_name, measure_name
 from silab.display.blocks import Block, Notes, Table
 from silab.display.formats import compact, estimate, figure, interval_text
@@ -17,10 +24,38 @@ def forecast_blocks(found: ForecastFigures) -> list[Block]:
     if not found["questions"]:
         return []
     blocks: list[Block] = [_beside_people(found["human"])] if "human" in found else []
+    blocks += [block for ranking in found.get("ranking", ()) for block in ranking_blocks(ranking)]
     blocks += [block for question in found["questions"] for block in _question(question)]
     if found["outside"]:
         blocks.append(Notes("Outside what was checked", found["outside"]))
     return [*blocks, Notes("How to read this", list(_key(found)))]
+
+
+def ranking_blocks(ranking: Ranking) -> list[Block]:
+    share, among = ranking["share_of"] is not None, ranking["among"]
+    best = f"the {ranking['best']}" if among == 1 else f"among the {among} {ranking['best']}"
+    rows = [
+        [
+            arm["level"],
+            estimate(arm["estimate"], share=share, signed=True),
+            interval_text(arm["interval"], share=share),
+            f"{arm['chance']:.0%}",
+        ]
+        for arm in ranking["arms"]
+    ]
+    title = f"{measure_name(ranking['id'], ranking['share_of'])}: each against {ranking['control']}"
+    return [
+        Table(title, [ranking["factor"], "effect", "90%", f"chance to be {best}"], rows),
+        Notes("", [_advice(ranking)]),
+    ]
+
+
+def _advice(ranking: Ranking) -> str:
+    if not ranking["short_list"]:
+        return "The forecast cannot tell these apart. Only people can say which is best."
+    fielded = f"Field {', '.join(ranking['short_list'])} beside {ranking['control']}"
+    people = f", with {ranking['people_needed']:,} people in all" if ranking["people_needed"] else ""
+    return f"{fielded}{people}. That has a chance of 80% or more of holding the very best."
 
 
 def _question(question: QuestionForecast) -> Iterator[Block]:

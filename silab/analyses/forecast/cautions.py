@@ -1,21 +1,19 @@
 """What a forecast rests on, and where it goes beyond that, in words."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import islice
 
 from silab.analyses.effects.contrasts import OfCells
 from silab.analyses.effects.effect import Effect
-from silab.analyses.effects.estimands import Estimand
 from silab.analyses.forecast.expected import ByQuestion
 from silab.analyses.forecast.figures import CORRELATION, cancels, stated_cells
+from silab.analyses.forecast.placing import Placing
 from silab.analyses.forecast.results import QuestionForecast, Source
 from silab.designs.model import Design
 from silab.evidence.basis import Basis
 from silab.evidence.check import Verdict
 from silab.languages.locales import ENGLISH, name_of
-from silab.stats.calibration import Z_90
 
 WIDEST_RATING = 100
 WIDENING_SAID = 1.15
@@ -77,10 +75,7 @@ def outside(language: str, questions: Sequence[QuestionForecast], effects: Seque
 def unchecked(design: Design, effects: Sequence[Effect]) -> Iterator[str]:
     declared = design.declared
     if declared.scales:
-        yield (
-            f"Scales, as in {', '.join(declared.scales)}. Their intervals are those of a single item, and their sd is"
-            " the largest that their items allow."
-        )
+        yield f"Scales, as in {_some(list(declared.scales))}. The intervals were checked on single questions."
     if declared.lists or declared.analysis.predictors or declared.checks:
         yield "Lists, moderators, covariates and the results of those who pass a check are not forecast."
     if any(effect["method"] == "within" for effect in effects):
@@ -108,15 +103,15 @@ def about_the_bank(basis: Basis) -> Iterator[str]:
         yield "The bank that you named has not been run with this model, settings and prompt. Use `silab bank run`."
 
 
-def without_cause(design: Design, estimands: Sequence[Estimand], expected: ByQuestion) -> Iterator[str]:
+def without_cause(placing: Placing, expected: ByQuestion) -> Iterator[str]:
     """Each comparison that is missing, since the forecaster saw nothing that could cause it."""
     questions: defaultdict[str, dict[str, None]] = defaultdict(dict)
-    for estimand in (estimand for estimand in estimands if not estimand.variable.composite):
-        cells = stated_cells(design, estimand.variable, expected)
+    for estimand in placing.estimands:
+        cells = stated_cells(placing, estimand, expected)
         for contrast in estimand.contrasts:
             if isinstance(contrast, OfCells) and len(contrast.levels) == 1 and cancels(contrast, cells):
                 ((factor, (level, base)),) = contrast.levels.items()
-                levels = {cell[factor] for cell in estimand.variable.cells}.union(design.factors.get(factor, ()))
+                levels = {cell[factor] for cell in estimand.variable.cells}
                 between = f" between {level} and {base}" if len(levels) > 2 else ""
                 questions[f"{factor}{between}"][estimand.variable.id] = None
     for comparison, names in islice(questions.items(), MOST_NAMED):
@@ -128,31 +123,8 @@ def without_cause(design: Design, estimands: Sequence[Estimand], expected: ByQue
         yield f"The same goes for {len(questions) - MOST_NAMED:,} more pairs of versions."
 
 
-def about_the_figures(questions: Sequence[QuestionForecast], effects: Sequence[Effect]) -> Iterator[str]:
+def without_replies(questions: Sequence[QuestionForecast]) -> Iterator[str]:
     for question in questions:
         every = [cell for cells in (question["cells"], *question["groups"].values()) for cell in cells]
         if lacking := sum(not cell["replies"] for cell in every):
             yield f"{question['id']}: {lacking:,} of {len(every):,} cells have no usable forecast."
-    close = {(name, factor): pair for (name, _, factor), pair in _too_close(effects).items()}
-    for (name, factor), (lower, higher) in close.items():
-        yield f"{name}: the forecast cannot rank all levels of {factor}. {lower} and {higher} are too close."
-
-
-def _too_close(effects: Sequence[Effect]) -> dict[tuple[str, str | None, str], tuple[str, str]]:
-    """The closest two of three levels or more. For two, the sign's probability says it."""
-    sizes: defaultdict[tuple[str, str | None, str], dict[str, float]] = defaultdict(dict)
-    reach: dict[tuple[str, str | None, str], float] = {}
-    for effect in effects:
-        if len(effect["levels"]) == 1 and effect["estimate"] is not None and effect["error"]:
-            ((factor, (level, base)),) = effect["levels"].items()
-            key = effect["id"], effect["share_of"], factor
-            sizes[key].setdefault(level, sizes[key].setdefault(base, 0) + effect["estimate"])
-            reach[key] = min(reach.get(key, math.inf), Z_90 * effect["error"])
-    close = {}
-    for key, size in sizes.items():
-        gap, *pair = min(
-            (size[above] - size[below], below, above) for below, above in pairwise(sorted(size, key=size.__getitem__))
-        )
-        if len(size) > 2 and gap < reach[key]:
-            close[key] = pair[0], pair[1]
-    return close

@@ -7,9 +7,9 @@ from statistics import fmean
 from typing import NamedTuple
 
 from silab.analyses.forecast.errors import Unsure
-from silab.analyses.stated import Cells, Distributions, averaged, doubt_of, drawn_together, mixture, said_in
-from silab.designs.measures import Measure, cell_name, in_percentiles
-from silab.designs.model import Design
+from silab.analyses.stated import Distributions, averaged, doubt_of, drawn_together, mixture, said_in
+from silab.designs.measures import Measure, in_percentiles
+from silab.evidence.bank import Doubt
 from silab.journal.answers import Answers
 from silab.questions.question import Question
 
@@ -31,34 +31,23 @@ class Expected(NamedTuple):
 ByQuestion = Mapping[str, Expected]
 
 
-def expected_in(design: Design, answers: Answers, slope: float | None) -> dict[str | None, dict[str, Expected]]:
-    """By group, where None is everyone. With no slope, cells stay as they were stated."""
-    questions = {ask.question.id: ask.question for ask in design.asks}
-    readings = {} if slope is None else _readings(design)
+def expected_in(
+    questions: Mapping[str, Question], answers: Answers, slope: float | None
+) -> dict[str | None, dict[str, Expected]]:
+    """By group, where None is everyone, and by the keys of `questions`. With no slope, cells stay as stated."""
     found: defaultdict[str | None, dict[str, Expected]] = defaultdict(dict)
-    for (group, name), said in said_in(answers).items():
+    for (group, key), said in said_in(answers).items():
         replies = {cell: len(stated) for cell, stated in said.items()}
         if slope is None:
-            found[group][name] = Expected(averaged(said), averaged(said), replies)
-            continue
-        raw = averaged(said, questions[name])
-        cells = drawn_together(questions[name], _pooled(raw, readings[name]), slope)
-        found[group][name] = Expected(raw, cells, replies, readings[name], _in_points(questions[name], said, cells))
+            found[group][key] = Expected(averaged(said), averaged(said), replies)
+        elif key in questions:
+            question, doubt = questions[key], doubt_of(said)
+            assert doubt
+            readings = {cell: stated[0].reading or cell for cell, stated in said.items()}
+            raw = averaged(said, question)
+            cells = drawn_together(question, _pooled(raw, readings), slope, doubt.differences)
+            found[group][key] = Expected(raw, cells, replies, readings, _in_points(question, doubt, cells))
     return found
-
-
-def _readings(design: Design) -> dict[str, dict[str, int]]:
-    """By question and cell, a number for all that its people have met when they answer."""
-    numbers: dict[object, int] = {}
-    readings: defaultdict[str, dict[str, int]] = defaultdict(dict)
-    for cell in design.cells:
-        route = design.route(cell)
-        before = numbers.setdefault(route.opening, len(numbers))
-        for ask in route.asks:
-            met = numbers.setdefault((before, ask.question.text, *ask.question.choices), len(numbers))
-            readings[ask.question.id][cell_name(cell)] = met
-            before = met if design.memory else before
-    return readings
 
 
 def _pooled(cells: Distributions, readings: Readings) -> Distributions:
@@ -75,9 +64,7 @@ def point_of(span: tuple[float, float] | None, variances: list[float]) -> float:
     return (span[1] - span[0]) / 100 if span else math.sqrt(fmean(variances or [0])) / USUAL_SD
 
 
-def _in_points(question: Question, said: Cells, cells: Distributions) -> Unsure:
-    doubt = doubt_of(said)
-    assert doubt
+def _in_points(question: Question, doubt: Doubt, cells: Distributions) -> Unsure:
     if not in_percentiles(question):
         return Unsure(doubt.differences, doubt.levels)
     variances = [moments[1] for amounts in cells.values() if (moments := Measure(question).moments(amounts))]

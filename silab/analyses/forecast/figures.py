@@ -13,10 +13,11 @@ from silab.analyses.effects.power import people_needed
 from silab.analyses.effects.variable import Item, Variable
 from silab.analyses.forecast.errors import Errors, Unsure
 from silab.analyses.forecast.expected import ByQuestion, Expected, point_of
+from silab.analyses.forecast.placing import Placed, Placing, Stating
 from silab.analyses.forecast.results import CellForecast, Figure
 from silab.analyses.stated import Distributions
 from silab.designs.measures import Distribution, Measure, cell_name, in_percentiles
-from silab.designs.model import Cell, Design, reaches
+from silab.designs.model import Cell
 from silab.questions.forms import number_text
 from silab.questions.question import Question
 from silab.stats.calibration import Z_90, level_interval
@@ -37,23 +38,19 @@ class Stated(NamedTuple):
     reading: Hashable  # equal for cells whose people have read the same before they answer
 
 
-def stated_cells(design: Design, variable: Variable, expected: ByQuestion) -> list[Stated | None]:
+def stated_cells(placing: Placing, estimand: Estimand, expected: ByQuestion) -> list[Stated | None]:
     """For each of its cells. None where an item that the cell is asked has no usable forecast."""
-    return [_stated(design, variable, cell, expected) for cell in variable.cells]
+    variable = estimand.variable
+    return [_stated(variable, placing.placed(estimand, cell), cell, expected) for cell in variable.cells]
 
 
-def _stated(design: Design, variable: Variable, cell: Cell, expected: ByQuestion) -> Stated | None:
+def _stated(variable: Variable, placed: Placed, cell: Cell, expected: ByQuestion) -> Stated | None:
     """Nobody stated how a scale's items go together, so its sd is the most that it can be."""
-    name = cell_name({factor: cell[factor] for factor in design.factors})
-    items = [
-        item
-        for item in variable.items
-        if item.levels.items() <= cell.items() and reaches(design.only[item.question.id], cell)
-    ]
-    said = [expected.get(item.question.id, Expected()) for item in items]
+    name, items = placed.cell, [item for _, item in placed.items]
+    said = [expected.get(key, Expected()) for key, _ in placed.items]
     raw = _moments(items, [its.raw for its in said], name)
     calibrated = _moments(items, [its.cells for its in said], name)
-    if not raw or not calibrated or len(items) < variable.least:
+    if not raw or not calibrated:
         return None
     off_scale = 0.0
     if not variable.composite:
@@ -61,13 +58,14 @@ def _stated(design: Design, variable: Variable, cell: Cell, expected: ByQuestion
             sum(its.cells[name].get(label, 0) for label in item.question.off_scale)
             for item, its in zip(items, said, strict=True)
         )
+    readings = (its.readings.get(name, cell_name(cell)) for its in said)
     return Stated(
-        raw=variable.times * fmean(mean for mean, _ in raw),
-        mean=variable.times * fmean(mean for mean, _ in calibrated),
-        sd=variable.times * fmean(math.sqrt(variance) for _, variance in calibrated),
+        raw=placed.times * fmean(mean for mean, _ in raw),
+        mean=placed.times * fmean(mean for mean, _ in calibrated),
+        sd=placed.times * fmean(math.sqrt(variance) for _, variance in calibrated),
         on_scale=1 - off_scale,
         replies=min(its.replies.get(name, 0) for its in said),
-        reading=tuple(its.readings.get(name, cell_name(cell)) for its in said),
+        reading=tuple(zip((key for key, _ in placed.items), readings, strict=True)),
     )
 
 
@@ -77,12 +75,13 @@ def _moments(items: Sequence[Item], stated: Sequence[Distributions], cell: str) 
     return [] if None in moments else list(filter(None, moments))
 
 
-def doubt_about(variable: Variable, expected: ByQuestion) -> Unsure:
-    """Items' errors may all go one way, so a condition's doubt is the mean of theirs. The largest counts."""
-    conditions: dict[object, list[Unsure]] = {}
-    for item in variable.items:
-        conditions.setdefault(tuple(item.levels.items()), []).append(expected.get(item.question.id, Expected()).doubt)
-    return max(Unsure(*map(fmean, zip(*doubts, strict=True))) for doubts in conditions.values())
+def doubt_about(placing: Placing, estimand: Estimand, expected: ByQuestion) -> Unsure:
+    """Items' errors may all go one way, so a cell's doubt is the mean of theirs. The largest counts."""
+    largest = Unsure(0, 0)
+    for cell in estimand.variable.cells:
+        if doubts := [expected.get(key, Expected()).doubt for key, _ in placing.placed(estimand, cell).items]:
+            largest = max(largest, Unsure(*map(fmean, zip(*doubts, strict=True))))
+    return largest
 
 
 def cancels(contrast: OfCells, cells: Sequence[Stated | None]) -> bool:
@@ -93,9 +92,9 @@ def cancels(contrast: OfCells, cells: Sequence[Stated | None]) -> bool:
     return all(abs(total) <= len(cells) for total in totals.values())
 
 
-def effect_forecasts(design: Design, estimand: Estimand, expected: ByQuestion, errors: Errors) -> Iterator[Effect]:
+def effect_forecasts(placing: Placing, estimand: Estimand, expected: ByQuestion, errors: Errors) -> Iterator[Effect]:
     variable = estimand.variable
-    cells, doubt = stated_cells(design, variable, expected), doubt_about(variable, expected)
+    cells, doubt = stated_cells(placing, estimand, expected), doubt_about(placing, estimand, expected)
     point = point_of(variable.span, [cell.sd**2 for cell in cells if cell])
     for contrast in estimand.contrasts:
         if not isinstance(contrast, OfCells) or cancels(contrast, cells):
@@ -161,9 +160,9 @@ def _sum_of(parts: Sequence[float]) -> float:
     return round(math.fsum(parts), 12) + 0.0  # never -0.0
 
 
-def score_forecasts(design: Design, scale: Variable, expected: ByQuestion, errors: Errors) -> list[CellForecast]:
+def score_forecasts(placing: Placing, estimand: Estimand, expected: ByQuestion, errors: Errors) -> list[CellForecast]:
     """A scale's cells, made from those of its items. The forecaster is never told of it."""
-    doubt = doubt_about(scale, expected)
+    scale, doubt = estimand.variable, doubt_about(placing, estimand, expected)
     return [
         {
             "levels": dict(levels),
@@ -172,17 +171,13 @@ def score_forecasts(design: Design, scale: Variable, expected: ByQuestion, error
             "sd": cell.sd if cell else None,
             "shares": {},
         }
-        for levels, cell in zip(scale.cells, stated_cells(design, scale, expected), strict=True)
+        for levels, cell in zip(scale.cells, stated_cells(placing, estimand, expected), strict=True)
     ]
 
 
-def cells_asked(design: Design, question: Question) -> list[dict[str, str]]:
-    return [cell for cell in design.cells if reaches(design.only[question.id], cell)]
-
-
-def cell_forecasts(design: Design, question: Question, expected: Expected, errors: Errors) -> list[CellForecast]:
-    found: list[CellForecast] = []
-    for cell in cells_asked(design, question):
+def cell_forecasts(stating: Stating, expected: Expected, errors: Errors) -> list[CellForecast]:
+    question, found = stating.question, list[CellForecast]()
+    for cell in stating.cells:
         distribution = expected.cells.get(cell_name(cell), {})
         moments = Measure(question).moments(distribution) if question.has_mean else None
         shares = _labelled(question, distribution)
@@ -191,7 +186,7 @@ def cell_forecasts(design: Design, question: Question, expected: Expected, error
         share_sd = errors.share_sd(shares.values(), expected.doubt) if shares and not is_tenths else None
         found.append(
             {
-                "levels": cell,
+                "levels": dict(cell),
                 "replies": expected.replies.get(cell_name(cell), 0),
                 "mean": mean_forecast(moments[0], question.span, expected.doubt, errors) if moments else None,
                 "sd": math.sqrt(moments[1]) if moments else None,

@@ -1,7 +1,7 @@
 """A forecast once people have answered: its score, and the two side by side."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import starmap
 from statistics import fmean
@@ -9,44 +9,55 @@ from statistics import fmean
 import numpy as np
 
 from silab.analyses.effects.effect import Contrasted, Effect
-from silab.analyses.effects.estimands import estimands_of
+from silab.analyses.effects.estimands import Estimand
 from silab.analyses.effects.measurements import Measurements
-from silab.analyses.effects.variable import Variable, variables_named
-from silab.analyses.forecast.expected import ByQuestion
-from silab.analyses.forecast.figures import stated_cells
+from silab.analyses.effects.variable import Variable
+from silab.analyses.forecast.expected import ByQuestion, Expected
+from silab.analyses.forecast.figures import Stated, stated_cells
+from silab.analyses.forecast.placing import Placing
 from silab.analyses.forecast.results import AgainstPeople, Beside, CellCheck
 from silab.base.errors import InputError
-from silab.designs.measures import cell_name, distance
-from silab.designs.variables import Variables
+from silab.designs.measures import distance
 from silab.evidence.observations import Observations
 from silab.evidence.people.reading import has_shared_values, shared_values_note
 from silab.questions.forms import number_text
-from silab.questions.question import Question
 from silab.stats.calibration import LEVEL, Z_90
 from silab.stats.cells import Inference
 
 
-def against_people(people: Observations, said: ByQuestion, forecasts: Sequence[Effect]) -> AgainstPeople:
-    design, notes = people.design, list(people.notes)
-    questions = [
-        ask.question for ask in design.asks if ask.question.id in said and people.has_answers_to(ask.question.id)
-    ]
-    if blurred := [question.id for question in questions if has_shared_values(question)]:
-        notes.append(shared_values_note(blurred))
-    questions = [question for question in questions if question.id not in blurred]
-    if not questions:
+def against_people(
+    people: Observations, placing: Placing, said: ByQuestion, forecasts: Sequence[Effect]
+) -> AgainstPeople:
+    """Only what the plan has is scored."""
+    notes, stated = list(people.notes), {}
+    for estimand in placing.estimands:
+        if any(forecast_cells := stated_cells(placing, estimand, said)):
+            stated[id(estimand)] = forecast_cells
+    estimands = [estimand for estimand in placing.estimands if id(estimand) in stated]
+    blurred = {
+        own.variable.id for own in estimands if any(has_shared_values(item.question) for item in own.variable.items)
+    }
+    if blurred:
+        notes.append(shared_values_note(sorted(blurred)))
+    samples = [(own, Measurements(people, own.variable)) for own in estimands if own.variable.id not in blurred]
+    if unscored := dict.fromkeys(estimand.variable.id for estimand, sample in samples if sample.is_empty):
+        notes.append(f"No score for {', '.join(unscored)}: the file has no answers that can be set against them.")
+    samples = [(estimand, sample) for estimand, sample in samples if not sample.is_empty]
+    if not samples:
         cause = notes[-1] if blurred else "it answers no question that was forecast with a scale, a number or options."
         raise InputError(f"{people.file}: {cause}")
-    if unscored := [name for name in said if not people.has_answers_to(name)]:
-        notes.append(f"No score for {', '.join(unscored)}: the file has no answers that can be set against them.")
-    variables = [variable for question in questions for variable in variables_named(Variables(design), question.id)]
-    cells = [(variable, cell) for variable in variables for cell in _cells(people, variable, said)]
-    pairs = list(_pairs(people, [forecast for forecast in forecasts if forecast["id"] not in blurred]))
+    cells = [(own.variable, cell) for own, sample in samples for cell in _cells(sample, stated[id(own)])]
+    pairs = list(_pairs(samples, forecasts))
     # A scale would count its items a second time.
-    in_points = [_in_points(*pair) for pair in pairs if pair[0]["id"] not in design.declared.scales]
-    misses = [guess - found for guess, found in filter(None, in_points)]
-    observed = [found for _, found in filter(None, in_points)]
-    distances = [share for question in questions for share in _distances(people, question, said)]
+    alone = {own.variable.items[0].question.id for own, _ in samples if not own.variable.composite}
+    twice = {
+        own.variable.id for own, _ in samples if own.variable.composite and own.variable.items[0].question.id in alone
+    }
+    sizes = [both for pair in pairs if pair[0]["id"] not in twice and (both := _in_points(*pair))]
+    misses = [guess - found for guess, found in sizes]
+    observed = [found for _, found in sizes]
+    distances = [share for own, sample in samples for share in _distances(sample, placing, own, said)]
+    distances += _distances_of_options(cells)
     return {
         "file": people.file,
         "effects": list(starmap(_beside, pairs)),
@@ -63,20 +74,22 @@ def _key(name: str, share_of: str | None, effect: Contrasted) -> str:
     return repr((name, share_of, effect["levels"]))
 
 
-def _pairs(people: Observations, forecasts: Sequence[Effect]) -> Iterator[tuple[Effect, Inference]]:
+def _pairs(
+    samples: Iterable[tuple[Estimand, Measurements]], forecasts: Sequence[Effect]
+) -> Iterator[tuple[Effect, Inference]]:
     """Each forecast that people's answers bear on, with their effect."""
     forecast_of = {_key(forecast["id"], forecast["share_of"], forecast): forecast for forecast in forecasts}
-    for estimand in estimands_of(people.design, forecast=True):
-        variable, sample = estimand.variable, Measurements(people, estimand.variable)
-        for contrast in () if sample.is_empty else estimand.contrasts:
+    for estimand, sample in samples:
+        variable = estimand.variable
+        for contrast in estimand.contrasts:
             key = _key(variable.id, variable.share_of, {"kind": contrast.kind, "levels": contrast.levels})
             if key in forecast_of:
                 yield forecast_of[key], contrast.estimate(sample, alpha=1 - LEVEL)
 
 
-def _cells(people: Observations, variable: Variable, said: ByQuestion) -> Iterator[CellCheck]:
-    sample = Measurements(people, variable)
-    for place, stated in enumerate(stated_cells(people.design, variable, said)):
+def _cells(sample: Measurements, forecasts: Sequence[Stated | None]) -> Iterator[CellCheck]:
+    variable = sample.variable
+    for place, stated in enumerate(forecasts):
         observed = sample.cell(place)
         n = int(np.count_nonzero(observed.weights))
         yield {
@@ -96,15 +109,25 @@ def _level_misses(cells: Iterable[tuple[Variable, CellCheck]]) -> Iterator[float
             yield 100 * (cell["forecast"] - cell["people"]) / (variable.span[1] - variable.span[0])
 
 
-def _distances(people: Observations, question: Question, said: ByQuestion) -> Iterator[float]:
-    if not question.choices or question.several:
-        return
-    values, stated = people.answers_to(question).drawn(), said[question.id].cells
-    for place, cell in enumerate(people.design.cells):
-        given, counts = np.unique(values[np.isfinite(values) & (people.cell == place)], return_counts=True)
-        if len(given) and cell_name(cell) in stated:
-            counted = Counter(dict(zip(map(number_text, given.tolist()), counts.tolist(), strict=True)))
-            yield distance(question, stated[cell_name(cell)], counted)
+def _distances(sample: Measurements, placing: Placing, estimand: Estimand, said: ByQuestion) -> Iterator[float]:
+    """In each cell of a question that is answered on a scale."""
+    variable = estimand.variable
+    for place, cell in enumerate(() if variable.composite or variable.is_share else variable.cells):
+        placed, observed = placing.placed(estimand, cell), sample.cell(place)
+        given = Counter(map(number_text, observed.values[observed.weights > 0].tolist()))
+        for key, item in placed.items:
+            if given and item.question.scale and not item.reverse and placed.cell in said.get(key, Expected()).cells:
+                yield distance(item.question, said[key].cells[placed.cell], given)
+
+
+def _distances_of_options(cells: Iterable[tuple[Variable, CellCheck]]) -> Iterator[float]:
+    """In each cell of a question that takes one option. Of two options, only one has a measure."""
+    gaps: defaultdict[str, list[float]] = defaultdict(list)
+    for variable, cell in cells:
+        takes_one = variable.is_share and not variable.composite and not variable.items[0].question.several
+        if takes_one and cell["forecast"] is not None and cell["people"] is not None:
+            gaps[repr((variable.id, cell["levels"]))].append(abs(cell["forecast"] - cell["people"]))
+    return (sum(own) / min(2, len(own)) for own in gaps.values())
 
 
 def _in_points(forecast: Effect, found: Inference) -> tuple[float, float] | None:

@@ -67,6 +67,25 @@ class AgainstPeople(TypedDict):
     notes: list[str]
 
 
+class RankedArm(Figure):
+    level: str
+    chance: float  # of being among the best
+
+
+class Ranking(TypedDict):
+    """A factor's levels, each against its control."""
+
+    id: str
+    share_of: str | None
+    factor: str
+    control: str
+    best: str  # "highest" or "lowest"
+    among: int  # how many count as the best
+    arms: list[RankedArm]
+    short_list: list[str]  # to field, with an 80% chance of holding the very best; none if that takes over half
+    people_needed: int | None  # for those and the control
+
+
 class ForecastFigures(TypedDict):
     format: int
     title: str
@@ -79,6 +98,7 @@ class ForecastFigures(TypedDict):
     effects: list[Effect]
     questions: list[QuestionForecast]
     nearest: NotRequired[list[dict[str, object]]]  # in format 1
+    ranking: NotRequired[list[Ranking]]
     outside: list[str]  # what no bank has checked
     warnings: list[str]
     forecaster: NotRequired[Blindness]  # whether it could have seen the hypothesis

@@ -2,7 +2,7 @@
 
 from silab.designs.plan.inference import plan_of
 from silab.designs.plan.model import Contrast, Experiment, Factor, Measure, Part, Plan, Request
-from silab.designs.plan.versions import walker_in
+from silab.designs.plan.versions import walked_in
 
 __all__ = [
     "Contrast",
@@ -13,5 +13,5 @@ __all__ = [
     "Plan",
     "Request",
     "plan_of",
-    "walker_in",
+    "walked_in",
 ]

@@ -2,9 +2,11 @@
 
 import random
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from silab.base.seeds import seeded
 from silab.designs.flows.model import FROM_POOL
+from silab.designs.flows.showing import Shown
 from silab.designs.flows.stand_in import rehearsed
 from silab.designs.flows.walker import Subject, Walker
 from silab.designs.model import Design
@@ -13,6 +15,11 @@ from silab.designs.plan.inference import plan_of
 from silab.designs.plan.model import Cell, Experiment, asked_of
 
 MOST_TRIES = 12  # of stand-in answers, for some that lead to the measures
+
+
+class Walked(NamedTuple):
+    walker: Walker
+    shown: list[Shown]  # in order
 
 
 def _draws_in(design: Design, experiment: Experiment, cell: Cell, sample: int) -> dict[Draw, str]:
@@ -30,22 +37,22 @@ def _draws_in(design: Design, experiment: Experiment, cell: Cell, sample: int) -
     return usual | example(possible, preference)
 
 
-def walker_in(design: Design, experiment: Experiment, cell: Cell, sample: int = 0) -> Walker:
-    """It has not yet walked. With stand-in answers, it comes to as many of the experiment's measures as can be."""
+def walked_in(design: Design, experiment: Experiment, cell: Cell, sample: int = 0) -> Walked:
+    """Its stand-in answers lead to as many of the experiment's measures as can be."""
     flow, draws = design.pages, _draws_in(design, experiment, cell, sample)
     levels = {name: next(iter(factor.shares)) for name, factor in flow.factors.items()}
     levels |= {draw.name: level for draw, level in draws.items() if not draw.place} | flow.fixed_levels
     arranged = _arrangements(draws, sample)
-    best, most = Subject(sample, 0, levels, arranged=arranged), -1
+    tries: list[tuple[int, Walked]] = []
     for position in range(MOST_TRIES):
-        subject = Subject(sample, position, levels, arranged=arranged)
-        shown = {box.id for page in rehearsed(Walker(flow, subject)) for item in page for box in item.boxes}
-        reached = sum(not shown.isdisjoint(measure.questions) for measure in experiment.measures)
-        if reached > most:
-            best, most = subject, reached
+        walker = Walker(flow, Subject(sample, position, levels, arranged=arranged))
+        met = [shown for page in rehearsed(walker) for shown in page]
+        asked = {box.id for shown in met for box in shown.boxes}
+        reached = sum(not asked.isdisjoint(measure.questions) for measure in experiment.measures)
+        tries.append((reached, Walked(walker, met)))
         if reached == len(experiment.measures):
             break
-    return Walker(flow, best)
+    return max(tries, key=lambda tried: tried[0])[1]
 
 
 def _arrangements(draws: Mapping[Draw, str], sample: int) -> dict[str, list[str]]:

@@ -7,8 +7,7 @@ import pytest
 
 from silab import InputError, draft
 from silab.cli.main import run
-from silab.designs.flows.stand_in import rehearsed
-from silab.designs.plan import plan_of, walker_in
+from silab.designs.plan import plan_of, walked_in
 from silab.designs.plan.writing import plan_lines
 from silab.designs.questionnaires import read_design
 from tests.conftest import ROOT
@@ -270,7 +269,7 @@ def test_a_walk_in_a_cell_reads_that_cells_version():
     (experiment,) = plan_of(design).experiments
 
     for cell in experiment.cells:
-        read = " ".join(shown.text for page in rehearsed(walker_in(design, experiment, cell)) for shown in page)
+        read = " ".join(shown.text for shown in walked_in(design, experiment, cell).shown)
         assert [level for level in experiment.factors[0].levels if level in read] == list(cell.values())
 
 

@@ -6,9 +6,9 @@ from itertools import count, permutations, product
 import pytest
 
 from silab.designs.flows.model import FROM_POOL
-from silab.designs.flows.stand_in import conversed, rehearsed
+from silab.designs.flows.stand_in import conversed
 from silab.designs.flows.walker import Subject, Walker
-from silab.designs.plan import plan_of, walker_in
+from silab.designs.plan import plan_of, walked_in
 from silab.designs.questionnaires import read_design
 from tests.qsf import block, branch, field_is, group, logic, passage, question, randomizer, setting, survey
 
@@ -154,8 +154,8 @@ def test_a_walk_in_a_cell_is_read_back_as_that_cell(seed):
     plan = plan_of(design)
     for experiment in plan.experiments:
         for cell in experiment.cells:
-            walker = walker_in(design, experiment, cell)
-            asked = {box.id for page in rehearsed(walker) for shown in page for box in shown.boxes}
+            walker, met = walked_in(design, experiment, cell)
+            asked = {box.id for shown in met for box in shown.boxes}
             assert cell.items() <= plan.levels_of(walker.levels, walker.arranged, asked).items()
             for measure in experiment.measures:
                 assert asked.intersection(part.question.id for part in experiment.parts_in(measure, cell))

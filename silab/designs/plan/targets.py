@@ -1,0 +1,99 @@
+"""What a forecaster states a distribution of, so that a plan's measures follow: questions, or scores as a whole."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from silab.designs.measures import cell_name
+from silab.designs.plan.model import Cell, Experiment, Measure, Part, Plan, cells_of
+from silab.questions.question import NumberRange, Question
+
+MOST_WHOLE = 6  # cells whose distributions are all stated. With more, only the first one's is.
+MOST_ITEMS = 12  # of a scale that is forecast item by item
+CHOSEN = "1"  # the answer that counts, where a score is a share
+
+Parts = Mapping[str, Sequence[Part]]  # by cell's name
+
+
+class Target(NamedTuple):
+    question: Question  # under the target's own id. A score's is made up.
+    parts: Parts
+    is_score: bool = False
+    times: int = 1  # the score over the mean of its parts
+    compared_as: str = ""  # the conditions of a measure within subjects share this, and so share one doubt
+
+
+class Source(NamedTuple):
+    """A measure is the mean of its sources, each `times` this much."""
+
+    target: Target
+    chosen: tuple[str, ...] = ()
+    reverse: bool = False
+    times: int = 1
+
+
+def forecast_of(plan: Plan, outcomes: Sequence[str]) -> list[Experiment]:
+    """A measure that nothing can move is paid for only if it is a declared outcome, or if there is no other."""
+    return [*plan.experiments, *(plan.unmoved if outcomes or not plan.experiments else ())]
+
+
+def versions_of(experiment: Experiment) -> str:
+    """Tells apart the forecasts of one question under independent randomizers."""
+    return " x ".join(factor.name for factor in experiment.factors)
+
+
+def targets_of(experiment: Experiment) -> list[Target]:
+    sources = (
+        source
+        for measure in experiment.measures
+        if not measure.is_list
+        for condition in cells_of(experiment.within)
+        for source in sources_of(experiment, measure, condition)
+    )
+    return list({source.target.question.id: source.target for source in sources}.values())
+
+
+def sources_of(experiment: Experiment, measure: Measure, condition: Cell) -> list[Source]:
+    """`condition` has the levels of the factors within subjects."""
+    parts = {cell_name(cell): _parts_in(experiment, measure, cell, condition) for cell in experiment.cells}
+    parts = {name: its_parts for name, its_parts in parts.items() if its_parts}
+    if not parts:
+        return []
+    own_id = f"{measure.id}/{cell_name(condition)}" if condition else measure.id
+    compared_as = measure.id if condition else ""
+    count = len(next(iter(parts.values())))
+    has_few_items = measure.is_scale and count <= MOST_ITEMS and len(parts) <= MOST_WHOLE and not condition
+    if (count == 1 or has_few_items) and _are_copies(parts):
+        return [_item(parts, place, own_id, measure.times, compared_as) for place in range(count)]
+    if measure.is_share and all(len(its_parts) == 1 for its_parts in parts.values()):
+        chose = Question(id=f"{own_id}={measure.share_of or CHOSEN}", text=measure.text, options={CHOSEN: 1, "0": 0})
+        return [Source(Target(chose, parts, is_score=True, compared_as=compared_as), chosen=(CHOSEN,))]
+    low, high = measure.span or (None, None)
+    id_ = f"{own_id}={measure.share_of}" if measure.share_of else own_id
+    score = Question(id=id_, text=measure.text, number=NumberRange(min=low, max=high))
+    return [Source(Target(score, parts, is_score=True, times=measure.times, compared_as=compared_as))]
+
+
+def _parts_in(experiment: Experiment, measure: Measure, cell: Cell, condition: Cell) -> list[Part]:
+    levels = {**cell, **condition}
+    parts = experiment.parts_in(measure, cell)
+    return [part for part in parts if all(levels.get(name, level) == level for name, level in part.levels.items())]
+
+
+def _are_copies(parts: Parts) -> bool:
+    """Whether every cell has the same answers in the same places, and counts them alike."""
+
+    def shape(part: Part) -> tuple[object, ...]:
+        return part.question.model_dump(exclude={"id", "text"}), part.chosen, part.reverse
+
+    first, *others = (list(map(shape, its_parts)) for its_parts in parts.values())
+    return all(other == first for other in others)
+
+
+def _item(parts: Parts, place: int, own_id: str, times: int, compared_as: str) -> Source:
+    copies = {name: [its_parts[place]] for name, its_parts in parts.items()}
+    first_cell = next(iter(parts.values()))
+    part = first_cell[place]
+    is_one_question = all(copy.question.id == part.question.id for (copy,) in copies.values())
+    id_ = part.question.id if is_one_question or len(first_cell) > 1 else own_id
+    target = Target(part.question.model_copy(update={"id": id_}), copies, compared_as=compared_as)
+    return Source(target, part.chosen, part.reverse, times)

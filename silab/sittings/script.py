@@ -1,0 +1,157 @@
+"""What a person in one version reads, in order, as a forecaster is shown it."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from silab.designs.flows.model import Block, Flow, Group, within
+from silab.designs.flows.pipes import items_in
+from silab.designs.flows.showing import Shown, ShownBox
+from silab.designs.flows.stand_in import items_tested
+from silab.designs.measures import cell_name, points_of
+from silab.designs.model import Ask, Design
+from silab.designs.plan import plan_of
+from silab.designs.plan.model import Part
+from silab.designs.plan.targets import Target
+from silab.prompts.rules import fill
+from silab.questions.forms import Number, Points, number_text
+from silab.sittings.forecast_wording import Wording
+from silab.sittings.merging import Passage
+from silab.sittings.stages import Version
+
+MOST_OPTIONS_OF_OTHERS = 12  # shown of a question that is not forecast
+
+
+class Script(NamedTuple):
+    passages: list[Passage]  # up to its last target
+    ends: Mapping[str, int]  # by target's id, how many passages have been read when it is answered
+
+
+class Narrator:
+    def __init__(self, design: Design, say: Wording) -> None:
+        self._design, self._say = design, say
+        self._asks = {ask.question.id: ask for ask in design.asks}
+        self._paperwork = plan_of(design).paperwork
+        self._for_some = _asked_by_answers(design.pages, self._paperwork)
+
+    def points(self, target: Target, version: Version) -> Points | None:
+        """None where this version's distribution cannot be stated, as when it is offered only some of the options."""
+        parts = target.parts.get(cell_name(version.cell), ())
+        met = [part.question.id for part in parts if part.question.id in version.boxes]
+        if not met:
+            return None
+        if target.is_score:
+            return points_of(Ask(target.question))
+        ask, box = self._asks[met[0]], version.boxes[met[0]]
+        if not ask.question.number and not 1 < len(box.options) == len(ask.codes):
+            return None
+        return points_of(ask)
+
+    def script(self, version: Version, targets: Sequence[Target]) -> Script:
+        """Targets are numbered from 1."""
+        roles: dict[str, list[tuple[int, Target, Part]]] = {}
+        for number, target in enumerate(targets, start=1):
+            for part in target.parts[cell_name(version.cell)] if self.points(target, version) else ():
+                roles.setdefault(part.question.id, []).append((number, target, part))
+        passages: list[Passage] = []
+        ends: dict[str, int] = {}
+        for shown in (shown for shown in version.shown if shown.item.id not in self._paperwork):
+            boxes = [box for box in shown.boxes if box.box.beside is None]
+            is_asked = self._design.memory or not boxes or any(box.id in roles for box in boxes)
+            if len(boxes) != 1 and is_asked:
+                passages += _paragraphs(shown.text)
+            for box in boxes if is_asked else ():
+                text = self._text(shown, box, is_alone=len(boxes) == 1)
+                for number, target, part in roles.get(box.id, ()):
+                    passages += self._measured(number, target, part, text, box, passages)
+                    ends[target.question.id] = len(passages)
+                if box.id not in roles:
+                    passages.append(Passage(self._say("also_asked", text=self._with_options(text, box))))
+        return Script(passages[: max(ends.values(), default=0)], ends)
+
+    def varies(self, version: Version) -> bool:
+        """Whether others in this version may read something else, by chance or by their answers."""
+        quoted = (name for shown in version.shown for text in shown.item.texts() for name in items_in(text))
+        return bool(plan_of(self._design).chance) or any(quoted)
+
+    def score(self, number: int, target: Target) -> str:
+        say, points = self._say, points_of(Ask(target.question))
+        assert points
+        if points.sort != "tenths":
+            return say("share_score", name=number)
+        times = say("times", count=target.times) if target.times != 1 else ""
+        return say("score", name=number, times=times, range=say.range(points.number))
+
+    def _text(self, shown: Shown, box: ShownBox, *, is_alone: bool) -> str:
+        wording, lines = self._design.pages.wording, [shown.text if is_alone else "", box.text]
+        if box.settled:
+            lines.append(fill(wording["given"], answer=box.words(box.settled)))
+        elif box.default:
+            lines.append(fill(wording["default"], answer=box.words(box.default)))
+        if shown.item.id in self._for_some:
+            lines.append(self._say("for_some"))
+        return "\n".join(filter(None, lines)).strip()
+
+    def _with_options(self, text: str, box: ShownBox) -> str:
+        if box.settled or not 0 < len(box.options) <= MOST_OPTIONS_OF_OTHERS:
+            return text
+        return f"{text} ({' / '.join(box.options)})"
+
+    def _measured(
+        self, number: int, target: Target, part: Part, text: str, box: ShownBox, earlier: Sequence[Passage]
+    ) -> list[Passage]:
+        say = self._say
+        if not target.is_score:
+            question, answers = say("question", name=number, text=text), self._answers(box)
+        else:
+            question, answers = say("part", name=number, text=text), self._numbered_answers(part, box)
+            last_answers = next((passage.text for passage in reversed(earlier) if passage.lists_answers), None)
+            if answers == last_answers:
+                return [Passage(f"{question} {say('same_answers')}", is_landmark=True)]
+        return [Passage(question, is_landmark=True), Passage(answers, is_landmark=True, lists_answers=True)]
+
+    def _answers(self, box: ShownBox) -> str:
+        ask = self._asks[box.id]
+        points, words = points_of(ask), _words(box)
+        assert points
+        listed = _listed(words.get(label, label) for label in points.labels)
+        if ask.question.correct is not None:
+            return self._say("combinations", options=_listed(ask.question.choices), answers=listed)
+        phrase = "amounts" if points.number and points.labels else points.sort
+        return self._say(phrase, answers=listed, range=self._say.range(points.number))
+
+    def _numbered_answers(self, part: Part, box: ShownBox) -> str:
+        """With the number that each adds to the score, so that nothing is left to reverse."""
+        say, question = self._say, part.question
+        ends = sum(question.span or ())
+        if isinstance(box.form, Number):
+            amounts = say("tenths", range=say.range(box.form))
+            return f"{amounts} {say('reversed', total=number_text(ends))}" if part.reverse else amounts
+        worth = {label: ends - value if part.reverse else value for label, value in question.choices.items()}
+        if part.chosen:
+            worth = {label: label in part.chosen for label in worth}
+        words = _words(box)
+        numbered = [f"{words[label]} ({number_text(float(worth[label]))})" for label in worth if label in words]
+        off_scale = [words[label] for label in question.off_scale if label in words]
+        return say("each" if question.several else "shares", answers=_listed([*numbered, *off_scale]))
+
+
+def _asked_by_answers(flow: Flow, paperwork: Collection[str]) -> set[str]:
+    """The items that an earlier answer can hide, consent apart."""
+    hidden = {item.id for item in flow.items.values() if items_tested(item.show_if).difference(paperwork)}
+    for group in (step for step in flow.every_step if isinstance(step, Group)):
+        if items_tested(group.when).difference(paperwork):
+            hidden.update(name for step in within(group.steps) if isinstance(step, Block) for name in step.items)
+    return hidden
+
+
+def _words(box: ShownBox) -> dict[str, str]:
+    """By label, an option as this person read it."""
+    return {option.label: words for words, option in box.options.items()}
+
+
+def _paragraphs(text: str) -> list[Passage]:
+    return [Passage(line) for line in text.splitlines() if line.strip()]
+
+
+def _listed(labels: Iterable[str]) -> str:
+    return "\n".join(f"- {label}" for label in labels)
