@@ -32,8 +32,9 @@ collect_seldom()
 # Many tests start Python afresh, and each would otherwise compile every library again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
-# Tests run side by side, and idle BLAS threads spin. Set before numpy loads, here and in every process started.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# Tests run side by side, and idle numerical threads spin. Set before numpy loads, here and in every process started.
+for library in ("OPENBLAS", "OMP", "RAYON", "CANDLE"):
+    os.environ.setdefault(f"{library}_NUM_THREADS", "1")
 
 settings.register_profile("silab", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("silab")

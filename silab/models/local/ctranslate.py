@@ -130,5 +130,8 @@ def _likeliest(scores: Any) -> Mapping[int, float]:
 def _threads() -> int:
     import psutil
 
+    asked = os.environ.get("OMP_NUM_THREADS", "")  # as a cluster's scheduler sets it
+    if asked.isdecimal() and int(asked):
+        return int(asked)
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else MOST_THREADS
     return min(allowed, psutil.cpu_count(logical=False) or allowed, MOST_THREADS)

@@ -58,7 +58,7 @@ def _room_in_cgroups() -> Iterator[int]:
             continue
         limit, use, prefix = _CGROUP_FILES[controller]
         own = Path(path.lstrip("/"))
-        for group in (CGROUPS / controller / one for one in (own, *own.parents)):
+        for group in (CGROUPS / controller / name for name in (own, *own.parents)):
             if (group / limit).exists() and (most := (group / limit).read_text().strip()) != "max":
                 figures = dict(map(str.split, (group / "memory.stat").read_text().splitlines()))
                 # Files that were merely read count as used, but give way.

@@ -49,7 +49,7 @@ def habits_of(language: Language) -> Habits:
     if language.is_english:
         return Habits()
     spaced = [f" {word} " if word.isascii() else word for word in language.about.joins] + ["\u3001"]
-    separators = (*_SEPARATORS, *spaced, *(f'"{one}"' for one in spaced))
+    separators = (*_SEPARATORS, *spaced, *(f'"{word}"' for word in spaced))
     return Habits(separators, decimal_mark(language.code) == ",", tuple(map(str.lower, language.about.units)))
 
 

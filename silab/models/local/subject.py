@@ -129,7 +129,9 @@ class Subject:
             return Turn(stop="answer", probabilities=tuple((_given(answer), share) for answer, share in ranked))
         written = self._write(start, "\n" if several else '"\n')
         text = start + written.text
-        return self._reply(text + '"' * (written.finished and text.count('"') % 2), written.finished)
+        if written.finished and text.count('"') % 2:
+            text += '"'
+        return self._reply(text, written.finished)
 
     def _fields(self, form: Fields) -> Turn:
         values: dict[str, Given] = {}

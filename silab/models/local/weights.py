@@ -48,8 +48,8 @@ def _on_the_hub(model_id: str) -> dict[str, int]:
     from huggingface_hub import RepoFile, list_repo_tree
 
     with _naming_hub_faults(model_id):
-        files = [one for one in list_repo_tree(model_id) if isinstance(one, RepoFile)]
-    return {one.path: one.size for one in files if any(fnmatch(one.path, pattern) for pattern in WANTED)}
+        files = [entry for entry in list_repo_tree(model_id) if isinstance(entry, RepoFile)]
+    return {file.path: file.size for file in files if any(fnmatch(file.path, pattern) for pattern in WANTED)}
 
 
 def folder_on_disk(model_id: str) -> Path | None:
