@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Annotated
 
-from cyclopts import App
+from cyclopts import App, Parameter
 
 from silab.base.errors import InputError, unknown
 from silab.cli.output import data_stream, print_blocks, print_json, tell
@@ -180,7 +181,7 @@ def generate(
     out: Path,
     seed: int = 0,
     margins: Path | None = None,
-    us_survey: bool = False,
+    blank: Annotated[bool, Parameter(negative="--us-survey")] = True,
 ) -> None:
     """Generate personas from your own margins alone or, with none, from statistics of the ANES 2020 survey.
 
@@ -189,13 +190,14 @@ def generate(
         out: A new or empty folder.
         seed: The same seed, n and margins give the same pack.
         margins: Shares or counts: a table with the columns field, category and share, a cross-table, or YAML.
-        us_survey: With --margins, make Americans with opinions, matched to those margins.
+        blank: Personas have the fields of --margins and no others. With --us-survey they are Americans with opinions,
+            matched to those margins.
     """
     from silab.populations.making.blank import generate_blank
     from silab.populations.making.generate import generate as generate_pack
 
     require_free(out)
-    alone = None if us_survey else margins
+    alone = margins if blank else None
     made = generate_blank(n, seed, alone) if alone else generate_pack(n, seed, margins)
     write_pack(out, made.info, made.personas)
     rows = [

@@ -49,6 +49,10 @@ def test_generate_prints_target_against_achieved(silab, tmp_path):
     assert sum(member.traits["gender"] == "woman" for member in stratified_order(load_pack("pack"), 0)[:8]) == 6
     assert silab("personas", "generate", "--n", 20, "--out", "pack").code == 2
     assert "--us-survey" in silab("personas", "generate", "--n", 20, "--margins", "targets.csv", "--out", "new").err
+    assert (
+        "--us-survey"
+        in silab("personas", "generate", "--n", 20, "--blank", "--margins", "targets.csv", "--out", "new").err
+    )
 
 
 @pytest.mark.parametrize(("header", "row"), [("Ort,Alter", "Au {n},{age}"), ("Post,count", "p{n}@example.org,{age}")])
