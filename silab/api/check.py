@@ -11,7 +11,8 @@ from silab.base.paths import user_path
 from silab.designs.duration import minutes
 from silab.designs.flaws import Finding
 from silab.designs.flows.findings import Missing, gap_notes, missing, mistakes, screening
-from silab.designs.flows.model import Flow
+from silab.designs.model import Design
+from silab.designs.plan import plan_of
 from silab.designs.flows.words import cut, some
 from silab.designs.option_flaws import option_findings
 from silab.designs.plan.writing import PlanFigures, draft_of, plan_figures
@@ -72,7 +73,7 @@ def check(options: PilotOptions, settings: Settings, subject: int = 1) -> tuple[
         "missing": missing(flow),
         "mistakes": [*mistakes(flow), *planned.warnings],
         "notes": [note for note in design.notes if note not in gap_notes(flow)],
-        "factors": list(_factors(flow)),
+        "factors": list(_factors(design)),
         "screens": screening(flow),
         "paths": _paths(plan),
         "findings": option_findings(design),
@@ -93,12 +94,14 @@ def draft_plan(path: str | Path, flags: DesignFlags = DesignFlags()) -> str:
     return draft_of(read_design(path, replace(flags, allow_missing=True)).design(), path.name)
 
 
-def _factors(flow: Flow) -> Iterator[FactorFound]:
+def _factors(design: Design) -> Iterator[FactorFound]:
+    flow, plan = design.pages, plan_of(design)
+    compared = {draw.name for found in plan.experiments for own in found.factors for draw in own.draws}
     for name, factor in flow.factors.items():
         some_only = "; ".join(f"{other} {', '.join(levels)}" for other, levels in factor.only.items())
         met_by = "everyone" if factor.crossed else some_only or "some, or all"
         levels = [flow.fixed_levels[name]] if name in flow.fixed_levels else list(factor.shares)
-        yield {"name": name, "levels": levels, "analysed": factor.crossed, "met_by": met_by}
+        yield {"name": name, "levels": levels, "analysed": name in compared, "met_by": met_by}
 
 
 def _paths(plan: Fieldwork) -> list[PathTaken]:
@@ -128,7 +131,7 @@ def check_blocks(found: Checked, planned: Preview, subject: int) -> Iterator[Blo
                 one["name"],
                 cut(some(one["levels"]), 100),
                 one["met_by"],
-                "split by it" if one["analysed"] else "in the export",
+                "compared by it" if one["analysed"] else "in the export",
             ]
             for one in found["factors"]
         ]

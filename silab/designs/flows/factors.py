@@ -117,7 +117,10 @@ def cells_of(flow: Flow, names: Sequence[str]) -> list[dict[str, str]]:
 
 
 def with_crossing(flow: Flow) -> Flow:
-    """Results are split by the factors that everyone meets, as many as make few enough cells."""
+    """Subjects are dealt in full cells of the factors that everyone meets, as many as make few enough cells.
+
+    Where those are many, they are separate experiments. Only the first then makes cells, and the rest are even in each.
+    """
     explorer, free = Explorer(flow), [name for name in flow.factors if name not in flow.fixed_levels]
     crossed = [name for name in free if flow.factors[name].crossed]
     while True:
@@ -126,7 +129,7 @@ def with_crossing(flow: Flow) -> Flow:
         sure = set.intersection(*(reach.sure_factors for reach in reached))
         room = MOST_CROSSED // len(cells)
         more = [name for name in free if name in sure - {*crossed} and len(flow.factors[name].shares) <= room]
-        if not more:
+        if not more or (crossed and 2 ** len(sure) > MOST_CROSSED):
             break
         crossed.append(more[0])
     factors = {}

@@ -1,11 +1,10 @@
 """What a study is about: inferred from its flow, and amended by the researcher's keys."""
 
 from silab.designs.plan.inference import plan_of
-from silab.designs.plan.model import Contrast, Experiment, Factor, Measure, Part, Plan, Request
+from silab.designs.plan.model import Experiment, Factor, Measure, Part, Plan, Request
 from silab.designs.plan.versions import walked_in
 
 __all__ = [
-    "Contrast",
     "Experiment",
     "Factor",
     "Measure",

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from silab.designs.measures import measure_name
 from silab.designs.plan.chance.trees import (
@@ -103,12 +103,6 @@ class Measure:
         return False
 
 
-class Contrast(NamedTuple):
-    factor: str
-    level: str
-    control: str
-
-
 @dataclass(frozen=True, eq=False)
 class Experiment:
     """Measures that are compared by the same factors, among the same people."""
@@ -123,11 +117,6 @@ class Experiment:
     def cells(self) -> list[dict[str, str]]:
         """The versions that a person can be in."""
         return cells_of(self.factors)
-
-    @property
-    def contrasts(self) -> list[Contrast]:
-        factors = (*self.factors, *self.within)
-        return [Contrast(factor.name, level, factor.levels[0]) for factor in factors for level in factor.levels[1:]]
 
     @property
     def share(self) -> float:

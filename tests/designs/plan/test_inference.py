@@ -1,6 +1,7 @@
 """Which effects a design has, with no plan written and with one."""
 
 import json
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -47,10 +48,11 @@ def design_of(*steps, **keys):
 
 def effects(design):
     """Each as (measure, level, control)."""
-    experiments = plan_of(design).experiments
-    return [
-        (own.name, *contrast[1:]) for found in experiments for own in found.measures for contrast in found.contrasts
-    ]
+    found = []
+    for experiment in plan_of(design).experiments:
+        for measure, factor in product(experiment.measures, (*experiment.factors, *experiment.within)):
+            found += [(measure.name, level, factor.levels[0]) for level in factor.levels[1:]]
+    return found
 
 
 def crossings(design):

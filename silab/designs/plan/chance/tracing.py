@@ -1,6 +1,7 @@
 """One pass through a flow that leaves the draws open: who is shown each item, and which draws change its words."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -223,14 +224,14 @@ class _Tracer:
         draw = self._draws.of_arms(step) if sum(has_content) > 1 or (is_subset and step.pick > 1) else None
         if draw:
             self._meet(draw, where)
-        written = [self._written_by(arm) for arm in step.arms]
+        written, setting = [self._written_by(arm) for arm in step.arms], self._draws_setting(step)
         start, goes_on = fields.copy(), list[Tree[bool]]()
         for position, arm in enumerate(step.arms):
             # Any other arm may have come first.
             others = {name for other, names in enumerate(written) if other != position for name in names}
             inside = start.copy()
             for name in others if step.pick > 1 else ():
-                behind = start[name].behind | draws_in(start[name].possible) | self._draws_setting(name, step)
+                behind = start[name].behind | draws_in(start[name].possible) | setting[name]
                 inside.set(name, Value(ANYTHING, behind))
             taken = _taken(draw, str(position)) if is_subset else Truth(True, True)
             slot = Slot(draw, position) if draw and step.pick > 1 else None
@@ -243,11 +244,14 @@ class _Tracer:
                 fields.take(Fields(self._flow, {name: value}), taken)
         return in_all(goes_on)
 
-    def _draws_setting(self, field_name: str, step: Shuffle) -> set[Draw]:
-        inner = (own for own in within([step]) if isinstance(own, Shuffle) and own.factors)
-        setting = (own for own in inner if any(field_name in self._written_by(arm) for arm in own.arms))
-        factors = [name for own in setting for name in own.factors if name not in self._flow.fixed_levels]
-        return set(map(self._draws.dealt, factors))
+    def _draws_setting(self, step: Shuffle) -> defaultdict[str, set[Draw]]:
+        """By field, the draws within the step whose arms set it."""
+        setting: defaultdict[str, set[Draw]] = defaultdict(set)
+        for inner in (own for own in within([step]) if isinstance(own, Shuffle)):
+            factors = [name for name in inner.factors if name not in self._flow.fixed_levels]
+            for name in sorted({name for arm in inner.arms for name in self._written_by(arm)}) if factors else ():
+                setting[name].update(map(self._draws.dealt, factors))
+        return setting
 
     def _shows_something(self, arm: Arm) -> bool:
         return any(isinstance(step, Block) and any(step.items) for step in within(arm.steps))
