@@ -11,10 +11,10 @@ from silab.base.paths import user_path
 from silab.designs.duration import minutes
 from silab.designs.flaws import Finding
 from silab.designs.flows.findings import Missing, gap_notes, missing, mistakes, screening
-from silab.designs.model import Design
-from silab.designs.plan import plan_of
 from silab.designs.flows.words import cut, some
+from silab.designs.model import Design
 from silab.designs.option_flaws import option_findings
+from silab.designs.plan import plan_of
 from silab.designs.plan.writing import PlanFigures, draft_of, plan_figures
 from silab.designs.questionnaires import DesignFlags, read_design
 from silab.display.blocks import Block, Notes, Table

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from silab.base.errors import InputError, unknown
 from silab.designs.declared import Check, ListExperiment, Scale
@@ -34,6 +34,23 @@ def counts_of(question: Question) -> dict[str, float]:
     return numerals if len(numerals) == len(question.choices) else question.choices
 
 
+def with_checks_of_copies(design: Design) -> Design:
+    """A check that names a measure is one for each arm's copy of its question, at the levels that are asked it."""
+    declared, checks = design.declared, {}
+    for name, check in declared.checks.items():
+        is_measure = name not in design.only and name in plan_of(design).named
+        copies = plan_of(design).named[name][0].questions if is_measure else ()
+        for copy in copies:
+            asked_at = design.only[copy].get(check.factor, check.right)
+            if right := {level: answers for level, answers in check.right.items() if level in asked_at}:
+                checks[copy] = check.model_copy(update={"right": right})
+        if not copies:
+            checks[name] = check
+    if checks == declared.checks:
+        return design
+    return replace(design, declared=declared.model_copy(update={"checks": checks}))
+
+
 def require_sound(design: Design, source: object) -> None:
     """But for fields of personas, which only a pack can tell."""
     declared = design.declared
@@ -43,7 +60,7 @@ def require_sound(design: Design, source: object) -> None:
             raise InputError(f"{source}: {name!r} names more than one scale, list, question or factor. Rename one.")
         taken.add(name.casefold())
     try:
-        Variables(design).require_sound()
+        Variables(with_checks_of_copies(design)).require_sound()
     except InputError as error:
         names_a_key = str(error)[0].islower()
         raise InputError(f"{source}{',' if names_a_key else ':'} {error}") from None

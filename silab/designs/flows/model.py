@@ -266,7 +266,7 @@ class Flow(Record):
     from_link: tuple[str, ...] = ()  # those that only the survey's link can set
     scores: dict[str, str] = {}  # by scoring category, its column
     redrawn: bool = False  # a conjoint's fields change after they are shown, so they do not say what was judged
-    pooled: dict[str, str] = {}  # by box, the one question that its copies in other cells make in the results
+    pooled: dict[str, str] = {}  # in an earlier release's run: by box, the one question that it and its copies are
     fixed_fields: dict[str, str] = {}
     fixed_levels: dict[str, str] = {}
     fixed_answers: dict[str, tuple[str, ...]] = {}  # by box, as a default is

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from silab.designs.flows.conjoints import conjoint_of
-from silab.designs.flows.factors import cells_of, unused
+from silab.designs.flows.factors import cells_of
 from silab.designs.flows.model import Block, Box, Flow, Item
 from silab.designs.flows.reach import Explorer
-from silab.designs.flows.words import plain_text, some
+from silab.designs.flows.words import plain_text
 from silab.questions.forms import Number
 from silab.questions.logic import as_number
 from silab.questions.question import NumberRange, Question
@@ -32,30 +31,6 @@ def placed(flow: Flow) -> Iterator[tuple[Place, str, list[dict[str, str]]]]:
         if (item := flow.items[name]).boxes:
             cells, text = [cell for cell, items in reached if name in items], _text(flow, block, lap, item)
             yield from ((Place(lap, item, box), text, cells) for box in item.boxes)
-
-
-def with_copies_pooled(flow: Flow) -> Flow:
-    """Each arm often has its own copy of a question. Only as one question can they show an effect."""
-    copies: dict[object, list[tuple[Box, list[dict[str, str]]]]] = {}
-    tasks = conjoint.questions if (conjoint := conjoint_of(flow)) else ()  # copies may stand beside other profiles
-    for place, text, cells in placed(flow):
-        box = place.box
-        if cells and not place.lap and box.kind != "text" and box.id not in (*flow.fixed_answers, *tasks):
-            question = question_at(flow, place, text)
-            copies.setdefault(question.model_dump_json(exclude={"id"}), []).append((box, cells))
-    taken = {
-        *map(str.casefold, flow.factors),
-        *(box.id.casefold() for item in flow.items.values() for box in item.boxes),
-    }
-    pooled, named = dict[str, str](), []
-    for same in copies.values():
-        cells = [cell for _, its in same for cell in its]
-        if len(same) > 1 and len({tuple(cell.values()) for cell in cells}) == len(cells):
-            name = unused(f"{same[0][0].id}_pooled", taken)
-            pooled |= {box.id: name for box, _ in same}
-            named.append(f"{name} ({', '.join(box.id for box, _ in same)})")
-    note = f"These read the same in different cells, so results take each as one question: {some(named)}."
-    return flow.changed(pooled=pooled, notes=(*flow.notes, note) if named else flow.notes)
 
 
 def _text(flow: Flow, block: Block, lap: str, item: Item) -> str:

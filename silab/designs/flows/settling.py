@@ -16,7 +16,6 @@ from silab.designs.flows.html_text import MARK, SCRIPT, text_of
 from silab.designs.flows.memory import BUILT_IN, OF_THE_RESPONSE, Entered
 from silab.designs.flows.model import MOST_SHOWINGS, Block, Box, Flow, Gap
 from silab.designs.flows.pipes import PIPE, field_named
-from silab.designs.flows.places import with_copies_pooled
 from silab.designs.flows.reach import Explorer, fields_read, scripted_fields
 from silab.designs.flows.scripts import calls_on, makes_content, sets_fields
 from silab.designs.flows.showing import gap_of, script_of
@@ -56,7 +55,7 @@ def settled(flow: Flow, answers: Sequence[str], media: Path | None, *, sees: boo
     flow = flow.changed(wording=dict(wording), from_link=tuple(sorted(unset)), allow_missing=allow_missing)
     flow = with_crossing(with_answers(_without_idle_scripts(flow), answers))
     met, faults, redrawn = _rehearsed(flow)
-    flow = with_copies_pooled(flow.changed(redrawn=redrawn)) if flow.html else flow
+    flow = flow.changed(redrawn=redrawn) if flow.html else flow
     known = [gap for gap in flow.missing if gap.name not in flow.fixed_fields]
     gaps = list({(gap.cause, gap.name, gap.place): gap for gap in (*known, *_written(flow), *met)}.values())
     descriptions, pictures = _media(gaps, media, sees=sees)

@@ -27,7 +27,7 @@ from silab.designs.questionnaires.sheet import from_sheet, to_be_drafted
 from silab.designs.questionnaires.words import non_answers_in
 from silab.designs.questionnaires.written_flow import from_written
 from silab.designs.questionnaires.written_values import Corrections, Valuer
-from silab.designs.variables import require_sound
+from silab.designs.variables import require_sound, with_checks_of_copies
 from silab.languages.locales import language_code, wider_codes
 
 MOST_PLACEHOLDERS_CHECKED = 200
@@ -96,7 +96,8 @@ class Loaded:
     qsf: Mapping[str, Any] | None = None  # the file as it was brought
 
     def design(self) -> Design:
-        return replace(design_for(self.questionnaire), declared=self.declared, infers_plan=True)
+        design = replace(design_for(self.questionnaire), declared=self.declared, infers_plan=True)
+        return with_checks_of_copies(design)
 
     def whole(self) -> Self:
         """Refuses one that lacks something, unless that was allowed."""
@@ -156,7 +157,8 @@ def stored_design(content: Stored) -> Design:
     declared = (
         Declared.model_validate_json(content[DECLARED][DECLARED_FILE]) if DECLARED in content else NOTHING_DECLARED
     )
-    return replace(design, declared=declared, infers_plan=PLAN in content or declared.amends_plan)
+    infers_plan = PLAN in content or declared.amends_plan
+    return with_checks_of_copies(replace(design, declared=declared, infers_plan=infers_plan))
 
 
 def stored_pictures(content: Stored) -> dict[str, str]:
@@ -203,7 +205,7 @@ def read_design(
 
 def _with_declared(loaded: Loaded, declared: Declared, source: str) -> Loaded:
     loaded = replace(loaded, declared=declared)
-    design = loaded.design()
+    design = replace(design_for(loaded.questionnaire), declared=declared, infers_plan=True)
     items = {item for scale in declared.scales.values() for item in scale.items}
     if design.pages.html:
         places = (place for name, place in design.places.items() if name in items)

@@ -91,6 +91,28 @@ def test_real_studies_give_their_published_comparison(silab, shared_data, study)
     assert (effect["method"], effect["estimate"], effect["n"]) == (method, pytest.approx(estimate, abs=5e-4), n)
 
 
+def test_a_scale_a_check_and_a_covariate_take_in_each_arms_copy(silab):
+    def arm(name):
+        asked = [rating(f"{item}_{name}", f"{item}?") for item in ("warm", "kind")]
+        return block(
+            name, rating(f"pre_{name}", "Mood?"), passage(name), *asked, question(f"read_{name}", text="Read?")
+        )
+
+    saved(randomizer(arm("x"), arm("y")))
+    keys = "scales: {liking: [warm, kind_x_pooled]}\nchecks: {read: 'Yes'}\nanalysis: {covariates: [pre]}"
+    Path("plan.yaml").write_text(f"design: s.qsf\n{keys}")
+    rows = []
+    for name, more in (("x", 0), ("y", 2)):
+        for mood, read in ((1, "Yes"), (2, "Yes"), (3, "Yes"), (3, "No")):
+            rows.append({f"pre_{name}": mood, f"warm_{name}": mood + more, f"kind_{name}": mood, f"read_{name}": read})
+
+    found = analysed(silab, "plan.yaml", written(rows))
+
+    ((effect,), (scale,)) = found["effects"], found["scales"]["scales"]
+    assert (effect["id"], effect["method"], effect["estimate"]) == ("liking", "adjusted", pytest.approx(1))
+    assert (effect["n"], effect["passed"]["n"], scale["n"], len(scale["items"])) == (8, 6, 8, 2)
+
+
 def test_people_alone_are_asked_for_a_measure_before_anything_else(silab):
     name = saved(randomizer(question("out", choices=("Stay", "Go")), question("in", choices=("Join", "Pass"))))
 

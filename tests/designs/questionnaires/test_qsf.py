@@ -314,12 +314,6 @@ def test_factors_are_found_in_randomizers(steps, factors):
     assert {name: (list(one.shares), one.crossed) for name, one in found.items()} == factors
 
 
-def test_each_arms_copy_of_a_question_is_one_question_unless_it_differs():
-    arms = (block(arm, question(f"{arm}1", text="Fair?"), question(f"{arm}2")) for arm in "ab")
-    design = design_of(flow_of(randomizer(*arms)))
-    assert design.only == {"a1_pooled": {}, "a2": {"random_block": {"a"}}, "b2": {"random_block": {"b"}}}
-
-
 def test_a_forecast_reads_each_cells_text_and_leaves_out_what_varies_within_it():
     design = design_of(
         flow_of(
