@@ -38,9 +38,13 @@ def plain_text(text: str, *, html: bool = True) -> str:
 
 
 def some(names: Iterable[str]) -> str:
+    return few(names, MOST_NAMED)
+
+
+def few(names: Iterable[str], most: int) -> str:
     listed = list(dict.fromkeys(names))
-    rest = len(listed) - MOST_NAMED
-    return ", ".join(listed[:MOST_NAMED]) + (f" and {rest:,} more" if rest > 0 else "")
+    rest = len(listed) - most
+    return ", ".join(listed[:most]) + (f" and {rest:,} more" if rest > 0 else "")
 
 
 def cut(text: str, most: int = MOST_QUOTED) -> str:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from silab.base.errors import InputError, unknown
+from silab.designs.flows.words import few
 from silab.designs.model import Design
 from silab.designs.plan import requests, roles
 from silab.designs.plan.catalog import Catalog
@@ -225,7 +226,7 @@ class _Inference:
             possible = leaves_where(factor.level, among)
             if "" not in possible and not possible.issuperset(factor.levels):
                 levels = [level for level in factor.levels if level in possible]
-                conditions.append(f"{factor.name} is {_few(levels, 1) if len(levels) > 2 else ' or '.join(levels)}")
+                conditions.append(f"{factor.name} is {few(levels, 1) if len(levels) > 2 else ' or '.join(levels)}")
         return " and ".join(conditions)
 
     def _requests_of_arms(self, undeclared: Sequence[Quantity]) -> list[Request]:
@@ -276,38 +277,42 @@ class _Inference:
         return {own: omitted[own] for own in self._candidates if own in omitted}
 
     def _left_out(self, omitted: Mapping[Candidate, Sequence[Quantity]], requested: set[Asked]) -> Iterator[str]:
-        facts = [quantity for quantity in self._outcomes if quantity not in self._movable]
-        effects, orders = [], []
-        for candidate, quantities in omitted.items():
-            lacking = [
-                quantity.id
-                for quantity in quantities
-                if quantity not in facts and requested.isdisjoint(quantity.questions)
-            ]
-            if not lacking or candidate in self._replaced:
-                continue
-            if not candidate.is_random:
+        effects, orders, idle = [], [], []
+        for candidate in (own for own in self._candidates if own not in self._replaced):
+            reached = [own for own in omitted.get(candidate, ()) if own in self._movable]
+            lacking = [quantity.id for quantity in reached if requested.isdisjoint(quantity.questions)]
+            is_given = self._is_given(candidate)
+            if lacking and not candidate.is_random:
                 yield f"{candidate.name} gets no effect: people's own answers decide which of its levels they can get."
-            elif candidate.factor.kind == "order" and not self._is_given(candidate):
+            elif lacking and candidate.factor.kind == "order" and not is_given:
                 orders.append(candidate.name)
-            else:
-                effects.append(f"{candidate.name} on {_few(lacking, 1)}")
-        if effects:
-            rest = f"; and those of {len(effects) - MOST_NAMED:,} more factors" if len(effects) > MOST_NAMED else ""
-            yield f"Possible effects that are not given: {'; '.join(effects[:MOST_NAMED])}{rest}. `factors` adds them."
-        if orders:
-            yield f"Random orders that are taken to counterbalance: {_few(orders, MOST_NAMED)}. `factors` adds them."
-        if reached_facts := [quantity.id for quantity in facts if self._comparing.reaching(quantity)]:
-            named = _few(reached_facts, MOST_NAMED)
-            yield f"Taken as facts about a person, with no effect: {named}. `outcomes` adds them."
-        if self._declared.analysis.outcomes and self._candidates:
-            for quantity in self._outcomes:
-                if not quantity.made and not self._comparing.reaching(quantity):
-                    yield f"The outcome {quantity.id} gets no effect, as no factor changes what is read up to it."
+            elif lacking:
+                effects.append(f"{candidate.name} on {few(lacking, 1)}")
+            elif candidate.factor.kind == "arm" and not (is_given or reached):
+                idle.append(candidate.name)
+        if idle:
+            yield f"No effect of {few(idle, MOST_NAMED)}: no outcome is asked after what it changes, at two levels."
+        yield from _on_other_factors(effects, orders)
+        yield from self._on_other_questions()
+
+    def _on_other_questions(self) -> Iterator[str]:
+        facts = (quantity for quantity in self._outcomes if quantity not in self._movable)
+        if reached := [quantity.id for quantity in facts if self._comparing.reaching(quantity)]:
+            yield f"No effect on facts about a person, unless `outcomes` lists them: {few(reached, MOST_NAMED)}."
+        for quantity in self._catalog.chosen if self._candidates else ():
+            if not quantity.made and not self._comparing.reaching(quantity):
+                yield f"The outcome {quantity.id} gets no effect, as no factor changes what is read up to it."
 
 
-def _few(names: Sequence[str], most: int) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+def _on_other_factors(effects: Sequence[str], orders: Sequence[str]) -> Iterator[str]:
+    kinds = []
+    if effects:
+        rest = len(effects) - MOST_NAMED
+        kinds.append("; ".join(effects[:MOST_NAMED]) + (f"; {rest:,} more factors" if rest > 0 else ""))
+    if orders:
+        kinds.append(f"random orders ({few(orders, MOST_NAMED)})")
+    if kinds:
+        yield f"Possible, but not given unless `factors` lists them: the effects of {'; '.join(kinds)}."
 
 
 def _key(factors: Sequence[Factor]) -> object:

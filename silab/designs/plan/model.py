@@ -207,7 +207,8 @@ def asking(text: str) -> list[str]:
 
 def quoted(text: str) -> str:
     """Short, and cut between words."""
-    lines = asking(text)
+    first, *below = asking(text)
+    lines = [first, *(line for line in below if not line.startswith("("))]  # without a key to the answers
     most = LONGEST_QUOTE - min(LONGEST_QUOTE // 2, sum(map(len, lines[1:])))
     cut = [line if len(line) <= most else f"{line[:most].rsplit(' ', 1)[0]} ..." for line in lines]
     return " ".join(cut)

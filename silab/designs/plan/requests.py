@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from itertools import combinations
 
 from silab.designs.flows.factors import UNNAMED
-from silab.designs.flows.words import is_telling, shared_start, some
+from silab.designs.flows.words import few, is_telling, shared_start, some
 from silab.designs.plan.chance.tracing import Asked
 from silab.designs.plan.chance.trees import draws_in, in_any, leaves_where
 from silab.designs.plan.copies import LEAST_ALIKE, Copies, answers_of, likeness, matched
@@ -150,15 +150,11 @@ def for_loop(quantities: Sequence[Quantity]) -> Iterator[Request]:
     if looped:
         laps = looped[0].questions
         text = (
-            f"{_few([quantity.id for quantity in looped])} asked of {len(laps):,} things in a loop. Results give the"
+            f"A loop asks {few([quantity.id for quantity in looped], 1)} of {len(laps):,} things. Results give the"
             " mean over them. To compare kinds of them within subjects, list their laps by level."
         )
         parts = [_part(question, as_share=False) for question in laps]
         yield Request("within", text, _ids(looped), {"kind": {"first": parts[:2], "second": parts[2:4]}})
-
-
-def _few(names: Sequence[str]) -> str:
-    return f"{names[0]} is" if len(names) == 1 else f"{names[0]} and {len(names) - 1:,} more are"
 
 
 def _and(names: Sequence[str]) -> str:

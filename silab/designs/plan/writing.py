@@ -7,7 +7,7 @@ from typing import TypedDict
 
 from silab.designs.declared import MOST_SCALES
 from silab.designs.flows.factors import UNNAMED, unused
-from silab.designs.flows.words import some
+from silab.designs.flows.words import few, some
 from silab.designs.model import Design
 from silab.designs.plan.inference import plan_of
 from silab.designs.plan.model import Experiment, Factor, Measure, Plan, Request, quoted
@@ -96,7 +96,7 @@ def plan_lines(design: Design) -> list[str]:
     compared = [*_conjoint_lines(design), *_comparison_lines(plan.experiments)]
     if not compared and not plan.requests:
         count = len({measure.id for experiment in plan.unmoved for measure in experiment.measures})
-        compared = ["Nothing: no random draw makes versions to compare. Its questions get means and shares."]
+        compared = ["Nothing is compared. Its closed questions get means and shares."]
         if design.pages.html and count > 1:
             compared.append("To compare questions that each person answers, make them a factor's levels in `measures`.")
     return [*compared, *request_lines(plan), *plan.left_out]
@@ -157,9 +157,7 @@ def _comparison_lines(experiments: Sequence[Experiment]) -> Iterator[str]:
 def _factor_line(factor: Factor, how: str) -> str:
     control, *others = (f"{own} ({factor.glosses[own]})" if own in factor.glosses else own for own in factor.levels)
     name = "" if factor.name.startswith(UNNAMED) else f"{factor.name}: "
-    listed = ", ".join(others[:MOST_LEVELS_SHOWN])
-    if len(others) > MOST_LEVELS_SHOWN:
-        listed += f" and {len(others) - MOST_LEVELS_SHOWN:,} more"
+    listed = few(others, MOST_LEVELS_SHOWN)
     return f"{name}{listed}{', each' if len(others) > 1 else ''} against {control}{how}"
 
 
@@ -168,7 +166,7 @@ def _measure_lines(measures: Sequence[Measure], most_quoted: int) -> Iterator[st
     for measure in distinct[:most_quoted]:
         yield f"  on {measure.id}: {described(measure)}"
     if rest := [measure.id for measure in distinct[most_quoted:]]:
-        yield f"  and on {some(rest)}"
+        yield f"  and on {few(rest, MOST_LEVELS_SHOWN)}"
 
 
 def described(measure: Measure) -> str:

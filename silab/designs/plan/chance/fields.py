@@ -70,7 +70,8 @@ class Fields:
         """The other's values, for those of whom it is true."""
         for name, theirs in other.values.items():
             ours = self[name]
-            if theirs == ours:
+            if theirs == ours or when.certain is True:
+                self.values[name] = theirs
                 continue
             behind = ours.behind | theirs.behind
             draws = draws_in(*when, theirs.possible, ours.possible)
