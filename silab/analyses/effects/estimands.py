@@ -18,13 +18,14 @@ from silab.analyses.effects.contrasts import (
     Within,
 )
 from silab.analyses.effects.effect import MAIN_EFFECT, TREND
+from silab.analyses.effects.measurements import Measurements
 from silab.analyses.effects.variable import Variable, variable_of, variables_named
 from silab.designs.levels.amounts import Amounts
 from silab.designs.levels.ordered import FEWEST_ON_A_CURVE, amounts_of
 from silab.designs.model import Cell, Design
 from silab.designs.plan import Experiment, Measure
 from silab.designs.variables import Variables
-from silab.evidence.observations import UNKNOWN
+from silab.evidence.observations import UNKNOWN, Observations
 from silab.stats.amounts.curves import drift, trend_weights
 from silab.stats.cells import is_crossed
 from silab.stats.paired import Floats
@@ -87,6 +88,26 @@ def _compared(design: Design, experiment: Experiment, measure: Measure, *, forec
         contrasts += _of_order(design, variable, [own for own in contrasts if isinstance(own, Within)])
     study_cells = round(len(experiment.cells) / experiment.share)
     return Estimand(variable, contrasts, study_cells, experiment=experiment, measure=measure)
+
+
+def as_answered(estimand: Estimand, sample: Observations) -> Estimand:
+    """A factor that is made of questions is between subjects after all, if nobody answered at two of its levels.
+
+    That is so where a script, the link or people's own answers decide which they get.
+    """
+    experiment, variable = estimand.experiment, estimand.variable
+    is_declared_within = any(isinstance(contrast, Within) for contrast in estimand.contrasts)
+    if not experiment or not is_declared_within or sample.design.pages.repeats:
+        return estimand
+    measured = Measurements(sample, variable)
+    if np.bincount(measured.subjects, minlength=1).max() > 1:
+        return estimand
+    return replace(
+        estimand,
+        variable=replace(variable, own_factors=()),
+        contrasts=contrasts_between(variable.cells, every_pair=False),
+        experiment=replace(experiment, factors=(*experiment.factors, *experiment.within), within=()),
+    )
 
 
 def contrasts_between(cells: Sequence[Cell], *, every_pair: bool) -> list[Contrast]:

@@ -17,7 +17,7 @@ from silab.analyses.effects.effect import (
     samples_in,
     without_figures,
 )
-from silab.analyses.effects.estimands import Estimand
+from silab.analyses.effects.estimands import Estimand, as_answered
 from silab.analyses.effects.measurements import Measurements
 from silab.analyses.effects.samples import Samples
 from silab.analyses.effects.variable import Variable
@@ -33,7 +33,7 @@ def estimate_all(estimands: Sequence[Estimand], every_strategy: Iterable[Samples
     """A measure that nobody was asked has none."""
     found = Estimates([], [])
     for samples in every_strategy:
-        for estimand in estimands:
+        for estimand in (as_answered(planned, samples.own) for planned in estimands):
             measured = measure(samples, estimand.variable)
             if measured["own"].is_empty and not estimand.of_profiles:
                 continue

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from silab.analyses.base import Case
-from silab.analyses.effects.estimands import estimands_of
+from silab.analyses.effects.estimands import as_answered, estimands_of
 from silab.analyses.effects.measurements import drawn_values
 from silab.analyses.effects.samples import Samples
 from silab.analyses.effects.script import Writer, attach_profiles, by_subject
@@ -64,7 +64,7 @@ def write_script(case: Case, table: Wide, folder: Path) -> list[Path]:
     for samples in (samples for samples in case.samples if len(samples.own)):
         writer = Writer(script, design, samples.strategy, samples)
         for estimand in estimands:
-            writer.add(estimand)
+            writer.add(as_answered(estimand, samples.own))
         if not design.factors and not any(own.factors for own in plan_of(design).experiments):
             _add_toplines(script, samples)
     return script.write(folder)

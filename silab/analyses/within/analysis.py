@@ -7,7 +7,7 @@ import numpy as np
 
 from silab.analyses.base import Analysis, Case, Summary
 from silab.analyses.effects.effect import Effect, among_people
-from silab.analyses.effects.estimands import ORDER, estimands_of
+from silab.analyses.effects.estimands import ORDER, as_answered, estimands_of
 from silab.analyses.effects.measurements import Measurements
 from silab.analyses.effects.variable import Variable
 from silab.designs.measures import cell_name
@@ -45,7 +45,7 @@ class WithinFigures(TypedDict):
 
 def _repeated(case: Case) -> dict[str, Variable]:
     """By id. Of a question's shares, one stands for all."""
-    variables = (estimand.variable for estimand in estimands_of(case.designs[0]))
+    variables = (as_answered(estimand, case.samples[0].own).variable for estimand in estimands_of(case.designs[0]))
     return {variable.id: variable for variable in variables if variable.own_factors}
 
 
@@ -54,7 +54,8 @@ class WithinSubjects(Analysis[WithinFigures]):
     takes = ("--human",)
 
     def applies(self, case: Case) -> bool:
-        return len(case.designs) == 1 and any(own.within for own in plan_of(case.designs[0]).experiments)
+        is_planned = len(case.designs) == 1 and any(own.within for own in plan_of(case.designs[0]).experiments)
+        return is_planned and bool(_repeated(case))
 
     def run(self, case: Case) -> WithinFigures:
         (design,), variables, people = case.designs, list(_repeated(case).values()), case.samples[0].people

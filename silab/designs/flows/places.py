@@ -25,7 +25,7 @@ class Place:
 
 def placed(flow: Flow) -> Iterator[tuple[Place, str, list[dict[str, str]]]]:
     """Each box in each lap, with its question's text and the cells that can meet it."""
-    crossed, explorer = [name for name, factor in flow.factors.items() if factor.crossed], Explorer(flow)
+    crossed, explorer = [name for name, factor in flow.factors.items() if factor.crossed], Explorer(flow, any_link=True)
     reached = [(cell, explorer.reach(cell).items) for cell in cells_of(flow, crossed)]
     for (lap, name), block in flow.showings.items():
         if (item := flow.items[name]).boxes:

@@ -44,8 +44,11 @@ def fields_read(flow: Flow) -> set[str]:
 
 
 class Explorer:
-    def __init__(self, flow: Flow) -> None:
-        self._flow, self._scripted = flow, scripted_fields(flow)
+    def __init__(self, flow: Flow, *, any_link: bool = False) -> None:
+        """With `any_link`, the survey's link may set its fields to anything, as people's may have."""
+        self._flow, self._unknown = flow, scripted_fields(flow)
+        if any_link:
+            self._unknown |= set(flow.from_link).difference(flow.fixed_fields)
 
     def reach(self, levels: Mapping[str, str]) -> Reach:
         self._levels, self._found = {**self._flow.fixed_levels, **levels}, Reach()
@@ -60,7 +63,7 @@ class Explorer:
         each: dict[str, frozenset[str]] = {}
         for locator in locators(text):
             if (name := field_named(locator)) is not None:
-                values = None if name in self._scripted else fields.get(name, _BLANK)
+                values = None if name in self._unknown else fields.get(name, _BLANK)
             elif (answer := answer_named(locator)) and answer[1] not in self._found.items:
                 values = _BLANK | {"0"} if answer[3][0].endswith("Count") else _BLANK
             else:

@@ -1,7 +1,7 @@
 """Inferring a design's plan from its flow, as the researcher's keys amend it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -10,6 +10,7 @@ from silab.designs.flows.words import few
 from silab.designs.model import Design
 from silab.designs.plan import requests, roles
 from silab.designs.plan.catalog import Catalog
+from silab.designs.plan.chance.fields import decided_outside
 from silab.designs.plan.chance.reach import Reach
 from silab.designs.plan.chance.tracing import Asked, Showing, trace_of
 from silab.designs.plan.chance.trees import Tree, draws_in, for_some, leaves_where
@@ -99,8 +100,10 @@ class _Inference:
         # The factors that decide which question is asked, of those that a declared or a requested measure takes up.
         self._replaced = {own for own in self._candidates if own.draws & taken_up and not self._is_given(own)}
         if not self._declared.analysis.factors:
-            self._give_the_rest(requested)
+            treatments = (own for own in self._candidates if own.factor.kind == "arm" and own not in self._replaced)
+            self._give_everywhere(treatments, requested, if_nested=False)
             self._give_orders(requested)
+            self._give_everywhere(filter(self._has_control, self._candidates), requested, if_nested=True)
         experiments = self._experiments(as_asked=bool(chosen))
         compared = [experiment for experiment in experiments if experiment.factors or experiment.within]
         if self._is_qsf and not self._declared.analysis.outcomes:
@@ -158,20 +161,16 @@ class _Inference:
             if quantity.questions[0].question.id in unmatched:
                 self._given[quantity] = []
 
-    def _give_the_rest(self, requested: set[Asked]) -> None:
-        """No treatment goes without an effect, if it can reach an outcome. Nor does a factor that has a control."""
-        for candidate in self._candidates:
-            has_control = self._naming.has_control(candidate.name, *(draw.name for draw in candidate.draws))
-            if (
-                self._is_given(candidate)
-                or not candidate.is_random
-                or (candidate in self._replaced and not has_control)
-            ):
-                continue
-            for quantity in (quantity for quantity in self._movable if requested.isdisjoint(quantity.questions)):
-                is_treatment = candidate.factor.kind == "arm" and not is_nested(candidate, quantity)
-                if (has_control or is_treatment) and self._comparing.is_usable(candidate, quantity):
+    def _give_everywhere(self, candidates: Iterable[Candidate], requested: set[Asked], *, if_nested: bool) -> None:
+        """Those that have no effect so far get one on each outcome that they reach."""
+        unrequested = [quantity for quantity in self._movable if requested.isdisjoint(quantity.questions)]
+        for candidate in [own for own in candidates if not self._is_given(own)]:
+            for quantity in unrequested:
+                if self._comparing.is_usable(candidate, quantity) and (if_nested or not is_nested(candidate, quantity)):
                     self._given[quantity].append([candidate])
+
+    def _has_control(self, candidate: Candidate) -> bool:
+        return self._naming.has_control(candidate.name, *(draw.name for draw in candidate.draws))
 
     def _is_fact(self, quantity: Quantity) -> bool:
         """A fact about a person, which is asked the same of everyone, and which the researcher did not ask for."""
@@ -292,6 +291,11 @@ class _Inference:
                 idle.append(candidate.name)
         if idle:
             yield f"No effect of {few(idle, MOST_NAMED)}: no outcome is asked after what it changes, at two levels."
+        if not self._declared.measures and (outside := decided_outside(self._flow)):
+            yield (
+                f"What people see depends on {few(outside, MOST_NAMED)}, which no randomizer sets. If that is the"
+                " treatment, make each version's question a level of a factor in `measures`."
+            )
         yield from _on_other_factors(effects, orders)
         yield from self._on_other_questions()
 

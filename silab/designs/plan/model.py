@@ -168,8 +168,11 @@ class Plan:
     @cached_property
     def factors(self) -> list[Factor]:
         """Those whose levels are drawn, each once. A factor that is made of questions has its levels in the parts."""
-        factors = (factor for experiment in self.experiments for factor in experiment.factors)
-        return list({factor.name: factor for factor in factors if factor.kind != "questions"}.values())
+        widest: dict[str, Factor] = {}  # an experiment may have only some of a factor's levels
+        for factor in (own for experiment in self.experiments for own in experiment.factors if own.kind != "questions"):
+            if len(factor.levels) > len(widest.setdefault(factor.name, factor).levels):
+                widest[factor.name] = factor
+        return list(widest.values())
 
     def levels_of(self, dealt: Cell, arranged: Mapping[str, Sequence[str]], answered: Collection[str]) -> Cell:
         """A person's levels, as far as they show in the flow's own factors, in the keys that each randomizer, block

@@ -15,7 +15,7 @@ from silab.designs.flows.model import FROM_POOL
 from silab.designs.plan import plan_of
 from silab.designs.questionnaires import read_design, stored_design
 from tests.conftest import ROOT
-from tests.qsf import block, branch, chose, passage, question, randomizer, saved, validation
+from tests.qsf import block, branch, chose, field_is, passage, question, randomizer, saved, setting, validation
 from tests.scripted import say, slots_of
 
 CASES = ROOT / "tests" / "cases"
@@ -111,6 +111,28 @@ def test_a_scale_a_check_and_a_covariate_take_in_each_arms_copy(silab):
     ((effect,), (scale,)) = found["effects"], found["scales"]["scales"]
     assert (effect["id"], effect["method"], effect["estimate"]) == ("liking", "adjusted", pytest.approx(1))
     assert (effect["n"], effect["passed"]["n"], scale["n"], len(scale["items"])) == (8, 6, 8, 2)
+
+
+def test_versions_that_the_link_decides_are_asked_about_and_then_compared_between_people(silab):
+    versions = [branch(field_is("arm", arm), rating(f"keen_{arm}")) for arm in "ab"]
+    name = saved(setting(arm=None), *versions)
+    Path("plan.yaml").write_text("design: s.qsf\nmeasures: {keen: {arm: {a: keen_a, b: keen_b}}}")
+    people = written([{"keen_a": 1}, {"keen_a": 2}, {"keen_b": 4}, {"keen_b": 5}])
+
+    (effect,) = analysed(silab, "plan.yaml", people)["effects"]
+
+    assert "depends on arm, which no randomizer sets" in analysed(silab, name, people)["notes"][0]
+    assert (effect["method"], effect["estimate"]) == ("between", 3)
+
+
+def test_no_subject_or_forecaster_reads_the_hypothesis(silab, claude):
+    shutil.copy(CASES / "asked_before.qsf", "s.qsf")
+    Path("plan.yaml").write_text("design: s.qsf\nhypothesis: Xylophones persuade.")
+
+    for command in (["pilot", "--n", 2], ["forecast"]):
+        prompts = silab(command[0], "plan.yaml", *command[1:], "--dry-run", "--json", *claude.flags).out
+        assert "How keen" in prompts
+        assert "Xylophones" not in prompts
 
 
 def test_people_alone_are_asked_for_a_measure_before_anything_else(silab):

@@ -11,6 +11,7 @@ from silab.designs.flows.memory import BUILT_IN
 from silab.designs.flows.model import Flow
 from silab.designs.flows.pipes import answer_named, field_named, fields_in, fill, locators
 from silab.designs.flows.reach import scripted_fields
+from silab.designs.flows.stand_in import screens
 from silab.designs.plan.chance.trees import Draw, Tree, by_level, combine, draws_in, in_all, in_any, opposite, ways
 from silab.questions.logic import COMPARISONS, Condition
 
@@ -122,6 +123,17 @@ class Fields:
         joined = in_any if condition.operator == "Or" else in_all
         whole = Truth(joined(part.possible for part in parts), joined(part.certain for part in parts))
         return Truth(opposite(whole.certain), opposite(whole.possible)) if condition.operator == "Not" else whole
+
+
+def decided_outside(flow: Flow) -> list[str]:
+    """The fields that choose what is shown, and that the link, a script or a wide random number sets."""
+    drawn = {name for name, value in flow.settings if "rand://" in value}
+    dealt = {factor.field for factor in flow.factors.values()}
+    unknown = {*flow.from_link, *scripted_fields(flow), *drawn} - {*dealt, *flow.fixed_fields, *BUILT_IN}
+    ending = screens(flow)
+    tests = (test for condition in flow.conditions() if condition not in ending for test in condition.tests())
+    tested = (name for test in tests for side in (test.left, test.right) for name in fields_in(side))
+    return [name for name in dict.fromkeys(tested) if name in unknown]
 
 
 def _chosen(is_possible: bool, is_certain: bool, theirs: Values, ours: Values) -> Values:
