@@ -67,6 +67,7 @@ def unordered_estimands(design: Design, *, forecast: bool = False) -> list[Estim
     for experiment in variables.plan.experiments:
         measures = (measure for measure in experiment.measures if not measure.is_list)
         compared += [_compared(design, experiment, measure, forecast=forecast) for measure in measures]
+    compared = list(_each_effect_once(compared))
     if forecast:
         return [*compared, *_described(variables, compared)]
     compared += [_list_experiment(variables, name) for name in design.declared.lists]
@@ -88,6 +89,16 @@ def _compared(design: Design, experiment: Experiment, measure: Measure, *, forec
         contrasts += _of_order(design, variable, [own for own in contrasts if isinstance(own, Within)])
     study_cells = round(len(experiment.cells) / experiment.share)
     return Estimand(variable, contrasts, study_cells, experiment=experiment, measure=measure)
+
+
+def _each_effect_once(estimands: Sequence[Estimand]) -> Iterator[Estimand]:
+    """A factor that is made of a measure's questions is in every experiment on that measure."""
+    given: set[str] = set()
+    for estimand in estimands:
+        names = [repr((estimand.variable.name, contrast.kind, contrast.levels)) for contrast in estimand.contrasts]
+        new = [contrast for name, contrast in zip(names, estimand.contrasts, strict=True) if name not in given]
+        given.update(names)
+        yield replace(estimand, contrasts=new)
 
 
 def as_answered(estimand: Estimand, sample: Observations) -> Estimand:

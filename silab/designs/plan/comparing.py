@@ -29,6 +29,7 @@ class Comparing:
         treating = {draw: own for draw, own in self._by_draw.items() if own.factor.kind != "order"}
         self._treatments = treatments_of(trace.showings, treating, answering)
         self._showings = trace.showings
+        self._answered = {own for showing in answering for group in self._treatments[showing] for own in group}
         self._reaching: dict[Quantity, list[Candidate]] = {}
         self._crossings: dict[object, list[Crossing]] = {}
 
@@ -60,6 +61,17 @@ class Comparing:
         if _shares_out_stimuli(quantity):
             found = [[own] for group in found for own in group]
         return found + ([[own] for own in nested] if len(nested) < MOST_SEPARATE else [])
+
+    def may_treat(self, candidate: Candidate, quantity: Quantity) -> bool:
+        """Whether it has no questions of its own, or is read before this one whatever order is drawn."""
+        changed = [showing for draw in candidate.draws for showing in self._reach.changed.get(draw, ())]
+
+        def follows(place: Showing) -> bool:
+            before = (own for own in changed if own.position <= place.position and not own.is_shuffled_with(place))
+            return any(both(own.shown, place.shown) is not False for own in before)
+
+        places = (showing for question in quantity.questions for showing in question.showings)
+        return not is_nested(candidate, quantity) and (candidate not in self._answered or all(map(follows, places)))
 
     def stands_in(self, candidate: Candidate, quantity: Quantity) -> bool:
         """Whether the factor changes or moves the question, or changes its block above it."""

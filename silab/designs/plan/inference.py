@@ -101,9 +101,9 @@ class _Inference:
         self._replaced = {own for own in self._candidates if own.draws & taken_up and not self._is_given(own)}
         if not self._declared.analysis.factors:
             treatments = (own for own in self._candidates if own.factor.kind == "arm" and own not in self._replaced)
-            self._give_everywhere(treatments, requested, if_nested=False)
+            self._give_everywhere(treatments, requested, is_asked_for=False)
             self._give_orders(requested)
-            self._give_everywhere(filter(self._has_control, self._candidates), requested, if_nested=True)
+            self._give_everywhere(filter(self._has_control, self._candidates), requested, is_asked_for=True)
         experiments = self._experiments(as_asked=bool(chosen))
         compared = [experiment for experiment in experiments if experiment.factors or experiment.within]
         if self._is_qsf and not self._declared.analysis.outcomes:
@@ -161,12 +161,13 @@ class _Inference:
             if quantity.questions[0].question.id in unmatched:
                 self._given[quantity] = []
 
-    def _give_everywhere(self, candidates: Iterable[Candidate], requested: set[Asked], *, if_nested: bool) -> None:
-        """Those that have no effect so far get one on each outcome that they reach."""
+    def _give_everywhere(self, candidates: Iterable[Candidate], requested: set[Asked], *, is_asked_for: bool) -> None:
+        """Those that have no effect so far get one on the outcomes that they reach."""
+        comparing = self._comparing
         unrequested = [quantity for quantity in self._movable if requested.isdisjoint(quantity.questions)]
         for candidate in [own for own in candidates if not self._is_given(own)]:
-            for quantity in unrequested:
-                if self._comparing.is_usable(candidate, quantity) and (if_nested or not is_nested(candidate, quantity)):
+            for quantity in (own for own in unrequested if comparing.is_usable(candidate, own)):
+                if is_asked_for or comparing.may_treat(candidate, quantity):
                     self._given[quantity].append([candidate])
 
     def _has_control(self, candidate: Candidate) -> bool:
@@ -208,7 +209,7 @@ class _Inference:
                 for group in self._given[quantity] or [[]]
                 for crossing in self._comparing.crossings(quantity, group, as_asked=as_asked)
             ]
-            for factors in {_key(crossing): crossing for crossing in crossings}.values():
+            for factors in _widest(crossings):
                 among = _among(factors, quantity.asked)
                 key = _key(factors), _key(within), among
                 shapes.setdefault(key, Experiment(factors, within, (), among, self._described(among)))
@@ -321,6 +322,12 @@ def _on_other_factors(effects: Sequence[str], orders: Sequence[str]) -> Iterator
 
 def _key(factors: Sequence[Factor]) -> object:
     return tuple((factor.name, factor.levels, factor.level) for factor in factors)
+
+
+def _widest(crossings: Sequence[Crossing]) -> list[Crossing]:
+    """Each once, and none that is part of another."""
+    by_names = {frozenset(factor.name for factor in crossing): crossing for crossing in crossings}
+    return [crossing for names, crossing in by_names.items() if not any(names < others for others in by_names)]
 
 
 def _among(factors: Crossing, asked: Tree[bool]) -> Tree[bool]:

@@ -119,6 +119,17 @@ def test_each_randomizer_is_taken_with_its_own_questions():
     assert len(plan_of(design).omitted["random_block"]) == 29
 
 
+def test_an_outcome_gets_no_effect_of_an_experiment_that_may_come_after_it():
+    pairs = [[block(f"S{n}", passage(f"t{n}"), rating(f"r{n}")) for n in (2 * k, 2 * k + 1)] for k in range(2)]
+    experiments = [randomizer(*pair) for pair in pairs]
+
+    shuffled = design_of(randomizer(*experiments, pick=2), analysis={"outcomes": ["r2"]})
+    in_a_row = design_of(*experiments, analysis={"outcomes": ["r2"]})
+
+    assert effects(shuffled) == [("r2", "S3", "S2")]
+    assert effects(in_a_row) == [("r2", "S3", "S2"), ("r2", "S1", "S0")]
+
+
 def test_treatments_that_are_read_together_are_crossed():
     design = design_of(texts("price", "cheap", "dear"), texts("brand", "old", "new"), rating("buy"))
 
