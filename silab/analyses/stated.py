@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from silab.designs.measures import Distribution, Measure, in_percentiles, measures_of
+from silab.designs.plan.targets import stated_key
 from silab.evidence.bank import Doubt, Forecasts
 from silab.evidence.check import CheckReply
 from silab.journal.answers import CHECK_QUESTION, DIFFERENCES_DOUBT, LEVELS_DOUBT, READING, VERSIONS, Response
@@ -24,11 +25,6 @@ class Said(NamedTuple):
 
 Cells = Mapping[str, Sequence[Said]]  # by cell's name
 Distributions = Mapping[str, Distribution]  # by cell's name
-
-
-def stated_key(question: str, versions: object) -> str:
-    """One question may be forecast under each of several independent randomizers."""
-    return f"{question}\n{versions}" if versions else question
 
 
 def said_in(responses: Iterable[Response]) -> dict[tuple[str | None, str], dict[str, list[Said]]]:

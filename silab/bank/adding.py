@@ -8,8 +8,11 @@ from typing import NamedTuple
 from silab import tables
 from silab.bank import store, tess
 from silab.bank.microdata import read_microdata
+from silab.bank.planned import needs_its_plan, planned_counts
 from silab.bank.toplines import OPTIONAL, REQUIRED, PastStudy, read_toplines
 from silab.base.errors import InputError
+from silab.designs.plan import plan_of
+from silab.designs.plan.writing import request_lines
 from silab.designs.questionnaires import DesignFlags, read_design
 from silab.evidence.bank import Bank, Counts, Study
 from silab.evidence.people.reading import read_people, values_by_cell
@@ -68,6 +71,7 @@ def read_studies(design: Path, people: Path | None, about: About, flags: DesignF
             family=past.family,
             questionnaire=past.questionnaire,
             counts=past.counts,
+            declared=past.declared,
         )
         for id_, past in found.items()
     ]
@@ -83,7 +87,15 @@ def _with_people(design: Path, people: Path, flags: DesignFlags, notes: list[str
     loaded = read_design(design, flags).whole().settled()
     questionnaire, compiled = loaded.questionnaire, loaded.design()
     notes += compiled.notes
-    answers = values_by_cell(read_people(people, compiled), notes)
+    answered, plan = read_people(people, compiled), plan_of(compiled)
+    if needs_its_plan(compiled):
+        if plan.requests and not plan.experiments:
+            raise InputError("\n".join([f"{design}: it has no effect to score.", *request_lines(plan)]))
+        notes += [*answered.notes, *request_lines(plan), *plan.left_out]
+        declared = loaded.declared.model_copy(update={"hypothesis": ""})
+        return PastStudy(questionnaire, planned_counts(answered), setting=loaded.setting, declared=declared)
+    notes += request_lines(plan)
+    answers = values_by_cell(answered, notes)
     if unscored := [name for name in compiled.only if name not in answers]:
         notes.append(f"These have no answers that can be scored: {', '.join(unscored)}.")
     counts: Counts = {

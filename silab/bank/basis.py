@@ -60,7 +60,7 @@ def _same_design(bank: Bank, design: Design) -> set[str]:
     designs = [*(study.design for study in bank.studies), design]
     *families, own = likeness.families(designs, [*(study.family for study in bank.studies), ""])
     studies = zip(bank.studies, families, strict=True)
-    return {study.id for study, family in studies if family == own and study.design.factors}
+    return {study.id for study, family in studies if family == own and len(study.cells) > 1}
 
 
 def _has_changed(as_run: Bank) -> bool:

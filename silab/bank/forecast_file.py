@@ -9,7 +9,7 @@ from silab.analyses.calibration.record import values_of
 from silab.analyses.calibration.scores import BankScores, score_bank, too_small
 from silab.bank.toplines import NOTHING_READ
 from silab.base.errors import InputError, unknown
-from silab.designs.measures import cell_name, measures_of
+from silab.designs.measures import measures_of
 from silab.evidence.bank import Bank, Forecasts, Stated
 from silab.evidence.columns import match
 from silab.questions.forms import number_text
@@ -48,13 +48,12 @@ def _read_stated(bank: Bank, table: tables.Table) -> dict[str, Stated]:
     """Whole distributions, laid out as toplines are."""
     study, question, option, share = map(table.require, ("study", "question", "option", "share"))
     whose, condition = table.find(*WHOSE), table.find("condition")
-    designs = {one.id: one.design for one in bank.studies}
-    questions = {name: {ask.question.id: ask.question for ask in one.asks} for name, one in designs.items()}
+    studies = {past.id: past for past in bank.studies}
     lines: defaultdict[tuple[str, str, str, str], dict[str, float]] = defaultdict(dict)
     for row in table.rows():
-        name = _named(row, study, designs)
-        asked = questions[name][_named(row, question, questions[name])]
-        cells = list(map(cell_name, designs[name].cells))
+        name = _named(row, study, studies)
+        asked = studies[name].questions[_named(row, question, studies[name].questions)]
+        cells = studies[name].cells
         cell = cells[0] if len(cells) == 1 else NOTHING_READ
         if len(cells) > 1 and (cell not in cells or (condition and row.text(condition))):
             cell = _named(row, table.require("condition"), cells)
@@ -67,7 +66,7 @@ def _read_stated(bank: Bank, table: tables.Table) -> dict[str, Stated]:
     for (forecaster, name, id_, cell), shares in lines.items():
         if not adds_up(total := sum(shares.values())):
             raise InputError(f"{table.source}: the shares of {name}, {id_}, {cell} add up to {total:g}, not 1 or 100.")
-        asked, pooled = questions[name][id_], defaultdict[str, float](float)
+        asked, pooled = studies[name].questions[id_], defaultdict[str, float](float)
         for label in (*asked.choices, *asked.off_scale):
             pooled[number_text(asked.choices[label]) if label in asked.choices else label] += (
                 shares.get(label, 0) / total
@@ -80,10 +79,10 @@ def read_forecasts(bank: Bank, table: tables.Table) -> dict[str, dict[tuple[str,
     study, outcome, condition, value = map(table.require, COLUMNS)
     whose = table.find(*WHOSE)
     outcomes = {
-        one.id: {measure.name for ask in one.design.asks for measure in measures_of(ask.question)}
+        one.id: {measure.name for question in one.questions.values() for measure in measures_of(question)}
         for one in bank.studies
     }
-    conditions = {one.id: set(map(cell_name, one.design.cells)) for one in bank.studies}
+    conditions = {one.id: set(one.cells) for one in bank.studies}
     forecasts: defaultdict[str, dict[tuple[str, str, str], float]] = defaultdict(dict)
     for row in table.rows():
         if (given := row.number(value, "%")) is None:

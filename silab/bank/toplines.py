@@ -7,6 +7,7 @@ from typing import NamedTuple
 from silab import tables
 from silab.base.errors import InputError
 from silab.base.files import validate
+from silab.designs.declared import Declared
 from silab.designs.flows.model import Flow
 from silab.designs.measures import EVERYONE
 from silab.designs.questionnaires import Questionnaire
@@ -27,6 +28,7 @@ class PastStudy(NamedTuple):
     population: str = ""
     family: str = ""
     setting: str = ""
+    declared: Declared | None = None
 
 
 @dataclass
@@ -99,7 +101,7 @@ def read_toplines(table: tables.Table, unnamed: str, notes: list[str]) -> dict[s
         }
         data = {"vignette": texts[conditions[0]], **design, "questions": written}
         questionnaire = validate(Questionnaire, data, f"{table.source}, study {study}")
-        found[study] = PastStudy(questionnaire, counts, **described[study])
+        found[study] = PastStudy(questionnaire, counts, declared=None, **described[study])
     if any(len(question.toplines) > 1 for questions in studies.values() for question in questions.values()):
         notes.append("A forecaster is shown each condition as it is written, so it should be what those people read.")
     return found

@@ -69,7 +69,7 @@ def show(name: str, /, *, json: bool = False) -> None:
             study.id,
             study.title,
             study.authors,
-            f"{len(study.design.cells):,}",
+            f"{len(study.cells):,}",
             f"{len(study.counts):,}",
             study.not_runnable or "",
         ]
@@ -125,9 +125,7 @@ def add(
     notes: list[str] = []
     studies = adding.read_studies(design, people, adding.About(study, population, as_of, weight), flags, notes)
     bank = adding.add_studies(name, studies, replace=replace)
-    added = [
-        f"Added {study.id} (questions: {len(study.counts):,}; cells: {len(study.design.cells):,})." for study in studies
-    ]
+    added = [f"Added {study.id} (questions: {len(study.counts):,}; cells: {len(study.cells):,})." for study in studies]
     print_blocks([Notes("", [*added, *notes, _size(bank)])])
 
 

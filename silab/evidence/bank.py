@@ -8,9 +8,11 @@ from typing import Literal, NamedTuple
 from pydantic import NonNegativeFloat
 
 from silab.base.files import Record
+from silab.designs.declared import Declared
 from silab.designs.flows.model import Flow
-from silab.designs.measures import Distribution, Measure, measures_of
+from silab.designs.measures import Distribution, Measure, cell_name, measures_of
 from silab.designs.model import Design
+from silab.designs.plan.targets import keyed_targets
 from silab.designs.questionnaires import Questionnaire, design_for
 from silab.evidence.likeness import families
 from silab.questions.question import Question
@@ -63,15 +65,33 @@ class Study(Record):
     questionnaire: Questionnaire | Flow
     counts: dict[str, dict[str, dict[str, NonNegativeFloat]]]  # by question, cell, and value or off-scale label
     not_runnable: str | None = None  # why its texts cannot be shown whole
+    # With this, it is scored by its plan, and `counts` are by what a forecaster is asked and by the plan's cells.
+    declared: Declared | None = None
 
     @cached_property
     def design(self) -> Design:
-        return replace(design_for(self.questionnaire), id=self.id, setting=self.setting)
+        design = replace(design_for(self.questionnaire), id=self.id, setting=self.setting)
+        return design if self.declared is None else replace(design, declared=self.declared, infers_plan=True)
+
+    @cached_property
+    def questions(self) -> dict[str, Question]:
+        """Those that are forecast, each with its key in `counts` for an id."""
+        if self.declared is None:
+            return {ask.question.id: ask.question for ask in self.design.asks}
+        targets = keyed_targets(self.design).items()
+        return {key: target.question.model_copy(update={"id": key}) for key, (_, _, target) in targets}
+
+    @cached_property
+    def cells(self) -> list[str]:
+        """By name."""
+        if self.declared is None:
+            return list(map(cell_name, self.design.cells))
+        return list(dict.fromkeys(name for cells in self.counts.values() for name in cells))
 
     @cached_property
     def measures(self) -> dict[str, list[Outcome]]:
         """By question: those that have a range, with each cell that two people or more answered."""
-        questions = (ask.question for ask in self.design.asks if ask.question.id in self.counts)
+        questions = (question for key, question in self.questions.items() if key in self.counts)
         return {question.id: list(filter(None, map(self._outcome, measures_of(question)))) for question in questions}
 
     @property
@@ -111,7 +131,7 @@ class Bank(Record):
     @property
     def questions(self) -> dict[tuple[str, str], Question]:
         """By study and id."""
-        return {(study.id, ask.question.id): ask.question for study in self.studies for ask in study.design.asks}
+        return {(study.id, key): question for study in self.studies for key, question in study.questions.items()}
 
     def only(self, keep: Callable[[Study], object]) -> "Bank":
         return Bank(name=self.name, credit=self.credit, studies=tuple(filter(keep, self.studies)))

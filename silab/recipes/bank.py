@@ -18,6 +18,7 @@ from silab.bank.store import Checked, Forecaster, load_bank, load_checked, save_
 from silab.base.errors import InputError
 from silab.base.marks import Count, InChat, Word
 from silab.base.seeds import digest
+from silab.designs.model import Design
 from silab.evidence import bank as stored
 from silab.evidence.base import Evidence
 from silab.evidence.basis import BASIS, BASIS_FILE, Basis
@@ -41,7 +42,7 @@ from silab.recipes.job import Job, Settings
 from silab.recipes.options import Options
 from silab.sittings import forecaster
 from silab.sittings.forecaster import Once
-from silab.sittings.stages import stages_of_cells
+from silab.sittings.stages import Stage, stages_of_cells, stages_of_plan
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,6 +87,10 @@ class BankOptions(Options):
         return forecast_job("bank", sampling, settings.seed, self.repeats, params, content, {"bank": digest(text)[:8]})
 
 
+def _stages(design: Design) -> list[Stage]:
+    return stages_of_plan(design) if design.infers_plan else stages_of_cells(design)
+
+
 class Bank(Recipe):
     @staticmethod
     def analyses() -> Analyses:
@@ -104,7 +109,7 @@ class Bank(Recipe):
 
     @cached_property
     def _studies(self) -> list[tuple[stored.Study, forecaster.Forecaster]]:
-        asked = forecasters(self.spec, self.content, self.designs, stages_of_cells)
+        asked = forecasters(self.spec, self.content, self.designs, _stages)
         return list(zip(self._bank.studies, asked, strict=True))
 
     @property

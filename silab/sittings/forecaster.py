@@ -170,7 +170,7 @@ class Forecaster:
     def _labels(self, stage: Stage, name: str, target: Target, script: Script) -> dict[str, str]:
         labels = {"question_id": target.question.id, "condition_id": name}
         if self._design.id is not None:
-            return labels
+            return {**labels, VERSIONS: stage.name} if stage.name else labels
         read = script.passages[: script.ends[target.question.id]]
         levels = {factor_column(factor): level for factor, level in stage.versions[name].cell.items()}
         return {**labels, **levels, VERSIONS: stage.name, READING: digest(read)[:8]}

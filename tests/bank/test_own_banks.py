@@ -8,10 +8,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from silab import Run
+from silab.analyses.stated import forecasts_in
 from silab.bank.store import load_bank
 from silab.bank.toplines import read_toplines
 from silab.tables import read_table
+from tests.conftest import ROOT
 from tests.forecasts import OFFER, json_of, passes_check, write_toplines
+from tests.qsf import question, randomizer, saved
+
+CASES = ROOT / "tests" / "cases"
 
 HEADER = "study,question,condition,option,share,n\n"
 CLEAN = HEADER + "s,Agree?,Read this.,Yes,0.25,200\ns,Agree?,Read this.,No,0.75,200\n"
@@ -223,3 +229,42 @@ def test_waves_of_one_design_count_once(silab, claude):
 
 def test_an_option_that_only_some_conditions_list_is_named(silab):
     assert "not every condition lists 'No.'" in add(silab, CLEAN.replace(",,No", ",,No.")).out
+
+
+def test_a_study_is_scored_on_the_effects_of_its_plan_alone(silab, claude):
+    write_toplines("toplines.csv", studies=8)
+    silab("bank", "add", "lab", "toplines.csv")
+    for name in ("asked_before", "treatment_in_question", "order"):
+        assert silab("bank", "add", "lab", CASES / f"{name}.qsf", CASES / f"{name}.csv").code == 0
+    studies = {study.id: study for study in load_bank("lab").studies[8:]}
+
+    def differences(name):
+        means = {
+            own.measure.name.split()[0]: [cell.mean for cell in own.cells.values()] for own in studies[name].outcomes
+        }
+        return {measure: second - first for measure, (first, second) in means.items()}
+
+    assert differences("asked_before") == {"keen": pytest.approx(50)}
+    assert differences("treatment_in_question") == {"keen": pytest.approx(50), "member": 0}
+    assert differences("order") == {"sum": 0, "fair": pytest.approx(50)}
+
+    claude.script = passes_check
+    assert silab("bank", "run", "lab", "--repeats", 1, "--out", "run", *claude.flags).code == 0
+    with Run("run").opened() as (recipe, answers, _):
+        stated = forecasts_in(answers, recipe.evidence.bank.questions).stated
+    for name, study in studies.items():
+        assert {key: set(cells) for key, cells in stated[name].items()} == {
+            key: set(cells) for key, cells in study.counts.items()
+        }
+
+
+def test_a_declared_share_is_counted_in_each_arm(silab):
+    saved(randomizer(question("out", choices=("Stay", "Go")), question("in", choices=("Pass", "Join"))))
+    Path("people.csv").write_text("out,in\n" + "Stay,\n" * 3 + "Go,\n" + ",Join\n" + ",Pass\n" * 3)
+    Path("plan.yaml").write_text("design: s.qsf\nmeasures: {green: {default: {a: in = Join, b: out = Stay}}}")
+
+    assert "Needs a measure" in silab("bank", "add", "lab", "s.qsf", "people.csv").err
+    assert silab("bank", "add", "lab", "plan.yaml", "people.csv").code == 0
+
+    (outcome,) = load_bank("lab").studies[0].outcomes
+    assert {name: cell.mean for name, cell in outcome.cells.items()} == {"a": 25, "b": 75}

@@ -21,7 +21,7 @@ class Arm(NamedTuple):
 
 
 def fitted_arms(bank: Bank, calibrated: Forecasts, calibration: Calibration) -> ArmErrors:
-    many = bank.only(lambda study: len(study.design.cells) >= FEWEST_ARMS_FITTED)
+    many = bank.only(lambda study: len(study.cells) >= FEWEST_ARMS_FITTED)
     pairs, _ = effects_of(many, values_of(many, calibrated.stated), calibrated.doubts)
     return fit_arms(pairs, calibration.effects.sd(pairs.doubt))
 

@@ -87,8 +87,8 @@ def surveys_in(bank: Bank) -> dict[int, list[tuple[Study, str]]]:
     surveys: defaultdict[int, list[tuple[Study, str]]] = defaultdict(list)
     plain_questions: dict[str, int] = {}
     for family, study in zip(bank.families, bank.studies, strict=True):
-        for question in (ask.question for ask in study.design.asks if ask.question.id in study.counts):
-            if not study.design.factors:
+        for question in (question for key, question in study.questions.items() if key in study.counts):
+            if len(study.cells) < 2:
                 family = plain_questions.setdefault(question.text, len(bank.studies) + len(plain_questions))
             surveys[family].append((study, question.id))
     return dict(surveys)

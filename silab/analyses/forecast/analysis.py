@@ -19,10 +19,11 @@ from silab.analyses.forecast.placing import ByCells, ByPlan, Placing, Stating
 from silab.analyses.forecast.ranking import rankings
 from silab.analyses.forecast.results import ForecastFigures, QuestionForecast, Source
 from silab.analyses.forecast.view import view
-from silab.analyses.stated import check_reply_in, stated_key
+from silab.analyses.stated import check_reply_in
 from silab.base.errors import InputError
 from silab.designs.measures import measure_name
 from silab.designs.plan import plan_of
+from silab.designs.plan.targets import stated_key
 from silab.display.blocks import Block
 from silab.display.views import View
 from silab.evidence.basis import Basis

@@ -6,11 +6,10 @@ from typing import NamedTuple, Protocol
 
 from silab.analyses.effects.estimands import Estimand, estimands_of
 from silab.analyses.effects.variable import Item, variable_of, variables_named
-from silab.analyses.stated import stated_key
 from silab.designs.measures import cell_name, points_of
 from silab.designs.model import Cell, Design, reaches
 from silab.designs.plan import plan_of
-from silab.designs.plan.targets import forecast_of, sources_of, targets_of, versions_of
+from silab.designs.plan.targets import forecast_of, sources_of, stated_key, targets_of, versions_of
 from silab.designs.variables import Variables
 from silab.questions.question import Question
 

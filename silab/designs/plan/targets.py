@@ -1,9 +1,12 @@
 """What a forecaster states a distribution of, so that a plan's measures follow: questions, or scores as a whole."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from silab.designs.measures import cell_name
+from silab.designs.model import Design
+from silab.designs.plan.inference import plan_of
 from silab.designs.plan.model import Cell, Experiment, Measure, Part, Plan, cells_of
 from silab.questions.question import NumberRange, Question
 
@@ -39,6 +42,21 @@ def forecast_of(plan: Plan, outcomes: Sequence[str]) -> list[Experiment]:
 def versions_of(experiment: Experiment) -> str:
     """Tells apart the forecasts of one question under independent randomizers."""
     return " x ".join(factor.name for factor in experiment.factors)
+
+
+def stated_key(question: str, versions: object) -> str:
+    """One question may be forecast under each of several independent randomizers."""
+    return f"{question}\n{versions}" if versions else question
+
+
+def keyed_targets(design: Design) -> dict[str, tuple[Experiment, Measure, Target]]:
+    """All that is forecast of a design, by its `stated_key`."""
+    found: dict[str, tuple[Experiment, Measure, Target]] = {}
+    for experiment in forecast_of(plan_of(design), design.declared.analysis.outcomes):
+        for measure in experiment.measures:
+            for target in targets_of(replace(experiment, measures=(measure,))):
+                found.setdefault(stated_key(target.question.id, versions_of(experiment)), (experiment, measure, target))
+    return found
 
 
 def targets_of(experiment: Experiment) -> list[Target]:
