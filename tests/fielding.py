@@ -171,7 +171,7 @@ def effects_in(summary):
     """silab's own figures of the effects that the script gives, under the same keys."""
     found = {}
     for effect in summary["effects"]:
-        if effect["kind"] in ("main effect", "interaction", "amce") and effect["method"] != "moderated":
+        if effect["kind"] in ("main effect", "interaction", "amce", "trend") and effect["method"] != "moderated":
             levels = effect["levels"].items()
             contrast = " x ".join(f"{safe_cell(name)} ({' - '.join(map(safe_cell, pair))})" for name, pair in levels)
             figures = [effect["estimate"], effect["se"], *(effect["interval"] or [None, None])]

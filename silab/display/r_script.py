@@ -219,6 +219,7 @@ class Script:
             lines += [
                 "",
                 f"strategy <- {literal(strategy)}",
+                *(["trends <- list()"] if any(line.startswith("trends <- ") for line in own) else []),
                 f"data <- export[export[[{literal(self.wide.column('about', 'strategy'))}]] == strategy, ]",
                 f'cluster <- as.integer(factor(ifelse({persona} == "", {subject}, {persona})))',
                 *own,

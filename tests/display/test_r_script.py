@@ -148,7 +148,7 @@ def test_it_scores_scales_and_gives_the_effects_on_outcomes_and_lists(silab, pil
     (scale,) = found["scales"]["scales"]
     ours |= dict(entry(cell, scale) for cell in scale["cells"])
 
-    assert len(ours) == 8
+    assert len(ours) == 4
     assert_same(run_r(silab), ours)
     assert 'score(list(data[["a_value"]], data[["b"]]' in Path("sent on/analysis.R").read_text(encoding="utf-8")
 

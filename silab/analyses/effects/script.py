@@ -7,6 +7,7 @@ import numpy as np
 
 from silab.analyses.effects.amces import Attributes, JudgedProfiles
 from silab.analyses.effects.contrasts import Between, OfCells, OverStimuli
+from silab.analyses.effects.effect import TREND
 from silab.analyses.effects.estimands import Estimand
 from silab.analyses.effects.measurements import Measurements, item_values
 from silab.analyses.effects.samples import Samples
@@ -29,12 +30,14 @@ class Writer:
     def __init__(self, script: Script, design: Design, strategy: str, samples: Samples | None = None) -> None:
         self._script, self._design, self._strategy, self._samples = script, design, strategy, samples
         self._own = samples.own if samples else None
+        self._trends = call("list")
 
     def add(self, estimand: Estimand) -> bool:
         """False if R has no function for its contrasts. Moderators and orders are left to silab."""
         variable = estimand.variable
         kinds = [contrast for contrast in estimand.contrasts if isinstance(contrast, OfCells)]
         given = self._levels(estimand)
+        self._set_trends(variable, kinds)
         if estimand.of_profiles:
             self._conjoint(variable)
         elif not is_crossed(variable.cells) or given is None:
@@ -50,6 +53,19 @@ class Writer:
         else:
             return False
         return True
+
+    def _set_trends(self, variable: Variable, contrasts: Sequence[OfCells]) -> None:
+        """For the lines that follow: each factor of amounts, with its ends and the weight of each level's mean."""
+        trends = []
+        for trend in (contrast for contrast in contrasts if contrast.kind == TREND):
+            ((factor, ends),) = trend.levels.items()
+            weights = dict.fromkeys((cell[factor] for cell in variable.cells), 0.0)
+            for cell, coefficient in zip(variable.cells, trend.coefficients.tolist(), strict=True):
+                weights[cell[factor]] += coefficient
+            trends.append(call("list", factor, ends, [Code(repr(weight)) for weight in weights.values()]))
+        if (listed := call("list", *trends)) != self._trends:
+            self._trends = listed
+            self._script.add(self._strategy, Code(f"trends <- {listed}"))
 
     def _levels(self, estimand: Estimand) -> dict[str, Code] | None:
         """Each row's level of the factors that have no column of their own name. None if the export lacks one."""

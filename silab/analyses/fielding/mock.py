@@ -4,70 +4,29 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from silab.analyses.forecast.results import CellForecast, ForecastFigures
+from silab.analyses.fielding.expected import Expectations
+from silab.analyses.forecast.results import ForecastFigures
 from silab.designs.flows.factors import dealt
-from silab.designs.flows.model import Flow, in_lap
+from silab.designs.flows.model import Flow
 from silab.designs.flows.showing import ShownBox
 from silab.designs.flows.stand_in import StandIn, conversed
 from silab.designs.flows.walker import Subject, Walker
 from silab.designs.model import Design
-from silab.designs.plan import plan_of
 from silab.questions.forms import Given, Number
 from silab.tables.qualtrics import MADE_UP
-
-Shares = dict[str, float]  # by an option's key, or by amount
-
-
-class _Expected:
-    """What a forecast expects of a person at a question of the fielded survey."""
-
-    def __init__(self, design: Design, forecast: ForecastFigures | None) -> None:
-        self._design = design
-        self._cells = {question["id"]: question["cells"] for question in (forecast["questions"] if forecast else ())}
-        self._levels: dict[tuple[tuple[str, str], ...], list[dict[str, str]]] = {}
-
-    def shares(self, walker: Walker, box: ShownBox) -> Shares:
-        """Mixed over the cells that the person can be in. Empty where nothing was forecast."""
-        lap = walker.memory.looping.lap
-        place = self._design.places.get(in_lap(lap, box.box.id))
-        if not place:
-            return {}
-        forecasts = self._cells.get(self._design.pages.question_id(lap, place.box), [])
-        cells = [cell for cell in forecasts if self._can_be_in(walker, cell)]
-        keys = {option.label: option.key for option in place.box.options}
-        shares: Shares = {}
-        for cell in cells:
-            for name, share in cell["shares"].items():
-                labels = [name] if name in keys else name.split(" / ")  # options with one value are forecast as one
-                for key in (keys.get(label, label) for label in labels):
-                    shares[key] = shares.get(key, 0) + (share["estimate"] or 0) / len(labels) / len(cells)
-        return shares
-
-    def _can_be_in(self, walker: Walker, cell: CellForecast) -> bool:
-        flow, levels = self._design.pages, walker.levels
-        if not flow.html:
-            levels = {name: walker.memory.fields[factor.field] for name, factor in flow.factors.items()}
-        key = tuple(levels.items())
-        if key not in self._levels:
-            self._levels[key] = [dict(levels), dict(plan_of(self._design).levels_of(levels, {}, ()))]
-        for name, level in cell["levels"].items():
-            known = [namings[name] for namings in self._levels[key] if name in namings]
-            if known and level not in known:
-                return False
-        return True
 
 
 class _MockPerson(StandIn):
     """Answers as is expected, or else evenly."""
 
-    def __init__(self, walker: Walker, expected: _Expected) -> None:
+    def __init__(self, walker: Walker, expected: Expectations) -> None:
         super().__init__(walker)
         self._expected = expected
 
     def _box(self, box: ShownBox, wanted: list[str]) -> Given | None:
         if box.box.kind == "text":
             return self._draw.choice([MADE_UP, *wanted])
-        shares = self._expected.shares(self._walker, box)
+        shares = self._expected.shares(self._walker, box.box)
         if isinstance(box.form, Number) and any(shares.values()):
             (amount,) = self._draw.choices(list(shares), list(shares.values()))
             return _nearest_allowed(float(amount), box.form)
@@ -99,7 +58,7 @@ def _nearest_allowed(amount: float, form: Number) -> float:
 
 def mock_people(design: Design, fielded: Flow, count: int, forecast: ForecastFigures | None) -> Iterator[Walker]:
     """`fielded` is the design's survey, as its .qsf has it."""
-    expected = _Expected(design, forecast)
+    expected = Expectations(design, forecast)
     turns: Counter[tuple[str, ...]] = Counter()
     for position, levels in enumerate(islice(dealt(fielded, 0), count)):
         cell = tuple(level for name, level in levels.items() if fielded.factors[name].crossed)

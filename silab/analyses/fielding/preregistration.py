@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from silab.analyses.effects.contrasts import OfCells
-from silab.analyses.effects.effect import Effect, effect_name
+from silab.analyses.effects.effect import TREND, Effect, described
 from silab.analyses.effects.estimands import Estimand, estimands_of
 from silab.analyses.effects.predictors import field_names
 from silab.analyses.effects.variable import Variable
 from silab.analyses.fielding.script import FieldScript
 from silab.analyses.forecast.results import ForecastFigures
+from silab.designs.flows import words
 from silab.designs.flows.html_text import one_line
 from silab.designs.flows.pipes import fields_in
 from silab.designs.flows.stand_in import screens
-from silab.designs.flows.words import described, plain_text
 from silab.designs.measures import measure_name
 from silab.designs.model import Design
 from silab.designs.plan import Factor, plan_of
@@ -55,11 +55,12 @@ class _Comparison(NamedTuple):
     contrasts: tuple[str, ...]
     covariates: tuple[str, ...]
     moderators: tuple[str, ...]
+    has_trend: bool
 
 
-def _text(words: object) -> str:
+def _text(text: object) -> str:
     """A user's words on one line, which Markdown shows as they are."""
-    return _MARKUP.sub(r"\\\g<0>", one_line(str(words)))
+    return _MARKUP.sub(r"\\\g<0>", one_line(str(text)))
 
 
 def _question(question: Question, *, reverse: bool = False) -> str:
@@ -88,14 +89,14 @@ def _outcomes(design: Design, estimands: Sequence[Estimand]) -> Iterator[_Outcom
 
 
 def _levels(design: Design, factor: Factor) -> Iterator[str]:
-    flow, words = design.pages, dict(factor.glosses)
+    flow, texts = design.pages, dict(factor.glosses)
     for step in flow.shuffles if not flow.html and factor.is_dealt else ():
         if factor.name in step.factors:
             (field,) = fields_in(level_text(factor.name))
-            values = (plain_text(value, html=False) for name, value in flow.settings if name == field)
-            words = dict(zip(flow.factors[factor.name].shares, values, strict=True))
+            values = (words.plain_text(value, html=False) for name, value in flow.settings if name == field)
+            texts = dict(zip(flow.factors[factor.name].shares, values, strict=True))
     for level in factor.levels:
-        said = words.get(level, level)
+        said = texts.get(level, level)
         yield _text(level if said == level else f'{level} ("{said}")' if said else f"{level} (no text)")
 
 
@@ -128,10 +129,11 @@ def _comparisons(estimands: Sequence[Estimand]) -> dict[_Comparison, list[str]]:
         contrasts = [contrast for contrast in estimand.contrasts if isinstance(contrast, OfCells)]
         main = [contrast for contrast in contrasts if contrast.method == contrasts[0].method]
         if main:
-            names = (_text(effect_name({"kind": contrast.kind, "levels": contrast.levels})) for contrast in main)
+            names = (_text(described({"kind": contrast.kind, "levels": contrast.levels})) for contrast in main)
             predictors = (estimand.covariates, estimand.moderators) if main[0].method == "between" else ((), ())
             covariates, moderators = (tuple(map(_text, own)) for own in predictors)
-            comparison = _Comparison(main[0].method, tuple(names), covariates, moderators)
+            has_trend = any(contrast.kind == TREND for contrast in main)
+            comparison = _Comparison(main[0].method, tuple(names), covariates, moderators, has_trend)
             found.setdefault(comparison, []).append(_text(estimand.variable.name))
     return found
 
@@ -143,7 +145,7 @@ def _checks(design: Design) -> Iterator[str]:
 
 
 def _effect(effect: Effect) -> str:
-    return _text(f"{measure_name(effect['id'], effect['share_of'])}: {effect_name(effect)}")
+    return _text(f"{measure_name(effect['id'], effect['share_of'])}: {described(effect)}")
 
 
 def _forecast_row(effect: Effect) -> tuple[str, str, str, int | None]:
@@ -207,7 +209,7 @@ def preregistration(design: Design, origin: Origin, script: FieldScript) -> str:
         script_digest=hashlib.sha256(script.text.encode()).hexdigest(),
         left_out=script.left_out,
         unasked=unasked(design),
-        screens=list(dict.fromkeys(described(condition, flow.items) for condition in screens(flow))),
+        screens=list(dict.fromkeys(words.described(condition, flow.items) for condition in screens(flow))),
         checks=list(_checks(design)),
         people=people,
         reached=[_effect(effect) for effect in sized if (effect.get("people_needed") or 0) <= (people or 0)],

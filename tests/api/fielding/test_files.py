@@ -1,6 +1,7 @@
 import csv
 import hashlib
 import json
+import random
 import re
 import shutil
 import subprocess
@@ -15,9 +16,10 @@ import silab as package
 from silab import Run
 from tests.conftest import ROOT
 from tests.fielding import AGREE, effects_in, generated_design, run_script
-from tests.forecasts import OFFER, json_of, reads_the_lever
+from tests.forecasts import OFFER, json_of, passing_forecast, reads_the_lever
 from tests.qsf import block, passage, question, randomizer, saved
 from tests.repeated import CANDIDATES, FARES
+from tests.scripted import say
 
 needs_r = pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
 
@@ -78,8 +80,9 @@ def people_in(design, export):
         {"conjoint": CANDIDATES | {"rate": {"text": "Like {profile}?", "scale": AGREE}}},
         AWKWARD,
         LIBRARY,
+        ROOT / "tests/cases/prices.yaml",
     ],
-    ids=["declared", "within", "conjoint", "awkward", "brought"],
+    ids=["declared", "within", "conjoint", "awkward", "brought", "amounts"],
 )
 def test_the_script_gives_silabs_estimates_of_the_mock_answers(silab, design):
     path = saved_design(design)
@@ -187,6 +190,45 @@ def test_a_forecast_gives_the_sample_size_the_digest_and_the_mock_answers(silab,
     assert shares == pytest.approx(expected, abs=0.06)
     assert set(mock.DistributionChannel) == {"made up"}
     assert "made up" in silab("analyze", "run", "--human", "large/mock.csv").out
+
+
+ITEMS = [{"id": f"item{number}", "text": f"Item {number}?", "scale": AGREE} for number in range(3)]
+SCORED = {
+    "factors": {"lever": {"low": "A lever at 20.", "high": "A lever at 80."}},
+    "flow": [{"text": "{lever}"}, {"page": ITEMS}],
+    "measures": {"liking": ["item*"]},
+    "names": {"low": "Lo"},
+}
+
+
+def far_apart(request):
+    """Sure of itself, with most people on one option, which differs from line to line."""
+    forecast = passing_forecast(request.prompt, random.Random(0))
+    for place, entry in enumerate(forecast["forecasts"]):
+        count = len(entry["numbers"])
+        if entry["id"][0] not in "QX" and sum(entry["numbers"]) == pytest.approx(100):
+            entry["numbers"] = [100 - 5 * (count - 1) if option == place % count else 5 for option in range(count)]
+    return say(json.dumps(forecast))
+
+
+@pytest.mark.parametrize(
+    "design",
+    [SCORED, {"flow": [{"shuffle": ITEMS[:2]}], "analysis": {"factors": ["order"]}}, FARES],
+    ids=["a score", "an order", "within"],
+)
+def test_mock_answers_have_the_forecasts_effects(silab, claude, design):
+    claude.script = far_apart
+    path = saved_design(design)
+    forecast = json_of(silab("forecast", path, "--out", "run", "--json", *claude.flags))
+    silab("field", "run", "--out", "study", "--n", 400)
+
+    def by_name(effects):
+        return {(effect["id"], str(effect["levels"])): effect for effect in effects}
+
+    found = by_name(package.analyze(path, human="study/mock.csv").summary["effects"])
+    pairs = [(found[name], effect) for name, effect in by_name(forecast["effects"]).items() if name in found]
+    assert any(abs(effect["estimate"]) > 3 * mock["se"] for mock, effect in pairs)
+    assert all(abs(mock["estimate"] - effect["estimate"]) < 3 * mock["se"] for mock, effect in pairs)
 
 
 def test_a_forecast_that_is_not_finished_is_refused(silab):

@@ -19,9 +19,9 @@ from silab.display.qsf.survey import order_field, survey_of
 from tests.conftest import ROOT
 from tests.fielding import AGREE, generated_design, nodes_of, payloads, require_importable
 
-DESIGNS = Path(__file__).with_name("designs")
 EXAMPLES = [
-    *(DESIGNS / f"{name}.yaml" for name in ("candidates", "fares", "plans", "prices")),
+    *(ROOT / f"tests/cases/{name}.yaml" for name in ("candidates", "plans", "prices")),
+    Path(__file__).with_name("fares.yaml"),
     ROOT / "tests/languages/tempolimit.yaml",
     ROOT / "tests/released/inputs/apology.yaml",
     *sorted(ROOT.glob("examples/*.yaml")),

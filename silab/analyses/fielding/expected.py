@@ -1,0 +1,110 @@
+"""What a forecast expects of one person at one question."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+from silab.analyses.forecast.results import CellForecast, ForecastFigures
+from silab.designs.flows.model import Box, in_lap
+from silab.designs.flows.walker import Walker
+from silab.designs.measures import cell_name
+from silab.designs.model import Cell, Design
+from silab.designs.plan import Part, plan_of
+from silab.designs.plan.targets import CHOSEN, Target, forecast_of, targets_of
+from silab.display.qsf.survey import order_field
+
+Shares = dict[str, float]  # by an option's label, or by amount
+ByCell = list[tuple[Cell, Shares]]
+
+
+def _stated(cell: CellForecast) -> Shares:
+    return {name: share["estimate"] or 0 for name, share in cell["shares"].items()}
+
+
+def _of_part(stated: Shares, target: Target, part: Part) -> Shares:
+    """Where a score was forecast as a whole, each of its questions gets answers with the score's mean."""
+    question = part.question
+    if not target.is_score or not stated:
+        return stated
+    if part.chosen:
+        share = stated.get(CHOSEN, 0) if target.question.options else sum(float(at) * p for at, p in stated.items())
+        others = [label for label in question.choices if label not in part.chosen]
+        counted = dict.fromkeys(part.chosen, share / len(part.chosen))
+        return counted | {label: (1 - share) / len(others) for label in others}
+    shares: defaultdict[str, float] = defaultdict(float)
+    for score, share in stated.items():
+        value = float(score) / target.times
+        if part.reverse and question.span:
+            value = sum(question.span) - value
+        for answer, weight in _around(value, question.choices):
+            shares[answer] += share * weight
+    return shares
+
+
+def _around(value: float, choices: Mapping[str, float]) -> list[tuple[str, float]]:
+    """The two options on either side, with weights whose mean is the value."""
+    if not choices:
+        return [(str(value), 1)]
+    rising = sorted(choices, key=choices.__getitem__)
+    below = next((label for label in reversed(rising) if choices[label] <= value), rising[0])
+    above = next((label for label in rising if choices[label] >= value), rising[-1])
+    gap = choices[above] - choices[below]
+    weight = (value - choices[below]) / gap if gap else 0
+    return [(below, 1 - weight), (above, weight)]
+
+
+def _by_question(design: Design, forecast: ForecastFigures) -> Iterator[dict[str, ByCell]]:
+    """For each of the plan's experiments in turn, and then as the forecast itself names them."""
+    cells = {(own["id"], *cell["levels"].items()): cell for own in forecast["questions"] for cell in own["cells"]}
+    for experiment in forecast_of(plan_of(design), design.declared.analysis.outcomes):
+        found: defaultdict[str, ByCell] = defaultdict(list)
+        for target in targets_of(experiment):
+            for levels in experiment.cells:
+                if cell := cells.get((target.question.id, *levels.items())):
+                    for part in target.parts.get(cell_name(levels), ()):
+                        found[part.question.id].append((levels, _of_part(_stated(cell), target, part)))
+        yield found
+    yield {own["id"]: [(cell["levels"], _stated(cell)) for cell in own["cells"]] for own in forecast["questions"]}
+
+
+class Expectations:
+    """A question that is in several independent experiments follows the first."""
+
+    def __init__(self, design: Design, forecast: ForecastFigures | None) -> None:
+        self._design, self._plan = design, plan_of(design)
+        self._cells: dict[str, ByCell] = {}
+        for found in _by_question(design, forecast) if forecast else ():
+            self._cells = {**found, **self._cells}
+        self._arranging = {draw.place for factor in self._plan.factors for draw in factor.draws}
+        self._levels: dict[str, Cell] = {}
+
+    def shares(self, walker: Walker, box: Box) -> Shares:
+        """By an option's key or by amount, mixed over the cells that the person can be in. Empty if not forecast."""
+        lap = walker.memory.looping.lap
+        place = self._design.places.get(in_lap(lap, box.id))
+        cells = self._cells.get(self._design.pages.question_id(lap, place.box)) if place else None
+        if not place or not cells:
+            return {}
+        known = self._levels_of(walker)
+        possible = [stated for cell, stated in cells if all(known.get(name, cell[name]) == cell[name] for name in cell)]
+        keys = {option.label: option.key for option in place.box.options}
+        shares: defaultdict[str, float] = defaultdict(float)
+        for stated in possible:
+            for name, share in stated.items():
+                labels = [name] if name in keys else name.split(" / ")  # options with one value are forecast as one
+                for label in labels:
+                    shares[keys.get(label, label)] += share / len(labels) / len(possible)
+        return dict(shares)
+
+    def _levels_of(self, walker: Walker) -> Cell:
+        """So far. A survey that silab wrote has them in its fields, and its randomizers have other ids."""
+        flow, fields = self._design.pages, walker.memory.fields
+        dealt = walker.levels if flow.html else {name: fields[factor.field] for name, factor in flow.factors.items()}
+        arranged = {place: keys for place, keys in walker.orders.items() if place in self._arranging}
+        for step in (step for step in flow.shuffles if step.id in self._arranging):
+            names = [arm.export_name or arm.name for arm in step.arms]
+            shown = walker.orders.get(step.id, []) if flow.html else fields.get(order_field(step), "").split("|")
+            arranged[step.id] = [str(names.index(name)) for name in shown if name in names]
+        key = repr((dealt, arranged))
+        if key not in self._levels:
+            self._levels[key] = {**dealt, **self._plan.levels_of(dealt, arranged, ())}
+        return self._levels[key]
