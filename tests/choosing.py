@@ -44,3 +44,49 @@ def plan_choices(people, draw, per_dollar=0.25):
     shown = {name: np.array(PLAN_LEVELS[name])[places.ravel()] for name, places in levels.items()}
     places = {"respondent": task // 4, "task": task % 4 + 1, "profile": profile + 1}
     return pandas.DataFrame({**places, **shown, "buy": (picks[task] == profile) * 1})
+
+
+SCRIPT = """Qualtrics.SurveyEngine.addOnload(function() {
+var featurearray = {"Price": ["low", "high"], "Size": ["small", "large"]};
+var restrictionarray = [];
+var names = Math.random() < 0.5 ? ["Price", "Size"] : ["Size", "Price"];
+for (var task = 1; task <= 2; task++) for (var row = 1; row <= 2; row++) {
+  Qualtrics.SurveyEngine.setEmbeddedData("K-" + task + "-" + row, names[row - 1]);
+  for (var at = 1; at <= 2; at++) Qualtrics.SurveyEngine.setEmbeddedData(
+    "K-" + task + "-" + at + "-" + row, featurearray[names[row - 1]][Math.floor(Math.random() * 2)]);
+}});"""
+
+
+def scripted_conjoint():
+    """Task 2 lists its options backwards, and task 1 comes again with its profiles swapped."""
+
+    def task(number, profiles=(1, 2), options=("Flat A", "Flat B")):
+        cells = [[f"K-{number}-{row}", *(f"K-{number}-{at}-{row}" for at in profiles)] for row in (1, 2)]
+        rows = "".join("<tr>" + "".join(f"<td>${{e://Field/{one}}}</td>" for one in its) + "</tr>" for its in cells)
+        return {
+            "QuestionText": f"Which?<table><tr><td>Trait</td><td>Flat A</td><td>Flat B</td></tr>{rows}</table>",
+            "QuestionType": "MC",
+            "Selector": "SAVR",
+            "Choices": {str(at): {"Display": one} for at, one in enumerate(options, start=1)},
+        }
+
+    questions = [
+        {"QuestionText": "Welcome.", "QuestionType": "DB", "Selector": "TB", "QuestionJS": SCRIPT},
+        task(1),
+        task(2, options=("Flat B", "Flat A")),
+        task(1, profiles=(2, 1)),
+    ]
+    ids = [f"QID{at}" for at in range(1, len(questions) + 1)]
+    blocks = [{"ID": f"BL_{id_}", "BlockElements": [{"Type": "Question", "QuestionID": id_}]} for id_ in ids]
+    flow = [{"Type": "Block", "ID": one["ID"], "FlowID": f"FL_{one['ID']}"} for one in blocks]
+    elements = [{"Element": "BL", "Payload": blocks}, {"Element": "FL", "Payload": {"Type": "Root", "Flow": flow}}]
+    for id_, one in zip(ids, questions, strict=True):
+        payload = {"DataExportTag": id_.replace("ID", ""), **one}
+        elements.append(
+            {
+                "Element": "SQ",
+                "PrimaryAttribute": id_,
+                "Payload": payload,
+            }
+        )
+    return {"SurveyEntry": {"SurveyName": "Flats"}, "SurveyElements": elements}

@@ -11,6 +11,7 @@ from silab.languages.locales import ENGLISH, name_of
 LANGUAGE = "language"  # a folder of a run's content, and a key of its settings
 MOST_NAMED = 8
 OWN_PROMPTS = ("review", "draft")  # kinds of run with a prompt that no other reads
+CONJOINT_PROMPT = "rules/forecast/conjoint.yaml"  # only a forecast of a conjoint reads it
 
 Words = Annotated[tuple[Annotated[str, Field(pattern=r"\w", max_length=200)], ...], Field(max_length=500)]
 
@@ -60,6 +61,8 @@ class Language(Record):
     def warnings(self, kind: str | None = None) -> Iterator[str]:
         """For a run of that kind, or else for any."""
         unread = tuple(f"rules/{name}/prompt.yaml" for name in OWN_PROMPTS if kind and name != kind)
+        if kind:
+            unread += (CONJOINT_PROMPT,)
         in_english = [place for place in self.in_english if not place.endswith(unread)]
         if not self.folder and not self.is_english:
             yield (

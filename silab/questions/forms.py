@@ -154,11 +154,12 @@ class Doubted(Record):
     """The miss that a forecaster expects on one question."""
 
     lines: tuple[str, ...]  # their ids
+    of_levels: bool = False  # each line has the marginal means of several levels, which are compared
 
     @property
     def compared(self) -> bool:
         """With several lines, the doubt about their differences comes before that about levels."""
-        return len(self.lines) > 1
+        return len(self.lines) > 1 or self.of_levels
 
     @property
     def size(self) -> int:

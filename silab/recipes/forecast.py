@@ -32,6 +32,7 @@ from silab.journal.manifest import Manifest, read_manifest
 from silab.journal.records import Content, Labels, Outcome, RunSpec, Sampling
 from silab.journal.store import Journal, open_journal
 from silab.languages.folders import load_language
+from silab.languages.language import CONJOINT_PROMPT
 from silab.models.registry import PASTE, resolve_address
 from silab.questions.forms import Shares
 from silab.recipes import registering
@@ -54,7 +55,8 @@ from silab.recipes.options import FromPack, Several
 from silab.sittings import forecaster
 from silab.sittings.base import Asking
 from silab.sittings.briefing import Briefing
-from silab.sittings.forecast_wording import Wording, prompt_files
+from silab.sittings.conjoint_forecaster import ConjointForecaster
+from silab.sittings.forecast_wording import Wording, conjoint_files, prompt_files
 from silab.sittings.forecaster import Once
 from silab.sittings.stages import stages_of_plan
 
@@ -62,6 +64,7 @@ SETTING, SETTING_FILE = "setting", "setting.txt"  # in a run's content
 WHOSE_FILE = "whose.txt"  # beside the check questions: the key under which the reply is remembered
 FAILED_FILE = "failed.txt"  # there if the model had already failed them
 OWN_FOLDERS = ("questions", "flow", "media", "declared", SETTING, BASIS, RELATED)
+CONJOINT = "conjoint"  # in a run's content: the wording of its conjoint's prompt
 HANDED_IN = "replies"  # among the settings of a chat's forecast: the digest of its replies
 CHECK_LABELS: Labels = {"subject_id": CHECK, "strategy": "none", "replicate": 0, "part": 0}
 
@@ -104,12 +107,8 @@ class ForecastOptions(FromPack, DesignFlags):
     def job(self, settings: Settings) -> Job:
         sampling, loaded = forecasting(settings), read_design(self.design, self).whole()
         design = loaded.design()
-        population, groups = described(self, self.population, self.by, load_language(design.language))
-        if design.conjoint and not design.without_tasks().asks:
-            raise InputError(
-                "A conjoint cannot be forecast: its profiles are drawn afresh for each person, and no bank has checked"
-                " such a forecast. Use `silab pilot`, which gives its AMCEs."
-            )
+        language = load_language(design.language)
+        population, groups = described(self, self.population, self.by, language)
         if self.related and not self.bank:
             raise InputError("--related shows results from a bank of your own. Name it with --bank.")
         if sampling.provider == PASTE and (self.calibration or (self.bank and not self.related)):
@@ -128,6 +127,9 @@ class ForecastOptions(FromPack, DesignFlags):
             content[SETTING] = {SETTING_FILE: loaded.setting}
         # A finished forecast may have been registered, so any change to these makes another run.
         own = {folder: digest(dict(content.get(folder, {})))[:8] for folder in OWN_FOLDERS}
+        if design.conjoint:
+            content[CONJOINT] = conjoint_files(language)
+            own[CONJOINT] = digest(dict(content[CONJOINT]))[:8]
         params = {
             "population": population,
             "groups": groups,
@@ -186,9 +188,13 @@ class Forecast(Recipe):
         )
 
     @cached_property
-    def _forecaster(self) -> forecaster.Forecaster:
-        (asked,) = forecasters(self.spec, self.content, self.designs, stages_of_plan)
-        if not asked.parts:
+    def _forecasters(self) -> list[forecaster.Forecaster | ConjointForecaster]:
+        asked: list[forecaster.Forecaster | ConjointForecaster] = []
+        if CONJOINT in self.content:
+            say, own = Wording(self.content[FORECAST], self.language), Wording(self.content[CONJOINT])
+            asked.append(ConjointForecaster(self.designs[0], say, own, self.spec.seed))
+        asked += forecasters(self.spec, self.content, self.designs, stages_of_plan)
+        if not any(each.parts for each in asked):
             raise InputError("No question of this design has a distribution to forecast. Use `silab pilot`.")
         return asked
 
@@ -196,12 +202,13 @@ class Forecast(Recipe):
     def size(self) -> int:
         if FAILED_FILE in self.content[CHECK]:
             return 1
-        prompts = self.spec.n * len(self._forecaster.parts) * (1 + len(self.spec.params["groups"]))
+        parts = sum(len(each.parts) for each in self._forecasters)
+        prompts = self.spec.n * parts * (1 + len(self.spec.params["groups"]))
         return prompts if self._by_hand else prompts + 1
 
     def notes(self) -> list[str]:
         notes = list(self.designs[0].notes)
-        if not self.keeps_plan and (left_out := self._forecaster.left_out):
+        if not self.keeps_plan and (left_out := [name for each in self._forecasters for name in each.left_out]):
             notes.append(f"These have no distribution that can be stated, and are left out: {', '.join(left_out)}.")
         return notes
 
@@ -209,6 +216,9 @@ class Forecast(Recipe):
         population, found = self.spec.params["population"], super().language_warnings()
         if not self.language.is_english and population == Wording(self.content[FORECAST])("everyone"):
             found.append(f"The people are taken to be {population!r}, of no one country. Name yours with --population.")
+        if CONJOINT in self.content and self.language.folder:
+            lacking = (place for place in self.language.in_english if place.endswith(CONJOINT_PROMPT))
+            found += [f"This is in English, as its language's folder lacks it: {place}." for place in lacking]
         return found
 
     def sittings(self) -> Iterator[Once]:
@@ -225,7 +235,8 @@ class Forecast(Recipe):
         for repeat in range(self.spec.n):
             for group in (None, *params["groups"]):
                 who = say("group", population=params["population"], group=group) if group else params["population"]
-                yield from self._forecaster.askings(who, params["as_of"], repeat, group=group)
+                for each in self._forecasters:
+                    yield from each.askings(who, params["as_of"], repeat, group=group)
 
     def _check(self) -> Asking:
         check = self.evidence.check
@@ -257,6 +268,8 @@ class Forecast(Recipe):
         return found
 
     def _replies_beside(self, out: Path) -> dict[str, Outcome]:
+        from silab.analyses.forecast.results import has_figures
+
         replies: dict[str, Outcome] = {}
         for folder, manifest in runs_beside(out):
             if manifest.spec.kind != FORECAST or manifest.spec.sampling != self.spec.sampling:
@@ -268,7 +281,7 @@ class Forecast(Recipe):
                 registered = registering.registered_in(content)
                 if registered and manifest.spec == self.spec and self._has_own_content(content):
                     return {}
-                if not registered or json.loads(registered.figures)["questions"]:
+                if not registered or has_figures(json.loads(registered.figures)):
                     replies |= journal.usable()
         return replies
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from silab.base.errors import InputError
 from silab.base.files import Folder, bundled
 from silab.base.seeds import digest
-from silab.languages.language import Language
+from silab.languages.language import CONJOINT_PROMPT, Language
 from silab.languages.locales import ENGLISH, date_text
 from silab.prompts.rules import fill, read_phrases
 from silab.questions.forms import Number, number_text
@@ -19,6 +19,11 @@ def prompt_files(language: Language = Language()) -> Mapping[str, str]:
     if not language.is_english:
         return {PROMPT_FILE: language.within("rules/forecast")[PROMPT_FILE]}
     return Folder(bundled("rules") / "forecast", PROMPT_FILE)
+
+
+def conjoint_files(language: Language) -> Mapping[str, str]:
+    """A conjoint's own phrases, for a `Wording` of their own."""
+    return {PROMPT_FILE: language.files[CONJOINT_PROMPT]}
 
 
 class Wording:

@@ -10,7 +10,7 @@ from silab.designs.flows.stand_in import rehearsed
 from silab.designs.flows.walker import Subject, Walker
 from silab.designs.measures import cell_name
 from silab.designs.model import Cell, Design, reaches
-from silab.designs.plan import plan_of, walked_in
+from silab.designs.plan import walked_in
 from silab.designs.plan.model import Part
 from silab.designs.plan.targets import Target, forecast_of, targets_of, versions_of
 
@@ -49,7 +49,7 @@ class Stage:
 def stages_of_plan(design: Design) -> list[Stage]:
     """Experiments share a stage where they have the same factors, and one person can meet them all."""
     stages: list[Stage] = []
-    for experiment in forecast_of(plan_of(design), design.declared.analysis.outcomes):
+    for experiment in forecast_of(design):
         name, targets = versions_of(experiment), targets_of(experiment)
         stage = next((stage for stage in stages if stage.name == name and all(map(stage.shows, targets))), None)
         if stage is None:

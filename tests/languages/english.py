@@ -19,6 +19,7 @@ _INSTRUCTIONS = {
     "forecast/prompt.yaml": "line place difference_numbers share_difference_numbers own_units"
     " shares_numbers each_numbers tenths_numbers from up_to both_doubts level_doubt"
     " own_units",
+    "forecast/conjoint.yaml": "means doubts",
 }
 _FILLS = {
     **dict.fromkeys(("first", "last"), r"\[\d+\]"),
@@ -39,7 +40,8 @@ def _phrases(path):
 def instructions_in_english(prompt):
     for folder in sorted(bundled("languages").glob("*/rules")):
         starts = (_phrases(folder / "pages/pages.yaml")["opening"], _phrases(folder / "forecast/prompt.yaml")["prompt"])
-        if any(start[:30] in prompt for start in starts):
+        starts += (_phrases(folder / "forecast/conjoint.yaml")["prompt"],)
+        if any(start.partition("{")[0][:30] in prompt for start in starts):
             for file, names in _INSTRUCTIONS.items():
                 for name in names.split():
                     prompt = _put_back(prompt, _phrases(folder / file)[name], _phrases(bundled("rules") / file)[name])

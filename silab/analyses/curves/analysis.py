@@ -3,10 +3,10 @@
 from silab.analyses.base import Analysis, Case
 from silab.analyses.curves.blocks import amount_cautions, answer_blocks, other_blocks
 from silab.analyses.curves.demand import requests_about_prices
-from silab.analyses.curves.observed import curves_in, demand_in
+from silab.analyses.curves.observed import add_observed
 from silab.analyses.curves.results import AmountFigures
 from silab.analyses.curves.view import amounts_view
-from silab.analyses.curves.worth import requests_about_attributes, worth_in
+from silab.analyses.curves.worth import requests_about_attributes
 from silab.analyses.effects.estimands import estimands_of, ordered_factors
 from silab.designs.levels.ordered import prices_among
 from silab.display.blocks import Block
@@ -34,10 +34,7 @@ class Curves(Analysis[AmountFigures]):
             every.append((first.people, PEOPLE, PEOPLE))
         found = AmountFigures(curves=[], demand=[], worth=[], requests=requests_about_prices(design, estimands))
         for sample, strategy, whose in every:
-            found["curves"] += curves_in(sample, estimands, strategy, whose)
-            found["demand"] += demand_in(sample, estimands, strategy, whose)
-            if first.attributes:
-                found["worth"] += worth_in(sample, first.attributes, strategy, whose)
+            add_observed(found, sample, estimands, first.attributes, strategy, whose)
         if first.attributes:
             found["requests"] += requests_about_attributes(design, first.attributes.levels)
         return found

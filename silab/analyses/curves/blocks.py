@@ -8,7 +8,7 @@ from silab.designs.measures import measure_name
 from silab.display.blocks import Block, Notes, Table
 from silab.display.formats import NONE, estimate, interval_text, span
 
-SAID_NOT_PAID = "Figures in money rest on what people say, and not on what they pay. Real buying is usually lower."
+SAID_NOT_PAID = "Figures in money rest on what people say, and not on what they pay."
 
 
 def answer_blocks(found: AmountFigures) -> list[Block]:

@@ -10,7 +10,7 @@ from silab.designs.levels.ordered import buying, is_price
 from silab.designs.model import Design
 
 
-def priced(design: Design, estimands: Sequence[Estimand]) -> Iterator[tuple[Variable, Ordered]]:
+def priced(design: Design, estimands: Sequence[Estimand]) -> Iterator[tuple[Estimand, Ordered]]:
     """Each measure that is compared by a price, once."""
     seen = set()
     for estimand in estimands:
@@ -19,7 +19,7 @@ def priced(design: Design, estimands: Sequence[Estimand]) -> Iterator[tuple[Vari
             is_new = (variable.id, factor.name) not in seen
             if is_new and is_price(design, factor.name, factor.amounts) and min(factor.amounts.values.values()) >= 0:
                 seen.add((variable.id, factor.name))
-                yield variable, factor
+                yield estimand, factor
 
 
 def bought(variable: Variable, buys: Sequence[str]) -> Variable:
@@ -64,13 +64,13 @@ def demand_of(
 
 def requests_about_prices(design: Design, estimands: Sequence[Estimand]) -> list[str]:
     buys, prices = buying(design), list(priced(design, estimands))
-    if lacking := [name for name in buys if all(variable.id != name for variable, _ in prices)]:
+    if lacking := [name for name in buys if all(estimand.variable.id != name for estimand, _ in prices)]:
         return [
             f"There is no demand for {', '.join(lacking)}, as none of its factors is known to be a price. Name that"
             " factor, as in `analysis: {price: FACTOR}`. Its levels must differ by one amount alone."
         ]
-    for variable, price in () if buys else prices:
-        question = variable.items[0].question
+    for estimand, price in () if buys else prices:
+        variable, question = estimand.variable, estimand.variable.items[0].question
         if question.choices and not (variable.composite or question.several):
             return [
                 f"For demand and revenue at each {price.name}, name the answers that count as buying:"

@@ -5,17 +5,33 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from silab.analyses.curves.demand import bought, demand_of, priced
-from silab.analyses.curves.results import Curve, Demand, Figure, at_amount, of_amounts, scaled
+from silab.analyses.curves.results import AmountFigures, Curve, Demand, Figure, at_amount, of_amounts, scaled
+from silab.analyses.curves.worth import worth_in
+from silab.analyses.effects.amces import Attributes
 from silab.analyses.effects.contrasts import Between, OverStimuli
 from silab.analyses.effects.effect import TREND
 from silab.analyses.effects.estimands import Estimand, Ordered, ordered_factors
 from silab.analyses.effects.measurements import Measurements
 from silab.designs.levels.ordered import FEWEST_ON_A_CURVE, buying
-from silab.evidence.observations import Observations
+from silab.evidence.observations import PEOPLE, Observations
 from silab.stats.paired import ALPHA
 
 
-def curves_in(sample: Observations, estimands: Sequence[Estimand], strategy: str, whose: str) -> Iterator[Curve]:
+def add_observed(
+    found: AmountFigures,
+    sample: Observations,
+    estimands: Sequence[Estimand],
+    attributes: Attributes | None,
+    strategy: str = PEOPLE,
+    whose: str = PEOPLE,
+) -> None:
+    found["curves"] += _curves(sample, estimands, strategy, whose)
+    found["demand"] += _demand(sample, estimands, strategy, whose)
+    if attributes:
+        found["worth"] += worth_in(sample, attributes, strategy, whose)
+
+
+def _curves(sample: Observations, estimands: Sequence[Estimand], strategy: str, whose: str) -> Iterator[Curve]:
     for estimand in estimands:
         variable = estimand.variable
         for factor in ordered_factors(sample.design, variable.cells, estimand.contrasts):
@@ -45,9 +61,10 @@ def _means(measured: Measurements, factor: Ordered) -> Iterator[Figure]:
         yield {"estimate": mean["estimate"], "interval": mean["interval"]}
 
 
-def demand_in(sample: Observations, estimands: Sequence[Estimand], strategy: str, whose: str) -> Iterator[Demand]:
+def _demand(sample: Observations, estimands: Sequence[Estimand], strategy: str, whose: str) -> Iterator[Demand]:
     buys = buying(sample.design)
-    for variable, price in priced(sample.design, estimands):
+    for estimand, price in priced(sample.design, estimands):
+        variable = estimand.variable
         if variable.id not in buys or (measured := Measurements(sample, bought(variable, buys[variable.id]))).is_empty:
             continue
         shares = list(_means(measured, price))

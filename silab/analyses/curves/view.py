@@ -1,6 +1,7 @@
 """The plots of curves, demand and values in money, and their method in a paper's words."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import cycle
 from typing import TypeVar
 
@@ -46,6 +47,11 @@ def _series(found: AmountFigures, rows: Sequence[OfAmounts]) -> Iterator[Series]
         yield Series(whose(found, row), PEOPLE, "D") if is_beside else Series(whose(found, row), next(colours))
 
 
+def _source(rows: Sequence[OfAmounts], setting: str) -> str:
+    levels = dict.fromkeys(map(level_of, rows))
+    return f"{' and '.join(levels)} intervals. {setting}"
+
+
 def _marks(figures: Iterable[Estimated], series: Series) -> list[Mark]:
     return [Mark(figure["estimate"], figure["interval"], series) for figure in figures]
 
@@ -58,26 +64,25 @@ def _curve(found: AmountFigures, number: int, curves: Sequence[Curve], setting: 
     first = curves[0]
     lines = [_marks(curve["points"], series) for curve, series in zip(curves, _series(found, curves), strict=True)]
     title = f"{measure_name(first['id'], first['share_of'])} by {first['factor']}"
-    heading = title, f"{level_of(first)} intervals. {setting}"
+    heading = title, _source(curves, setting)
     tick = percent if first["is_share"] else charts.tick_text
     return charts.curve(f"curve-{number}", heading, _across(first["points"]), lines, tick=tick)
 
 
 def _demand(found: AmountFigures, number: int, demands: Sequence[Demand], setting: str) -> Iterator[Figure]:
     first, drawn = demands[0], list(zip(demands, _series(found, demands), strict=True))
-    across, source = _across(first["prices"]), f"{level_of(first)} intervals. {setting}"
+    across, source = _across(first["prices"]), _source(demands, setting)
     lines = [_marks((price["demand"] for price in demand["prices"]), series) for demand, series in drawn]
     heading = f"{first['id']}: stated demand", source
     yield charts.curve(f"demand-{number}", heading, across, lines, tick=percent, zero=True)
     lines = [_marks((price["revenue"] for price in demand["prices"]), series) for demand, series in drawn]
     heading = f"{first['id']}: stated revenue a person", f"Shaded prices could be the best. {source}"
-    before, after = first["unit"]
     yield charts.curve(
         f"revenue-{number}",
         heading,
         across,
         lines,
-        tick=lambda amount: f"{before}{charts.tick_text(amount)}{after}",
+        tick=partial(_money_tick, first),
         zero=True,
         shaded=first["best_range"],
     )
@@ -89,8 +94,15 @@ def _worth(found: AmountFigures, number: int, worth: Worth, setting: str) -> Fig
         for value, mark in zip(worth["values"], _marks(worth["values"], Series()), strict=True)
     ]
     title = f"{title_of(found, worth)}: what each level is worth in {worth['factor']}"
-    heading = title, f"{level_of(worth)} intervals. {setting}"
-    return charts.forest(f"worth-{number}", heading, rows, columns=["worth"], zero=True)
+    heading = title, _source([worth], setting)
+    return charts.forest(
+        f"worth-{number}", heading, rows, columns=["worth"], zero=True, tick=partial(_money_tick, worth)
+    )
+
+
+def _money_tick(row: OfAmounts, amount: float) -> str:
+    before, after = row["unit"]
+    return f"{'-' if amount < 0 else ''}{before}{charts.tick_text(abs(amount))}{after}"
 
 
 def _methods(found: AmountFigures) -> Iterator[str]:

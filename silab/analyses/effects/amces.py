@@ -161,7 +161,7 @@ class Amce(Contrast):
 
     def estimate(self, sample: Measurements, alpha: float = ALPHA) -> SampleEffect:
         profiles, (attribute, level) = _profiles(sample, self.attributes), self.place
-        inference = tested(profiles.amces(self.group)[self.place])
+        inference = tested(profiles.amces(self.group)[self.place], alpha)
         restricted = any(not {0, level}.isdisjoint(rule.get(attribute, ())) for rule in profiles.rules)
         return {**sample_effect(inference, *profiles.sizes(self.group)), "restricted": restricted}
 

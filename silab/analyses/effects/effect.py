@@ -55,6 +55,7 @@ class Planning(NamedTuple):
     share_asked: float = 1  # of the people, since those of other cells take part too
     variance_if_alike: float | None = None  # if one person's answers in different conditions correlate 1
     profiles: int | None = None  # that one person judges in a conjoint
+    tasks: int | None = None  # that those stand in, for a forecast
     sd: float | None = None  # where it follows from the design, as that of a conjoint's choice does
 
 

@@ -52,8 +52,6 @@ class Estimand:
 def estimands_of(design: Design, *, forecast: bool = False) -> list[Estimand]:
     """With a trend for each factor whose levels are amounts."""
     unordered = unordered_estimands(design, forecast=forecast)
-    if forecast:
-        return unordered
     return [replace(each, contrasts=with_trends(design, each.variable.cells, each.contrasts)) for each in unordered]
 
 

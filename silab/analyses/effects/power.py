@@ -23,6 +23,7 @@ CORRELATIONS = (0.2, 0.5, 0.8)  # between one person's answers in two conditions
 EFFECT_SDS = (0, 0.1)  # of an AMCE among people, as shares of the outcome's range
 MOST_EXPLAINED = 0.5  # of people's variance, however large an AMCE
 STUDY_SIZES = (100, 200, 400, 800, 1600, 3200, 6400)
+TASK_COUNTS = (3, 5, 10, 20)
 FEWEST_A_CELL = 5  # with fewer, no exact test of shares can be significant
 MOST_PEOPLE = 1_000_000
 
@@ -79,6 +80,11 @@ class Chance(TypedDict):
     opposite: float  # and with the other
 
 
+class WithTasks(TypedDict):
+    tasks: int  # a person
+    people: int | None
+
+
 class PlannedEffect(Effect):
     """An estimate has the first two keys, and a forecast the others."""
 
@@ -87,6 +93,7 @@ class PlannedEffect(Effect):
     chances: NotRequired[list[Chance]]
     people: NotRequired[int | None]  # for a chance of `power`; None where no study has one
     people_if_true: NotRequired[int | None]  # for that power, if the true effect is `estimate`
+    by_tasks: NotRequired[list[WithTasks]]  # `people`, in a conjoint of other lengths
 
 
 class SampleSizes(TypedDict):
@@ -122,7 +129,8 @@ def sample_sizes(effects: Sequence[Effect], aim: Aim, warnings: Sequence[str] = 
 
 def people_needed(forecast: Effect) -> int | None:
     """For a chance of 80%. An effect that cannot be called has no sign to plan for."""
-    planned = _by_chance(forecast, Aim()) if is_clear(forecast) else None
+    aim, tasks = Aim(), Planning(**forecast["planning"]).tasks
+    planned = _chances(_with_tasks(forecast, aim, tasks) if tasks else forecast, aim) if is_clear(forecast) else None
     return planned["people"] if planned else None
 
 
@@ -210,12 +218,35 @@ def _variances(effect: Effect, planning: Planning, size: float, sd: float) -> It
 
 
 def _by_chance(effect: Effect, aim: Aim) -> PlannedEffect | None:
+    planning = Planning(**effect["planning"])
+    if not (tasks := planning.tasks):
+        return _chances(effect, aim)
+    with_tasks = {count: _chances(_with_tasks(effect, aim, count), aim) for count in sorted({tasks, *TASK_COUNTS})}
+    if not (planned := with_tasks[tasks]):
+        return None
+    planned["variance"] = effect["variance"]
+    planned["by_tasks"] = [{"tasks": count, "people": own["people"]} for count, own in with_tasks.items() if own]
+    return planned
+
+
+def _with_tasks(effect: Effect, aim: Aim, tasks: int) -> Effect:
+    """An AMCE's variance in a conjoint of so many tasks. People differ in it, which no further task makes up for."""
+    planning, sd = Planning(**effect["planning"]), aim.sd or effect["sd"]
+    if not (sd and effect["variance"] and planning.tasks and planning.profiles):
+        return effect
+    longer = tasks / planning.tasks
+    among_people = (EFFECT_SDS[-1] * (_width(effect) or 0) / sd) ** 2 * (1 - 1 / (longer * planning.profiles))
+    return {**effect, "variance": effect["variance"] / longer + among_people}
+
+
+def _chances(effect: Effect, aim: Aim) -> PlannedEffect | None:
     from scipy.special import stdtrit
 
     estimate, error, variance, sd = effect["estimate"], effect["error"], effect["variance"], aim.sd or effect["sd"]
     if estimate is None or error is None or not variance or not sd:
         return None
-    cells = int(Planning(**effect["planning"]).groups)
+    planning = Planning(**effect["planning"])
+    cells, fewest = int(planning.groups), max(FEWEST_A_CELL, planning.fewest)
     sure = Normal(aim.effect or estimate, 0)
     unsure = sure if aim.effect else Normal(estimate, error)
 
@@ -226,7 +257,7 @@ def _by_chance(effect: Effect, aim: Aim) -> PlannedEffect | None:
         return {"people": people, "chance": same, "opposite": opposite}
 
     def fewest_people(true_effect: Normal) -> int | None:
-        sizes = range(FEWEST_A_CELL * cells, MOST_PEOPLE + 1, cells)
+        sizes = range(fewest * cells, MOST_PEOPLE + 1, cells)
         place = bisect_left(sizes, True, key=lambda people: chance_with(people, true_effect)["chance"] >= aim.power)
         return sizes[place] if place < len(sizes) else None
 

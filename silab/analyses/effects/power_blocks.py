@@ -22,7 +22,7 @@ _ABOUT_METHODS = {
 def power_blocks(sizes: SampleSizes) -> list[Block]:
     effects = sizes["effects"]
     if any(effect["sample"] == "forecast" for effect in effects) or not effects:
-        tables: list[Block] = [_chances(sizes)]
+        tables: list[Block] = [_chances(sizes), *_by_tasks(sizes)]
         key = list(_about_chances(sizes))
     else:
         measures = by_measure(effects)
@@ -101,6 +101,18 @@ def _chances(sizes: SampleSizes) -> Table:
     return Table(title, ["effect", *ladder, "textbook", f"for a chance of {sizes['power']:.0%}"], rows)
 
 
+def _by_tasks(sizes: SampleSizes) -> Iterator[Table]:
+    for title, effects in by_measure([effect for effect in sizes["effects"] if "by_tasks" in effect]).items():
+        rows = []
+        for effect in effects:
+            totals = (f"{size['people']:,}" if size["people"] else "no size" for size in effect["by_tasks"])
+            rows.append([described(effect), *totals])
+        columns = [f"{size['tasks']} tasks" for size in effects[0]["by_tasks"]]
+        yield Table(
+            f"{title}: people for a chance of {sizes['power']:.0%}, by tasks a person", ["effect", *columns], rows
+        )
+
+
 def _about_chances(sizes: SampleSizes) -> Iterator[str]:
     spread = f"the sd of {sizes['human_sd']:g} that you gave" if sizes["human_sd"] else "the forecast's sd"
     yield f"A two-sided t test at alpha {sizes['alpha']:g}, with equal cells and {spread}."
@@ -108,6 +120,8 @@ def _about_chances(sizes: SampleSizes) -> Iterator[str]:
         yield "The chance allows for the forecast being wrong, so it never passes the probability of the sign."
     yield f'"No size" means that no study of up to {MOST_PEOPLE:,} people reaches {sizes["power"]:.0%}.'
     yield '"Textbook" is the usual size for that power, which takes that very effect for the true one.'
+    if any("by_tasks" in effect for effect in sizes["effects"]):
+        yield f"An AMCE's sd among people is taken as {EFFECT_SDS[-1]:.0%} of the range, and nobody tires of tasks."
     yield "They allow for the answers that are forecast to be off the scale."
 
 

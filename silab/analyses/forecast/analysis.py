@@ -3,21 +3,28 @@
 import json
 import math
 from collections.abc import Mapping
+from pathlib import Path
 from typing import cast
 
 from silab.analyses.base import Analysis, Case, Lead, Metrics
 from silab.analyses.calibration.checking import judge
+from silab.analyses.curves.blocks import amount_cautions, answer_blocks
+from silab.analyses.curves.results import AmountFigures
+from silab.analyses.curves.worth import requests_about_attributes
+from silab.analyses.effects.amces import Attributes
 from silab.analyses.effects.effect import Effect, described
 from silab.analyses.effects.estimands import Estimand
 from silab.analyses.forecast import cautions
 from silab.analyses.forecast.blocks import forecast_blocks, how_it_fared
+from silab.analyses.forecast.conjoint import conjoint_forecasts
+from silab.analyses.forecast.curves import amount_forecasts
 from silab.analyses.forecast.errors import ByDoubt, Errors
 from silab.analyses.forecast.expected import ByQuestion, Expected, expected_in
 from silab.analyses.forecast.figures import as_effect, cell_forecasts, effect_forecasts, score_forecasts
 from silab.analyses.forecast.former import BySize, former_digest, former_source
 from silab.analyses.forecast.placing import ByCells, ByPlan, Placing, Stating
 from silab.analyses.forecast.ranking import rankings
-from silab.analyses.forecast.results import ForecastFigures, QuestionForecast, Source
+from silab.analyses.forecast.results import ForecastFigures, QuestionForecast, Source, has_figures
 from silab.analyses.forecast.view import view
 from silab.analyses.stated import check_reply_in
 from silab.base.errors import InputError
@@ -28,7 +35,7 @@ from silab.display.blocks import Block
 from silab.display.views import View
 from silab.evidence.basis import Basis
 from silab.evidence.former_basis import FormerBasis
-from silab.journal.answers import VERSIONS
+from silab.journal.answers import OF_PROFILES, VERSIONS
 from silab.models.paste.chats import blindness
 
 
@@ -47,16 +54,9 @@ class Forecast(Analysis[ForecastFigures]):
         else:
             found = _as_registered(case, basis) if isinstance(basis, FormerBasis) else _by_doubt(case, basis)
         if people := case.evidence.people:
-            if not found["questions"]:
+            if not has_figures(found):
                 raise InputError(f"This forecast cannot be set beside people. {found['calibration']['sentence']}")
-            from silab.analyses.forecast.people import against_people
-            from silab.evidence.people.reading import read_people
-
-            (design,) = case.designs
-            slope = None if isinstance(basis, FormerBasis) else basis.calibration.slope
-            placing = _placing(case)
-            everyone = _expected(case, placing, slope)[None]
-            found["human"] = against_people(read_people(people, design), placing, everyone, found["effects"])
+            _add_people(found, case, people)
         return found
 
     def lead(self, found: ForecastFigures) -> Lead:
@@ -66,18 +66,22 @@ class Forecast(Analysis[ForecastFigures]):
             no_sizes = f"This forecast cannot give a sample size. {sentence}"
         elif not found["effects"]:
             no_sizes = " ".join(["This forecast has no effect to detect.", *found["warnings"]])
-        if not found["questions"]:
+        if not has_figures(found):
             return Lead(title, (), [sentence], no_sizes)
         lines = [f"For {found['population']}, in {found['as_of']}."]
         if "human" in found:
             lines += how_it_fared(found["human"])
         return Lead(title, _effects(found), lines, no_sizes)
 
+    def answer(self, found: ForecastFigures) -> list[Block]:
+        return answer_blocks(found["amounts"]) if "amounts" in found else []
+
     def cautions(self, found: ForecastFigures) -> list[str]:
-        if not found["questions"]:
+        if not has_figures(found):
             return []
         about_people = found["human"]["notes"] if "human" in found else []
-        return [found["calibration"]["sentence"], *found["warnings"], *about_people]
+        about_amounts = amount_cautions(found["amounts"]) if "amounts" in found else []
+        return [found["calibration"]["sentence"], *found["warnings"], *about_amounts, *about_people]
 
     def blocks(self, found: ForecastFigures) -> list[Block]:
         return forecast_blocks(found)
@@ -101,16 +105,31 @@ class Forecast(Analysis[ForecastFigures]):
         return {"aggregated": aggregated, "summary": case.answer_counts, "warnings": warnings}
 
 
+def _add_people(found: ForecastFigures, case: Case, file: Path) -> None:
+    from silab.analyses.curves.observed import add_observed
+    from silab.analyses.forecast.people import against_people
+    from silab.evidence.people.reading import Wanted, read_people
+
+    (design,), basis, placing = case.designs, case.evidence.basis, _placing(case)
+    conjoint = design.conjoint if "conjoint" in found else None
+    people = read_people(file, design, Wanted(attributes=list(found["conjoint"]["attributes"]) if conjoint else ()))
+    attributes = Attributes.of(conjoint, [people]) if conjoint else None
+    slope = basis.calibration.slope if isinstance(basis, Basis) else None
+    found["human"] = against_people(people, placing, _expected(case, placing, slope)[None], found, attributes)
+    if "amounts" in found:
+        add_observed(found["amounts"], people, placing.estimands, attributes)
+
+
 def _effects(found: ForecastFigures) -> list[Effect]:
     """With people's beside them. Those that were registered may lack what an effect now says of its measure."""
     ranges = {question["id"]: question["range"] for question in found["questions"]}
     cells = math.prod(map(len, found["factors"].values()))
     beside = found["human"]["effects"] if "human" in found else []
-    peoples = {repr((each["id"], each["share_of"], each["levels"])): each["people"] for each in beside}
+    peoples = {repr((each["id"], each["share_of"], each["kind"], each["levels"])): each["people"] for each in beside}
     effects = []
     for stored in found["effects"]:
         span = ranges.get(stored["id"]) if stored["share_of"] is None else (0, 1)
-        theirs = peoples.get(repr((stored["id"], stored["share_of"], stored["levels"])))
+        theirs = peoples.get(repr((stored["id"], stored["share_of"], stored["kind"], stored["levels"])))
         effects.append(as_effect({**stored, "human": theirs} if theirs else stored, span, cells))
     return effects
 
@@ -185,9 +204,27 @@ def _add_figures(found: ForecastFigures, case: Case, errors: Errors) -> None:
         effects += effect_forecasts(placing, estimand, everyone, errors)
     if isinstance(basis := case.evidence.basis, Basis) and (ranked := list(rankings(effects, basis.shipped.arms))):
         found["ranking"] = ranked
+    if isinstance(basis, Basis):
+        _add_choices(found, case, amount_forecasts(design, placing, everyone, errors, effects), errors)
     found["outside"] += [*cautions.unchecked(design, effects), *cautions.outside(design.language, questions, effects)]
     found["warnings"] += cautions.without_cause(placing, everyone)
     found["warnings"] += cautions.without_replies(questions)
+
+
+def _add_choices(found: ForecastFigures, case: Case, amounts: AmountFigures, errors: Errors) -> None:
+    """A conjoint's figures, and those of amounts."""
+    (design,) = case.designs
+    if any(answer.labels.get(VERSIONS) == OF_PROFILES for answer in case.answers):
+        conjoint = conjoint_forecasts(design, case.answers, case.spec.params["groups"], errors)
+        found["conjoint"] = conjoint.figures
+        found["effects"][:0] = conjoint.effects
+        found["warnings"] += conjoint.warnings
+        amounts["worth"] += conjoint.worth
+        amounts["requests"] += requests_about_attributes(design, conjoint.figures["attributes"])
+    if any(amounts.values()):
+        found["amounts"] = amounts
+    if "conjoint" in found or amounts["curves"] or amounts["demand"]:
+        found["warnings"].insert(0, cautions.FEW_OF_THIS_KIND)
 
 
 def _scale(

@@ -3,14 +3,17 @@
 from collections.abc import Iterator, Sequence
 
 from silab.analyses.captions import cells_in_json, last_words
+from silab.analyses.curves.blocks import other_blocks
+from silab.analyses.curves.results import Figure
 from silab.analyses.effects.table import MOST_CELLS_SHOWN
+from silab.analyses.forecast.marginal_means import marginal_tables
 from silab.analyses.forecast.results import (
     AgainstPeople,
     CellForecast,
-    Figure,
     ForecastFigures,
     QuestionForecast,
     Ranking,
+    has_figures,
 )
 from silab.designs.measures import cell_name, measure_name
 from silab.display.blocks import Block, Notes, Table
@@ -21,10 +24,12 @@ PERCENTILES = (10, 50, 90)
 
 
 def forecast_blocks(found: ForecastFigures) -> list[Block]:
-    if not found["questions"]:
+    if not has_figures(found):
         return []
     blocks: list[Block] = [_beside_people(found["human"])] if "human" in found else []
     blocks += [block for ranking in found.get("ranking", ()) for block in ranking_blocks(ranking)]
+    blocks += marginal_tables(found)
+    blocks += other_blocks(found["amounts"]) if "amounts" in found else []
     blocks += [block for question in found["questions"] for block in _question(question)]
     if found["outside"]:
         blocks.append(Notes("Outside what was checked", found["outside"]))
@@ -147,6 +152,14 @@ def _key(found: ForecastFigures) -> Iterator[str]:
         )
     if any(len(effect["levels"]) > 1 for effect in found["effects"]):
         yield "A main effect averages over the other factors, and an interaction is a difference of differences."
-    yield "Off-scale answers count in the cells' shares, and are left out of means and effects."
+    if "conjoint" in found:
+        yield (
+            "A marginal mean is that of all profiles with the level. An AMCE is how much a level, in place of its"
+            " attribute's first, changes a profile's chance of being chosen or its rating."
+        )
+    if any(effect.get("restricted") for effect in found["effects"]):
+        yield "* Within the combinations that both levels can have, so not a difference of marginal means."
+    if found["questions"]:
+        yield "Off-scale answers count in the cells' shares, and are left out of means and effects."
     if calibrated and found["digest"]:
         yield f"To register this forecast, give its date, {found['date']}, and its digest, {found['digest']}."

@@ -18,6 +18,7 @@ from silab.languages.locales import ENGLISH, name_of
 WIDEST_RATING = 100
 WIDENING_SAID = 1.15
 MOST_NAMED = 5
+FEW_OF_THIS_KIND = "These intervals were checked on few studies of this kind, so trust them less than that."
 
 
 def source_of(basis: Basis, verdict: Verdict | None, *, finished: bool) -> Source:

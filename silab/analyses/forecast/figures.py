@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple, cast
 
+from silab.analyses.curves.results import Figure
 from silab.analyses.effects.contrasts import OfCells
 from silab.analyses.effects.effect import Effect
 from silab.analyses.effects.estimands import Estimand
@@ -14,7 +15,7 @@ from silab.analyses.effects.variable import Item, Variable
 from silab.analyses.forecast.errors import Errors, Unsure
 from silab.analyses.forecast.expected import ByQuestion, Expected, point_of
 from silab.analyses.forecast.placing import Placed, Placing, Stating
-from silab.analyses.forecast.results import CellForecast, Figure
+from silab.analyses.forecast.results import CellForecast
 from silab.analyses.stated import Distributions
 from silab.designs.measures import Distribution, Measure, cell_name, in_percentiles
 from silab.designs.model import Cell
@@ -116,7 +117,7 @@ def effect_forecasts(placing: Placing, estimand: Estimand, expected: ByQuestion,
         }
         effect = as_effect(figures, variable.span, estimand.study_cells)
         if is_whole and point:
-            _calibrate(effect, _sum_of([weight * cell.mean for weight, cell in stated]), doubt, errors)
+            calibrate(effect, _sum_of([weight * cell.mean for weight, cell in stated]), doubt, errors, contrast.apart)
         effect["people_needed"] = people_needed(effect)
         yield effect
 
@@ -145,12 +146,12 @@ def _variance(estimand: Estimand, contrast: OfCells, terms: Sequence[tuple[float
     return estimand.study_cells * sum(weight**2 / (cell.on_scale or 1) for weight, cell in terms)
 
 
-def _calibrate(effect: Effect, of_cells: float, doubt: Unsure, errors: Errors) -> None:
+def calibrate(effect: Effect, of_cells: float, doubt: Unsure, errors: Errors, apart: float = 1) -> None:
     point, differences = effect["point"], 2 ** (len(effect["levels"]) - 1)
     if not (true := errors.effect(of_cells / point, differences, doubt)):
         return
     most = 100 * point * differences if effect["range"] else math.inf
-    estimate, error = min(most, max(-most, point * true.mean)), point * true.sd
+    estimate, error = min(most, max(-most, point * true.mean)), point * true.sd * math.sqrt(apart)
     effect["estimate"], effect["error"] = estimate, error
     effect["interval"] = [max(-most, estimate - Z_90 * error), min(most, estimate + Z_90 * error)]
     effect["sign_probability"] = Normal(abs(estimate), error).above(0) if estimate else 0.5
@@ -190,7 +191,7 @@ def cell_forecasts(stating: Stating, expected: Expected, errors: Errors) -> list
                 "replies": expected.replies.get(cell_name(cell), 0),
                 "mean": mean_forecast(moments[0], question.span, expected.doubt, errors) if moments else None,
                 "sd": math.sqrt(moments[1]) if moments else None,
-                "shares": {label: _level(share, (0, 1), share_sd) for label, share in shares.items()},
+                "shares": {label: level_forecast(share, (0, 1), share_sd) for label, share in shares.items()},
             }
         )
     return found
@@ -212,10 +213,10 @@ def _labelled(question: Question, distribution: Distribution) -> Mapping[str, fl
 def mean_forecast(mean: float, span: tuple[float, float] | None, doubt: Unsure, errors: Errors) -> Figure:
     if span is None:
         return {"estimate": mean, "interval": None}
-    return _level(mean, span, errors.mean_sd(100 * (mean - span[0]) / (span[1] - span[0]), doubt))
+    return level_forecast(mean, span, errors.mean_sd(100 * (mean - span[0]) / (span[1] - span[0]), doubt))
 
 
-def _level(value: float, span: tuple[float, float], sd: float | None) -> Figure:
+def level_forecast(value: float, span: tuple[float, float], sd: float | None) -> Figure:
     if sd is None:
         return {"estimate": value, "interval": None}
     low, point = span[0], (span[1] - span[0]) / 100

@@ -8,14 +8,16 @@ from statistics import fmean
 
 import numpy as np
 
+from silab.analyses.effects.amces import Attributes, JudgedProfiles, conjoint_contrasts
 from silab.analyses.effects.effect import Contrasted, Effect
 from silab.analyses.effects.estimands import Estimand
 from silab.analyses.effects.measurements import Measurements
 from silab.analyses.effects.variable import Variable
+from silab.analyses.forecast.conjoint import outcomes_of
 from silab.analyses.forecast.expected import ByQuestion, Expected
 from silab.analyses.forecast.figures import Stated, stated_cells
 from silab.analyses.forecast.placing import Placing
-from silab.analyses.forecast.results import AgainstPeople, Beside, CellCheck
+from silab.analyses.forecast.results import AgainstPeople, Beside, CellCheck, ForecastFigures
 from silab.base.errors import InputError
 from silab.designs.measures import distance
 from silab.evidence.observations import Observations
@@ -24,12 +26,15 @@ from silab.questions.forms import number_text
 from silab.stats.calibration import LEVEL, Z_90
 from silab.stats.cells import Inference
 
+CHOSEN = "chosen"  # what a choice's marginal mean is the share of
+
 
 def against_people(
-    people: Observations, placing: Placing, said: ByQuestion, forecasts: Sequence[Effect]
+    people: Observations, placing: Placing, said: ByQuestion, found: ForecastFigures, attributes: Attributes | None
 ) -> AgainstPeople:
-    """Only what the plan has is scored."""
+    """Only what the plan has is scored, and a conjoint. `attributes` are those that its people met."""
     notes, stated = list(people.notes), {}
+    judged, marginal_means = _judged(people, found, attributes) if attributes else ([], [])
     for estimand in placing.estimands:
         if any(forecast_cells := stated_cells(placing, estimand, said)):
             stated[id(estimand)] = forecast_cells
@@ -43,21 +48,22 @@ def against_people(
     if unscored := dict.fromkeys(estimand.variable.id for estimand, sample in samples if sample.is_empty):
         notes.append(f"No score for {', '.join(unscored)}: the file has no answers that can be set against them.")
     samples = [(estimand, sample) for estimand, sample in samples if not sample.is_empty]
-    if not samples:
+    if not samples and not judged:
         cause = notes[-1] if blurred else "it answers no question that was forecast with a scale, a number or options."
         raise InputError(f"{people.file}: {cause}")
     cells = [(own.variable, cell) for own, sample in samples for cell in _cells(sample, stated[id(own)])]
-    pairs = list(_pairs(samples, forecasts))
+    pairs = list(_pairs([*samples, *judged], found["effects"]))
     # A scale would count its items a second time.
     alone = {own.variable.items[0].question.id for own, _ in samples if not own.variable.composite}
     twice = {
         own.variable.id for own, _ in samples if own.variable.composite and own.variable.items[0].question.id in alone
     }
     sizes = [both for pair in pairs if pair[0]["id"] not in twice and (both := _in_points(*pair))]
-    misses = [guess - found for guess, found in sizes]
-    observed = [found for _, found in sizes]
+    misses = [guess - theirs for guess, theirs in sizes]
+    observed = [theirs for _, theirs in sizes]
     distances = [share for own, sample in samples for share in _distances(sample, placing, own, said)]
     distances += _distances_of_options(cells)
+    cells += marginal_means
     return {
         "file": people.file,
         "effects": list(starmap(_beside, pairs)),
@@ -70,8 +76,35 @@ def against_people(
     }
 
 
+def _judged(
+    people: Observations, found: ForecastFigures, attributes: Attributes
+) -> tuple[list[tuple[Estimand, Measurements]], list[tuple[Variable, CellCheck]]]:
+    """The conjoint's outcomes that people answered, and their marginal means."""
+    contrasts, names = list(conjoint_contrasts(attributes, None, ())), list(attributes.levels)
+    everyones = (mean for mean in found["conjoint"]["marginal_means"] if not mean["group"])
+    forecasts = {(mean["id"], mean["attribute"], mean["level"]): mean["estimate"] for mean in everyones}
+    samples, cells = [], list[tuple[Variable, CellCheck]]()
+    for variable in outcomes_of(people.design) if people.judged else ():
+        profiles = JudgedProfiles(people, variable.id, attributes)
+        if profiles.usable.any():
+            samples.append((Estimand(variable, contrasts, 1), Measurements(people, variable)))
+        for (column, place), mean in profiles.marginal_means(None).items():
+            attribute, level = names[column], attributes.levels[names[column]][place]
+            having = profiles.usable & (profiles.every.levels[:, column] == place)
+            cell = CellCheck(
+                id=variable.id,
+                share_of=CHOSEN if variable.is_share else None,
+                levels={attribute: level},
+                n=len(np.unique(profiles.subjects[having])),
+                forecast=forecasts.get((variable.id, attribute, level)),
+                people=mean.value if mean else None,
+            )
+            cells.append((variable, cell))
+    return samples, cells
+
+
 def _key(name: str, share_of: str | None, effect: Contrasted) -> str:
-    return repr((name, share_of, effect["levels"]))
+    return repr((name, share_of, effect["kind"], effect["levels"]))
 
 
 def _pairs(

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple, Protocol
 
-from silab.analyses.effects.estimands import Estimand, estimands_of
+from silab.analyses.effects.estimands import Estimand, estimands_of, unordered_estimands
 from silab.analyses.effects.variable import Item, variable_of, variables_named
 from silab.designs.measures import cell_name, points_of
 from silab.designs.model import Cell, Design, reaches
-from silab.designs.plan import plan_of
 from silab.designs.plan.targets import forecast_of, sources_of, stated_key, targets_of, versions_of
 from silab.designs.variables import Variables
 from silab.questions.question import Question
@@ -40,7 +39,7 @@ class Placing(Protocol):
 
 class ByPlan:
     def __init__(self, design: Design) -> None:
-        experiments = forecast_of(plan_of(design), design.declared.analysis.outcomes)
+        experiments = forecast_of(design)
         compared = [estimand for estimand in estimands_of(design, forecast=True) if estimand.experiment]
         unmoved = [
             Estimand(variable_of(experiment, measure), (), 1, experiment=experiment, measure=measure)
@@ -84,7 +83,7 @@ class ByCells:
             Stating(question.id, question, [cell for cell in design.cells if reaches(design.only[question.id], cell)])
             for question in questions
         ]
-        estimands = estimands_of(design, forecast=True)
+        estimands = unordered_estimands(design, forecast=True)
         known = {estimand.variable.id for estimand in estimands}
         names = (question.id for question in questions if question.id not in known)
         others = (variable for name in names for variable in variables_named(Variables(design), name))

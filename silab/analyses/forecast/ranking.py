@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from silab.analyses.effects.effect import MAIN_EFFECT, Effect
+from silab.analyses.effects.effect import MAIN_EFFECT, TREND, Effect
 from silab.analyses.forecast.results import RankedArm, Ranking
 from silab.stats.ranking import ArmErrors, how_many_best, possible_levels, ranked
 
@@ -12,10 +12,11 @@ FEWEST_ARMS = 4  # besides the control
 
 
 def rankings(effects: Sequence[Effect], errors: ArmErrors) -> Iterator[Ranking]:
-    """For each measure and factor, from its effects against the first level."""
+    """For each measure and factor, from its effects against the first level. Amounts have a curve instead."""
+    curves = {(effect["id"], *effect["levels"]) for effect in effects if effect["kind"] == TREND}
     arms: dict[tuple[str, str | None, str], list[Effect]] = {}
     for effect in effects:
-        if effect["kind"] == MAIN_EFFECT and effect["interval"]:
+        if effect["kind"] == MAIN_EFFECT and effect["interval"] and (effect["id"], *effect["levels"]) not in curves:
             (factor,) = effect["levels"]
             own = arms.setdefault((effect["id"], effect["share_of"], factor), [])
             if not own or _control(own[0]) == _control(effect):

@@ -2,13 +2,9 @@
 
 from typing import NotRequired, TypedDict
 
+from silab.analyses.curves.results import AmountFigures, Figure
 from silab.analyses.effects.effect import Contrasted, Effect
 from silab.models.paste.chats import Blindness
-
-
-class Figure(TypedDict):
-    estimate: float | None
-    interval: list[float] | None  # 90%
 
 
 class CellForecast(TypedDict):
@@ -26,6 +22,21 @@ class QuestionForecast(TypedDict):
     amounts: bool
     cells: list[CellForecast]
     groups: dict[str, list[CellForecast]]
+
+
+class MarginalForecast(Figure):
+    id: str
+    is_share: bool
+    group: str | None  # None is everyone
+    attribute: str
+    level: str
+    raw: float  # as it was stated
+
+
+class ConjointForecast(TypedDict):
+    attributes: dict[str, list[str]]
+    forbidden: list[dict[str, list[str]]]
+    marginal_means: list[MarginalForecast]
 
 
 class Source(TypedDict):
@@ -97,9 +108,16 @@ class ForecastFigures(TypedDict):
     calibration: Source
     effects: list[Effect]
     questions: list[QuestionForecast]
+    conjoint: NotRequired[ConjointForecast]
+    amounts: NotRequired[AmountFigures]
     nearest: NotRequired[list[dict[str, object]]]  # in format 1
     ranking: NotRequired[list[Ranking]]
     outside: list[str]  # what no bank has checked
     warnings: list[str]
     forecaster: NotRequired[Blindness]  # whether it could have seen the hypothesis
     human: NotRequired[AgainstPeople]
+
+
+def has_figures(found: ForecastFigures) -> bool:
+    """A model that has shown no skill gets none."""
+    return bool(found["questions"]) or "conjoint" in found

@@ -1,9 +1,13 @@
 """A forecast's opening and figures."""
 
+from itertools import islice
+
 from silab.analyses.base import Case
 from silab.analyses.captions import shortened
+from silab.analyses.curves.view import amounts_view
 from silab.analyses.effects.effect import is_clear
 from silab.analyses.effects.plot import MOST_FIGURES, MOST_OPTIONS
+from silab.analyses.forecast.marginal_means import marginal_plots
 from silab.analyses.forecast.results import CellForecast, ForecastFigures, QuestionForecast
 from silab.designs.measures import cell_name
 from silab.display import charts, drawing
@@ -29,14 +33,18 @@ def view(case: Case, found: ForecastFigures) -> View:
         if 0 < len(cell["shares"]) <= MOST_OPTIONS
     ]
     drawn = [_distribution(*named) for named in cells[:MOST_FIGURES]]
+    galleries = [Gallery("Cells", shortened("The answers forecast in each.", len(drawn), len(cells)), drawn)]
+    if marginal := list(islice(marginal_plots(found, case.setting), MOST_FIGURES)):
+        galleries.insert(0, Gallery("The conjoint", "Marginal means do not depend on a baseline.", marginal))
+    of_amounts = amounts_view(found["amounts"], case.setting) if "amounts" in found else View()
     return View(
         opening=Opening(
             *_OPENINGS[found["calibration"]["source"]],
             numbers=numbers,
             lines=[found["calibration"]["sentence"], *found["warnings"]],
         ),
-        galleries=[Gallery("Cells", shortened("The answers forecast in each.", len(drawn), len(cells)), drawn)],
-        methods=_methods(case, found),
+        galleries=[*of_amounts.galleries, *galleries],
+        methods=f"{_methods(case, found)} {of_amounts.methods}".strip(),
         sources=[basis.shipped.credit] if isinstance(basis, Basis) else [],
         plain_questions="related" not in case.manifest.content,  # those prompts hold a bank's results
     )
@@ -53,6 +61,11 @@ def _methods(case: Case, found: ForecastFigures) -> str:
         f"The population was described as {found['population']}, in {found['as_of']}.",
         "Conditions had neutral names and a shuffled order, and the title was withheld.",
     ]
+    if "conjoint" in found:
+        sentences.append(
+            "For the conjoint, the model stated each level's marginal mean, and these were centred on one grand mean."
+            " Under a restriction, it stated them again within the combinations that both levels of an AMCE could have."
+        )
     if case.spec.n > 1:
         sentences.append(f"{case.spec.n:,} replies were averaged.")
     if source["source"] != "checked":

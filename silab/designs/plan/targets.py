@@ -7,7 +7,7 @@ from typing import NamedTuple
 from silab.designs.measures import cell_name
 from silab.designs.model import Design
 from silab.designs.plan.inference import plan_of
-from silab.designs.plan.model import Cell, Experiment, Measure, Part, Plan, cells_of
+from silab.designs.plan.model import Cell, Experiment, Measure, Part, cells_of
 from silab.questions.question import NumberRange, Question
 
 MOST_WHOLE = 6  # cells whose distributions are all stated. With more, only the first one's is.
@@ -34,9 +34,11 @@ class Source(NamedTuple):
     times: int = 1
 
 
-def forecast_of(plan: Plan, outcomes: Sequence[str]) -> list[Experiment]:
+def forecast_of(design: Design) -> list[Experiment]:
     """A measure that nothing can move is paid for only if it is a declared outcome, or if there is no other."""
-    return [*plan.experiments, *(plan.unmoved if outcomes or not plan.experiments else ())]
+    plan = plan_of(design)
+    wants_unmoved = design.declared.analysis.outcomes or not (plan.experiments or design.conjoint)
+    return [*plan.experiments, *(plan.unmoved if wants_unmoved else ())]
 
 
 def versions_of(experiment: Experiment) -> str:
@@ -52,7 +54,7 @@ def stated_key(question: str, versions: object) -> str:
 def keyed_targets(design: Design) -> dict[str, tuple[Experiment, Measure, Target]]:
     """All that is forecast of a design, by its `stated_key`."""
     found: dict[str, tuple[Experiment, Measure, Target]] = {}
-    for experiment in forecast_of(plan_of(design), design.declared.analysis.outcomes):
+    for experiment in forecast_of(design):
         for measure in experiment.measures:
             for target in targets_of(replace(experiment, measures=(measure,))):
                 found.setdefault(stated_key(target.question.id, versions_of(experiment)), (experiment, measure, target))

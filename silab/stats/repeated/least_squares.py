@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from silab.stats.cells import Inference, Ints
-from silab.stats.paired import DIGITS, Floats
+from silab.stats.paired import ALPHA, DIGITS, Floats
 from silab.stats.student import Noise
 
 FEWEST_CLUSTERS = 10  # with fewer, clustered errors are too small
@@ -32,7 +32,7 @@ class Sum:
         return Sum(self.value - other.value, self.errors - other.errors, min(self.clusters, other.clusters))
 
 
-def tested(found: Sum | None) -> Inference:
+def tested(found: Sum | None, alpha: float = ALPHA) -> Inference:  # noqa: PT028 - it is no test
     """No interval where nothing varies, since a width of zero would claim certainty."""
     if found is None:
         return Inference(estimate=None, se=None, interval=None, p=None)
@@ -40,7 +40,7 @@ def tested(found: Sum | None) -> Inference:
     if found.clusters < FEWEST_CLUSTERS or se <= FLOAT_NOISE * max(1.0, abs(value)):
         return Inference(estimate=value, se=None, interval=None, p=None)
     noise = Noise(se**2, found.clusters - 1)
-    return Inference(estimate=value, se=se, interval=noise.interval(value), p=noise.p(value))
+    return Inference(estimate=value, se=se, interval=noise.interval(value, alpha=alpha), p=noise.p(value))
 
 
 class Fit:

@@ -11,52 +11,8 @@ import statsmodels.formula.api as smf
 from silab import InputError, Run
 from silab.designs.flows.draws import tasks_of
 from silab.designs.questionnaires import read_design
+from tests.choosing import SCRIPT, scripted_conjoint
 from tests.repeated import CANDIDATES, answering, last_page, table_in, voter
-
-SCRIPT = """Qualtrics.SurveyEngine.addOnload(function() {
-var featurearray = {"Price": ["low", "high"], "Size": ["small", "large"]};
-var restrictionarray = [];
-var names = Math.random() < 0.5 ? ["Price", "Size"] : ["Size", "Price"];
-for (var task = 1; task <= 2; task++) for (var row = 1; row <= 2; row++) {
-  Qualtrics.SurveyEngine.setEmbeddedData("K-" + task + "-" + row, names[row - 1]);
-  for (var at = 1; at <= 2; at++) Qualtrics.SurveyEngine.setEmbeddedData(
-    "K-" + task + "-" + at + "-" + row, featurearray[names[row - 1]][Math.floor(Math.random() * 2)]);
-}});"""
-
-
-def qsf():
-    """Task 2 lists its options backwards, and task 1 comes again with its profiles swapped."""
-
-    def task(number, profiles=(1, 2), options=("Flat A", "Flat B")):
-        cells = [[f"K-{number}-{row}", *(f"K-{number}-{at}-{row}" for at in profiles)] for row in (1, 2)]
-        rows = "".join("<tr>" + "".join(f"<td>${{e://Field/{one}}}</td>" for one in its) + "</tr>" for its in cells)
-        return {
-            "QuestionText": f"Which?<table><tr><td>Trait</td><td>Flat A</td><td>Flat B</td></tr>{rows}</table>",
-            "QuestionType": "MC",
-            "Selector": "SAVR",
-            "Choices": {str(at): {"Display": one} for at, one in enumerate(options, start=1)},
-        }
-
-    questions = [
-        {"QuestionText": "Welcome.", "QuestionType": "DB", "Selector": "TB", "QuestionJS": SCRIPT},
-        task(1),
-        task(2, options=("Flat B", "Flat A")),
-        task(1, profiles=(2, 1)),
-    ]
-    ids = [f"QID{at}" for at in range(1, len(questions) + 1)]
-    blocks = [{"ID": f"BL_{id_}", "BlockElements": [{"Type": "Question", "QuestionID": id_}]} for id_ in ids]
-    flow = [{"Type": "Block", "ID": one["ID"], "FlowID": f"FL_{one['ID']}"} for one in blocks]
-    elements = [{"Element": "BL", "Payload": blocks}, {"Element": "FL", "Payload": {"Type": "Root", "Flow": flow}}]
-    for id_, one in zip(ids, questions, strict=True):
-        payload = {"DataExportTag": id_.replace("ID", ""), **one}
-        elements.append(
-            {
-                "Element": "SQ",
-                "PrimaryAttribute": id_,
-                "Payload": payload,
-            }
-        )
-    return {"SurveyEntry": {"SurveyName": "Flats"}, "SurveyElements": elements}
 
 
 @pytest.fixture
@@ -173,7 +129,7 @@ def test_a_script_that_draws_profiles_is_followed(pilot, analysed, silab):
         prices = [one["Price"] for one in table_in(page)]
         return ["Flat B" if prices == ["high", "low"] else "Flat A"]
 
-    found, rows = pilot(qsf(), answering(cheaper), 12, "flats.qsf")
+    found, rows = pilot(scripted_conjoint(), answering(cheaper), 12, "flats.qsf")
     differing = rows[rows.groupby(["subject_id", "task"]).Price.transform("nunique") == 2]
 
     assert found["attributes"] == {"Price": ["low", "high"], "Size": ["small", "large"]}
@@ -189,7 +145,7 @@ def test_a_script_that_draws_profiles_is_followed(pilot, analysed, silab):
 
 
 def test_profiles_that_are_drawn_again_after_they_are_shown_are_not_analysed():
-    survey = qsf()
+    survey = scripted_conjoint()
     survey["SurveyElements"][-1]["Payload"]["QuestionJS"] = SCRIPT
     design = read_design(survey).design()
 
@@ -216,7 +172,7 @@ def test_a_design_of_more_cells_than_could_be_listed_is_checked_and_not_forecast
     )
 
     assert json.loads(silab("check", "huge.json", "--json").out)["mistakes"] == []
-    assert "A conjoint cannot be forecast" in silab("forecast", "huge.json", *claude.flags).err
+    assert json.loads(silab("forecast", "huge.json", *claude.flags, "--dry-run", "--json").out)["calls"] == 2
     assert not claude.requests
 
 
