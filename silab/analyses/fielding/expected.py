@@ -55,7 +55,7 @@ def _around(value: float, choices: Mapping[str, float]) -> list[tuple[str, float
 def _by_question(design: Design, forecast: ForecastFigures) -> Iterator[dict[str, ByCell]]:
     """For each of the plan's experiments in turn, and then as the forecast itself names them."""
     cells = {(own["id"], *cell["levels"].items()): cell for own in forecast["questions"] for cell in own["cells"]}
-    for experiment in forecast_of(plan_of(design), design.declared.analysis.outcomes):
+    for experiment in forecast_of(design):
         found: defaultdict[str, ByCell] = defaultdict(list)
         for target in targets_of(experiment):
             for levels in experiment.cells:
