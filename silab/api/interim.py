@@ -2,6 +2,7 @@
 
 from silab.api.watch import Watcher
 from silab.journal.answers import Answers
+from silab.journal.records import count_ended
 from silab.journal.store import Journal
 from silab.recipes.base import Recipe
 
@@ -14,7 +15,7 @@ class Interim:
         self._recipe = recipe
         self._answers = Answers(journal.responses)
         statuses = journal.statuses()
-        self._ended = statuses.total() - statuses["error"]
+        self._ended = count_ended(statuses) - statuses["error"]
         self._shown: set[str] = set()
 
     def answered(self, cost: float) -> None:

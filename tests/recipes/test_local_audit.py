@@ -6,6 +6,7 @@ from threading import Event
 import pytest
 
 from silab import Run
+from silab.base.errors import InputError
 from silab.models.local.model import LocalModel
 from tests.models.local.test_subject import Fake
 
@@ -48,3 +49,17 @@ def test_each_protocols_final_score_is_shown_once_before_the_next_is_asked(silab
 def test_a_whole_persona_keeps_its_trials_together(silab, asked):
     silab(*AUDIT, "--strategy", "baseline_static")
     assert runs_of(asked, "subject_id") == ["s0001", "s0002"]
+
+
+def test_a_resumed_run_shows_every_score(silab, asked, monkeypatch):
+    advance = LocalModel.advance
+
+    async def stop_at_the_second(model, trial, turns, tools):
+        if asked:
+            raise InputError("Stopped.")
+        return await advance(model, trial, turns, tools)
+
+    monkeypatch.setattr(LocalModel, "advance", stop_at_the_second)
+    assert not LINE.search(silab(*AUDIT).err)
+    monkeypatch.setattr(LocalModel, "advance", advance)
+    assert [name for name, _, _ in LINE.findall(silab(*AUDIT).err)] == AUDIT[2:5]
