@@ -74,8 +74,8 @@ def plan_reply(planned: Preview, job: Job, *, dry_run: bool, notes: Sequence[str
 
 
 def first_notes(notes: Sequence[str], longest: int = 500) -> list[str]:
-    """As many as fit a reply, and a line on the rest."""
-    shown = [note[:longest] for note in notes[:MOST_NOTES]]
+    """As many as fit a reply, each cut to `longest` bytes, and a line on the rest."""
+    shown = [note.encode()[:longest].decode(errors="ignore") for note in notes[:MOST_NOTES]]
     if len(notes) > MOST_NOTES:
         shown.append(text("more_notes", count=len(notes) - MOST_NOTES))
     return shown
@@ -106,6 +106,7 @@ def run_reply(out: Path, offset: int | None) -> CallToolResult:
 
 
 def with_chart(data: Mapping[str, object], chart: Figure | None) -> CallToolResult:
+    """The one way in which a result is shown: by score_forecast, submit_reply, analyze_run and get_run."""
     if not chart:
         return reply(data)
     result = reply({**data, "chart": text("chart")})  # not every client passes a picture on

@@ -66,7 +66,8 @@ async def test_a_reply_is_not_scored_against_another_design(connect):
         assert "not known here" in await chat.refusal("score_forecast", design="design-123", reply=reply)
 
 
-async def test_a_large_design_comes_in_pages_and_takes_a_reply_a_prompt(connect):
+async def test_a_large_design_comes_in_pages_and_takes_a_reply_a_prompt(connect, monkeypatch):
+    monkeypatch.setattr("silab.sittings.forecaster.MOST_CHARACTERS", 15_000)
     levels = {f"l{at}": f"A lever at {at}. {'Long. ' * 200}" for at in range(20, 36)}
     design = {
         "factors": {"f": levels},

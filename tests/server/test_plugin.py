@@ -72,12 +72,15 @@ def test_real_claude_code_forecasts_with_a_subagent_that_never_meets_the_hypothe
     (project / "study.yaml").write_text(f"{OFFER}\nhypothesis: {HYPOTHESIS}\n")
     (project / "CLAUDE.md").write_text(HYPOTHESIS)
     env = {
-        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.defpath}",
+        "PATH": os.environ["PATH"],
+        "SILAB_COMMAND": str(Path(sys.executable).with_name("silab")),
+        "SILAB_RUNS": str(tmp_path / "runs"),
         "HOME": str(tmp_path),
         "CLAUDE_CONFIG_DIR": str(tmp_path / "config"),
         "ANTHROPIC_BASE_URL": claude.url,
         "ANTHROPIC_API_KEY": KEY,
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+        "CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS": "1",  # or every subagent is shown the recent commits
     }
 
     def run(*command):
@@ -95,7 +98,7 @@ def test_real_claude_code_forecasts_with_a_subagent_that_never_meets_the_hypothe
     allowed = ["--permission-mode", "dontAsk", "--allowedTools", f"Skill,Agent,{TOOL.rstrip('_')}"]
     said = run(program, "-p", f"Forecast study.yaml. {HYPOTHESIS}", "--model", "claude-haiku-5-5", *allowed)
 
-    (folder,) = (tmp_path / "silab-runs").iterdir()
+    (folder,) = (tmp_path / "runs").iterdir()
     forecasters = [request for request in claude.requests if is_forecaster(request)]
     assert len(forecasters) == 3
     assert set(forecasters[0].tools) - {"DeferredToolPlaceholder"} == {
@@ -103,7 +106,7 @@ def test_real_claude_code_forecasts_with_a_subagent_that_never_meets_the_hypothe
         f"{TOOL}score_forecast",
     }
     assert [request.text for request in forecasters if re.search("Zebra|secret_", request.text)] == []
-    assert claude.requests[-1].text.count("Zebras") >= 3  # the message, CLAUDE.md and the commit
+    assert claude.requests[-1].text.count("Zebras") >= 2  # the message and CLAUDE.md
     assert "From an idea to the field" in claude.requests[-1].text
     assert Run(folder).summary["digest"][:8] in said
     assert Run(folder).summary["effects"][0]["raw"] == 0.3

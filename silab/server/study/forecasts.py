@@ -22,8 +22,7 @@ from silab.tools.base import WRITES, ToolReply, ToolServer
 
 EFFECT_KEYS = ("id", "share_of", "kind", "levels", "raw", "estimate", "interval", "sign_probability", "people_needed")
 # With the sentences beside them, these stay within a reply.
-MOST_BYTES = {"effects": 9000, "ranking": 3000, "cells": 4000}
-MOST_CAUTIONS = 5
+MOST_BYTES = {"effects": 8000, "ranking": 3500, "cells": 3500}
 
 
 class Scored(ToolReply):
@@ -115,7 +114,7 @@ def _figures(shared: Shared) -> dict[str, object]:
     ]
     whole = {"effects": effects, "ranking": found.get("ranking", []), "cells": cells}
     shown = {key: _within(entries, MOST_BYTES[key]) for key, entries in whole.items()}
-    warnings = [line[:300] for line in found["warnings"][:MOST_CAUTIONS]]
+    warnings = first_notes(found["warnings"], 300)
     if any(len(shown[key]) < len(whole[key]) for key in whole):
         warnings.append(text("forecast_cut"))
     return {
@@ -127,7 +126,7 @@ def _figures(shared: Shared) -> dict[str, object]:
         "population": found["population"][:200],
         **shown,
         "how_to_read": text("forecast_key"),
-        "outside_what_was_checked": [line[:400] for line in found["outside"][:MOST_CAUTIONS]],
+        "outside_what_was_checked": first_notes(found["outside"], 300),
         "next": text("forecast_made"),
         "warnings": warnings,
     }
