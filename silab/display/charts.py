@@ -1,18 +1,35 @@
 """The charts. Each takes plain numbers, so that any analysis can use it."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from itertools import cycle
 from typing import NamedTuple
 
-from silab.display.drawing import CHANCE, INK, MUTED, PAPER, PEOPLE, RULE, SIMULATED, Figure, Sheet
-from silab.display.scripts import clipped, width_of
+from silab.display.drawing import (
+    BLUE_WASH,
+    CHANCE,
+    MUTED,
+    PAPER,
+    PEOPLE,
+    RULE,
+    SIMULATED,
+    WASH,
+    YELLOW_WASH,
+    Figure,
+    Sheet,
+)
+from silab.display.scripts import clipped, width_of, wrapped
 
 WIDE, CARD = 860, 330
 MOST_BINS = 20
 MOST_TICK_STEPS = 4
 LONGEST_LABEL = 72
+MOST_LABEL_LINES = 3
+LEAST_SHARE_NAMED = 0.07  # a smaller part of a bar has no room for its number
 # Red to blue through a pale middle, which colour-blind readers can tell apart.
-_HEAT = ("#b2352d", "#f0aa8c", "#f4f1ec", "#96bede", "#1f63b5")
+_HEAT = ("#b2352d", "#f0aa8c", "#f4f1ec", "#96bede", "#2063b5")
+_OPTIONS = ("#c8553d", "#f2bfa5", "#e4dfd5", "#a5c8e4", "#3474c0")
+_OFF_SCALE = ("#8d949e", "#b4b9c1")
 
 Heading = tuple[str, str]  # a title, and a line below it
 Shares = Mapping[float, float]
@@ -56,40 +73,79 @@ def forest(
     tick: Callable[[float], str] = tick_text,
 ) -> Figure:
     """Estimates with intervals. With `columns`, the last of which names `said`, it is as wide as the page."""
-    sheet, wide = Sheet(*heading, WIDE if columns else CARD), bool(columns)
-    # With no heat map, there is room for long labels.
+    known = [at for row in rows for mark in row.marks for at in (mark.value, *(mark.interval or ())) if at is not None]
+    scale = _Scale(ends or ([*known, 0] if zero else known), tick, zero)
+    shown = (mark.series for row in rows for mark in row.marks if mark.interval or mark.value is not None)
+    legend = list(dict.fromkeys(series for series in shown if series.meaning))
+    sheet = Sheet(*heading, CARD)
+    card = sheet.finish(name, _rows_under_labels(sheet, rows, scale), legend)
+    if not columns:
+        return card
+    sheet = Sheet(*heading, WIDE)
+    return sheet.finish(name, _rows_beside_labels(sheet, rows, scale, columns), legend)._replace(narrow=card.svg)
+
+
+class _Scale(NamedTuple):
+    values: Sequence[float]  # that it must cover
+    tick: Callable[[float], str]
+    zero: bool  # whether that line stands out
+
+    def colour(self, at: float) -> str:
+        return CHANCE if self.zero and not at else RULE
+
+
+def _rows_beside_labels(sheet: Sheet, rows: Sequence[Entry], scale: _Scale, columns: Sequence[str]) -> float:
+    """Gives where they end."""
     letters = 30
-    if not any(row.heat for row in rows):
+    if not any(row.heat for row in rows):  # there is room for long labels
         longest = max([letters, *(width_of(row.label) for row in rows)])
         letters = min(LONGEST_LABEL, longest + 6)
     first = 239 + 6.4 * (letters - 30)
-    step, lift, reach, right = (24, 0, 12, first - 54 + 68 * len(columns)) if wide else (34, 15, 4, CARD - 8)
-    top, left = sheet.top + (36 if wide else 21), right + 36 if wide else 22
-    known = [at for row in rows for mark in row.marks for at in (mark.value, *(mark.interval or ())) if at is not None]
-    x, ticks = _axis(ends or known + [0] * zero, left, sheet.width - 22)
-    bottom = top + step * (len(rows) - 1) + (12 if wide else 17)
-    for place, column in enumerate(columns):
+    right, top = first - 54 + 68 * len(columns), sheet.top + 36
+    bottom = top + 24 * len(rows) - 12
+    x, ticks = _axis(scale.values, right + 36, WIDE - 22)
+    for place, column in enumerate(columns[:-1]):
         sheet.text(first + 68 * place, top - 24, column, "middle", MUTED)
+    sheet.text(right, top - 24, columns[-1], "end", MUTED)
     for at in ticks:
-        sheet.text(x(at), top - 24 if wide else bottom, tick(at), "middle", MUTED, 10 + wide)
-    last: dict[tuple[str, ...], tuple[float, float]] = {}
+        sheet.text(x(at), top - 24, scale.tick(at), "middle", MUTED)
+        sheet.line(x(at), top - 12, x(at), bottom, scale.colour(at))
     for place, row in enumerate(rows):
-        y, room = top + step * place, letters - max(0, len(row.said) - 6) if wide else 44 - len(row.said)
-        sheet.text(8, y - lift, clipped(row.label, room), size=11 + wide, bold=row.bold)
-        sheet.text(right, y - lift, row.said, "end", INK if wide else MUTED, 11 + wide, bold=wide)
+        y, room = top + 24 * place, letters - max(0, len(row.said) - 6)
+        sheet.text(8, y, clipped(row.label, room if row.marks else 2 * LONGEST_LABEL), size=12, bold=row.bold)
+        sheet.text(right, y, row.said, "end", size=12, bold=True)
         for cell, value in enumerate(row.heat):
             _heat_cell(sheet, first + 68 * cell, y, value)
-        if not wide:
-            sheet.line(8, y, right, y)
-        for at in ticks:
-            strong = zero and not at
-            sheet.line(x(at), y - reach - 3 * strong, x(at), y + reach + 3 * strong, CHANCE if strong else RULE)
+        _marks(sheet, x, y, row.marks)
+    return bottom
+
+
+def _rows_under_labels(sheet: Sheet, rows: Sequence[Entry], scale: _Scale) -> float:
+    """Gives where they end."""
+    x, ticks = _axis(scale.values, 22, CARD - 22)
+    y = sheet.top + 6
+    last: dict[tuple[str, ...], tuple[float, float]] = {}
+    for row in rows:
+        sheet.text(CARD - 8, y, row.said, "end", MUTED)
+        for line in wrapped(row.label.strip(), 50 - len(row.said), MOST_LABEL_LINES) or [""]:
+            sheet.text(8, y, line, bold=row.bold)
+            y += 13
+        if not row.marks:
+            y += 4
+            continue
+        y += 1
+        sheet.line(8, y, CARD - 8, y)
+        sheet.strokes([x(at) for at in ticks], y - 3, y + 3, RULE)
+        if scale.zero:
+            sheet.line(x(0), y - 7, x(0), y + 7, CHANCE)
         if row.line is not None and (value := row.marks[0].value) is not None:
             sheet.line(*last.get(row.line, (x(value), y)), x(value), y, PEOPLE)
             last[row.line] = x(value), y
         _marks(sheet, x, y, row.marks)
-    shown = (mark.series for row in rows for mark in row.marks if mark.interval or mark.value is not None)
-    return sheet.finish(name, bottom, dict.fromkeys(series for series in shown if series.meaning))
+        y += 22 if any(mark.interval for mark in row.marks[1:]) else 17
+    for at in ticks:
+        sheet.text(x(at), y, scale.tick(at), "middle", MUTED, 10)
+    return y
 
 
 def _marks(sheet: Sheet, x: Callable[[float], float], y: float, marks: Sequence[Mark]) -> None:
@@ -106,15 +162,20 @@ def _heat_cell(sheet: Sheet, x: float, y: float, value: float | None) -> None:
     if value is None:
         sheet.text(x, y, "-", "middle", MUTED, 12)
     else:
-        sheet.line(x - 33, y, x + 33, y, _heat_colour(value), 22)
-        sheet.text(x, y, f"{value:.2f}", "middle", INK if 0.12 < value < 0.88 else PAPER, 12)
+        sheet.line(x - 33, y, x + 33, y, _between(_HEAT, value), 22)
+        sheet.text(x, y, f"{value:.2f}", "middle", _ink_at(value), 12)
 
 
-def _heat_colour(value: float) -> str:
+def _ink_at(value: float) -> str:
+    """For text on a ramp, which is dark at its ends and the same in any theme."""
+    return "#000" if 0.12 < value < 0.88 else "#fff"
+
+
+def _between(ramp: Sequence[str], value: float) -> str:
     import numpy as np
 
-    stops = np.linspace(0, 1, len(_HEAT))
-    channels = np.array([list(bytes.fromhex(colour[1:])) for colour in _HEAT]).T
+    stops = np.linspace(0, 1, len(ramp))
+    channels = np.array([list(bytes.fromhex(colour[1:])) for colour in ramp]).T
     return "#" + bytes(round(np.interp(value, stops, channel)) for channel in channels).hex()
 
 
@@ -127,9 +188,34 @@ def bars(
         y = sheet.top + 19 + 34 * place
         sheet.text(8, y - 15, clipped(label, 34))
         sheet.text(CARD - 8, y - 15, f"{simulated:.0%}" + ("" if human is None else f" vs {human:.0%}"), "end", MUTED)
-        for share, colour, width in ((1, "#f1f3f6", 14), (human or 0, PEOPLE, 14), (simulated, SIMULATED, 6)):
+        for share, colour, width in ((1, WASH, 14), (human or 0, PEOPLE, 14), (simulated, SIMULATED, 6)):
             sheet.line(8, y, 8 + (CARD - 16) * share, y, colour, width)
     return sheet.finish(name, sheet.top + 34 * len(rows) - 12, _squares(whom) if whom else [])
+
+
+def stacks(
+    name: str, heading: Heading, rows: Sequence[tuple[str, Mapping[str, float]]], off_scale: Collection[str] = ()
+) -> Figure:
+    """For each label, a bar that its options' shares fill. Those `off_scale` are grey, and come last."""
+    options = dict.fromkeys(option for _, shares in rows for option in shares)
+    on_scale = [option for option in options if option not in off_scale]
+    places = {option: place / max(1, len(on_scale) - 1) for place, option in enumerate(on_scale)}
+    colours = {option: _between(_OPTIONS, place) for option, place in places.items()}
+    colours |= zip((option for option in options if option in off_scale), cycle(_OFF_SCALE))
+    sheet = Sheet(*heading, CARD)
+    for place, (label, shares) in enumerate(rows):
+        y, left = sheet.top + 21 + 34 * place, 8.0
+        sheet.text(8, y - 16, clipped(label, 52))
+        for option, colour in colours.items():
+            share = shares.get(option, 0)
+            right = left + (CARD - 16) * share
+            if share:
+                sheet.line(left, y, right, y, colour, 15)
+            if share >= LEAST_SHARE_NAMED:
+                sheet.text((left + right) / 2, y, f"{100 * share:.0f}", "middle", _ink_at(places.get(option, 0.5)), 10)
+            left = right
+    legend = [Series(option, colour, "s") for option, colour in colours.items()]
+    return sheet.finish(name, sheet.top + 34 * len(rows) - 6, legend)
 
 
 def histograms(
@@ -179,7 +265,7 @@ def scatter(
     if band:
         rise = min(right - left, band * (right - left) / (ticks[-1] - ticks[0]))
         upper = [(left, bottom), (left, bottom - rise), (right - rise, top), (right, top)]
-        sheet.shape([*upper, (right, top + rise), (left + rise, bottom)], PAPER, 0, "#faecd0")
+        sheet.shape([*upper, (right, top + rise), (left + rise, bottom)], PAPER, 0, YELLOW_WASH)
     for at in ticks:
         sheet.line(x(at), top, x(at), bottom, RULE if at else CHANCE)
         sheet.line(left, y(at), right, y(at), RULE if at else CHANCE)
@@ -212,7 +298,7 @@ def curve(
     xs = {amount: left + 22 + (right - left - 48) * (amount - lowest) / (highest - lowest) for amount in across}
     if shaded:
         middle = (top + bottom) / 2
-        sheet.line(xs[shaded[0]] - 10, middle, xs[shaded[1]] + 10, middle, "#e8f0f9", bottom - top)
+        sheet.line(xs[shaded[0]] - 10, middle, xs[shaded[1]] + 10, middle, BLUE_WASH, bottom - top)
     for at in ticks:
         sheet.line(left, y(at), right, y(at))
         sheet.text(left - 6, y(at), tick(at), "end", MUTED, 10)

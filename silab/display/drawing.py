@@ -12,6 +12,19 @@ from silab.display.scripts import clipped, in_own_direction, width_of, wrapped
 
 INK, MUTED, RULE, PAPER = "#1c2430", "#5b6675", "#d9dee5", "#ffffff"
 SIMULATED, PEOPLE, CHANCE = "#1f63b5", "#e9b44c", "#5b6675"
+WASH, BLUE_WASH, YELLOW_WASH, RED = "#f1f3f6", "#e8f0f9", "#faecd0", "#b2352d"
+# What a dark page shows in place of each. A colour that is not here stays as it is.
+IN_THE_DARK = {
+    INK: "#e6e9ee",
+    MUTED: "#a3adba",
+    RULE: "#3a424e",
+    PAPER: "#1a1e24",
+    SIMULATED: "#5b9fee",
+    WASH: "#272d36",
+    BLUE_WASH: "#22344a",
+    YELLOW_WASH: "#463c26",
+    RED: "#f08379",
+}
 FONTS = "Helvetica, Arial, DejaVu Sans, sans-serif"
 PNG_ZOOM = 2
 OWN_FONTS = Path(__file__).with_name("fonts")  # a server may have none
@@ -31,6 +44,12 @@ MARKERS = {
 class Figure(NamedTuple):
     name: str
     svg: str
+    title: str = ""
+    narrow: str = ""  # the same for a narrow pane, if `svg` is too wide for one
+    outcome: str = ""  # the id of the one measure that it is about
+
+    def about(self, outcome: str) -> "Figure":
+        return self._replace(outcome=outcome)
 
     def png(self) -> bytes:
         if lacking := without_a_font(self.svg):
@@ -84,7 +103,11 @@ class Sheet:
         self, x: float, y: float, text: str, align: str = "start", colour: str = INK, size: int = 11, bold: bool = False
     ) -> None:
         """`y` is the middle of the line."""
-        style = f'text-anchor="{align}" fill="{colour}" font-size="{size}"'
+        if not text:
+            return
+        style = f'fill="{colour}" font-size="{size}"'
+        if align != "start":
+            style += f' text-anchor="{align}"'
         if bold:
             style += ' font-weight="bold"'
         shown = escape(in_own_direction(plain(text)))
@@ -94,11 +117,14 @@ class Sheet:
         self._path("M " + " L ".join(f"{x:.1f} {y:.1f}" for x, y in points), colour, width, fill)
 
     def _path(self, steps: str, colour: str, width: float, fill: str) -> None:
-        self._elements.append(f'<path d="{steps}" style="fill: {fill}; stroke: {colour}; stroke-width: {width:.3g}"/>')
+        self._elements.append(f'<path d="{steps}" fill="{fill}" stroke="{colour}" stroke-width="{width:.3g}"/>')
 
     def line(self, x1: float, y1: float, x2: float, y2: float, colour: str = RULE, width: float = 1) -> None:
         """A wide one is a bar."""
         self.shape([(x1, y1), (x2, y2)], colour, width)
+
+    def strokes(self, xs: Iterable[float], top: float, bottom: float, colour: str) -> None:
+        self._path(" ".join(f"M {x:.1f} {top:.1f} L {x:.1f} {bottom:.1f}" for x in xs), colour, 1, "none")
 
     def mark(self, x: float, y: float, colour: str, marker: str = "o") -> None:
         steps = f"M {x:.1f} {y:.1f} {MARKERS[marker]}"
@@ -116,4 +142,4 @@ class Sheet:
             self.text(x + 15, y, clipped(meaning, 48), colour=MUTED)
             x += 28 + 6.3 * width_of(meaning)
         opening = f'<title>{escape(plain(self.title))}</title><rect width="100%" height="100%" fill="{PAPER}"/>'
-        return Figure(name, _svg(self.width, round(y + 14), opening + "".join(self._elements)))
+        return Figure(name, _svg(self.width, round(y + 14), opening + "".join(self._elements)), self.title)

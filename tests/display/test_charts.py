@@ -19,6 +19,7 @@ def each_chart(text):
         charts.forest("card", heading, [Entry(text, "1", marks)], zero=True),
         charts.forest("wide", heading, [Entry(text, "1", marks, [0.2, None])], columns=["a", "b", "c"]),
         charts.bars("bars", heading, [(text, 0.2, 0.4), ("none", 0, None)]),
+        charts.stacks("stacks", heading, [(text, {text: 0.3, "No": 0.7})]),
         charts.histograms("histograms", heading, (0, 5), [(text, {1: 1}, {2: 0.5, 9: 0.5}), ("none", {1: 1}, {})]),
         charts.scatter("scatter", heading, [(0, 1), (-1, 2)], 0.5, (text, text)),
     ]
@@ -29,8 +30,10 @@ def texts(figure):
 
 
 def drawn(figure, style):
-    """The xs and the ys of each path that has this in its style. A mark has only its centre."""
-    paths = [one.get("d") for one in ElementTree.fromstring(figure.svg).findall("{*}path") if style in one.get("style")]
+    """The xs and the ys of each path that has this style, such as "fill: none". A mark has only its centre."""
+    attribute, _, colour = style.partition(": ")
+    every = ElementTree.fromstring(figure.svg).findall("{*}path")
+    paths = [path.get("d") for path in every if not style or path.get(attribute) == colour]
     numbers = [[float(number) for number in re.findall(r"-?[\d.]+", path.partition(" m ")[0])] for path in paths]
     return [(one[::2], one[1::2]) for one in numbers]
 
@@ -93,6 +96,26 @@ def test_a_forest_puts_marks_at_their_ticks():
     assert our_ys != their_ys
     assert drawn(figure, f"fill: {SIMULATED}")[0][0] == [x[2]]
     assert drawn(figure, f"stroke: {CHANCE}")[0][0] == [x[0]] * 2
+
+
+def test_a_stack_gives_each_option_its_share_and_one_colour():
+    rows = [("a", {"Unsure": 0.25, "Yes": 0.5, "No": 0.25}), ("b", {"No": 1})]
+    figure = charts.stacks("", ("", ""), rows, off_scale=["Unsure"])
+    bars = ElementTree.fromstring(figure.svg).findall("{*}path[@stroke-width='15']")
+    yes, no, unsure, other_no = (bar.get("stroke") for bar in bars)
+
+    assert len({yes, no, unsure}) == 3
+    assert [xs for xs, _ in drawn(figure, f"stroke: {yes}")] == [[8, 165]]
+    assert [xs for xs, _ in drawn(figure, f"stroke: {other_no}")] == [[165, 243.5], [8, 322]]
+
+
+def test_a_wide_forest_has_a_narrow_twin_with_whole_labels():
+    label = "whether a delay for lack of drivers and a voucher of ten dollars interact"
+    figure = charts.forest("", ("", ""), [Entry(label, "+0.31", [Mark(0.31, (0.1, 0.5))])], columns=["effect"])
+    narrow = ElementTree.fromstring(figure.narrow)
+
+    assert narrow.get("width") == str(charts.CARD)
+    assert label in " ".join(text.text for text in narrow.findall("{*}text"))
 
 
 def test_a_scatter_has_forecasts_across_and_a_band_of_its_width():
