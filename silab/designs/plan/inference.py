@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import chain
 
 from silab.base.errors import InputError, unknown
 from silab.designs.flows.words import few
@@ -57,6 +58,9 @@ class _Inference:
         self._naming.require_used()
         self._comparing = Comparing(self._trace, self._reach, self._candidates, self._answering())
         self._given: defaultdict[Quantity, list[list[Candidate]]] = defaultdict(list)
+        self._requested: set[Asked] = set()  # the questions that a request is about
+        # The factors that only decide which question is asked, of those in a declared or a requested measure.
+        self._replaced: set[Candidate] = set()
 
     def _copies(self) -> list[Copies]:
         tasks = self._design.conjoint.questions if self._design.conjoint else frozenset()
@@ -86,38 +90,46 @@ class _Inference:
                 answering.update(showing for showing in asked.showings if showing.draws or asked in outcomes)
         return answering
 
-    def plan(self) -> Plan:
-        chosen = self._chosen_factors()
-        undeclared = [quantity for quantity in self._outcomes if not quantity.is_declared and not quantity.made]
-        if self._declared.analysis.factors:
-            self._give_chosen(chosen)
+    def _give_factors(self, undeclared: Sequence[Quantity]) -> list[Request]:
+        """Chooses what each outcome is compared by. Returns what must be asked, where arms cannot be compared."""
+        is_chosen = bool(self._declared.analysis.factors)
+        if is_chosen:
+            self._give_chosen(self._chosen_factors())
         else:
             self._give_treatments()
         asking = self._requests_of_arms(undeclared)
         self._withdraw(asking)
-        requested = {self._trace.questions[name] for request in asking for name in request.questions}
-        taken_up = {draw for asked in (*self._catalog.used, *requested) for draw in draws_in(asked.asked)}
-        # The factors that decide which question is asked, of those that a declared or a requested measure takes up.
+        self._requested = {self._trace.questions[name] for request in asking for name in request.questions}
+        taken_up = draws_in(*(asked.asked for asked in (*self._catalog.used, *self._requested)))
         self._replaced = {own for own in self._candidates if own.draws & taken_up and not self._is_given(own)}
-        if not self._declared.analysis.factors:
+        if not is_chosen:
             treatments = (own for own in self._candidates if own.factor.kind == "arm" and own not in self._replaced)
-            self._give_everywhere(treatments, requested, is_asked_for=False)
-            self._give_orders(requested)
-            self._give_everywhere(filter(self._has_control, self._candidates), requested, is_asked_for=True)
-        experiments = self._experiments(as_asked=bool(chosen))
+            self._give_everywhere(treatments, is_asked_for=False)
+            self._give_orders()
+            self._give_everywhere(filter(self._has_control, self._candidates), is_asked_for=True)
+        return asking
+
+    def _given_candidates(self) -> set[Candidate]:
+        groups = chain.from_iterable(self._given.values())
+        return set(chain.from_iterable(groups))
+
+    def plan(self) -> Plan:
+        undeclared = [quantity for quantity in self._outcomes if not quantity.is_declared and not quantity.made]
+        asking = self._give_factors(undeclared)
+        experiments = self._experiments(as_asked=bool(self._declared.analysis.factors))
         compared = [experiment for experiment in experiments if experiment.factors or experiment.within]
         if self._is_qsf and not self._declared.analysis.outcomes:
             asking += self._requests_of_questions(undeclared, compared)
         reach, omitted = self._reach_by_draw(), self._omitted()
         reached = {name for names in reach.values() for name in names}
-        factors = {draw for groups in self._given.values() for group in groups for own in group for draw in own.draws}
+        factors = {draw for candidate in self._given_candidates() for draw in candidate.draws}
         return Plan(
             experiments=tuple(compared),
             unmoved=tuple(experiment for experiment in experiments if experiment not in compared),
             outcomes=self._catalog.family([own for own in self._outcomes if self._given[own] or own.made]),
             named=self._catalog.measures,
             requests=tuple(asking),
-            left_out=tuple(self._left_out(omitted, requested)),
+            left_out=tuple(self._left_out(omitted)),
             omitted={own.name: tuple(quantity.id for quantity in quantities) for own, quantities in omitted.items()},
             reach=reach,
             chance={draw.name: draw.text for draw in self._trace.met if draw not in factors and draw.text},
@@ -161,10 +173,10 @@ class _Inference:
             if quantity.questions[0].question.id in unmatched:
                 self._given[quantity] = []
 
-    def _give_everywhere(self, candidates: Iterable[Candidate], requested: set[Asked], *, is_asked_for: bool) -> None:
+    def _give_everywhere(self, candidates: Iterable[Candidate], *, is_asked_for: bool) -> None:
         """Those that have no effect so far get one on the outcomes that they reach."""
         comparing = self._comparing
-        unrequested = [quantity for quantity in self._movable if requested.isdisjoint(quantity.questions)]
+        unrequested = [quantity for quantity in self._movable if self._requested.isdisjoint(quantity.questions)]
         for candidate in [own for own in candidates if not self._is_given(own)]:
             for quantity in (own for own in unrequested if comparing.is_usable(candidate, own)):
                 if is_asked_for or comparing.may_treat(candidate, quantity):
@@ -185,12 +197,12 @@ class _Inference:
     def _is_given(self, candidate: Candidate) -> bool:
         return any(candidate in group for groups in self._given.values() for group in groups)
 
-    def _give_orders(self, requested: set[Asked]) -> None:
+    def _give_orders(self) -> None:
         """The order of two parts is a treatment where there is no other. Elsewhere it only counterbalances."""
         untreated = [
             quantity
             for quantity in self._movable
-            if not (self._given[quantity] or quantity.made) and requested.isdisjoint(quantity.questions)
+            if not (self._given[quantity] or quantity.made) and self._requested.isdisjoint(quantity.questions)
         ]
         orders = [own for own in self._candidates if own.factor.kind == "order" and len(own.factor.levels) == 2]
         for candidate in (own for own in orders if own.is_random and not self._is_given(own)):
@@ -276,11 +288,11 @@ class _Inference:
                     omitted[candidate].append(quantity)
         return {own: omitted[own] for own in self._candidates if own in omitted}
 
-    def _left_out(self, omitted: Mapping[Candidate, Sequence[Quantity]], requested: set[Asked]) -> Iterator[str]:
+    def _left_out(self, omitted: Mapping[Candidate, Sequence[Quantity]]) -> Iterator[str]:
         effects, orders, idle = [], [], []
         for candidate in (own for own in self._candidates if own not in self._replaced):
             reached = [own for own in omitted.get(candidate, ()) if own in self._movable]
-            lacking = [quantity.id for quantity in reached if requested.isdisjoint(quantity.questions)]
+            lacking = [quantity.id for quantity in reached if self._requested.isdisjoint(quantity.questions)]
             is_given = self._is_given(candidate)
             if lacking and not candidate.is_random:
                 yield f"{candidate.name} gets no effect: people's own answers decide which of its levels they can get."

@@ -32,8 +32,12 @@ def _consent_forms(trace: Trace, flow: Flow) -> Iterator[str]:
         is_named = says("consent_names", block.name, item.name) and flow.html
         labels = [option.label for box in boxes for option in box.options]
         is_condition = item.id in screening and says("consent_options", *labels)
-        if is_yes_or_no and (is_named or is_condition or says("consent", words_of([item], html=flow.html))):
+        if is_yes_or_no and (is_named or is_condition or _asks_consent(words_of([item], html=flow.html))):
             yield item.id
+
+
+def _asks_consent(text: str) -> bool:
+    return says("consent", text) and says("own_study", text)
 
 
 def _asks_for_contact(showing: Showing, *, html: bool) -> bool:

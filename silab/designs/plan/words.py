@@ -8,7 +8,15 @@ from typing import Literal
 from silab.base.files import parse_yaml, read_text
 
 Kind = Literal[
-    "consent_names", "consent", "consent_options", "contact", "background_names", "background", "check_names", "control"
+    "consent_names",
+    "consent",
+    "consent_options",
+    "own_study",
+    "contact",
+    "background_names",
+    "background",
+    "check_names",
+    "control",
 ]
 
 

@@ -1,9 +1,12 @@
 # Regular expressions, matched anywhere in a text without regard to case. The key `outcomes` overrules each of these lists.
 
 # A consent form, by the name of its block or question. It counts only where no treatment has come before it.
-consent_names: ['consent', 'einwilligung', 'einverständnis', 'consentimi?ento', 'consentement', '知情同意', 'information sheet']
+consent_names:
+  - '^\W*(informed[ _]?)?consent(\W|_|\d|$)*(form|statement|notice|text|page|info\w*|question|and\W.*|time\w*)?[\W\d]*$'
+  - '^\W*(einwilligung|einverständnis|consentimi?ento|consentement|知情同意)\w*( informad[oa]| éclairé)?\W*$'
+  - 'information sheet'
 
-# The same, by its words.
+# The same, by its words. A study may be about consent, so they must also have some of `own_study`.
 consent:
   - '\binformed consent\b'
   - '\bconsent (form|to (participat|tak(e|ing) part))'
@@ -15,6 +18,13 @@ consent:
   - '\bparticipation (à \w+ \w+ )?est volontaire'
   - '\bparticipação (n\w+ \w+ )?é voluntária'
   - '知情同意'
+
+own_study:
+  - '\b(this|the present|our) (\w+ ){0,2}(study|survey|research|experiment|project)\b'
+  - '\b(your|my) participation\b'
+  - '\b(do you|I) (\w+ )?(agree|consent|wish) to (participat|tak)'
+  - '\b(teilnahme|participación|participação|(votre|ma) participation)\b'
+  - '本(研究|调查|问卷)'
 
 # The same, by an option, where the answer can end the survey.
 consent_options: ['^\W*(yes\W+|no\W+)?I (do not |don.t )?(agree|consent)\b']

@@ -57,6 +57,7 @@ class PlanFigures(TypedDict):
     reach: dict[str, list[str]]
     chance: dict[str, str]
     covariates: list[str]
+    paperwork: list[str]
     lines: list[str]
 
 
@@ -73,6 +74,7 @@ def plan_figures(design: Design) -> PlanFigures:
         "reach": {name: list(questions) for name, questions in plan.reach.items()},
         "chance": dict(plan.chance),
         "covariates": list(plan.covariates),
+        "paperwork": [item.name for item in design.pages.items.values() if item.id in plan.paperwork],
         "lines": plan_lines(design),
     }
 

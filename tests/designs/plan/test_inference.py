@@ -198,6 +198,13 @@ def test_consent_contact_details_and_facts_about_a_person_are_no_outcomes():
     assert [name for name, *_ in effects(design_of(*steps, analysis={"outcomes": ["sex"]}))] == ["sex = Yes"]
 
 
+def test_a_study_about_consent_keeps_its_texts_and_questions():
+    about = passage("law", "Doctors must get informed consent, says the ethics committee.")
+    views = block("Consent attitudes", about, question("consent_needed", text="Is informed consent needed?"))
+
+    assert not plan_of(design_of(views)).paperwork
+
+
 def default_study():
     opt_out = question("out", text="You are with Green.", choices=("Stay with Green", "Switch to Grey"))
     opt_in = question("in", text="You are with Grey.", choices=("Stay with Grey", "Switch to Green"))

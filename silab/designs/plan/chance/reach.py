@@ -1,7 +1,8 @@
 """Which draws can change the answer to a question: those that change it, or anything that is read before it."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from silab.designs.plan.chance.tracing import Asked, Showing, Trace
@@ -64,13 +65,13 @@ class Reach:
         at_level = {position: given(asked, draw, position) for position in range(len(draw.levels))}
         positions = [position for position, is_asked in at_level.items() if is_asked is not False]
         among = in_all(at_level[position] for position in positions) or True
-        readings = set()
-        for position in positions if len(positions) > 1 else ():
+
+        def reading(position: int) -> Iterator[_Read]:
             places = {showing: given(self._projected(showing.shown, draw), draw, position) for showing in showings}
-            readings.add(self._reading(draw, position, among, {at: who for at, who in places.items() if who}))
-            if len(readings) > 1:
-                return True
-        return False
+            return self._reading(draw, position, among, {place: who for place, who in places.items() if who})
+
+        pairs = (pair for other in positions[1:] for pair in zip_longest(reading(positions[0]), reading(other)))
+        return any(first != second for first, second in pairs)
 
     def _projected(self, tree: Tree[bool], draw: Draw) -> Tree[bool]:
         """Without the draws that have no part in what this one changes."""
@@ -80,9 +81,9 @@ class Reach:
 
     def _reading(
         self, draw: Draw, position: int, among: Tree[bool], places: Mapping[Showing, Tree[bool]]
-    ) -> tuple[_Read, ...]:
+    ) -> Iterator[_Read]:
         """Of all that the draw changes, what one of its levels can read before it comes to one of these places."""
-        reading: list[_Read] = []
+        last: _Read | None = None
         for showing, unchanged_before, shown in self._shown_at(draw, position):
             is_followed = in_any(who for place, who in places.items() if showing.may_precede(place))
             shown = both(both(shown, among), is_followed)
@@ -90,10 +91,13 @@ class Reach:
                 continue
             piped = tuple(combine(_if_shown, given(tree, draw, position), shown) for tree in showing.piped)
             read = _Read(unchanged_before, showing.content, piped, shown)
-            if reading and reading[-1][:3] == read[:3] and both(reading[-1].shown, shown) is False:
-                read = read._replace(shown=either(reading.pop().shown, shown))  # a copy, in the next arm
-            reading.append(read)
-        return tuple(reading)
+            if last and last[:3] == read[:3] and both(last.shown, shown) is False:
+                read = read._replace(shown=either(last.shown, shown))  # a copy, in the next arm
+            elif last:
+                yield last
+            last = read
+        if last:
+            yield last
 
     def _shown_at(self, draw: Draw, position: int) -> list[tuple[Showing, int, Tree[bool]]]:
         if (draw, position) not in self._shown:
