@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from silab.base.errors import InputError
+from silab.base.garbage import not_collecting
 from silab.base.settings import setting
 from silab.cli.output import tell
 from silab.populations.packs import BUNDLED_PACK, load_pack
@@ -64,10 +65,11 @@ def serve(
     base_url
         The address of the model's server. The default is SILAB_BASE_URL, or else the provider's own variable.
     """
-    from silab.api.background.owner import read_owner, runs_allowed
-    from silab.server import build_server
-    from silab.server.folders import Folders
-    from silab.server.web import Site
+    with not_collecting():
+        from silab.api.background.owner import read_owner, runs_allowed
+        from silab.server import build_server
+        from silab.server.folders import Folders
+        from silab.server.web import Site
 
     if transport == "stdio" and (host, port, allowed_hosts) != (None, None, None):
         raise InputError("--host, --port and --allowed-hosts need --transport http or sse.")

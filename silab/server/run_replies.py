@@ -137,12 +137,12 @@ def run_warnings(run: Run) -> list[str]:
 
 
 def paged(blocks: Iterable[Block], offset: int) -> dict[str, object]:
-    sections = list(enumerate(_sections(blocks)))
-    results, next_offset = page(sections[offset:])
-    return {"results": results, "results_in_all": len(sections), "next_offset": next_offset}
+    numbered = list(enumerate(sections(blocks)))
+    results, next_offset = page(numbered[offset:])
+    return {"results": results, "results_in_all": len(numbered), "next_offset": next_offset}
 
 
-def _sections(blocks: Iterable[Block]) -> Iterator[Entry]:
+def sections(blocks: Iterable[Block]) -> Iterator[Entry]:
     """The terminal's tables and notes, each cut into parts that fit a page."""
     for block in blocks:
         head: Entry = {"title": _cut(block.title)}

@@ -10,7 +10,7 @@ import pytest
 
 from silab import Run
 from silab.server.folders import Folders
-from tests.forecasts import OFFER, random_forecast, reads_the_lever
+from tests.forecasts import OFFER, passing_forecast, random_forecast, reads_the_lever
 
 
 @pytest.fixture(autouse=True)
@@ -82,7 +82,23 @@ async def test_a_large_design_comes_in_pages_and_takes_a_reply_a_prompt(connect,
         assert "2 prompts, and 1 replies" in await chat.refusal("score_forecast", design=design, reply=replies[0])
         found = await chat.ask("score_forecast", design=design, reply=replies)
     assert len(pages) > 1
-    assert [one["raw"] for one in found["effects"]] == pytest.approx([step / 100 for step in range(1, 16)])
+    assert [effect["raw"] for effect in found["effects"] if effect["kind"] != "trend"] == pytest.approx(
+        [step / 100 for step in range(1, 16)]
+    )
+
+
+async def test_the_reply_about_a_price_has_its_demand(connect):
+    design = {
+        "factors": {"price": {str(price): f"${price}" for price in (5, 10, 20)}},
+        "vignette": "It costs {price}.",
+        "questions": [{"id": "buy", "text": "Would you buy it?", "options": ["Yes", "No"]}],
+        "analysis": {"buys": {"buy": "Yes"}},
+    }
+    async with connect() as chat:
+        asked = await chat.ask("get_forecast_prompt", design=design)
+        reply = passing_forecast(asked["prompt"], random.Random(0))
+        found = await chat.ask("score_forecast", design=asked["design_id"], reply=reply)
+    assert "revenue" in json.dumps(found["answer"])
 
 
 async def test_only_files_in_the_allowed_folders_are_read(connect, tmp_path):

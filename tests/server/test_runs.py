@@ -328,7 +328,7 @@ async def test_a_terminals_run_is_not_cancelled_and_a_broken_one_is_listed(conne
 
 def test_long_results_are_cut_into_pages_that_lose_no_row():
     rows = [[f"row {at}", "é" * 300] for at in range(200)]
-    sections = list(run_replies._sections([Table("Long", ["a", "b"], rows), Notes("Wide", ["x" * 50_000])]))
+    sections = list(run_replies.sections([Table("Long", ["a", "b"], rows), Notes("Wide", ["x" * 50_000])]))
     assert [row for section in sections for row in section.get("rows", [])] == rows
     assert max(len(compact(section).encode()) for section in sections) < MOST_REPLY_BYTES * 0.6
 

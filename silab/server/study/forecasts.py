@@ -14,7 +14,7 @@ from silab.base.errors import InputError
 from silab.base.marks import Phrase, Phrases, TextOrJson
 from silab.recipes.forecast import ForecastOptions
 from silab.server.paging import Entry, Offset, page
-from silab.server.run_replies import first_notes, with_chart
+from silab.server.run_replies import first_notes, sections, with_chart
 from silab.server.study.desk import Desk, Prompt
 from silab.server.texts import text
 from silab.tools import base
@@ -22,7 +22,7 @@ from silab.tools.base import WRITES, ToolReply, ToolServer
 
 EFFECT_KEYS = ("id", "share_of", "kind", "levels", "raw", "estimate", "interval", "sign_probability", "people_needed")
 # With the sentences beside them, these stay within a reply.
-MOST_BYTES = {"effects": 8000, "ranking": 3500, "cells": 3500}
+MOST_BYTES = {"answer": 2500, "effects": 7000, "ranking": 3000, "cells": 2500}
 
 
 class Scored(ToolReply):
@@ -112,7 +112,8 @@ def _figures(shared: Shared) -> dict[str, object]:
         for question in found["questions"]
         for cell in question["cells"]
     ]
-    whole = {"effects": effects, "ranking": found.get("ranking", []), "cells": cells}
+    answer = [block for analysis, own in shared.results.contributions for block in analysis.answer(own)]
+    whole = {"answer": list(sections(answer)), "effects": effects, "ranking": found.get("ranking", []), "cells": cells}
     shown = {key: _within(entries, MOST_BYTES[key]) for key, entries in whole.items()}
     warnings = first_notes(found["warnings"], 300)
     if any(len(shown[key]) < len(whole[key]) for key in whole):
