@@ -1,4 +1,4 @@
-"""Runs that an earlier release began.
+"""Runs that an earlier release began, or that began in an earlier year.
 
 The same command may now make other settings, or compile the same file otherwise. Such a run is recognised here, and
 goes on with the settings and the design that it stored, so that none of its trials is bought again.
@@ -7,6 +7,7 @@ goes on with the settings and the design that it stored, so that none of its tri
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from silab.base.errors import InputError
@@ -57,17 +58,18 @@ def _under_other_names(job: Job) -> Iterator[Path]:
 
 
 def _is_outdated_forecast(manifest: Manifest) -> bool:
-    """Nothing of it is left to buy, so the same command makes a new one with today's prompt."""
-    return manifest.state == "finished" and has_earlier_prompt(manifest.spec)
+    """Nothing of it is left to buy, so the same command makes a new one, with today's prompt and for this year."""
+    return manifest.state == "finished" and (manifest.spec.kind == FORECAST or has_earlier_prompt(manifest.spec))
 
 
 def stored_job(job: Job, folder: Path, model_name: str | None) -> Job | None:
     """The job as it stands in the folder. None if another command made that run, or if it needs no upgrade."""
     if not (folder / MANIFEST_FILE).is_file() or not (folder / JOURNAL_FILE).is_file():
         return None
-    spec = read_manifest(folder).spec
+    manifest = read_manifest(folder)
+    spec = manifest.spec
     differing = _differing(spec, job.spec)
-    former = _former_settings(job, spec, model_name)
+    former = _former_settings(job, manifest, model_name)
     is_forecast = spec.kind == FORECAST or has_earlier_prompt(spec)
     if differing - former - {"n"} or not (differing & former or is_forecast or job.design):
         return None
@@ -98,14 +100,16 @@ def _differing(stored: RunSpec, wanted: RunSpec) -> set[str]:
     return {name for name in before | after if before.get(name) != after.get(name)}
 
 
-def _former_settings(job: Job, stored: RunSpec, model_name: str | None) -> set[str]:
-    """The settings in which the stored run has what an earlier release made of this command."""
-    former = set()
+def _former_settings(job: Job, manifest: Manifest, model_name: str | None) -> set[str]:
+    """The settings in which the stored run has what an earlier release, or an earlier year, made of this command."""
+    stored, former = manifest.spec, set()
     short_name = (model_name or setting("SILAB_MODEL") or "").strip().lower()
     if stored.sampling.model == FORMER_MODELS.get(short_name):
         former.add("model")
     if "n" in job.defaulted and stored.n == _former_n(job):
         former.add("n")
+    if "as_of" in job.defaulted and _has_its_own_year(manifest):
+        former.add("as_of")
     if has_earlier_prompt(stored) and _shows_related(stored) == _shows_related(job.spec):
         former |= {"prompt", "repeats"}
     # The first release put every .qsf to Americans, with English instructions.
@@ -114,6 +118,13 @@ def _former_settings(job: Job, stored: RunSpec, model_name: str | None) -> set[s
         if "strategies" in job.defaulted and stored.strategies == ("demographics",):
             former.add("strategies")
     return former
+
+
+def _has_its_own_year(manifest: Manifest) -> bool:
+    """Whether it forecasts the year in which it began. That was in local time, and its start is stored in UTC."""
+    started = datetime.fromisoformat(manifest.started)
+    years = {str((started + timedelta(days=days)).year) for days in (-1, 1)}
+    return manifest.spec.params.get("as_of") in years
 
 
 def _former_n(job: Job) -> int:

@@ -138,7 +138,7 @@ class ForecastOptions(FromPack, DesignFlags):
             "repeats": self.repeats,
         }
         job = forecast_job(FORECAST, sampling, settings.seed, self.repeats, params, content, own, design.language)
-        return replace(job, design=loaded)
+        return replace(job, design=loaded, defaulted=frozenset(() if self.as_of else ["as_of"]))
 
 
 def _check_files(sampling: Sampling, address: str | None, basis: Basis) -> dict[str, str]:

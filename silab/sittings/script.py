@@ -29,7 +29,9 @@ class Script(NamedTuple):
 class Narrator:
     def __init__(self, design: Design, say: Wording) -> None:
         self._design, self._say = design, say
-        self._asks = {ask.question.id: ask for ask in design.asks}
+        self._asks: dict[str, list[Ask]] = {}
+        for ask in design.asks:
+            self._asks.setdefault(ask.question.id, []).append(ask)
         self._paperwork = plan_of(design).paperwork
         self._for_some = _asked_by_answers(design.pages, self._paperwork)
 
@@ -41,10 +43,16 @@ class Narrator:
             return None
         if target.is_score:
             return points_of(Ask(target.question))
-        ask, box = self._asks[met[0]], version.boxes[met[0]]
+        box = version.boxes[met[0]]
+        ask = self._ask_in(box)
         if not ask.question.number and not 1 < len(box.options) == len(ask.codes):
             return None
         return points_of(ask)
+
+    def _ask_in(self, box: ShownBox) -> Ask:
+        """A protocol's conditions may each have their own answers under one id."""
+        first, *others = self._asks[box.id]
+        return next((ask for ask in others if ask.item and box.box in ask.item.boxes), first)
 
     def script(self, version: Version, targets: Sequence[Target]) -> Script:
         """Targets are numbered from 1."""
@@ -110,7 +118,7 @@ class Narrator:
         return [Passage(question, is_landmark=True), Passage(answers, is_landmark=True, lists_answers=True)]
 
     def _answers(self, box: ShownBox) -> str:
-        ask = self._asks[box.id]
+        ask = self._ask_in(box)
         points, words = points_of(ask), _words(box)
         assert points
         listed = _listed(words.get(label, label) for label in points.labels)

@@ -167,7 +167,7 @@ def test_related_results_never_hold_the_judged_question(silab, claude):
     assert json_of(silab("bank", "run", "mine", "--related", "--repeats", 1, *claude.flags, "--json"))["shares"]
     assert len(claude.requests) == 18
     for request in claude.requests:
-        (judged,) = re.findall(r'<question name="1">\nTopic(\d)', request.prompt)
+        (judged,) = re.findall(r"\[Question 1\] Topic(\d)", request.prompt)
         assert request.prompt.count("<earlier") == 5
         assert request.prompt.count(f"Topic{judged}") == 1
         assert not any(f"Y: {start + int(judged)}%" in request.prompt for start in (11, 31))

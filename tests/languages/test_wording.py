@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from silab.bank.basis import shipped
 from silab.base.errors import InputError
 from silab.base.files import bundled
 from silab.journal.records import Grant, ToolCall
@@ -41,7 +42,7 @@ def test_a_translation_says_what_it_is_and_keeps_what_code_reads(code):
 
 
 def test_the_english_forecast_prompt_keeps_the_version_that_calibrations_name():
-    assert prompt_version(None) == "ee63ca53"
+    assert prompt_version(None) == shipped().prompt
 
 
 @pytest.mark.parametrize("code", SHIPPED)

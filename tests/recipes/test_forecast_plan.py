@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.forecasts import CASES, check_ids, json_of, passes_check, says
-from tests.qsf import passage, question, randomizer, saved
+from tests.qsf import block, branch, field_is, passage, question, randomizer, saved, setting
 
 SCALE = ["Not at all", "A little", "A lot"]
 
@@ -106,3 +106,19 @@ def test_with_many_arms_a_scale_is_asked_as_a_whole_and_only_outcomes_are_paid_f
         False,
         False,
     )
+
+
+def test_an_arm_that_is_closed_to_a_person_is_not_shown_as_the_arm_that_they_get_instead(forecast, prompts):
+    weather = randomizer(setting(weather="sun"), setting(weather="rain"))
+    loss = branch(field_is("weather", "rain"), block("Loss", passage("loss", "You lose.")))
+    stories = randomizer(loss, block("Gain", passage("gain", "You win.")))
+    forecast(design=saved(weather, stories, question("glad", choices=SCALE)))
+    (prompt,) = prompts()
+    assert "one of the versions A, B, C at random" in prompt
+    assert versions_in(prompt) == ["You lose.", "You win."]
+
+
+@pytest.mark.slow
+def test_arms_that_close_each_other_are_all_forecast(forecast, prompts, shared_data):
+    found = json_of(forecast(design=shared_data / "replications" / "child2018_rescue.qsf"))
+    assert [cell["replies"] for stated in found["questions"] for cell in stated["cells"]] == [1] * 48

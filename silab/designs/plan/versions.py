@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from silab.base.seeds import seeded
@@ -10,11 +11,12 @@ from silab.designs.flows.showing import Shown
 from silab.designs.flows.stand_in import rehearsed
 from silab.designs.flows.walker import Subject, Walker
 from silab.designs.model import Design
-from silab.designs.plan.chance.trees import Draw, both, example
+from silab.designs.plan.chance.trees import Draw, both, draws_in, example
 from silab.designs.plan.inference import plan_of
 from silab.designs.plan.model import Cell, Experiment, asked_of
 
 MOST_TRIES = 12  # of stand-in answers, for some that lead to the measures
+MOST_WALKS_KEPT = 8
 
 
 class Walked(NamedTuple):
@@ -37,22 +39,37 @@ def _draws_in(design: Design, experiment: Experiment, cell: Cell, sample: int) -
     return usual | example(possible, preference)
 
 
-def walked_in(design: Design, experiment: Experiment, cell: Cell, sample: int = 0) -> Walked:
-    """Its stand-in answers lead to as many of the experiment's measures as can be."""
-    flow, draws = design.pages, _draws_in(design, experiment, cell, sample)
-    levels = {name: next(iter(factor.shares)) for name, factor in flow.factors.items()}
-    levels |= {draw.name: level for draw, level in draws.items() if not draw.place} | flow.fixed_levels
-    arranged = _arrangements(draws, sample)
+def walked_in(design: Design, experiment: Experiment, cell: Cell) -> Walked:
+    """Its stand-in answers lead to as many of the experiment's measures as can be.
+
+    Where an arm's branch is closed to one person, another is tried. Nothing is shown of a cell that none gets into.
+    """
     tries: list[tuple[int, Walked]] = []
+    sample = 0
     for position in range(MOST_TRIES):
-        walker = Walker(flow, Subject(sample, position, levels, arranged=arranged))
-        met = [shown for page in rehearsed(walker) for shown in page]
-        asked = {box.id for shown in met for box in shown.boxes}
+        draws = _draws_in(design, experiment, cell, sample)
+        walked = _walked(design, tuple(draws.items()), sample, position)
+        own = {draw.name: draws[draw] for draw in draws_in(experiment.draws_of(cell)) if draw in draws}
+        if any(walked.walker.levels.get(name, level) != level for name, level in own.items()):
+            tries.append((-1, walked._replace(shown=[])))
+            sample += 1
+            continue
+        asked = {box.id for shown in walked.shown for box in shown.boxes}
         reached = sum(not asked.isdisjoint(measure.questions) for measure in experiment.measures)
-        tries.append((reached, Walked(walker, met)))
+        tries.append((reached, walked))
         if reached == len(experiment.measures):
             break
     return max(tries, key=lambda tried: tried[0])[1]
+
+
+@lru_cache(maxsize=MOST_WALKS_KEPT)
+def _walked(design: Design, drawn: tuple[tuple[Draw, str], ...], sample: int, position: int) -> Walked:
+    """Kept, since the person with the usual draws is in one cell of every experiment."""
+    flow, draws = design.pages, dict(drawn)
+    levels = {name: next(iter(factor.shares)) for name, factor in flow.factors.items()}
+    levels |= {draw.name: level for draw, level in draws.items() if not draw.place} | flow.fixed_levels
+    walker = Walker(flow, Subject(sample, position, levels, arranged=_arrangements(draws, sample)))
+    return Walked(walker, [shown for page in rehearsed(walker) for shown in page])
 
 
 def _arrangements(draws: Mapping[Draw, str], sample: int) -> dict[str, list[str]]:

@@ -366,10 +366,15 @@ def test_a_scales_forecast_is_its_items_and_says_that_nothing_like_it_was_checke
     Path("design.yaml").write_text(SCANDAL, encoding="utf-8")
     json_of(silab("forecast", "design.yaml", *claude.flags, "--out", "run", "--json"))
     frame, found, apology = people(), with_people(silab), {"response": ["apology", "deny"]}
-    raw = [effect(found, name, **apology)["raw"] for name in ITEMS]
+    cells = {question["id"]: question["cells"] for question in found["questions"]}
+    signs = {"apology": 1 / 2, "deny": -1 / 2}
+    items = [
+        sum(signs.get(cell["levels"]["response"], 0) * cell["mean"]["estimate"] for cell in cells[name])
+        for name in ITEMS
+    ]
     observed = smf.ols("trust ~ s * r", frame).fit().params["r"]
 
-    assert effect(found, **apology)["raw"] == pytest.approx((raw[0] + raw[1] - raw[2] - raw[3]) / 4)
+    assert effect(found, **apology)["estimate"] == pytest.approx((items[0] + items[1] - items[2] - items[3]) / 4)
     assert effect(found["human"], **apology)["people"]["estimate"] == pytest.approx(observed)
     assert "Scales, as in trust" in found["outside"][0]
     assert not any("trust" in request.text for request in claude.requests if "X1:" not in request.text)

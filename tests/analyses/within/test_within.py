@@ -148,9 +148,9 @@ def test_a_forecast_covers_the_contrasts_and_says_that_they_are_unchecked(silab,
     high = effect(found, "main effect", fare=("high", "low"))
 
     assert (high["id"], high["estimate"]) == ("fair", pytest.approx(means["fair_high"] - means["fair_low"]))
-    assert high["variance"] == effect(found, "main effect", fare=("high", "middle"))["variance"] == pytest.approx(1)
+    assert high["variance"] == effect(found, "main effect", fare=("middle", "low"))["variance"] == pytest.approx(1)
     assert any("Contrasts within subjects" in line for line in found["outside"])
-    assert any("The same people answer all" in request.prompt for request in claude.requests)
+    assert any("the difference between two of the questions" in request.prompt for request in claude.requests)
 
     people = [f"{city},{low},2,{low - drop}" for city in ("big", "small") for low, drop in ((3, 2), (3, 1), (2, 0))]
     Path("people.csv").write_text("\n".join(["city,fair_low,fair_middle,fair_high", *people]))
