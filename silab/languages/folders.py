@@ -77,7 +77,7 @@ def load_language(code: str | None = None) -> Language:
         phrases, lacking = _phrases(usable, parse_yaml(english, path), place)
         files[path] = text if phrases == own else json.dumps(phrases, ensure_ascii=False, indent=1)
         if lacking:
-            is_mostly_english = 2 * len(lacking) > len(phrases)
+            is_mostly_english = text == english or 2 * len(lacking) > len(phrases)
             in_english.append(path if is_mostly_english else f"{', '.join(lacking)} in {path}")
     return Language(
         code=code,

@@ -57,9 +57,12 @@ def stages_of_plan(design: Design) -> list[Stage]:
         for cell in experiment.cells:
             if cell_name(cell) not in stage.versions:
                 stage.versions[cell_name(cell)] = Version(cell, walked_in(design, experiment, cell).shown)
-        known = {target.question.id for target in stage.targets}
-        stage.targets += [target for target in targets if target.question.id not in known]
-        stage.targets.sort(key=stage.place_of)
+        by_id = {target.question.id: target for target in stage.targets}
+        for target in targets:
+            # The doubt about a question that is also compared within subjects must cover that comparison.
+            if target.question.id not in by_id or target.compared_as:
+                by_id[target.question.id] = target
+        stage.targets = sorted(by_id.values(), key=stage.place_of)
     return stages
 
 
