@@ -35,7 +35,7 @@ def estimate_all(estimands: Sequence[Estimand], every_strategy: Iterable[Samples
     for samples in every_strategy:
         for estimand in (as_answered(planned, samples.own) for planned in estimands):
             measured = measure(samples, estimand.variable)
-            if measured["own"].is_empty and not estimand.of_profiles:
+            if all(sample.is_empty for sample in measured.values()) and not estimand.of_profiles:
                 continue
             found.means.extend(_mean(samples, measured, place) for place in range(len(estimand.variable.cells)))
             for contrast in contrasts_in(samples, estimand):

@@ -259,7 +259,8 @@ def test_what_cannot_work_is_named_before_any_call(pilot, silab, claude, text, n
     assert not claude.requests
 
 
-def test_a_covariate_that_the_treatment_can_move_is_not_adjusted_for(pilot, silab):
+def test_a_covariate_that_the_treatment_can_move_is_not_adjusted_for(pilot, silab, claude):
+    claude.script = subject
     design = """
     factors: {price: [low, high]}
     vignette: "It is {price}."

@@ -44,7 +44,7 @@ def test_an_outcome_that_was_stated_as_probabilities_has_one_effect(silab, claud
         return say(json.dumps({"p1": low, "p2": 0.2, "p3": 0.8 - low}))
 
     claude.script = shares
-    Path("design.json").write_text(json.dumps(DESIGN | {"analysis": {"outcomes": ["keen"]}}))
+    Path("design.json").write_text(json.dumps(DESIGN | {"analysis": {"outcomes": ["keen", "warmth", "glad"]}}))
     done = silab("pilot", "design.json", "--elicit", "distribution", "--n", 8, "--out", "run", *claude.flags)
     found = api.Run("run").summary
     estimates = {effect["id"]: effect["estimate"] for effect in found["effects"]}
@@ -73,19 +73,18 @@ def test_people_alone_need_no_run_and_their_file_is_opened_once(silab, monkeypat
 def test_python_takes_a_design_as_a_mapping(silab):
     frame = people()
     found = api.analyze(DESIGN, human="people.csv", by="town")
-    means = frame.groupby("arm").keen.mean()
+    means = frame.groupby("arm")[["keen", "glad"]].mean().mean(axis=1)
 
-    assert found.to_pandas().set_index("id").estimate["keen"] == pytest.approx(means["bonus"] - means["plain"])
+    assert found.to_pandas().set_index("id").estimate["warmth"] == pytest.approx(means["bonus"] - means["plain"])
     assert found.summary["questions"][0]["groups"]["Ely"]["n"] == 6
     assert "The main chart" in found._repr_html_()
 
 
 def test_a_factor_may_be_made_of_questions(silab):
     frame, design = people(), read_design(DESIGN).design()
-    items = [
-        Item.share(ask.question, "Middling", "High")._replace(levels={"of": ask.question.id}) for ask in design.asks
-    ]
-    variable = Variable(id="fond", share_of="", span=(0, 1), items=items, cells=[{"of": "keen"}, {"of": "glad"}])
+    items = [Item(ask.question, {"Middling": 1, "High": 1}, levels={"of": ask.question.id}) for ask in design.asks]
+    cells = [{"of": "keen"}, {"of": "glad"}]
+    variable = Variable(id="fond", is_share=True, span=(0, 1), items=items, cells=cells, own_factors=["of"])
     sample, gaps = (
         Measurements(read_people(Path("people.csv"), design), variable),
         1.0 * (frame.glad > 1) - (frame.keen > 1),

@@ -15,7 +15,7 @@ from silab.designs.flows.model import FROM_POOL
 from silab.designs.plan import plan_of
 from silab.designs.questionnaires import read_design, stored_design
 from tests.conftest import ROOT
-from tests.qsf import block, branch, chose, field_is, passage, question, randomizer, saved, setting, validation
+from tests.qsf import END, block, branch, chose, field_is, passage, question, randomizer, saved, setting, validation
 from tests.scripted import say, slots_of
 
 CASES = ROOT / "tests" / "cases"
@@ -231,6 +231,16 @@ def test_a_subject_whose_answers_lead_it_past_a_randomizer_is_at_no_level(silab,
 
     (effect,) = Run("run").summary["effects"]
     assert (effect["estimate"], effect["n"]) == (2, 6)
+
+
+def test_peoples_effect_stands_beside_a_pilot_whose_subjects_never_came_to_the_question(silab, claude):
+    saved(question("stay", choices="12"), branch(chose("stay", 1), END), randomizer(rating("a"), rating("b")))
+    claude.script = reader
+    assert silab("pilot", "s.qsf", "--n", 2, "--out", "run", *claude.flags).code == 0
+
+    (effect,) = analysed(silab, "run", written([{"a": 1}, {"a": 2}, {"b": 4}, {"b": 5}]))["effects"]
+
+    assert (effect["estimate"], effect["human"]["estimate"]) == (None, 3)
 
 
 def test_a_run_that_was_stored_before_plans_keeps_every_effect():
