@@ -1,8 +1,15 @@
-"""People with planted utilities, who buy at a price or choose among plans."""
+"""People with planted utilities, who buy at a price or choose among plans, and forecasters who know them."""
+
+import json
+import re
+from itertools import product
 
 import numpy as np
 import pandas
-from scipy.special import expit
+from scipy.special import expit, softmax
+
+from tests.forecasts import LINE, good_check
+from tests.scripted import say
 
 PRICES = {"p5": 4.99, "p8": 7.99, "p10": 9.99, "p13": 12.99, "p15": 14.99, "p20": 19.99}
 PLAN_LEVELS = {
@@ -90,3 +97,23 @@ def scripted_conjoint():
             }
         )
     return {"SurveyEntry": {"SurveyName": "Flats"}, "SurveyElements": elements}
+
+
+def states(mean_of, doubt=2):
+    """`mean_of` is given a level, and the levels whose profiles are to be left out."""
+
+    def script(request):
+        entries = good_check(request.prompt)
+        for id_, _, asked in LINE.findall(request.prompt):
+            levels, _, without = (re.findall(r'"(.*?)"', part) for part in asked.partition("leave out"))
+            entries.append({"id": id_, "numbers": [mean_of(level, without) for level in levels] or [doubt] * 2})
+        return say(json.dumps({"forecasts": entries}))
+
+    return script
+
+
+def of_plans(level, _):
+    places = np.array(list(product(*(range(len(levels)) for levels in PLAN_LEVELS.values()))))
+    tasks = np.array(list(product(plan_utility(*places.T), repeat=3)))
+    chosen = softmax(np.column_stack([tasks, np.zeros(len(tasks))]), axis=1)[:, 0].reshape(len(places), -1).mean(axis=1)
+    return 100 * chosen[[level in profile for profile in product(*PLAN_LEVELS.values())]].mean()

@@ -5,12 +5,19 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scipy.special import softmax
 
 from silab.analyses.curves.blocks import SAID_NOT_PAID
-from tests.choosing import PLAN_LEVELS, PRICES, WORTH, buyers, demand_at, plan_choices, plan_utility, scripted_conjoint
-from tests.forecasts import CASES, LINE, good_check, json_of, passes_check, says
-from tests.scripted import say
+from tests.choosing import (
+    PRICES,
+    WORTH,
+    buyers,
+    demand_at,
+    of_plans,
+    plan_choices,
+    scripted_conjoint,
+    states,
+)
+from tests.forecasts import CASES, json_of, passes_check, says
 
 FEW_STUDIES = "checked on few studies of this kind"
 BUYS = "\nanalysis: {buys: [Probably, Definitely]}\n"
@@ -19,19 +26,6 @@ JOBS = {
     "forbid": [{"job": "doctor", "school": "none"}],
     "ask": "Who?",
 }
-
-
-def states(mean_of, doubt=2):
-    """`mean_of` is given a level, and the levels whose profiles are to be left out."""
-
-    def script(request):
-        entries = good_check(request.prompt)
-        for id_, _, asked in LINE.findall(request.prompt):
-            levels, _, without = (re.findall(r'"(.*?)"', part) for part in asked.partition("leave out"))
-            entries.append({"id": id_, "numbers": [mean_of(level, without) for level in levels] or [doubt] * 2})
-        return say(json.dumps({"forecasts": entries}))
-
-    return script
 
 
 def written(conjoint, **keys):
@@ -100,13 +94,6 @@ def test_a_conjoint_that_a_script_draws_is_forecast(forecast, claude):
     Path("flats.qsf").write_text(json.dumps(scripted_conjoint()))
     amces = by_level(json_of(forecast(design="flats.qsf"))["effects"])
     assert {level: amce["raw"] for level, amce in amces.items()} == pytest.approx({"high": -0.2, "large": 0})
-
-
-def of_plans(level, _):
-    places = np.array(list(product(*(range(len(levels)) for levels in PLAN_LEVELS.values()))))
-    tasks = np.array(list(product(plan_utility(*places.T), repeat=3)))
-    chosen = softmax(np.column_stack([tasks, np.zeros(len(tasks))]), axis=1)[:, 0].reshape(len(places), -1).mean(axis=1)
-    return 100 * chosen[[level in profile for profile in product(*PLAN_LEVELS.values())]].mean()
 
 
 def test_planted_values_in_money_are_recovered_and_set_beside_peoples(forecast, claude, silab):

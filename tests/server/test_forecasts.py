@@ -10,7 +10,8 @@ import pytest
 
 from silab import Run
 from silab.server.folders import Folders
-from tests.forecasts import OFFER, passing_forecast, random_forecast, reads_the_lever
+from tests.choosing import of_plans, states
+from tests.forecasts import CASES, OFFER, passing_forecast, random_forecast, reads_the_lever
 
 
 @pytest.fixture(autouse=True)
@@ -112,3 +113,14 @@ async def test_only_files_in_the_allowed_folders_are_read(connect, tmp_path):
         for name in (str(tmp_path / "offer.yaml"), "../../offer.yaml", str(allowed / "link.yaml"), "a\0b"):
             assert "is outside the folders" in await chat.refusal("get_forecast_prompt", design=name)
         assert "is not in the folders" in await chat.refusal("get_forecast_prompt", design="typo.yaml")
+
+
+async def test_a_chat_gets_a_conjoints_amces_means_and_values_in_money(connect):
+    design = (CASES / "plans.yaml").read_text()
+    async with connect() as chat:
+        prompt = (await chat.ask("get_forecast_prompt", design=design))["prompt"]
+        reply = states(of_plans)(SimpleNamespace(prompt=prompt))["content"][0]["text"]
+        found = await chat.ask("score_forecast", design=design, reply=reply)
+    assert (len(found["effects"]), len(found["cells"])) == (4, 7)
+    assert "what each level is worth" in found["answer"][0]["title"]
+    assert any("what people say" in line for line in found["warnings"])

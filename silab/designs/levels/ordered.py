@@ -96,6 +96,8 @@ def buying(design: Design) -> dict[str, tuple[str, ...]]:
         having = [name for name, labels in answers.items() if buys[0] in labels]
         if not having:
             raise unknown("answer in `buys`", buys[0], [label for labels in answers.values() for label in labels])
+        priced = _compared_by_amounts(design)
+        having = [name for name in having if name in priced] or having
         if len(having) > 1:
             example = f"buys: {{{having[0]}: [{', '.join(buys)}]}}"
             raise InputError(f"{' and '.join(having)} have the answers in `buys`. Say which is meant: {example}.")
@@ -107,6 +109,15 @@ def buying(design: Design) -> dict[str, tuple[str, ...]]:
         if strays := [label for label in labels if label not in answers[name]]:
             raise unknown(f"answer to {name} in `buys`", strays[0], answers[name])
     return named
+
+
+def _compared_by_amounts(design: Design) -> set[str]:
+    """The ids of those measures. A question that is repeated at each price is also a measure at each one alone."""
+    found = set()
+    for experiment in plan_of(design).experiments:
+        if any(amounts_of(design, factor.name, factor.levels) for factor in (*experiment.factors, *experiment.within)):
+            found |= {measure.id for measure in experiment.measures}
+    return found
 
 
 def _shared_answers(measure: Measure) -> list[str]:

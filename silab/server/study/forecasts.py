@@ -98,6 +98,7 @@ def scored(asked: OwnReplies, run: Run) -> CallToolResult:
 
 
 def _figures(shared: Shared) -> dict[str, object]:
+    from silab.analyses.curves.blocks import amount_cautions
     from silab.analyses.effects.effect import is_clear
 
     assert shared.results
@@ -112,10 +113,17 @@ def _figures(shared: Shared) -> dict[str, object]:
         for question in found["questions"]
         for cell in question["cells"]
     ]
+    cells += [
+        {"id": mean["id"], "levels": {mean["attribute"]: mean["level"]}}
+        | {"marginal_mean": {"estimate": mean["estimate"], "interval": mean["interval"]}}
+        for mean in found.get("conjoint", {}).get("marginal_means", ())
+        if not mean["group"]
+    ]
     answer = [block for analysis, own in shared.results.contributions for block in analysis.answer(own)]
     whole = {"answer": list(sections(answer)), "effects": effects, "ranking": found.get("ranking", []), "cells": cells}
     shown = {key: _within(entries, MOST_BYTES[key]) for key, entries in whole.items()}
-    warnings = first_notes(found["warnings"], 300)
+    about_amounts = amount_cautions(found["amounts"]) if "amounts" in found else []
+    warnings = first_notes([*found["warnings"], *about_amounts], 300)
     if any(len(shown[key]) < len(whole[key]) for key in whole):
         warnings.append(text("forecast_cut"))
     return {

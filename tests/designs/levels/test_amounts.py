@@ -107,3 +107,10 @@ def test_keys_that_could_give_a_wrong_revenue_are_refused(analysis, cause):
     written = {"factors": {"x": ["$1", "$2"], "tone": ["warm", "cold"]}, "vignette": "{tone} {x}"}
     with pytest.raises(InputError, match=cause):
         factor_of({**written, "questions": [BUY, {**BUY, "id": "fair"}], "analysis": analysis})
+
+
+def test_buys_finds_the_repeated_question_beside_another_factor():
+    factors = {"x": {"levels": ["$1", "$2"], "assign": "within"}, "brand": ["A", "B"]}
+    flow = [{"text": "{brand}"}, {"repeat": "x", "do": [{**BUY, "text": "Buy at {x}?"}]}]
+    design = read_design({"factors": factors, "flow": flow, "analysis": {"buys": "Yes"}}).design()
+    assert buying(design) == {"buy": ("Yes",)}
