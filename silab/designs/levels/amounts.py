@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -48,6 +48,7 @@ class Amounts:
     before: str  # what stands around a number, such as $ or mg
     after: str
     sentence: str = ""  # in which one of them stands
+    stands_alone: bool = False  # each is its level's whole text
 
     @property
     def unit(self) -> str:
@@ -158,7 +159,8 @@ def amounts_in(texts: Mapping[str, str], language: str) -> Amounts | None:
     if controls > (len(values) > FEWEST_LEVELS) or len(set(values.values())) < len(values):
         return None
     rising = dict(sorted(values.items(), key=lambda item: item[1]))
-    return Amounts(rising, {**zeros, **amounts.texts}, amounts.sort, amounts.before, amounts.after, amounts.sentence)
+    stands_alone = all(plain[level] == text for level, text in amounts.texts.items())
+    return replace(amounts, values=rising, texts={**zeros, **amounts.texts}, stands_alone=stands_alone)
 
 
 def _columns(found: Mapping[str, Sequence[_Found]]) -> Iterator[dict[str, _Found]]:

@@ -19,13 +19,21 @@ def amounts_of(design: Design, factor: str, levels: tuple[str, ...]) -> Amounts 
     """By what people read at each level, or else by the levels' names. All names are those of the results."""
     randomizers = (arms for arms in _arms_of(design, factor) if arms.keys() == set(levels))
     found = [amounts for arms in randomizers for amounts in _shown(design, arms)]
-    readings = [amounts for amounts in found if amounts and not amounts.may_be_codes]
+    by_name = amounts_in({level: level for level in levels}, design.language)
+    readings = [amounts for amounts in found if amounts and _is_no_label(amounts, by_name)]
     if len({tuple(amounts.values) for amounts in readings}) > 1:  # as when a price rises while a delay falls
         readings = []
-    by_name = amounts_in({level: level for level in levels}, design.language)
     if by_name and (by_name.sort != OTHER or says_price(factor) or factor == design.declared.analysis.price):
         readings.append(by_name)
     return max(readings, key=lambda amounts: (amounts.sort != OTHER, bool(amounts.unit)), default=None)
+
+
+def _is_no_label(shown: Amounts, by_name: Amounts | None) -> bool:
+    """A number with no known unit may be a room's or a message's. It counts where it is all that a level is."""
+    if shown.sort != OTHER:
+        return True
+    is_its_name = by_name is not None and by_name.stands_alone and by_name.values == shown.values
+    return (shown.stands_alone or is_its_name) and not shown.may_be_codes
 
 
 def is_price(design: Design, name: str, amounts: Amounts) -> bool:

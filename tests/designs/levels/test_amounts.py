@@ -75,6 +75,8 @@ def factor_of(written):
         (["$5", "$10", "$20"], "You get {x} off the price.", [5, 10, 20], False),
         (["$5", "$10", "$20"], "She finds {x} in the street.", [5, 10, 20], False),
         ([25, 45, 65], "He is {x}. It costs $5.", [25, 45, 65], False),
+        (["Go to room 101.", "Go to room 205.", "Go to room 317."], "{x}", None, False),
+        ({"low": "5 mg", "mid": "10 mg", "top": "40 mg"}, "Take {x} daily.", [5, 10, 40], False),
         ([1, 2, 3], "Read message {x} now.", None, False),
         ({11: "Be calm.", 12: "Be bold.", 21: "Be kind."}, "{x}", None, False),
     ],
