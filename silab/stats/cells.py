@@ -65,6 +65,11 @@ class Inference(TypedDict):
     p: float | None
 
 
+def _sum_of_squares(values: Floats) -> float:
+    """Not by `@`, which on a long vector wakes threads that then spin for longer than the sum takes."""
+    return float(np.square(values).sum())
+
+
 class _Term:
     """One cell's part in a contrast's error, by persona."""
 
@@ -73,11 +78,11 @@ class _Term:
         self.clusters, places = np.flatnonzero(is_present), (np.cumsum(is_present) - 1)[cell.clusters]
         weights, mean = cell.weights / cell.weights.sum(), cell.mean()
         shares = np.bincount(places, weights)
-        n = 1 / float(shares @ shares)
+        n = 1 / _sum_of_squares(shares)
         # A persona pulls the mean towards itself, and the more so the more it weighs.
         shrinkage = np.sqrt(np.maximum(1 - 2 * shares + 1 / n, FLOAT_NOISE))
         self.errors = coefficient * np.bincount(places, weights * (cell.values - mean)) / shrinkage
-        self.variance = float(self.errors @ self.errors)
+        self.variance = _sum_of_squares(self.errors)
         self.expected_variance = coefficient**2 / n  # if all cells had the same spread
         self.degrees = max(1.0, n - 1)
         # How far one persona at an end would move the contrast, down and up.
@@ -106,7 +111,7 @@ def contrast(terms: Terms, alpha: float = ALPHA) -> Inference:
     errors = np.bincount(clusters, np.concatenate([part.errors for part in parts])).astype(np.float64)
     noise = FLOAT_NOISE * max(1.0, abs(estimate))
     errors *= abs(errors) > noise
-    se = float(np.linalg.norm(errors))
+    se = math.sqrt(_sum_of_squares(errors))
     below, above = _one_sided_error(-errors, parts, 0), _one_sided_error(errors, parts, 1)
     if max(below, above) <= noise:
         return Inference(estimate=estimate, se=0.0, interval=None, p=None)
@@ -122,12 +127,12 @@ def _one_sided_error(errors: Floats, parts: Sequence[_Term], side: int) -> float
     No cell counts as surer than if one of its personas had answered at that end, or than its tail allows. And where
     errors are skewed, the variance is the one that would hold at the interval's end, as in Wilson's interval.
     """
-    variance = float(errors @ errors)
+    variance = _sum_of_squares(errors)
     floors = [part.reach[side] ** 2 for part in parts]
     lacking = sum(max(0.0, floor - part.variance) for floor, part in zip(floors, parts, strict=True))
     expected = [part.expected_variance for part in parts]
     unseen = UNSEEN_SKEW / (satterthwaite(expected, [part.degrees for part in parts]) + 1)
-    skew = float((errors * errors) @ errors) / variance**1.5 + unseen if variance else 0.0
+    skew = float((errors * errors * errors).sum()) / variance**1.5 + unseen if variance else 0.0
     error = error_at_end(variance, max(0.0, skew) * math.sqrt(variance), Z_95)
     return math.sqrt(max(error**2 + lacking, *floors))
 
