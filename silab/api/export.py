@@ -47,7 +47,7 @@ def _answered(run: Run, case: Case) -> "Answered":
         raise InputError(
             "A forecast has no subjects. With no other flag it has a row for each reply, cell and question."
         )
-    return Answered(case.spec, case.designs, case.panel, case.answers, case.walked() if case.walked else None)
+    return Answered(case.spec, case.designs, case.panel, case.answers, case.walked)
 
 
 def _as_qualtrics(run: Run, stream: TextIO, *, labels: bool) -> None:

@@ -55,7 +55,7 @@ class Answered(NamedTuple):
     designs: Sequence[Design]
     panel: Panel
     responses: Iterable[Response]
-    walked: Walked | None  # where each subject takes one design from end to end, as in a pilot
+    walked: Callable[[], Walked] | None  # where each subject takes one design from end to end, as in a pilot
 
 
 @dataclass
@@ -340,80 +340,91 @@ def _ended(walker: Walker) -> str:
     return "screened" if walker.ending.screened else "complete"
 
 
-def _rows(run: Answered, questions: Sequence[_Question]) -> list[_Row]:
-    rows = {(who.subject_id, who.strategy): _Row(who, walker) for who, walker in run.walked or ()}
+def _rows(run: Answered, questions: Sequence[_Question]) -> Iterator[_Row]:
+    """One at a time, as a walk takes far more memory than its row."""
     # A walk keeps a text as it may be piped, and the export keeps it whole.
-    walked = {question.name for question in questions if rows and question.place and question.box.kind != "text"}
+    walked = {question.name for question in questions if run.walked and question.place and question.box.kind != "text"}
     unwalked = {question.name for question in questions} - walked
+    rows: dict[tuple[str, str], _Row] = {}
     for response in run.responses if unwalked else ():
         row = rows.setdefault((response.subject_id, response.strategy), _Row(response))
         if response.status == "ok" and (name := _column_of(response)) in unwalked:
             row.given[name] = response.answer
-    return list(rows.values())
+    for who, walker in run.walked() if run.walked else ():
+        row = rows.pop((who.subject_id, who.strategy), _Row(who))
+        yield _Row(who, walker, row.given)
+    yield from rows.values()
 
 
-def _table(run: Answered, style: Style) -> tuple[list[_Row], list[_Filling], About]:
+def _table(run: Answered, style: Style) -> tuple[Iterator[_Row], list[_Filling], About]:
     if not run.designs:
         raise InputError(f"A {run.spec.kind} has no row for each subject. Export it with no other flag.")
     design, questions = run.designs[0], list(_questions(run.designs))
-    rows = _rows(run, questions)
+    walkers = (walker for _, walker in run.walked()) if run.walked else None
     taken: set[str] = set()
-    fillings = _fillings(design, questions, rows, style, taken, walked=run.walked is not None)
-    return rows, fillings, About(run.panel, taken, phases=bool(run.spec.params.get("phases")))
+    fillings = _fillings(design, questions, walkers, style, taken)
+    return _rows(run, questions), fillings, About(run.panel, taken, phases=bool(run.spec.params.get("phases")))
 
 
 def _fillings(
-    design: Design, questions: Sequence[_Question], rows: Sequence[_Row], style: Style, taken: set[str], *, walked: bool
+    design: Design, questions: Sequence[_Question], walkers: Iterable[Walker] | None, style: Style, taken: set[str]
 ) -> list[_Filling]:
-    """`taken` gains their columns' names."""
+    """`taken` gains their columns' names. `walkers` are read only for the fields that scripts set."""
     taken.update(name.casefold() for name in (*design.pages.factors, *(question.name for question in questions)))
     answers = _AnswerColumns(style, taken, from_qualtrics=design.pages.html)
     fillings = [filling for question in questions for filling in answers.of(question)]
-    if not walked:
+    if walkers is None:
         return fillings
     walk = _WalkColumns(design.pages, design.places.values(), style, taken)
-    scripted = [name for row in rows if row.walker for name in row.walker.display.fields_set]
+    has_scripts = any(item.script for item in design.pages.items.values())
+    scripted = [name for walker in walkers for name in walker.display.fields_set] if has_scripts else []
     return [*walk.factors(), *fillings, *walk.fields(scripted), *walk.orders(), *walk.ending()]
 
 
-def _filled(rows: Sequence[_Row], fillings: Sequence[_Filling], about: About) -> Wide:
+def _columns(fillings: Sequence[_Filling], about: About) -> list[Column]:
     subject, persona, *rest = about.columns
-    columns = [subject, persona, *(filling.column for filling in fillings), *rest]
-    filled = []
-    for row in rows:
-        assert row.who
-        cells = about.row(row.who) | {filling.column.name: filling.cell(row) for filling in fillings}
-        filled.append({column.name: cells[column.name] for column in columns})
-    return Wide(columns, filled)
+    return [subject, persona, *(filling.column for filling in fillings), *rest]
+
+
+def _cells(row: _Row, fillings: Sequence[_Filling], about: About | None) -> dict[str, Value]:
+    known = about.row(row.who) if about and row.who else {}
+    return known | {filling.column.name: filling.cell(row) for filling in fillings}
 
 
 def wide_table(run: Answered) -> Wide:
-    return _filled(*_table(run, "ours"))
+    rows, fillings, about = _table(run, "ours")
+    columns = _columns(fillings, about)
+    filled = (_cells(row, fillings, about) for row in rows)
+    return Wide(columns, [{column.name: cells[column.name] for column in columns} for cells in filled])
 
 
 def write_as_qualtrics(run: Answered, stream: TextIO, *, labels: bool) -> None:
     """Times are blank, and silab's own columns come last."""
     rows, fillings, about = _table(run, "labels" if labels else "codes")
-    _write_export(stream, rows, fillings, _filled(rows, fillings, about), "simulated", labels=labels)
+    _write_export(stream, rows, fillings, about, "simulated", labels=labels)
 
 
 def write_mock_export(design: Design, walkers: Iterable[Walker], stream: TextIO) -> None:
     """With labels. It has only Qualtrics's columns, and leaves out the order of each question's choices."""
-    rows = [_Row(None, walker) for walker in walkers]
-    every = _fillings(design, list(_of_design(design)), rows, "listed", set(), walked=True)
+    walkers = list(walkers)
+    every = _fillings(design, list(_of_design(design)), walkers, "listed", set())
     choice_orders = {f"{in_lap(place.lap, place.item.id)}_DO" for place in design.places.values()}
     fillings = [filling for filling in every if filling.import_id and filling.import_id[0] not in choice_orders]
-    cells = [{filling.column.name: filling.cell(row) for filling in fillings} for row in rows]
-    wide = Wide([filling.column for filling in fillings], cells)
-    _write_export(stream, rows, fillings, wide, MADE_UP, labels=True)
+    _write_export(stream, (_Row(None, walker) for walker in walkers), fillings, None, MADE_UP, labels=True)
 
 
 def _write_export(
-    stream: TextIO, rows: Sequence[_Row], fillings: Sequence[_Filling], wide: Wide, channel: str, *, labels: bool
+    stream: TextIO,
+    rows: Iterable[_Row],
+    fillings: Sequence[_Filling],
+    about: About | None,
+    channel: str,
+    *,
+    labels: bool,
 ) -> None:
     """With Qualtrics's three header rows. `channel` says in each row where its answers came from."""
     theirs = {filling.column.name: filling for filling in fillings if filling.import_id}
-    ours = [column for column in wide.columns if column.name not in theirs]
+    ours = [column for column in _columns(fillings, about) if column.name not in theirs] if about else []
     # For each column, its three header cells.
     headers = [(name, label, _import_id(import_id)) for name, (label, import_id) in _QUALTRICS_OWN.items()]
     for name, filling in theirs.items():
@@ -421,7 +432,8 @@ def _write_export(
     headers += [(column.name, column.label, _import_id(column.name)) for column in ours]
     lines: list[list[Value]] = [list(line) for line in zip(*headers, strict=True)]
     names = [*theirs, *(column.name for column in ours)]
-    for number, (row, cells) in enumerate(zip(rows, wide.rows, strict=True), start=1):
+    for number, row in enumerate(rows, start=1):
+        cells = _cells(row, fillings, about)
         finished = row.walker is None or row.walker.ending is not None
         own = _response_cells(number, channel, finished, labels=labels)
         lines.append([*own, *(_whole(cells[name]) for name in names)])

@@ -77,7 +77,7 @@ class _Term:
         is_present = np.bincount(cell.clusters) > 0
         self.clusters, places = np.flatnonzero(is_present), (np.cumsum(is_present) - 1)[cell.clusters]
         weights, mean = cell.weights / cell.weights.sum(), cell.mean()
-        shares = np.bincount(places, weights)
+        shares = np.bincount(places, weights).astype(np.float64)
         n = 1 / _sum_of_squares(shares)
         # A persona pulls the mean towards itself, and the more so the more it weighs.
         shrinkage = np.sqrt(np.maximum(1 - 2 * shares + 1 / n, FLOAT_NOISE))
