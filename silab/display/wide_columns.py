@@ -376,8 +376,7 @@ def _fillings(
     if walkers is None:
         return fillings
     walk = _WalkColumns(design.pages, design.places.values(), style, taken)
-    has_scripts = any(item.script for item in design.pages.items.values())
-    scripted = [name for walker in walkers for name in walker.display.fields_set] if has_scripts else []
+    scripted = [name for walker in walkers for name in walker.display.fields_set] if design.pages.html else []
     return [*walk.factors(), *fillings, *walk.fields(scripted), *walk.orders(), *walk.ending()]
 
 
