@@ -24,7 +24,7 @@ from silab.populations.packs import GENERATED_NOTE
 from silab.populations.selection import Panel
 
 if TYPE_CHECKING:  # they need numpy, which a command loads only once it has answers to analyse
-    from silab.analyses.effects.effect import Effect
+    from silab.analyses.effects.effect import Effect, Ranking
     from silab.analyses.effects.estimation import Estimates
     from silab.analyses.effects.samples import Samples
 
@@ -134,10 +134,23 @@ class Metrics(TypedDict):
 class Lead(NamedTuple):
     """What a result opens with, where the design is the researcher's own."""
 
-    title: str
+    study: str  # its title, if it has one
+    what: str  # such as "a forecast for adults in Spain"
     effects: Sequence["Effect"]  # as they are to be shown, planned for and compared
-    lines: Sequence[str] = ()  # whose figures these are
+    wording: Mapping[str, str]  # by measure, its question
+    verdict: str = ""  # in place of the count of clear effects
+    lines: Sequence[str] = ()  # they follow the verdict
+    requests: Sequence[str] = ()  # what the researcher must say before some effect can be given
+    levels: Sequence[Block] = ()  # the answer where there is no effect
+    rankings: Sequence["Ranking"] = ()
+    advice: Sequence[str] = ()  # what to do next, and how far to trust the figures
+    basis: str = ""  # in full, what the intervals rest on
+    command: str = ""  # the next one, with RUN for the run's folder
     no_sizes: str = ""  # why no study can be planned from them, if none can
+
+    @property
+    def title(self) -> str:
+        return f"{self.study}: {self.what}" if self.study else self.what[0].upper() + self.what[1:]
 
 
 class Analysis(ABC, Generic[Found]):
@@ -155,14 +168,14 @@ class Analysis(ABC, Generic[Found]):
 
     @abstractmethod
     def blocks(self, found: Found) -> list[Block]:
-        """For the terminal, the page, the chat and the notebook alike. Effects and cautions are shown before them."""
+        """All its tables. They follow the short answer on the page, in a chat and with --all."""
 
     def lead(self, found: Found) -> Lead | None:
         """Only a recipe's first analysis is asked for it."""
         return None
 
     def answer(self, found: Found) -> list[Block]:
-        """What is shown even before the effects, such as demand at each price."""
+        """Its part of the short answer, which is shown even before the effects."""
         return []
 
     def cautions(self, found: Found) -> Sequence[str]:

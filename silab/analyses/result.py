@@ -1,13 +1,13 @@
 """All that was found in a run or in a file of people, for the terminal, the page, the chat and the JSON."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from silab.analyses.base import Analyses, Analysis, Case, Lead, Metrics, Summary
 from silab.base.errors import InputError
-from silab.display.blocks import Block, Notes
+from silab.display.blocks import CAUTIONS, Block, Notes, not_yet_said
 from silab.display.views import View
 
 if TYPE_CHECKING:
@@ -50,20 +50,13 @@ class Result:
     @property
     def headline(self) -> str:
         """Empty where no effect has an interval."""
-        from silab.analyses.effects.effect import is_clear
-        from silab.stats.paired import ALPHA
+        from silab.analyses.answer.effects import main_effects, verdict
 
-        judged = [effect for effect in self.effects if effect["interval"]]
-        if not judged:
+        if not self.lead:
             return ""
-        clear = sum(map(is_clear, judged))
-        is_forecast = judged[0]["sample"] == "forecast"
-        effect = "forecast effect" if is_forecast else "effect"
-        if len(judged) == 1:
-            return f"The {effect} is clear of zero." if clear else f"The {effect} cannot be told from zero."
-        sentence = f"{clear:,} of {len(judged):,} {effect}s {'is' if clear == 1 else 'are'} clear of zero."
-        by_chance = 0 if is_forecast else round(ALPHA * len(judged))
-        return f"{sentence} About {by_chance:,} would be by chance alone." if clear and by_chance else sentence
+        if self.lead.requests and not self.effects:
+            return "No effect can be given until you say what to compare."
+        return self.lead.verdict or verdict(main_effects(self.effects))
 
     @property
     def cautions(self) -> list[str]:
@@ -79,18 +72,42 @@ class Result:
             summary[analysis.key] = analysis.in_json(found, top)
         return summary
 
-    def blocks(self) -> list[Block]:
-        """The answer, then the cautions, then all else."""
-        blocks: list[Block] = []
+    @property
+    def is_short(self) -> bool:
+        """Whether it has a short answer. One that has none always shows all its tables."""
+        analysis, found = self.contributions[0]
+        return bool(self.lead or analysis.answer(found))
+
+    def blocks(self, *, all: bool = False) -> list[Block]:
+        """What was found, what to do next, and the cautions. With `all`, every table follows."""
+        answer = self._answer()
+        if self.lead:
+            lines = [line for line in (self.headline, *self.lead.lines, *self.lead.requests) if line]
+            answer.insert(0, Notes(self.lead.title, lines, brief=True))
+        if self.is_short and not all:
+            return answer
+        tables: list[Block] = []
         if self.lead:
             from silab.analyses.effects.table import effect_tables
 
-            blocks.append(Notes(self.lead.title, [line for line in (self.headline, *self.lead.lines) if line]))
-            blocks += [block for analysis, found in self.contributions for block in analysis.answer(found)]
-            blocks += effect_tables(self.effects)
-        if self.cautions:
-            blocks.append(Notes("Cautions", self.cautions))
-        return blocks + [block for analysis, found in self.contributions for block in analysis.blocks(found)]
+            tables += effect_tables(self.effects)
+            if self.lead.basis:
+                tables.append(Notes("What the intervals rest on", [self.lead.basis]))
+        tables += [block for analysis, found in self.contributions for block in analysis.blocks(found)]
+        return [*answer, *not_yet_said(tables, answer)]
+
+    def _answer(self) -> list[Block]:
+        blocks = [block for analysis, found in self.contributions for block in analysis.answer(found)]
+        if lead := self.lead:
+            from silab.analyses.answer.effects import effect_blocks, main_effects
+
+            if effects := main_effects(lead.effects):
+                blocks += effect_blocks(effects, lead.wording, lead.rankings)
+            blocks += lead.levels
+            if lead.advice:
+                blocks.append(Notes("", list(lead.advice), brief=True))
+        cautions = not_yet_said([Notes(CAUTIONS, self.cautions, brief=self.is_short)], blocks)
+        return blocks + (cautions if self.cautions else [])
 
     def view(self, case: Case) -> View:
         view = View()
@@ -98,7 +115,13 @@ class Result:
             from silab.analyses.effects.plot import effects_plot
 
             view = View(headline=effects_plot(self.effects, case.setting))
-        return sum((analysis.view(case, found) for analysis, found in self.contributions), view)
+        view = sum((analysis.view(case, found) for analysis, found in self.contributions), view)
+        if not (self.lead and view.opening):
+            return view
+        verdict = self.headline or view.opening.verdict
+        lines = [*self.lead.lines, *self.lead.requests]
+        opening = replace(view.opening, verdict=verdict, lines=lines, blocks=self._answer())
+        return replace(view, opening=opening, title=self.lead.title)
 
     def shareable(self, case: Case) -> "Result | None":
         """Whatever the strategy, since subjects with no persona are still scored against the respondents' answers."""
@@ -120,7 +143,8 @@ class Result:
             raise InputError(self.lead.no_sizes)
         if not any(effect["variance"] for effect in self.effects):
             raise InputError(" ".join(["This run has no effect that a study can be sized for.", *self.cautions]))
-        return sample_sizes(self.effects, aim, self.cautions)
+        warnings = [*filter(None, [self.lead.basis]), *self.cautions]
+        return sample_sizes(self.effects, aim, warnings, self.lead.wording)
 
     def metrics(self, case: Case, preset: str) -> Metrics:
         analysis, found = next(part for part in self.contributions if preset in part.analysis.presets)

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from silab.analyses.base import Case, Summary
 from silab.analyses.result import Result
-from silab.api.run import Run, headline_of, opened_case, summary_of
+from silab.api.folder import RESPONSES_FILE
+from silab.api.run import Run, headline_of, opened_case, result_of, summary_of
 from silab.base.errors import InputError
 from silab.base.files import validate
 from silab.base.paths import user_path
@@ -37,6 +38,7 @@ class Analysed:
     summary: Summary
     blocks: list[Block]
     notes: list[str]
+    result: Result
     figure: Callable[[], Figure | None] = lambda: None  # its main chart
 
     @property
@@ -61,11 +63,13 @@ def analyze(
     by: str | None = None,
     price: tuple[float, float] | None = None,
     human: Path | None = None,
+    all: bool = False,
 ) -> list[Analysed]:
     """An analysis for each group of surveys that agree in their settings, and for each run of another kind.
 
-    With a design in place of runs, it is of the people in `human` alone.
+    With a design in place of runs, it is of the people in `human` alone. The groups of `by` are among `all` tables.
     """
+    all = all or bool(by)
     folders = [path for path in paths if not isinstance(path, Mapping) and not user_path(path).is_file()]
     if len(folders) < len(paths):
         if len(paths) > 1 or not human or price:
@@ -73,7 +77,7 @@ def analyze(
                 "Name the folders of runs, or else one design with your people's answers: silab analyze DESIGN"
                 " --human FILE."
             )
-        return [_of_people(read_design(paths[0]).settled().design(), human, by)]
+        return [_of_people(read_design(paths[0]).settled().design(), human, by, all=all)]
     validate(Limits, {"price": price}, "--price")
     runs = list({run.path.resolve(): run for run in map(Run, folders)}.values())
     pooled = [run for run in runs if _recipe(run).pooled_over]
@@ -83,7 +87,25 @@ def analyze(
             raise InputError(f"{flag} applies to {kinds}s, and none of these runs is one. Leave it out.")
     groups = _grouped(pooled)
     analyses = [_pooled(group, groups[:place], by, price) for place, group in enumerate(groups)]
-    return analyses + [_alone(run, by, human) for run in runs if run not in pooled]
+    return analyses + [_alone(run, by, human, all=all) for run in runs if run not in pooled]
+
+
+def write_paper_table(analyses: Sequence[Analysed], path: Path, human: Path | None) -> None:
+    from silab.analyses.answer.paper import paper_table
+    from silab.display.paper import write_table
+
+    first, *others = analyses
+    if others:
+        raise InputError("--table is for one study. Name one run, or one design with --human.")
+    if not (lead := first.result.lead):
+        raise InputError("--table is for the effects of a forecast, a pilot or your own people, and this run is none.")
+    if not lead.effects:
+        reason = " ".join(lead.requests) or lead.no_sizes
+        raise InputError(f"There is no effect, so there is no table to write. {reason}".strip())
+    inputs = [*filter(None, [human]), *(run.path / RESPONSES_FILE for run in first.runs)]
+    if path.exists() and any(own.exists() and path.samefile(own) for own in inputs):
+        raise InputError(f"--table {path} would replace the answers themselves. Choose another name.")
+    write_table(paper_table(lead.title, lead.effects, lead.wording), path)
 
 
 def _recipe(run: Run) -> type[Recipe]:
@@ -94,19 +116,21 @@ def _takes(kind: str, flag: str) -> bool:
     return any(flag in analysis.takes for analysis in recipe_of(kind).analyses())
 
 
-def _alone(run: Run, by: str | None, human: Path | None) -> Analysed:
+def _alone(run: Run, by: str | None, human: Path | None, *, all: bool) -> Analysed:
     with opened_case(run, by, human) as case:
         summary = summary_of(case)
-    return Analysed([run], summary, run.blocks(summary), [], partial(headline_of, run, summary))
+    blocks = run.blocks(summary, all=all)
+    return Analysed([run], summary, blocks, [], result_of(run, summary), partial(headline_of, run, summary))
 
 
-def _of_people(design: Design, human: Path, by: str | None) -> Analysed:
+def _of_people(design: Design, human: Path, by: str | None, *, all: bool) -> Analysed:
     from silab.analyses.effects.plot import effects_plot
     from silab.analyses.experiment import OF_ANSWERS
 
     case = Case.of_people(design, human, by)
     result = Result.of(OF_ANSWERS, case)
-    return Analysed([], result.json(), result.blocks(), [], partial(effects_plot, result.effects, case.setting))
+    figure = partial(effects_plot, result.effects, case.setting)
+    return Analysed([], result.json(), result.blocks(all=all), [], result, figure)
 
 
 def _headline(runs: Sequence[Run], summary: Summary) -> Figure | None:
@@ -185,7 +209,8 @@ def _pooled(
     top = [Notes("Note", notes)] if notes else []
     sources = [Notes(f"Run {run.path}", provenance(run.manifest)) for run in runs]
     summary = results.json()
-    return Analysed(runs, summary, [*top, *results.blocks(), *sources], notes, partial(_headline, runs, summary))
+    blocks = [*top, *results.blocks(all=True), *sources]
+    return Analysed(runs, summary, blocks, notes, results, partial(_headline, runs, summary))
 
 
 def _each_trial_once(cases: Sequence[Case]) -> Iterator[Response]:

@@ -142,7 +142,7 @@ class ToCode:
                 case, answers=answers, designs=[coding.alone(case.designs[0])], codings=[coding], walked=None
             )
             results = Result.of(recipe_of(case.spec.kind).analyses(), alone)
-        return results.json(), results.blocks()
+        return results.json(), results.blocks(all=True)
 
     def _file(self, content: object, suffix: str) -> Path:
         """Named by its content and never written twice, since the user works in it."""

@@ -10,12 +10,13 @@ from silab.api.folder import DERIVED_FILES, REPORT_FILE, RESPONSES_FILE, SCORES_
 from silab.api.run import Run, opened_case
 from silab.api.shared import Shared
 from silab.base.files import read_bytes, write_atomic, writing
-from silab.display.blocks import Notes, Table
+from silab.display.blocks import Block, Notes, Table
 from silab.display.bundle import write_bundle
 from silab.display.drawing import Figure
 from silab.display.methods import methods_paragraph
 from silab.display.page import Page
 from silab.display.transcripts import Sampler, transcript
+from silab.display.views import View
 from silab.journal.answers import Answers
 from silab.journal.store import open_journal
 from silab.tables import spreadsheet_text
@@ -46,7 +47,7 @@ def write_report(run: Run, by: str | None = None, human: Path | None = None) -> 
             shared = Shared(run)  # an audit keeps its opening and figures
     page, folder = _page(shared), run.path / FIGURES_FOLDER
     if asked is not shared and asked.results:
-        page = replace(page, blocks=[*page.blocks, OWN_PEOPLE, *asked.results.blocks()])
+        page = replace(page, blocks=[*page.blocks, OWN_PEOPLE, *asked.results.blocks(all=True)])
     write_atomic(run.path / REPORT_FILE, page.html())
     write_figures(page.view.figures, folder)
     # The scores are those that a reader can work out again, which leaves out the user's own people.
@@ -71,6 +72,11 @@ def write_figures(figures: Iterable[Figure], folder: Path) -> None:
             file.write(figure.png())
 
 
+def _below_opening(blocks: Iterable[Block], view: View) -> list[Block]:
+    said = view.opening.blocks if view.opening else ()
+    return [block for block in blocks if block not in said and not (view.title and block.title == view.title)]
+
+
 def _page(shared: Shared) -> Page:
     manifest, statuses, sampler = shared.manifest, shared.run.statuses, Sampler()
     with opened_case(shared.run) as case, open_journal(shared.run.path) as journal:
@@ -89,7 +95,7 @@ def _page(shared: Shared) -> Page:
     return Page(
         manifest=manifest,
         view=view,
-        blocks=shared.blocks(most_reasons=0),
+        blocks=_below_opening(shared.blocks(most_reasons=0), view),
         private=shared.quotes_private,
         statuses=statuses,
         unusable=Table("", ["answers", "status", "reason"], reasons),

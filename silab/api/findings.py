@@ -76,15 +76,21 @@ def analyze(
     by: str | None = None,
     human: str | Path | None = None,
     price: tuple[float, float] | None = None,
+    table: str | Path | None = None,
+    all: bool = False,
 ) -> Findings:
     """A run's results, as `silab analyze` gives them. Surveys that differ only in their arms are analysed as one.
 
-    With a design in place of a run, the people in `human` are analysed alone.
+    With a design in place of a run, the people in `human` are analysed alone. `all` shows every table after the
+    answer, and `table` writes the effects for a paper, as .docx, .tex or .csv.
     """
     paths = [run.path if isinstance(run, Run) else run for run in runs] or analysing.saved_surveys()
-    first, *others = analysing.analyze(paths, by=by, price=price, human=user_path(human) if human else None)
+    people = user_path(human) if human else None
+    first, *others = analysing.analyze(paths, by=by, price=price, human=people, all=all)
     if others:
         raise InputError("These runs cannot be analysed as one. Call analyze for each.")
+    if table:
+        analysing.write_paper_table([first], user_path(table), people)
     return Findings(first.as_json(), first.blocks, first.figure())
 
 
@@ -98,14 +104,15 @@ def power(
     failed: float | None = None,
     power: float = 0.8,
     alpha: float = 0.05,
+    all: bool = False,
 ) -> Findings:
     """The people needed to detect the effects of a forecast or a pilot, as `silab power` gives them."""
+    from silab.analyses.answer.power import power_blocks
     from silab.analyses.effects.power import Aim
-    from silab.analyses.effects.power_blocks import power_blocks
 
     opened = run if isinstance(run, Run) else Run(run)
     if not (sizes := result_of(opened).power(Aim(question, sd, alpha, power, effect, screened, failed))):
         raise InputError(f"{opened.path} is not a pilot or a forecast. Make one with `silab forecast FILE`.")
     if opened.unfinished:
         Terminal(yes=False).say(f"This run is partial. {opened.unfinished}")
-    return Findings(sizes, power_blocks(sizes))
+    return Findings(sizes, power_blocks(sizes, all=all))

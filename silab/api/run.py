@@ -107,10 +107,13 @@ class Run:
             return 1
         return 3 if self.statuses["error"] else 0
 
-    def blocks(self, summary: Summary | None = None) -> list[Block]:
+    def blocks(self, summary: Summary | None = None, *, all: bool = False) -> list[Block]:
+        """The short answer. With `all`, every table follows."""
         with open_journal(self.path) as journal:
             reasons = journal.reasons(MOST_REASONS)
-        return run_blocks(self.manifest, result_of(self, summary).blocks(), self.statuses, reasons)
+        result = result_of(self, summary)
+        all = all or not result.is_short
+        return run_blocks(self.manifest, result.blocks(all=all), self.statuses, reasons, all=all)
 
     def _repr_html_(self) -> str:
         from silab.display.page import blocks_html

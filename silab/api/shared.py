@@ -89,9 +89,10 @@ class Shared:
             counts[status, gate.shared_reason(status, reason) or ""] += count
         return [(status, reason, count) for (status, reason), count in counts.most_common()]
 
-    def blocks(self, most_reasons: int = MOST_REASONS) -> list[Block]:
-        results = self.results.blocks() if self.results else [NOT_SHOWN]
-        return run_blocks(self.manifest, results, self.run.statuses, self.reasons(most_reasons))
+    def blocks(self, most_reasons: int = MOST_REASONS, *, all: bool = True) -> list[Block]:
+        """The short answer, and by default every table after it."""
+        results = self.results.blocks(all=all) if self.results else [NOT_SHOWN]
+        return run_blocks(self.manifest, results, self.run.statuses, self.reasons(most_reasons), all=all)
 
     def view(self, case: Case) -> View:
         return self.results.view(case) if self.results else View()

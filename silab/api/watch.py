@@ -68,8 +68,14 @@ class _Bar:
         columns = (MofNCompleteColumn(), "trials", BarColumn(20), *times, "{task.fields[cost]}")
         self._progress = Progress(*columns, console=self._console, speed_estimate_period=PACE_SECONDS)
         self._task = self._progress.add_task("", total=trials, completed=done, cost="")
-        self._line = ""
-        self.draw()
+        self._line, self.drawn_at = "", time.monotonic()
+        if watched:
+            self.draw()
+
+    @property
+    def is_shown(self) -> bool:
+        """A log gets none for a run that is soon over."""
+        return bool(self._line)
 
     def draw(self) -> None:
         self._progress.update(self._task, completed=self.done, cost=dollars(self.cost) if self.cost else "")
@@ -112,10 +118,10 @@ class Terminal(Watcher):
             self._bar.draw_if_due()
 
     def say(self, message: str) -> None:
-        if self._bar:
+        if self._bar and self._bar.is_shown:
             self._bar.erase()
         STDERR.write(f"{plain(message)}\n")
-        if self._bar:
+        if self._bar and self._bar.is_shown:
             self._bar.draw()
 
     def tick(self) -> None:
@@ -123,10 +129,10 @@ class Terminal(Watcher):
             self._bar.draw_if_due()
 
     def end(self) -> None:
-        if self._bar:
+        if self._bar and self._bar.is_shown:
             self._bar.draw()
             STDERR.write("\n")
-            self._bar = None
+        self._bar = None
 
 
 def confirm(what: str, remedy: str) -> None:

@@ -105,11 +105,12 @@ def _with_people(design: Path, people: Path, flags: DesignFlags, notes: list[str
     return PastStudy(questionnaire, counts, setting=loaded.setting)
 
 
-def add_studies(name: str, studies: Sequence[Study], *, replace: bool) -> Bank:
+def add_studies(name: str, studies: Sequence[Study], *, replace: bool, credit: str = "") -> Bank:
     if (name := store.bank_path(name).stem) == tess.NAME:
         raise InputError(f"The name {name} is kept for the public bank, which a fetch replaces. Choose another.")
     with store.changing(name):
-        kept = {one.id: one for one in store.load_bank(name).studies} if name in store.bank_names() else {}
+        before = store.load_bank(name) if name in store.bank_names() else Bank(name=name, studies=())
+        kept = {study.id: study for study in before.studies}
         for study in studies:
             if study.id in kept and kept[study.id].model_dump() != study.model_dump() and not replace:
                 raise InputError(
@@ -122,5 +123,6 @@ def add_studies(name: str, studies: Sequence[Study], *, replace: bool) -> Bank:
             kept[study.id] = study
         if len(kept) > MOST_STUDIES:
             raise InputError(f"A bank holds at most {MOST_STUDIES:,} studies, and {name} would have {len(kept):,}.")
-        store.save_bank(bank := Bank(name=name, studies=tuple(kept.values())))
+        credit = before.credit if credit in before.credit else f"{before.credit} {credit}".strip()
+        store.save_bank(bank := Bank(name=name, credit=credit, studies=tuple(kept.values())))
     return bank

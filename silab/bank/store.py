@@ -86,8 +86,8 @@ def save_checked(checked: Checked) -> Path:
     return _write(checked, _checked_path(checked.forecaster, checked.bank.name))
 
 
-def checked_on(bank: str) -> list[Forecaster]:
-    return [_read(Checked, path).forecaster for path in sorted(home().glob(f"calibrations/{bank}/*.json"))]
+def calibrations_of(bank: str) -> list[Checked]:
+    return [_read(Checked, path) for path in sorted(home().glob(f"calibrations/{bank}/*.json"))]
 
 
 def _read(model: type[Stored], path: Path) -> Stored:

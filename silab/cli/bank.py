@@ -7,9 +7,10 @@ from typing import Annotated
 from cyclopts import App
 
 from silab.analyses.calibration.blocks import bank_blocks, comparison_blocks
-from silab.bank import adding, store, tess
+from silab.bank import adding, sharing, store, tess
 from silab.bank.forecast_file import score_file
-from silab.base.errors import unknown
+from silab.base.errors import InputError, unknown
+from silab.base.gate import FEWEST_SHOWN
 from silab.base.paths import home
 from silab.cli.output import print_blocks, print_json, tell
 from silab.cli.runs import DEFAULT_OUTPUT, DEFAULT_SETTINGS, FLAGS, Output, RunSettings, carry_out
@@ -30,7 +31,7 @@ def _size(bank: Bank) -> str:
 def _calibrated(bank: Bank) -> list[str]:
     """The models that were run on it."""
     names = []
-    for forecaster in store.checked_on(bank.name):
+    for forecaster in (checked.forecaster for checked in store.calibrations_of(bank.name)):
         is_current = forecaster.prompt.partition("+")[0] == prompt_version()
         names.append(forecaster.model if is_current else f"{forecaster.model} (earlier prompt)")
     return list(dict.fromkeys(names))
@@ -114,7 +115,7 @@ def add(
     Args:
         name: The bank, which is made if it is new.
         design: The questionnaire; or a table with the columns study, question, condition, option, share and n; or a
-            Stata or SPSS file whose labels are the questions.
+            Stata or SPSS file whose labels are the questions; or a file from `silab bank export`.
         people: The answers, with a row for each person. Only a questionnaire needs them.
         study: The study's id. Default: the file's name, or the table's own column.
         population: Who answered, in words, where a table has no such column. Default: adults in the United States.
@@ -123,10 +124,35 @@ def add(
         replace: Replace a study that has the same id.
     """
     notes: list[str] = []
-    studies = adding.read_studies(design, people, adding.About(study, population, as_of, weight), flags, notes)
+    about = adding.About(study, population, as_of, weight)
+    if sharing.is_bank_file(design):
+        file = sharing.read_bank_file(design)
+        if people or any(about) or flags != DesignFlags():
+            raise InputError(f"{design} holds {file.contents}. Give it alone: it takes no other flag than --replace.")
+        bank = sharing.add_bank_file(name, file, notes, replace=replace)
+        print_blocks([Notes("", [f"Added {file.contents}.", *notes, _size(bank)])])
+        return
+    studies = adding.read_studies(design, people, about, flags, notes)
     bank = adding.add_studies(name, studies, replace=replace)
     added = [f"Added {study.id} (questions: {len(study.counts):,}; cells: {len(study.cells):,})." for study in studies]
     print_blocks([Notes("", [*added, *notes, _size(bank)])])
+
+
+@app.command
+def export(name: str, file: Path, /) -> None:
+    """Write a bank with its calibrations as one file, which a colleague's `silab bank add` reads.
+
+    Args:
+        name: The bank.
+        file: The file to write, such as lab.json.
+    """
+    exported, small_cells = sharing.export_bank(name, file)
+    lines = [f"{file} holds {exported.contents}. It has no row of any one person."]
+    if small_cells:
+        lines.append(f"Cells of fewer than {FEWEST_SHOWN} people are left out: {small_cells:,}.")
+    print_blocks(
+        [Notes("", [*lines, f"To use it on another machine: silab bank add {exported.bank.name} {file.name}"])]
+    )
 
 
 @app.command

@@ -4,17 +4,22 @@ import io
 import json
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import TextIO
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from silab.display.blocks import Block, Table, plain
+from silab.display.blocks import CAUTIONS, Block, Notes, Table, plain
 
 UNBOUNDED_WIDTH = 200
+ANSWER_WIDTH = 100
+FEWEST_FOR_WORDS = 24  # columns, however narrow the terminal
+GAP = "  "
 
 
 def tell(message: object) -> None:
@@ -45,17 +50,60 @@ def print_json(data: object) -> None:
 
 def print_blocks(blocks: Iterable[Block]) -> None:
     console = Console(width=None if sys.stdout.isatty() else UNBOUNDED_WIDTH, highlight=False)
-    for block in blocks:
-        if block.title:
-            console.print(Text(plain(block.title), style="bold"), soft_wrap=True)
-        if isinstance(block, Table):
-            table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-            for column in block.columns:
-                table.add_column(Text(plain(column)), overflow="fold")
-            for row in block.rows:
-                table.add_row(*(Text(plain(cell)) for cell in row))
-            console.print(table)
+    groups = [(kind, list(group)) for kind, group in groupby(blocks, lambda block: block.brief and type(block))]
+    for place, (kind, group) in enumerate(groups, start=1):
+        if kind is Table:
+            _print_brief_tables(console, [block for block in group if isinstance(block, Table)])
         else:
-            for line in block.lines:
-                console.print(Text(plain(line)), soft_wrap=True)
+            for block in group:
+                _print_block(console, block)
+        if kind and place < len(groups):
+            console.print()
+
+
+def _print_block(console: Console, block: Block) -> None:
+    if isinstance(block, Notes) and block.brief and block.title == CAUTIONS and len(block.lines) == 1:
+        block = Notes("", block.lines, brief=True)
+    if block.title:
+        console.print(Text(plain(block.title), style="bold"), soft_wrap=True)
+    if isinstance(block, Table):
+        table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+        for column in block.columns:
+            table.add_column(Text(plain(column)), overflow="fold")
+        for row in block.rows:
+            table.add_row(*(Text(plain(cell)) for cell in row))
+        console.print(table)
+    else:
+        for line in block.lines:
+            console.print(Text(plain(line)), soft_wrap=True)
+    if not block.brief:
         console.print()
+
+
+def _print_brief_tables(console: Console, tables: Sequence[Table]) -> None:
+    """Neighbours with the same columns are one table, in which their titles are rows."""
+    for columns, alike in groupby(tables, lambda table: table.columns):
+        first, *others = alike
+        rows = [row for table in (first, *others) for row in table.rows]
+        widths = [max(cell_len(plain(cell)) for cell in column) for column in zip(columns, *rows, strict=True)]
+        room = min(console.width, ANSWER_WIDTH) - sum(width + len(GAP) for width in widths[1:])
+        title_fits = cell_len(first.title) <= room
+        widths[0] = max(min(widths[0] + len(GAP), room), cell_len(first.title) if title_fits else 0, FEWEST_FOR_WORDS)
+        if not title_fits:
+            console.print(Text(plain(first.title), style="bold"), soft_wrap=True)
+        _print_row(console, Text(plain(first.title) if title_fits else "", style="bold"), columns[1:], widths)
+        for table in (first, *others):
+            if table is not first:
+                console.print(Text(plain(table.title), style="bold"), soft_wrap=True)
+            for words, *figures in table.rows:
+                *above, last = Text(plain(words)).wrap(console, widths[0] - len(GAP), overflow="fold")
+                for line in above:
+                    line.rstrip()
+                    console.print(Text(GAP) + line, soft_wrap=True)
+                _print_row(console, Text(GAP * (2 if above else 1)) + last, figures, widths)
+
+
+def _print_row(console: Console, words: Text, figures: Sequence[str], widths: Sequence[int]) -> None:
+    padding = " " * (widths[0] - words.cell_len)
+    cells = "".join(GAP + plain(figure).rjust(width) for figure, width in zip(figures, widths[1:], strict=True))
+    console.print(Text.assemble(words, (padding + cells).rstrip()), soft_wrap=True)

@@ -16,6 +16,7 @@ def power(
     failed: float | None = None,
     power: float = 0.8,
     alpha: float = 0.05,
+    all: bool = False,
     json: bool = False,
 ) -> None:
     """Give the number of people needed to detect the effects of a forecast or a pilot.
@@ -39,11 +40,21 @@ def power(
         The chance of detecting a true effect.
     alpha
         The two-sided level of the test.
+    all
+        Also give the sizes on other assumptions.
     json
         Print JSON.
     """
     plan = findings.power(
-        run, question=question, sd=sd, effect=effect, screened=screened, failed=failed, power=power, alpha=alpha
+        run,
+        question=question,
+        sd=sd,
+        effect=effect,
+        screened=screened,
+        failed=failed,
+        power=power,
+        alpha=alpha,
+        all=all,
     )
     if json:
         print_json(plan.summary)

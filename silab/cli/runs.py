@@ -1,5 +1,6 @@
 """`silab audit`, `survey`, `pilot` and `check`."""
 
+import shlex
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Annotated
@@ -10,10 +11,13 @@ from silab.api.analyze import analyze, check_by
 from silab.api.check import check as checked
 from silab.api.check import check_blocks
 from silab.api.execute import execute
+from silab.api.folder import REPORT_FILE
 from silab.api.preview import Preview, preview
+from silab.api.run import Run, result_of
 from silab.api.watch import Terminal
 from silab.cli.output import print_blocks, print_json, tell
 from silab.display.blocks import Notes
+from silab.display.runs import THIS_RUN, UNFINISHED
 from silab.recipes.audit import AuditOptions
 from silab.recipes.job import Job, Settings
 from silab.recipes.pilot import PilotOptions
@@ -36,6 +40,8 @@ class Output:
         Show the size, the price and what subjects will see, and call no model.
     yes
         Do not ask before a large paid run.
+    all
+        Print every table after the answer.
     json
         Print JSON.
     """
@@ -43,6 +49,7 @@ class Output:
     out: Path | None = None
     dry_run: bool = False
     yes: bool = False
+    all: bool = False
     json: bool = False
 
 
@@ -139,18 +146,26 @@ def carry_out(job: Job, settings: Settings, output: Output, by: str | None = Non
         tell(str(run.unfinished))
         return run.exit_status
     split = analyze([run.path], by=by)[0] if by else None
-    blocks = split.blocks if split else run.blocks()
+    blocks = split.blocks if split else run.blocks(all=output.all or output.json)
     if output.json:
         print_json(split.summary if split else run.summary)
         for block in blocks:
-            if isinstance(block, Notes) and block.title in ("UNFINISHED", "This run"):
+            if isinstance(block, Notes) and block.title in (UNFINISHED, THIS_RUN):
                 tell("\n".join(block.lines))
-    else:
-        print_blocks(blocks)
-        if run.unfinished:
-            tell(f"silab: {run.unfinished}")
-    tell(f"Saved in {run.path}")
+        tell(f"Saved in {run.path}")
+        return run.exit_status
+    print_blocks([*blocks, _where_next(run)])
+    if run.unfinished:
+        tell(f"silab: {run.unfinished}")
     return run.exit_status
+
+
+def _where_next(run: Run) -> Notes:
+    page, lead = run.path / REPORT_FILE, result_of(run).lead
+    lines = [f"Page, with every table: {page}" if page.is_file() else f"Saved in {run.path}"]
+    if lead and lead.command and not run.unfinished:
+        lines.append(f"Next: {lead.command.replace('RUN', shlex.quote(run.path.as_posix()))}")
+    return Notes("", lines, brief=True)
 
 
 def _show(planned: Preview, *, as_json: bool) -> None:

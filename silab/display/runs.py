@@ -9,22 +9,48 @@ from silab.journal.manifest import Manifest
 from silab.journal.records import count_ended
 from silab.populations.packs import GENERATED_NOTE
 
+UNFINISHED, THIS_RUN = "UNFINISHED", "This run"
+
 
 def run_blocks(
-    manifest: Manifest, results: Sequence[Block], statuses: Counter[str], reasons: Sequence[tuple[str, str, int]]
+    manifest: Manifest,
+    results: Sequence[Block],
+    statuses: Counter[str],
+    reasons: Sequence[tuple[str, str, int]],
+    *,
+    all: bool = True,
 ) -> list[Block]:
+    """Without `all`, only what went wrong or was left out is said of the run, and what it cost."""
     ended = count_ended(statuses)
     blocks: list[Block] = []
     if manifest.unfinished:
         so_far = f"These results rest on {ended:,} of {manifest.trials:,} trials. The same command resumes."
-        blocks.append(Notes("UNFINISHED", [manifest.unfinished, so_far]))
-    answers = [f"{statuses['ok']:,} of {ended:,} answers were usable."]
-    answers += [f"{count:,} {status}: {reason}." for status, reason, count in reasons]
+        blocks.append(Notes(UNFINISHED, [manifest.unfinished, so_far]))
+    usable = f"{statuses['ok']:,} of {ended:,} answers were usable."
+    answers = [f"{count:,} {status}: {reason}." for status, reason, count in reasons]
     if (reused := statuses["ok"] - manifest.calls) > 0 and manifest.spec.sampling.elicit == "forecast":
-        answers.append(f"Taken from earlier runs of the same prompts, and not asked again: {reused:,}.")
+        usable += f" Taken from earlier runs: {reused:,}."
     if statuses["error"]:
         answers.append("The same command asks again where a trial ended in error.")
-    return [*blocks, *results, Notes("This run", answers + provenance(manifest))]
+    if all:
+        return [*blocks, *results, Notes(THIS_RUN, [usable, *answers, *provenance(manifest)])]
+    changes = [f"For later answers, {change}." for change in manifest.sent_later]
+    lines = [*manifest.notes, *changes, f"{usable} {_source(manifest)}", *answers, *lost_replies([manifest])]
+    return [*blocks, *results, Notes("", lines, brief=True)]
+
+
+def _source(manifest: Manifest) -> str:
+    sampling = manifest.spec.sampling
+    if sampling.provider == "paste":
+        return "By a chat, whose model silab cannot name."
+    models = (
+        " and ".join(manifest.reported_models)
+        if len(manifest.reported_models) > 1
+        else sampling.model.partition("/")[2]
+    )
+    has_personas = manifest.spec.strategies != ("none",) and "pack" in manifest.content
+    personas = f" with {'generated ' if manifest.generated else ''}personas" if has_personas else ""
+    return f"By {models}{personas}{f', for {dollars(manifest.cost)}' if manifest.cost else ''}."
 
 
 def provenance(manifest: Manifest) -> list[str]:

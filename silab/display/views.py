@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from silab.display.blocks import Block
 from silab.display.drawing import Figure
 
 
@@ -13,6 +14,7 @@ class Opening:
     numbers: Sequence[tuple[str, str]] = ()  # each with what it is
     lines: Sequence[str] = ()
     uses: Sequence[tuple[str, Sequence[str]]] = ()  # a use, and the protocols or arms that it holds for
+    blocks: Sequence[Block] = ()  # the short answer
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class View:
     plain_questions: bool = False  # no question can quote a persona or another subject
     work: str = ""  # what the model did, to open the methods, where it did not simulate responses
     by_page: bool = False  # a trial is a page of answers
+    title: str = ""  # the study's
 
     @property
     def figures(self) -> list[Figure]:
@@ -52,4 +55,5 @@ class View:
             self.plain_questions or other.plain_questions,
             self.work or other.work,
             self.by_page or other.by_page,
+            self.title or other.title,
         )

@@ -108,7 +108,7 @@ def test_an_unfinished_run_is_said_to_be_partial(survey, silab):
 
 def test_another_kind_of_run_shows_its_own_results(silab, claude):
     audit = silab("audit", *claude.flags, "--protocols", "dictator_game", "--n", 2, "--out", "runs/audit")
-    assert audit.out in silab("analyze", "runs/audit").out
+    assert audit.out.splitlines()[:-1] == silab("analyze", "runs/audit").out.splitlines()[:-1]
     for arguments, message in [
         (["runs/audit", "--by", "party"], "applies to surveys and pilots"),
         (["runs/audit", "--price", "-1", "1"], "--price"),

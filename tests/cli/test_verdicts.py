@@ -22,7 +22,7 @@ def test_coin_flips_are_no_better_than_chance_in_every_display(silab, claude):
     claude.script = lambda request: answer(sorted(request.schema["properties"]["answer"]["enum"])[next(flips)])
     done = silab("audit", "--protocols", "prisoners_dilemma", "--out", "run", *claude.flags)
 
-    assert "95.1, where chance is 95.3: no better than chance." in done.out
+    assert done.out.startswith("No better than chance\nThe score is 95.1 of 100, where chance is 95.3.")
     assert "usable as a pilot signal" not in done.out
     page = Path("run/report.html").read_text(encoding="utf-8")
     assert ("No better than chance" in page, "may be used to pilot" in page) == (True, False)
@@ -65,7 +65,7 @@ def test_a_suite_under_chance_says_so_however_few_its_subjects(silab, claude):
     claude.script = lambda request: answer(10)
     done = silab("audit", "--protocols", "dictator_game", "--n", 4, *claude.flags)
 
-    assert "not usable, no better than chance, shape mismatch" in done.out
+    assert "Not usable, no better than chance, shape mismatch" in done.out
     assert "can be told apart" in done.out.casefold()
 
 

@@ -64,13 +64,14 @@ def test_bundled_protocols_give_no_warning():
     assert unfilled_warnings(AuditOptions(protocols=["all"]).job(Settings()).content) == []
 
 
-def test_the_warning_comes_before_any_call_and_the_text_is_sent_as_written(silab, claude):
+def test_the_warning_comes_before_any_call_and_the_text_is_sent_as_written(silab, claude, monkeypatch):
     Path("q.json").write_text(json.dumps(DESIGN | {"vignette": "It was {prcie}."}))
     command = ("pilot", "q.json", *claude.flags, "--n-personas", 2, "--out", "run")
     assert "Warning: Nothing fills" in silab(*command, "--dry-run").out
     planned = json.loads(silab(*command, "--dry-run", "--json").out)
     assert "{prcie}" in planned["warnings"][0]
     assert "It was {prcie}." in planned["examples"][0]["prompt"]
+    monkeypatch.setattr("silab.api.watch.LOG_INTERVAL", 0)
     said = silab(*command).err
     assert said.index("Warning: Nothing fills") < said.index("so far,")
 

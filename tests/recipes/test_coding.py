@@ -83,12 +83,12 @@ def test_labels_are_given_blind_and_become_a_measure(silab, pilot, code, asked, 
     assert effect["interval"][0] < 0.6 < effect["interval"][1]
     assert {row["elicit"] for row in Run("run").rows() if row["question_id"] == "why_coded"} == {"model-labelled"}
     page = Path("run/report.html").read_text(encoding="utf-8")
-    for text in (done.out, page, silab("analyze", "run").out):
+    for text in (done.out, page, silab("analyze", "run", "--all").out):
         assert "why_coded = price: effects" in text
         assert "model-labelled" in text
         assert "No label has been checked" in text
     assert "blind to the condition, with a codebook that the researcher supplied" in page
-    assert "why_coded = price" in silab("power", "run").out
+    assert "why_coded = price" in silab("power", "run", "--all").out
     assert "The study had 40 subjects. The levels of shop were cheap, dear." in page
     assert "Effects on why_coded are contrasts of unweighted cell means" in page
 

@@ -31,7 +31,7 @@ def test_more_doubt_gives_a_wider_interval_that_cannot_be_called(forecast, claud
     claude.script = says(lambda text: [70, 30] if "at 70" in text else [40, 60], doubt=15)
     (effect,) = json_of(forecast("--out", "run"))["effects"]
     assert (effect["interval"][0] < 0, effect["people_needed"]) == (True, None)
-    assert "cannot call" in silab("analyze", "run").out
+    assert "Cannot call" in silab("analyze", "run").out
 
 
 def test_a_certain_effect_stays_near_its_limit_and_agrees_with_its_cells(forecast, claude):
@@ -157,7 +157,7 @@ def test_every_sort_of_question_is_forecast_or_named(forecast, claude):
     measured = [(one["id"], one["share_of"]) for one in json_of(done)["effects"] if one["interval"]]
     assert measured == [("open", None), ("many", "a"), ("many", "b"), ("many", "c")]
     assert "why" not in [question["id"] for question in json_of(done)["questions"]]
-    assert "Amounts, as in open" in Path("run/report.html").read_text(encoding="utf-8")
+    assert "Not checked: amounts, as in open" in Path("run/report.html").read_text(encoding="utf-8")
 
 
 def test_power_rises_with_size_up_to_the_probability_of_the_sign(forecast, claude, silab):
@@ -168,7 +168,7 @@ def test_power_rises_with_size_up_to_the_probability_of_the_sign(forecast, claud
     assert chances == sorted(chances)
     assert chances[-1] < effect["sign_probability"] < 0.95
     assert [one["people"] >= planned["people"] for one in planned["chances"]] == [chance >= 0.7 for chance in chances]
-    assert "no size" in silab("power", "run", "--power", 0.95).out
+    assert "no size" in silab("power", "run", "--power", 0.95, "--all").out
 
 
 @pytest.mark.parametrize(("yes_when_high", "inside"), [(68, True), (5, False)])
@@ -185,13 +185,13 @@ def test_people_stand_beside_the_forecast_and_are_never_combined_with_it(forecas
     (effect,) = found["human"]["effects"]
     assert (found["digest"], found["date"]) == (before["digest"], before["date"])
     assert effect["people"]["estimate"] == pytest.approx((yes_when_high - 45) / 100)
-    assert effect.keys() == {"id", "share_of", "kind", "levels", "forecast", "people", "inside"}
+    assert effect.keys() == {"id", "share_of", "kind", "levels", "forecast", "people", "observed", "inside"}
     assert effect["inside"] == inside
     assert found["human"]["rmse"] == pytest.approx(abs(100 * effect["forecast"]["estimate"] - yes_when_high + 45))
     low, high = (cell["shares"]["Yes"]["estimate"] for cell in before["questions"][0]["cells"])
     assert found["human"]["distance"] == pytest.approx((abs(low - 0.45) + abs(high - yes_when_high / 100)) / 2)
     assert silab("report", "run", "--human", "people.csv").code == 0
-    assert "The forecast missed their effects" in Path("run/report.html").read_text(encoding="utf-8")
+    assert "guessing no effect: it missed by" in Path("run/report.html").read_text(encoding="utf-8")
 
 
 def test_python_and_an_openai_server(tmp_path):

@@ -74,7 +74,7 @@ def test_power_gives_people_for_each_number_of_tasks(forecast, claude, silab):
     assert people[5] == woman["people"] > people[10] > people[5] / 2
     variance = 0.25 * 4 / 10 + 0.1**2 * 0.9
     assert woman["people_if_true"] == pytest.approx(2.8**2 * variance / woman["estimate"] ** 2, rel=0.03)
-    assert "tasks" in text_of(silab("power", "run"))
+    assert "tasks" in text_of(silab("power", "run", "--all"))
 
 
 def test_nine_attributes_take_one_prompt_that_lists_no_cells(forecast, claude):

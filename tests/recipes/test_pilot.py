@@ -70,7 +70,7 @@ def test_the_example_runs_400_generated_personas_in_four_cells(silab, claude, sh
     assert table["persona_id"].nunique() == len(table) == 400
     assert list(table.groupby(["speaker", "remedy"]).size()) == [100] * 4
     assert table[["trust", "shop_again", "spend", "age", "weight"]].notna().all().all()
-    assert "speaker (team - chief) x remedy (refund - words)" in silab("analyze", "run").out
+    assert "speaker (team - chief) x remedy (refund - words)" in silab("analyze", "run", "--all").out
 
 
 def test_effects_and_power_agree_with_statsmodels_on_the_export(silab, claude, pilot):
@@ -121,7 +121,7 @@ def test_power_for_a_named_effect_allows_for_people_who_are_lost(silab, pilot):
     each = math.ceil(TTestIndPower().solve_power(0.4, alpha=0.05, power=0.8))
 
     assert [(need["per_group"], need["people"]) for need in plan["effects"][0]["needs"]] == [(each, 5 * each)]
-    assert "your smallest: +12.00" in silab(*aim).out
+    assert "your smallest: +12.00" in silab(*aim, "--all").out
     assert "--question" in silab("power", "run", "--effect", 1).err
     assert "range of cancel" in silab("power", "run", "--question", "cancel", "--effect", 5).err
     assert "shares of people" in silab("power", "run", "--failed", 15).err
@@ -288,7 +288,7 @@ def test_sameness_and_order_are_warned_of(claude, pilot):
         " cancel (standing first moves an option's share by +100%)."
     ) in done.out
     assert result("tip")["warnings"][0].startswith("Answers barely vary: their sd is 0.")
-    assert "no fidelity score" in done.out
+    assert "say nothing of how far it is from people" in done.out
 
 
 def test_stated_probabilities_are_pooled(claude, pilot):
@@ -428,7 +428,7 @@ def test_a_factor_of_250_levels_has_every_effect_and_a_shortened_display_says_so
         "questions": [{"id": "like", "text": "Do you like {name}?", "scale": SCALE}],
         "analysis": {"outcomes": ["like"]},
     }
-    shown = pilot(json.dumps(design), "--n", 250).out
+    shown = pilot(json.dumps(design), "--n", 250, "--all").out
     page = Path("run/report.html").read_text(encoding="utf-8")
 
     for effects in (result("like")["measures"][0]["effects"], Run("run").summary["outcomes"]["effects"]):

@@ -145,7 +145,7 @@ def test_the_export_is_named_as_qualtrics_names_it_and_reads_back(pilot, silab, 
     assert counts[0] == counts[1] == counts[2]
     assert counts[0]["like_1"] == {"low": {"1": 2}, "high": {"1": 2}}
     assert sum(map(Counter, counts[0]["ladder"].values()), Counter()) == Counter(row["ladder"] for row in wide(silab))
-    assert "like_1 by fare" in silab("analyze", "run", "--human", "codes.csv").out
+    assert "like_1 by fare" in silab("analyze", "run", "--human", "codes.csv", "--all").out
 
 
 @pytest.fixture(autouse=True)

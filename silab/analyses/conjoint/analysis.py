@@ -5,7 +5,7 @@ from copy import copy
 from typing import TypeVar
 
 from silab.analyses.base import Analysis, Case, Summary
-from silab.analyses.conjoint.blocks import conjoint_blocks
+from silab.analyses.conjoint.blocks import agreement_lines, conjoint_blocks
 from silab.analyses.conjoint.figures import about_amces, agreement, sample_figures
 from silab.analyses.conjoint.results import ConjointFigures, PeoplesFigures, SampleFigures
 from silab.analyses.conjoint.view import view
@@ -16,7 +16,7 @@ from silab.analyses.effects.sharing import RARE_GROUPS
 from silab.base.gate import FEWEST_SHOWN
 from silab.designs.flows.words import some
 from silab.designs.levels.profiles import MOST_LEVELS
-from silab.display.blocks import Block
+from silab.display.blocks import Block, Notes
 from silab.display.views import View
 from silab.evidence.columns import apart_from
 from silab.evidence.observations import PEOPLE
@@ -59,6 +59,10 @@ class Conjoints(Analysis[ConjointFigures]):
             )
             human["warnings"] += [*about_amces(among_people(effects)), *_lacking(human, by, list(attributes.levels))]
         return found
+
+    def answer(self, found: ConjointFigures) -> list[Block]:
+        lines = list(agreement_lines(found))
+        return [Notes("", lines, brief=True)] if lines else []
 
     def cautions(self, found: ConjointFigures) -> list[str]:
         theirs = found["human"]["warnings"] if found["human"] else []

@@ -39,7 +39,7 @@ def conjoint_blocks(found: ConjointFigures) -> Iterator[Block]:
         if human
         else []
     )
-    yield Notes("Conjoint", [*(sizes or ["No task was answered."]), *theirs, *_agreement(found)])
+    yield Notes("Conjoint", [*(sizes or ["No task was answered."]), *theirs])
     for outcome in found["outcomes"]:
         title = f"{outcome_title(found, outcome)}: marginal means"
         columns = {"chosen" if outcome["choice"] else "mean": means_of(found, outcome)}
@@ -60,7 +60,7 @@ def _size(outcome: ConjointOutcome, who: str) -> str:
     return size
 
 
-def _agreement(found: ConjointFigures) -> Iterator[str]:
+def agreement_lines(found: ConjointFigures) -> Iterator[str]:
     choices = {outcome["id"] for outcome in found["outcomes"] if outcome["choice"]}
     for agreed in found["human"]["agreement"] if found["human"] else ():
         is_share = agreed["id"] in choices

@@ -77,6 +77,27 @@ class Effect(OfMeasure, Contrasted, SampleEffect):
     people_needed: NotRequired[int | None]  # in all, for a chance of 80%, where its interval is clear of zero
 
 
+class RankedArm(TypedDict):
+    level: str
+    estimate: float | None
+    interval: list[float] | None
+    chance: float  # of being among the best
+
+
+class Ranking(TypedDict):
+    """A factor's levels, each against its control."""
+
+    id: str
+    share_of: str | None
+    factor: str
+    control: str
+    best: str  # "highest" or "lowest"
+    among: int  # how many count as the best
+    arms: list[RankedArm]
+    short_list: list[str]  # to field, with an 80% chance of holding the very best; none if that takes over half
+    people_needed: int | None  # for those and the control
+
+
 class Bounded(TypedDict):
     estimate: float | None
     interval: list[float] | None

@@ -44,9 +44,11 @@ def effects_plot(effects: Sequence[Effect], setting: str) -> Figure | None:
             said = estimate(effect["estimate"], share=effect["is_share"], signed=True)
             marks = _marks(effect, (_point(effect) or 1) if in_points else 1)
             rows.append(Entry(f"\N{EM SPACE}{described(effect)}", said, marks))
-    level = "90%" if first["sample"] == "forecast" else "95%"
+    level = "95% intervals"
+    if first["sample"] == "forecast":
+        level = "90% intervals, and 95% for people" if any("human" in effect for effect in drawn) else "90% intervals"
     title = "Effects, drawn in points of 100" if in_points else "Effects"
-    caption = shortened(f"{level} intervals. {setting}", len(drawn), len(effects))
+    caption = shortened(f"{level}. {setting}", len(drawn), len(effects))
     return charts.forest("effects", (title, caption), rows, columns=["estimate"], zero=True)
 
 

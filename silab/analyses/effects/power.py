@@ -6,7 +6,7 @@ is averaged over all that the true effect may be.
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NotRequired, TypedDict, cast
 
@@ -101,13 +101,16 @@ class SampleSizes(TypedDict):
     power: float
     human_sd: float | None
     effects: list[PlannedEffect]
+    wording: dict[str, str]  # by measure, its question
     warnings: list[str]
     smallest_effect: NotRequired[float]
     screened: NotRequired[float]
     failed: NotRequired[float]
 
 
-def sample_sizes(effects: Sequence[Effect], aim: Aim, warnings: Sequence[str] = ()) -> SampleSizes:
+def sample_sizes(
+    effects: Sequence[Effect], aim: Aim, warnings: Sequence[str] = (), wording: Mapping[str, str] | None = None
+) -> SampleSizes:
     chosen = _aimed_at([effect for effect in effects if effect["variance"]], aim)
     planned = []
     for effect in chosen:
@@ -119,6 +122,7 @@ def sample_sizes(effects: Sequence[Effect], aim: Aim, warnings: Sequence[str] = 
         "power": aim.power,
         "human_sd": aim.sd,
         "effects": planned,
+        "wording": dict(wording or {}),
         "warnings": list(warnings),
     }
     if lacking := len(chosen) - len(planned):

@@ -19,27 +19,36 @@ _ABOUT_METHODS = {
 }
 
 
-def power_blocks(sizes: SampleSizes) -> list[Block]:
-    effects = sizes["effects"]
-    if any(effect["sample"] == "forecast" for effect in effects) or not effects:
+def power_tables(sizes: SampleSizes) -> list[Block]:
+    if is_forecast(sizes):
         tables: list[Block] = [_chances(sizes), *_by_tasks(sizes)]
         key = list(_about_chances(sizes))
     else:
-        measures = by_measure(effects)
+        measures = by_measure(sizes["effects"])
         tables = [_needs(title, own, is_named="smallest_effect" in sizes) for title, own in measures.items()]
         key = list(_about_needs(sizes))
-    cautions: list[Block] = [Notes("Cautions", sizes["warnings"])] if sizes["warnings"] else []
-    return [*tables, *cautions, Notes("How to read this", [*key, _losses(sizes)])]
+    return [*tables, Notes("How to read this", key)]
+
+
+def is_forecast(sizes: SampleSizes) -> bool:
+    return not sizes["effects"] or sizes["effects"][0]["sample"] == "forecast"
+
+
+def how_asked(effect: PlannedEffect) -> str:
+    """To follow its measure's name."""
+    planning, words = effect["planning"], ""
+    if "share_asked" in planning:
+        words += f", asked of {planning['share_asked']:.0%} of the people"
+    if "profiles" in planning:
+        words += f", with {planning['profiles']} profiles a person"
+    return words
 
 
 def _needs(title: str, effects: Sequence[PlannedEffect], *, is_named: bool) -> Block:
-    sds, planning = effects[0]["sds"], effects[0]["planning"]
+    sds = effects[0]["sds"]
     if not sds:
         return Notes(title, ["No sample size: its answer has no range, so give --sd."])
-    if "share_asked" in planning:
-        title += f", asked of {planning['share_asked']:.0%} of the people"
-    if "profiles" in planning:
-        title += f", with {planning['profiles']} profiles a person"
+    title += how_asked(effects[0])
     rows = []
     for effect in effects:
         name = described(effect)
@@ -123,17 +132,3 @@ def _about_chances(sizes: SampleSizes) -> Iterator[str]:
     if any("by_tasks" in effect for effect in sizes["effects"]):
         yield f"An AMCE's sd among people is taken as {EFFECT_SDS[-1]:.0%} of the range, and nobody tires of tasks."
     yield "They allow for the answers that are forecast to be off the scale."
-
-
-def _losses(sizes: SampleSizes) -> str:
-    losses = []
-    if "screened" in sizes:
-        losses.append(f"{sizes['screened']:.0%} are screened out")
-    if "failed" in sizes:
-        losses.append(f"{sizes['failed']:.0%} fail a check")
-    if losses:
-        return f"Totals are people to recruit, if {' and '.join(losses)}."
-    return (
-        "Totals are people whose answers count. To get the number to recruit, give the shares of people that you expect"
-        " to lose with --screened and --failed."
-    )

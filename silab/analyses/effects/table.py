@@ -71,8 +71,8 @@ def _estimate_cells(effects: Sequence[Effect]) -> Cells:
 
 
 def _forecast_cells(effects: Sequence[Effect]) -> Cells:
-    """People's figures beside a forecast's have only an estimate and an interval."""
     share, is_calibrated = effects[0]["is_share"], any(effect["interval"] for effect in effects)
+    level = "90% (people: 95%)" if any("human" in effect for effect in effects) else "90%"
 
     def cells(figures: Effect) -> dict[str, str]:
         if not is_calibrated:
@@ -80,7 +80,7 @@ def _forecast_cells(effects: Sequence[Effect]) -> Cells:
         people = figures.get("people_needed")
         return {
             "estimate": estimate(figures["estimate"], share=share, signed=True),
-            "90%": interval_text(figures["interval"], share=share),
+            level: interval_text(figures["interval"], share=share),
             "call": _call(figures),
             "people needed": f"{people:,}" if people else "",
         }

@@ -3,11 +3,11 @@
 from statistics import fmean
 
 from silab.analyses.base import Analysis, Case, Metrics
-from silab.analyses.fidelity.blocks import score_blocks
+from silab.analyses.fidelity.blocks import score_blocks, score_cautions
 from silab.analyses.fidelity.own_people import score_run
 from silab.analyses.fidelity.results import Scores
 from silab.analyses.fidelity.scores import score_answers
-from silab.analyses.fidelity.view import view
+from silab.analyses.fidelity.view import answer, view
 from silab.display.blocks import Block
 from silab.display.views import View
 from silab.scoring.rule import AXES
@@ -24,6 +24,12 @@ class Fidelity(Analysis[Scores]):
         if case.evidence.people:
             return score_run(case.name, case.answers, case.evidence.published, case.evidence.people)
         return score_answers(case.answers, case.evidence.published)
+
+    def answer(self, found: Scores) -> list[Block]:
+        return answer(found)
+
+    def cautions(self, found: Scores) -> list[str]:
+        return score_cautions(found)
 
     def blocks(self, found: Scores) -> list[Block]:
         return score_blocks(found)

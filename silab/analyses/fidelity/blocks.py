@@ -18,7 +18,6 @@ MOST_EXPLAINED = 5  # protocols
 
 def score_blocks(scores: Scores) -> list[Block]:
     protocols, suite = scores["protocols"], scores["suite"]
-    named: list[tuple[str, ProtocolScore | OverallScore]] = [(score["protocol_id"], score) for score in protocols]
     blocks: list[Block] = [
         Notes("Population", _provenance(scores.get("provenance", {}))),
         Table(
@@ -26,18 +25,35 @@ def score_blocks(scores: Scores) -> list[Block]:
             ["protocol", "level", "spread", "effect", "usable", "n", "human n", "confidence"],
             [_evidence_row(score) for score in protocols],
         ),
-        Table(
-            "Scores (0 to 100)",
-            ["protocol", "score", "chance", "95%", "people", "verdict"],
-            [_score_row(*entry) for entry in named + ([(SUITE, suite)] if len(named) > 1 else [])],
-        ),
+        score_table(scores),
         Notes("Summary", _summary(protocols, suite)),
         Notes("Worst failures", _failures(protocols)),
         Notes("Shape", _shapes(protocols)),
         *robustness_blocks(scores.get("robustness")),
-        Notes("Notes", [*suite["warnings"], *_each(protocols, "warnings"), *_key(protocols, suite)]),
+        Notes("Notes", [*score_cautions(scores), *_key(protocols, suite)]),
     ]
     return [block for block in blocks if (block.rows if isinstance(block, Table) else block.lines)]
+
+
+def score_table(scores: Scores) -> Table:
+    rows = [_score_row(score["protocol_id"], score) for score in scores["protocols"]]
+    if len(rows) > 1:
+        rows.append(_score_row(SUITE, scores["suite"]))
+    return Table("Scores (0 to 100)", ["protocol", "score", "chance", "95%", "people", "verdict"], rows)
+
+
+def score_cautions(scores: Scores) -> list[str]:
+    suite = scores["suite"]
+    lines = [*suite["warnings"], *_each(scores["protocols"], "warnings")]
+    if suite["overall"] is not None and suite["interval"] is None:
+        lines.append("These probabilities come from repeats of one prompt, too few or too alike to give an interval.")
+    return lines
+
+
+def suite_line(suite: OverallScore) -> str:
+    if suite["overall"] is None:
+        return f"nothing: {suite['conclusion']}."
+    return f"{suite['overall']:.1f}, where chance is {suite['chance']:.1f}: {verdict_of(suite)}."
 
 
 def _provenance(provenance: Mapping[str, str | int | None]) -> list[str]:
@@ -106,7 +122,7 @@ def _summary(protocols: list[ProtocolScore], suite: OverallScore) -> list[str]:
     lines = []
     if suite["overall"] is not None:
         lines += [
-            f"{suite['overall']:.1f}, where chance is {suite['chance']:.1f}: {verdict_of(suite)}.",
+            suite_line(suite),
             suite["comparison"],
         ]
     if answers := suite.get("answers"):
@@ -157,6 +173,4 @@ def _key(protocols: list[ProtocolScore], suite: OverallScore) -> list[str]:
         lines.append(f"provisional: a condition has fewer than {PROVISIONAL_BELOW} subjects, so all figures are rough.")
     if any(condition["pooled"] for score in protocols for condition in score["conditions"].values()):
         lines.append("Probabilities are less noisy than single answers, so they are set beside more than n people.")
-    if suite["interval"] is None:
-        lines.append("These probabilities come from repeats of one prompt, too few or too alike to give an interval.")
     return lines

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from silab.analyses.base import Case
 from silab.analyses.captions import shortened
-from silab.analyses.fidelity.blocks import mismatches_of, verdict_of
+from silab.analyses.fidelity.blocks import mismatches_of, score_table, verdict_of
 from silab.analyses.fidelity.results import OverallScore, ProtocolScore, Scores
 from silab.analyses.fidelity.robustness_blocks import robustness_lines
 from silab.analyses.fidelity.scores import SuiteTally
 from silab.display import charts
+from silab.display.blocks import Block, Notes
 from silab.display.charts import Entry, Mark, Series
 from silab.display.drawing import CHANCE, PEOPLE, Figure
 from silab.display.formats import NONE, figure, number, span
@@ -89,12 +90,31 @@ def view(case: Case, summary: Scores) -> View:
     )
 
 
+def answer(summary: Scores) -> list[Block]:
+    """The page's opening, with each protocol's score."""
+    suite = summary["suite"]
+    if suite["overall"] is None:
+        return [Notes(suite["conclusion"].capitalize(), [], brief=True)]
+    score = f"The score is {suite['overall']:.1f} of 100, where chance is {suite['chance']:.1f}."
+    return [Notes(verdict_of(suite).capitalize(), [score, *_meaning(summary)]), score_table(summary)]
+
+
+def _meaning(summary: Scores) -> list[str]:
+    suite = summary["suite"]
+    lines = [_MEANINGS[suite["conclusion"]][1], suite["comparison"]]
+    if suite["provisional"]:
+        lines.append(f"Provisional: a condition has fewer than {PROVISIONAL_BELOW} subjects, so all figures are rough.")
+    if "robustness" in summary:
+        lines += robustness_lines(summary["robustness"])
+    return lines
+
+
 def _opening(case: Case, summary: Scores, scores: Sequence[ProtocolScore]) -> Opening:
     suite = summary["suite"]
     label = suite["conclusion"]
     if suite["overall"] is None:
         return Opening(label.capitalize(), lines=suite["warnings"])
-    tone, meaning, _ = _MEANINGS[label]
+    tone, _, _ = _MEANINGS[label]
     banded, scored = sum(bool(score["human_band"]) for score in scores), suite["scored"]
     numbers = [
         (figure(suite["overall"], ".1f"), "score, of 100"),
@@ -105,16 +125,11 @@ def _opening(case: Case, summary: Scores, scores: Sequence[ProtocolScore]) -> Op
             f"real people at this n{f' ({banded} of {scored} protocols)' * (banded < scored)}",
         ),
     ]
-    lines = [meaning, suite["comparison"]]
-    if suite["provisional"]:
-        lines.append(f"Provisional: a condition has fewer than {PROVISIONAL_BELOW} subjects, so all figures are rough.")
-    if "robustness" in summary:
-        lines += robustness_lines(summary["robustness"])
     return Opening(
         verdict_of(suite).capitalize(),
         tone,
         [(text, name) for text, name in numbers if text != NONE],
-        lines,
+        _meaning(summary),
         _uses(case, scores),
     )
 

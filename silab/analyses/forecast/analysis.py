@@ -1,27 +1,28 @@
 """What people will say in a researcher's design, with intervals from the forecaster's own doubt."""
 
 import json
-import math
 from collections.abc import Mapping
 from pathlib import Path
 from typing import cast
 
+from silab.analyses.answer.fitting import wording_of
 from silab.analyses.base import Analysis, Case, Lead, Metrics
 from silab.analyses.calibration.checking import judge
 from silab.analyses.curves.blocks import amount_cautions, answer_blocks
 from silab.analyses.curves.results import AmountFigures
 from silab.analyses.curves.worth import requests_about_attributes
 from silab.analyses.effects.amces import Attributes
-from silab.analyses.effects.effect import Effect, described
+from silab.analyses.effects.effect import described
 from silab.analyses.effects.estimands import Estimand
 from silab.analyses.forecast import cautions
-from silab.analyses.forecast.blocks import forecast_blocks, how_it_fared
+from silab.analyses.forecast.blocks import forecast_blocks
 from silab.analyses.forecast.conjoint import conjoint_forecasts
 from silab.analyses.forecast.curves import amount_forecasts
 from silab.analyses.forecast.errors import ByDoubt, Errors
 from silab.analyses.forecast.expected import ByQuestion, Expected, expected_in
-from silab.analyses.forecast.figures import as_effect, cell_forecasts, effect_forecasts, score_forecasts
+from silab.analyses.forecast.figures import cell_forecasts, effect_forecasts, score_forecasts
 from silab.analyses.forecast.former import BySize, former_digest, former_source
+from silab.analyses.forecast.lead import lead_of, unchecked_lines
 from silab.analyses.forecast.placing import ByCells, ByPlan, Placing, Stating
 from silab.analyses.forecast.ranking import rankings
 from silab.analyses.forecast.results import ForecastFigures, QuestionForecast, Source, has_figures
@@ -31,6 +32,7 @@ from silab.base.errors import InputError
 from silab.designs.measures import measure_name
 from silab.designs.plan import plan_of
 from silab.designs.plan.targets import stated_key
+from silab.designs.plan.writing import request_lines
 from silab.display.blocks import Block
 from silab.display.views import View
 from silab.evidence.basis import Basis
@@ -60,18 +62,7 @@ class Forecast(Analysis[ForecastFigures]):
         return found
 
     def lead(self, found: ForecastFigures) -> Lead:
-        title = f"Forecast: {found['title']}" if found["title"] else "Forecast"
-        sentence, no_sizes = found["calibration"]["sentence"], ""
-        if found["calibration"]["slope"] is None:
-            no_sizes = f"This forecast cannot give a sample size. {sentence}"
-        elif not found["effects"]:
-            no_sizes = " ".join(["This forecast has no effect to detect.", *found["warnings"]])
-        if not has_figures(found):
-            return Lead(title, (), [sentence], no_sizes)
-        lines = [f"For {found['population']}, in {found['as_of']}."]
-        if "human" in found:
-            lines += how_it_fared(found["human"])
-        return Lead(title, _effects(found), lines, no_sizes)
+        return lead_of(found)
 
     def answer(self, found: ForecastFigures) -> list[Block]:
         return answer_blocks(found["amounts"]) if "amounts" in found else []
@@ -81,7 +72,7 @@ class Forecast(Analysis[ForecastFigures]):
             return []
         about_people = found["human"]["notes"] if "human" in found else []
         about_amounts = amount_cautions(found["amounts"]) if "amounts" in found else []
-        return [found["calibration"]["sentence"], *found["warnings"], *about_amounts, *about_people]
+        return [*found["warnings"], *about_amounts, *about_people, *unchecked_lines(found)]
 
     def blocks(self, found: ForecastFigures) -> list[Block]:
         return forecast_blocks(found)
@@ -120,20 +111,6 @@ def _add_people(found: ForecastFigures, case: Case, file: Path) -> None:
         add_observed(found["amounts"], people, placing.estimands, attributes)
 
 
-def _effects(found: ForecastFigures) -> list[Effect]:
-    """With people's beside them. Those that were registered may lack what an effect now says of its measure."""
-    ranges = {question["id"]: question["range"] for question in found["questions"]}
-    cells = math.prod(map(len, found["factors"].values()))
-    beside = found["human"]["effects"] if "human" in found else []
-    peoples = {repr((each["id"], each["share_of"], each["kind"], each["levels"])): each["people"] for each in beside}
-    effects = []
-    for stored in found["effects"]:
-        span = ranges.get(stored["id"]) if stored["share_of"] is None else (0, 1)
-        theirs = peoples.get(repr((stored["id"], stored["share_of"], stored["kind"], stored["levels"])))
-        effects.append(as_effect({**stored, "human": theirs} if theirs else stored, span, cells))
-    return effects
-
-
 def _by_doubt(case: Case, basis: Basis) -> ForecastFigures:
     assert case.evidence.check
     reply = check_reply_in(case.answers)
@@ -143,7 +120,9 @@ def _by_doubt(case: Case, basis: Basis) -> ForecastFigures:
     if found["forecaster"]["blind"] is False:
         found["warnings"].append(found["forecaster"]["sentence"])
     if verdict and verdict.skill:
-        found["warnings"] += cautions.about_the_bank(basis)
+        plan = plan_of(case.designs[0])
+        found["requests"] = request_lines(plan)
+        found["warnings"] += [*cautions.about_the_bank(basis), *plan.left_out]
         _add_figures(found, case, ByDoubt(basis.calibration.widened(verdict.effects_widening, verdict.levels_widening)))
     return found
 
@@ -206,6 +185,7 @@ def _add_figures(found: ForecastFigures, case: Case, errors: Errors) -> None:
         found["ranking"] = ranked
     if isinstance(basis, Basis):
         _add_choices(found, case, amount_forecasts(design, placing, everyone, errors, effects), errors)
+    found["wording"] = wording_of(placing.estimands)
     found["outside"] += [*cautions.unchecked(design, effects), *cautions.outside(design.language, questions, effects)]
     found["warnings"] += cautions.without_cause(placing, everyone)
     found["warnings"] += cautions.without_replies(questions)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from silab.analyses.captions import cells_in_json, last_words
 from silab.analyses.curves.blocks import other_blocks
 from silab.analyses.curves.results import Figure
+from silab.analyses.effects.effect import Ranking
 from silab.analyses.effects.table import MOST_CELLS_SHOWN
 from silab.analyses.forecast.marginal_means import marginal_tables
 from silab.analyses.forecast.results import (
@@ -12,7 +13,6 @@ from silab.analyses.forecast.results import (
     CellForecast,
     ForecastFigures,
     QuestionForecast,
-    Ranking,
     has_figures,
 )
 from silab.designs.measures import cell_name, measure_name
@@ -26,13 +26,13 @@ PERCENTILES = (10, 50, 90)
 def forecast_blocks(found: ForecastFigures) -> list[Block]:
     if not has_figures(found):
         return []
-    blocks: list[Block] = [_beside_people(found["human"])] if "human" in found else []
+    blocks: list[Block] = []
+    if human := found.get("human"):
+        blocks += [_beside_people(human), Notes("", list(levels_beside_people(human)))]
     blocks += [block for ranking in found.get("ranking", ()) for block in ranking_blocks(ranking)]
     blocks += marginal_tables(found)
     blocks += other_blocks(found["amounts"]) if "amounts" in found else []
     blocks += [block for question in found["questions"] for block in _question(question)]
-    if found["outside"]:
-        blocks.append(Notes("Outside what was checked", found["outside"]))
     return [*blocks, Notes("How to read this", list(_key(found)))]
 
 
@@ -51,11 +51,11 @@ def ranking_blocks(ranking: Ranking) -> list[Block]:
     title = f"{measure_name(ranking['id'], ranking['share_of'])}: each against {ranking['control']}"
     return [
         Table(title, [ranking["factor"], "effect", "90%", f"chance to be {best}"], rows),
-        Notes("", [_advice(ranking)]),
+        Notes("", [ranking_advice(ranking)]),
     ]
 
 
-def _advice(ranking: Ranking) -> str:
+def ranking_advice(ranking: Ranking) -> str:
     if not ranking["short_list"]:
         return "The forecast cannot tell these apart. Only people can say which is best."
     fielded = f"Field {', '.join(ranking['short_list'])} beside {ranking['control']}"
@@ -110,22 +110,11 @@ def _percentiles(cell: CellForecast) -> Iterator[str]:
                 break
 
 
-def how_it_fared(human: AgainstPeople) -> list[str]:
-    lines = [f"It is set against the people in {human['file']}."]
-    if human["rmse"] is not None:
-        lines.append(
-            f"The forecast missed their effects by {human['rmse']:.1f} points in 100, and guessing no effect by"
-            f" {human['rmse_no_effect']:.1f}. Both include the people's own noise."
-        )
-    if judged := [effect["inside"] for effect in human["effects"] if effect["inside"] is not None]:
-        lines.append(f"{sum(judged):,} of {len(judged):,} effects fell in its 90% interval, allowing for that noise.")
+def levels_beside_people(human: AgainstPeople) -> Iterator[str]:
     if human["rmse_levels"] is not None:
-        lines.append(f"It missed their cells' means and shares by {human['rmse_levels']:.1f} points in 100.")
+        yield f"It missed their cells' means and shares by {human['rmse_levels']:.1f} points in 100."
     if human["distance"] is not None:
-        lines.append(
-            f"In a typical cell, {human['distance']:.0%} of the answers would have to move for the two to agree."
-        )
-    return lines
+        yield f"In a typical cell, {human['distance']:.0%} of the answers would have to move for the two to agree."
 
 
 def _beside_people(human: AgainstPeople) -> Table:
@@ -161,5 +150,3 @@ def _key(found: ForecastFigures) -> Iterator[str]:
         yield "* Within the combinations that both levels can have, so not a difference of marginal means."
     if found["questions"]:
         yield "Off-scale answers count in the cells' shares, and are left out of means and effects."
-    if calibrated and found["digest"]:
-        yield f"To register this forecast, give its date, {found['date']}, and its digest, {found['digest']}."

@@ -9,7 +9,7 @@ from statistics import fmean
 import numpy as np
 
 from silab.analyses.effects.amces import Attributes, JudgedProfiles, conjoint_contrasts
-from silab.analyses.effects.effect import Contrasted, Effect
+from silab.analyses.effects.effect import Contrasted, Effect, SampleEffect
 from silab.analyses.effects.estimands import Estimand
 from silab.analyses.effects.measurements import Measurements
 from silab.analyses.effects.variable import Variable
@@ -58,7 +58,7 @@ def against_people(
     twice = {
         own.variable.id for own, _ in samples if own.variable.composite and own.variable.items[0].question.id in alone
     }
-    sizes = [both for pair in pairs if pair[0]["id"] not in twice and (both := _in_points(*pair))]
+    sizes = [both for pair in pairs if pair[0]["id"] not in twice and (both := _in_points(*pair[:2]))]
     misses = [guess - theirs for guess, theirs in sizes]
     observed = [theirs for _, theirs in sizes]
     distances = [share for own, sample in samples for share in _distances(sample, placing, own, said)]
@@ -109,15 +109,15 @@ def _key(name: str, share_of: str | None, effect: Contrasted) -> str:
 
 def _pairs(
     samples: Iterable[tuple[Estimand, Measurements]], forecasts: Sequence[Effect]
-) -> Iterator[tuple[Effect, Inference]]:
-    """Each forecast that people's answers bear on, with their effect."""
+) -> Iterator[tuple[Effect, Inference, SampleEffect]]:
+    """Each forecast that people's answers bear on, with their effect at its level and at the usual one."""
     forecast_of = {_key(forecast["id"], forecast["share_of"], forecast): forecast for forecast in forecasts}
     for estimand, sample in samples:
         variable = estimand.variable
         for contrast in estimand.contrasts:
             key = _key(variable.id, variable.share_of, {"kind": contrast.kind, "levels": contrast.levels})
             if key in forecast_of:
-                yield forecast_of[key], contrast.estimate(sample, alpha=1 - LEVEL)
+                yield forecast_of[key], contrast.estimate(sample, alpha=1 - LEVEL), contrast.estimate(sample)
 
 
 def _cells(sample: Measurements, forecasts: Sequence[Stated | None]) -> Iterator[CellCheck]:
@@ -171,7 +171,7 @@ def _in_points(forecast: Effect, found: Inference) -> tuple[float, float] | None
     return guess / forecast["point"], found["estimate"] / forecast["point"]
 
 
-def _beside(forecast: Effect, found: Inference) -> Beside:
+def _beside(forecast: Effect, found: Inference, usual: SampleEffect) -> Beside:
     """The two are never combined: a forecast that is far off would drag a small study with it."""
     inside = None
     estimate, error, observed = forecast["estimate"], forecast["error"], found["estimate"]
@@ -186,6 +186,7 @@ def _beside(forecast: Effect, found: Inference) -> Beside:
         "levels": forecast["levels"],
         "forecast": {"estimate": estimate, "interval": forecast["interval"]},
         "people": {"estimate": observed, "interval": found["interval"]},
+        "observed": usual,
         "inside": inside,
     }
 

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from silab.analyses.effects.effect import MAIN_EFFECT, TREND, Effect
-from silab.analyses.forecast.results import RankedArm, Ranking
+from silab.analyses.effects.effect import MAIN_EFFECT, TREND, Effect, RankedArm, Ranking
 from silab.stats.ranking import ArmErrors, how_many_best, possible_levels, ranked
 
 FEWEST_ARMS = 4  # besides the control

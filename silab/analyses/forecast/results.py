@@ -3,7 +3,7 @@
 from typing import NotRequired, TypedDict
 
 from silab.analyses.curves.results import AmountFigures, Figure
-from silab.analyses.effects.effect import Contrasted, Effect
+from silab.analyses.effects.effect import Contrasted, Effect, Ranking, SampleEffect
 from silab.models.paste.chats import Blindness
 
 
@@ -54,6 +54,7 @@ class Beside(Contrasted):
     share_of: str | None
     forecast: Figure
     people: Figure
+    observed: SampleEffect  # people's again, as an analysis of them alone has it: with a 95% interval
     inside: bool | None  # the forecast's interval, once that allows for the people's noise
 
 
@@ -78,25 +79,6 @@ class AgainstPeople(TypedDict):
     notes: list[str]
 
 
-class RankedArm(Figure):
-    level: str
-    chance: float  # of being among the best
-
-
-class Ranking(TypedDict):
-    """A factor's levels, each against its control."""
-
-    id: str
-    share_of: str | None
-    factor: str
-    control: str
-    best: str  # "highest" or "lowest"
-    among: int  # how many count as the best
-    arms: list[RankedArm]
-    short_list: list[str]  # to field, with an 80% chance of holding the very best; none if that takes over half
-    people_needed: int | None  # for those and the control
-
-
 class ForecastFigures(TypedDict):
     format: int
     title: str
@@ -107,6 +89,7 @@ class ForecastFigures(TypedDict):
     factors: dict[str, list[str]]
     calibration: Source
     effects: list[Effect]
+    wording: NotRequired[dict[str, str]]  # by measure, its question
     questions: list[QuestionForecast]
     conjoint: NotRequired[ConjointForecast]
     amounts: NotRequired[AmountFigures]
@@ -114,6 +97,7 @@ class ForecastFigures(TypedDict):
     ranking: NotRequired[list[Ranking]]
     outside: list[str]  # what no bank has checked
     warnings: list[str]
+    requests: NotRequired[list[str]]  # what the researcher must say before some effect can be given
     forecaster: NotRequired[Blindness]  # whether it could have seen the hypothesis
     human: NotRequired[AgainstPeople]
 

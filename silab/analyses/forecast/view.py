@@ -5,8 +5,8 @@ from itertools import islice
 from silab.analyses.base import Case
 from silab.analyses.captions import shortened
 from silab.analyses.curves.view import amounts_view
-from silab.analyses.effects.effect import is_clear
 from silab.analyses.effects.plot import MOST_FIGURES, MOST_OPTIONS
+from silab.analyses.forecast.lead import NO_SKILL, did_worse_than_nothing
 from silab.analyses.forecast.marginal_means import marginal_plots
 from silab.analyses.forecast.results import CellForecast, ForecastFigures, QuestionForecast
 from silab.designs.measures import cell_name
@@ -18,14 +18,15 @@ _OPENINGS = {
     "checked": ("A forecast, checked against real experiments", "good"),
     "own": ("A forecast, checked against real experiments", "good"),
     "borrowed": ("A forecast, not checked for this model", "fair"),
-    "unskilled": ("No skill: do not plan on this", "poor"),
-    "unchecked": ("No skill shown: do not plan on this", "poor"),
+    **{source: (verdict, "poor") for source, verdict in NO_SKILL.items()},
 }
 
 
 def view(case: Case, found: ForecastFigures) -> View:
-    basis, effects = case.evidence.basis, [effect for effect in found["effects"] if effect["interval"]]
-    numbers = [(f"{sum(map(is_clear, effects)):,} of {len(effects):,}", "effects can be called")] if effects else []
+    basis = case.evidence.basis
+    verdict, tone = _OPENINGS[found["calibration"]["source"]]
+    if "human" in found and did_worse_than_nothing(found["human"]):
+        tone = "poor"
     cells = [
         (f"cell-{place}-{number}", question, cell)
         for place, question in enumerate(found["questions"])
@@ -38,11 +39,7 @@ def view(case: Case, found: ForecastFigures) -> View:
         galleries.insert(0, Gallery("The conjoint", "Marginal means do not depend on a baseline.", marginal))
     of_amounts = amounts_view(found["amounts"], case.setting) if "amounts" in found else View()
     return View(
-        opening=Opening(
-            *_OPENINGS[found["calibration"]["source"]],
-            numbers=numbers,
-            lines=[found["calibration"]["sentence"], *found["warnings"]],
-        ),
+        opening=Opening(verdict, tone),
         galleries=[*of_amounts.galleries, *galleries],
         methods=f"{_methods(case, found)} {of_amounts.methods}".strip(),
         sources=[basis.shipped.credit] if isinstance(basis, Basis) else [],

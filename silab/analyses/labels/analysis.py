@@ -26,6 +26,9 @@ class Labels(Analysis[LabelFigures]):
     def blocks(self, found: LabelFigures) -> list[Block]:
         return [block for question in found["questions"] for block in _blocks(question)]
 
+    def cautions(self, found: LabelFigures) -> list[str]:
+        return [line for question in found["questions"] for line in _cautions(question)]
+
     def in_json(self, found: LabelFigures, first: Summary) -> Summary:
         questions: list[Summary] = []
         for question in found["questions"]:
@@ -45,7 +48,7 @@ class Labels(Analysis[LabelFigures]):
 
 
 def _blocks(question: Labelled) -> Iterator[Block]:
-    yield Notes(f"{question['id']}: {question['source']} by {question['model']}", list(_cautions(question)))
+    yield Notes(f"{question['id']}: {question['source']} by {question['model']}", [])
     codes = [[code, f"{count:,}", question["codes"].get(code, "")] for code, count in question["counts"].items()]
     title = "Codebook, as the model drafted it" if question["drafted"] else "Codebook"
     yield Table(title, ["code", "distinct answers", "definition"], codes)

@@ -3,10 +3,11 @@
 from collections import Counter
 
 from silab.analyses.base import Analysis, Case, Lead, Metrics, Summary
-from silab.analyses.effects.sharing import RARE_GROUPS, as_shown, without_rare_beside, without_rare_groups
+from silab.analyses.effects.sharing import RARE_GROUPS, without_rare_beside, without_rare_groups
 from silab.analyses.toplines.against_people import score_against
 from silab.analyses.toplines.blocks import answer_blocks
 from silab.analyses.toplines.figures import answer_figures, measures_in, with_screening
+from silab.analyses.toplines.lead import lead_of
 from silab.analyses.toplines.results import AnswerFigures, QuestionFigures
 from silab.analyses.toplines.view import view
 from silab.base.gate import FEWEST_SHOWN
@@ -28,11 +29,7 @@ class Toplines(Analysis[AnswerFigures]):
         return found
 
     def lead(self, found: AnswerFigures) -> Lead:
-        title = found["title"] or ("People" if found["sample"] == "people" else "Pilot")
-        no_sizes = (
-            "" if found["factors"] or found["effects"] else "This pilot has no factors, so it has no effect to detect."
-        )
-        return Lead(title, as_shown(found["effects"]), [*found["warnings"], *found.get("requests", ())], no_sizes)
+        return lead_of(found)
 
     def cautions(self, found: AnswerFigures) -> list[str]:
         return [*found["doubts"], *found["notes"]]

@@ -6,8 +6,10 @@ from itertools import islice
 
 import numpy as np
 
+from silab.analyses.answer.fitting import wording_of
 from silab.analyses.base import Case
 from silab.analyses.effects.effect import Asked, Effect, title_of
+from silab.analyses.effects.estimands import estimands_of
 from silab.analyses.effects.measurements import bounded_mean, sd_of
 from silab.analyses.effects.samples import Samples, groups_in
 from silab.analyses.toplines.doubts import Finding, each_kind_once, findings
@@ -55,6 +57,7 @@ def answer_figures(case: Case) -> AnswerFigures:
         "generated": bool(case.run and case.run.generated),
         "by": case.by,
         "effects": effects,
+        "wording": wording_of(estimands_of(design)),
         "means": means,
         "questions": questions,
         "warnings": _whose(case),

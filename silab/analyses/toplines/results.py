@@ -49,6 +49,7 @@ class AnswerFigures(TypedDict):
     generated: bool
     by: str | None
     effects: list[Effect]
+    wording: NotRequired[dict[str, str]]  # by measure, its question
     means: list[Mean]
     questions: list[QuestionFigures]
     warnings: list[str]  # whose answers these are

@@ -22,7 +22,6 @@ def view(case: Case, found: AnswerFigures) -> View:
         opening=Opening(
             f"A pilot, {'scored against people below' if 'scores' in found else checked}",
             numbers=[(f"{case.spec.n:,}", "subjects"), *_size(design)],
-            lines=[*found["warnings"], *found["doubts"]],
         ),
         galleries=[_cells(found, case.setting), _answers(found)],
         methods=methods(case, found),

@@ -48,7 +48,11 @@ def few(names: Iterable[str], most: int) -> str:
 
 
 def cut(text: str, most: int = MOST_QUOTED) -> str:
-    return line if len(line := one_line(text)) <= most else f"{line[: most - 3]}..."
+    """Between words, where the text has any."""
+    if len(line := one_line(text)) <= most:
+        return line
+    whole_words = line[: most - 2].rpartition(" ")[0]
+    return f"{whole_words if len(whole_words) > most // 2 else line[: most - 3]}..."
 
 
 def described(condition: Condition, items: Mapping[str, Item]) -> str:

@@ -76,8 +76,8 @@ def _about(question: str | None, blocks: list[Block]) -> list[Block]:
 
 
 def _sizes(run: Run, **aim: Any) -> list[Block]:
+    from silab.analyses.answer.power import power_blocks
     from silab.analyses.effects.power import Aim
-    from silab.analyses.effects.power_blocks import power_blocks
 
     results = Shared(run).results
     if not results:
@@ -85,7 +85,7 @@ def _sizes(run: Run, **aim: Any) -> list[Block]:
     sizes = results.power(Aim(**aim))
     if not sizes:
         raise InputError(f"{run.path.name} is not a pilot or a forecast, so it sizes no study.")
-    return power_blocks(sizes)
+    return power_blocks(sizes, all=True)
 
 
 def add_analysis_tool(server: ToolServer, desk: Desk, stored: Stored) -> None:
@@ -111,7 +111,7 @@ def add_analysis_tool(server: ToolServer, desk: Desk, stored: Stored) -> None:
         planning = sample_size or bool(aim)
         if not run_id and design and human and not (planning or compare_with):
             people = shared_people(desk.design(design), folders.find(human), by or None)
-            return reply({**paged(_about(question, people.blocks()), offset), "warnings": []})
+            return reply({**paged(_about(question, people.blocks(all=True)), offset), "warnings": []})
         if design or not run_id:
             raise InputError("Give a `run_id`; or, for people's answers alone, `design` and `human` without one.")
         run = stored.ended(run_id)

@@ -95,7 +95,7 @@ def test_planted_amces_are_recovered_and_equal_an_independent_analysis(pilot, an
     first = draw.random(women.shape[:3]) < 0.5 + 0.1 * (women[..., 0] - women[..., 1])
     each = ((women[..., 0] - women[..., 1]) * (first - 0.5)).sum(axis=2)
     assert (each.mean(axis=1) / each.std(axis=1, ddof=1) * people**0.5 > 1.98).mean() == pytest.approx(0.8, abs=0.03)
-    assert "gender (woman - man)" in silab("power", "run").out
+    assert "Higher for gender woman than for man" in silab("power", "run").out
 
 
 def test_ratings_an_opt_out_unusable_answers_and_a_factor_between_subjects(pilot):

@@ -60,7 +60,7 @@ def test_planted_demand_and_its_best_price_are_recovered(analysed):
         assert price["revenue"]["estimate"] == pytest.approx(price["amount"] * price["demand"]["estimate"])
     assert (demand["best"], demand["best_range"][1] <= 9.99, demand["best_range"][0]) == (7.99, True, 7.99)
     assert text.count(SAID_NOT_PAID) == 1
-    assert text.index("Revenue is highest at $7.99") < text.index("trend")
+    assert text.index("Revenue is highest at $7.99") < text.index("Falls with")
 
 
 def test_someone_who_does_not_know_has_not_bought(analysed):

@@ -115,7 +115,7 @@ def test_the_example_recovers_what_was_planted_and_shows_it_everywhere(pilot, si
     assert sum(cell["passed"] for cell in found["checks"]["checks"][0]["cells"]) == right.sum()
     assert not found["scales"]["warnings"]
     assert "never shown" not in str(found["moderators"]["warnings"])
-    for shown in (silab("analyze", "run").out, Path("run/report.html").read_text(encoding="utf-8")):
+    for shown in (silab("analyze", "run", "--all").out, Path("run/report.html").read_text(encoding="utf-8")):
         for part in ("Scale trust", "Manipulation check recall", "subjects who passed", "where party is Republican"):
             assert part in shown
     plan = json_of(silab("power", "run", "--question", "trust", "--sd", 1, "--effect", 0.4, "--json"))

@@ -50,7 +50,7 @@ def test_an_outcome_that_was_stated_as_probabilities_has_one_effect(silab, claud
     estimates = {effect["id"]: effect["estimate"] for effect in found["effects"]}
 
     assert [effect["id"] for effect in found["effects"]] == ["keen", "warmth", "glad"]
-    assert done.out.count("arm (bonus - plain)") == len(api.analyze("run").to_pandas()) == 3
+    assert done.out.count("Unclear: bonus against plain") == len(api.analyze("run").to_pandas()) == 3
     assert found["outcomes"]["effects"][0] == found["questions"][0]["measures"][0]["effects"][0] == found["effects"][0]
     assert estimates["warmth"] == pytest.approx((estimates["keen"] + estimates["glad"]) / 2)
 

@@ -82,7 +82,7 @@ def test_planted_effects_are_recovered_and_equal_an_independent_analysis(pilot, 
         beside = json.loads(silab("analyze", "run", "--human", "people.csv", "--json").out)["analyses"][0]["within"]
         theirs = [{**one, "strategy": "demographics", "sample": "subjects"} for one in beside["human"]["effects"]]
         assert theirs == found["effects"]
-    assert "all people" in silab("analyze", "run", "--human", "people.csv").out
+    assert "all people" in silab("analyze", "run", "--human", "people.csv", "--all").out
 
     rows.assign(subject_id="everyone").to_csv("people.csv", index=False)
     assert "has this condition twice" in silab("analyze", "run", "--human", "people.csv").err

@@ -1,0 +1,1 @@
+"""The short answer that a result opens with, and the table for a paper."""

@@ -1,0 +1,161 @@
+"""The verdict on a study's effects, and a table of them in words for each measure."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+
+from silab.analyses.answer.fitting import (
+    MOST_LINES,
+    MOST_OTHERS,
+    by_question,
+    difference,
+    fitting,
+    has_options,
+    heading,
+    not_shown,
+)
+from silab.analyses.answer.sentences import finding, unclear_factors
+from silab.analyses.effects.effect import MAIN_EFFECT, Effect, Ranking, among_people, is_clear, samples_in
+from silab.analyses.effects.estimands import FIRST_ONLY, ORDER
+from silab.designs.flows.words import cut
+from silab.designs.measures import measure_name
+from silab.display.blocks import Block, Table
+from silab.display.formats import NONE, interval_text
+from silab.stats.paired import ALPHA
+
+LONGEST_LINE = 64  # characters, of the words for a measure that gets one line
+
+
+def main_effects(effects: Sequence[Effect]) -> list[Effect]:
+    """Without those that only test a design's counterbalancing. Where people answered, only those that they have."""
+    main = [effect for effect in effects if effect["kind"] not in (ORDER, FIRST_ONLY)]
+    return [effect for effect in main if "human" in effect] or main
+
+
+def verdict(effects: Sequence[Effect]) -> str:
+    """People's, if they answered. Empty where no effect has an interval."""
+    theirs = among_people(effects)
+    judged = [effect for effect in theirs or effects if effect["interval"]]
+    if not judged:
+        return ""
+    clear = [effect for effect in judged if is_clear(effect)]
+    is_forecast = judged[0]["sample"] == "forecast"
+    if len(judged) == 1 and is_forecast:
+        return "The effect can be called." if clear else "The effect cannot be called."
+    if len(judged) == 1:
+        sentence = "the effect is clear of zero." if clear else "the effect cannot be told from zero."
+    elif is_forecast:
+        return f"{len(clear):,} of {len(judged):,} effects can be called."
+    else:
+        sentence = f"{len(clear):,} of {len(judged):,} effects {'is' if len(clear) == 1 else 'are'} clear of zero."
+    sentences = [f"Among people, {sentence}" if theirs else sentence.capitalize()]
+    if clear and (by_chance := round(ALPHA * len(judged))):
+        sentences.append(f"About {by_chance:,} would be by chance alone.")
+    if doubtful := sum((effect["p_holm"] or 0) >= ALPHA and effect["p_holm"] != effect["p"] for effect in clear):
+        sentences.append(f"Holm's correction over the outcomes takes away {doubtful:,}.")
+    return " ".join(sentences)
+
+
+def effect_blocks(effects: Sequence[Effect], wording: Mapping[str, str], rankings: Sequence[Ranking]) -> list[Block]:
+    """The first measures whole, and a line for each of the others."""
+    measures, unclear = by_question(effects), unclear_factors(effects)
+    tables = {}
+    for name, own in measures.items():
+        ranking = next((ranking for ranking in rankings if ranking["id"] == own[0]["id"]), None)
+        title = heading(name, own, wording)
+        if ranking and not has_options(own) and "human" not in own[0]:
+            tables[name] = _ranked_tables(title, own, ranking, unclear)
+        else:
+            tables[name] = [_table(title, _clearest_first(own), unclear)]
+    whole = len(fitting(replace(own[0], rows=[row for part in own for row in part.rows]) for own in tables.values()))
+    shown = [table for own in list(tables.values())[:whole] for table in own]
+    blocks: list[Block] = [replace(table, rows=table.rows[:MOST_LINES]) for table in shown]
+    others = list(measures.items())[whole:]
+    if others:
+        blocks.append(_a_line_each(dict(others[:MOST_OTHERS]), unclear))
+    return blocks + not_shown(sum(len(table.rows[MOST_LINES:]) for table in shown), len(others[MOST_OTHERS:]))
+
+
+def _leading(effect: Effect) -> Effect:
+    """With people's figures as its own, if it has those."""
+    return next(iter(among_people([effect])), effect)
+
+
+def _clearest_first(effects: Sequence[Effect]) -> Sequence[Effect]:
+    """Only where some will be cut off."""
+    return effects if len(effects) <= MOST_LINES else sorted(effects, key=_clearness, reverse=True)
+
+
+def _clearness(effect: Effect) -> float:
+    """Its estimate, in widths of its interval."""
+    leading = _leading(effect)
+    low, high = leading["interval"] or (0, 0)
+    return abs(leading["estimate"] or 0) / (high - low) if high > low else -1
+
+
+def _columns(effect: Effect) -> list[str]:
+    is_forecast = effect["sample"] == "forecast"
+    if "human" in effect:
+        return ["", "people", "95%", "n", "forecast" if is_forecast else "pilot"]
+    return ["", "effect", "90%", "people needed"] if is_forecast else ["", "effect", "95%", "n"]
+
+
+def _figures(effect: Effect) -> list[str]:
+    leading, share = _leading(effect), effect["is_share"]
+    cells = [difference(leading["estimate"], share=share), interval_text(leading["interval"], share=share)]
+    size = leading["people_needed"] if leading["sample"] == "forecast" else leading["n"]
+    cells.append(f"{size:,}" if size else NONE)
+    if "human" in effect:
+        cells.append(difference(effect["estimate"], share=share))
+    return cells
+
+
+def _words(effect: Effect, unclear: Collection[str], *, with_option: bool) -> str:
+    words = finding(_leading(effect), unclear)
+    if any(figures.get("restricted") for figures in samples_in(effect).values()):
+        words += ", over the profiles that both can have"
+    return f"{effect['share_of']}. {words}" if with_option else words
+
+
+def _table(title: str, effects: Sequence[Effect], unclear: Collection[str]) -> Table:
+    with_option = has_options(effects)
+    rows = [[_words(effect, unclear, with_option=with_option), *_figures(effect)] for effect in effects]
+    return Table(title, _columns(effects[0]), rows, brief=True)
+
+
+def _ranked_tables(title: str, effects: Sequence[Effect], ranking: Ranking, unclear: Collection[str]) -> list[Table]:
+    """The arms from the best down, and then the effects of any other factor."""
+    factor, control = ranking["factor"], ranking["control"]
+    of_factor = [effect for effect in effects if effect["kind"] == MAIN_EFFECT and factor in effect["levels"]]
+    by_pair = {tuple(effect["levels"][factor]): effect for effect in of_factor}
+    rows = []
+    for arm in ranking["arms"]:
+        effect = by_pair[arm["level"], control]
+        rows.append([finding(effect, unclear, ranked=True), *_figures(effect)[:2], f"{arm['chance']:.0%}"])
+    end = "top" if ranking["best"] == "highest" else "bottom"
+    columns = ["", "effect", "90%", f"chance of {end}" + (f" {ranking['among']}" if ranking["among"] > 1 else "")]
+    tables = [Table(f"{title}, against {control}", columns, rows, brief=True)]
+    if rest := [effect for effect in effects if effect not in of_factor]:
+        tables.append(_table(f"{effects[0]['id']}: its other effects", _clearest_first(rest), unclear))
+    return tables
+
+
+def _a_line_each(measures: Mapping[str, Sequence[Effect]], unclear: Collection[str]) -> Table:
+    """Of several effects that are all unclear, the largest would say only what chance did."""
+    every = [effect for own in measures.values() for effect in own]
+    controls = {tuple((factor, *pair[1:]) for factor, pair in effect["levels"].items()) for effect in every}
+    has_one_control = len(controls) == 1 and all(effect["kind"] == MAIN_EFFECT for effect in every)
+    is_forecast = _leading(every[0])["sample"] == "forecast"
+    rows = []
+    for name, own in measures.items():
+        clearest, clear = max(own, key=_clearness), sum(is_clear(_leading(effect)) for effect in own)
+        words, figures = "None can be called" if is_forecast else "None is clear", ["", ""]
+        if clear or len(own) == 1:
+            words, figures = finding(_leading(clearest), unclear, ranked=has_one_control), _figures(clearest)[:2]
+            name = measure_name(name, clearest["share_of"])
+            figures[0] += " points" if clearest["is_share"] else ""
+        line = f"{name}. {words}"
+        rows.append([cut(line, LONGEST_LINE) if has_one_control else line, *figures, f"{clear:,} of {len(own):,}"])
+    title = "Other measures, by their clearest effect"
+    if has_one_control:
+        title += f" against {next(iter(every[0]['levels'].values()))[1]}"
+    return Table(title, [*_columns(every[0])[:3], "called" if is_forecast else "clear"], rows, brief=True)

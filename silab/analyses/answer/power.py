@@ -1,0 +1,88 @@
+"""One sample size for each effect."""
+
+from collections.abc import Iterator
+from statistics import median
+
+from silab.analyses.answer.fitting import by_question, difference, first_that_fit, has_options, heading
+from silab.analyses.answer.sentences import comparison, finding, unclear_factors
+from silab.analyses.effects.effect import is_clear
+from silab.analyses.effects.power import PlannedEffect, SampleSizes
+from silab.analyses.effects.power_blocks import how_asked, is_forecast, power_tables
+from silab.display.blocks import CAUTIONS, Block, Notes, Table
+from silab.display.formats import NONE, compact
+
+PLANNED_SHARE = 0.5  # of a pilot's effect
+PLANNED_CORRELATION = 0.5
+
+
+def power_blocks(sizes: SampleSizes, *, all: bool = False) -> list[Block]:
+    """With `all`, the sizes on other assumptions follow."""
+    return [*_answer(sizes), *(power_tables(sizes) if all else ())]
+
+
+def _answer(sizes: SampleSizes) -> list[Block]:
+    unclear, tables = unclear_factors(sizes["effects"]), []
+    for name, own in by_question(sizes["effects"]).items():
+        rows = []
+        for effect in own:
+            words = comparison(effect, unclear) if "smallest_effect" in sizes else finding(effect, unclear)
+            if has_options(own):
+                words = f"{effect['share_of']}. {words}"
+            rows.append([words, *_one_size(effect, sizes.get("smallest_effect"))])
+        columns = ["", "effect" if is_forecast(sizes) else "if it is", "sd", "people needed"]
+        tables.append(Table(heading(name, own, sizes["wording"]) + how_asked(own[0]), columns, rows, brief=True))
+    title = f"People needed in all, for a chance of {sizes['power']:.0%} in a two-sided test at {sizes['alpha']:g}"
+    blocks = [Notes(title, [], brief=True), *first_that_fit(tables)]
+    blocks.append(Notes("", [*_assumed(sizes), _losses(sizes)], brief=True))
+    if sizes["warnings"]:
+        blocks.append(Notes(CAUTIONS, sizes["warnings"], brief=True))
+    return blocks
+
+
+def _one_size(effect: PlannedEffect, smallest: float | None) -> list[str]:
+    """The effect and the sd that it assumes, and the people."""
+    share = effect["is_share"]
+    if effect["sample"] == "forecast":
+        assumed = difference(smallest or effect["estimate"], share=share)
+        if not (smallest or is_clear(effect)):
+            return [assumed, NONE, "give --effect"]
+        return [assumed, compact(effect["sd"]), f"{effect['people']:,}" if effect["people"] else "no size"]
+    if not effect["sds"]:
+        return [NONE, NONE, "give --sd"]
+    if not (smallest or is_clear(effect)):
+        return [NONE, NONE, "give --effect"]
+    needs = [
+        need
+        for need in effect["needs"]
+        if need["effect_share"] == (1 if smallest else PLANNED_SHARE)
+        and need["sd"] == median(effect["sds"])
+        and need.get("correlation", PLANNED_CORRELATION) == PLANNED_CORRELATION
+    ]
+    need = needs[-1]  # of an AMCE, where it varies among people
+    people = f"{need['people']:,}" if need["people"] else "too many"
+    return [difference(need["effect"], share=share), compact(need["sd"]), people]
+
+
+def _assumed(sizes: SampleSizes) -> Iterator[str]:
+    effects, is_named = sizes["effects"], "smallest_effect" in sizes
+    if not is_named and is_forecast(sizes):
+        yield "The chance allows for the forecast being wrong."
+    elif not is_named:
+        yield "Each is for half of the pilot's effect. People's may be larger, smaller or absent."
+    if not is_forecast(sizes) and not sizes["human_sd"]:
+        yield "The sd is a plausible one for people, and never the model's. Give your own with --question ID --sd SD."
+    if any(effect["method"] == "within" for effect in effects):
+        yield f"One person's answers in two conditions are taken to correlate {PLANNED_CORRELATION}."
+    if not is_named and not all(map(is_clear, effects)):
+        yield "Where the direction is unknown, plan for the smallest effect that matters: --question ID --effect SIZE."
+
+
+def _losses(sizes: SampleSizes) -> str:
+    losses = []
+    if "screened" in sizes:
+        losses.append(f"{sizes['screened']:.0%} are screened out")
+    if "failed" in sizes:
+        losses.append(f"{sizes['failed']:.0%} fail a check")
+    if losses:
+        return f"Totals are people to recruit, if {' and '.join(losses)}."
+    return "Totals are people whose answers count. --screened and --failed give the number to recruit."

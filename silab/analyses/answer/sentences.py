@@ -1,0 +1,110 @@
+"""An effect in words. They name a direction only where the interval leaves out zero."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from silab.analyses.effects.adjusted import PER_UNIT
+from silab.analyses.effects.contrasts import ListShare
+from silab.analyses.effects.effect import (
+    AMCE,
+    INTERACTION,
+    MAIN_EFFECT,
+    SIMPLE_EFFECT,
+    Effect,
+    Levels,
+    described,
+    is_clear,
+)
+
+_NEED_THEIR_FACTOR = frozenset(
+    {"high", "low", "medium", "yes", "no", "true", "false", "on", "off", "present", "absent"}
+)
+FEWEST_LETTERS = 3  # in a level's name that can stand alone
+
+
+def unclear_factors(effects: Iterable[Effect]) -> set[str]:
+    """Those whose levels say little alone, as "2" and "high" do, or are another factor's too."""
+    factors_of: defaultdict[str, set[str]] = defaultdict(set)
+    unclear = set()
+    for effect in effects:
+        for factor, levels in effect["levels"].items():
+            if effect["kind"] == AMCE:
+                unclear.add(factor)
+            for level in levels:
+                factors_of[level.casefold()].add(factor)
+    for level, factors in factors_of.items():
+        if len(factors) > 1 or level in _NEED_THEIR_FACTOR or sum(map(str.isalpha, level)) < FEWEST_LETTERS:
+            unclear |= factors
+    return unclear
+
+
+def finding(effect: Effect, unclear: Collection[str] = (), *, ranked: bool = False) -> str:
+    """What was found. A `ranked` one stands under a heading that names its control."""
+    if effect["method"] == ListShare.method:
+        return comparison(effect, unclear)
+    levels, where = _without_group(effect)
+    factor, pair = next(iter(levels.items()))
+    if not is_clear(effect):
+        return f"{_no_finding(effect)}: {pair[0] if ranked else comparison(effect, unclear)}"
+    is_higher = (effect["estimate"] or 0) > 0
+    if effect["kind"] == "trend":
+        return f"{'Rises' if is_higher else 'Falls'} with {factor}, from {pair[1]} to {pair[0]}"
+    way = "higher" if is_higher else "lower"
+    if not _is_plain(effect):
+        return f"{way.capitalize()}: {described(effect)}"
+    level = _level(factor, pair[0], unclear)
+    if len(levels) == 1:
+        return f"{way.capitalize()} for {level}" + ("" if ranked else f" than for {pair[1]}{where}")
+    if len(levels) > 2:
+        return f"{_interacting(levels, unclear)} interact{where}"
+    _, (other, other_pair) = levels.items()
+    gap = f"{level} minus {pair[1]}"
+    if other_pair == [PER_UNIT]:
+        return f"{gap} {'rises' if is_higher else 'falls'} with each unit of {other}"
+    return f"{gap}: {way} for {_level(other, other_pair[0], unclear)} than for {other_pair[1]}{where}"
+
+
+def comparison(effect: Effect, unclear: Collection[str] = ()) -> str:
+    """What is compared, whatever was found."""
+    levels, where = _without_group(effect)
+    factor, pair = next(iter(levels.items()))
+    if effect["method"] == ListShare.method:
+        return f"The share who hold the sensitive item of {pair[0]}"
+    if effect["kind"] == "trend":
+        return f"the trend with {factor}, from {pair[1]} to {pair[0]}"
+    if not _is_plain(effect):
+        return described(effect)
+    if len(levels) == 1:
+        return f"{_level(factor, pair[0], unclear)} against {pair[1]}{where}"
+    return f"whether {_interacting(levels, unclear)} interact{where}"
+
+
+def _is_plain(effect: Effect) -> bool:
+    return effect["kind"] in (MAIN_EFFECT, INTERACTION, SIMPLE_EFFECT, AMCE)
+
+
+def _no_finding(effect: Effect) -> str:
+    if effect["estimate"] is None:
+        return "No estimate"
+    if not effect["interval"]:
+        return "No interval"
+    return "Cannot call" if effect["sample"] == "forecast" else "Unclear"
+
+
+def _without_group(effect: Effect) -> tuple[Levels, str]:
+    """Its levels but for the group that a simple effect is within, and that group in words."""
+    if effect["kind"] != SIMPLE_EFFECT:
+        return effect["levels"], ""
+    *compared, (moderator, (group,)) = effect["levels"].items()
+    return dict(compared), f", where {moderator} is {group}"
+
+
+def _level(factor: str, level: str, unclear: Collection[str]) -> str:
+    if level == PER_UNIT:
+        return factor
+    return f"{factor} {level}" if factor in unclear else level
+
+
+def _interacting(levels: Levels, unclear: Collection[str]) -> str:
+    *names, last = (_level(factor, pair[0], unclear) for factor, pair in levels.items())
+    return f"{', '.join(names)} and {last}"

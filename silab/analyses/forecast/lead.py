@@ -1,0 +1,116 @@
+"""A forecast's short answer."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from silab.analyses.answer.fitting import first_that_fit, question_words, range_text
+from silab.analyses.base import Lead
+from silab.analyses.effects.effect import Effect, is_clear
+from silab.analyses.forecast.blocks import levels_beside_people, ranking_advice
+from silab.analyses.forecast.figures import as_effect
+from silab.analyses.forecast.results import AgainstPeople, ForecastFigures, QuestionForecast, Source
+from silab.display.blocks import Table
+from silab.display.formats import estimate, interval_text
+
+MOST_TIMES_THE_SMALLEST = 5  # an effect that needs more people than this does not set the study's size
+NO_SKILL = {"unskilled": "No skill: do not plan on this", "unchecked": "No skill shown: do not plan on this"}
+
+
+def lead_of(found: ForecastFigures) -> Lead:
+    source, human = found["calibration"], found.get("human")
+    what = f"a forecast for {found['population']}, in {found['as_of']}"
+    wording = {question["id"]: question_words(question["text"]) for question in found["questions"]}
+    lead = Lead(found["title"], what, _effects(found), wording | found.get("wording", {}))
+    if source["slope"] is None:
+        return lead._replace(
+            verdict=NO_SKILL.get(source["source"], ""),
+            lines=[source["sentence"], *(_how_it_fared(human) if human else ())],
+            no_sizes=f"This forecast cannot give a sample size. {source['sentence']}",
+        )
+    lines = list(_how_it_fared(human)) if human else []
+    if found["digest"]:
+        lines.append(f"To register it, give its date, {found['date']}, and its digest, {found['digest']}.")
+    lead = lead._replace(
+        lines=lines, requests=found.get("requests", ()), advice=[_trust(source)], basis=source["sentence"]
+    )
+    if not lead.effects:
+        no_sizes = " ".join(["This forecast has no effect to detect.", *found["warnings"]])
+        lead = lead._replace(levels=first_that_fit(list(map(_levels, found["questions"]))), no_sizes=no_sizes)
+    if human:
+        return lead._replace(what=f"the people in {human['file']}, beside the forecast")
+    rankings = found.get("ranking", [])
+    if rankings and rankings[0]["id"] == lead.effects[0]["id"]:
+        advice = [ranking_advice(rankings[0])]
+    else:
+        advice = list(_size_advice(lead.effects))
+    command = "" if lead.requests and not lead.effects else "silab field RUN --out study"
+    return lead._replace(rankings=rankings, advice=[*advice, *lead.advice], command=command)
+
+
+def unchecked_lines(found: ForecastFigures) -> list[str]:
+    return [f"Not checked: {line[0].lower()}{line[1:]}" for line in found["outside"]]
+
+
+def did_worse_than_nothing(human: AgainstPeople) -> bool:
+    return round(human["rmse"] or 0, 1) > round(human["rmse_no_effect"] or 0, 1)
+
+
+def _effects(found: ForecastFigures) -> list[Effect]:
+    """With people's beside them. Those that were registered may lack what an effect now says of its measure."""
+    ranges = {question["id"]: question["range"] for question in found["questions"]}
+    cells = math.prod(map(len, found["factors"].values()))
+    beside = found["human"]["effects"] if "human" in found else []
+    peoples = {repr((each["id"], each["share_of"], each["kind"], each["levels"])): each["observed"] for each in beside}
+    effects = []
+    for stored in found["effects"]:
+        span = ranges.get(stored["id"]) if stored["share_of"] is None else (0, 1)
+        theirs = peoples.get(repr((stored["id"], stored["share_of"], stored["kind"], stored["levels"])))
+        effects.append(as_effect({**stored, "human": theirs} if theirs else stored, span, cells))
+    return effects
+
+
+def _trust(source: Source) -> str:
+    if source["source"] != "checked":
+        return source["sentence"]
+    return f"This model passed its check: intervals like these held {source['coverage']:.0%} of real effects."
+
+
+def _size_advice(effects: Sequence[Effect]) -> Iterator[str]:
+    """For the first measure that a study can be sized for."""
+    sized = [effect for effect in effects if effect.get("people_needed")]
+    if sized:
+        name = sized[0]["id"]
+        sizes = [effect["people_needed"] or 0 for effect in sized if effect["id"] == name]
+        people = max(size for size in sizes if size <= MOST_TIMES_THE_SMALLEST * min(sizes))
+        yield f"Field {people:,} people, for an 80% chance of showing each effect on {name} that needs no more."
+    elif effects:
+        reason = "No study is likely to show these" if any(map(is_clear, effects)) else "No direction is known"
+        yield f"{reason}. Plan for the smallest effect that matters, with `silab power --effect`."
+
+
+def _how_it_fared(human: AgainstPeople) -> Iterator[str]:
+    if human["rmse"] is None or human["rmse_no_effect"] is None:
+        yield from levels_beside_people(human)
+        return
+    miss, miss_of_none = f"{human['rmse']:.1f}", f"{human['rmse_no_effect']:.1f}"
+    fared = (
+        "worse than" if did_worse_than_nothing(human) else "no better than" if miss == miss_of_none else "better than"
+    )
+    yield (
+        f"The forecast did {fared} guessing no effect: it missed by {miss} points in 100, against {miss_of_none}."
+        " Both include the people's own noise."
+    )
+    if judged := [effect["inside"] for effect in human["effects"] if effect["inside"] is not None]:
+        yield f"{sum(judged):,} of {len(judged):,} effects fell in its 90% interval, allowing for that noise."
+
+
+def _levels(question: QuestionForecast) -> Table:
+    rows = []
+    for cell in question["cells"]:
+        shown = {"Mean": cell["mean"]} if cell["mean"] else cell["shares"]
+        is_share = not cell["mean"]
+        for label, level in shown.items():
+            figures = estimate(level["estimate"], share=is_share), interval_text(level["interval"], share=is_share)
+            rows.append([", ".join([*cell["levels"].values(), label]), *figures])
+    title = f"{question['id']}: {question_words(question['text'])}{range_text(question['range'])}"
+    return Table(title, ["", "forecast", "90%"], rows, brief=True)

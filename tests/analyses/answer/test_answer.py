@@ -1,0 +1,135 @@
+"""The short answer, as a researcher reads it."""
+
+import json
+import math
+import re
+from pathlib import Path
+
+import pytest
+
+import silab as api
+from silab.analyses.answer.sentences import finding, unclear_factors
+from silab.designs.flows.words import cut
+from tests.conftest import ROOT
+from tests.forecasts import OFFER, passes_check, reads_the_lever
+
+DELAY = ROOT / "examples" / "delay.yaml"
+
+
+def screen_lines(done, width=100):
+    return sum(math.ceil(len(line) / width) or 1 for line in (done.out + done.err).splitlines())
+
+
+def row_of(text, words):
+    (row,) = (line for line in text.splitlines() if words in line)
+    return re.split(r"\s{2,}", row.strip())[1:]
+
+
+def effect(kind, estimate, interval, sample="people", **levels):
+    figures = {"estimate": estimate, "interval": interval}
+    return {"kind": kind, "levels": levels, "sample": sample, "method": "between", **figures}
+
+
+CAUSE, GIFT = ["staffing", "weather"], ["voucher", "nothing"]
+
+
+@pytest.mark.parametrize(
+    ("found", "words"),
+    [
+        (effect("main effect", 1, [0.1, 2], cause=CAUSE), "Higher for staffing than for weather"),
+        (effect("main effect", -1, [-2, -0.1], price=["4", "1"]), "Lower for price 4 than for 1"),
+        (effect("main effect", 1, [0, 2], cause=CAUSE), "Unclear: staffing against weather"),
+        (effect("main effect", 1, [-1, 2], "forecast", cause=CAUSE), "Cannot call: staffing against weather"),
+        (effect("main effect", 1, None, cause=CAUSE), "No interval: staffing against weather"),
+        (
+            effect("interaction", -1, [-2, -0.1], cause=CAUSE, offer=GIFT),
+            "staffing minus weather: lower for voucher than for nothing",
+        ),
+        (
+            effect("interaction", 1, [-1, 2], cause=["more", "less"], offer=["more", "less"]),
+            "Unclear: whether cause more and offer more interact",
+        ),
+        (
+            effect("simple effect", 1, [0.1, 2], cause=CAUSE, party=["Green"]),
+            "Higher for staffing than for weather, where party is Green",
+        ),
+    ],
+)
+def test_an_effect_in_words(found, words):
+    assert finding(found, unclear_factors([found])) == words
+
+
+def test_text_is_cut_between_words():
+    assert cut('By clicking "I agree" below you consent', 27) == 'By clicking "I agree"...'
+
+
+def test_a_two_by_two_forecast_fits_25_lines_and_all_keeps_every_table(silab, claude):
+    claude.script = passes_check
+    done = silab("forecast", DELAY, *claude.flags, "--out", "run")
+    found = api.Run("run").summary
+    assert screen_lines(done) <= 25
+    assert done.out.startswith("Explaining a delay: a forecast for adults in the United States")
+    for said in ("anger: How annoyed are you? (1 to 5)", found["digest"], found["date"], "Next: silab field run"):
+        assert done.out.count(said) == 1
+    everything = silab("analyze", "run", "--all").out
+    assert ("Extremely" in done.out, "Extremely" in everything) == (False, True)
+    assert everything.count("Not checked: interactions") == done.out.count("Not checked: interactions") == 1
+
+
+def test_sixteen_messages_fit_60_lines(silab, claude, shared_data):
+    claude.script = passes_check
+    done = silab("forecast", shared_data / "replications" / "sixteen_messages.yaml", *claude.flags, "--out", "run")
+    assert screen_lines(done) <= 60
+    assert all(effect["id"] in done.out for effect in api.Run("run").summary["effects"])
+
+
+@pytest.fixture
+def offer(silab, claude):
+    """A forecast that more people agree at the high level."""
+    Path("offer.yaml").write_text(OFFER)
+    claude.script = reads_the_lever
+    return silab("forecast", "offer.yaml", *claude.flags, "--out", "run")
+
+
+def test_the_terminal_the_page_the_notebook_and_power_give_one_verdict_and_one_size(offer, silab):
+    run, words = api.Run("run"), "Higher for secret_high than for secret_low"
+    people = str(run.summary["effects"][0]["people_needed"])
+    assert row_of(offer.out, words)[-1] == row_of(silab("power", "run").out, words)[-1] == people
+    assert f"Field {people} people" in offer.out
+    page = Path("run/report.html").read_text()
+    assert "<h1>Secret title: a forecast" in page
+    for text in (offer.out, page, run._repr_html_()):
+        assert (text.count("The effect can be called."), text.count(words)) == (1, 1)
+
+
+def test_people_lead_where_the_forecast_did_worse_than_no_effect(offer, silab, blank_pngs):
+    rows = "secret_low,Yes\nsecret_high,No\n" * 60 + "secret_low,No\nsecret_high,Yes\n" * 40
+    Path("people.csv").write_text(f"secret_factor,secret_id\n{rows}")
+    words = "Lower for secret_high than for secret_low"
+    beside = silab("analyze", "run", "--human", "people.csv").out
+    alone = silab("analyze", "offer.yaml", "--human", "people.csv").out
+    silab("report", "run", "--human", "people.csv")
+    for text in (beside, Path("run/report.html").read_text()):
+        assert text.index("Among people, the effect") < text.index("did worse than guessing no effect")
+        assert "can be called" not in text
+    assert row_of(beside, words)[:3] == row_of(alone, words)
+    assert row_of(alone, words)[0] == "-20.0"
+
+
+def test_many_measures_get_a_line_each_and_the_rest_are_counted(silab):
+    names = [f"q{number}" for number in range(32)]
+    questions = [{"id": name, "text": f"Item {name}?", "scale": ["No", "Some", "Much"]} for name in names]
+    Path("d.json").write_text(json.dumps({"factors": {"arm": CAUSE}, "vignette": "{arm}", "questions": questions}))
+    rows = [[arm, *[answer] * len(names)] for arm in CAUSE for answer in ("No", "Some", "Much")]
+    Path("people.csv").write_text("\n".join(map(",".join, [["arm", *names], *rows])))
+    shown = silab("analyze", "d.json", "--human", "people.csv").out
+    assert (shown.count("Item q"), shown.count("Unclear: ")) == (15, 30)
+    assert "Not shown here: 2 more measures." in shown
+
+
+def test_a_request_for_a_measure_opens_a_forecast_and_an_analysis(silab, claude, shared_data):
+    design, claude.script = shared_data / "qualtrics" / "twin_default_eric.qsf", passes_check
+    forecast = silab("forecast", design, *claude.flags).out
+    people = silab("analyze", design, "--human", design.with_suffix(".csv.gz")).out
+    for shown in (forecast, people):
+        assert "Needs a measure" in "\n".join(shown.splitlines()[:6])
