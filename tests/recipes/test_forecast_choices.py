@@ -74,17 +74,20 @@ def test_power_gives_people_for_each_number_of_tasks(forecast, claude, silab):
     assert people[5] == woman["people"] > people[10] > people[5] / 2
     variance = 0.25 * 4 / 10 + 0.1**2 * 0.9
     assert woman["people_if_true"] == pytest.approx(2.8**2 * variance / woman["estimate"] ** 2, rel=0.03)
-    assert "tasks" in text_of(silab("power", "run", "--all"))
+    assert f"{people[10]:,} {people[20]:,}" in text_of(silab("power", "run"))
 
 
-def test_nine_attributes_take_one_prompt_that_lists_no_cells(forecast, claude):
+def test_nine_attributes_take_one_prompt_that_lists_no_cells(forecast, claude, silab):
     claude.script = passes_check
     attributes = {f"trait{row}": [f"level{row}{place}" for place in range(7)] for row in range(9)}
     rate = {"text": "How good is {profile}?", "scale": ["Bad", "Fair", "Good"]}
-    found = json_of(forecast(design=written({"attributes": attributes, "ask": "Who?", "rate": rate}, language="de")))
+    found = json_of(
+        forecast("--out", "run", design=written({"attributes": attributes, "ask": "Who?", "rate": rate}, language="de"))
+    )
 
     assert (len(claude.requests), len(found["effects"])) == (2, 2 * 54)
     assert max(request.prompt.count("level83") for request in claude.requests) <= 5
+    assert len(silab("analyze", "run").out.splitlines()) < 45
     ratings = [mean["estimate"] for mean in found["conjoint"]["marginal_means"] if mean["id"] == "rating"]
     assert np.ptp(np.reshape(ratings, (9, 7)).mean(axis=1)) == pytest.approx(0, abs=1e-9)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 from silab.analyses.answer.fitting import (
     MOST_LINES,
@@ -14,7 +15,7 @@ from silab.analyses.answer.fitting import (
     not_shown,
 )
 from silab.analyses.answer.sentences import finding, unclear_factors
-from silab.analyses.effects.effect import MAIN_EFFECT, Effect, Ranking, among_people, is_clear, samples_in
+from silab.analyses.effects.effect import AMCE, MAIN_EFFECT, Effect, Ranking, among_people, is_clear, samples_in
 from silab.analyses.effects.estimands import FIRST_ONLY, ORDER
 from silab.designs.flows.words import cut
 from silab.designs.measures import measure_name
@@ -23,6 +24,9 @@ from silab.display.formats import NONE, interval_text
 from silab.stats.paired import ALPHA
 
 LONGEST_LINE = 64  # characters, of the words for a measure that gets one line
+MOST_AMCES = 20  # of one outcome, that are all shown
+
+Shown = TypeVar("Shown", bound=Effect)
 
 
 def main_effects(effects: Sequence[Effect]) -> list[Effect]:
@@ -65,7 +69,8 @@ def effect_blocks(effects: Sequence[Effect], wording: Mapping[str, str], ranking
         if ranking and not has_options(own) and "human" not in own[0]:
             tables[name] = _ranked_tables(title, own, ranking, unclear)
         else:
-            tables[name] = [_table(title, _clearest_first(own), unclear)]
+            title, shown_effects = by_attribute(title, own)
+            tables[name] = [_table(title, _clearest_first(shown_effects), unclear)]
     whole = len(fitting(replace(own[0], rows=[row for part in own for row in part.rows]) for own in tables.values()))
     shown = [table for own in list(tables.values())[:whole] for table in own]
     blocks: list[Block] = [replace(table, rows=table.rows[:MOST_LINES]) for table in shown]
@@ -83,6 +88,17 @@ def _leading(effect: Effect) -> Effect:
 def _clearest_first(effects: Sequence[Effect]) -> Sequence[Effect]:
     """Only where some will be cut off."""
     return effects if len(effects) <= MOST_LINES else sorted(effects, key=_clearness, reverse=True)
+
+
+def by_attribute(title: str, effects: Sequence[Shown]) -> tuple[str, Sequence[Shown]]:
+    """A long conjoint gets a row for each attribute, under a title that says so. Other effects stay as they are."""
+    if len(effects) <= MOST_AMCES or any(effect["kind"] != AMCE for effect in effects):
+        return title, effects
+    attributes: dict[str, list[Shown]] = {}
+    for effect in effects:
+        attributes.setdefault(next(iter(effect["levels"])), []).append(effect)
+    clearest = [max(own, key=_clearness) for own in attributes.values()]
+    return f"{title}: each attribute's clearest effect, of {len(effects):,} in all", clearest
 
 
 def _clearness(effect: Effect) -> float:

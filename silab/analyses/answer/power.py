@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from statistics import median
 
+from silab.analyses.answer.effects import by_attribute
 from silab.analyses.answer.fitting import by_question, difference, first_that_fit, has_options, heading
 from silab.analyses.answer.sentences import comparison, finding, unclear_factors
 from silab.analyses.effects.effect import is_clear
@@ -23,14 +24,17 @@ def power_blocks(sizes: SampleSizes, *, all: bool = False) -> list[Block]:
 def _answer(sizes: SampleSizes) -> list[Block]:
     unclear, tables = unclear_factors(sizes["effects"]), []
     for name, own in by_question(sizes["effects"]).items():
+        title, shown = by_attribute(heading(name, own, sizes["wording"]) + how_asked(own[0]), own)
         rows = []
-        for effect in own:
+        for effect in shown:
             words = comparison(effect, unclear) if "smallest_effect" in sizes else finding(effect, unclear)
             if has_options(own):
                 words = f"{effect['share_of']}. {words}"
             rows.append([words, *_one_size(effect, sizes.get("smallest_effect"))])
         columns = ["", "effect" if is_forecast(sizes) else "if it is", "sd", "people needed"]
-        tables.append(Table(heading(name, own, sizes["wording"]) + how_asked(own[0]), columns, rows, brief=True))
+        if "by_tasks" in own[0]:
+            columns[2:] = [f"{size['tasks']} tasks" for size in own[0]["by_tasks"]]
+        tables.append(Table(title, columns, rows, brief=True))
     title = f"People needed in all, for a chance of {sizes['power']:.0%} in a two-sided test at {sizes['alpha']:g}"
     blocks = [Notes(title, [], brief=True), *first_that_fit(tables)]
     blocks.append(Notes("", [*_assumed(sizes), _losses(sizes)], brief=True))
@@ -40,10 +44,13 @@ def _answer(sizes: SampleSizes) -> list[Block]:
 
 
 def _one_size(effect: PlannedEffect, smallest: float | None) -> list[str]:
-    """The effect and the sd that it assumes, and the people."""
+    """The effect and the sd that it assumes, and the people. A conjoint's forecast has people by tasks."""
     share = effect["is_share"]
     if effect["sample"] == "forecast":
         assumed = difference(smallest or effect["estimate"], share=share)
+        if "by_tasks" in effect:
+            totals = [f"{size['people']:,}" if size["people"] else "no size" for size in effect["by_tasks"]]
+            return [assumed, *(totals if smallest or is_clear(effect) else [NONE] * len(totals))]
         if not (smallest or is_clear(effect)):
             return [assumed, NONE, "give --effect"]
         return [assumed, compact(effect["sd"]), f"{effect['people']:,}" if effect["people"] else "no size"]

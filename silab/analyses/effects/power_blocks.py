@@ -39,7 +39,9 @@ def how_asked(effect: PlannedEffect) -> str:
     planning, words = effect["planning"], ""
     if "share_asked" in planning:
         words += f", asked of {planning['share_asked']:.0%} of the people"
-    if "profiles" in planning:
+    if "tasks" in planning:
+        words += f", designed with {planning['tasks']} tasks"
+    elif "profiles" in planning:
         words += f", with {planning['profiles']} profiles a person"
     return words
 
