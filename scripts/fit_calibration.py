@@ -38,8 +38,8 @@ from silab.sittings.base import Asking
 from silab.sittings.forecast_wording import Wording, prompt_files
 from silab.sittings.forecaster import Forecaster
 from silab.sittings.stages import stages_of_cells
-from silab.stats.calibration import Z_90, Compared
-from silab.stats.doubt import Calibration, TrackRecord, fit
+from silab.stats.forecasts.calibration import Z_90, Compared
+from silab.stats.forecasts.doubt import Calibration, TrackRecord, fit
 from silab.stats.paired import Floats
 
 REPLIES_FILE = Path(__file__).parents[1] / "benchmarks" / "forecast_replies.json"

@@ -11,7 +11,7 @@ from silab.designs.model import Design
 from silab.evidence import likeness
 from silab.evidence.bank import Bank, Forecasts
 from silab.evidence.basis import Basis, Shipped
-from silab.stats.doubt import moved
+from silab.stats.forecasts.doubt import moved
 
 SHIPPED_FILE = Path(__file__).with_name("calibration.yaml")
 

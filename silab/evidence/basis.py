@@ -3,8 +3,8 @@
 from typing import Literal
 
 from silab.base.files import Record
-from silab.stats.doubt import Calibration
-from silab.stats.ranking import ArmErrors
+from silab.stats.forecasts.doubt import Calibration
+from silab.stats.forecasts.ranking import ArmErrors
 
 BASIS, BASIS_FILE = "intervals", "basis.json"  # in a run's content
 

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import ConfigDict
 
 from silab.base.files import Record
-from silab.stats.calibration import EffectError
+from silab.stats.forecasts.calibration import EffectError
 
 FORMER_BASIS, FORMER_BASIS_FILE = "calibration", "basis.json"  # in a run's content
 

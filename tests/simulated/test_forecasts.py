@@ -13,10 +13,10 @@ from silab.analyses.calibration.record import Pair, compared, mean_pair
 from silab.bank.basis import shipped
 from silab.bank.checks import load_check
 from silab.evidence.bank import Observed
-from silab.stats.calibration import Z_90, Compared, angle, beats_no_effect, fit_effects, held_out
-from silab.stats.doubt import Miss, TrackRecord, doubt_as_angle, moved
-from silab.stats.doubt import fit as fit_doubts
-from silab.stats.updating import Normal, chances
+from silab.stats.forecasts.calibration import Z_90, Compared, angle, beats_no_effect, fit_effects, held_out
+from silab.stats.forecasts.doubt import Miss, TrackRecord, doubt_as_angle, moved
+from silab.stats.forecasts.doubt import fit as fit_doubts
+from silab.stats.forecasts.updating import Normal, chances
 from tests.conftest import ROOT
 from tests.forecasts import random_forecast
 from tests.simulated.chance import assert_seldom

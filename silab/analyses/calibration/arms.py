@@ -7,8 +7,8 @@ import numpy as np
 
 from silab.analyses.calibration.record import doubt_in_points, effects_of, values_of
 from silab.evidence.bank import Bank, Forecasts
-from silab.stats.doubt import Calibration
-from silab.stats.ranking import ArmErrors, fit_arms, how_many_best, possible_levels, ranked
+from silab.stats.forecasts.doubt import Calibration
+from silab.stats.forecasts.ranking import ArmErrors, fit_arms, how_many_best, possible_levels, ranked
 
 FEWEST_ARMS_FITTED = 4
 

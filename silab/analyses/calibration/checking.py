@@ -4,8 +4,8 @@ import math
 
 from silab.analyses.calibration.record import Pair, compared, mean_pair
 from silab.evidence.check import Check, CheckReply, Verdict
-from silab.stats.calibration import correlation
-from silab.stats.doubt import CHECK_SCALE, LEAST_DOUBT, Calibration, widening
+from silab.stats.forecasts.calibration import correlation
+from silab.stats.forecasts.doubt import CHECK_SCALE, LEAST_DOUBT, Calibration, widening
 
 # Twenty unrelated forecasts pass this once in a hundred times. They may beat no effect by luck, if they are small.
 LEAST_CORRELATION = 0.5

@@ -8,9 +8,9 @@ import numpy as np
 from silab.analyses.calibration.record import record_of
 from silab.analyses.stated import drawn_together
 from silab.evidence.bank import Bank, Forecasts, Stated
-from silab.stats import calibration as by_size
-from silab.stats.calibration import Z_90, Compared
-from silab.stats.doubt import Calibration, TrackRecord
+from silab.stats.forecasts import calibration as by_size
+from silab.stats.forecasts.calibration import Z_90, Compared
+from silab.stats.forecasts.doubt import Calibration, TrackRecord
 from silab.stats.paired import Floats
 
 

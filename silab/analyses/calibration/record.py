@@ -9,8 +9,8 @@ import numpy as np
 
 from silab.designs.measures import Measure, in_percentiles
 from silab.evidence.bank import Bank, Doubt, Doubts, Forecasts, Observed, Stated, Study, in_points
-from silab.stats.calibration import Compared, angle
-from silab.stats.doubt import LEAST_DOUBT, TrackRecord, doubt_as_angle, typical_share
+from silab.stats.forecasts.calibration import Compared, angle
+from silab.stats.forecasts.doubt import LEAST_DOUBT, TrackRecord, doubt_as_angle, typical_share
 from silab.stats.paired import Floats
 
 Values = Mapping[tuple[str, str, str], float]  # by study, outcome and condition

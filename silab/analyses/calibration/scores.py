@@ -11,10 +11,10 @@ from silab.analyses.calibration.held_out import Predicted, by_doubt, effects_by_
 from silab.analyses.calibration.record import Values, effects_of, levels_of
 from silab.designs.measures import distance
 from silab.evidence.bank import Bank, Forecasts, Stated
-from silab.stats.calibration import Compared, beats_no_effect, correlation, slope_of
-from silab.stats.doubt import Calibration, moved
+from silab.stats.forecasts.calibration import Compared, beats_no_effect, correlation, slope_of
+from silab.stats.forecasts.doubt import Calibration, moved
+from silab.stats.forecasts.updating import Normal
 from silab.stats.paired import Floats
-from silab.stats.updating import Normal
 
 FEWEST_STUDIES = 8
 LARGEST_STUDIES = 5

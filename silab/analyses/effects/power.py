@@ -12,8 +12,8 @@ from typing import NotRequired, TypedDict, cast
 
 from silab.analyses.effects.effect import Effect, Planning, is_clear
 from silab.base.errors import InputError, unknown
+from silab.stats.forecasts.updating import Normal, chances
 from silab.stats.power import people_a_cell, variance_a_person
-from silab.stats.updating import Normal, chances
 
 EFFECT_SHARES = (1.0, 0.5, 0.25)
 # As shares of the range. In the bundled studies with numeric answers, people's sd is 0.15 to 0.4 of it.

@@ -26,7 +26,7 @@ from silab.journal.answers import OF_PROFILES, Answers
 from silab.stats.amounts.curves import drift, trend_weights
 from silab.stats.amounts.marginals import grand_mean, possible_part
 from silab.stats.amounts.money import Ratio, fieller
-from silab.stats.calibration import Z_90
+from silab.stats.forecasts.calibration import Z_90
 from silab.stats.repeated.least_squares import FEWEST_CLUSTERS
 
 

@@ -17,8 +17,8 @@ from silab.designs.levels.ordered import buying
 from silab.designs.model import Design
 from silab.questions.forms import number_text
 from silab.stats.amounts.curves import chances_of_best, demand_errors, shortest_run
-from silab.stats.calibration import LEVEL
-from silab.stats.doubt import doubt_as_angle, typical_share
+from silab.stats.forecasts.calibration import LEVEL
+from silab.stats.forecasts.doubt import doubt_as_angle, typical_share
 from silab.stats.paired import Floats
 
 FORECAST = "forecast"

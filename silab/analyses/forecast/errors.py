@@ -5,8 +5,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from silab.stats.doubt import LEAST_DOUBT, Calibration, doubt_as_angle, typical_share
-from silab.stats.updating import Normal
+from silab.stats.forecasts.doubt import LEAST_DOUBT, Calibration, doubt_as_angle, typical_share
+from silab.stats.forecasts.updating import Normal
 
 
 class Unsure(NamedTuple):

@@ -21,9 +21,9 @@ from silab.designs.measures import Distribution, Measure, cell_name, in_percenti
 from silab.designs.model import Cell
 from silab.questions.forms import number_text
 from silab.questions.question import Question
-from silab.stats.calibration import Z_90, level_interval
+from silab.stats.forecasts.calibration import Z_90, level_interval
+from silab.stats.forecasts.updating import Normal
 from silab.stats.power import variance_a_person
-from silab.stats.updating import Normal
 
 CORRELATION = 0.5  # of one person's answers in two conditions, which a forecaster does not state
 

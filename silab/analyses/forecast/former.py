@@ -10,7 +10,7 @@ from silab.analyses.forecast.results import Source
 from silab.analyses.stated import said_in
 from silab.base.seeds import digest
 from silab.evidence.former_basis import FormerBasis
-from silab.stats.updating import Normal
+from silab.stats.forecasts.updating import Normal
 
 _SENTENCES = {
     "own": "Its intervals come from how far this model missed {studies} real studies.",

@@ -23,8 +23,8 @@ from silab.designs.measures import distance
 from silab.evidence.observations import Observations
 from silab.evidence.people.reading import has_shared_values, shared_values_note
 from silab.questions.forms import number_text
-from silab.stats.calibration import LEVEL, Z_90
 from silab.stats.cells import Inference
+from silab.stats.forecasts.calibration import LEVEL, Z_90
 
 CHOSEN = "chosen"  # what a choice's marginal mean is the share of
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from silab.analyses.effects.effect import MAIN_EFFECT, TREND, Effect, RankedArm, Ranking
-from silab.stats.ranking import ArmErrors, how_many_best, possible_levels, ranked
+from silab.stats.forecasts.ranking import ArmErrors, how_many_best, possible_levels, ranked
 
 FEWEST_ARMS = 4  # besides the control
 

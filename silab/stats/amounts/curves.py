@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from silab.stats.calibration import angle
+from silab.stats.forecasts.calibration import angle
 from silab.stats.paired import Floats
 
 DRAWS = 20_000

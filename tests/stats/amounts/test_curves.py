@@ -5,7 +5,7 @@ import pytest
 
 from silab.stats.amounts.curves import chances_of_best, demand_errors, drift, shortest_run
 from silab.stats.amounts.marginals import possible_part
-from silab.stats.calibration import angle
+from silab.stats.forecasts.calibration import angle
 
 
 @pytest.mark.parametrize("count", [2, 3, 9])

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from silab.base.files import Record
-from silab.stats.calibration import Compared, angle, slope_of
+from silab.stats.forecasts.calibration import Compared, angle, slope_of
 from silab.stats.paired import Floats
 
 LEAST_DOUBT = 2  # no bank has people enough to show that a smaller one is earned

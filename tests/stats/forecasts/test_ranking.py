@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from silab.analyses.calibration.record import Pair, compared
-from silab.stats.ranking import ArmErrors, fit_arms, how_many_best, possible_levels, ranked
+from silab.stats.forecasts.ranking import ArmErrors, fit_arms, how_many_best, possible_levels, ranked
 
 ERRORS = ArmErrors(own=0.8, stretch=0.3)
 

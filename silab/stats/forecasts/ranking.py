@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from silab.base.files import Record
-from silab.stats.calibration import Compared
+from silab.stats.forecasts.calibration import Compared
 from silab.stats.paired import Floats
 
 DRAWS = 20_000
