@@ -1,7 +1,7 @@
 """A loopback stand-in for Anthropic's Messages API that rejects what the real one rejects.
 
-No model is involved. It follows the `anthropic` SDK's source and Anthropic's docs; docs/models.md lists what comes
-from where.
+No model is involved. It follows the `anthropic` SDK's source and Anthropic's docs; silab/models/README.md lists what
+comes from where.
 Run it as a process with `python -m tests.scripted`, which prints its address; `--help` lists its flags.
 """
 

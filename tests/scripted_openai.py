@@ -1,7 +1,8 @@
 """Loopback stand-ins for servers that speak OpenAI's API. No model is involved.
 
-They run the scripts of `tests.scripted`. Fields and error bodies follow the `openai` SDK's source; docs/models.md lists
-what else comes from where. As on llama.cpp and Ollama, a chat completion with a schema gets no tool call.
+They run the scripts of `tests.scripted`. Fields and error bodies follow the `openai` SDK's source, and
+silab/models/README.md lists what else comes from where. As on llama.cpp and Ollama, a chat completion with a schema
+gets no tool call.
 """
 
 import json

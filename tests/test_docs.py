@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from silab import Run
+from silab import Run, analyze
 from silab.analyses import experiment
 from silab.analyses.effects import contrasts, estimands
 from silab.cli.main import app
@@ -20,10 +20,12 @@ from tests.conftest import ROOT
 from tests.forecasts import OFFER, passes_check, write_toplines
 from tests.qsf import question, saved
 
-PAGES = {
-    page.relative_to(ROOT).as_posix().removeprefix("docs/"): page
-    for page in [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
-}
+MANUAL = {page.relative_to(ROOT / "docs").as_posix(): page for page in sorted((ROOT / "docs").rglob("*.md"))}
+BESIDE_THE_CODE = [*sorted(ROOT.glob("[!.]*/README.md")), *sorted((ROOT / "silab").glob("*/**/README.md"))]
+OTHERS = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *BESIDE_THE_CODE]
+# The manual's pages go by their names within docs/. Its contents are among the others, as docs/README.md.
+PAGES = MANUAL | {page.relative_to(ROOT).as_posix(): page for page in OTHERS}
+DELAY = (ROOT / "examples" / "delay.yaml").read_text(encoding="utf-8")
 # By their first words. These are only parsed.
 CANNOT_RUN = {
     "silab serve": "It waits for a client. tests/server starts it on each transport.",
@@ -90,8 +92,12 @@ def output(command):
     return lambda silab, name: write(name, silab(*command.split()).out)
 
 
+def output_folder(command):
+    return lambda silab, name: silab(*command.split(), "--out", name)
+
+
 def delay(old="", new=""):
-    return lambda silab, name: write(name, blocks("pilot.md", "yaml")[0].replace(old, new))
+    return lambda silab, name: write(name, DELAY.replace(old, new))
 
 
 def labelled_survey(silab, name):
@@ -131,18 +137,17 @@ ANES = respondents(V201507x=[25, 70], V201600=[1, 2], V201231x=[1, 7], V201233=[
 # What each page's reader brings. A file is made just before the first command that names it.
 BROUGHT = {
     "ablation.md": {"anes_2020.csv": ANES},
-    "compare-and-correct.md": {"runs/mine": audit_of_ten, "people.csv": six_of_those_people},
-    "conjoint.md": {"candidates.yaml": block("conjoint.md", "yaml", 1), "people.csv": output("export run --long")},
-    "draft.md": {"questions.txt": file_of("Q1. Do you like tea? Yes / No")},
-    "field.md": {"delay.yaml": delay()},
-    "forecast.md": {
+    "analyse.md": {"people.csv": RIDERS, "runs/delay": output_folder("forecast examples/delay.yaml")},
+    "banks.md": {
         "wave1.yaml": delay(),
         "wave1.csv": RIDERS,
         "toplines.csv": lambda silab, name: write_toplines(name, studies=7),
         "survey2025.sav": labelled_survey,
         "refund.yaml": file_of(OFFER),
     },
-    "hand-over.md": {"delay.yaml": delay(), "reworded.yaml": delay("annoyed", "cross")},
+    "conjoint.md": {"candidates.yaml": block("conjoint.md", "yaml", 1), "people.csv": output("export run --long")},
+    "correct.md": {"runs/mine": audit_of_ten, "people.csv": six_of_those_people},
+    "draft.md": {"questions.txt": file_of("Q1. Do you like tea? Yes / No")},
     "languages.md": {"tempolimit.yaml": block("languages.md", "yaml")},
     "open-answers.md": {
         "runs/delay": pilot_with_open_answers,
@@ -157,7 +162,7 @@ BROUGHT = {
         "survey.csv": respondents(gender=["woman", "man"], age=[25, 40, 70]),
         "census.csv": file_of("field,category,share\ngender,woman,52%\ngender,man,48%\n"),
     },
-    "pilot.md": {"delay.yaml": delay(), "people.csv": output("export runs/delay --wide")},
+    "pilot.md": {"reworded.yaml": delay("annoyed", "cross")},
     "plan.md": {"study.qsf": lambda silab, name: shutil.copy(ROOT / "tests/cases/asked_before.qsf", name)},
     "qualtrics.md": {
         "study.qsf": lambda silab, name: saved(question("consent"), question("fair", choices="123"), name=name),
@@ -165,25 +170,24 @@ BROUGHT = {
     },
     "report.md": {"responses.csv": lambda silab, name: shutil.unpack_archive("runs/first/replication.zip")},
     "scales.md": {"people.csv": output("export runs/scandal --wide")},
-    "walks/forecast.md": {"people.csv": RIDERS},
 }
 # Words that the page's commands must print.
 PRINTED = {
     "ablation.md": "full_framework",
     "audit.md": "risky_choice_framing",
-    "compare-and-correct.md": "corrected",
     "conjoint.md": "retired judge",
+    "correct.md": "corrected",
     "field.md": "made up",
-    "languages.md": "The language, German",
+    "languages.md": "German",
     "open-answers.md": "why_coded",
     "personas.md": "Frau",
-    "pilot.md": "anger by offer",
-    "qualtrics.md": "people.csv",
+    "pilot.md": "voucher against nothing",
+    "qualtrics.md": "What this study compares",
     "scales.md": "alpha",
-    "score-your-data.md": "89.4",
+    "scores.md": "89.4",
     "walks/audit.md": "runs/second",
     "walks/chat.md": "Runs from a chat are on",
-    "walks/forecast.md": "The forecast missed their effects",
+    "walks/forecast.md": "beside the forecast",
     "walks/qualtrics.md": "ImportId",
 }
 
@@ -237,9 +241,13 @@ def test_commands_within_sentences_and_tables_have_real_names_and_flags():
             assert flags <= known, mention
 
 
-@pytest.mark.parametrize("page", ["qualtrics.md", "conjoint.md", "files.md"])
-def test_a_design_that_no_command_names_is_sound(silab, page):
-    write("design.yaml", blocks(page, "yaml")[0])
+def test_the_first_design_is_the_example():
+    assert blocks("design.md", "yaml")[0] == DELAY
+
+
+@pytest.mark.parametrize(("page", "place"), [("design.md", 1), ("conjoint.md", 0), ("prices.md", 0)])
+def test_a_design_that_no_command_names_is_sound(silab, page, place):
+    write("design.yaml", blocks(page, "yaml")[place])
     assert json.loads(silab("check", "design.yaml", "--model", "haiku", "--json").out)["mistakes"] == []
 
 
@@ -251,7 +259,7 @@ def test_the_architecture_pages_contrast_appears_everywhere(silab, scripted_defa
     )
     question = {"id": "pay", "text": "Would you pay {price}?", "scale": ["No", "Maybe", "Yes"]}
     Path("prices.json").write_text(json.dumps({"factors": {"price": [1, 2, 3, 4]}, "questions": [question]}))
-    terminal = silab("pilot", "prices.json", "--n", 12, "--out", "run").out
+    terminal = silab("pilot", "prices.json", "--n", 12, "--out", "run", "--all").out
     silab("pilot", "prices.json", "--n", 12, "--seed", 1, "--out", "again")
     rows, effect = Run("run").to_pandas(), Run("run").summary["effects"][-1]
     means = rows.groupby("price").value.mean()
@@ -259,7 +267,7 @@ def test_the_architecture_pages_contrast_appears_everywhere(silab, scripted_defa
     assert (effect["kind"], effect["estimate"]) == ("trend", pytest.approx(means @ [-3, -1, 1, 3] / 10))
     assert re.search(r"trend +price \(4 - 1\)", terminal)
     page = Path("run/report.html").read_text(encoding="utf-8")
-    for text in (page, silab("power", "run").out, silab("compare", "run", "again").out):
+    for text in (page, silab("power", "run", "--all").out, silab("compare", "run", "again").out):
         assert "trend: price (4 - 1)" in text
 
 
@@ -267,11 +275,12 @@ def test_the_architecture_pages_analysis_appears_everywhere(silab, scripted_defa
     added = {"__name__": __name__}
     exec(blocks("architecture.md", "python")[1], added)
     monkeypatch.setattr(experiment, "OF_ANSWERS", (*experiment.OF_ANSWERS, added["ScaleEnds"]()))
-    Path("delay.yaml").write_text(blocks("pilot.md", "yaml")[0])
-    terminal = silab("pilot", "delay.yaml", "--n", 8, "--out", "run").out
+    Path("delay.yaml").write_text(DELAY)
+    terminal = silab("pilot", "delay.yaml", "--n", 8, "--out", "run", "--all").out
     chat = run_reply(Path("run"), 0).content[0].text
+    notebook = analyze("run", all=True)._repr_html_()
 
-    for text in (terminal, Path("run/report.html").read_text(encoding="utf-8"), chat, Run("run")._repr_html_()):
+    for text in (terminal, Path("run/report.html").read_text(encoding="utf-8"), chat, notebook):
         assert "Answers at an end of the scale" in text
     anger = [row["value"] for row in Run("run").rows() if row["question_id"] == "anger" and row["value"]]
     stored = json.loads(Path("run/scores.json").read_text(encoding="utf-8"))
@@ -305,7 +314,16 @@ def test_the_example_notebook(scripted_default):
     assert "<table" in next(output["data"]["text/html"] for output in outputs if "data" in output)
 
 
-@pytest.mark.parametrize("page", PAGES.values(), ids=list(PAGES))
+def test_the_contents_list_every_page():
+    assert set(MANUAL) - set(re.findall(r"\]\(([^)#]+)", text_of("docs/README.md"))) == {"README.md"}
+
+
+def test_the_files_that_pages_name_exist():
+    named = {path for page in PAGES for path in re.findall(r"\b(?:tests|benchmarks|scripts)/[\w/]+\.py", text_of(page))}
+    assert {path for path in named if not (ROOT / path).exists()} == set()
+
+
+@pytest.mark.parametrize("page", [*PAGES.values(), ROOT / "CHANGELOG.md"], ids=[*PAGES, "CHANGELOG.md"])
 def test_links_lead_somewhere(page):
     for target, heading in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
         linked = page.parent / target if target else page

@@ -1,4 +1,4 @@
-# How the generator models the columns of a mapping. docs/personas.md describes the method.
+# How the generator models the columns of a mapping. personas/README.md describes the method.
 # After any change here or in the mapping, run scripts/fit_generator.py.
 format: 1
 mapping: anes2020

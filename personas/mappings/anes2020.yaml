@@ -1,4 +1,4 @@
-# The ANES 2020 Time Series file as personas. docs/personas.md describes the format.
+# The ANES 2020 Time Series file as personas. personas/README.md describes the format.
 # Each label is the codebook's own. The choice of fields and their wording are model-labelled.
 # The television programs (V201630a to s) are left out: in the release of 24 March 2021 they do not match their labels.
 format: 1

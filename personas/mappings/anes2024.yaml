@@ -1,4 +1,4 @@
-# The ANES 2024 Time Series file as personas. docs/personas.md describes the format.
+# The ANES 2024 Time Series file as personas. personas/README.md describes the format.
 # Each label is the codebook's own. The choice of fields and their wording are model-labelled.
 # V242253x (reducing inequality) is left out: it is wrong in releases before that of 8 August 2025.
 format: 1

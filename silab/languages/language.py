@@ -17,7 +17,7 @@ Words = Annotated[tuple[Annotated[str, Field(pattern=r"\w", max_length=200)], ..
 
 
 class LanguageFile(Record):
-    """A folder's language.yaml. docs/languages.md describes each key."""
+    """A folder's language.yaml. languages/README.md describes each key."""
 
     name: str = ""
     translated: str = ""

@@ -7,7 +7,7 @@ import pytest
 from silab.designs.protocols import load_protocols, select_protocols
 
 SOURCE_FIELDS = "protocol_id name domain paradigm source response conditions anchors effect shape notes"
-DOCS = Path(__file__).resolve().parents[2] / "docs" / "protocols.md"
+ROOT = Path(__file__).resolve().parents[2]
 
 
 def test_list_names_every_protocol_and_filters_by_domain(silab):
@@ -85,7 +85,8 @@ def test_export_has_exactly_the_sources_fields(silab):
 
 
 def test_the_docs_list_every_protocol_and_their_example_passes(silab):
-    page = DOCS.read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "protocols.md").read_text(encoding="utf-8")
     assert all(f"| `{protocol['protocol_id']}` |" in page for protocol in load_protocols())
-    Path("example.yaml").write_text(re.search(r"```yaml\n(.*?)```", page, re.DOTALL)[1])
+    format_page = (ROOT / "protocols" / "README.md").read_text(encoding="utf-8")
+    Path("example.yaml").write_text(re.search(r"```yaml\n(.*?)```", format_page, re.DOTALL)[1])
     assert "level" in silab("protocols", "check", "example.yaml").out

@@ -38,7 +38,7 @@ def test_a_translation_says_what_it_is_and_keeps_what_code_reads(code):
         name: one.modules for name, one in english.skills.items()
     }
     assert all(text.endswith('"') for name, text in language.phrases("rules/local.yaml").items() if "start" in name)
-    assert sorted(one.name for one in bundled("languages").iterdir()) == list(SHIPPED)
+    assert sorted(path.name for path in bundled("languages").iterdir() if path.is_dir()) == list(SHIPPED)
 
 
 def test_the_english_forecast_prompt_keeps_the_version_that_calibrations_name():

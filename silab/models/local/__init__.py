@@ -1,1 +1,1 @@
-"""The embedded model: open weights on this machine's CPU. `docs/local-model.md` gives the method."""
+"""The embedded model: open weights on this machine's CPU. The README beside this gives the method."""
