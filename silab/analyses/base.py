@@ -104,6 +104,8 @@ class Case:
         if self.run is None:
             return f"The people in {self.name}"
         spec = self.spec
+        if spec.sampling.elicit == "forecast":
+            return "Forecast by " + ("a chat's model" if spec.sampling.provider == "paste" else spec.sampling.model)
         who = f"{'generated personas' if self.run.generated else 'personas'} of pack {spec.pack}"
         if spec.strategies == ("none",):
             who = "no personas"

@@ -14,7 +14,7 @@ from silab.base.errors import InputError
 from silab.base.files import write_atomic
 from silab.base.seeds import digest
 from silab.display.blocks import Block
-from silab.display.page import render
+from silab.display.page import Page
 from silab.journal.manifest import MANIFEST_FILE
 from silab.recipes.job import runs_folder
 from silab.recipes.kinds import WITH_EFFECTS
@@ -65,7 +65,8 @@ def _effects(runs: Sequence[Shared], cases: Sequence[Case], out: Path) -> Compar
     out.mkdir(parents=True, exist_ok=True)
     write_atomic(out / JSON_FILE, json.dumps(found, indent=2, allow_nan=False) + "\n")
     title = found["title"] or "Runs compared"
-    write_atomic(out / PAGE_FILE, render("comparison.html", title=title, view=view, blocks=blocks[1:]))
+    page = Page(title, "Each effect across models and wordings", view, blocks[1:], whole=JSON_FILE)
+    write_atomic(out / PAGE_FILE, page.html())
     for stale in (out / FIGURES_FOLDER).glob("effect-*"):
         stale.unlink()
     write_figures(view.figures, out / FIGURES_FOLDER)

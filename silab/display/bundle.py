@@ -8,16 +8,18 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from silab.base.files import writing
 from silab.display.page import Page, render
 from silab.journal.answers import Answers
-from silab.journal.manifest import MANIFEST_FILE
+from silab.journal.manifest import MANIFEST_FILE, Manifest
 from silab.tables import spreadsheet_text
 
 
-def write_bundle(path: Path, page: Page, results: object, content: Iterable[tuple[str, str]], answers: Answers) -> None:
+def write_bundle(
+    path: Path, manifest: Manifest, page: Page, results: object, content: Iterable[tuple[str, str]], answers: Answers
+) -> None:
     """`results` is the JSON that may be shared, if there is any."""
-    manifest = page.manifest
+    private = page.trials and page.trials.private
     texts = {
         "README.txt": render(
-            "bundle.txt", manifest=manifest, private=page.private, summary=results, checking=page.view.checking
+            "bundle.txt", manifest=manifest, private=private, summary=results, checking=page.view.checking
         ),
         MANIFEST_FILE: manifest.model_dump_json(indent=2),
         "methods.txt": page.methods,

@@ -27,7 +27,7 @@ LONGEST_LABEL = 72
 MOST_LABEL_LINES = 3
 LEAST_SHARE_NAMED = 0.07  # a smaller part of a bar has no room for its number
 # Red to blue through a pale middle, which colour-blind readers can tell apart.
-_HEAT = ("#b2352d", "#f0aa8c", "#f4f1ec", "#96bede", "#2063b5")
+_HEAT = ("#b3362e", "#f0aa8c", "#f4f1ec", "#96bede", "#2063b5")
 _OPTIONS = ("#c8553d", "#f2bfa5", "#e4dfd5", "#a5c8e4", "#3474c0")
 _OFF_SCALE = ("#8d949e", "#b4b9c1")
 

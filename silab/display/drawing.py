@@ -1,6 +1,7 @@
 """A figure is SVG, drawn once: the page holds it inline, and its PNG is made from it."""
 
 import logging
+import re
 from collections.abc import Iterable, Sequence
 from html import escape
 from io import BytesIO
@@ -19,14 +20,17 @@ IN_THE_DARK = {
     MUTED: "#a3adba",
     RULE: "#3a424e",
     PAPER: "#1a1e24",
-    SIMULATED: "#5b9fee",
+    SIMULATED: "#7ab4f8",
+    PEOPLE: "#a87a22",
     WASH: "#272d36",
     BLUE_WASH: "#22344a",
     YELLOW_WASH: "#463c26",
     RED: "#f08379",
 }
 FONTS = "Helvetica, Arial, DejaVu Sans, sans-serif"
+USUAL_SIZE = 11  # of text
 PNG_ZOOM = 2
+MOST_NAME_CHARACTERS = 80
 OWN_FONTS = Path(__file__).with_name("fonts")  # a server may have none
 LAST_OWN_LETTER = "\u052f"  # they have Latin, Greek and Cyrillic, and only parts of the scripts after those
 NO_LETTER = "\u0378"  # Unicode leaves it unassigned
@@ -47,6 +51,11 @@ class Figure(NamedTuple):
     title: str = ""
     narrow: str = ""  # the same for a narrow pane, if `svg` is too wide for one
     outcome: str = ""  # the id of the one measure that it is about
+
+    @property
+    def file_name(self) -> str:
+        """With no ending. A name may hold an id that the user chose."""
+        return re.sub(r"[^\w-]", "_", self.name.lower())[:MOST_NAME_CHARACTERS]
 
     def about(self, outcome: str) -> "Figure":
         return self._replace(outcome=outcome)
@@ -77,7 +86,7 @@ def without_a_font(text: str) -> str:
 
     side = 40
     tops = {letter: side * place for place, letter in enumerate([NO_LETTER, *letters])}
-    column = "".join(f'<text x="12" y="{top + 26}">{letter}</text>' for letter, top in tops.items())
+    column = "".join(f'<text x="12" y="{top + 26}" fill="{INK}">{letter}</text>' for letter, top in tops.items())
     picture = Image.open(BytesIO(_rendered(_svg(side, side * len(tops), column))))
     pixels = {letter: picture.crop((0, top, side, top + side)).tobytes() for letter, top in tops.items()}
     return "".join(letter for letter in letters if pixels[letter] == pixels[NO_LETTER])
@@ -85,7 +94,12 @@ def without_a_font(text: str) -> str:
 
 def _svg(width: int, height: int, content: str) -> str:
     size = f'width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
-    return f'<svg xmlns="http://www.w3.org/2000/svg" role="img" {size} font-family="{FONTS}">{content}</svg>'
+    usual = f'font-family="{FONTS}" font-size="{USUAL_SIZE}" fill="none"'
+    return f'<svg xmlns="http://www.w3.org/2000/svg" role="img" {size} {usual}>{content}</svg>'
+
+
+def _pixels(length: float) -> str:
+    return f"{length:.1f}".removesuffix(".0")
 
 
 class Sheet:
@@ -105,29 +119,36 @@ class Sheet:
         """`y` is the middle of the line."""
         if not text:
             return
-        style = f'fill="{colour}" font-size="{size}"'
+        style = f'fill="{colour}"'
+        if size != USUAL_SIZE:
+            style += f' font-size="{size}"'
         if align != "start":
             style += f' text-anchor="{align}"'
         if bold:
             style += ' font-weight="bold"'
         shown = escape(in_own_direction(plain(text)))
-        self._elements.append(f'<text x="{x:.1f}" y="{y + 4:.1f}" {style}>{shown}</text>')
+        self._elements.append(f'<text x="{_pixels(x)}" y="{_pixels(y + 4)}" {style}>{shown}</text>')
 
     def shape(self, points: Sequence[tuple[float, float]], colour: str, width: float, fill: str = "none") -> None:
-        self._path("M " + " L ".join(f"{x:.1f} {y:.1f}" for x, y in points), colour, width, fill)
+        self._path("M " + " L ".join(f"{_pixels(x)} {_pixels(y)}" for x, y in points), colour, width, fill)
 
     def _path(self, steps: str, colour: str, width: float, fill: str) -> None:
-        self._elements.append(f'<path d="{steps}" fill="{fill}" stroke="{colour}" stroke-width="{width:.3g}"/>')
+        style = f'stroke="{colour}"'
+        if fill != "none":
+            style += f' fill="{fill}"'
+        if width != 1:
+            style += f' stroke-width="{width:.3g}"'
+        self._elements.append(f'<path d="{steps}" {style}/>')
 
     def line(self, x1: float, y1: float, x2: float, y2: float, colour: str = RULE, width: float = 1) -> None:
         """A wide one is a bar."""
         self.shape([(x1, y1), (x2, y2)], colour, width)
 
     def strokes(self, xs: Iterable[float], top: float, bottom: float, colour: str) -> None:
-        self._path(" ".join(f"M {x:.1f} {top:.1f} L {x:.1f} {bottom:.1f}" for x in xs), colour, 1, "none")
+        self._path(" ".join(f"M {_pixels(x)} {_pixels(top)} v {_pixels(bottom - top)}" for x in xs), colour, 1, "none")
 
     def mark(self, x: float, y: float, colour: str, marker: str = "o") -> None:
-        steps = f"M {x:.1f} {y:.1f} {MARKERS[marker]}"
+        steps = f"M {_pixels(x)} {_pixels(y)} {MARKERS[marker]}"
         if steps.endswith("z"):
             self._path(steps, PAPER, 1, colour)
         else:

@@ -35,11 +35,11 @@ def run_blocks(
     if all:
         return [*blocks, *results, Notes(THIS_RUN, [usable, *answers, *provenance(manifest)])]
     changes = [f"For later answers, {change}." for change in manifest.sent_later]
-    lines = [*manifest.notes, *changes, f"{usable} {_source(manifest)}", *answers, *lost_replies([manifest])]
+    lines = [*manifest.notes, *changes, f"{usable} {source_of(manifest)}", *answers, *lost_replies([manifest])]
     return [*blocks, *results, Notes("", lines, brief=True)]
 
 
-def _source(manifest: Manifest) -> str:
+def source_of(manifest: Manifest) -> str:
     sampling = manifest.spec.sampling
     if sampling.provider == "paste":
         return "By a chat, whose model silab cannot name."

@@ -13,6 +13,7 @@ from silab.api.background.owner import Owner
 from silab.base.errors import InputError
 from silab.populations.packs import Pack
 from silab.prompts.rules import Rulebook
+from silab.server.app import page_app
 from silab.server.folders import Folders
 from silab.server.guides import add_completion, add_prompts, add_resources
 from silab.server.log import RetrievalLog
@@ -51,7 +52,7 @@ def build_server(
 
     icon = Icon(src=f"data:image/svg+xml;base64,{b64encode(ICON.read_bytes()).decode()}", mime_type="image/svg+xml")
     about = {"title": "silab", "description": text("description"), "instructions": text("instructions")}
-    server = ToolServer(access, tool_titles(), icons=[icon], **about)
+    server = ToolServer(access, tool_titles(), icons=[icon], extensions=[page_app()], **about)
     server.middleware.append(_trials_only_call_tools)
     catalogue, roster, log = Catalogue(rulebook), Roster(pack, rulebook, access), RetrievalLog()
     if owner:

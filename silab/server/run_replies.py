@@ -12,9 +12,10 @@ from silab.analyses.base import Summary
 from silab.api.background import control
 from silab.api.background.orders import CANCEL_FILE, account
 from silab.api.background.owner import Owner
+from silab.api.derived import run_page
 from silab.api.folder import REPORT_FILE, RESPONSES_FILE, SCORES_FILE
 from silab.api.preview import Preview
-from silab.api.run import Run
+from silab.api.run import MOST_CHARTED_TRIALS, Run
 from silab.api.shared import Shared
 from silab.base import gate
 from silab.base.errors import InputError
@@ -25,11 +26,12 @@ from silab.journal.records import count_ended
 from silab.models.paste.chats import SUBAGENT, blindness
 from silab.populations.packs import GENERATED_NOTE
 from silab.recipes.job import Job
+from silab.server.app import with_page
 from silab.server.charts import MOST_REPLY_CHARS, png_within
 from silab.server.paging import Entry, page
 from silab.server.scores import caveats, in_brief
 from silab.server.texts import text
-from silab.tools.base import ToolReply, reply
+from silab.tools.base import Call, ToolReply, reply
 
 MOST_LINE_CHARS = 1500
 MOST_NOTES = 10
@@ -88,7 +90,7 @@ def _status(out: Path) -> dict[str, object]:
     return {**asdict(progress), "folder": str(out), "next": text(advice)}
 
 
-def run_reply(out: Path, offset: int | None) -> CallToolResult:
+def run_reply(out: Path, offset: int | None, call: Call | None = None) -> CallToolResult:
     """With the page of results at `offset`, unless that is None or the run is still going."""
     data = _status(out)
     if offset is None or data["state"] == "running" or not data["answered"]:
@@ -101,12 +103,19 @@ def run_reply(out: Path, offset: int | None) -> CallToolResult:
     if "suite" in run.summary and not offset:
         data["scores"] = _scores(run.summary)
     shared = Shared(run)
-    chart = None if offset else shared.headline()
-    return with_chart({**data, **paged(shared.blocks(), offset), "warnings": run_warnings(run)}, chart)
+    data |= {**paged(shared.blocks(), offset), "warnings": run_warnings(run)}
+    return reply(data) if offset else with_view(call, data, shared)
+
+
+def with_view(call: Call | None, data: Mapping[str, object], shared: Shared, *, chart: bool = True) -> CallToolResult:
+    """The one way in which a run is shown: as its page where the client has apps, and otherwise as its main chart."""
+    is_quick = shared.manifest.trials <= MOST_CHARTED_TRIALS
+    if call and is_quick and (result := with_page(call, data, lambda: run_page(shared))):
+        return result
+    return with_chart(data, shared.headline() if chart else None)
 
 
 def with_chart(data: Mapping[str, object], chart: Figure | None) -> CallToolResult:
-    """The one way in which a result is shown: by score_forecast, submit_reply, analyze_run and get_run."""
     if not chart:
         return reply(data)
     result = reply({**data, "chart": text("chart")})  # not every client passes a picture on

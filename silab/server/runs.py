@@ -19,6 +19,7 @@ from silab.models.registry import PASTE
 from silab.recipes.job import Job, Settings
 from silab.recipes.kinds import IN_CHAT, kind_meant
 from silab.recipes.options import Options, options_of
+from silab.server.app import SHOWS_PAGE
 from silab.server.consent import can_ask, consent
 from silab.server.folders import Folders
 from silab.server.paging import Offset
@@ -147,7 +148,7 @@ def add_run_tools(server: ToolServer, catalogue: Catalogue, owner: Owner, folder
             return reply(listing(owner, offset))
         out = control.find_run(owner.runs, run_id)
         _follow(call, out, wait)
-        return run_reply(out, offset)
+        return run_reply(out, offset, call)
 
     def cancel_run(run_id: str) -> Annotated[CallToolResult, RunReply]:
         out = control.find_run(owner.runs, run_id)
@@ -155,5 +156,5 @@ def add_run_tools(server: ToolServer, catalogue: Catalogue, owner: Owner, folder
         return run_reply(out, None)
 
     server.offer(start_run, text("start_run", model=owner.model), SPENDS)
-    server.offer(get_run, text("get_run", most_wait=MOST_WAIT))
+    server.offer(get_run, text("get_run", most_wait=MOST_WAIT), meta=SHOWS_PAGE)
     server.offer(cancel_run, text("cancel_run"), WRITES)

@@ -77,9 +77,15 @@ class ToolServer(MCPServer[Any]):
             Callable[[], None]
         ] = []  # offers of tools that are slow to import, made after the handshake
 
-    def offer(self, tool: Callable[..., Any], description: str, annotations: ToolAnnotations = READ_ONLY) -> None:
+    def offer(
+        self,
+        tool: Callable[..., Any],
+        description: str,
+        annotations: ToolAnnotations = READ_ONLY,
+        meta: dict[str, Any] | None = None,
+    ) -> None:
         title = self._titles[tool.__name__] if self._titles else None
-        self.add_tool(tool, title=title, description=description, annotations=annotations)
+        self.add_tool(tool, title=title, description=description, annotations=annotations, meta=meta)
         parameters = signature(tool).parameters.values()
         self._arguments[tool.__name__] = [
             parameter.name for parameter in parameters if parameter.annotation is not Call

@@ -34,7 +34,7 @@ def drawn(figure, style):
     attribute, _, colour = style.partition(": ")
     every = ElementTree.fromstring(figure.svg).findall("{*}path")
     paths = [path.get("d") for path in every if not style or path.get(attribute) == colour]
-    numbers = [[float(number) for number in re.findall(r"-?[\d.]+", path.partition(" m ")[0])] for path in paths]
+    numbers = [[float(number) for number in re.findall(r"-?[\d.]+", re.split(" [mv] ", path)[0])] for path in paths]
     return [(one[::2], one[1::2]) for one in numbers]
 
 

@@ -370,7 +370,7 @@ def test_the_report_plots_the_cells_and_takes_a_field_and_real_answers(silab, pi
     page = Path("run/report.html").read_text(encoding="utf-8")
     assert "tip by party" in page
     assert "tip by gift" in page
-    assert "clerk, coupon" in Path("run/figures/cells-0.svg").read_text(encoding="utf-8")
+    assert "clerk, coupon" in page
 
 
 def people_values(path, question):

@@ -56,7 +56,8 @@ def _plot(
             marks = [Mark(mean["estimate"], mean["interval"], series) for series, mean in own.items()]
             said = estimate(first[key]["estimate"] if key in first else None, share=outcome["choice"])
             rows.append(Entry(f"\N{EM SPACE}{key[1]}", said, marks))
-    return charts.forest(name, heading, rows, columns=["mean"], tick=percent if outcome["choice"] else charts.tick_text)
+    tick = percent if outcome["choice"] else charts.tick_text
+    return charts.forest(name, heading, rows, columns=["mean"], tick=tick).about(outcome["id"])
 
 
 def _methods(found: ConjointFigures) -> str:

@@ -22,10 +22,12 @@ def amounts_view(found: AmountFigures, setting: str) -> View:
     """`setting` says where the numbers came from."""
     figures: list[Figure] = []
     for number, demands in enumerate(_together(found["demand"], lambda demand: (demand["id"], demand["factor"]))):
-        figures += _demand(found, number, demands, setting)
+        figures += [figure.about(demands[0]["id"]) for figure in _demand(found, number, demands, setting)]
     for number, curves in enumerate(_together(found["curves"], curve_key)):
-        figures.append(_curve(found, number, curves, setting))
-    figures += [_worth(found, number, worth, setting) for number, worth in enumerate(found["worth"]) if worth["values"]]
+        figures.append(_curve(found, number, curves, setting).about(curves[0]["id"]))
+    for number, worth in enumerate(found["worth"]):
+        if worth["values"]:
+            figures.append(_worth(found, number, worth, setting).about(worth["id"]))
     caption = best_price(found["demand"][0]) if found["demand"] else ""
     title = "Prices" if found["demand"] or found["worth"] else "Curves"
     galleries = [Gallery(title, caption, figures[:MOST_FIGURES])] if figures else []

@@ -19,6 +19,7 @@ from silab.display.drawing import Figure
 from silab.display.formats import estimate
 
 MOST_EFFECTS_DRAWN = 60
+MOST_CELLS = 24  # of one figure
 MOST_FIGURES = 40  # a gallery
 MOST_OPTIONS = 15  # of a question whose answers are drawn
 
@@ -42,14 +43,17 @@ def effects_plot(effects: Sequence[Effect], setting: str) -> Figure | None:
         rows.append(Entry(title, "", [], bold=True))
         for effect in own:
             said = estimate(effect["estimate"], share=effect["is_share"], signed=True)
-            marks = _marks(effect, (_point(effect) or 1) if in_points else 1)
+            marks = marks_of(effect, (_point(effect) or 1) if in_points else 1)
             rows.append(Entry(f"\N{EM SPACE}{described(effect)}", said, marks))
-    level = "95% intervals"
-    if first["sample"] == "forecast":
-        level = "90% intervals, and 95% for people" if any("human" in effect for effect in drawn) else "90% intervals"
     title = "Effects, drawn in points of 100" if in_points else "Effects"
-    caption = shortened(f"{level}. {setting}", len(drawn), len(effects))
+    caption = shortened(f"{intervals_of(drawn)}. {setting}", len(drawn), len(effects))
     return charts.forest("effects", (title, caption), rows, columns=["estimate"], zero=True)
+
+
+def intervals_of(effects: Sequence[Effect]) -> str:
+    if effects[0]["sample"] != "forecast":
+        return "95% intervals"
+    return "90% intervals, and 95% for people" if any("human" in effect for effect in effects) else "90% intervals"
 
 
 def _point(effect: Effect) -> float | None:
@@ -62,7 +66,7 @@ def _units(effect: Effect) -> object:
     return _point(effect) or effect["id"]
 
 
-def _marks(row: Mapping[str, Any], unit: float = 1) -> list[Mark]:
+def marks_of(row: Mapping[str, Any], unit: float = 1) -> list[Mark]:
     """Its own figure, beside people's if it has those, and otherwise beside that of those who passed."""
     samples = samples_in(row)
     beside = next((name for name in ("human", "passed") if name in samples), None)
@@ -84,8 +88,9 @@ def means_plot(name: str, heading: tuple[str, str], means: Sequence[Mean]) -> Fi
         levels = tuple(mean["levels"].values())
         line = None if "human" in mean else levels[:-1]  # it has people's colour
         said = estimate(mean["estimate"], share=mean["is_share"])
-        rows.append(Entry(", ".join(levels) or cell_name({}), said, _marks(mean), line=line))
-    return charts.forest(name, heading, rows, tick=percent if means[0]["is_share"] else charts.tick_text)
+        rows.append(Entry(", ".join(levels) or cell_name({}), said, marks_of(mean), line=line))
+    tick = percent if means[0]["is_share"] else charts.tick_text
+    return charts.forest(name, heading, rows, tick=tick).about(means[0]["id"])
 
 
 def percent(share: float) -> str:

@@ -148,13 +148,13 @@ def _aimed_at(effects: Sequence[Effect], aim: Aim) -> list[Effect]:
     return [effect for effect in effects if aim.question in (None, effect["id"])]
 
 
-def _width(effect: Effect) -> float | None:
+def width_of(effect: Effect) -> float | None:
     return effect["range"][1] - effect["range"][0] if effect["range"] else None
 
 
 def _require_possible(effect: Effect, aim: Aim) -> None:
     """It catches 5 points given for a share of 0.05."""
-    name, width = effect["id"], _width(effect)
+    name, width = effect["id"], width_of(effect)
     largest = 1 if effect["is_share"] else width
     if aim.effect and largest and abs(aim.effect) > largest:
         raise InputError(f"--effect {aim.effect:g} is more than the range of {name}, {largest:g}. A share's is 1.")
@@ -167,7 +167,7 @@ def _require_possible(effect: Effect, aim: Aim) -> None:
 def _by_power(effect: Effect, aim: Aim) -> PlannedEffect:
     """By the noncentral t, for the effect that was found and for parts of it."""
     planning = Planning(**effect["planning"])
-    sds = [planning.sd] if planning.sd else _plausible_sds(effect, aim)
+    sds = [planning.sd] if planning.sd else plausible_sds(effect, aim)
     found = effect["estimate"]
     sizes = {1.0: aim.effect} if aim.effect else {share: share * found for share in EFFECT_SHARES if found}
     needs = []
@@ -193,12 +193,12 @@ def _by_power(effect: Effect, aim: Aim) -> PlannedEffect:
     return cast(PlannedEffect, {**effect, "sds": sds, "needs": needs})
 
 
-def _plausible_sds(effect: Effect, aim: Aim) -> list[float]:
+def plausible_sds(effect: Effect, aim: Aim) -> list[float]:
     if aim.sd:
         return [aim.sd]
     if effect["range"] == [0, 1]:
         return list(PLAUSIBLE_SHARE_SDS)
-    width = _width(effect)
+    width = width_of(effect)
     return [round(share * width, 10) for share in PLAUSIBLE_SDS] if width else []
 
 
@@ -214,7 +214,7 @@ def _variances(effect: Effect, planning: Planning, size: float, sd: float) -> It
     elif planning.profiles:
         # Only what this level explains is taken out. How closely a model follows the others says little of people.
         explained = min(size**2 / (variance * planning.profiles), MOST_EXPLAINED * sd**2)
-        for effect_sd in dict.fromkeys(share * (_width(effect) or 0) for share in EFFECT_SDS):
+        for effect_sd in dict.fromkeys(share * (width_of(effect) or 0) for share in EFFECT_SDS):
             among_people = effect_sd**2 * (1 - 1 / planning.profiles)
             yield {"effect_sd": effect_sd}, (sd**2 - explained) * variance + among_people
     else:
@@ -239,7 +239,7 @@ def _with_tasks(effect: Effect, aim: Aim, tasks: int) -> Effect:
     if not (sd and effect["variance"] and planning.tasks and planning.profiles):
         return effect
     longer = tasks / planning.tasks
-    among_people = (EFFECT_SDS[-1] * (_width(effect) or 0) / sd) ** 2 * (1 - 1 / (longer * planning.profiles))
+    among_people = (EFFECT_SDS[-1] * (width_of(effect) or 0) / sd) ** 2 * (1 - 1 / (longer * planning.profiles))
     return {**effect, "variance": effect["variance"] / longer + among_people}
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from silab.analyses.effects.effect import by_measure, described, is_clear
+from silab.analyses.effects.effect import Effect, by_measure, described, is_clear
 from silab.analyses.effects.power import EFFECT_SDS, MOST_PEOPLE, Need, PlannedEffect, SampleSizes
 from silab.display.blocks import Block, Notes, Table
 from silab.display.formats import estimate
@@ -34,7 +34,7 @@ def is_forecast(sizes: SampleSizes) -> bool:
     return not sizes["effects"] or sizes["effects"][0]["sample"] == "forecast"
 
 
-def how_asked(effect: PlannedEffect) -> str:
+def how_asked(effect: Effect) -> str:
     """To follow its measure's name."""
     planning, words = effect["planning"], ""
     if "share_asked" in planning:

@@ -42,4 +42,4 @@ def marginal_plots(found: ForecastFigures, setting: str) -> Iterator[Figure]:
             marks.append(Mark(theirs, None, Series("people", PEOPLE, "D")))
             rows.append(Entry(f"\N{EM SPACE}{mean['level']}", estimate(mean["estimate"], share=share), marks))
         heading, tick = (title, f"90% intervals. {setting}"), percent if share else charts.tick_text
-        yield charts.forest(f"means-{number}", heading, rows, columns=["mean"], tick=tick)
+        yield charts.forest(f"means-{number}", heading, rows, columns=["mean"], tick=tick).about(means[0]["id"])

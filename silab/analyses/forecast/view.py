@@ -1,16 +1,21 @@
 """A forecast's opening and figures."""
 
+import math
+from collections.abc import Collection
 from itertools import islice
 
+from silab.analyses.answer.fitting import question_words, range_text
 from silab.analyses.base import Case
 from silab.analyses.captions import shortened
 from silab.analyses.curves.view import amounts_view
-from silab.analyses.effects.plot import MOST_FIGURES, MOST_OPTIONS
+from silab.analyses.effects.plot import MOST_CELLS, MOST_FIGURES, MOST_OPTIONS
 from silab.analyses.forecast.lead import NO_SKILL, did_worse_than_nothing
 from silab.analyses.forecast.marginal_means import marginal_plots
 from silab.analyses.forecast.results import CellForecast, ForecastFigures, QuestionForecast
 from silab.designs.measures import cell_name
 from silab.display import charts, drawing
+from silab.display.charts import Entry, Mark, Series
+from silab.display.formats import estimate
 from silab.display.views import Gallery, Opening, View
 from silab.evidence.basis import Basis
 
@@ -27,14 +32,16 @@ def view(case: Case, found: ForecastFigures) -> View:
     verdict, tone = _OPENINGS[found["calibration"]["source"]]
     if "human" in found and did_worse_than_nothing(found["human"]):
         tone = "poor"
-    cells = [
-        (f"cell-{place}-{number}", question, cell)
-        for place, question in enumerate(found["questions"])
-        for number, cell in enumerate(question["cells"])
-        if 0 < len(cell["shares"]) <= MOST_OPTIONS
+    off_scale = {ask.question.id: ask.question.off_scale for design in case.designs for ask in design.asks}
+    questions = found["questions"][:MOST_FIGURES]
+    drawn = [
+        figure.about(question["id"])
+        for question in questions
+        for figure in (_means(found, question, case.setting), _shares(question, off_scale.get(question["id"], ())))
+        if figure
     ]
-    drawn = [_distribution(*named) for named in cells[:MOST_FIGURES]]
-    galleries = [Gallery("Cells", shortened("The answers forecast in each.", len(drawn), len(cells)), drawn)]
+    caption = shortened("The answers that are forecast to each question.", len(questions), len(found["questions"]))
+    galleries = [Gallery("Answers", caption, drawn)]
     if marginal := list(islice(marginal_plots(found, case.setting), MOST_FIGURES)):
         galleries.insert(0, Gallery("The conjoint", "Marginal means do not depend on a baseline.", marginal))
     of_amounts = amounts_view(found["amounts"], case.setting) if "amounts" in found else View()
@@ -47,9 +54,52 @@ def view(case: Case, found: ForecastFigures) -> View:
     )
 
 
-def _distribution(name: str, question: QuestionForecast, cell: CellForecast) -> drawing.Figure:
-    shares = [(label, share["estimate"] or 0, None) for label, share in cell["shares"].items()]
-    return charts.bars(name, (f"{question['id']}: {cell_name(cell['levels'])}", question["text"]), shares, None)
+def _means(found: ForecastFigures, question: QuestionForecast, setting: str) -> drawing.Figure | None:
+    checks = found["human"]["cells"] if "human" in found else []
+    peoples = {
+        cell_name(check["levels"]): check["people"]
+        for check in checks
+        if check["id"] == question["id"] and check["share_of"] is None
+    }
+    rows = []
+    for cell in question["cells"][:MOST_CELLS]:
+        if mean := cell["mean"]:
+            marks = [Mark(mean["estimate"], mean["interval"], Series("forecast" if peoples else ""))]
+            marks.append(Mark(peoples.get(cell_name(cell["levels"])), None, Series("people", drawing.PEOPLE, "D")))
+            rows.append(Entry(_label(cell), estimate(mean["estimate"]), marks))
+    if not rows:
+        return None
+    title = f"{question['id']}: forecast means{range_text(question['range'])}"
+    caption = shortened(f"90% intervals. {setting}", MOST_CELLS, len(question["cells"]))
+    return charts.forest(f"means-{question['id']}", (title, caption), rows)
+
+
+def _shares(question: QuestionForecast, off_scale: Collection[str]) -> drawing.Figure | None:
+    rows = [
+        (_label(cell), {label: share["estimate"] or 0 for label, share in cell["shares"].items()})
+        for cell in question["cells"][:MOST_CELLS]
+        if cell["shares"]
+    ]
+    options = dict.fromkeys(option for _, shares in rows for option in shares)
+    if not 0 < len(options) <= MOST_OPTIONS:
+        return None
+    name = f"answers-{question['id']}"
+    caption = shortened(question_words(question["text"]), MOST_CELLS, len(question["cells"]))
+    heading = f"{question['id']}: forecast answers, %", caption
+    if len(rows) > 1 and all(math.isclose(sum(shares.values()), 1, abs_tol=0.01) for _, shares in rows):
+        return charts.stacks(name, heading, rows, off_scale)
+    # A person may choose several, so these shares fill no bar.
+    bars = [
+        (f"{label}: {option}" if len(rows) > 1 else option, shares[option], None)
+        for option in options
+        for label, shares in rows
+        if option in shares
+    ]
+    return charts.bars(name, heading, bars, None) if len(bars) <= MOST_CELLS else None
+
+
+def _label(cell: CellForecast) -> str:
+    return ", ".join(cell["levels"].values()) or cell_name({})
 
 
 def _methods(case: Case, found: ForecastFigures) -> str:

@@ -3,7 +3,7 @@
 from silab.analyses.base import Case
 from silab.analyses.captions import shortened
 from silab.analyses.effects.effect import by_measure, has_strategies, title_of
-from silab.analyses.effects.plot import MOST_FIGURES, MOST_OPTIONS, means_plot
+from silab.analyses.effects.plot import MOST_CELLS, MOST_FIGURES, MOST_OPTIONS, means_plot
 from silab.analyses.toplines.figures import NO_HUMAN_RESULT
 from silab.analyses.toplines.methods import methods
 from silab.analyses.toplines.results import AnswerFigures
@@ -11,8 +11,6 @@ from silab.designs.model import Design
 from silab.display import charts
 from silab.display.drawing import Figure
 from silab.display.views import Gallery, Opening, View
-
-MOST_CELLS = 24
 
 
 def view(case: Case, found: AnswerFigures) -> View:
@@ -44,7 +42,7 @@ def _cells(found: AnswerFigures, setting: str) -> Gallery:
     measures = {title: means for title, means in by_measure(found["means"]).items() if any(m["n"] for m in means)}
     drawable = [(title, means) for title, means in measures.items() if len(means) <= MOST_CELLS]
     plots = [
-        means_plot(f"cells-{number}", (title, setting), means)
+        means_plot(f"cells-{number}", (f"{title}, by cell", f"95% intervals. {setting}"), means)
         for number, (title, means) in enumerate(drawable[:MOST_FIGURES])
     ]
     caption = shortened("Each cell's mean or share, with its 95% interval.", len(plots), len(measures))
@@ -58,6 +56,6 @@ def _answers(found: AnswerFigures) -> Gallery:
         if 0 < len(question["shares"]) <= MOST_OPTIONS and len(plots) < MOST_FIGURES:
             shares = [(label, share["estimate"] or 0, None) for label, share in question["shares"].items()]
             heading = title_of(question, with_strategy=with_strategy), question["text"]
-            plots.append(charts.bars(f"answers-{number}", heading, shares, None))
+            plots.append(charts.bars(f"answers-{number}", heading, shares, None).about(question["id"]))
     with_options = sum(bool(question["shares"]) for question in questions)
     return Gallery("Answers", shortened("Shares of all usable answers.", len(plots), with_options), plots)

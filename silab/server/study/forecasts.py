@@ -13,12 +13,13 @@ from silab.api.shared import Shared
 from silab.base.errors import InputError
 from silab.base.marks import Phrase, Phrases, TextOrJson
 from silab.recipes.forecast import ForecastOptions
+from silab.server.app import SHOWS_PAGE
 from silab.server.paging import Entry, Offset, page
-from silab.server.run_replies import first_notes, sections, with_chart
+from silab.server.run_replies import first_notes, sections, with_view
 from silab.server.study.desk import Desk, Prompt
 from silab.server.texts import text
 from silab.tools import base
-from silab.tools.base import WRITES, ToolReply, ToolServer
+from silab.tools.base import WRITES, Call, ToolReply, ToolServer
 
 EFFECT_KEYS = ("id", "share_of", "kind", "levels", "raw", "estimate", "interval", "sign_probability", "people_needed")
 # With the sentences beside them, these stay within a reply.
@@ -66,14 +67,14 @@ def add_forecast_tools(server: ToolServer, desk: Desk) -> None:
         then = text("hand_off", design_id=asked.id)
         return base.reply({"design_id": asked.id, "next": then, "warnings": first_notes(asked.notes)})
 
-    def score_forecast(design: TextOrJson, reply: TextOrJson) -> Annotated[CallToolResult, Scored]:
+    def score_forecast(call: Call, design: TextOrJson, reply: TextOrJson) -> Annotated[CallToolResult, Scored]:
         asked = desk.find(design) or _asked_about(desk, design)
         if not isinstance(asked.options, ForecastOptions):
             raise InputError("This id is of a review or a draft. Send its reply to submit_reply.")
-        return scored(asked, desk.answered(asked, reply))
+        return scored(asked, desk.answered(asked, reply), call)
 
     server.offer(get_forecast_prompt, text("get_forecast_prompt"))
-    server.offer(score_forecast, text("score_forecast"), WRITES)
+    server.offer(score_forecast, text("score_forecast"), WRITES, SHOWS_PAGE)
 
 
 def _asked_about(desk: Desk, design: object) -> OwnReplies:
@@ -90,11 +91,11 @@ def _asked_about(desk: Desk, design: object) -> OwnReplies:
     return same[0]
 
 
-def scored(asked: OwnReplies, run: Run) -> CallToolResult:
+def scored(asked: OwnReplies, run: Run, call: Call | None = None) -> CallToolResult:
     if asked.handed_off:  # a subagent that saw the figures and the conditions' names could send another reply
         return base.reply({"run_id": run.path.name, "next": text("handed_in"), "warnings": []})
     shared = Shared(run)
-    return with_chart(_figures(shared), shared.headline())
+    return with_view(call, _figures(shared), shared)
 
 
 def _figures(shared: Shared) -> dict[str, object]:

@@ -1,6 +1,7 @@
 """Tools that analyse and export a stored run, or analyse people's answers alone."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -8,6 +9,7 @@ from typing import Annotated, Any, Literal
 from mcp.types import CallToolResult
 
 from silab.api.background import control
+from silab.api.derived import people_page
 from silab.api.run import Run
 from silab.api.shared import Shared, shared_people
 from silab.base.errors import InputError
@@ -16,12 +18,13 @@ from silab.base.marks import Names, Phrase, TextOrJson, Word
 from silab.display.blocks import Block, Notes
 from silab.models.paste.chats import SUBAGENT, THIS_CHAT
 from silab.recipes.draft import DESIGN_FILE
+from silab.server.app import SHOWS_PAGE, with_page
 from silab.server.paging import Entry, Offset
-from silab.server.run_replies import first_notes, paged, run_warnings, with_chart
+from silab.server.run_replies import first_notes, paged, run_warnings, with_view
 from silab.server.study.desk import Desk
 from silab.server.texts import text
 from silab.tables import spreadsheet_text
-from silab.tools.base import WRITES, ToolReply, ToolServer, reply
+from silab.tools.base import WRITES, Call, ToolReply, ToolServer, reply
 
 
 class Analysed(ToolReply):
@@ -92,6 +95,7 @@ def add_analysis_tool(server: ToolServer, desk: Desk, stored: Stored) -> None:
     folders = desk.folders
 
     def analyze_run(
+        call: Call,
         run_id: str = "",
         by: Word = None,
         human: Phrase = None,
@@ -110,8 +114,7 @@ def add_analysis_tool(server: ToolServer, desk: Desk, stored: Stored) -> None:
         aim = {name: number for name, number in numbers.items() if number is not None}
         planning = sample_size or bool(aim)
         if not run_id and design and human and not (planning or compare_with):
-            people = shared_people(desk.design(design), folders.find(human), by or None)
-            return reply({**paged(_about(question, people.blocks(all=True)), offset), "warnings": []})
+            return _people_alone(call, desk.design(design), folders.find(human), by or None, question, offset)
         if design or not run_id:
             raise InputError("Give a `run_id`; or, for people's answers alone, `design` and `human` without one.")
         run = stored.ended(run_id)
@@ -124,10 +127,10 @@ def add_analysis_tool(server: ToolServer, desk: Desk, stored: Stored) -> None:
             return reply(
                 {**paged(compared.blocks, offset), "report": compared.page and str(compared.page), "warnings": []}
             )
+        shared = Shared(run, by or None, folders.find(human) if human else None)
         if planning:
-            blocks, chart = _sizes(run, question=question or None, **aim), None
+            blocks = _sizes(run, question=question or None, **aim)
         else:
-            shared = Shared(run, by or None, folders.find(human) if human else None)
             try:
                 found = with_draft(shared)
             except InputError as error:
@@ -135,10 +138,22 @@ def add_analysis_tool(server: ToolServer, desk: Desk, stored: Stored) -> None:
             # What get_run has already given would bury what was asked for.
             known = set(map(repr, Shared(run).blocks() if by or human else ()))
             blocks = _about(question, [block for block in found if repr(block) not in known])
-            chart = None if offset or by or question else shared.headline()
-        return with_chart({**paged(blocks, offset), "warnings": run_warnings(run)}, chart)
+        data = {**paged(blocks, offset), "warnings": run_warnings(run)}
+        if offset or question or aim:
+            return reply(data)
+        return with_view(call, data, shared, chart=not (by or planning))
 
-    server.offer(analyze_run, text("analyze_run"), WRITES)  # a comparison writes its page
+    server.offer(analyze_run, text("analyze_run"), WRITES, SHOWS_PAGE)  # a comparison writes its page
+
+
+def _people_alone(
+    call: Call, design: Path | Mapping[str, object], human: Path, by: str | None, question: str | None, offset: int
+) -> CallToolResult:
+    people = shared_people(design, human, by)
+    data = {**paged(_about(question, people.blocks(all=True)), offset), "warnings": []}
+    if offset or question:
+        return reply(data)
+    return with_page(call, data, lambda: people_page(people, design, human)) or reply(data)
 
 
 def add_export_tool(server: ToolServer, stored: Stored) -> None:

@@ -70,7 +70,7 @@ def test_planted_amces_are_recovered_and_equal_an_independent_analysis(pilot, an
     assert not any(one["age"] == "35" and one["job"] == "retired judge" for one in seen)
     assert len({tuple(one) for one in seen}) == 6
     assert set(rows.groupby(["subject_id", "task"]).choice.sum()) == {1}
-    assert "Effects, drawn in points of 100" in Path("run/report.html").read_text()
+    assert "Effects on choice, in points" in Path("run/report.html").read_text()
 
     for form in ("--wide", "--long"):
         Path("people.csv").write_text(silab("export", "run", form).out)
