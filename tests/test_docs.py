@@ -266,8 +266,8 @@ def test_the_architecture_pages_contrast_appears_everywhere(silab, scripted_defa
 
     assert (effect["kind"], effect["estimate"]) == ("trend", pytest.approx(means @ [-3, -1, 1, 3] / 10))
     assert re.search(r"trend +price \(4 - 1\)", terminal)
-    page = Path("run/report.html").read_text(encoding="utf-8")
-    for text in (page, silab("power", "run", "--all").out, silab("compare", "run", "again").out):
+    assert Path("run/report.html").read_text(encoding="utf-8").count("<option>the trend with price") == 2
+    for text in (silab("power", "run", "--all").out, silab("compare", "run", "again").out):
         assert "trend: price (4 - 1)" in text
 
 

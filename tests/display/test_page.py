@@ -73,11 +73,11 @@ async def watched(browser, **settings):
 
 
 async def require_the_terminals_power(silab, planner):
-    """Of the planner's first effect, by the command that it shows."""
+    """Of the planner's chosen effect, by the command that it shows."""
     command = shlex.split(await planner.locator("[name=command]").inner_text())
     sized = json_of(silab(*("runs/levers" if word == "RUN" else word for word in command[1:]), "--json"))
     name = await planner.get_by_label("To show").input_value()
-    (effect,) = (effect for effect in sized["effects"] if f"{effect['levels']['lever'][0]} against off" in name)
+    (effect,) = (effect for effect in sized["effects"] if name.endswith(" against ".join(effect["levels"]["lever"])))
     await expect(planner.locator("[name=needed]")).to_have_text(f"A chance of 80% needs {effect['people']:,} people.")
     step = next(step for step in effect["chances"] if 0.1 < step["chance"] < 0.99)
     await planner.locator("[name=people]").fill(str(step["people"]))
