@@ -121,7 +121,7 @@ class Terminal(Watcher):
         if self._bar and self._bar.is_shown:
             self._bar.erase()
         STDERR.write(f"{plain(message)}\n")
-        if self._bar and self._bar.is_shown:
+        if self._bar:
             self._bar.draw()
 
     def tick(self) -> None:

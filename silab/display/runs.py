@@ -50,7 +50,8 @@ def source_of(manifest: Manifest) -> str:
     )
     has_personas = manifest.spec.strategies != ("none",) and "pack" in manifest.content
     personas = f" with {'generated ' if manifest.generated else ''}personas" if has_personas else ""
-    return f"By {models}{personas}{f', for {dollars(manifest.cost)}' if manifest.cost else ''}."
+    cost = "" if manifest.cost == 0 else f" Cost: {dollars(manifest.cost)}."
+    return f"By {models}{personas}.{cost}"
 
 
 def provenance(manifest: Manifest) -> list[str]:

@@ -28,7 +28,7 @@ def forecast_blocks(found: ForecastFigures) -> list[Block]:
         return []
     blocks: list[Block] = []
     if human := found.get("human"):
-        blocks += [_beside_people(human), Notes("", list(levels_beside_people(human)))]
+        blocks += [cells_beside_people(human), Notes("", list(levels_beside_people(human)))]
     blocks += [block for ranking in found.get("ranking", ()) for block in ranking_blocks(ranking)]
     blocks += marginal_tables(found)
     blocks += other_blocks(found["amounts"]) if "amounts" in found else []
@@ -117,7 +117,7 @@ def levels_beside_people(human: AgainstPeople) -> Iterator[str]:
         yield f"In a typical cell, {human['distance']:.0%} of the answers would have to move for the two to agree."
 
 
-def _beside_people(human: AgainstPeople) -> Table:
+def cells_beside_people(human: AgainstPeople) -> Table:
     rows = [
         [
             measure_name(cell["id"], cell["share_of"]),

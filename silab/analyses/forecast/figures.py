@@ -106,6 +106,7 @@ def effect_forecasts(placing: Placing, estimand: Estimand, expected: ByQuestion,
         figures = {
             "id": variable.id,
             "share_of": variable.share_of,
+            "is_share": variable.is_share,
             "kind": contrast.kind,
             "levels": contrast.levels,
             "raw": _sum_of([weight * cell.raw for weight, cell in stated]) if is_whole else None,

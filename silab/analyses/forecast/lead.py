@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from silab.analyses.answer.fitting import first_that_fit, question_words, range_text
 from silab.analyses.base import Lead
 from silab.analyses.effects.effect import Effect, is_clear
-from silab.analyses.forecast.blocks import levels_beside_people, ranking_advice
+from silab.analyses.forecast.blocks import cells_beside_people, levels_beside_people, ranking_advice
 from silab.analyses.forecast.figures import as_effect
 from silab.analyses.forecast.results import AgainstPeople, ForecastFigures, QuestionForecast, Source
 from silab.display.blocks import Table
@@ -29,13 +29,15 @@ def lead_of(found: ForecastFigures) -> Lead:
         )
     lines = list(_how_it_fared(human)) if human else []
     if found["digest"]:
-        lines.append(f"To register it, give its date, {found['date']}, and its digest, {found['digest']}.")
+        start = "The forecast is known by" if human else "To register it, give"
+        lines.append(f"{start} its date, {found['date']}, and its digest, {found['digest']}.")
     lead = lead._replace(
         lines=lines, requests=found.get("requests", ()), advice=[_trust(source)], basis=source["sentence"]
     )
     if not lead.effects:
         no_sizes = " ".join(["This forecast has no effect to detect.", *found["warnings"]])
-        lead = lead._replace(levels=first_that_fit(list(map(_levels, found["questions"]))), no_sizes=no_sizes)
+        levels = [cells_beside_people(human)] if human else list(map(_levels, found["questions"]))
+        lead = lead._replace(levels=first_that_fit(levels), no_sizes=no_sizes)
     if human:
         return lead._replace(what=f"the people in {human['file']}, beside the forecast")
     rankings = found.get("ranking", [])
@@ -49,10 +51,6 @@ def lead_of(found: ForecastFigures) -> Lead:
 
 def unchecked_lines(found: ForecastFigures) -> list[str]:
     return [f"Not checked: {line[0].lower()}{line[1:]}" for line in found["outside"]]
-
-
-def did_worse_than_nothing(human: AgainstPeople) -> bool:
-    return round(human["rmse"] or 0, 1) > round(human["rmse_no_effect"] or 0, 1)
 
 
 def _effects(found: ForecastFigures) -> list[Effect]:
@@ -93,9 +91,9 @@ def _how_it_fared(human: AgainstPeople) -> Iterator[str]:
         yield from levels_beside_people(human)
         return
     miss, miss_of_none = f"{human['rmse']:.1f}", f"{human['rmse_no_effect']:.1f}"
-    fared = (
-        "worse than" if did_worse_than_nothing(human) else "no better than" if miss == miss_of_none else "better than"
-    )
+    fared = "no better than" if miss == miss_of_none else "better than"
+    if float(miss) > float(miss_of_none):
+        fared = "worse than"
     yield (
         f"The forecast did {fared} guessing no effect: it missed by {miss} points in 100, against {miss_of_none}."
         " Both include the people's own noise."

@@ -9,7 +9,7 @@ from silab.analyses.base import Case
 from silab.analyses.captions import shortened
 from silab.analyses.curves.view import amounts_view
 from silab.analyses.effects.plot import MOST_CELLS, MOST_FIGURES, MOST_OPTIONS
-from silab.analyses.forecast.lead import NO_SKILL, did_worse_than_nothing
+from silab.analyses.forecast.lead import NO_SKILL
 from silab.analyses.forecast.marginal_means import marginal_plots
 from silab.analyses.forecast.results import CellForecast, ForecastFigures, QuestionForecast
 from silab.designs.measures import cell_name
@@ -30,8 +30,8 @@ _OPENINGS = {
 def view(case: Case, found: ForecastFigures) -> View:
     basis = case.evidence.basis
     verdict, tone = _OPENINGS[found["calibration"]["source"]]
-    if "human" in found and did_worse_than_nothing(found["human"]):
-        tone = "poor"
+    if "human" in found and tone != "poor":  # the verdict is then people's
+        tone = "plain"
     off_scale = {ask.question.id: ask.question.off_scale for design in case.designs for ask in design.asks}
     questions = found["questions"][:MOST_FIGURES]
     drawn = [

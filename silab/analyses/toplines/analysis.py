@@ -32,7 +32,7 @@ class Toplines(Analysis[AnswerFigures]):
         return lead_of(found)
 
     def cautions(self, found: AnswerFigures) -> list[str]:
-        return [*found["doubts"], *found["notes"]]
+        return [*found.get("doubts_about_effects", found["doubts"]), *found["notes"]]
 
     def blocks(self, found: AnswerFigures) -> list[Block]:
         return answer_blocks(found)

@@ -27,6 +27,8 @@ def answer_blocks(found: AnswerFigures) -> list[Block]:
     with_strategy = has_strategies(found["questions"])
     for key, question in questions.items():
         blocks += [*_topline(question, found["by"], with_strategy=with_strategy), *cells.get(key, ())]
+    if "doubts_about_effects" in found:
+        blocks.append(Notes("Cautions about all questions", found["doubts"]))
     if questions:
         blocks.append(Notes("How to read this", list(_key(found))))
     return blocks

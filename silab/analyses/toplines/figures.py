@@ -41,15 +41,20 @@ def answer_figures(case: Case) -> AnswerFigures:
         for ask in design.without_tasks().asks
         if samples.own.has_answers_to(ask.question.id)
     ]
-    questions, doubts = [], list[tuple[str, Finding]]()
+    estimands, with_effects = estimands_of(design), {effect["id"] for effect in effects}
+    compared = {item.question.id for own in estimands if own.variable.id in with_effects for item in own.variable.items}
+    questions, doubts, about_effects = [], list[tuple[str, Finding]](), list[tuple[str, Finding]]()
     for samples, question in asked:
         tally = QuestionTally(samples.own, question)
         figures = question_figures(samples, tally)
         found = findings(tally, figures, _effects_on(figures, effects), len(asked))
         figures["warnings"] += [finding.sentence() for finding in found]
         questions.append(figures)
-        doubts += [(title_of(figures, with_strategy=len(case.samples) > 1), finding) for finding in found]
-    return {
+        named = [(title_of(figures, with_strategy=len(case.samples) > 1), finding) for finding in found]
+        doubts += named
+        if question.id in compared or not effects:
+            about_effects += named
+    answers: AnswerFigures = {
         "format": FORMAT,
         "title": design.title,
         "sample": "subjects" if case.run else "people",
@@ -57,7 +62,7 @@ def answer_figures(case: Case) -> AnswerFigures:
         "generated": bool(case.run and case.run.generated),
         "by": case.by,
         "effects": effects,
-        "wording": wording_of(estimands_of(design)),
+        "wording": wording_of(estimands),
         "means": means,
         "questions": questions,
         "warnings": _whose(case),
@@ -65,6 +70,9 @@ def answer_figures(case: Case) -> AnswerFigures:
         "notes": [*plan.left_out, *_about_people(case)],
         "requests": request_lines(plan),
     }
+    if about_effects != doubts:
+        answers["doubts_about_effects"] = list(each_kind_once(about_effects))
+    return answers
 
 
 def _whose(case: Case) -> list[str]:

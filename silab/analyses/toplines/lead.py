@@ -22,7 +22,9 @@ def lead_of(found: AnswerFigures) -> Lead:
     has_people = NO_HUMAN_RESULT not in found["warnings"]
     what = "a pilot beside people's answers" if has_people else "a pilot with simulated subjects"
     lines = list(_how_it_fared(main_effects(effects)))
-    lines += [f"Against people, it scores {suite_line(scores['suite'])}" for scores in found.get("scores", {}).values()]
+    for scores in found.get("scores", {}).values():
+        people = scores.get("provenance", {}).get("human") or "people"
+        lines.append(f"Against {people}, it scores {suite_line(scores['suite'])}")
     advice = [line for line in found["warnings"] if line != NO_HUMAN_RESULT]
     if any("passed" in effect or "human_passed" in effect for effect in effects):
         advice.append("The effects are among all, whether or not they passed the checks.")

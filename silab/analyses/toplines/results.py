@@ -54,6 +54,7 @@ class AnswerFigures(TypedDict):
     questions: list[QuestionFigures]
     warnings: list[str]  # whose answers these are
     doubts: list[str]
+    doubts_about_effects: NotRequired[list[str]]  # where some of the `doubts` are of questions that have no effect
     notes: list[str]  # about the plan, and about the file of people
     requests: NotRequired[list[str]]  # what the researcher must say before some effect can be given
     screened: NotRequired[float]  # the share of subjects who were sent away

@@ -12,6 +12,7 @@ from silab.analyses.answer.sentences import finding, unclear_factors
 from silab.designs.flows.words import cut
 from tests.conftest import ROOT
 from tests.forecasts import OFFER, passes_check, reads_the_lever
+from tests.scripted import answer
 
 DELAY = ROOT / "examples" / "delay.yaml"
 
@@ -133,3 +134,22 @@ def test_a_request_for_a_measure_opens_a_forecast_and_an_analysis(silab, claude,
     people = silab("analyze", design, "--human", design.with_suffix(".csv.gz")).out
     for shown in (forecast, people):
         assert "Needs a measure" in "\n".join(shown.splitlines()[:6])
+
+
+def test_a_doubt_about_a_question_with_no_effect_waits_for_all(silab, claude):
+    questions = [{"id": name, "text": f"How {name}?", "scale": ["No", "Some", "Much"]} for name in ("keen", "tired")]
+    design = {"factors": {"arm": CAUSE}, "vignette": "{arm}", "questions": questions}
+    Path("d.json").write_text(json.dumps(design | {"analysis": {"outcomes": ["keen"]}}))
+    claude.script = lambda request: answer("Some")
+    done = silab("pilot", "d.json", *claude.flags, "--n", 30, "--out", "run")
+    (caution,) = re.findall("Answers barely vary.*", done.out)
+    assert ("keen" in caution, "tired" in caution) == (True, False)
+    assert re.search("Answers barely vary.*tired", silab("analyze", "run", "--all").out)
+
+
+def test_a_share_that_is_made_of_two_questions_is_forecast_in_points(silab, claude):
+    questions = [{"id": name, "text": f"Go {name}?", "options": ["Yes", "No"]} for name in ("early", "late")]
+    measures = {"goes": {"when": {"early": "early = Yes", "late": "late = No"}}}
+    Path("d.json").write_text(json.dumps({"questions": questions, "measures": measures}))
+    claude.script = passes_check
+    assert "goes: Go early? (in points)" in silab("forecast", "d.json", *claude.flags).out
