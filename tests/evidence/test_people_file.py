@@ -195,3 +195,36 @@ def test_a_stored_design_whose_options_share_a_value_counts_nobody_twice():
     assert "Options of day have the same value" in notes[0]
     with pytest.raises(InputError, match="Options of day have the same value"):
         answers_by_cell(path, stored(DAY), [])
+
+
+DAYS = ["Mon; early", "Tue, late", "Wed"]
+
+
+def days_flow():
+    days = question("days", selector="MAVR", choices=[*DAYS, "Never"], AnalyzeChoices={"4": "No"})
+    return design_of(flow_of(question("keen", choices=LABELS), days))
+
+
+def days_read(path, design):
+    answers = read_people(path, design).answers
+    return dict(answers[answers["question"] == "days"][["subject", "chosen"]].values)
+
+
+@pytest.mark.parametrize("ticks", [["1", "1", "1"], DAYS])
+def test_ticked_boxes_are_read_from_a_column_for_each(ticks):
+    ids = [json.dumps({"ImportId": "QIDdays", "choiceId": code}) for code in "123"]
+    names = ["keen", "days_1", "days_2", "days_3"]
+    rows = [[1, ticks[0], "", ticks[2]], [1, "", "", ""], [1, 0, ticks[1], 0], [1, 0, 0, 0]]
+    expected = {0: (DAYS[0], DAYS[2]), 2: (DAYS[1],), 3: ()}
+
+    assert days_read(saved(names, names, ['{"ImportId":"QIDkeen"}', *ids], *rows), days_flow()) == expected
+    assert days_read(saved(names, *rows), days_flow()) == expected
+
+
+def test_a_ticked_label_may_hold_any_mark_and_what_is_no_label_is_named():
+    cells = ["Mon; early,Tue, late", "Mon; early; Wed", "Mon; early"]
+    path = saved(["keen", "days"], *([1, cell] for cell in cells))
+    assert days_read(path, days_flow()) == {0: tuple(DAYS[:2]), 1: (DAYS[0], DAYS[2]), 2: (DAYS[0],)}
+
+    (note,) = read_people(saved(["keen", "days"], [1, "Sun"]), days_flow()).notes
+    assert note.startswith("days is left out")

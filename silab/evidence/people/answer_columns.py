@@ -1,14 +1,19 @@
 """Reading what a cell of people's file says in answer to a question."""
 
 import math
+import re
 from collections.abc import Collection, Mapping
+from functools import partial
+from itertools import compress
 from typing import NamedTuple
+
+import numpy as np
 
 from silab import tables
 from silab.base.errors import InputError, unknown
 from silab.designs.model import Ask
 from silab.evidence.columns import match
-from silab.evidence.observations import Chosen
+from silab.evidence.observations import UNKNOWN, Chosen
 from silab.evidence.people.file import UNANSWERED, PeopleFile, ReadColumn
 from silab.questions.forms import number_text
 from silab.tables.cells import fold
@@ -16,6 +21,7 @@ from silab.tables.qualtrics import answers_are
 
 UNBOUNDED = 1e15
 NONE_CHOSEN = "(none)"  # as the wide export writes it
+NOT_TICKED = ("0", "false", "no", "unchecked", "notselected")
 
 
 class PersonsAnswer(NamedTuple):
@@ -23,12 +29,8 @@ class PersonsAnswer(NamedTuple):
     value: float  # NaN off the scale
 
 
-def read_ticks(file: PeopleFile, ask: Ask, codes: Mapping[str, str]) -> ReadColumn[PersonsAnswer] | None:
+def read_ticks(file: PeopleFile, column: str, ask: Ask, codes: Mapping[str, str]) -> ReadColumn[PersonsAnswer] | None:
     """Answers with several choices, from one column that lists labels throughout, or the `codes` of labels."""
-    table, column = file.table, ask.question.id
-    is_named = column in table.columns or fold(column) in table.other_names
-    if not is_named or table.is_repeated(column):
-        return None
     cells = file.by_person(column, lambda row: None if row.text(column) in UNANSWERED else _ticked(row, column, codes))
     parts = {part for ticked in cells.meanings for part in ticked or ()} - {NONE_CHOSEN}
     label_of_code = {code: label for label, code in codes.items()}
@@ -37,24 +39,50 @@ def read_ticks(file: PeopleFile, ask: Ask, codes: Mapping[str, str]) -> ReadColu
     complete = [reading for reading in (as_labels, as_codes) if None not in reading.values()]
     if not complete or complete[0] != complete[-1]:
         return None
-    form = ask.form()
 
     def answer(ticked: list[str]) -> PersonsAnswer:
-        labels = [str(complete[0][part]) for part in ticked if part in parts]
-        value = form.value_of(labels)
-        return PersonsAnswer(tuple(labels), math.nan if value is None else value)
+        return _several(ask, [str(complete[0][part]) for part in ticked if part in parts])
 
     return ReadColumn(cells.kinds, [None if ticked is None else answer(ticked) for ticked in cells.meanings])
 
 
+def read_split_ticks(file: PeopleFile, columns: Mapping[str, str], ask: Ask) -> ReadColumn[PersonsAnswer] | None:
+    """From a column for each label, which has one mark for a tick. One who is blank in them all did not answer."""
+    ticks = []
+    for label, column in columns.items():
+        cells = file.by_person(column, partial(_mark, column))
+        marks = {cell for cell in cells.meanings if cell and (cell == label or fold(cell) not in NOT_TICKED)}
+        if len(marks) > 1:
+            return None
+        ticks.append(cells.array(marks.__contains__, UNKNOWN, np.int8))
+    states = np.column_stack(ticks)
+    patterns, kinds = np.unique(states, axis=0, return_inverse=True)
+    answers = [
+        _several(ask, list(compress(columns, pattern == 1))) if (pattern != UNKNOWN).any() else None
+        for pattern in patterns
+    ]
+    return ReadColumn(kinds.ravel(), answers)
+
+
+def _mark(column: str, row: tables.Row) -> str | None:
+    return None if row.text(column) in UNANSWERED else row.text(column)
+
+
+def _several(ask: Ask, labels: list[str]) -> PersonsAnswer:
+    value = ask.form().value_of(labels)
+    return PersonsAnswer(tuple(labels), math.nan if value is None else value)
+
+
 def _ticked(row: tables.Row, column: str, labels: Collection[str]) -> list[str]:
-    """Google Forms joins the chosen labels with commas, though a label may hold one."""
-    parts, ticked = row.several(column), []
-    while parts:
-        counts = range(len(parts), 1, -1)
-        count = next((count for count in counts if match(", ".join(parts[:count]), labels)), 1)
-        ticked.append(", ".join(parts[:count]))
-        del parts[:count]
+    """A label may hold the very mark that parts the labels, so the longest run of pieces that is one is taken."""
+    pieces, ticked = re.split(r"([\n|;,])", row.text(column) or ""), []
+    while pieces:
+        counts = range(len(pieces), 0, -2)
+        count = next((count for count in counts if match("".join(pieces[:count]).strip(), labels)), 0)
+        if not count:
+            return row.several(column)
+        ticked.append("".join(pieces[:count]).strip())
+        del pieces[: count + 1]
     return ticked
 
 

@@ -106,12 +106,12 @@ class Export:
         self._options = self._read_options()
         self.overwritten = [name for name in self._flow.factors if is_overwritten(self._flow, name)]
 
-    def column(self, place: Place) -> str | None:
+    def column(self, place: Place, suffix: str = "") -> str | None:
         """A name counts only in a column that has no import id, since a matrix's names go by position."""
         box = place.box
-        if found := self._by_id.get(in_lap(place.lap, box.import_id)):
+        if found := self._by_id.get(in_lap(place.lap, box.import_id) + suffix):
             return found
-        named = in_lap(place.lap, box.id)
+        named = in_lap(place.lap, box.id) + suffix
         if named in self.table.renamed or (box.import_id and any("QID" in import_id for import_id in self._by_id)):
             return None
         return self.table.find(named)

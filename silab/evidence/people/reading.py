@@ -18,7 +18,7 @@ from silab.designs.plan import Experiment, plan_of
 from silab.designs.plan.chance.trees import leaves_where
 from silab.evidence.columns import MISSING, apart_from, find_columns, match
 from silab.evidence.observations import UNKNOWN, Judged, Observations, levels_table
-from silab.evidence.people.answer_columns import AnswerColumn, PersonsAnswer, read_ticks
+from silab.evidence.people.answer_columns import AnswerColumn, PersonsAnswer, read_split_ticks, read_ticks
 from silab.evidence.people.exports import Export
 from silab.evidence.people.file import UNANSWERED, PeopleFile, ReadColumn
 from silab.evidence.people.long_files import conditions_in, profiles_in
@@ -70,14 +70,14 @@ def read_people(path: Path, design: Design, wanted: Wanted | None = None) -> Obs
         found = _Found(export.answers(), export.levels(), export.places)
     else:
         found = _long_file(file, design, wanted) if file.is_long else _wide_file(file, design)
-    found.answers |= _ticked_answers(file, design)
+    notes = [*file.table.notes, *_rescored(design)]
+    found.answers |= _ticked_answers(file, design, export, notes)
     levels = levels_table(design, len(file.ids), found.levels)
     answers = _answers_table(design, found.answers, levels)
     if export and design.conjoint:
         found.judged = judged_in(design.conjoint, answers, export.profiles(design.conjoint))
     plan = plan_of(design)
     arranged = export.arranged(draw for factor in plan.factors for draw in factor.draws) if export else []
-    notes = [*file.table.notes, *_rescored(design)]
     subjects = pandas.DataFrame({"id": file.ids, "persona": None, "cluster": range(len(file.ids))})
     subjects["weight"] = _weights(file, design, notes)
     subjects["group"] = _groups(file, design, wanted)
@@ -139,14 +139,36 @@ def _read_columns(file: PeopleFile, asks: Mapping[str, Ask], columns: Mapping[st
     return {name: file.by_person(columns[name], reader.answer) for name, reader in readers.items()}
 
 
-def _ticked_answers(file: PeopleFile, design: Design) -> ByQuestion:
+def _ticked_answers(file: PeopleFile, design: Design, export: Export | None, notes: list[str]) -> ByQuestion:
+    """From one column that lists the choices, or else from a column for each choice."""
+
+    def column_of(name: str, suffix: str = "") -> str | None:
+        if file.table.is_repeated(name + suffix):
+            return None
+        if export and name in design.places:
+            return export.column(design.places[name], suffix)
+        return None if suffix and name + suffix in design.only else file.table.find(name + suffix)
+
     found = {}
     for ask in (ask for ask in design.asks if ask.question.several):
+        name = ask.question.id
         codes = {label: number_text(code) for label, code in ask.codes.items()}
-        if design.by_page and (place := design.places.get(ask.question.id)):
+        if design.by_page and (place := design.places.get(name)):
             codes = {option.label: option.code for option in place.box.options}
-        if ticks := read_ticks(file, ask, codes):
-            found[ask.question.id] = ticks
+        listing = column_of(name)
+        split = {label: column for label, code in codes.items() if (column := column_of(name, f"_{code}"))}
+        ticks = read_ticks(file, listing, ask, codes) if listing else None
+        # Qualtrics writes no column for a choice that is excluded from analysis.
+        is_whole = split.keys() >= set(ask.question.choices) and len(set(split.values())) == len(split)
+        if not ticks and is_whole:
+            ticks = read_split_ticks(file, split, ask)
+        if ticks:
+            found[name] = ticks
+        elif listing or split or file.table.is_repeated(name):
+            notes.append(
+                f"{name} is left out, as its choices cannot be read. List their labels in one column, or give each"
+                " a column of 1 and 0."
+            )
     return found
 
 
