@@ -22,6 +22,7 @@ from silab.base.errors import InputError
 from silab.base.marks import A_DESIGN, Count, InChat, Phrase, Phrases, Word
 from silab.base.paths import user_path
 from silab.base.seeds import digest
+from silab.designs.plan.writing import forecast_warnings
 from silab.designs.questionnaires import DesignFlags, read_design, stored_design
 from silab.evidence.base import Evidence
 from silab.evidence.basis import BASIS, BASIS_FILE, Basis
@@ -211,6 +212,9 @@ class Forecast(Recipe):
         if not self.keeps_plan and (left_out := [name for each in self._forecasters for name in each.left_out]):
             notes.append(f"These have no distribution that can be stated, and are left out: {', '.join(left_out)}.")
         return notes
+
+    def warnings(self) -> list[str]:
+        return [] if self.keeps_plan else forecast_warnings(self.designs[0])
 
     def language_warnings(self) -> list[str]:
         population, found = self.spec.params["population"], super().language_warnings()

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from silab.designs.plan.chance.reach import Reach
 from silab.designs.plan.chance.tracing import Asked, Showing, Trace
-from silab.designs.plan.chance.trees import Tree, both, combine, in_any, leaves_where
+from silab.designs.plan.chance.trees import Tree, both, combine, in_any, leaves_where, opposite
 from silab.designs.plan.factors import Candidate
 from silab.designs.plan.model import Factor
 from silab.designs.plan.quantities import Quantity
@@ -28,7 +28,7 @@ class Comparing:
         self._by_draw = {draw: candidate for candidate in candidates for draw in candidate.draws}
         treating = {draw: own for draw, own in self._by_draw.items() if own.factor.kind != "order"}
         self._treatments = treatments_of(trace.showings, treating, answering)
-        self._showings = trace.showings
+        self._showings, self._closed = trace.showings, trace.closed
         self._answered = {own for showing in answering for group in self._treatments[showing] for own in group}
         self._reaching: dict[Quantity, list[Candidate]] = {}
         self._crossings: dict[object, list[Crossing]] = {}
@@ -50,7 +50,7 @@ class Comparing:
     def own_groups(self, quantity: Quantity) -> list[list[Candidate]]:
         """Its treatments. Each list is an experiment."""
         usable = [own for own in self.reaching(quantity) if self.is_usable(own, quantity)]
-        usable = [own for own in usable if self._treats(own, quantity)]
+        usable = [own for own in usable if self._treats(own, quantity) and not own.counterbalances]
         usable = [own for own in usable if own.factor.kind != "subset" or not self.stands_in(own, quantity)]
         nested = [own for own in usable if is_nested(own, quantity) and self.stands_in(own, quantity)]
         everyone = [own for own in usable if not is_nested(own, quantity)]
@@ -106,7 +106,9 @@ class Comparing:
         if key not in self._crossings:
             factors = [_narrowed(candidate.factor, quantity.asked) for candidate in group]
             is_chosen = as_asked or all(candidate.is_written for candidate in group)
-            self._crossings[key] = list(_crossed(made, factors, quantity.asked, is_chosen=is_chosen))
+            closed = in_any(self._closed.get(draw, False) for candidate in group for draw in candidate.draws)
+            asked = both(quantity.asked, opposite(closed))
+            self._crossings[key] = list(_crossed(made, factors, asked, is_chosen=is_chosen))
         return self._crossings[key]
 
 

@@ -9,6 +9,7 @@ from itertools import combinations, islice
 
 from silab.designs.plan.chance.tracing import Asked
 from silab.designs.plan.chance.trees import Tree, both, draws_in, either, in_any
+from silab.designs.plan.model import asking
 from silab.questions.question import Question
 
 LEAST_ALIKE = 0.5  # of their words, for two questions whose place does not decide
@@ -33,7 +34,7 @@ class Copies:
 
     @cached_property
     def words(self) -> frozenset[str]:
-        return frozenset(re.findall(r"[\u3040-\u9fff]|\w+", self.first.question.text.casefold()))
+        return words_in(self.first.question.text)
 
     @cached_property
     def answers(self) -> Hashable:
@@ -49,9 +50,23 @@ def answers_of(question: Question) -> Hashable:
     return "several" if question.several else "options", frozenset(question.choices), question.correct
 
 
-def likeness(first: Copies, second: Copies) -> float:
+def wording_of(asked: Asked) -> Hashable:
+    """Its words and answers, without what it is about, which stands above or below it. A matrix's row is part of it."""
+    lines, item = asking(asked.question.text), asked.showings[0].item
+    return tuple(lines if len(item.boxes) > 1 else lines[:1]), answers_of(asked.question)
+
+
+def words_in(text: str) -> frozenset[str]:
+    return frozenset(re.findall(r"[\u3040-\u9fff]|\w+", text.casefold()))
+
+
+def overlap(first: frozenset[str], second: frozenset[str]) -> float:
     """The share of their words that both have (Jaccard)."""
-    return len(first.words & second.words) / (len(first.words | second.words) or 1)
+    return len(first & second) / (len(first | second) or 1)
+
+
+def likeness(first: Copies, second: Copies) -> float:
+    return overlap(first.words, second.words)
 
 
 def with_laps(questions: Sequence[Asked]) -> list[Copies]:

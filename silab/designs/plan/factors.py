@@ -2,19 +2,23 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 from functools import partial
 
 from silab.base.errors import unknown
 from silab.designs.declared import Declared
-from silab.designs.flows.words import distinct_names, first_differences, is_telling, words_of
+from silab.designs.flows.words import distinct_names, few, is_telling, words_of
 from silab.designs.plan.chance.reach import Reach
 from silab.designs.plan.chance.tracing import Trace
 from silab.designs.plan.chance.trees import Draw, Tree, both, by_level, combine, draws_in, either, given, leaves_of
-from silab.designs.plan.model import Factor
+from silab.designs.plan.model import Factor, shortened
 from silab.designs.plan.words import says
 
 LONGEST_CODE = 4  # characters of a level's name that says little
 MOST_GLOSSED = 8
+LONGEST_GLOSS = 70
+LONGEST_PATH = 40  # characters of a name that is joined from those of nested arms
+MOST_WORDS_COMPARED = 1000
 
 Path = tuple[str, ...]  # an arm of a randomizer, and of each that stands alone in that arm
 
@@ -27,6 +31,7 @@ class Candidate:
     draws: frozenset[Draw]  # its own
     is_written: bool = False
     is_random: bool = True  # chance alone decides who gets each level
+    counterbalances: bool = False  # it gets effects only if the researcher asks
 
     @property
     def name(self) -> str:
@@ -83,6 +88,8 @@ class Naming:
 def candidates_of(trace: Trace, reach: Reach, naming: Naming, *, html: bool) -> list[Candidate]:
     inner = set(trace.nested.values())
     found = []
+    # Once blocks swap places, a field that swaps with them, as Advice1 does with Advice2, goes with no one question.
+    rotates = any(draw.swaps and reach.reorders_blocks(draw) for draw in trace.met)
     for draws in _twins([draw for draw in trace.met if draw.levels and draw not in inner], trace):
         first = draws[0]
         names = _level_names(list(dict.fromkeys(path for draw in draws for path in _paths(draw, trace))))
@@ -92,17 +99,24 @@ def candidates_of(trace: Trace, reach: Reach, naming: Naming, *, html: bool) -> 
             flat = _flattened(draw, trace)
             own |= draws_in(flat)
             level = combine(partial(_level_if_met, names), trace.met[draw], flat, level)
-        is_order = not first.is_written and first.kind == "arm" and all(map(reach.only_orders, draws))
+        is_free = not first.is_written and first.kind == "arm"
+        is_named = says("counterbalance", first.name, *first.levels) and reach.reorders_blocks(first)
+        only_orders = all(map(reach.only_orders, draws))
+        counterbalances = is_free and (is_named or (rotates and first.swaps and not only_orders))
+        is_order = counterbalances or (is_free and only_orders)
         possible = leaves_of(level)
         levels = tuple(name for name in names.values() if name in possible)
-        factor = Factor(first.name, levels, "order" if is_order else first.kind, level)
+        factor = Factor(first.name, levels, "order" if is_order else first.kind, level, fields=first.fields)
         if html and len(own) == 1:
-            factor = replace(factor, glosses=_glosses(first, levels, reach))
+            glosses = _glosses(first, levels, reach)
+            factor = replace(factor, glosses={key: f"{own} first" if is_order else own for key, own in glosses.items()})
         aliases = {
             alias: name for draw in sorted(own, key=lambda draw: draw.rank) for alias, name in draw.aliases.items()
         }
         factor = naming.renamed(factor, aliases, guess_control=not first.is_written)
-        found.append(Candidate(factor, frozenset(own), first.is_written, trace.by_answers.isdisjoint(own)))
+        found.append(
+            Candidate(factor, frozenset(own), first.is_written, trace.by_answers.isdisjoint(own), counterbalances)
+        )
     return found
 
 
@@ -142,25 +156,40 @@ def _paths(draw: Draw, trace: Trace) -> Iterator[Path]:
 
 def _level_names(paths: Sequence[Path]) -> dict[Path, str]:
     names = distinct_names(len(paths), lambda: [path[-1] for path in paths], lambda: list(map(", ".join, paths)))
+    if any(len(name) > LONGEST_PATH and name != path[-1] for name, path in zip(names, paths, strict=True)):
+        names = distinct_names(len(paths))
     return dict(zip(paths, names, strict=True)) if max(map(len, paths)) > 1 else {path: path[0] for path in paths}
 
 
 def _glosses(draw: Draw, levels: Sequence[str], reach: Reach) -> dict[str, str]:
-    """Where levels are codes such as 1 and 2: the block that each is first to see, or else its own words."""
+    """Where levels are codes such as 1 and 2: the block that each is first to see, or else the words that it alone has.
+
+    The words of one among many stimuli would say little, so those go by their names.
+    """
     if len(levels) > MOST_GLOSSED or any(len(level) > LONGEST_CODE for level in levels):
         return {}
-    firsts = {}
+    changed = [showing for showing in reach.changed.get(draw, ()) if draw in draws_in(showing.shown)]
+    seen = {}
     for position, level in enumerate(draw.levels):
-        changed = (showing for showing in reach.changed.get(draw, ()) if draw in draws_in(showing.shown))
-        firsts[level] = next(
-            (showing for showing in changed if given(showing.shown, draw, position) is not False), None
-        )
-    seen = {level: showing for level, showing in firsts.items() if showing}
-    blocks = [showing.block.name.strip() for showing in seen.values()]
+        if own := [showing for showing in changed if given(showing.shown, draw, position) is not False]:
+            seen[level] = own
+    blocks = [own[0].block.name.strip() for own in seen.values()]
     if len(set(blocks)) == len(blocks) and all(map(is_telling, blocks)):
         glosses = blocks
+    elif all(len(own) > MOST_GLOSSED and own[0].item.boxes for own in seen.values()):
+        glosses = [f"asked {few((showing.item.name for showing in own), 2)}" for own in seen.values()]
     else:
-        glosses = first_differences([words_of([showing.item], html=True) for showing in seen.values()])
+        texts = [words_of([own[0].item], html=True) for own in seen.values()]
+        glosses = [_own_words(text, texts[0] if place else texts[-1]) for place, text in enumerate(texts)]
+        if len(glosses) == 2 and any(glosses):
+            glosses = [gloss or "without those words" for gloss in glosses]
     return {
         level: gloss for level, gloss in zip(seen, glosses, strict=True) if gloss not in ("", level) and level in levels
     }
+
+
+def _own_words(text: str, other: str) -> str:
+    words, others = (own.split()[:MOST_WORDS_COMPARED] for own in (text, other))
+    edits = SequenceMatcher(None, words, others, autojunk=False).get_opcodes()
+    stretches = [" ".join(words[start:end]) for edit, start, end, _, _ in edits if edit in ("replace", "delete")]
+    return shortened(" ... ".join(stretches).strip(" .,;:"), LONGEST_GLOSS)

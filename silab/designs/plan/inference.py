@@ -9,12 +9,12 @@ from itertools import chain
 from silab.base.errors import InputError, unknown
 from silab.designs.flows.words import few
 from silab.designs.model import Design
-from silab.designs.plan import requests, roles
+from silab.designs.plan import leading, requests, roles
 from silab.designs.plan.catalog import Catalog
 from silab.designs.plan.chance.fields import decided_outside
 from silab.designs.plan.chance.reach import Reach
 from silab.designs.plan.chance.tracing import Asked, Showing, trace_of
-from silab.designs.plan.chance.trees import Tree, draws_in, for_some, leaves_where
+from silab.designs.plan.chance.trees import Draw, Tree, draws_in, for_some, leaves_of, leaves_where
 from silab.designs.plan.comparing import Comparing, Crossing, is_nested
 from silab.designs.plan.copies import Copies, matched, with_laps
 from silab.designs.plan.factors import Candidate, Naming, candidates_of
@@ -56,11 +56,25 @@ class _Inference:
         self._outcomes = list(dict.fromkeys([*(self._catalog.chosen or self._usual_outcomes()), *labels]))
         self._movable = [quantity for quantity in self._outcomes if not self._is_fact(quantity)]
         self._naming.require_used()
+        self._sampled = self._set_aside_samplers()
         self._comparing = Comparing(self._trace, self._reach, self._candidates, self._answering())
         self._given: defaultdict[Quantity, list[list[Candidate]]] = defaultdict(list)
         self._requested: set[Asked] = set()  # the questions that a request is about
         # The factors that only decide which question is asked, of those in a declared or a requested measure.
         self._replaced: set[Candidate] = set()
+
+    def _set_aside_samplers(self) -> set[Draw]:
+        """Draws that only pick stimuli, or only rearrange a conjoint's tasks, are no treatments. Returns the first."""
+        free = [own for own in self._candidates if own.factor.kind == "arm" and not own.is_written]
+        samplers = requests.samplers(self._catalog.singles, free, self._reach) if self._is_qsf else set()
+        aside = samplers | {own for own in free if self._changes_only_tasks(own)}
+        self._candidates = [replace(own, counterbalances=True) if own in aside else own for own in self._candidates]
+        return {draw for own in samplers for draw in own.draws}
+
+    def _changes_only_tasks(self, candidate: Candidate) -> bool:
+        tasks = self._design.conjoint.questions if self._design.conjoint else frozenset()
+        items = [showing.item for draw in candidate.draws for showing in self._reach.changed.get(draw, ())]
+        return bool(items) and all(any(box.id in tasks for box in item.boxes) for item in items)
 
     def _copies(self) -> list[Copies]:
         tasks = self._design.conjoint.questions if self._design.conjoint else frozenset()
@@ -72,11 +86,11 @@ class _Inference:
         return [Copies(tuple(asked for single in group for asked in single.questions)) for group in groups]
 
     def _usual_outcomes(self) -> list[Quantity]:
-        """What is declared comes first, and what is named as a check last."""
+        """What is declared comes first."""
         declared = [quantity for quantity in self._catalog.unspent if quantity.is_declared]
         others = [quantity for quantity in self._catalog.unspent if not quantity.is_declared]
         others = [own for own in others if not roles.is_paperwork(own.questions[0], self._paperwork)]
-        return declared + sorted(others, key=lambda quantity: roles.is_check(quantity.questions[0]))
+        return declared + leading.by_importance(others, is_qsf=self._is_qsf)
 
     def _answering(self) -> set[Showing]:
         """An outcome ends an experiment, and so does any question within its arms. A check does not."""
@@ -104,7 +118,7 @@ class _Inference:
         self._replaced = {own for own in self._candidates if own.draws & taken_up and not self._is_given(own)}
         if not is_chosen:
             treatments = (own for own in self._candidates if own.factor.kind == "arm" and own not in self._replaced)
-            self._give_everywhere(treatments, is_asked_for=False)
+            self._give_everywhere((own for own in treatments if not own.counterbalances), is_asked_for=False)
             self._give_orders()
             self._give_everywhere(filter(self._has_control, self._candidates), is_asked_for=True)
         return asking
@@ -118,18 +132,21 @@ class _Inference:
         asking = self._give_factors(undeclared)
         experiments = self._experiments(as_asked=bool(self._declared.analysis.factors))
         compared = [experiment for experiment in experiments if experiment.factors or experiment.within]
+        tasks = []
         if self._is_qsf and not self._declared.analysis.outcomes:
+            tasks = [request for request in asking if request.is_task and compared]
+            asking = [request for request in asking if request not in tasks]
             asking += self._requests_of_questions(undeclared, compared)
         reach, omitted = self._reach_by_draw(), self._omitted()
         reached = {name for names in reach.values() for name in names}
         factors = {draw for candidate in self._given_candidates() for draw in candidate.draws}
         return Plan(
-            experiments=tuple(compared),
+            experiments=tuple(leading.with_examples(experiment, self._trace) for experiment in compared),
             unmoved=tuple(experiment for experiment in experiments if experiment not in compared),
             outcomes=self._catalog.family([own for own in self._outcomes if self._given[own] or own.made]),
             named=self._catalog.measures,
-            requests=tuple(asking),
-            left_out=tuple(self._left_out(omitted)),
+            requests=tuple(leading.in_order(asking, compared, self._trace)),
+            left_out=(*self._left_out(omitted), *_on_tasks(tasks)),
             omitted={own.name: tuple(quantity.id for quantity in quantities) for own, quantities in omitted.items()},
             reach=reach,
             chance={draw.name: draw.text for draw in self._trace.met if draw not in factors and draw.text},
@@ -205,7 +222,7 @@ class _Inference:
             if not (self._given[quantity] or quantity.made) and self._requested.isdisjoint(quantity.questions)
         ]
         orders = [own for own in self._candidates if own.factor.kind == "order" and len(own.factor.levels) == 2]
-        for candidate in (own for own in orders if own.is_random and not self._is_given(own)):
+        for candidate in (own for own in orders if own.is_random and not (own.counterbalances or self._is_given(own))):
             moved = [quantity for quantity in self._outcomes if self._comparing.stands_in(candidate, quantity)]
             for quantity in (quantity for quantity in untreated if quantity in moved or not moved):
                 if candidate in self._comparing.reaching(quantity):
@@ -250,11 +267,11 @@ class _Inference:
             and not roles.is_paperwork(quantity.questions[0], self._paperwork)
             and quantity.id not in self._declared.checks
         ]
-        found = list(requests.for_other_answers(free, self._candidates))
+        found = [*requests.for_other_answers(free, self._candidates), *requests.for_drawn_options(free)]
         named = {name for request in found for name in request.questions}
         rest = [own for own in free if own.questions[0].question.id not in named and not self._given[own]]
         arms = [own for own in self._candidates if own.factor.kind == "arm" and not own.is_written]
-        found += requests.for_other_questions(rest, arms)
+        found += requests.for_other_questions(rest, [own for own in arms if not own.counterbalances])
         wanted = {asked.question.id for quantity in undeclared for asked in quantity.questions}
         return [request for request in found if wanted.intersection(request.questions)]
 
@@ -263,8 +280,10 @@ class _Inference:
         if self._declared.measures:
             return []
         has_treatment = any(factor.kind != "order" for experiment in compared for factor in experiment.factors)
-        within = [] if has_treatment else [*requests.for_blocks(outcomes), *requests.for_loop(outcomes)]
-        return [*within, *requests.for_stimuli(outcomes, list(self._trace.questions))]
+        within = list(requests.for_before_and_after(outcomes))
+        if not (has_treatment or self._sampled):
+            within += [*requests.for_blocks(outcomes), *requests.for_loop(outcomes)]
+        return [*within, *requests.for_stimuli(outcomes, list(self._trace.questions), self._sampled)]
 
     def _reach_by_draw(self) -> dict[str, tuple[str, ...]]:
         reach: dict[str, dict[str, None]] = {draw.name: {} for draw in self._trace.met}
@@ -289,21 +308,23 @@ class _Inference:
         return {own: omitted[own] for own in self._candidates if own in omitted}
 
     def _left_out(self, omitted: Mapping[Candidate, Sequence[Quantity]]) -> Iterator[str]:
-        effects, orders, idle = [], [], []
+        effects, orders, balancing, idle = [], [], [], []
         for candidate in (own for own in self._candidates if own not in self._replaced):
             reached = [own for own in omitted.get(candidate, ()) if own in self._movable]
             lacking = [quantity.id for quantity in reached if self._requested.isdisjoint(quantity.questions)]
             is_given = self._is_given(candidate)
             if lacking and not candidate.is_random:
                 yield f"{candidate.name} gets no effect: people's own answers decide which of its levels they can get."
+            elif lacking and candidate.counterbalances and not is_given:
+                balancing.append(candidate)
             elif lacking and candidate.factor.kind == "order" and not is_given:
                 orders.append(candidate.name)
             elif lacking:
                 effects.append(f"{candidate.name} on {few(lacking, 1)}")
             elif candidate.factor.kind == "arm" and not (is_given or reached):
-                idle.append(candidate.name)
-        if idle:
-            yield f"No effect of {few(idle, MOST_NAMED)}: no outcome is asked after what it changes, at two levels."
+                idle.append(candidate)
+        yield from self._on_counterbalances(balancing)
+        yield from self._on_idle(idle)
         if not self._declared.measures and (outside := decided_outside(self._flow)):
             yield (
                 f"What people see depends on {few(outside, MOST_NAMED)}, which no randomizer sets. If that is the"
@@ -312,6 +333,24 @@ class _Inference:
         yield from _on_other_factors(effects, orders)
         yield from self._on_other_questions()
 
+    def _on_idle(self, idle: Sequence[Candidate]) -> Iterator[str]:
+        if rare := [own.name for own in idle if own.draws <= self._trace.under_answers]:
+            yield f"No effect of {few(rare, MOST_NAMED)}, which is drawn only after some answers."
+        if others := [own.name for own in idle if own.name not in rare]:
+            yield f"No effect of {few(others, MOST_NAMED)}: no outcome is asked after what it changes, at two levels."
+
+    def _on_counterbalances(self, balancing: Sequence[Candidate]) -> Iterator[str]:
+        swapping = [own for own in balancing if any(draw.swaps and draw.fields for draw in own.draws)]
+        if rotations := [own for own in swapping if "" not in leaves_of(own.factor.level)]:
+            named = " and ".join(f"{own.name} ({', '.join(own.factor.levels)})" for own in rotations)
+            crossed = ", ".join(own.name for own in self._candidates if own in rotations or self._is_given(own))
+            yield (
+                f"Within subjects, each person gets every level of {named} in turn. To compare those, cross them:"
+                f"  analysis: {{factors: [{crossed}]}}"
+            )
+        if others := [own.name for own in balancing if own not in rotations]:
+            yield f"No effect of what only counterbalances, unless `factors` lists it: {few(others, MOST_NAMED)}."
+
     def _on_other_questions(self) -> Iterator[str]:
         facts = (quantity for quantity in self._outcomes if quantity not in self._movable)
         if reached := [quantity.id for quantity in facts if self._comparing.reaching(quantity)]:
@@ -319,6 +358,11 @@ class _Inference:
         for quantity in self._catalog.chosen if self._candidates else ():
             if not quantity.made and not self._comparing.reaching(quantity):
                 yield f"The outcome {quantity.id} gets no effect, as no factor changes what is read up to it."
+
+
+def _on_tasks(tasks: Sequence[Request]) -> Iterator[str]:
+    if questions := [name for task in tasks for name in task.questions]:
+        yield f"No effect on ratings that are part of only some arms' treatment: {few(questions, MOST_NAMED)}."
 
 
 def _on_other_factors(effects: Sequence[str], orders: Sequence[str]) -> Iterator[str]:
@@ -348,13 +392,15 @@ def _among(factors: Crossing, asked: Tree[bool]) -> Tree[bool]:
 
 
 def _unimportance(experiment: Experiment, declared: set[Measure]) -> tuple[int, ...]:
-    """What was declared comes first, and then what has most measures. Draws within arms, and orders, come last."""
+    """What was declared comes first, then what crosses both kinds of factor, then what has most measures.
+
+    Draws within arms, and orders, come last."""
     factors = experiment.factors
-    only_orders = bool(factors) and all(factor.kind == "order" for factor in factors)
     is_within_an_arm = any("" in leaves_where(factor.level, experiment.among) for factor in factors)
     return (
         declared.isdisjoint(experiment.measures),
-        only_orders,
+        experiment.only_orders,
         is_within_an_arm,
+        not (factors and experiment.within),
         -len({own.id for own in experiment.measures}),
     )

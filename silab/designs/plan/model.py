@@ -36,6 +36,7 @@ class Factor:
     kind: Literal["arm", "order", "subset", "questions", "cells"]  # the last joins factors that are not fully crossed
     level: Tree[str] = ""  # a person's, by their draws. It is blank for those who meet none, and within subjects.
     glosses: Mapping[str, str] = field(default_factory=dict)  # by a level whose name says little, what it shows
+    fields: tuple[str, ...] = ()  # those that its levels set differently
 
     @cached_property
     def draws(self) -> frozenset[Draw]:
@@ -112,6 +113,11 @@ class Experiment:
     measures: tuple[Measure, ...]
     among: Tree[bool] = True  # the other draws under which its measures are asked
     among_text: str = ""
+    examples: tuple[str, ...] = ()  # the ids of the measures that show best what it is about
+
+    @property
+    def only_orders(self) -> bool:
+        return not self.within and bool(self.factors) and all(factor.kind == "order" for factor in self.factors)
 
     @cached_property
     def cells(self) -> list[dict[str, str]]:
@@ -137,10 +143,17 @@ class Experiment:
 class Request:
     """What the researcher must say, since the flow cannot."""
 
-    kind: Literal["other_answers", "other_questions", "stimuli", "within"]
+    kind: Literal["other_answers", "other_questions", "sampled", "stimuli", "within"]
     text: str
     questions: tuple[str, ...]
     example: Mapping[str, object]  # for the key `measures`
+    leads: bool = False  # it is likelier to be the study than any effect that is given
+    is_task: bool = False  # only some arms give these ratings, on unlike scales, so they may be the treatments
+
+    @property
+    def is_needed(self) -> bool:
+        """Whether a draw's effects are held back until it is answered."""
+        return self.kind not in ("stimuli", "within")
 
 
 @dataclass(frozen=True, eq=False)
@@ -213,8 +226,11 @@ def quoted(text: str) -> str:
     first, *below = asking(text)
     lines = [first, *(line for line in below if not line.startswith("("))]  # without a key to the answers
     most = LONGEST_QUOTE - min(LONGEST_QUOTE // 2, sum(map(len, lines[1:])))
-    cut = [line if len(line) <= most else f"{line[:most].rsplit(' ', 1)[0]} ..." for line in lines]
-    return " ".join(cut)
+    return " ".join(shortened(line, most) for line in lines)
+
+
+def shortened(line: str, most: int) -> str:
+    return line if len(line) <= most else f"{line[:most].rsplit(' ', 1)[0]} ..."
 
 
 def cells_of(factors: Sequence[Factor]) -> list[dict[str, str]]:

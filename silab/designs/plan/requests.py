@@ -1,23 +1,29 @@
 """What the flow cannot say. Each request has an example, which the researcher corrects: silab uses none of them."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from fnmatch import fnmatchcase
 from itertools import combinations
 
 from silab.designs.flows.factors import UNNAMED
-from silab.designs.flows.words import few, is_telling, shared_start, some
+from silab.designs.flows.words import few, is_telling, shared_start, some, words_of
+from silab.designs.plan.chance.reach import Reach
 from silab.designs.plan.chance.tracing import Asked
-from silab.designs.plan.chance.trees import draws_in, in_any, leaves_where
-from silab.designs.plan.copies import LEAST_ALIKE, Copies, answers_of, likeness, matched
+from silab.designs.plan.chance.trees import Draw, both, draws_in, in_any, leaves_where
+from silab.designs.plan.copies import LEAST_ALIKE, Copies, likeness, matched, overlap, wording_of, words_in
 from silab.designs.plan.factors import Candidate
-from silab.designs.plan.model import Request, asking, quoted
-from silab.designs.plan.quantities import SHARE, Quantity
+from silab.designs.plan.model import Request, quoted
+from silab.designs.plan.quantities import FEWEST_STIMULI, SHARE, Quantity
+from silab.designs.plan.stimuli import attributes_of, kinds_of
+from silab.designs.plan.words import says
 
 FEWEST_ALIKE = 8  # questions with the same words, before they look like stimuli
 MOST_SEARCHED = 150  # questions, for two that run in parallel
 MOST_IN_EXAMPLE = 8
 OPTION = "<option>"  # the first of each may mean opposite things, so none is suggested
+
+_NUMBERED = re.compile(r"Q(ID)?[\d._]+")
 
 
 def _ids(quantities: Sequence[Quantity]) -> tuple[str, ...]:
@@ -56,11 +62,20 @@ def for_other_answers(quantities: Sequence[Quantity], candidates: Sequence[Candi
         is_alike = all(likeness(group[0], single) >= LEAST_ALIKE for single in group)
         if len({single.answers for single in group}) > 1 and (fills_every_arm or is_alike):
             own = [quantity_of[single] for single in group]
+            names = _and([quantity.id for quantity in own])
+            if _NUMBERED.fullmatch(own[0].id):
+                names += f' ("{quoted(group[0].first.question.text)}")'
             text = (
-                f"{_and([quantity.id for quantity in own])} stand in the same place in different arms, with different"
-                " answers. Say which answer of each counts."
+                f"{names} stand in the same place in different arms, with different answers. Say which answer of each"
+                " counts."
             )
-            yield Request("other_answers", text, _ids(own), _arm_example(own, candidates))
+            is_task = not fills_every_arm and _share_no_label(group)
+            yield Request("other_answers", text, _ids(own), _arm_example(own, candidates), is_task=is_task)
+
+
+def _share_no_label(group: Sequence[Copies]) -> bool:
+    scales = [set(single.first.question.scale or ()) for single in group]
+    return all(scales) and not set.intersection(*scales)
 
 
 def for_other_questions(quantities: Sequence[Quantity], candidates: Sequence[Candidate]) -> Iterator[Request]:
@@ -82,29 +97,110 @@ def for_other_questions(quantities: Sequence[Quantity], candidates: Sequence[Can
             yield Request("other_questions", text, _ids(own), _arm_example(lasts, [candidate]))
 
 
-def for_stimuli(quantities: Sequence[Quantity], ids: Sequence[str]) -> Iterator[Request]:
-    """Many questions that end in the same words, and have the same answers. Only the largest such set is named."""
+def for_drawn_options(quantities: Sequence[Quantity]) -> Iterator[Request]:
+    """Questions with three or more options, each of which is nothing but a field that a draw sets."""
+    own = [quantity for quantity in quantities if any(map(_has_drawn_options, quantity.questions))]
+    if own:
+        first = own[0].questions[0]
+        text = (
+            f'The options of {few([quantity.id for quantity in own], 1)} ("{quoted(first.question.text)}") change with'
+            " the draw. Say which answer counts."
+        )
+        yield Request("other_answers", text, _ids(own), {"": [_part(first, as_share=True)]})
+
+
+def _has_drawn_options(asked: Asked) -> bool:
+    labels = asked.question.choices
+    are_fields = all(re.fullmatch(r"\{[^{}]+\}", label) for label in labels)
+    return len(labels) > 2 and are_fields and not asked.question.has_mean and bool(asked.showings[0].draws)
+
+
+def _alike(quantities: Sequence[Quantity]) -> list[list[Quantity]]:
     alike: defaultdict[object, list[Quantity]] = defaultdict(list)
     for quantity in quantities:
-        question = quantity.questions[0].question
         if not quantity.questions[0].lap:
-            alike[_wording(quantity.questions[0]), answers_of(question)].append(quantity)
-    own = max(alike.values(), key=len, default=[])
-    if len(own) >= FEWEST_ALIKE:
-        first, names = own[0].questions[0], _ids(own)
-        patterns = [_part(first, as_share=False, name=pattern) for pattern in _patterns(names, ids)]
+            alike[wording_of(quantity.questions[0])].append(quantity)
+    return list(alike.values())
+
+
+def samplers(quantities: Sequence[Quantity], candidates: Sequence[Candidate], reach: Reach) -> set[Candidate]:
+    """Many randomizers, whose arms all ask one question of texts that have little in common, only pick stimuli."""
+    found: set[Candidate] = set()
+    for alike in (own for own in _alike(quantities) if len(own) >= FEWEST_STIMULI):
+        choosing = draws_in(*(question.asked for quantity in alike for question in quantity.questions))
+        own = {candidate for candidate in candidates if candidate.draws & choosing}
+        if len(own) >= FEWEST_STIMULI and not _name_one_contrast(own):
+            unlike = [candidate for candidate in own if _has_unlike_arms(candidate, reach)]
+            found |= own if len(unlike) > len(own) / 2 else set()
+    return found
+
+
+def _name_one_contrast(candidates: Collection[Candidate]) -> bool:
+    """Whether one word, such as pro or control, tells an arm from the rest in most of them."""
+    telling: Counter[str] = Counter()
+    for candidate in candidates:
+        words = [set(re.findall(r"\d+|[^\W\d_]+", level.casefold())) for level in candidate.factor.levels]
+        telling.update(set.union(*words) - set.intersection(*words))
+    return max(telling.values(), default=0) > len(candidates) / 2
+
+
+def _has_unlike_arms(candidate: Candidate, reach: Reach) -> bool:
+    words: defaultdict[str, frozenset[str]] = defaultdict(frozenset)
+    for showing in (showing for draw in candidate.draws for showing in reach.changed.get(draw, ())):
+        for level in leaves_where(candidate.factor.level, showing.shown):
+            words[level] |= words_in(words_of([showing.item], html=True))
+    first, *others = (words[level] for level in candidate.factor.levels)
+    return all(overlap(first, other) < LEAST_ALIKE for other in others)
+
+
+def for_stimuli(quantities: Sequence[Quantity], ids: Sequence[str], sampled: Collection[Draw]) -> Iterator[Request]:
+    """Many questions that end in the same words, and have the same answers. Only the largest such set is named."""
+    alike = max(_alike(quantities), key=len, default=[])
+    stimuli = [asked for quantity in alike for asked in quantity.questions]
+    is_sampled = not draws_in(*(asked.asked for asked in stimuli)).isdisjoint(sampled)
+    if len(alike) < FEWEST_ALIKE and not is_sampled:
+        return
+    first = stimuli[0].question
+    text = f'{len(stimuli):,} questions ask "{quoted(first.text)}" of different things'
+    text += ", and the randomizers only pick among them." if is_sampled else "."
+    example: dict[str, object]
+    if len(attributes := attributes_of(stimuli)) > 1:
+        labels = list(first.choices)
+        rated = f', each rated from "{labels[0]}" to "{labels[-1]}"' if labels and first.has_mean else ""
         text = (
-            f'{len(names):,} questions ask "{quoted(first.question.text)}" of different things. List'
-            " them to take their mean, or list them by level to compare kinds of them within subjects:"
-            " {kind: {first: [...], second: [...]}}."
+            f"A fixed conjoint: {len(stimuli):,} profiles vary {_and(list(attributes))}{rated}. To get an attribute's"
+            " effect within subjects, list the profiles by its levels."
         )
-        yield Request("stimuli", text, names, {"": patterns})
+        name = min(attributes, key=lambda name: len(attributes[name]))
+        example = {name: {level: _listed(own, ids) for level, own in attributes[name].items()}}
+    elif kinds := kinds_of(stimuli):
+        text += f" Their names show kinds to compare: {'; '.join(map(' / '.join, kinds))}."
+        example = {"kind": {kind: _listed(own, ids) for kind, own in kinds[0].items()}}
+    else:
+        text += " List them to take their mean, or by level to compare kinds of them within subjects."
+        example = {"": _listed(stimuli, ids)}
+    yield Request("sampled" if is_sampled else "stimuli", text, _ids(alike), example)
 
 
-def _wording(question: Asked) -> tuple[str, ...]:
-    """Without what it is about, which stands above or below a lone question. A matrix's row is part of it."""
-    lines, item = asking(question.question.text), question.showings[0].item
-    return tuple(lines if len(item.boxes) > 1 else lines[:1])
+def _listed(questions: Sequence[Asked], ids: Sequence[str]) -> list[str]:
+    patterns = _patterns([asked.question.id for asked in questions], ids)
+    return [_part(questions[0], as_share=False, name=pattern) for pattern in patterns]
+
+
+def for_before_and_after(quantities: Sequence[Quantity]) -> Iterator[Request]:
+    """A question that one person is asked twice, where a name or its words say so. Only the first such is named."""
+    for before, after in (own for own in _alike(quantities) if len(own) == 2):
+        before, after = sorted((before, after), key=lambda own: own.questions[0].showings[0].position)
+        first, second = before.questions[0], after.questions[0]
+        added = words_in(second.question.text) - words_in(first.question.text)
+        if says("asked_again", after.id, *added) and both(before.asked, after.asked) is not False:
+            text = (
+                f'{before.id} and {after.id} ask "{quoted(first.question.text)}" before and after. To get the change'
+                " within subjects, make them one measure."
+            )
+            parts = [[_part(asked, as_share=False) for asked in own.questions] for own in (before, after)]
+            yield Request("within", text, _ids([before, after]), {"time": {"before": parts[0], "after": parts[1]}})
+            return
 
 
 def _patterns(names: Sequence[str], ids: Sequence[str]) -> list[str]:

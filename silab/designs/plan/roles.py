@@ -66,3 +66,7 @@ def is_background(question: Asked) -> bool:
 def is_check(question: Asked) -> bool:
     block = question.showings[0].block
     return says("check_names", question.question.id, block.name)
+
+
+def is_pretest(question: Asked) -> bool:
+    return says("pretest_names", question.question.id)

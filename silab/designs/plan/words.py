@@ -16,6 +16,9 @@ Kind = Literal[
     "background_names",
     "background",
     "check_names",
+    "pretest_names",
+    "asked_again",
+    "counterbalance",
     "control",
 ]
 

@@ -50,5 +50,14 @@ background:
 # A check on a treatment, by the name of its block or question. The treatment's outcome is still to come.
 check_names: ['manip', 'attention', 'comprehension']
 
+# A question that comes before the treatment proper, by its name. Other outcomes are shown first.
+pretest_names: ['(^|[\W_])(pre(test)?|before|baseline)($|[\W_\d])']
+
+# The second asking of a question, by its name or its words.
+asked_again: ['(^|[\W_])(post(test)?|after|again)($|[\W_\d])']
+
+# A randomizer that only evens out an order, by its name or its arms'.
+counterbalance: ['counter[\W_]?bal']
+
 # A level that others are compared with, by its name.
 control: ['^\W*(no treatment|none|nothing)\W*$', '(^|[\W_])(control|ctrl|baseline|placebo|kontroll\w*|contrôle|controle)($|[\W_\d])']

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import TypedDict
 
 from silab.designs.declared import MOST_SCALES
@@ -18,7 +19,15 @@ MOST_EXPERIMENTS_SHOWN = 4
 MOST_MEASURES_QUOTED = 3
 MOST_REQUESTS_SHOWN = 3
 MOST_LEVELS_SHOWN = 6
-LONGEST_EXAMPLE = 240
+LONGEST_EXAMPLE = 280
+
+NOTHING = "Nothing is compared. Its closed questions get means and shares."
+NOTHING_YET = "Nothing is compared unless you give a measure. Until then, its closed questions get means and shares."
+ONLY_ORDERS = (
+    "Only the order is randomised. If that just counterbalances, this is a survey with no treatment, and its means"
+    " and shares are the result. The order's effect:"
+)
+HOW_TO_AMEND = "`silab draft FILE.qsf > plan.yaml` writes the plan to edit. Then give plan.yaml in the .qsf's place."
 
 _PLAIN = re.compile(r"(?!(?:true|false|null|yes|no|on|off|y|n)$)[^\W\d][\w.=+-]*(?: [\w.=+-]+)*", re.IGNORECASE)
 
@@ -96,27 +105,41 @@ def plan_lines(design: Design) -> list[str]:
     """Short enough for the top of a screen."""
     plan = plan_of(design)
     compared = [*_conjoint_lines(design), *_comparison_lines(plan.experiments)]
-    if not compared and not plan.requests:
+    if plan.experiments and all(experiment.only_orders for experiment in plan.experiments) and not design.conjoint:
+        compared.insert(0, ONLY_ORDERS)
+    if not compared:
+        compared = [NOTHING_YET if plan.requests else NOTHING]
         count = len({measure.id for experiment in plan.unmoved for measure in experiment.measures})
-        compared = ["Nothing is compared. Its closed questions get means and shares."]
-        if design.pages.html and count > 1:
+        if design.pages.html and count > 1 and not plan.requests:
             compared.append("To compare questions that each person answers, make them a factor's levels in `measures`.")
-    return [*compared, *request_lines(plan), *plan.left_out]
+    first = sum(request.leads for request in plan.requests[:MOST_REQUESTS_SHOWN])
+    requests = _lines_by_request(plan)
+    return [*chain(*requests[:first]), *compared, *chain(*requests[first:]), *plan.left_out]
+
+
+def forecast_warnings(design: Design) -> list[str]:
+    """What a forecast would lack, to be read before it is paid for."""
+    plan = plan_of(design)
+    if not any(request.is_needed or request.leads for request in plan.requests):
+        return []
+    lacking = [] if plan.experiments or design.conjoint else [NOTHING_YET]
+    return [*lacking, *(" ".join(map(str.strip, lines)) for lines in _lines_by_request(plan))]
 
 
 def request_lines(plan: Plan) -> list[str]:
-    lines = []
+    return list(chain(*_lines_by_request(plan)))
+
+
+def _lines_by_request(plan: Plan) -> list[list[str]]:
+    """What is said of them all comes last."""
+    requests = []
     for request, example in list(zip(plan.requests, _examples(plan), strict=True))[:MOST_REQUESTS_SHOWN]:
-        lines.append(f"{'May need' if request.kind in ('stimuli', 'within') else 'Needs'} a measure: {request.text}")
+        requests.append([f"{'Needs' if request.is_needed else 'May need'} a measure: {request.text}"])
         if len(example) <= LONGEST_EXAMPLE:
-            lines.append(f"  Such as  measures: {{{example}}}")
+            requests[-1].append(f"  Such as  measures: {{{example}}}")
     if (rest := len(plan.requests) - MOST_REQUESTS_SHOWN) > 0:
-        lines.append(f"{rest:,} more need a measure.")
-    if plan.requests:
-        lines.append(
-            "`silab draft FILE.qsf > plan.yaml` writes the plan to edit. Then give plan.yaml in the .qsf's place."
-        )
-    return lines
+        requests.append([f"{rest:,} more need a measure."])
+    return [*requests, [HOW_TO_AMEND]] if requests else []
 
 
 def _examples(plan: Plan) -> list[str]:
@@ -141,17 +164,17 @@ def _conjoint_lines(design: Design) -> Iterator[str]:
 
 
 def _comparison_lines(experiments: Sequence[Experiment]) -> Iterator[str]:
-    comparisons: dict[tuple[str, ...], list[Measure]] = {}
+    comparisons: dict[tuple[str, ...], list[Experiment]] = {}
     for experiment in experiments:
         lines = [_factor_line(factor, "") for factor in experiment.factors]
         lines += [_factor_line(factor, ", within subjects") for factor in experiment.within]
         if experiment.among_text:
             lines[-1] += f", where {experiment.among_text}"
-        comparisons.setdefault(tuple(lines), []).extend(experiment.measures)
-    for (first, *crossed), measures in list(comparisons.items())[:MOST_EXPERIMENTS_SHOWN]:
+        comparisons.setdefault(tuple(lines), []).append(experiment)
+    for (first, *crossed), alike in list(comparisons.items())[:MOST_EXPERIMENTS_SHOWN]:
         yield first
         yield from (f"  crossed with {line}" for line in crossed)
-        yield from _measure_lines(measures, MOST_MEASURES_QUOTED if len(comparisons) < MOST_MEASURES_QUOTED else 1)
+        yield from _measure_lines(alike, MOST_MEASURES_QUOTED if len(comparisons) < MOST_MEASURES_QUOTED else 1)
     if (rest := len(comparisons) - MOST_EXPERIMENTS_SHOWN) > 0:
         yield f"And {rest:,} more, each on its own. `silab draft` lists them."
 
@@ -159,15 +182,19 @@ def _comparison_lines(experiments: Sequence[Experiment]) -> Iterator[str]:
 def _factor_line(factor: Factor, how: str) -> str:
     control, *others = (f"{own} ({factor.glosses[own]})" if own in factor.glosses else own for own in factor.levels)
     name = "" if factor.name.startswith(UNNAMED) else f"{factor.name}: "
-    listed = few(others, MOST_LEVELS_SHOWN)
+    if factor.fields and all(re.fullmatch(r"version \d+", level) for level in factor.levels):
+        return f"{name}{len(factor.levels):,} versions of {some(factor.fields)}, each against {control}{how}"
+    listed = few((f"({level})" if factor.kind == "cells" else level for level in others), MOST_LEVELS_SHOWN)
+    control = f"({control})" if factor.kind == "cells" else control
     return f"{name}{listed}{', each' if len(others) > 1 else ''} against {control}{how}"
 
 
-def _measure_lines(measures: Sequence[Measure], most_quoted: int) -> Iterator[str]:
-    distinct = list({measure.id: measure for measure in measures}.values())
-    for measure in distinct[:most_quoted]:
-        yield f"  on {measure.id}: {described(measure)}"
-    if rest := [measure.id for measure in distinct[most_quoted:]]:
+def _measure_lines(experiments: Sequence[Experiment], most_quoted: int) -> Iterator[str]:
+    measures = {measure.id: measure for experiment in experiments for measure in experiment.measures}
+    examples = [name for experiment in experiments for name in experiment.examples] or list(measures)
+    for name in examples[:most_quoted]:
+        yield f"  on {name}: {described(measures[name])}"
+    if rest := [name for name in measures if name not in examples[:most_quoted]]:
         yield f"  and on {few(rest, MOST_LEVELS_SHOWN)}"
 
 

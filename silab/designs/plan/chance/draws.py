@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import combinations
 
 from silab.designs.flows.factors import unused
-from silab.designs.flows.model import FROM_POOL, Block, Flow, Item, Order, Shuffle
+from silab.designs.flows.model import FROM_POOL, Arm, Block, Flow, Item, Order, Set, Shuffle, within
 from silab.designs.flows.words import (
     NOTHING,
     arm_names,
@@ -40,11 +40,26 @@ class Draws:
     def dealt(self, factor: str) -> Draw:
         if ("dealt", factor) not in self._known:
             flow = self._flow
-            arms = (arm for step in flow.shuffles for arm in step.arms if factor in arm.levels)
+            arms = [arm for step in flow.shuffles for arm in step.arms if factor in arm.levels]
             aliases = {alias: arm.levels[factor] for arm in arms for alias in (arm.name, arm.export_name) if alias}
             levels = tuple(flow.factors[factor].shares)
             text = f"Each person gets one of these at random: {some(levels)}."
-            self._known["dealt", factor] = Draw(factor, "arm", levels, len(self._known), text, not flow.html, aliases)
+            settings = list(map(_settings, arms))
+            varied = (
+                name for own in settings for name, value in own if any((name, value) not in other for other in settings)
+            )
+            values = {tuple(sorted(value for _, value in own)) for own in settings}
+            self._known["dealt", factor] = Draw(
+                factor,
+                "arm",
+                levels,
+                len(self._known),
+                text,
+                not flow.html,
+                aliases,
+                fields=tuple(dict.fromkeys(varied)),
+                swaps=len(values) == 1 and all(values),
+            )
         return self._known["dealt", factor]
 
     def of_arms(self, step: Shuffle) -> Draw:
@@ -156,3 +171,7 @@ class Draws:
         name = unused(wanted, self._taken)
         self._taken.add(name.casefold())
         return name
+
+
+def _settings(arm: Arm) -> dict[tuple[str, str], None]:
+    return dict.fromkeys(pair for step in within(arm.steps) if isinstance(step, Set) for pair in step.fields)

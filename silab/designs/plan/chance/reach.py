@@ -49,6 +49,15 @@ class Reach:
             shown[showing.content].append(showing.shown)
         return bool(shown) and not any(draw in draws_in(in_any(places)) for places in shown.values())
 
+    def reorders_blocks(self, draw: Draw) -> bool:
+        """Whether all its levels meet the same blocks in different places, whatever else it changes in them."""
+        places: defaultdict[str, defaultdict[int, list[Tree[bool]]]] = defaultdict(lambda: defaultdict(list))
+        for showing in self.changed.get(draw, ()):
+            places[showing.block.id][showing.block_start].append(showing.shown)
+        met = [list(map(in_any, block.values())) for block in places.values()]
+        is_moved = any(len(block) > 1 and draw in draws_in(*block) for block in met)
+        return is_moved and not any(draw in draws_in(in_any(block)) for block in met)
+
     def _reaches(self, draw: Draw, asked: Tree[bool], showings: Sequence[Showing]) -> bool:
         if draw in self.changed:
             return self._levels_read_differently(draw, asked, showings)

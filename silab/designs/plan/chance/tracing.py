@@ -103,6 +103,7 @@ class Trace:
     starts: dict[Draw, int] = field(default_factory=dict)  # the position of the first showing after each is made
     by_answers: set[Draw] = field(default_factory=set)  # those whose arms are open to different people
     under_answers: set[Draw] = field(default_factory=set)  # those in a branch that answers decide
+    closed: dict[Draw, Tree[bool]] = field(default_factory=dict)  # where the arm that is drawn gives way to another
     nested: dict[tuple[Draw, str], Draw] = field(default_factory=dict)  # by an arm that is only another randomizer
 
 
@@ -192,6 +193,7 @@ class _Tracer:
         redrawn = in_any(both(own, opposite(truth.possible)) for own, truth in zip(drawn, opens, strict=True))
         for draw in draws:
             self._meet(draw, where)
+            self.trace.closed[draw] = either(self.trace.closed.get(draw, False), both(redrawn, where.here))
         if _is_decided_by_answers(arms):
             self.trace.by_answers.update(draws)
         goes_on: Tree[bool] = True

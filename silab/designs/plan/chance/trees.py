@@ -31,6 +31,8 @@ class Draw:
     keys: tuple[str, ...] = ()
     order: Order | None = None
     picks: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by level, the keys shown, or shown first
+    fields: tuple[str, ...] = ()  # those that its arms set differently
+    swaps: bool = False  # every arm sets the same values, in other fields or in another order
 
 
 @dataclass(frozen=True, eq=False)
