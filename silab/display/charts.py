@@ -137,7 +137,7 @@ def _rows_under_labels(sheet: Sheet, rows: Sequence[Entry], scale: _Scale) -> fl
         sheet.line(8, y, CARD - 8, y)
         sheet.strokes([x(at) for at in ticks], y - 3, y + 3, RULE)
         if scale.zero:
-            sheet.line(x(0), y - 7, x(0), y + 7, CHANCE)
+            sheet.line(x(0), y - 5, x(0), y + 7, CHANCE)
         if row.line is not None and (value := row.marks[0].value) is not None:
             sheet.line(*last.get(row.line, (x(value), y)), x(value), y, PEOPLE)
             last[row.line] = x(value), y
@@ -200,6 +200,8 @@ def stacks(
     options = dict.fromkeys(option for _, shares in rows for option in shares)
     on_scale = [option for option in options if option not in off_scale]
     places = {option: place / max(1, len(on_scale) - 1) for place, option in enumerate(on_scale)}
+    if len(on_scale) == 2:  # the first is most often a yes
+        places = {option: 1 - place for option, place in places.items()}
     colours = {option: _between(_OPTIONS, place) for option, place in places.items()}
     colours |= zip((option for option in options if option in off_scale), cycle(_OFF_SCALE))
     sheet = Sheet(*heading, CARD)

@@ -217,7 +217,7 @@ finished: >-
   The results are here or in get_run, and all of them are in the report. analyze_run gives one question's, or more, and
   export_run writes the data. Give an audit's scores beside chance. Pass on the warnings.
 app: The page of a result, for a client that shows MCP Apps.
-page: The user sees these results as a page, on which they can choose an outcome and try other sample sizes.
+page: The user sees these results as a page with their figures, so do not repeat its tables.
 page_cut: Some figures and tables are too large for a chat. The run's report.html has them.
 chart: A picture comes with this reply. If you see none, do not describe it. A run's report has it too.
 resumable: The answers so far are kept. Once any cause under `reason` is mended, the same start_run call resumes.

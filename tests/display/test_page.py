@@ -178,6 +178,15 @@ async def test_a_chat_shows_the_same_page_under_the_official_bridge(browser, sil
     assert events == []
 
 
+def test_the_page_of_sixteen_messages_is_under_a_megabyte(silab, claude, shared_data):
+    claude.script = passes_check
+    silab("forecast", shared_data / "replications" / "sixteen_messages.yaml", *claude.flags, "--out", "run")
+    page = Path("run/report.html").read_bytes()
+
+    assert page.count(b'class="planner"') == 13
+    assert len(page) < 1_000_000
+
+
 PLANNINGS = [
     Planning(groups=2, compared=2, widened=True),
     Planning(groups=17, compared=2, fewest=5),

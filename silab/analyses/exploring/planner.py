@@ -43,8 +43,9 @@ def planner_of(effects: Sequence[Effect]) -> Planner | None:
             name += f" ({effect['strategy']})"
         sizables.append(_of_forecast(effect, name) if is_forecast else _of_pilot(effect, name))
     notes = []
-    if not all(map(is_clear, effects)):
-        notes.append(f"Where no direction is known, the smallest effect starts at {SMALL_EFFECT} sd. Give your own.")
+    cells, *other_counts = {sizable["groups"] for sizable in sizables}
+    if is_forecast and cells > 2 and not other_counts:
+        notes.append(f"They are spread evenly over all {cells:,} cells.")
     if not is_forecast and any("sd" not in effect["planning"] for effect in effects):
         notes.append("The sd is a plausible one for people, and never the model's.")
     if any(effect["method"] == "within" for effect in effects):

@@ -28,12 +28,11 @@ def lead_of(found: ForecastFigures) -> Lead:
             no_sizes=f"This forecast cannot give a sample size. {source['sentence']}",
         )
     lines = list(_how_it_fared(human)) if human else []
+    closing = [_trust(source)]
     if found["digest"]:
         start = "The forecast is known by" if human else "To register it, give"
-        lines.append(f"{start} its date, {found['date']}, and its digest, {found['digest']}.")
-    lead = lead._replace(
-        lines=lines, requests=found.get("requests", ()), advice=[_trust(source)], basis=source["sentence"]
-    )
+        closing.append(f"{start} its date, {found['date']}, and its digest, {found['digest']}.")
+    lead = lead._replace(lines=lines, requests=found.get("requests", ()), advice=closing, basis=source["sentence"])
     if not lead.effects:
         no_sizes = " ".join(["This forecast has no effect to detect.", *found["warnings"]])
         levels = [cells_beside_people(human)] if human else list(map(_levels, found["questions"]))

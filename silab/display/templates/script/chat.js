@@ -59,7 +59,8 @@ class Chat {
     const packed = result._meta?.[this.main.dataset.pageKey];
     // The server's templates have escaped every text in it.
     this.main.innerHTML = packed ? await unpacked(packed) : "";
-    for (const section of this.main.querySelectorAll("details")) section.open = false;
+    // A conversation has room for the answer, and for the rest on request.
+    for (const section of this.main.querySelectorAll(".opening ~ details")) section.open = false;
     enliven(this.main, this.capabilities.downloadFile && ((name, file) => this.save(name, file)));
   }
 
