@@ -1,15 +1,16 @@
 """From a flow's draws to the factors that results can be split by, under the researcher's names."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from functools import partial
 
 from silab.base.errors import unknown
 from silab.designs.declared import Declared
-from silab.designs.flows.words import distinct_names, few, is_telling, words_of
+from silab.designs.flows.words import distinct_names, few, is_telling, plain_text, words_of
 from silab.designs.plan.chance.reach import Reach
-from silab.designs.plan.chance.tracing import Trace
+from silab.designs.plan.chance.tracing import Showing, Trace
 from silab.designs.plan.chance.trees import Draw, Tree, both, by_level, combine, draws_in, either, given, leaves_of
 from silab.designs.plan.model import Factor, shortened
 from silab.designs.plan.words import says
@@ -32,6 +33,7 @@ class Candidate:
     is_written: bool = False
     is_random: bool = True  # chance alone decides who gets each level
     counterbalances: bool = False  # it gets effects only if the researcher asks
+    turns: Mapping[Showing, str] = field(default_factory=dict)  # in a crossover, the version that each text is
 
     @property
     def name(self) -> str:
@@ -113,11 +115,40 @@ def candidates_of(trace: Trace, reach: Reach, naming: Naming, *, html: bool) -> 
         aliases = {
             alias: name for draw in sorted(own, key=lambda draw: draw.rank) for alias, name in draw.aliases.items()
         }
+        turns = _turns(first, reach) if is_free and not is_order and len(own) == 1 else {}
+        if turns and not any(map(str.isdigit, levels)):
+            factor, aliases = _named_as_orders(factor, aliases)
         factor = naming.renamed(factor, aliases, guess_control=not first.is_written)
         found.append(
-            Candidate(factor, frozenset(own), first.is_written, trace.by_answers.isdisjoint(own), counterbalances)
+            Candidate(
+                factor, frozenset(own), first.is_written, trace.by_answers.isdisjoint(own), counterbalances, turns
+            )
         )
     return found
+
+
+def _turns(draw: Draw, reach: Reach) -> dict[Showing, str]:
+    """Where two arms' texts differ by the same words, now one way round and now the other: each text's own words."""
+    changed = reach.changed.get(draw, []) if len(draw.levels) == 2 else []
+    arms = [[own for own in changed if given(own.shown, draw, other) is False] for other in (1, 0)]
+    turns: dict[Showing, str] = {}
+    contrasts = []
+    for pair in zip(*arms, strict=True) if len(arms[0]) == len(arms[1]) else ():
+        first, second = (Counter(plain_text(own.item.text).split()) for own in pair)
+        if first - second and second - first:
+            contrasts.append((" ".join(first - second), " ".join(second - first)))
+            turns.update(zip(pair, contrasts[-1], strict=True))
+    if not contrasts or contrasts[0][::-1] not in contrasts:
+        return {}
+    return {showing: shortened(words, LONGEST_PATH) for showing, words in turns.items() if words in contrasts[0]}
+
+
+def _named_as_orders(factor: Factor, aliases: Mapping[str, str]) -> tuple[Factor, dict[str, str]]:
+    """An arm of a crossover gets both versions, so under its own name half its effects would read as reversed."""
+    new = {level: level if level.endswith(" first") else f"{level} first" for level in factor.levels}
+    level = combine(lambda old: new.get(old, ""), factor.level)
+    renamed = replace(factor, levels=tuple(new.values()), level=level, glosses={})
+    return renamed, {alias: new.get(old, old) for alias, old in aliases.items()} | new
 
 
 def _level_if_met(names: Mapping[Path, str], is_met: bool, path: Path, otherwise: str) -> str:

@@ -280,7 +280,8 @@ class _Inference:
         if self._declared.measures:
             return []
         has_treatment = any(factor.kind != "order" for experiment in compared for factor in experiment.factors)
-        within = list(requests.for_before_and_after(outcomes))
+        within = [request for own in self._candidates for request in requests.for_crossover(outcomes, own)]
+        within += requests.for_before_and_after(outcomes)
         if not (has_treatment or self._sampled):
             within += [*requests.for_blocks(outcomes), *requests.for_loop(outcomes)]
         return [*within, *requests.for_stimuli(outcomes, list(self._trace.questions), self._sampled)]

@@ -52,7 +52,7 @@ def in_order(requests: Sequence[Request], experiments: Sequence[Experiment], tra
 
     def leads(request: Request) -> bool:
         positions = list(map(position, request.questions))
-        return (min(positions) if request.is_needed else max(positions)) < first_outcome
+        return request.leads or (min(positions) if request.is_needed else max(positions)) < first_outcome
 
     treated = [own.measures[0] for own in experiments if not own.only_orders]
     first_outcome = position(treated[0].questions[0]) if treated else len(trace.showings)

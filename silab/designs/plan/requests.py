@@ -187,6 +187,24 @@ def _listed(questions: Sequence[Asked], ids: Sequence[str]) -> list[str]:
     return [_part(questions[0], as_share=False, name=pattern) for pattern in patterns]
 
 
+def for_crossover(quantities: Sequence[Quantity], candidate: Candidate) -> Iterator[Request]:
+    """The first question that is asked after both of its versions."""
+    for alike in _alike(quantities) if candidate.turns else ():
+        by_version: defaultdict[str, list[str]] = defaultdict(list)
+        for asked in (asked for quantity in alike for asked in quantity.questions):
+            place = asked.showings[0]
+            read = [own for own in candidate.turns if own.position <= place.position and both(own.shown, place.shown)]
+            if len({own.shown for own in read}) == 1:  # it is one arm's own
+                by_version[candidate.turns[read[-1]]].append(_part(asked, as_share=False))
+        if len(alike) > 1 and len(by_version) == 2:
+            text = (
+                f"A crossover: each person reads both {_and([repr(words) for words in by_version])}, and the arms"
+                " take them in opposite turns. To compare the two within subjects, list the questions by version."
+            )
+            yield Request("within", text, _ids(alike), {"version": dict(by_version)}, leads=True)
+            return
+
+
 def for_before_and_after(quantities: Sequence[Quantity]) -> Iterator[Request]:
     """A question that one person is asked twice, where a name or its words say so. Only the first such is named."""
     for before, after in (own for own in _alike(quantities) if len(own) == 2):

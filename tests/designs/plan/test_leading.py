@@ -68,6 +68,20 @@ def test_an_order_is_said_to_be_one_and_a_counterbalance_gets_no_effect(name, op
     assert plan_lines(design)[0].startswith(opening)
 
 
+def test_a_crossover_is_named_by_what_comes_first_and_asks_for_its_measure():
+    def arm(name, *hirers):
+        jobs = enumerate(hirers)
+        return block(name, *(rating(f"{name}{job}", f"Job {job}, hired by {by} today.<br>Apply?") for job, by in jobs))
+
+    draw = randomizer(arm("Robot", "robot", "team"), arm("Team", "team", "robot"))
+    (request,) = plan_of(design_of(draw)).requests
+
+    assert {levels[1:] for levels in effects(design_of(draw))} == {("Team first", "Robot first")}
+    assert effects(design_of(draw, analysis={"control": {"random_block": "Team"}}))[0][2] == "Team first"
+    assert request.example == {"version": {"robot": ["Robot0", "Team1"], "team": ["Team0", "Robot1"]}}
+    assert not plan_of(design_of(randomizer(arm("Robot", "robot", "robot"), arm("Team", "team", "team")))).requests
+
+
 def test_a_cell_whose_arm_is_closed_is_no_cell():
     loss = branch(field_is("weather", "rain"), block("Loss", passage("loss")))
     steps = (
