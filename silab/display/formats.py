@@ -25,6 +25,8 @@ def estimate(value: float | None, *, share: bool = False, signed: bool = False) 
     sign = "+" if signed else ""
     if share and value is not None:
         return f"{value * 100:{sign}.1f}" + (" points" if signed else "%")
+    if value and abs(value) < 1e-4:  # which would get an exponent
+        return f"{value:{sign}z.6f}"
     return figure(value, f"{sign}.2g" if value and abs(value) < 0.1 else f"{sign},.2f")
 
 

@@ -13,8 +13,10 @@ from silab.analyses.answer.fitting import (
     has_options,
     heading,
     not_shown,
+    units,
+    without_stems,
 )
-from silab.analyses.answer.sentences import finding, unclear_factors
+from silab.analyses.answer.sentences import comparison, finding, unclear_factors, way_of
 from silab.analyses.effects.effect import AMCE, MAIN_EFFECT, Effect, Ranking, among_people, is_clear, samples_in
 from silab.analyses.effects.estimands import FIRST_ONLY, ORDER
 from silab.designs.flows.words import cut
@@ -24,6 +26,9 @@ from silab.display.formats import NONE, interval_text
 from silab.stats.paired import ALPHA
 
 LONGEST_LINE = 64  # characters, of the words for a measure that gets one line
+LONGEST_ITEM = 45  # characters, of a measure's name and words where many share a table
+MOST_UNCLEAR = 3  # effects of a later measure that are all shown though none is clear
+MOST_APART = 5  # measures of one contrast that each get a table
 MOST_AMCES = 20  # of one outcome, that are all shown
 
 Shown = TypeVar("Shown", bound=Effect)
@@ -62,8 +67,12 @@ def verdict(effects: Sequence[Effect]) -> str:
 def effect_blocks(effects: Sequence[Effect], wording: Mapping[str, str], rankings: Sequence[Ranking]) -> list[Block]:
     """The first measures whole, and a line for each of the others."""
     measures, unclear = by_question(effects), unclear_factors(effects)
-    tables = {}
+    if len(measures) > MOST_APART and _is_one_contrast(effects):
+        return _one_contrast(effects, wording, unclear)
+    tables: dict[str, list[Table]] = {}
     for name, own in measures.items():
+        if tables and len(own) > MOST_UNCLEAR and not any(is_clear(_leading(effect)) for effect in own):
+            continue
         ranking = next((ranking for ranking in rankings if ranking["id"] == own[0]["id"]), None)
         title = heading(name, own, wording)
         if ranking and not has_options(own) and "human" not in own[0]:
@@ -74,10 +83,31 @@ def effect_blocks(effects: Sequence[Effect], wording: Mapping[str, str], ranking
     whole = len(fitting(replace(own[0], rows=[row for part in own for row in part.rows]) for own in tables.values()))
     shown = [table for own in list(tables.values())[:whole] for table in own]
     blocks: list[Block] = [replace(table, rows=table.rows[:MOST_LINES]) for table in shown]
-    others = list(measures.items())[whole:]
+    others = [(name, own) for name, own in measures.items() if name not in list(tables)[:whole]]
     if others:
         blocks.append(_a_line_each(dict(others[:MOST_OTHERS]), unclear))
     return blocks + not_shown(sum(len(table.rows[MOST_LINES:]) for table in shown), len(others[MOST_OTHERS:]))
+
+
+def _is_one_contrast(effects: Sequence[Effect]) -> bool:
+    first = effects[0]
+    alike = all((effect["levels"], effect["strategy"]) == (first["levels"], first["strategy"]) for effect in effects)
+    return alike and first["kind"] == MAIN_EFFECT
+
+
+def _one_contrast(effects: Sequence[Effect], wording: Mapping[str, str], unclear: Collection[str]) -> list[Block]:
+    """The contrast is said once, above a line for each measure."""
+    words = without_stems({effect["id"]: wording.get(effect["id"], "") for effect in effects})
+    shown = _clearest_first(effects, MOST_OTHERS)[:MOST_OTHERS]
+    scales = {units(effect) for effect in shown}
+    shared_scale = scales.pop() if len(scales) == 1 else ""
+    rows = []
+    for effect in shown:
+        measure = cut(": ".join(filter(None, [effect["id"], words[effect["id"]]])), LONGEST_ITEM)
+        scale = "" if shared_scale else units(effect)
+        rows.append([f"{way_of(_leading(effect))} on {measure}{scale}", *_figures(effect)])
+    table = Table(comparison(effects[0], unclear) + shared_scale, _columns(effects[0]), rows, brief=True)
+    return [table, *not_shown(0, len(effects) - len(rows))]
 
 
 def _leading(effect: Effect) -> Effect:
@@ -85,9 +115,9 @@ def _leading(effect: Effect) -> Effect:
     return next(iter(among_people([effect])), effect)
 
 
-def _clearest_first(effects: Sequence[Effect]) -> Sequence[Effect]:
+def _clearest_first(effects: Sequence[Effect], room: int = MOST_LINES) -> Sequence[Effect]:
     """Only where some will be cut off."""
-    return effects if len(effects) <= MOST_LINES else sorted(effects, key=_clearness, reverse=True)
+    return effects if len(effects) <= room else sorted(effects, key=_clearness, reverse=True)
 
 
 def by_attribute(title: str, effects: Sequence[Shown]) -> tuple[str, Sequence[Shown]]:

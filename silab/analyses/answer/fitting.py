@@ -1,6 +1,7 @@
 """Headings, and as many tables as fit on a screen."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
@@ -16,6 +17,7 @@ MOST_OTHERS = 15  # measures that get a line each
 LONGEST_WORDING = 140  # characters
 
 _SENTENCE_END = re.compile(r"(?<=[.!:])\s+(?=[^\sa-z\d])")
+_STEM_END = re.compile(r"(?<=[.?:])\s+")
 
 
 def question_words(text: str) -> str:
@@ -40,6 +42,13 @@ def wording_of(estimands: Iterable[Estimand]) -> dict[str, str]:
     return wording
 
 
+def without_stems(wording: Mapping[str, str]) -> dict[str, str]:
+    """Without a first sentence that several share, as the rows of a matrix do."""
+    parts = {name: _STEM_END.split(text, maxsplit=1) for name, text in wording.items()}
+    stems = Counter(stem for stem, *_ in parts.values())
+    return {name: own[-1] if stems[own[0]] > 1 else wording[name] for name, own in parts.items()}
+
+
 def by_question(rows: Sequence[Row]) -> dict[str, list[Row]]:
     """The shares of one question's options stay together."""
     with_strategy = has_strategies(rows)
@@ -53,11 +62,13 @@ def heading(name: str, rows: Sequence[OfMeasure], wording: Mapping[str, str]) ->
     """The measure's name, its question and its units."""
     first = rows[0]
     title = f"{name}: {wording[first['id']]}" if wording.get(first["id"]) else name
-    if has_options(rows):
-        return f"{title} (shares, in points)"
-    if first["share_of"] is not None:
-        return f"{title} (share of {first['share_of']}, in points)"
-    return f"{title} (in points)" if first["is_share"] else title + range_text(first["range"])
+    return f"{title} (shares, in points)" if has_options(rows) else title + units(first)
+
+
+def units(row: OfMeasure) -> str:
+    if row["share_of"] is not None:
+        return f" (share of {row['share_of']}, in points)"
+    return " (in points)" if row["is_share"] else range_text(row["range"])
 
 
 def range_text(ends: Sequence[float] | None) -> str:

@@ -79,6 +79,13 @@ def comparison(effect: Effect, unclear: Collection[str] = ()) -> str:
     return f"whether {_interacting(levels, unclear)} interact{where}"
 
 
+def way_of(effect: Effect) -> str:
+    """Under a heading that says what is compared."""
+    if not is_clear(effect):
+        return _no_finding(effect)
+    return "Higher" if (effect["estimate"] or 0) > 0 else "Lower"
+
+
 def _is_plain(effect: Effect) -> bool:
     return effect["kind"] in (MAIN_EFFECT, INTERACTION, SIMPLE_EFFECT, AMCE)
 

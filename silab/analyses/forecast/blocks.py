@@ -57,10 +57,10 @@ def ranking_blocks(ranking: Ranking) -> list[Block]:
 
 def ranking_advice(ranking: Ranking) -> str:
     if not ranking["short_list"]:
-        return "The forecast cannot tell these apart. Only people can say which is best."
+        return "The forecast cannot tell these apart. Only people can rank them."
     fielded = f"Field {', '.join(ranking['short_list'])} beside {ranking['control']}"
     people = f", with {ranking['people_needed']:,} people in all" if ranking["people_needed"] else ""
-    return f"{fielded}{people}. That has a chance of 80% or more of holding the very best."
+    return f"{fielded}{people}. The chance is 80% or more that this takes in the {ranking['best']} arm."
 
 
 def _question(question: QuestionForecast) -> Iterator[Block]:

@@ -73,13 +73,17 @@ def _trust(source: Source) -> str:
 
 
 def _size_advice(effects: Sequence[Effect]) -> Iterator[str]:
-    """For the first measure that a study can be sized for."""
+    """For the first measure or, if a study cannot be sized for that, for the one that needs the fewest people."""
     sized = [effect for effect in effects if effect.get("people_needed")]
     if sized:
-        name = sized[0]["id"]
+        easiest = min(sized, key=lambda effect: effect["people_needed"] or 0)
+        name = effects[0]["id"] if sized[0]["id"] == effects[0]["id"] else easiest["id"]
         sizes = [effect["people_needed"] or 0 for effect in sized if effect["id"] == name]
-        people = max(size for size in sizes if size <= MOST_TIMES_THE_SMALLEST * min(sizes))
-        yield f"Field {people:,} people, for an 80% chance of showing each effect on {name} that needs no more."
+        within_reach = [size for size in sizes if size <= MOST_TIMES_THE_SMALLEST * min(sizes)]
+        which = "the called effect" if len(sizes) == 1 else "each called effect"
+        if len(within_reach) < len(sizes):
+            which = f"{len(within_reach):,} of the {len(sizes):,} called effects"
+        yield f"Field {max(within_reach):,} people, for an 80% chance of showing {which} on {name}."
     elif effects:
         reason = "No study is likely to show these" if any(map(is_clear, effects)) else "No direction is known"
         yield f"{reason}. Plan for the smallest effect that matters, with `silab power --effect`."

@@ -119,13 +119,13 @@ def test_people_lead_where_the_forecast_did_worse_than_no_effect(offer, silab, b
 
 def test_many_measures_get_a_line_each_and_the_rest_are_counted(silab):
     names = [f"q{number}" for number in range(32)]
-    questions = [{"id": name, "text": f"Item {name}?", "scale": ["No", "Some", "Much"]} for name in names]
+    questions = [{"id": name, "text": f"Do you agree? Item {name}.", "scale": ["No", "Some", "Much"]} for name in names]
     Path("d.json").write_text(json.dumps({"factors": {"arm": CAUSE}, "vignette": "{arm}", "questions": questions}))
     rows = [[arm, *[answer] * len(names)] for arm in CAUSE for answer in ("No", "Some", "Much")]
     Path("people.csv").write_text("\n".join(map(",".join, [["arm", *names], *rows])))
     shown = silab("analyze", "d.json", "--human", "people.csv").out
-    assert (shown.count("Item q"), shown.count("Unclear: ")) == (15, 30)
-    assert "Not shown here: 2 more measures." in shown
+    assert (shown.count("staffing"), shown.count("Unclear on q"), shown.count(": Item q")) == (1, 15, 15)
+    assert "Not shown here: 17 more measures." in shown
 
 
 def test_a_request_for_a_measure_opens_a_forecast_and_an_analysis(silab, claude, shared_data):
@@ -153,3 +153,14 @@ def test_a_share_that_is_made_of_two_questions_is_forecast_in_points(silab, clau
     Path("d.json").write_text(json.dumps({"questions": questions, "measures": measures}))
     claude.script = passes_check
     assert "goes: Go early? (in points)" in silab("forecast", "d.json", *claude.flags).out
+
+
+def test_a_later_measure_with_no_clear_effect_of_many_gets_one_line(silab):
+    arms, scale = ["control", "tea", "milk", "juice", "water"], ["No", "Some", "Much"]
+    questions = [{"id": name, "text": f"How {name}?", "scale": scale} for name in ("first", "flat", "moved")]
+    Path("d.json").write_text(json.dumps({"factors": {"arm": arms}, "vignette": "{arm}", "questions": questions}))
+    rows = [[arm, said, said, "Much" if arm == "tea" else said] for arm in arms for said in scale * 20]
+    Path("people.csv").write_text("\n".join(map(",".join, [["arm", "first", "flat", "moved"], *rows])))
+    shown = silab("analyze", "d.json", "--human", "people.csv").out
+    assert ["How first?" in shown, "How flat?" in shown, "How moved?" in shown] == [True, False, True]
+    assert "flat. None is clear" in shown
