@@ -8,7 +8,7 @@ from silab.analyses.curves.results import AmountFigures
 from silab.analyses.curves.view import amounts_view
 from silab.analyses.curves.worth import requests_about_attributes
 from silab.analyses.effects.estimands import estimands_of, ordered_factors
-from silab.designs.levels.ordered import prices_among
+from silab.designs.levels.ordered import prices_among, unread_prices
 from silab.display.blocks import Block
 from silab.display.views import View
 from silab.evidence.observations import PEOPLE
@@ -22,7 +22,10 @@ class Curves(Analysis[AmountFigures]):
         if len(case.designs) != 1 or case.designs[0].within:
             return False
         (design,), attributes = case.designs, case.samples[0].attributes
-        if design.declared.analysis.buys or (attributes and prices_among(design, attributes.levels)):
+        levels = attributes.levels if attributes else {}
+        if design.declared.analysis.buys or prices_among(design, levels):
+            return True
+        if unread_prices(design) or requests_about_attributes(design, levels):
             return True
         return any(any(ordered_factors(design, each.variable.cells, each.contrasts)) for each in estimands_of(design))
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from silab.analyses.curves.results import AtPrice, Demand, Figure, OfAmounts, at_amount, scaled
 from silab.analyses.effects.estimands import Estimand, Ordered, ordered_factors
 from silab.analyses.effects.variable import Variable
-from silab.designs.levels.ordered import buying, is_price
+from silab.designs.levels.ordered import buying, is_price, unread_prices
 from silab.designs.model import Design
 
 
@@ -64,6 +64,8 @@ def demand_of(
 
 def requests_about_prices(design: Design, estimands: Sequence[Estimand]) -> list[str]:
     buys, prices = buying(design), list(priced(design, estimands))
+    if not prices and (unread := unread_prices(design)):
+        return unread
     if lacking := [name for name in buys if all(estimand.variable.id != name for estimand, _ in prices)]:
         return [
             f"There is no demand for {', '.join(lacking)}, as none of its factors is known to be a price. Name that"

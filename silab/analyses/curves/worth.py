@@ -7,7 +7,7 @@ import numpy as np
 from silab.analyses.curves.results import NO_FIGURE, Figure, LevelWorth, OfAmounts, Worth, of_amounts
 from silab.analyses.effects.amces import Attributes, JudgedProfiles
 from silab.designs.levels.amounts import Amounts
-from silab.designs.levels.ordered import prices_among
+from silab.designs.levels.ordered import prices_among, unread_prices_among
 from silab.designs.model import Design
 from silab.evidence.observations import Observations
 from silab.stats.amounts.money import Ratio, choice_fit, linear_fit
@@ -25,7 +25,7 @@ def price_of(design: Design, attributes: Mapping[str, Sequence[str]]) -> tuple[s
 def requests_about_attributes(design: Design, attributes: Mapping[str, Sequence[str]]) -> list[str]:
     prices = list(prices_among(design, attributes))
     if len(prices) < 2:
-        return []
+        return unread_prices_among(design, attributes)
     return [f"For values in money, say which of {', '.join(prices)} to count in: `analysis: {{price: {prices[0]}}}`."]
 
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -17,6 +17,11 @@ FEWEST_LEVELS = 2
 LONGEST_UNIT = 16  # characters of one that is in no list, such as mg
 
 _NUMERAL = r"(?:\d{1,3}(?:[ '\u2019]\d{3})+(?!\d)|\d+)(?:[.,]\d+)*|\.\d+"
+_NO_CENTS = r"[.,][-\u2013\u2014]{1,2}(?!\d)"  # as in 5,- €
+_CENTS = r"\d\d(?![\d.,]?\d)"  # as in 4€99
+# Whatever the language, these have one reading: two digits after the last mark, and a mark that is repeated.
+_WITH_CENTS = re.compile(r"(\d+|\d{1,3}(?:[ '\u2019.,]\d{2,3})*[ '\u2019.,]\d{3})[.,](\d\d?)")
+_GROUPED = re.compile(r"\d{1,3}([.,])(?:\d{2,3}\1)+\d{3}")
 _LETTER = r"[A-Za-z\u00c0-\u024f]"
 _SENTENCE_END = re.compile(r"[.!?]\s|[\n\u3002]")
 
@@ -93,14 +98,17 @@ class _Reader:
         for code in (ENGLISH, language):
             self._units |= {name.casefold(): Unit(TIME, seconds) for name, seconds in time_units(code).items()}
         own = {} if language == ENGLISH else load_language(language).about.multipliers
-        self._multipliers = {name.casefold(): times for name, times in {**words["multipliers"], **own}.items()}
+        multipliers = {name.casefold(): times for name, times in {**words["multipliers"], **own}.items()}
+        self._multipliers = multipliers | words["after_a_sign"]
         codes = f"(?-i:{'|'.join(sorted(list_currencies()))})"
         self._pattern = re.compile(
             rf"(?P<minus>(?<![\w%])[-\u2212])?"
             rf"(?P<before>(?<!{_LETTER})(?:{_any_of(currencies)}|{codes}) ?)?"
-            rf"(?(before)|(?<!{_LETTER})(?<![\d_]))(?P<numeral>{_NUMERAL})"
-            rf"(?: ?(?P<times>{_any_of(self._multipliers)})(?!{_LETTER}))?"
-            rf"(?(before)|(?P<after>[ -]?(?:{_any_of(self._units)}|{codes})(?!{_LETTER}))?)",
+            rf"(?(before)|(?<!{_LETTER})(?<![\d_]))(?P<numeral>{_NUMERAL})(?:{_NO_CENTS})?"
+            rf"(?:(?P<times> ?(?:{_any_of(multipliers)})|(?(before)(?:{_any_of(words['after_a_sign'])})|(?!)))"
+            rf"(?!{_LETTER}))?"
+            rf"(?(before)|(?:(?P<after>[ -]?(?:{_any_of(self._units)}|{codes})(?!{_LETTER}))"
+            rf"(?:(?<=€)(?P<cents>{_CENTS}))?)?)",
             re.IGNORECASE,
         )
 
@@ -113,13 +121,23 @@ class _Reader:
         before, after, text = match["before"] or "", match["after"] or "", match.string
         word = (before or after).strip(" -")
         unit = self._units.get(word.casefold(), Unit(MONEY, 1, word)) if word else Unit(OTHER)
-        number = parse_number(re.sub(r"^\.", "0.", match["numeral"]), self._language)
+        number = self._number(match["numeral"], is_money=unit.sort == MONEY)
         if number is not None:
-            number *= self._multipliers.get((match["times"] or "").casefold(), 1) * (-1 if match["minus"] else 1)
+            number += int(match["cents"] or 0) / 100
+            number *= self._multipliers.get((match["times"] or "").strip().casefold(), 1)
+            number *= -1 if match["minus"] else 1
         written, tail = match[0], text[match.end() :]
         if not word and not match.start() and len(tail) <= LONGEST_UNIT and len(tail.split()) == 1:
             written, after = text, tail
         return _Found(number, unit, written, before, after, sentence_around(text[: match.start()], match[0], tail))
+
+    def _number(self, numeral: str, *, is_money: bool) -> float | None:
+        """Money is often written in its own country's way, and not in the questionnaire's language's."""
+        if is_money and (parts := _WITH_CENTS.fullmatch(numeral)):
+            return float(re.sub(r"\D", "", parts[1]) + "." + parts[2])
+        if is_money and _GROUPED.fullmatch(numeral):
+            return float(re.sub(r"\D", "", numeral))
+        return parse_number(re.sub(r"^\.", "0.", numeral), self._language)
 
 
 def sentence_around(before: str, words: str, after: str) -> str:
@@ -161,6 +179,16 @@ def amounts_in(texts: Mapping[str, str], language: str) -> Amounts | None:
     rising = dict(sorted(values.items(), key=lambda item: item[1]))
     stands_alone = all(plain[level] == text for level, text in amounts.texts.items())
     return replace(amounts, values=rising, texts={**zeros, **amounts.texts}, stands_alone=stands_alone)
+
+
+def why_unread(texts: Iterable[str], language: str) -> str:
+    """For texts that `amounts_in` gives nothing of. Empty unless several of them have numbers."""
+    numbered = [found for text in texts if (found := _reader(language).read(text)[1])]
+    if len(numbered) < FEWEST_LEVELS:
+        return ""
+    if unsure := next((amount.text for found in numbered for amount in found if amount.number is None), None):
+        return f"{unsure} can be read in two ways. Leave out marks for thousands, or name the design's `language`."
+    return "They must differ by one amount alone, in one currency, as $5 and $10 do."
 
 
 def _columns(found: Mapping[str, Sequence[_Found]]) -> Iterator[dict[str, _Found]]:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from silab.base.errors import InputError, unknown
 from silab.designs.flows.model import Arm, Block, Flow, Set, within
 from silab.designs.flows.words import plain_text
-from silab.designs.levels.amounts import MONEY, OTHER, Amounts, amounts_in, says_price, sentence_around
+from silab.designs.levels.amounts import MONEY, OTHER, Amounts, amounts_in, says_price, sentence_around, why_unread
 from silab.designs.model import Design
 from silab.designs.plan import Measure, plan_of
 
@@ -48,6 +48,49 @@ def prices_among(design: Design, attributes: Mapping[str, Sequence[str]]) -> dic
     """A conjoint's."""
     read = {name: amounts_in({level: level for level in its}, design.language) for name, its in attributes.items()}
     return {name: amounts for name, amounts in read.items() if amounts and is_price(design, name, amounts)}
+
+
+def unread_prices(design: Design) -> list[str]:
+    """A line for each factor that is named as a price and has numbers, but cannot be put in order."""
+    factors = {factor.name: factor.levels for factor in plan_of(design).factors}
+    unread = {
+        name: [design.factors.get(name, {}).get(level) or level for level in levels]
+        for name, levels in factors.items()
+        if len(levels) >= FEWEST_ON_A_CURVE and says_price(name) and not amounts_of(design, name, levels)
+    }
+    return _why_none(design, unread, "no curve or demand")
+
+
+def unread_prices_among(design: Design, attributes: Mapping[str, Sequence[str]]) -> list[str]:
+    """The same for a conjoint, unless it has another price."""
+    unread = {name: levels for name, levels in attributes.items() if says_price(name)}
+    return [] if prices_among(design, attributes) else _why_none(design, unread, "no values in money")
+
+
+def _why_none(design: Design, unread: Mapping[str, Sequence[str]], lacking: str) -> list[str]:
+    reasons = {name: why_unread(texts, design.language) for name, texts in unread.items()}
+    return [f"The levels of {name} give {lacking}. {reason}" for name, reason in reasons.items() if reason]
+
+
+def amount_lines(design: Design) -> list[str]:
+    """How a design's amounts were read, and which were not."""
+    lines = []
+    for factor in plan_of(design).factors:
+        amounts = amounts_of(design, factor.name, factor.levels)
+        if amounts and len(amounts.values) >= FEWEST_ON_A_CURVE:
+            gets = "a curve and a trend"
+            if is_price(design, factor.name, amounts):
+                gets += ", demand and revenue" if buying(design) else ", and demand if you name `analysis.buys`"
+            lines.append(f"{factor.name} runs {_span(amounts)}, and gets {gets}.")
+    attributes = design.conjoint.attributes if design.conjoint else {}
+    if len(prices := prices_among(design, attributes)) == 1:
+        lines += [f"{name} runs {_span(amounts)}, and gives values in money." for name, amounts in prices.items()]
+    return [*lines, *unread_prices(design), *unread_prices_among(design, attributes)]
+
+
+def _span(amounts: Amounts) -> str:
+    lowest, *_, highest = amounts.values
+    return f"from {amounts.texts[lowest]} to {amounts.texts[highest]}"
 
 
 def _arms_of(design: Design, factor: str) -> Iterator[dict[str, Arm]]:
@@ -150,4 +193,5 @@ def _require_amounts(design: Design, price: str) -> None:
             return
         raise unknown("factor or attribute in `price`", price, [*factors, *attributes])
     if not (amounts_of(design, price, factors[price]) if price in factors else prices_among(design, attributes)):
-        raise InputError(f"The levels of {price} do not differ by one amount in one currency, such as $5 and $10.")
+        reason = why_unread(factors.get(price) or attributes[price], design.language)
+        raise InputError(f"The levels of {price} are not read as amounts. {reason or 'Write them as $5 and $10.'}")

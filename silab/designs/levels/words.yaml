@@ -12,10 +12,13 @@ currencies:
   franc: [francs, Franken, Fr.]
   kr: [kr., krona, kronor, krone, kroner]
   zł: [złotych]
+  Rp: []
   A$: []
   C$: []
 hundredths: [¢, cent, cents, penny, pence, p, ct, centime, centimes, céntimo, céntimos, centavo, centavos, 美分]
-multipliers: {k: 1000, thousand: 1000, million: 1000000, billion: 1000000000, bn: 1000000000}
+multipliers: {k: 1000, thousand: 1000, lakh: 100000, lakhs: 100000, million: 1000000, mn: 1000000, crore: 10000000, crores: 10000000,
+  billion: 1000000000, bn: 1000000000}
+after_a_sign: {m: 1000000, b: 1000000000}  # $2m is money, and 2m is a length
 percent: ["%", percent, per cent, Prozent, por ciento, pour cent, por cento]
 
 # A whole level that stands for zero. "None" is not among them, since it may mean that no amount is shown.

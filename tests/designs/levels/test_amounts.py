@@ -2,7 +2,7 @@ import pytest
 
 from silab import InputError
 from silab.designs.levels.amounts import amounts_in
-from silab.designs.levels.ordered import amounts_of, buying, is_price
+from silab.designs.levels.ordered import amount_lines, amounts_of, buying, is_price
 from silab.designs.plan import plan_of
 from silab.designs.questionnaires import read_design
 
@@ -32,6 +32,14 @@ def read(texts, language="en"):
         ("-5%|0%|10 percent", "en", [-5, 0, 10], "percent"),
         ("Pay $5 for 12. Just $5!|Pay $9 for 12. Just $9!", "en", [5, 9], "$"),
         ("No information|10%|30%|50%", "en", [10, 30, 50], "%"),
+        ("9,99 €|4,99 €|1.299,50 €|2.000.000 €", "en", [4.99, 9.99, 1299.5, 2e6], "€"),
+        ("$1,299.50|$4.99", "de", [4.99, 1299.5], "$"),
+        ("4€99|9€99|14€", "fr", [4.99, 9.99, 14], "€"),
+        ("5,- €|7,50 €|10,\u2013 €", "de", [5, 7.5, 10], "€"),
+        ("$1.5m|$900k|$2M|$1b", "en", [9e5, 1.5e6, 2e6, 1e9], "$"),
+        ("$5mo|$9mo", "en", [5, 9], "$"),
+        ("5m|10m|20m", "de", [5, 10, 20], "m"),
+        ("₹99,999|₹1,20,000|₹2 lakh", "en", [99999, 120000, 200000], "₹"),
     ],
 )
 def test_amounts_are_read_with_their_unit_in_the_designs_language(texts, language, values, unit):
@@ -102,7 +110,7 @@ def test_a_factor_within_subjects_is_read_too():
         ({"buys": {"buy": ["Yes", "Sure"]}}, "answer to buy"),
         ({"buys": {"bye": "Yes"}}, "question in `buys`"),
         ({"price": "cost"}, "factor or attribute in `price`"),
-        ({"price": "tone"}, "do not differ by one amount"),
+        ({"price": "tone"}, "not read as amounts"),
     ],
 )
 def test_keys_that_could_give_a_wrong_revenue_are_refused(analysis, cause):
@@ -116,3 +124,19 @@ def test_buys_finds_the_repeated_question_beside_another_factor():
     flow = [{"text": "{brand}"}, {"repeat": "x", "do": [{**BUY, "text": "Buy at {x}?"}]}]
     design = read_design({"factors": factors, "flow": flow, "analysis": {"buys": "Yes"}}).design()
     assert buying(design) == {"buy": ("Yes",)}
+
+
+@pytest.mark.parametrize(
+    ("levels", "said"),
+    [
+        (["9,99 €", "4,99 €", "7 €"], "from 4,99 € to 9,99 €"),
+        (["800 €", "1.200 €", "900 €"], "1.200 € can be read in two ways"),
+        (["$5 a month", "$50 a year", "$2 a week"], "one amount alone"),
+        (["FL_3", "FL_4", "FL_5"], None),
+    ],
+)
+def test_how_a_price_was_read_is_said(levels, said):
+    as_factor = {"factors": {"rent": levels}, "vignette": "{rent}", "questions": [BUY]}
+    as_attribute = {"conjoint": {"attributes": {"rent": levels, "lift": ["no", "yes"]}, "ask": "Which?"}}
+    for written in (as_factor, as_attribute):
+        assert [said in line for line in amount_lines(read_design(written).design())] == ([True] if said else [])
