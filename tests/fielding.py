@@ -152,29 +152,31 @@ def generated_design(seed):
     }
 
 
-FIGURES = ("estimate", "se", "low", "high")
+FIGURES = ("estimate", "se", "low", "high", "p", "p_holm")
 
 
-def run_script(folder, *export, **environment):
+def run_script(folder, *export, passed=False, **environment):
     """What R printed, and its figures by measure, kind and contrast."""
     command = ["Rscript", Path(folder) / "analysis.R", *export]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", env=os.environ | environment)
     assert (done.returncode, done.stderr) == (0, "")
     table = pandas.read_csv(Path(folder) / "results.csv", keep_default_na=False, na_values=dict.fromkeys(FIGURES, "NA"))
-    rows = table.itertuples()
+    rows = table[table.strategy.str.endswith("passed") == passed].itertuples()
     return done.stdout, {
-        (plain_cell(row.measure), row.kind, row.contrast): [getattr(row, name) for name in FIGURES] for row in rows
+        (plain_cell(row.measure), row.kind, row.contrast): [getattr(row, name, math.nan) for name in FIGURES]
+        for row in rows
     }
 
 
-def effects_in(summary):
+def effects_in(summary, sample=None):
     """silab's own figures of the effects that the script gives, under the same keys."""
     found = {}
     for effect in summary["effects"]:
         if effect["kind"] in ("main effect", "interaction", "amce", "trend") and effect["method"] != "moderated":
             levels = effect["levels"].items()
             contrast = " x ".join(f"{safe_cell(name)} ({' - '.join(map(safe_cell, pair))})" for name, pair in levels)
-            figures = [effect["estimate"], effect["se"], *(effect["interval"] or [None, None])]
+            own = effect[sample] if sample else effect
+            figures = [own["estimate"], own["se"], *(own["interval"] or [None, None]), own["p"], own["p_holm"]]
             key = measure_name(effect["id"], effect["share_of"]), effect["kind"], contrast
             found[key] = [math.nan if figure is None else figure for figure in figures]
     return found

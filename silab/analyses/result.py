@@ -9,6 +9,7 @@ from silab.analyses.base import Analyses, Analysis, Case, Lead, Metrics, Summary
 from silab.base.errors import InputError
 from silab.display.blocks import CAUTIONS, Block, Notes, not_yet_said
 from silab.display.views import View
+from silab.tables.qualtrics import MADE_UP_NOTE
 
 if TYPE_CHECKING:
     from silab.analyses.effects.effect import Effect
@@ -56,12 +57,18 @@ class Result:
             return ""
         if self.lead.requests and not self.effects:
             return "No effect can be given until you say what to compare."
-        return self.lead.verdict or verdict(main_effects(self.effects))
+        said = self.lead.verdict or verdict(main_effects(self.effects))
+        return f"{MADE_UP_NOTE} {said}".strip() if self._is_made_up else said
+
+    @property
+    def _is_made_up(self) -> bool:
+        return any(MADE_UP_NOTE in analysis.cautions(found) for analysis, found in self.contributions)
 
     @property
     def cautions(self) -> list[str]:
-        """Each once."""
-        return list(dict.fromkeys(line for analysis, found in self.contributions for line in analysis.cautions(found)))
+        """Each once. That answers are made up is said first, in the headline."""
+        lines = dict.fromkeys(line for analysis, found in self.contributions for line in analysis.cautions(found))
+        return [line for line in lines if line != MADE_UP_NOTE or not self.lead]
 
     def json(self) -> Summary:
         (first, top), *others = self.contributions

@@ -13,6 +13,8 @@ def field(
     *,
     out: Path,
     n: int | None = None,
+    effect: float | None = None,
+    question: str | None = None,
     prolific_code: str | None = None,
     order: Literal["written", "balanced"] | None = None,
     language: str | None = None,
@@ -30,7 +32,11 @@ def field(
     out
         The folder for study.qsf, preregistration.md, analysis.R and mock.csv.
     n
-        The number of people to field. Default: what a forecast says that its effects need.
+        The number of people to field. Default: what the forecast advised.
+    effect
+        Size the study for this smallest effect of interest, in the question's units, or 0.05 for 5 points of a share.
+    question
+        The id of the question or scale that --effect is of.
     prolific_code
         The completion code with which Prolific's people are sent back.
     order
@@ -50,6 +56,8 @@ def field(
         study,
         out=out,
         n=n,
+        effect=effect,
+        question=question,
         prolific_code=prolific_code,
         order=order,
         language=language,

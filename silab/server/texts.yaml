@@ -187,7 +187,7 @@ analyze_run: >-
   effects or scores differ from theirs.
 field_study: >-
   Write a study's Qualtrics .qsf, preregistration, R script and mock answers, from a forecast's or a pilot's `run_id`, or
-  else from a `design`. `n` is the people to field; default: what the forecast needs.
+  else from a `design`. Default `n`: what the forecast needs, or 80% power for a smallest `effect` on `question`.
 export_run: >-
   Write a run's answers to files, and return their paths. `form`: wide (a row a subject, with persona fields, a codebook
   and Stata and SPSS files), answers (a row an answer), long (a row a conjoint profile), qualtrics (its own CSV, with codes) or qualtrics-labels.

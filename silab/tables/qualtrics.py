@@ -9,6 +9,7 @@ from silab.tables.numbers import readings
 from silab.tables.table import Row, Table
 
 MADE_UP = "made up"  # the DistributionChannel of mock answers
+MADE_UP_NOTE = "These answers are made up, to try the analysis on. No person gave them."
 
 # Columns whose label repeats their name. A legacy export names them V1 to V10.
 _OWN_COLUMNS = {"startdate", "enddate", "recordeddate", "responseid", "responseset", "ipaddress", "distributionchannel"}
@@ -89,7 +90,7 @@ def leave_out_non_respondents(table: Table) -> None:
     if "DistributionChannel" in table.columns and not table.is_repeated("DistributionChannel"):
         first = next(table.rows(), None)
         if first and first.text("DistributionChannel") == MADE_UP:
-            table.notes.append("These answers are made up, to try the analysis on. No person gave them.")
+            table.notes.append(MADE_UP_NOTE)
 
 
 def answers_are(table: Table) -> str | None:

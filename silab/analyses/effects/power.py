@@ -138,6 +138,18 @@ def people_needed(forecast: Effect) -> int | None:
     return planned["people"] if planned else None
 
 
+def smallest_detected(forecast: Effect, people: int) -> float | None:
+    """The true effect that a study of so many people has 80% power for."""
+    from scipy.special import ndtri, stdtrit
+
+    aim, planning = Aim(), Planning(**forecast["planning"])
+    effect = _with_tasks(forecast, aim, planning.tasks) if planning.tasks else forecast
+    if not (effect["variance"] and effect["sd"]):
+        return None
+    critical = stdtrit(max(1, people - int(planning.groups)), 1 - aim.alpha / 2)
+    return float((critical + ndtri(aim.power)) * effect["sd"] * math.sqrt(effect["variance"] / people))
+
+
 def _aimed_at(effects: Sequence[Effect], aim: Aim) -> list[Effect]:
     names = list(dict.fromkeys(effect["id"] for effect in effects))
     if aim.question is not None and aim.question not in names:

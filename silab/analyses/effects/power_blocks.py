@@ -99,17 +99,19 @@ def _about_needs(sizes: SampleSizes) -> Iterator[str]:
 
 
 def _chances(sizes: SampleSizes) -> Table:
-    rows = []
+    """For an effect that was named, the textbook size is the only one."""
+    rows, is_named = [], "smallest_effect" in sizes
     for title, effects in by_measure(sizes["effects"]).items():
         for effect in effects:
             chances = [f"{min(size['chance'], 0.99):.0%}" for size in effect["chances"]]
             totals = [f"{people:,}" if people else "no size" for people in (effect["people_if_true"], effect["people"])]
-            rows.append([f"{title}: {described(effect)}", *chances, *totals])
+            rows.append([f"{title}: {described(effect)}", *chances, *totals[is_named:]])
     ladder = [f"{size['people']:,}" for effect in sizes["effects"][:1] for size in effect["chances"]]
     title = "The chance of a significant result with the forecast's sign, by people in the whole study"
     if "smallest_effect" in sizes:
         title = f"The chance of detecting an effect of {sizes['smallest_effect']:g}, by people in the whole study"
-    return Table(title, ["effect", *ladder, "textbook", f"for a chance of {sizes['power']:.0%}"], rows)
+    totals = ["textbook", f"for a chance of {sizes['power']:.0%}"]
+    return Table(title, ["effect", *ladder, *totals[is_named:]], rows)
 
 
 def _by_tasks(sizes: SampleSizes) -> Iterator[Table]:
@@ -129,8 +131,9 @@ def _about_chances(sizes: SampleSizes) -> Iterator[str]:
     yield f"A two-sided t test at alpha {sizes['alpha']:g}, with equal cells and {spread}."
     if "smallest_effect" not in sizes:
         yield "The chance allows for the forecast being wrong, so it never passes the probability of the sign."
-    yield f'"No size" means that no study of up to {MOST_PEOPLE:,} people reaches {sizes["power"]:.0%}.'
-    yield '"Textbook" is the usual size for that power, which takes that very effect for the true one.'
+        yield '"Textbook" is the usual size for that power, which takes that very effect for the true one.'
+    if not all(effect["people"] for effect in sizes["effects"]):
+        yield f'"No size" means that no study of up to {MOST_PEOPLE:,} people reaches {sizes["power"]:.0%}.'
     if any("by_tasks" in effect for effect in sizes["effects"]):
         yield f"An AMCE's sd among people is taken as {EFFECT_SDS[-1]:.0%} of the range, and nobody tires of tasks."
     yield "They allow for the answers that are forecast to be off the scale."

@@ -1,16 +1,20 @@
 """What a forecast expects of one person at one question."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
+from silab.analyses.fielding.profiles import ProfileForecast
 from silab.analyses.forecast.results import CellForecast, ForecastFigures
-from silab.designs.flows.model import Box, in_lap
+from silab.designs.flows.model import Box, Judgement, in_lap
 from silab.designs.flows.walker import Walker
 from silab.designs.measures import cell_name
 from silab.designs.model import Cell, Design
 from silab.designs.plan import Part, plan_of
 from silab.designs.plan.targets import CHOSEN, Target, forecast_of, targets_of
 from silab.display.qsf.survey import order_field
+from silab.questions.question import Question
+
+FAILING_SHARE = 0.1  # of those who meet a check that was not forecast
 
 Shares = dict[str, float]  # by an option's label, or by amount
 ByCell = list[tuple[Cell, Shares]]
@@ -52,6 +56,32 @@ def _around(value: float, choices: Mapping[str, float]) -> list[tuple[str, float
     return [(below, 1 - weight), (above, weight)]
 
 
+def _spread(mean: float, question: Question) -> list[Shares]:
+    """Answers on either side of a mean, which they keep."""
+    low, high = question.span or (mean, mean)
+    mean = min(high, max(low, mean))
+    reach = min((high - low) / 3, mean - low, high - mean)
+    pairs = (_around(value, question.choices) for value in (mean - reach, mean, mean + reach))
+    return [{answer: weight for answer, weight in pair if weight} for pair in pairs]
+
+
+def _mostly_right(question: Question, right: Sequence[str]) -> Shares:
+    wrong = [label for label in question.choices if label not in right]
+    shares = dict.fromkeys(wrong, FAILING_SHARE / max(1, len(wrong)))
+    return shares | dict.fromkeys(right, 1 if question.several else (1 - FAILING_SHARE) / len(right))
+
+
+def _forecast_tasks(
+    design: Design, forecast: ForecastFigures | None
+) -> Iterator[tuple[str, tuple[Judgement, ProfileForecast]]]:
+    """By question."""
+    if not (design.conjoint and forecast and "conjoint" in forecast):
+        return
+    for outcome in dict.fromkeys(own["id"] for own in forecast["conjoint"]["marginal_means"] if own["group"] is None):
+        profiles = ProfileForecast(design.conjoint, forecast, outcome)
+        yield from ((own.question, (own, profiles)) for own in design.conjoint.judgements if own.outcome == outcome)
+
+
 def _by_question(design: Design, forecast: ForecastFigures) -> Iterator[dict[str, ByCell]]:
     """For each of the plan's experiments in turn, and then as the forecast itself names them."""
     cells = {(own["id"], *cell["levels"].items()): cell for own in forecast["questions"] for cell in own["cells"]}
@@ -76,16 +106,16 @@ class Expectations:
             self._cells = {**found, **self._cells}
         self._arranging = {draw.place for factor in self._plan.factors for draw in factor.draws}
         self._levels: dict[str, Cell] = {}
+        self._questions = {ask.question.id: ask.question for ask in design.asks}
+        self._tasks = dict(_forecast_tasks(design, forecast))
 
     def shares(self, walker: Walker, box: Box) -> Shares:
         """By an option's key or by amount, mixed over the cells that the person can be in. Empty if not forecast."""
         lap = walker.memory.looping.lap
         place = self._design.places.get(in_lap(lap, box.id))
-        cells = self._cells.get(self._design.pages.question_id(lap, place.box)) if place else None
-        if not place or not cells:
+        if not place:
             return {}
-        known = self._levels_of(walker)
-        possible = [stated for cell, stated in cells if all(known.get(name, cell[name]) == cell[name] for name in cell)]
+        possible = self._possible(walker, self._design.pages.question_id(lap, place.box))
         keys = {option.label: option.key for option in place.box.options}
         shares: defaultdict[str, float] = defaultdict(float)
         for stated in possible:
@@ -94,6 +124,20 @@ class Expectations:
                 for label in labels:
                     shares[keys.get(label, label)] += share / len(labels) / len(possible)
         return dict(shares)
+
+    def _possible(self, walker: Walker, question: str) -> list[Shares]:
+        if question in self._tasks:
+            judgement, profiles = self._tasks[question]
+            if judgement.chosen:
+                return [profiles.choices(walker.memory.fields, judgement)]
+            return _spread(profiles.rating(walker.memory.fields, judgement), self._questions[question])
+        if cells := self._cells.get(question):
+            known = self._levels_of(walker)
+            return [own for cell, own in cells if all(known.get(name, cell[name]) == cell[name] for name in cell)]
+        if check := self._design.declared.checks.get(question):
+            right = check.right_in(defaultdict(str, self._levels_of(walker)))
+            return [_mostly_right(self._questions[question], right)] if right else []
+        return []
 
     def _levels_of(self, walker: Walker) -> Cell:
         """So far. A survey that silab wrote has them in its fields, and its randomizers have other ids."""

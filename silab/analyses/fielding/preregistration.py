@@ -6,17 +6,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from silab.analyses.curves.demand import priced
 from silab.analyses.effects.contrasts import OfCells
 from silab.analyses.effects.effect import TREND, Effect, described
 from silab.analyses.effects.estimands import Estimand, estimands_of
+from silab.analyses.effects.power import smallest_detected
 from silab.analyses.effects.predictors import field_names
 from silab.analyses.effects.variable import Variable
+from silab.analyses.fielding.sample import Sample, tested
 from silab.analyses.fielding.script import FieldScript
 from silab.analyses.forecast.results import ForecastFigures
 from silab.designs.flows import words
 from silab.designs.flows.html_text import one_line
+from silab.designs.flows.model import Block, Flow, Group, Shuffle, Step
 from silab.designs.flows.pipes import fields_in
 from silab.designs.flows.stand_in import screens
+from silab.designs.levels.ordered import buying, prices_among
 from silab.designs.measures import measure_name
 from silab.designs.model import Design
 from silab.designs.plan import Factor, plan_of
@@ -25,6 +30,7 @@ from silab.designs.variables import Variables
 from silab.display.formats import estimate, interval_text
 from silab.display.page import render
 from silab.questions.forms import number_text
+from silab.questions.logic import ALWAYS, Condition, all_of
 from silab.questions.question import Question
 
 BLANK = "**[FILL IN"
@@ -36,7 +42,6 @@ _MARKUP = re.compile(r"[\\`*<\[\]|]|&(?=#?\w+;)|(?<!\w)_|_(?!\w)|^[#>+=~-]")
 class Origin:
     """What is known of a study beside its design."""
 
-    people: int | None = None  # as the researcher gave it
     forecast: ForecastFigures | None = None  # a finished one
     model: str = ""  # that made the forecast, or answered in the pilot
     piloted: str = ""  # the date
@@ -154,37 +159,52 @@ def _forecast_row(effect: Effect) -> tuple[str, str, str, int | None]:
     return _effect(effect), figure, interval_text(effect["interval"], share=share), effect.get("people_needed")
 
 
-def _tested(estimands: Sequence[Estimand]) -> list[Estimand]:
-    """The declared outcomes, or else all that has an effect, or else all."""
-    compared = [estimand for estimand in estimands if estimand.contrasts or estimand.of_profiles]
-    return [estimand for estimand in compared if estimand.outcome or estimand.of_profiles] or compared or [*estimands]
-
-
-def sized_effects(design: Design, forecast: ForecastFigures | None) -> list[Effect]:
-    """The effects that are tested, and for which the forecast gives a number of people."""
-    names = {estimand.variable.id for estimand in _tested(estimands_of(design))}
-    effects = forecast["effects"] if forecast else []
-    return [effect for effect in effects if effect["id"] in names and effect.get("people_needed")]
-
-
 def unasked(design: Design) -> list[str]:
     """The moderators and covariates that a pilot has from its personas, and that the survey does not collect."""
     fields = set(map(str.casefold, design.pages.fields))
     return [name for name in field_names(Variables(design)) if name.casefold() not in fields]
 
 
-def people_for(design: Design, origin: Origin) -> int | None:
-    needs = [effect.get("people_needed") or 0 for effect in sized_effects(design, origin.forecast)]
-    return origin.people or max(needs, default=None)
+def _readings(flow: Flow, steps: Sequence[Step], when: Condition = ALWAYS) -> Iterator[str]:
+    """Each text, after the condition on which it is shown."""
+    for step in steps:
+        if isinstance(step, Group):
+            yield from _readings(flow, step.steps, all_of(when, step.when))
+        elif isinstance(step, Shuffle):
+            for arm in step.arms:
+                yield from _readings(flow, arm.steps, when)
+        elif isinstance(step, Block):
+            for item in (flow.items[name] for name in step.items if name in flow.items):
+                text = "" if item.boxes else words.plain_text(item.text, html=False).replace(", in words}", "}")
+                condition = words.described(all_of(when, item.show_if), flow.items)
+                if text:
+                    yield _text(f'Where {condition}: "{text}"' if condition else f'"{text}"')
 
 
-def preregistration(design: Design, origin: Origin, script: FieldScript) -> str:
-    flow, plan, conjoint, forecast = design.pages, plan_of(design), design.conjoint, origin.forecast
+def _detected(sample: Sample) -> Iterator[tuple[str, str]]:
+    """The effects whose size the forecast does not vouch for, each with the smallest that the sample would show."""
+    for effect in sample.effects:
+        if sample.people and not _is_reached(effect, sample) and (size := smallest_detected(effect, sample.people)):
+            yield _effect(effect), estimate(size, share=effect["is_share"], signed=True).lstrip("+")
+
+
+def _is_reached(effect: Effect, sample: Sample) -> bool:
+    return not sample.smallest and 0 < (effect.get("people_needed") or 0) <= (sample.people or 0)
+
+
+def preregistration(design: Design, origin: Origin, sample: Sample, script: FieldScript, survey: str) -> str:
+    """`survey` is the text of the .qsf."""
+    flow, plan, conjoint = design.pages, plan_of(design), design.conjoint
     estimands = estimands_of(design)
-    tested = _tested(estimands)
-    names = {estimand.variable.id for estimand in tested}
-    people, sized = people_for(design, origin), sized_effects(design, forecast)
-    questions = [ask.question for ask in design.asks if not ask.question.free_text]
+    main = tested(estimands)
+    names = {estimand.variable.id for estimand in main}
+    questions = [ask.question for ask in design.without_tasks().asks if not ask.question.free_text]
+    stated = {item.question.id for estimand in main for item in estimand.variable.items}
+    scales = [own for own in estimands if own.variable.composite and own.variable.id not in names]
+    stated |= {item.question.id for estimand in scales for item in estimand.variable.items}
+    worded = [(_text(own.id), _question(own)) for own in questions if own.id not in stated]
+    buys = buying(design)
+    prices = prices_among(design, conjoint.attributes) if conjoint else {}
     rules = (
         [" with ".join(f"{name} {' or '.join(rule[name])}" for name in rule) for rule in conjoint.forbid]
         if conjoint
@@ -197,21 +217,32 @@ def preregistration(design: Design, origin: Origin, script: FieldScript) -> str:
         design=design,
         origin=origin,
         plan=plan,
-        outcomes=list(_outcomes(design, tested)),
-        questions=[] if tested else [(_text(question.id), _question(question)) for question in questions],
-        has_declared_outcomes=any(estimand.outcome and estimand.contrasts for estimand in tested),
+        outcomes=list(_outcomes(design, main)),
+        questions=[] if main else worded,
+        other_scales=list(_outcomes(design, scales)),
+        other_questions=worded if main and not flow.html else [],
+        readings=[] if flow.html else list(dict.fromkeys(_readings(flow, flow.steps))),
+        demands=[
+            (own.variable.id, price.name, buys[own.variable.id])
+            for own, price in priced(design, main)
+            if own.variable.id in buys
+        ],
+        money=next(iter(prices)) if len(prices) == 1 else "",
+        survey_digest=hashlib.sha256(survey.encode()).hexdigest(),
+        has_declared_outcomes=any(estimand.outcome and estimand.contrasts for estimand in main),
         others=list(
             dict.fromkeys(own.variable.id for own in estimands if own.contrasts and own.variable.id not in names)
         ),
         conditions=list(_conditions(design)),
         forbidden=rules,
-        comparisons=_comparisons(tested),
+        comparisons=_comparisons(main),
         script_digest=hashlib.sha256(script.text.encode()).hexdigest(),
         left_out=script.left_out,
         unasked=unasked(design),
         screens=list(dict.fromkeys(words.described(condition, flow.items) for condition in screens(flow))),
         checks=list(_checks(design)),
-        people=people,
-        reached=[_effect(effect) for effect in sized if (effect.get("people_needed") or 0) <= (people or 0)],
-        forecast_rows=[_forecast_row(own) for own in (forecast["effects"] if forecast else ()) if own["id"] in names],
+        sample=sample,
+        reached=[_effect(effect) for effect in sample.effects if _is_reached(effect, sample)],
+        detected=list(_detected(sample)),
+        forecast_rows=list(map(_forecast_row, sample.effects)),
     )

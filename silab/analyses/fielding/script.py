@@ -4,25 +4,26 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from silab.analyses.effects.amces import Attributes
-from silab.analyses.effects.estimands import estimands_of
+from silab.analyses.effects.estimands import Estimand, estimands_of
+from silab.analyses.effects.passing import cells_checked
 from silab.analyses.effects.script import Writer
 from silab.analyses.effects.variable import Item, Variable, variables_named
 from silab.analyses.fielding.levels import level_lines
 from silab.designs.flows.model import Judgement, in_lap
 from silab.designs.flows.places import Place
 from silab.designs.measures import measure_name
-from silab.designs.model import Ask, Design
+from silab.designs.model import Ask, Cell, Design
 from silab.designs.plan import plan_of
 from silab.designs.variables import Variables
 from silab.display.page import render
-from silab.display.r_script import Code, Counted, Script, call
+from silab.display.r_script import Code, Counted, Script, call, literal
 from silab.display.wide import Column, Wide, free
 from silab.evidence.columns import apart_from
 from silab.evidence.people.reading import WEIGHT
 from silab.questions.logic import as_number
 from silab.questions.question import Question
 
-PEOPLE = "people"
+PEOPLE, PASSED = "people", "passed"
 
 
 class FieldScript(NamedTuple):
@@ -68,8 +69,8 @@ class _ExportScript(Script):
 class _ExportWriter(Writer):
     """What a pilot's script is handed in further files, this one works out."""
 
-    def __init__(self, script: _ExportScript, design: Design) -> None:
-        super().__init__(script, design, PEOPLE)
+    def __init__(self, script: _ExportScript, design: Design, sample: str) -> None:
+        super().__init__(script, design, sample)
         self._export = script
         self._variables = Variables(design)
 
@@ -101,7 +102,7 @@ class _ExportWriter(Writer):
         table = call("profiles_of", variable.id, attributes.levels, conjoint.prefix, *judged.values())
         forbidden = call("list", *map(attributes.named, attributes.rules)) if attributes.rules else None
         line = call("amces", variable.id, table, attributes.levels, forbidden=forbidden, range=variable.span)
-        self._export.add(PEOPLE, line, "conjoint")
+        self._export.add(self._strategy, line, "conjoint")
 
     def _judged(self, judgement: Judgement, profile: int) -> Code:
         if judgement.chosen:
@@ -111,17 +112,31 @@ class _ExportWriter(Writer):
             values = self._export.numbers(PEOPLE, judgement.question, None)
         return call("judged", judgement.task, profile, values)
 
-    def add_topline(self, ask: Ask) -> None:
+    def add_all(self, estimands: Sequence[Estimand]) -> list[str]:
+        """Returns the measures that R has no function for. Those who passed a check all gave its right answer."""
+        design, left_out = self._design, []
+        skipped = design.declared.checks if self._strategy == PASSED else {}
+        for estimand in (own for own in estimands if own.variable.id not in skipped):
+            lacks_levels = estimand.of_profiles and design.conjoint and not design.conjoint.attributes
+            if lacks_levels or not self.add(estimand):
+                left_out.append(estimand.variable.id)
+        if not any(estimand.contrasts for estimand in estimands):
+            for ask in design.without_tasks().asks:
+                if ask.question.id not in skipped:
+                    self._add_topline(ask)
+        return left_out
+
+    def _add_topline(self, ask: Ask) -> None:
         """Its mean, and each option's share of all answers."""
         question, script = ask.question, self._export
         weights = script.cells("about", WEIGHT)
         if question.has_mean:
             measure = script.measure(PEOPLE, ask, None, None, weighted=True)
             shape = {"range": question.span, "ends": question.span, "amount": bool(question.number) or None}
-            script.add(PEOPLE, call("between", question.id, measure, {}, **shape))
+            script.add(self._strategy, call("between", question.id, measure, {}, **shape))
         for label in (*question.choices, *question.off_scale):
             measure = call("number", script.counts(question.id, {label: 1}, off_scale=True), w=weights)
-            script.add(PEOPLE, call("between", measure_name(question.id, label), measure, {}, (0, 1), (0, 1)))
+            script.add(self._strategy, call("between", measure_name(question.id, label), measure, {}, (0, 1), (0, 1)))
 
 
 def _question_line(question: Question, places: Mapping[str, Place]) -> Code:
@@ -158,17 +173,36 @@ def _question_lines(design: Design, wanted: set[str]) -> Iterator[Code]:
             yield _question_line(question, copies[question.id])
 
 
+def _check_lines(design: Design, script: _ExportScript) -> Iterator[Code]:
+    """One for each check and right answer."""
+    variables = Variables(design)
+    for name, check in design.declared.checks.items():
+        script.read.add(name)
+        by_right: dict[tuple[str, ...], list[Cell]] = {}
+        for cell in (design.cells[place] for place in cells_checked(variables, name)):
+            by_right.setdefault(check.right_in(cell), []).append(cell)
+        for right, cells in by_right.items():
+            levels = {factor: list(dict.fromkeys(cell[factor] for cell in cells)) for factor in design.factors}
+            some_only = {factor: own for factor, own in levels.items() if len(own) < len(design.factors[factor])}
+            yield call("passes", _is_right(variables.questions[name], right), conditions=some_only or None)
+
+
+def _is_right(question: Question, right: Sequence[str]) -> Code:
+    if question.number:
+        return Code(f"{call('values', question.id)} %in% {literal(list(map(float, right)))}")
+    return (
+        call("chose_just", question.id, right)
+        if question.several
+        else call("counts", question.id, right, off_scale=True)
+    )
+
+
 def field_script(design: Design) -> FieldScript:
-    script = _ExportScript(design)
-    writer, left_out = _ExportWriter(script, design), []
-    estimands = estimands_of(design)
-    for estimand in estimands:
-        lacks_levels = estimand.of_profiles and design.conjoint and not design.conjoint.attributes
-        if lacks_levels or not writer.add(estimand):
-            left_out.append(estimand.variable.id)
-    if not any(estimand.contrasts for estimand in estimands):
-        for ask in design.without_tasks().asks:
-            writer.add_topline(ask)
+    script, estimands = _ExportScript(design), estimands_of(design)
+    left_out = _ExportWriter(script, design, PEOPLE).add_all(estimands)
+    if passed := list(_check_lines(design, script)):
+        _ExportWriter(script, design, PASSED).add_all(estimands)
+    outcomes = [estimand.variable.name for estimand in estimands if estimand.outcome and estimand.contrasts]
     script.need("qualtrics")
     levels = list(level_lines(design, script, script.read))
     is_weighted = design.declared.analysis.weighted
@@ -184,5 +218,8 @@ def field_script(design: Design) -> FieldScript:
             "",
             *script.lines(PEOPLE),
         ],
+        passed=passed,
+        among_passed=script.lines(PASSED),
+        outcomes=literal(list(dict.fromkeys(outcomes))) if outcomes else "",
     )
     return FieldScript(text + "\n", list(dict.fromkeys(left_out)))

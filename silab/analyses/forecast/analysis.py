@@ -13,7 +13,7 @@ from silab.analyses.curves.results import AmountFigures
 from silab.analyses.curves.worth import requests_about_attributes
 from silab.analyses.effects.amces import Attributes
 from silab.analyses.effects.effect import described
-from silab.analyses.effects.estimands import Estimand
+from silab.analyses.effects.estimands import Estimand, estimands_of
 from silab.analyses.forecast import cautions
 from silab.analyses.forecast.blocks import forecast_blocks
 from silab.analyses.forecast.conjoint import conjoint_forecasts
@@ -186,6 +186,9 @@ def _add_figures(found: ForecastFigures, case: Case, errors: Errors) -> None:
     if isinstance(basis, Basis):
         _add_choices(found, case, amount_forecasts(design, placing, everyone, errors, effects), errors)
     found["wording"] = wording_of(placing.estimands)
+    if isinstance(basis, Basis) and design.declared.analysis.outcomes:
+        named = (own for own in estimands_of(design) if own.outcome or own.of_profiles)
+        found["outcomes"] = list(dict.fromkeys(estimand.variable.id for estimand in named))
     found["outside"] += [*cautions.unchecked(design, effects), *cautions.outside(design.language, questions, effects)]
     found["warnings"] += cautions.without_cause(placing, everyone)
     found["warnings"] += cautions.without_replies(questions)

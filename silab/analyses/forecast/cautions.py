@@ -51,7 +51,9 @@ def source_of(basis: Basis, verdict: Verdict | None, *, finished: bool) -> Sourc
         return source
     sentences = [f"This model passed its check: {misses}."]
     if verdict.effects_widening >= WIDENING_SAID:
-        sentences.append(f"It was too sure, so its intervals are made {verdict.effects_widening:.1f} times as wide.")
+        sentences.append(
+            f"Its intervals are {verdict.effects_widening:.1f} times the usual width, to fit those misses."
+        )
     shipped = basis.shipped
     sentences.append(f"Intervals like these held {shipped.coverage:.0%} of the effects in {shipped.studies} studies.")
     if basis.bank_studies:

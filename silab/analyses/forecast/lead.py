@@ -1,18 +1,18 @@
 """A forecast's short answer."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from silab.analyses.answer.fitting import first_that_fit, question_words, range_text
 from silab.analyses.base import Lead
-from silab.analyses.effects.effect import Effect, is_clear
+from silab.analyses.effects.effect import Effect
 from silab.analyses.forecast.blocks import cells_beside_people, levels_beside_people, ranking_advice
 from silab.analyses.forecast.figures import as_effect
 from silab.analyses.forecast.results import AgainstPeople, ForecastFigures, QuestionForecast, Source
+from silab.analyses.forecast.sizing import no_size_line, size_lines, study_size
 from silab.display.blocks import Table
 from silab.display.formats import estimate, interval_text
 
-MOST_TIMES_THE_SMALLEST = 5  # an effect that needs more people than this does not set the study's size
 NO_SKILL = {"unskilled": "No skill: do not plan on this", "unchecked": "No skill shown: do not plan on this"}
 
 
@@ -20,7 +20,7 @@ def lead_of(found: ForecastFigures) -> Lead:
     source, human = found["calibration"], found.get("human")
     what = f"a forecast for {found['population']}, in {found['as_of']}"
     wording = {question["id"]: question_words(question["text"]) for question in found["questions"]}
-    lead = Lead(found["title"], what, _effects(found), wording | found.get("wording", {}))
+    lead = Lead(found["title"], what, effects_of(found), wording | found.get("wording", {}))
     if source["slope"] is None:
         return lead._replace(
             verdict=NO_SKILL.get(source["source"], ""),
@@ -42,8 +42,10 @@ def lead_of(found: ForecastFigures) -> Lead:
     rankings = found.get("ranking", [])
     if rankings and rankings[0]["id"] == lead.effects[0]["id"]:
         advice = [ranking_advice(rankings[0])]
+    elif size := study_size(found):
+        advice = list(size_lines(size))
     else:
-        advice = list(_size_advice(lead.effects))
+        advice = [no_size_line(lead.effects)] if lead.effects else []
     command = "" if lead.requests and not lead.effects else "silab field RUN --out study"
     return lead._replace(rankings=rankings, advice=[*advice, *lead.advice], command=command)
 
@@ -52,7 +54,7 @@ def unchecked_lines(found: ForecastFigures) -> list[str]:
     return [f"Not checked: {line[0].lower()}{line[1:]}" for line in found["outside"]]
 
 
-def _effects(found: ForecastFigures) -> list[Effect]:
+def effects_of(found: ForecastFigures) -> list[Effect]:
     """With people's beside them. Those that were registered may lack what an effect now says of its measure."""
     ranges = {question["id"]: question["range"] for question in found["questions"]}
     cells = math.prod(map(len, found["factors"].values()))
@@ -70,23 +72,6 @@ def _trust(source: Source) -> str:
     if source["source"] != "checked":
         return source["sentence"]
     return f"This model passed its check: intervals like these held {source['coverage']:.0%} of real effects."
-
-
-def _size_advice(effects: Sequence[Effect]) -> Iterator[str]:
-    """For the first measure or, if a study cannot be sized for that, for the one that needs the fewest people."""
-    sized = [effect for effect in effects if effect.get("people_needed")]
-    if sized:
-        easiest = min(sized, key=lambda effect: effect["people_needed"] or 0)
-        name = effects[0]["id"] if sized[0]["id"] == effects[0]["id"] else easiest["id"]
-        sizes = [effect["people_needed"] or 0 for effect in sized if effect["id"] == name]
-        within_reach = [size for size in sizes if size <= MOST_TIMES_THE_SMALLEST * min(sizes)]
-        which = "the called effect" if len(sizes) == 1 else "each called effect"
-        if len(within_reach) < len(sizes):
-            which = f"{len(within_reach):,} of the {len(sizes):,} called effects"
-        yield f"Field {max(within_reach):,} people, for an 80% chance of showing {which} on {name}."
-    elif effects:
-        reason = "No study is likely to show these" if any(map(is_clear, effects)) else "No direction is known"
-        yield f"{reason}. Plan for the smallest effect that matters, with `silab power --effect`."
 
 
 def _how_it_fared(human: AgainstPeople) -> Iterator[str]:

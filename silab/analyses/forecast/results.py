@@ -90,6 +90,7 @@ class ForecastFigures(TypedDict):
     calibration: Source
     effects: list[Effect]
     wording: NotRequired[dict[str, str]]  # by measure, its question
+    outcomes: NotRequired[list[str]]  # the measures that `analysis.outcomes` names
     questions: list[QuestionForecast]
     conjoint: NotRequired[ConjointForecast]
     amounts: NotRequired[AmountFigures]

@@ -3,18 +3,25 @@
 import io
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+from silab.analyses.effects.estimands import estimands_of
+from silab.analyses.effects.power import Aim
 from silab.analyses.fielding.mock import mock_people
-from silab.analyses.fielding.preregistration import BLANK, Origin, people_for, preregistration, sized_effects, unasked
+from silab.analyses.fielding.paging import in_pages
+from silab.analyses.fielding.preregistration import BLANK, preregistration, unasked
+from silab.analyses.fielding.sample import Sample, sample_for
 from silab.analyses.fielding.script import field_script
+from silab.analyses.forecast.results import ForecastFigures, has_figures
+from silab.analyses.forecast.sizing import study_size
 from silab.api.fielding.source import Given, Source, source_of
 from silab.base.errors import InputError
 from silab.base.files import writing
 from silab.base.paths import user_path
 from silab.designs.flows.words import some
+from silab.designs.levels.ordered import amounts_of
 from silab.designs.model import Design
 from silab.designs.plan import plan_of
 from silab.designs.plan.writing import request_lines
@@ -54,6 +61,8 @@ def field(
     *,
     out: str | Path,
     n: int | None = None,
+    effect: float | None = None,
+    question: str | None = None,
     prolific_code: str | None = None,
     order: Literal["written", "balanced"] | None = None,
     language: str | None = None,
@@ -67,30 +76,30 @@ def field(
     code = None if prolific_code is None else completion_code(prolific_code)
     flags = DesignFlags(order=order, language=language, ordered=ordered, unordered=unordered, off_scale=off_scale)
     source = source_of(study, flags)
-    design, origin = source.design, replace(source.origin, people=n)
-    survey = with_prolific(dict(source.brought or survey_of(design.pages)), code)
-    script, people = field_script(design), people_for(design, origin)
-    registration = preregistration(design, origin, script)
+    design, origin = source.design, source.origin
+    sample = sample_for(estimands_of(design), origin.forecast, n, Aim(question=question, effect=effect))
+    survey = with_prolific(dict(source.brought or survey_of(in_pages(design))), code)
+    script, people, survey_text = field_script(design), sample.people, json.dumps(survey)
+    registration = preregistration(design, origin, sample, script, survey_text)
     mock_size = _mock_size(design, people)
     folder = user_path(out)
     texts = {
-        SURVEY_FILE: json.dumps(survey),
+        SURVEY_FILE: survey_text,
         PREREGISTRATION_FILE: registration,
         SCRIPT_FILE: script.text,
         MOCK_FILE: _mock(source, survey, mock_size),
     }
     _write(folder, {name: text.encode() for name, text in texts.items()})
     blanks = registration.count(BLANK)
-    drawn = "from the forecast" if origin.forecast and origin.forecast["questions"] else "evenly"
+    drawn = "from the forecast" if origin.forecast and has_figures(origin.forecast) else "evenly"
     files = {
         SURVEY_FILE: "Your survey, with Prolific's set-up." if source.brought else "The survey, for Qualtrics.",
         PREREGISTRATION_FILE: f"{f'For {people:,} people, with' if people else 'With'} {blanks} blanks to fill in.",
         SCRIPT_FILE: f"Run it on Qualtrics's export: Rscript {SCRIPT_FILE} export.csv",
         MOCK_FILE: f"{mock_size:,} made-up people, drawn {drawn}, to try the script on.",
     }
-    return Fielded(
-        folder, files, people, blanks, [*_size_notes(design, origin), *_notes(source, code, script.left_out)]
-    )
+    notes = [*_size_notes(sample, origin.forecast), *_control_notes(design), *_notes(source, code, script.left_out)]
+    return Fielded(folder, files, people, blanks, notes)
 
 
 def _mock_size(design: Design, people: int | None) -> int:
@@ -126,17 +135,32 @@ def _write(folder: Path, files: Mapping[str, bytes]) -> None:
             stream.write(content)
 
 
-def _size_notes(design: Design, origin: Origin) -> Iterator[str]:
-    needed = people_for(design, replace(origin, people=None))
-    if not (origin.forecast and needed):
+def _size_notes(sample: Sample, forecast: ForecastFigures | None) -> Iterator[str]:
+    if not (forecast and forecast["effects"]):
         return
-    if origin.people and origin.people < needed:
-        yield f"The forecast asks for {needed:,} people, and you gave {origin.people:,}. See `silab power`."
-    if not origin.people:
-        outcomes = {effect["id"] for effect in sized_effects(design, origin.forecast)}
-        if len(outcomes) > 1 and not design.declared.analysis.outcomes:
-            yield f"{needed:,} people is the most that any question needs. Name your `analysis.outcomes`, or give --n."
-        yield from origin.forecast["outside"]
+    if sample.people and sample.needed and sample.people < sample.needed:
+        yield f"The forecast asks for {sample.needed:,} people, and you gave {sample.people:,}. See `silab power`."
+    elif not sample.people:
+        yield "The forecast gives no size. Give the smallest --effect that matters, or --n."
+    elif sample.people == sample.needed and not sample.smallest and (size := study_size(forecast)):
+        people = f"{size.people:,} people"
+        if size.uncalled:
+            yield f"{people} is no size for {some(size.uncalled)}. Give the smallest --effect that matters."
+        if "outcomes" not in forecast and len({effect["id"] for effect in sample.effects}) > 1:
+            yield f"{people} is for {size.measures[0]}. For others, name your `analysis.outcomes`, or give --n."
+        if any(ranking["short_list"] for ranking in forecast.get("ranking", ())):
+            yield "It has every arm. To field the forecast's short list, take the others out of the design."
+
+
+def _control_notes(design: Design) -> Iterator[str]:
+    """With three levels or more, a hypothesis may be about a pair that is not compared."""
+    for factor in plan_of(design).factors:
+        is_named = factor.name in design.declared.analysis.control
+        if len(factor.levels) > 2 and not is_named and not amounts_of(design, factor.name, factor.levels):
+            yield (
+                f"Each level of {factor.name} is tested against {factor.levels[0]} alone. If your hypothesis is about"
+                " another pair, name one of them in `analysis.control`."
+            )
 
 
 def _notes(source: Source, code: str | None, left_out: Sequence[str]) -> Iterator[str]:

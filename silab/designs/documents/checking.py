@@ -41,6 +41,7 @@ def held_to(document: str, reply: Reported) -> Held:
             held.reworded.append((f"the text of {level['factor']} {level['level']}", level["text"]))
             level = {**level, "text": ""}
         held.levels.append(level)
+        final.take_versions(held.steps, level)
     titles = (about["title"] for about in reply["about"][:1])
     held.title = next((title for title in titles if final.source.take(title, 0)), "")
     held.left_out = final.source.left_out([step["id"] for step in held.steps])
@@ -72,6 +73,14 @@ class _Pass:
                 for span in self._beside(option, own):
                     self.source.mark(span)
         return faults
+
+    def take_versions(self, steps: Sequence[Entry], level: Entry) -> None:
+        """A document may write a text out for each condition, where the design has it once."""
+        placeholder = f"{{{level['factor']}}}"
+        lines = (line for step in steps for line in step["text"].splitlines() if placeholder in line)
+        for line in lines:
+            for span in self.source.spans(line.replace(placeholder, level["text"])):
+                self.source.mark(span)
 
     def _passages(self, text: str) -> list[str]:
         return [passage.strip() for passage in self._joins.split(text) if passage.strip()]

@@ -18,7 +18,7 @@ fit_categories <- function(y, terms, sizes, cluster) {
     sides <- sign(weights)[terms[[term]]]
     held <- min(sapply(setdiff(sign(weights), 0), function(side) length(unique(cluster[sides == side]))))
     if (held < 10 || se <= 1e-9 * max(1, abs(estimate))) return(figures(estimate))
-    figures(estimate, se, estimate - qt(0.975, held - 1) * se, estimate + qt(0.975, held - 1) * se)
+    tested(estimate, se, held - 1)
   }
 }
 

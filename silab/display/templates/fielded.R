@@ -27,6 +27,23 @@ data <- data.frame(row.names = cluster)
 {% for line in lines %}
 {{ line | safe }}
 {% endfor %}
+{% if passed %}
+
+# The same again, among those who passed the checks.
+passed <- {{ passed | join(" &\n  ") | safe }}
+cat(sum(passed), "of", length(passed), "passed the checks.\n")
+if (any(passed)) {
+  keep_only(passed)
+  strategy <- paste0(strategy, ", passed")
+  trends <- list()
+{% for line in among_passed %}
+  {{ line | safe }}
+{% endfor %}
+}
+{% endif %}
 
 if (is.null(results) || all(is.na(results$estimate))) stop("Nothing can be estimated from this export.", call. = FALSE)
+{% if outcomes %}
+results <- with_holm(results, {{ outcomes | safe }})
+{% endif %}
 show_and_save("results.csv")

@@ -27,17 +27,28 @@ level_answered <- function(measures, levels) {
 
 results <- NULL
 report <- function(measure, kind, contrast, n, found) {
+  if (endsWith(kind, "mean")) found["p"] <- NA
   results <<- rbind(results, data.frame(strategy, measure, kind, contrast, n, t(found), stringsAsFactors = FALSE))
 }
 show_and_save <- function(name) {
   before <- options(width = 250)
-  print(results, digits = 3, row.names = FALSE, right = FALSE, max = 1e6)
+  ps <- intersect(c("p", "p_holm"), names(results))
+  shown <- function(p) ifelse(is.na(p), "", ifelse(p < 1e-4, "<.0001", sprintf("%.4f", p)))
+  print(replace(results, ps, lapply(results[ps], shown)), digits = 3, row.names = FALSE, right = FALSE, max = 1e6)
   options(before)
   quoted <- lapply(results, function(x) if (is.character(x)) paste0('"', gsub('"', '""', x, fixed = TRUE), '"') else x)
   lines <- c(paste(names(results), collapse = ","), do.call(paste, c(quoted, sep = ",")))
   writeLines(lines, file.path(folder, name), useBytes = TRUE)
 }
-figures <- function(estimate = NA, se = NA, low = NA, high = NA) c(estimate = estimate, se = se, low = low, high = high)
+figures <- function(estimate = NA, se = NA, low = NA, high = NA, p = NA) {
+  c(estimate = estimate, se = se, low = low, high = high, p = p)
+}
+# Student's interval and test. `errors` are the standard errors that hold below and above the estimate.
+tested <- function(estimate, se, df, errors = c(se, se)) {
+  arms <- qt(0.975, df) * errors
+  p <- 2 * pt(-abs(estimate) / max(errors[1 + (estimate <= 0)], 1e-12 * max(1, abs(estimate))), df)
+  figures(estimate, se, estimate - arms[1], estimate + arms[2], p)
+}
 clipped <- function(found, k, range) {
   if (is.null(range)) return(found)
   limits <- rowSums(apply(outer(range, k), 2, sort))
@@ -89,8 +100,7 @@ contrast <- function(k, cells, ends = NULL) {
     sqrt(max((shift + sqrt(shift^2 + variance))^2 + sum(pmax(0, floors - each("own"))), floors))
   })
   if (max(arms) <= 1e-12 * max(1, abs(estimate))) return(figures(estimate, 0))
-  t <- qt(0.975, min(equal_df, satterthwaite(each("own"), each("df")), length(errors) - 1))
-  figures(estimate, sqrt(variance), estimate - t * arms[1], estimate + t * arms[2])
+  tested(estimate, sqrt(variance), min(equal_df, satterthwaite(each("own"), each("df")), length(errors) - 1), arms)
 }
 
 # One mean. A share with one answer for each persona has Wilson's interval, with Poisson's end near none or all.

@@ -31,8 +31,7 @@ adjusted <- function(k, x, y, w, cluster) {
   mixed <- cbind(plain %*% crossprod(basis, basis * w) - sums[, -seq_len(ncol(basis)), drop = FALSE], -plain)
   shared <- rowSums(mixed * sums)
   square <- crossprod(sums, mixed)
-  t <- qt(0.975, max(1, sum(own + shared)^2 / (sum(own^2) + 2 * sum(own * shared) + sum(square * t(square)))))
-  figures(estimate, se, estimate - t * se, estimate + t * se)
+  tested(estimate, se, max(1, sum(own + shared)^2 / (sum(own^2) + 2 * sum(own * shared) + sum(square * t(square)))))
 }
 
 # A declared outcome, for everyone. Its effects are adjusted for the covariates, and its means are not.

@@ -201,6 +201,33 @@ shown <- function(randomizer, parts, wanted, which) {
   rowSums(is.finite(places[, wanted, drop = FALSE])) > 0 & rowSums(is.finite(places[, -wanted, drop = FALSE])) == 0
 }
 
+# Checks. Someone who is in none of the `conditions` that a check is for has passed it. No answer is no pass.
+passes <- function(right, conditions = list()) {
+  checked <- Reduce(`&`, lapply(conditions, function(factor) data[[factor[[1]]]] %in% factor[[2]]), TRUE)
+  right %in% 1 | !checked
+}
+keep_only <- function(kept) {
+  export$rows <<- export$rows[kept, , drop = FALSE]
+  data <<- data[kept, , drop = FALSE]
+  cluster <<- seq_len(sum(kept))
+  answers <<- lapply(answers, function(answer) {
+    for (part in intersect(c("value", "given", "on_scale"), names(answer))) answer[[part]] <- answer[[part]][kept]
+    if (!is.null(answer$chosen)) answer$chosen <- answer$chosen[kept, , drop = FALSE]
+    answer
+  })
+}
+
+# Holm's correction of each contrast's p, over the outcomes.
+with_holm <- function(results, outcomes) {
+  results$p_holm <- NA
+  family <- which(results$measure %in% outcomes & !is.na(results$p))
+  for (rows in split(family, paste(results$strategy, results$kind, results$contrast)[family])) {
+    once <- rows[!duplicated(results$measure[rows])]
+    results$p_holm[rows] <- p.adjust(results$p[once], "holm")[match(results$measure[rows], results$measure[once])]
+  }
+  results
+}
+
 # A covariate's columns. Someone who lacks it is kept, with the mean and a mark.
 covariate <- function(cells) {
   if (is.character(cells)) {

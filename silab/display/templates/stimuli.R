@@ -12,8 +12,7 @@ two_way <- function(k, cells) {
   if (anyNA(v)) return(figures(estimate))
   se <- sqrt(max(v[1] + v[2] - v[3], v[1], v[2]))
   if (se == 0) return(figures(estimate, 0))
-  t <- qt(0.975, min(degrees("cluster"), degrees("stimulus")))
-  figures(estimate, se, estimate - t * se, estimate + t * se)
+  tested(estimate, se, min(degrees("cluster"), degrees("stimulus")))
 }
 
 # A measure over many stimuli. Each of `parts` is list(measure, stimulus, at), where `at` has the number of its level

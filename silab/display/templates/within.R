@@ -16,7 +16,10 @@ paired <- function(groups, step) {
   t <- qt(0.975, df)
   shift <- t * slope * marked / 2
   arms <- t * (shift + sqrt(shift^2 + se^2))
-  figures(found[["estimate"]], se, found[["estimate"]] - arms[1], found[["estimate"]] + arms[2])
+  estimate <- found[["estimate"]]
+  at_zero <- se^2 + (slope * marked)[1 + (estimate <= 0)] * abs(estimate)  # the variance, if the true effect were 0
+  p <- if (estimate == 0) 1 else 2 * pt(-abs(estimate) / sqrt(at_zero), df)
+  figures(estimate, se, estimate - arms[1], estimate + arms[2], p)
 }
 
 # A question that each subject answers in every cell of `within`. `measures` has one for each of those cells.

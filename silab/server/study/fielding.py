@@ -20,6 +20,8 @@ from silab.tools.base import WRITES, ToolReply, ToolServer, reply
 
 FIELD_FOLDER = "field"
 
+_FLAG = re.compile(r"--(n|effect|prolific-code)\b")
+
 
 class Written(ToolReply):
     files: dict[str, str]
@@ -28,7 +30,12 @@ class Written(ToolReply):
 
 def add_field_tool(server: ToolServer, desk: Desk, stored: Stored) -> None:
     def field_study(
-        run_id: str = "", design: TextOrJson = "", n: int | None = None, prolific_code: Word = None
+        run_id: str = "",
+        design: TextOrJson = "",
+        n: int | None = None,
+        effect: float | None = None,
+        question: Word = None,
+        prolific_code: Word = None,
     ) -> Annotated[CallToolResult, Written]:
         from silab.analyses.fielding.preregistration import BLANK
         from silab.api.fielding.files import PREREGISTRATION_FILE, field
@@ -37,7 +44,9 @@ def add_field_tool(server: ToolServer, desk: Desk, stored: Stored) -> None:
             raise InputError("Give the `run_id` of a forecast or a pilot, or else a `design`.")
         study = stored.ended(run_id) if run_id else desk.design(design)
         with TemporaryDirectory() as scratch:
-            fielded = field(study, out=scratch, n=n, prolific_code=prolific_code or None)
+            fielded = field(
+                study, out=scratch, n=n, effect=effect, question=question or None, prolific_code=prolific_code or None
+            )
             files = {name: (Path(scratch) / name).read_bytes() for name in fielded.files}
         folder = _keep(files, stored.folder / FIELD_FOLDER)
         blanks = re.findall(rf"{re.escape(BLANK)}: (.*?)\]\*\*", files[PREREGISTRATION_FILE].decode())
@@ -47,11 +56,15 @@ def add_field_tool(server: ToolServer, desk: Desk, stored: Stored) -> None:
                 "people": fielded.people,
                 "blanks": first_notes(blanks),
                 "next": text("fielded"),
-                "warnings": first_notes(fielded.notes),
+                "warnings": first_notes([_FLAG.sub(_as_argument, note) for note in fielded.notes]),
             }
         )
 
     server.offer(field_study, text("field_study"), WRITES)
+
+
+def _as_argument(flag: re.Match[str]) -> str:
+    return f"`{flag[1].replace('-', '_')}`"
 
 
 def _keep(files: dict[str, bytes], parent: Path) -> Path:

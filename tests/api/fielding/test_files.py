@@ -95,6 +95,44 @@ def test_the_script_gives_silabs_estimates_of_the_mock_answers(silab, design):
     assert not list(Path().rglob("ran"))
 
 
+CHECKED = {
+    "factors": {"arm": {"sun": "Sunny.", "rain": "Rainy."}, "gift": {"none": "", "cash": "Cash."}},
+    "vignette": "{arm} {gift}",
+    "questions": [
+        {"id": "sky", "text": "The sky?", "options": ["Clear", "Grey", "Unsure"]},
+        {"id": "a", "text": "A?", "scale": AGREE},
+        {"id": "b", "text": "B?", "scale": AGREE},
+        {"id": "sum", "text": "Two and two?", "number": {"min": 0, "max": 9}},
+        {"id": "fruit", "text": "Fruit?", "several": ["Apple", "Pear", "Bus"], "only": {"gift": "cash"}},
+    ],
+    "checks": {"sky": {"arm": {"sun": "Clear", "rain": "Grey"}}, "sum": 4, "fruit": ["Apple", "Pear"]},
+    "analysis": {"outcomes": ["a", "b"]},
+}
+
+
+@needs_r
+def test_the_script_repeats_the_analysis_among_those_who_passed_as_is_registered(silab):
+    path = saved_design(CHECKED)
+    silab("field", path, "--out", "study", "--n", 80)
+    summary = package.analyze(path, human="study/mock.csv").summary
+
+    printed, figures = run_script("study", passed=True)
+
+    assert_same(figures, effects_in(summary, "passed"))
+    assert 56 < int(re.search(r"(\d+) of 80 passed", printed)[1]) < 80
+
+
+def test_a_lists_questions_and_checks_have_pages_of_their_own(silab):
+    def pages(design):
+        silab("field", saved_design(design), "--out", "study", "--n", 4)
+        (blocks,) = (own for own in json.loads(text_of("study.qsf"))["SurveyElements"] if own["Element"] == "BL")
+        shutil.rmtree("study")
+        return "".join(own["Type"][0] for own in blocks["Payload"]["1"]["BlockElements"]).split("P")
+
+    assert pages(CHECKED) == ["Q"] * 6
+    assert pages(CHECKED | {"checks": {}}) == ["QQ", "Q", "Q", "Q", "Q"]
+
+
 @needs_r
 @pytest.mark.parametrize("piloted", [DELAY, "study/study.qsf"], ids=["design", "fielded file"])
 def test_the_script_gives_a_pilots_estimates_from_labels_and_from_codes(silab, claude, piloted):
@@ -189,7 +227,62 @@ def test_a_forecast_gives_the_sample_size_the_digest_and_the_mock_answers(silab,
     expected = {cell["levels"]["secret_factor"]: cell["shares"]["Yes"]["estimate"] for cell in cells}
     assert shares == pytest.approx(expected, abs=0.06)
     assert set(mock.DistributionChannel) == {"made up"}
-    assert "made up" in silab("analyze", "run", "--human", "large/mock.csv").out
+    printed = silab("analyze", "run", "--human", "large/mock.csv").out
+    assert printed.count("made up") == 1
+    assert printed.index("made up") < printed.index("Among people")
+
+
+THREE_ARMS = {
+    "factors": {"tone": {"plain": "", "warm": "Dear you.", "cold": "You."}},
+    "flow": [
+        {"text": "{tone} Join us."},
+        {"if": 'tone == "cold"', "then": [{"text": "Or else."}]},
+        {"id": "join", "text": "Join?", "scale": AGREE},
+        {"id": "like", "text": "Like it?", "scale": AGREE},
+    ],
+    "analysis": {"outcomes": ["join"]},
+}
+
+
+def test_the_preregistration_has_the_advised_size_or_that_of_the_smallest_effect(silab, claude):
+    claude.script = far_apart
+    forecast = silab("forecast", saved_design(THREE_ARMS), "--out", "run", *claude.flags)
+    fielded = package.field("run", out="advised")
+    assert f"Field {fielded.people:,} people" in forecast.out
+    assert any("`analysis.control`" in note for note in fielded.notes)
+
+    needed = max(own["people"] for own in package.power("run", question="join", effect=0.3).summary["effects"][:2])
+    assert json_of(silab("field", "run", "--out", "study", "--effect", 0.3, "--json"))["people"] == needed
+    detected = [float(size) for size in re.findall(r"plain\): ([\d.]+)", sections()["Sample size"])]
+    assert (len(detected), max(detected)) == (2, pytest.approx(0.3, abs=0.011))
+    assert "cold - warm" not in text_of("preregistration.md")
+    assert '- "{tone} Join us."\n- Where tone is cold: "Or else."' in sections()["Conditions"]
+    assert '- like: "Like it?"' in sections()["Other"]
+    assert "needs a forecast" in silab("field", "design.yaml", "--out", "other", "--effect", 0.3).err
+
+
+def test_a_conjoints_mock_answers_have_the_forecasts_amces(silab, claude):
+    def prefers_later_levels(request):
+        forecast = passing_forecast(request.prompt, random.Random(0))
+        for entry in forecast["forecasts"]:
+            count = len(entry["numbers"])
+            if entry["id"][0] == "M":
+                entry["numbers"] = [50 + 16 * (place / (count - 1) - 0.5) for place in range(count)]
+        return say(json.dumps(forecast))
+
+    claude.script = prefers_later_levels
+    attributes = {"price": ["$9", "$5"], "size": ["small", "middling", "large"]}
+    conjoint = {"attributes": attributes, "ask": "Which?", "rate": {"text": "Like {profile}?", "scale": AGREE}}
+    path = saved_design({"conjoint": conjoint})
+    forecast = json_of(silab("forecast", path, "--out", "run", "--json", *claude.flags))
+    silab("field", "run", "--out", "study", "--n", 150)
+
+    pairs = list(
+        zip(package.analyze(path, human="study/mock.csv").summary["effects"], forecast["effects"], strict=True)
+    )
+    assert len({mock["id"] for mock, effect in pairs if effect["estimate"] > 4 * mock["se"]}) == 2
+    assert all(abs(mock["estimate"] - effect["estimate"]) < 3 * mock["se"] for mock, effect in pairs)
+    assert "what each level is worth in price" in sections()["Analyses"]
 
 
 ITEMS = [{"id": f"item{number}", "text": f"Item {number}?", "scale": AGREE} for number in range(3)]
@@ -249,7 +342,6 @@ def test_what_only_the_researcher_knows_is_left_blank(silab):
         "Data collection",
         "Hypothesis",
         "Sample size",
-        "Other",
         "Data source",
     ]
     assert (done["people"], done["blanks"]) == (None, 7)

@@ -12,6 +12,7 @@ from pypdf import PdfWriter
 from pypdf.generic import ContentStream, DictionaryObject, NameObject
 
 from silab import InputError
+from silab.designs.documents.checking import held_to
 from silab.designs.documents.reading import read_document
 from silab.designs.documents.verbatim import Source
 from tests.conftest import ROOT
@@ -121,3 +122,13 @@ def test_spacing_never_counts_and_a_dropped_word_always_does(words, data):
     assert source.spans(" ".join(words))
     del words[data.draw(st.integers(1, len(words) - 2))]
     assert not source.spans(" ".join(words))
+
+
+def test_a_text_that_is_written_out_for_each_condition_is_not_left_out():
+    step = {"id": "t", "text": "Your boss {policy} you to come.", "rows": [], "options": [], "off_scale": []}
+    levels = [{"factor": "policy", "level": word, "text": word} for word in ("orders", "invites")]
+    document = "Your boss orders you to come.\nYour boss invites you to come.\nYour boss begs you to come."
+
+    held = held_to(document, {"steps": [step], "levels": levels, "about": []})
+
+    assert held.left_out == ["Your boss begs you to come."]

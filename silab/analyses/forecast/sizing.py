@@ -1,0 +1,60 @@
+"""The one size that a forecast advises for the whole study."""
+
+from collections.abc import Iterator, Sequence
+from statistics import median_low
+from typing import NamedTuple
+
+from silab.analyses.effects.effect import AMCE, Effect, is_clear
+from silab.analyses.forecast.results import ForecastFigures
+from silab.designs.flows.words import some
+
+MOST_TIMES_THE_TYPICAL = 5  # an effect that needs more people than this, against its measure's others, sets no size
+
+
+class StudySize(NamedTuple):
+    people: int
+    measures: list[str]  # that it is for
+    reached: int  # of their called effects
+    beyond: int  # those that need more people
+    uncalled: list[str]  # the leading measures that have no size, and the factors that have no called effect
+
+
+def study_size(found: ForecastFigures) -> StudySize | None:
+    """For the declared outcomes, or else the first measure. If that has no size, for the one that needs the fewest."""
+    needs: dict[str, list[int]] = {}
+    outcomes = found.get("outcomes")
+    for effect in found["effects"]:
+        if (people := effect.get("people_needed")) and (not outcomes or effect["id"] in outcomes):
+            needs.setdefault(effect["id"], []).append(people)
+    if not needs:
+        return None
+    first = found["effects"][0]["id"]
+    measures = [first if first in needs else min(needs, key=lambda name: min(needs[name]))]
+    if outcomes:
+        measures = list(needs)
+    people = max(_without_the_weakest(needs[name]) for name in measures)
+    sizes = [size for name in measures for size in needs[name]]
+    reached = sum(size <= people for size in sizes)
+    own = [effect for effect in found["effects"] if effect["id"] in measures and effect["kind"] != AMCE]
+    called = {factor for effect in own if is_clear(effect) for factor in effect["levels"]}
+    uncalled = dict.fromkeys(factor for effect in own for factor in effect["levels"] if factor not in called)
+    unsized = [name for name in outcomes or [first] if name not in needs]
+    return StudySize(people, measures, reached, len(sizes) - reached, [*unsized, *uncalled])
+
+
+def _without_the_weakest(sizes: Sequence[int]) -> int:
+    return max(size for size in sizes if size <= MOST_TIMES_THE_TYPICAL * median_low(sizes))
+
+
+def size_lines(size: StudySize) -> Iterator[str]:
+    effects = "the called effect" if size.reached == 1 else f"each of the {size.reached:,} called effects"
+    if size.beyond:
+        effects = f"each of {size.reached:,} of the {size.reached + size.beyond:,} called effects"
+    yield f"Field {size.people:,} people, for an 80% chance of showing {effects} on {some(size.measures)}."
+    if size.uncalled:
+        yield f"That is no size for {some(size.uncalled)}. Give `silab power` the smallest --effect that matters."
+
+
+def no_size_line(effects: Sequence[Effect]) -> str:
+    reason = "No study is likely to show these" if any(map(is_clear, effects)) else "No direction is known"
+    return f"{reason}. Plan for the smallest effect that matters, with `silab power --effect`."

@@ -1,0 +1,39 @@
+import pytest
+
+from silab.analyses.forecast.sizing import size_lines, study_size
+
+
+def effect(people, measure="a", factor="arm", kind="main effect"):
+    interval = [1, 2] if people else [-1, 1]
+    return {"id": measure, "kind": kind, "levels": {factor: ["x", "y"]}, "interval": interval, "people_needed": people}
+
+
+@pytest.mark.parametrize(
+    ("needs", "people", "said"),
+    [
+        ([80], 80, "the called effect on a"),
+        ([140, 1225, 685], 1225, "each of the 3 called effects"),
+        ([70, 150, 600, 900, 2800, 16000], 2800, "each of 5 of the 6 called effects"),
+    ],
+)
+def test_a_barely_called_effect_does_not_set_the_size(needs, people, said):
+    size = study_size({"effects": list(map(effect, needs))})
+    (line,) = size_lines(size)
+    assert (size.people, said in line) == (people, True)
+
+
+def test_the_size_is_for_the_declared_outcomes_or_else_the_first_measure():
+    effects = [effect(100), effect(900, "b"), effect(5000, "c")]
+    assert study_size({"effects": effects}).people == 100
+    assert study_size({"effects": effects, "outcomes": ["a", "b"]}).people == 900
+    assert study_size({"effects": [effect(None), effect(12, "check")], "outcomes": ["a"]}) is None
+
+
+def test_a_factor_that_the_size_is_not_for_is_named():
+    size = study_size({"effects": [effect(None, factor="message"), effect(78, factor="fee")]})
+    assert "no size for message." in list(size_lines(size))[1]
+
+
+def test_a_first_measure_that_the_size_is_not_for_is_named():
+    size = study_size({"effects": [effect(None, "support"), effect(900, "ban"), effect(12, "recall")]})
+    assert (size.people, size.measures, size.uncalled) == (12, ["recall"], ["support"])
