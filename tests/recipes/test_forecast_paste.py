@@ -78,7 +78,8 @@ def test_a_reply_to_an_earlier_prompt_is_set_aside(paste):
     paste()
     Path("run/reply.txt").write_text(earlier := reply_to())
     Path("offer.yaml").write_text(OFFER.replace("70", "10"))
-    assert paste().code == 3
+    done = paste()
+    assert (done.code, "prompt has changed" in done.err, "prompt has changed" in paste().err) == (3, True, False)
     assert [path.read_text() for path in Path("run").glob("earlier-*")] == [earlier]
     Path("run/reply.txt").write_text(earlier)
     assert "the code of another prompt" in paste().err

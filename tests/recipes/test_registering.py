@@ -93,7 +93,7 @@ def test_more_repeats_make_another_run_and_buy_only_their_own(forecast, claude):
 
 def test_a_second_opinion_is_asked_afresh_and_a_reused_reply_is_named(forecast, claude):
     forecast("--out", "first")
-    assert "not asked again: 2." in forecast("--repeats", 2, "--out", "more").err
+    assert "Taken from earlier runs: 2." in forecast("--repeats", 2, "--out", "more").err
     forecast("--out", "second")
     assert len(claude.requests) == 4
 

@@ -106,6 +106,7 @@ def exchanges(folder: Path, trials: Sequence[Trial]) -> list[Exchange]:
 def collect(folder: Path, trials: Sequence[Trial]) -> dict[str, str]:
     """The replies by trial, once all are there. Until then it stops the run, and says what to do."""
     every = exchanges(folder, trials)
+    had_reply = [exchange for exchange in every if exchange.prompt_path.is_file() and exchange.saved_reply()]
     for exchange in every:
         exchange.write_prompt()
     replies = {exchange.trial.id: reply for exchange in every if (reply := exchange.reply())}
@@ -116,8 +117,11 @@ def collect(folder: Path, trials: Sequence[Trial]) -> dict[str, str]:
     alike = ""
     if others:
         alike = f" Do the same, each in a new chat, with {', '.join(other.prompt_path.name for other in others)}."
+    changed = ""
+    if not all(exchange.saved_reply() for exchange in had_reply):
+        changed = "The prompt has changed since you pasted it, so its reply is set aside in that folder.\n"
     raise Unfinished(
-        f"Paste all of {first.prompt_path} into a new chat with a large model, such as Claude or ChatGPT.\n"
+        f"{changed}Paste all of {first.prompt_path} into a new chat with a large model, such as Claude or ChatGPT.\n"
         f"Save its whole reply as {first.reply_path}, and run this command again.{alike}"
     )
 
