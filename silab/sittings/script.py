@@ -1,12 +1,11 @@
 """What a person in one version reads, in order, as a forecaster is shown it."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from silab.designs.flows.model import Block, Flow, Group, within
 from silab.designs.flows.pipes import items_in
 from silab.designs.flows.showing import Shown, ShownBox
-from silab.designs.flows.stand_in import items_tested
+from silab.designs.flows.stand_in import asked_by_answers
 from silab.designs.measures import cell_name, points_of
 from silab.designs.model import Ask, Design
 from silab.designs.plan import plan_of
@@ -33,7 +32,7 @@ class Narrator:
         for ask in design.asks:
             self._asks.setdefault(ask.question.id, []).append(ask)
         self._paperwork = plan_of(design).paperwork
-        self._for_some = _asked_by_answers(design.pages, self._paperwork)
+        self._for_some = asked_by_answers(design.pages, self._paperwork)
 
     def points(self, target: Target, version: Version) -> Points | None:
         """None where this version's distribution cannot be stated, as when it is offered only some of the options."""
@@ -141,15 +140,6 @@ class Narrator:
         numbered = [f"{words[label]} ({number_text(float(worth[label]))})" for label in worth if label in words]
         off_scale = [words[label] for label in question.off_scale if label in words]
         return say("each" if question.several else "shares", answers=_listed([*numbered, *off_scale]))
-
-
-def _asked_by_answers(flow: Flow, paperwork: Collection[str]) -> set[str]:
-    """The items that an earlier answer can hide, consent apart."""
-    hidden = {item.id for item in flow.items.values() if items_tested(item.show_if).difference(paperwork)}
-    for group in (step for step in flow.every_step if isinstance(step, Group)):
-        if items_tested(group.when).difference(paperwork):
-            hidden.update(name for step in within(group.steps) if isinstance(step, Block) for name in step.items)
-    return hidden
 
 
 def _words(box: ShownBox) -> dict[str, str]:

@@ -15,6 +15,7 @@ from silab.analyses.effects.predictors import field_names
 from silab.analyses.effects.variable import Variable
 from silab.analyses.fielding.sample import Sample, tested
 from silab.analyses.fielding.script import FieldScript
+from silab.analyses.forecast.cautions import asked_of_some
 from silab.analyses.forecast.results import ForecastFigures
 from silab.designs.flows import words
 from silab.designs.flows.html_text import one_line
@@ -242,6 +243,7 @@ def preregistration(design: Design, origin: Origin, sample: Sample, script: Fiel
         screens=list(dict.fromkeys(words.described(condition, flow.items) for condition in screens(flow))),
         checks=list(_checks(design)),
         sample=sample,
+        asked_of_some=asked_of_some(design, main) if sample.effects else [],
         reached=[_effect(effect) for effect in sample.effects if _is_reached(effect, sample)],
         detected=list(_detected(sample)),
         forecast_rows=list(map(_forecast_row, sample.effects)),

@@ -184,6 +184,7 @@ def _add_figures(found: ForecastFigures, case: Case, errors: Errors) -> None:
     if isinstance(basis := case.evidence.basis, Basis) and (ranked := list(rankings(effects, basis.shipped.arms))):
         found["ranking"] = ranked
     if isinstance(basis, Basis):
+        found["warnings"] += cautions.sized_among_some(design, placing, effects)
         _add_choices(found, case, amount_forecasts(design, placing, everyone, errors, effects), errors)
     found["wording"] = wording_of(placing.estimands)
     if isinstance(basis, Basis) and design.declared.analysis.outcomes:

@@ -1,9 +1,9 @@
 # What the study's lines call. Nothing here is particular to the study.
 
 # Every cell is read as text, so that a label such as NA or 01 stays what it is.
-read_export <- function(name, path = file.path(folder, name)) {
-  table <- read.csv(path, header = FALSE, colClasses = "character", na.strings = character(), encoding = "UTF-8",
-                    skipNul = TRUE)
+read_export <- function(name, path = file.path(folder, name), sep = ",") {
+  table <- read.csv(path, header = FALSE, sep = sep, colClasses = "character", na.strings = character(),
+                    encoding = "UTF-8", skipNul = TRUE)
   setNames(table[-1, , drop = FALSE], sub("^\ufeff", "", unlist(table[1, ])))
 }
 

@@ -16,11 +16,25 @@ place_in <- function(cells, texts) {
   ifelse(is.na(exact), match(spelt(cells), replace(loose, loose %in% loose[duplicated(loose)], NA)), exact)
 }
 
+# Qualtrics's TSV is in UTF-16, and a spreadsheet may save a CSV again with semicolons and empty rows.
+read_table <- function(path) {
+  if (identical(readBin(path, "raw", 2), as.raw(c(0xff, 0xfe)))) {
+    bytes <- iconv(list(readBin(path, "raw", file.size(path))[-(1:2)]), "UTF-16LE", "UTF-8", toRaw = TRUE)[[1]]
+    writeBin(bytes, path <- tempfile())
+  }
+  marks <- c(",", ";", "\t")
+  first <- charToRaw(c(readLines(path, 1, warn = FALSE), "")[1])
+  counts <- sapply(marks, function(mark) sum(first == charToRaw(mark)))
+  if (!any(counts > 0)) stop("The first line of the export must name its columns.", call. = FALSE)
+  rows <- read_export(path = path, sep = marks[which.max(counts)])
+  rows[Reduce(`|`, lapply(rows, function(cells) trimws(cells) != "")), , drop = FALSE]
+}
+
 # The responses of people. A column is known by its name, and by its id in the third row of the header.
 read_qualtrics <- function(path, keep_unfinished) {
   if (!file.exists(path)) stop("There is no file ", path, ".", call. = FALSE)
   if (grepl("[.]zip$", path, ignore.case = TRUE)) path <- unzip(path, exdir = tempfile(), junkpaths = TRUE)[1]
-  rows <- read_export(path = path)
+  rows <- read_table(path)
   header <- c(grep("ImportId", head(rows[[1]], 2), fixed = TRUE), grep("^(Start Date|Response ?ID)$", rows[1, 1]), 0)[1]
   part <- function(key) {
     cells <- if (header) unlist(rows[header, ], use.names = FALSE) else character(ncol(rows))

@@ -166,9 +166,9 @@ def test_the_script_reads_an_export_as_it_comes(silab):
     rows[1] |= {"Status": "Spam"}
     rows[2] |= {"Finished": "False", "again": ""}
 
-    def write(rows):
-        with Path("export.csv").open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file).writerows([names, labels, ids, *(row.values() for row in rows)])
+    def write(rows, encoding="utf-8", delimiter=","):
+        with Path("export.csv").open("w", encoding=encoding, newline="") as file:
+            csv.writer(file, delimiter=delimiter).writerows([names, labels, ids, *(row.values() for row in rows)])
 
     write([*rows[:2], rows[2] | {"again": "-99"}, *rows[3:], rows[-1]])
     with zipfile.ZipFile("export.zip", "w") as archive:
@@ -179,6 +179,12 @@ def test_the_script_reads_an_export_as_it_comes(silab):
     assert_same(figures, people_in(DELAY, "export.csv"))
     assert re.findall(r"\d+", printed.splitlines()[0]) == ["38", "2", "1", "1"]
     assert "MADE UP" not in printed
+
+    for form in (("utf-16", "\t"), ("utf-8-sig", ";")):
+        write([*rows[:5], dict.fromkeys(names, ""), *rows[5:]], *form)
+        again = run_script("study", "export.csv")
+        assert again[0].startswith("38 responses")
+        assert_same(again[1], figures)
 
     write([*rows[:-1], rows[-1] | {"anger": "Livid"}])
     failed = subprocess.run(["Rscript", "study/analysis.R", "export.csv"], capture_output=True, text=True)
@@ -259,6 +265,17 @@ def test_the_preregistration_has_the_advised_size_or_that_of_the_smallest_effect
     assert '- "{tone} Join us."\n- Where tone is cold: "Or else."' in sections()["Conditions"]
     assert '- like: "Like it?"' in sections()["Other"]
     assert "needs a forecast" in silab("field", "design.yaml", "--out", "other", "--effect", 0.3).err
+
+
+def test_a_size_is_said_to_count_only_those_who_are_asked(silab, claude):
+    claude.script = far_apart
+    parent = {"id": "parent", "text": "A parent?", "options": ["Yes", "No"]}
+    text, _, join, _ = THREE_ARMS["flow"]
+    design = THREE_ARMS | {"flow": [parent, text, {"if": 'parent == "Yes"', "then": [join]}]}
+
+    assert "Some people skip join" in silab("forecast", saved_design(design), "--out", "run", *claude.flags).out
+    silab("field", "run", "--out", "study", "--n", 9)
+    assert "Some people skip join" in sections()["Sample size"]
 
 
 def test_a_conjoints_mock_answers_have_the_forecasts_amces(silab, claude):
