@@ -66,7 +66,7 @@ def resume(job: Job, journal: Journal, out: Path) -> tuple[Job, Manifest]:
     changes = list(differences({**before, "n": max(manifest.spec.n, job.spec.n)}, after))
     changed = _changed_files(job, journal)
     changed_folders = {name.partition("/")[0] for name in changed}
-    revised = {name: job.content[name] for name in job.revisable if name in changed_folders}
+    revised = {name: job.content.get(name, {}) for name in job.revisable if name in changed_folders}
     changed = [name for name in changed if name.partition("/")[0] not in revised]
     own = [name for name in changed if is_own(name, job.own)]
     if own and not changes:
@@ -134,7 +134,8 @@ def _sent(job: Job, base_url: str | None) -> dict[str, object]:
 def _changed_files(job: Job, journal: Journal) -> list[str]:
     kept = journal.content_digests()
     changed = []
-    for folder, texts in job.content.items():
+    taken_out: dict[str, dict[str, str]] = {folder: {} for folder in kept if folder in (*job.own, *job.revisable)}
+    for folder, texts in {**taken_out, **job.content}.items():
         before, after = kept.get(folder, {}), {name: digest(text) for name, text in texts.items()}
         changed += [f"{folder}/{name}" for name in {**before, **after} if before.get(name) != after.get(name)]
     return changed

@@ -22,7 +22,7 @@ from silab.base.errors import InputError
 from silab.base.marks import A_DESIGN, Count, InChat, Phrase, Phrases, Word
 from silab.base.paths import user_path
 from silab.base.seeds import digest
-from silab.designs.plan.writing import forecast_warnings
+from silab.designs.plan.writing import forecast_warnings, require_a_comparison
 from silab.designs.questionnaires import DesignFlags, read_design, stored_design
 from silab.evidence.base import Evidence
 from silab.evidence.basis import BASIS, BASIS_FILE, Basis
@@ -191,6 +191,8 @@ class Forecast(Recipe):
     @cached_property
     def _forecasters(self) -> list[forecaster.Forecaster | ConjointForecaster]:
         asked: list[forecaster.Forecaster | ConjointForecaster] = []
+        if not (self.keeps_plan or self._by_hand or registering.REGISTERED in self.content):
+            require_a_comparison(self.designs[0])
         if CONJOINT in self.content:
             say, own = Wording(self.content[FORECAST], self.language), Wording(self.content[CONJOINT])
             asked.append(ConjointForecaster(self.designs[0], say, own, self.spec.seed))

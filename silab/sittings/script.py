@@ -134,6 +134,7 @@ class Narrator:
             amounts = say("tenths", range=say.range(box.form))
             return f"{amounts} {say('reversed', total=number_text(ends))}" if part.reverse else amounts
         worth = {label: ends - value if part.reverse else value for label, value in question.choices.items()}
+        worth |= part.recoded or {}
         if part.chosen:
             worth = {label: label in part.chosen for label in worth}
         words = _words(box)

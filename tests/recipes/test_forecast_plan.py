@@ -8,6 +8,7 @@ import pytest
 
 from tests.forecasts import CASES, check_ids, json_of, passes_check, says
 from tests.qsf import block, branch, field_is, passage, question, randomizer, saved, setting
+from tests.scripted import subject
 
 SCALE = ["Not at all", "A little", "A lot"]
 
@@ -121,4 +122,24 @@ def test_an_arm_that_is_closed_to_a_person_is_not_shown_as_the_arm_that_they_get
 @pytest.mark.slow
 def test_arms_that_close_each_other_are_all_forecast(forecast, prompts, shared_data):
     found = json_of(forecast(design=shared_data / "replications" / "child2018_rescue.qsf"))
-    assert [cell["replies"] for stated in found["questions"] for cell in stated["cells"]] == [1] * 48
+    assert [cell["replies"] for stated in found["questions"] for cell in stated["cells"]] == [1] * 54
+
+
+def test_arms_that_cannot_be_paired_are_not_paid_for(forecast, prompts, claude):
+    arms = randomizer(question("stay", choices=("Stay", "Switch")), question("join", choices=("Join", "Leave")))
+    done = forecast(design=saved(arms))
+    assert (done.code, claude.requests) == (2, [])
+    assert "Needs a measure: stay and join" in done.err
+
+
+def test_a_design_that_has_lost_its_keys_is_not_the_run_in_the_folder(forecast, prompts, silab, claude):
+    stories = randomizer(block("Gain", passage("gain")), block("Loss", passage("loss")))
+    bare = saved(stories, question("glad", choices=SCALE))
+    Path("plan.yaml").write_text(f"design: {bare}\nanalysis: {{control: {{random_block: Loss}}}}")
+    assert forecast("--out", "run", design="plan.yaml").code == 0
+    assert "holds a different run" in forecast("--out", "run", design=bare).err
+
+    claude.script = subject
+    for design, control in (("plan.yaml", "Loss"), (bare, "Gain")):
+        (effect,) = json_of(silab("pilot", design, "--n", 4, "--out", "pilot", "--json", *claude.flags))["effects"]
+        assert effect["levels"]["random_block"][1] == control

@@ -78,7 +78,9 @@ def _assumed(sizes: SampleSizes) -> Iterator[str]:
         yield "Each is for half of the pilot's effect. People's may be larger, smaller or absent."
     if not is_forecast(sizes) and not sizes["human_sd"]:
         yield "The sd is a plausible one for people, and never the model's. Give your own with --question ID --sd SD."
-    if any(effect["method"] == "within" for effect in effects):
+    if any(effect["method"] == "stimuli" for effect in effects):
+        yield "Sizes over stimuli hold if the effect is alike for all. If it varies, you need more stimuli as well."
+    if any(effect["method"] == "within" or "variance_if_alike" in effect["planning"] for effect in effects):
         yield f"One person's answers in two conditions are taken to correlate {PLANNED_CORRELATION}."
     if not is_named and not all(map(is_clear, effects)):
         yield "Where the direction is unknown, plan for the smallest effect that matters: --question ID --effect SIZE."

@@ -129,6 +129,11 @@ class OverStimuli(OfCells):
         inference["interval"] = possible_part(inference["interval"], self.coefficients, sample.variable.span)
         return sample_effect(inference, *sample.sizes(self.coefficients[sample.cells] != 0))
 
+    def planned(self, variable: Variable, study_cells: int) -> Precision | None:
+        """For each person's mean over these stimuli, as if the effect were the same for them all."""
+        on_means = Within if variable.own_factors else Between
+        return on_means(self.kind, self.levels, self.coefficients).planned(variable, study_cells)
+
 
 def _groups_of(variable: Variable) -> Ints:
     """For each cell, a number that it shares with the other cells of the same subjects."""

@@ -1,5 +1,6 @@
 """What is estimated for a design: its measures, each with its contrasts. Every result follows from this list."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -17,13 +18,13 @@ from silab.analyses.effects.contrasts import (
     Sequencing,
     Within,
 )
-from silab.analyses.effects.effect import MAIN_EFFECT, TREND
+from silab.analyses.effects.effect import MAIN_EFFECT, TREND, effect_name
 from silab.analyses.effects.measurements import Measurements
 from silab.analyses.effects.variable import Variable, variable_of, variables_named
 from silab.designs.levels.amounts import Amounts
 from silab.designs.levels.ordered import FEWEST_ON_A_CURVE, amounts_of
 from silab.designs.model import Cell, Design
-from silab.designs.plan import Experiment, Measure
+from silab.designs.plan import Experiment, Measure, plan_of
 from silab.designs.variables import Variables
 from silab.evidence.observations import UNKNOWN, Observations
 from silab.stats.amounts.curves import drift, trend_weights
@@ -47,6 +48,7 @@ class Estimand:
     of_profiles: bool = False  # it is a conjoint's, whose contrasts are between the attributes' levels
     experiment: Experiment | None = None  # the plan's, with its measure
     measure: Measure | None = None
+    unreachable: Sequence[str] = ()  # the contrasts that it lacks, as they take in answers from before a draw
 
 
 def estimands_of(design: Design, *, forecast: bool = False) -> list[Estimand]:
@@ -83,10 +85,30 @@ def _compared(design: Design, experiment: Experiment, measure: Measure, *, forec
             contrasts += Within.crossed(variable.cells, every_pair=forecast)
         else:
             contrasts += contrasts_between(variable.cells, every_pair=forecast)
+    unreachable = [own for own in contrasts if not _is_within_reach(design, experiment, variable, own)]
+    contrasts = [contrast for contrast in contrasts if contrast not in unreachable]
     if not forecast:
         contrasts += _of_order(design, variable, [own for own in contrasts if isinstance(own, Within)])
     study_cells = round(len(experiment.cells) / experiment.share)
-    return Estimand(variable, contrasts, study_cells, experiment=experiment, measure=measure)
+    names = [effect_name({"kind": contrast.kind, "levels": contrast.levels}) for contrast in unreachable]
+    return Estimand(variable, contrasts, study_cells, experiment=experiment, measure=measure, unreachable=names)
+
+
+def _is_within_reach(design: Design, experiment: Experiment, variable: Variable, contrast: Contrast) -> bool:
+    """A treatment's mean effect on a pre-test and a post-test would be half of its effect. That on the change stays."""
+    if not experiment.within or not isinstance(contrast, OfCells):
+        return True
+    used = [cell for cell, coefficient in zip(variable.cells, contrast.coefficients, strict=True) if coefficient]
+    compared = [name for name in variable.own_factors if name in contrast.levels]
+    for factor in (own for own in experiment.factors if own.name in contrast.levels):
+        before = plan_of(design).asked_before(factor)
+        by_condition: defaultdict[tuple[str, ...], set[bool]] = defaultdict(set)
+        for cell in used:
+            questions = {item.question.id for item in variable.items if item.levels.items() <= cell.items()}
+            by_condition[tuple(cell[name] for name in compared)].add(questions <= before)
+        if {True, False} in by_condition.values() or {False} not in by_condition.values():
+            return False
+    return True
 
 
 def _each_effect_once(estimands: Sequence[Estimand]) -> Iterator[Estimand]:

@@ -14,7 +14,7 @@ from silab.analyses.effects.samples import Samples
 from silab.analyses.effects.variable import Item, Variable
 from silab.designs.flows.conjoints import NOT_SHOWN
 from silab.designs.model import Design
-from silab.display.r_script import Code, Counted, Script, call
+from silab.display.r_script import Code, Counted, Script, call, literal
 from silab.display.wide import Value, free
 from silab.evidence.observations import Observations
 from silab.stats.cells import Measured, is_crossed
@@ -52,6 +52,9 @@ class Writer:
             self._between(estimand, given)
         else:
             return False
+        for name in estimand.unreachable:
+            is_it = f"results$measure == {literal(variable.name)} & results$contrast == {literal(name)}"
+            self._script.add(self._strategy, Code(f"results <- results[!({is_it}), ]  # partly asked before the draw"))
         return True
 
     def _set_trends(self, variable: Variable, contrasts: Sequence[OfCells]) -> None:
@@ -161,6 +164,10 @@ class Writer:
         if item.worth and list(item.worth.values()) == [1]:
             share = self._measure(Variable(id=item.question.id, items=[item], cells=[{}]), [item])
             return Code(f"with({share}, ifelse(w > 0, y, NA))")
+        if item.worth and not item.question.several and item.worth.keys() == (item.question.scale or {}).keys():
+            codes = [item.question.choices[label] for label in item.worth]
+            as_coded = self._values(item._replace(worth=None))
+            return Code(f"{literal(list(item.worth.values()))}[match({as_coded}, {literal(codes)})]")
         if (own := self._own) is not None:
             (values,) = item_values(own, [item._replace(reverse=False)]).T
             counted = by_subject(own, Measured(np.nan_to_num(values), np.isfinite(values) * 1.0, own.clusters))

@@ -130,5 +130,4 @@ def _variable(measure: Measure, cells: Sequence[Cell]) -> Variable:
 
 
 def _item(part: Part) -> Item:
-    worth = dict.fromkeys(part.chosen, 1.0) if part.chosen else None
-    return Item(part.question, worth, part.reverse, part.levels, part.stimulus, part.item)
+    return Item(part.question, part.worth, part.reverse, part.levels, part.stimulus, part.item)

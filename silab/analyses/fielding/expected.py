@@ -39,7 +39,7 @@ def _of_part(stated: Shares, target: Target, part: Part) -> Shares:
         value = float(score) / target.times
         if part.reverse and question.span:
             value = sum(question.span) - value
-        for answer, weight in _around(value, question.choices):
+        for answer, weight in _around(value, part.recoded or question.choices):
             shares[answer] += share * weight
     return shares
 

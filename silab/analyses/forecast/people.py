@@ -9,6 +9,7 @@ from statistics import fmean
 import numpy as np
 
 from silab.analyses.effects.amces import Attributes, JudgedProfiles, conjoint_contrasts
+from silab.analyses.effects.contrasts import OfCells, OverStimuli
 from silab.analyses.effects.effect import Contrasted, Effect, SampleEffect
 from silab.analyses.effects.estimands import Estimand
 from silab.analyses.effects.measurements import Measurements
@@ -27,6 +28,10 @@ from silab.stats.cells import Inference
 from silab.stats.forecasts.calibration import LEVEL, Z_90
 
 CHOSEN = "chosen"  # what a choice's marginal mean is the share of
+UNADJUSTED = (
+    "People's effects are without covariates and weights here, as the forecast is. For those of your plan, give"
+    " `silab analyze` the design in place of the run."
+)
 
 
 def against_people(
@@ -44,6 +49,8 @@ def against_people(
     }
     if blurred:
         notes.append(shared_values_note(sorted(blurred)))
+    if people.design.declared.analysis.covariates or people.design.declared.analysis.weighted:
+        notes.append(UNADJUSTED)
     samples = [(own, Measurements(people, own.variable)) for own in estimands if own.variable.id not in blurred]
     if unscored := dict.fromkeys(estimand.variable.id for estimand, sample in samples if sample.is_empty):
         notes.append(f"No score for {', '.join(unscored)}: the file has no answers that can be set against them.")
@@ -117,7 +124,11 @@ def _pairs(
         for contrast in estimand.contrasts:
             key = _key(variable.id, variable.share_of, {"kind": contrast.kind, "levels": contrast.levels})
             if key in forecast_of:
-                yield forecast_of[key], contrast.estimate(sample, alpha=1 - LEVEL), contrast.estimate(sample)
+                usual = contrast
+                if estimand.measure and estimand.measure.over_stimuli and isinstance(contrast, OfCells):
+                    # The forecast is of these very stimuli, but what people showed is said as it is without one.
+                    usual = OverStimuli(contrast.kind, contrast.levels, contrast.coefficients)
+                yield forecast_of[key], contrast.estimate(sample, alpha=1 - LEVEL), usual.estimate(sample)
 
 
 def _cells(sample: Measurements, forecasts: Sequence[Stated | None]) -> Iterator[CellCheck]:

@@ -4,10 +4,11 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import combinations
 
 from silab.designs.plan.chance.reach import Reach
 from silab.designs.plan.chance.tracing import Asked, Showing, Trace
-from silab.designs.plan.chance.trees import Tree, both, combine, in_any, leaves_where, opposite
+from silab.designs.plan.chance.trees import Tree, both, combine, draws_in, in_any, leaves_where, opposite, where
 from silab.designs.plan.factors import Candidate
 from silab.designs.plan.model import Factor
 from silab.designs.plan.quantities import Quantity
@@ -29,6 +30,8 @@ class Comparing:
         treating = {draw: own for draw, own in self._by_draw.items() if own.factor.kind != "order"}
         self._treatments = treatments_of(trace.showings, treating, answering)
         self._showings, self._closed = trace.showings, trace.closed
+        self._under_answers = trace.under_answers
+        self._groups_answered = {group for showing in answering for group in self._treatments[showing]}
         self._answered = {own for showing in answering for group in self._treatments[showing] for own in group}
         self._reaching: dict[Quantity, list[Candidate]] = {}
         self._crossings: dict[object, list[Crossing]] = {}
@@ -104,12 +107,65 @@ class Comparing:
         made = tuple(factor for factor in quantity.made if factor.draws)
         key = (quantity.asked, made, *group, as_asked)
         if key not in self._crossings:
-            factors = [_narrowed(candidate.factor, quantity.asked) for candidate in group]
             is_chosen = as_asked or all(candidate.is_written for candidate in group)
-            closed = in_any(self._closed.get(draw, False) for candidate in group for draw in candidate.draws)
-            asked = both(quantity.asked, opposite(closed))
-            self._crossings[key] = list(_crossed(made, factors, asked, is_chosen=is_chosen))
+            asked = both(quantity.asked, opposite(in_any(map(self._closed_for, group))))
+            gated = [] if made else [own for own in group if self._is_gated_earlier(own, group)]
+            gates = {gate for candidate in gated for gate in self._gates(candidate)}
+            found: list[Crossing] = [(factor,) for candidate in gated for factor in self._among_alike(candidate, asked)]
+            free = [own for own in group if own not in gated and own not in gates]
+            for together in self._met_together(free) if free or not found else ():
+                factors = [_narrowed(candidate.factor, quantity.asked) for candidate in together]
+                found += _crossed(made, factors, asked, is_chosen=is_chosen)
+            found += [(_narrowed(own.factor, quantity.asked),) for own in group if own in gates and own not in gated]
+            self._crossings[key] = found
         return self._crossings[key]
+
+    def _met_together(self, group: Sequence[Candidate]) -> list[list[Candidate]]:
+        """Where answers lead to different randomizers, nobody may have a level of both."""
+        by_branches: defaultdict[frozenset[int], list[Candidate]] = defaultdict(list)
+        for candidate in group:
+            branches = (self._under_answers.get(draw, frozenset()) for draw in candidate.draws)
+            by_branches[frozenset[int]().union(*branches)].append(candidate)
+        is_apart = any(first.isdisjoint(second) for first, second in combinations(filter(None, by_branches), 2))
+        return list(by_branches.values()) if is_apart else [list(group)]
+
+    def _closed_for(self, candidate: Candidate) -> Tree[bool]:
+        return in_any(self._closed.get(draw, False) for draw in candidate.draws)
+
+    def _gates(self, candidate: Candidate) -> list[Candidate]:
+        """The factors that decide which of its arms are open."""
+        closed = self._closed_for(candidate)
+        deciding = draws_in(closed) - candidate.draws
+        others = (own for own in self._candidates if own.draws & deciding)
+        return [own for own in others if _decides(own, candidate, closed)]
+
+    def _is_gated_earlier(self, candidate: Candidate, group: Sequence[Candidate]) -> bool:
+        """By a factor of another experiment. Within one, the two make a factor of the cells that are filled."""
+        earlier = {own for answered in self._groups_answered if candidate not in answered for own in answered}
+        return any(gate not in group or gate in earlier for gate in self._gates(candidate))
+
+    def _among_alike(self, candidate: Candidate, asked: Tree[bool]) -> Iterator[Factor]:
+        """The factor once for each set of arms that is open, since its arms would otherwise differ in the gates too."""
+        gates = [gate.factor for gate in self._gates(candidate)]
+        cell: Tree[tuple[str, ...]] = combine(lambda *levels: levels, *(gate.level for gate in gates))
+        by_open_arms: defaultdict[tuple[str, ...], list[tuple[str, ...]]] = defaultdict(list)
+        for levels in sorted(leaves_where(cell, asked)):
+            by_open_arms[_asked_levels(candidate.factor, both(asked, where(cell, levels)))].append(levels)
+        names = " and ".join(gate.name for gate in gates)
+        for arms, cells in by_open_arms.items():
+            if len(arms) > 1:
+                alike = " or ".join(", ".join(filter(None, own)) for own in cells)
+                name = f"{candidate.name} (where {names} is {alike})"
+                is_among = both(in_any(where(cell, own) for own in cells), opposite(self._closed_for(candidate)))
+                level = combine(lambda arm, among: arm if among else "", candidate.factor.level, is_among)
+                yield replace(candidate.factor, name=name, levels=arms, level=level)
+
+
+def _decides(gate: Candidate, candidate: Candidate, closed: Tree[bool]) -> bool:
+    """Whether its levels open different arms, and do not just decide who comes to the randomizer."""
+    is_open = opposite(closed)
+    arms = {_asked_levels(candidate.factor, both(is_open, where(gate.factor.level, own))) for own in gate.factor.levels}
+    return len(arms - {()}) > 1
 
 
 def _shares_out_stimuli(quantity: Quantity) -> bool:

@@ -118,8 +118,30 @@ def _pairs(ours: list[Copies], theirs: list[Copies], kind_of: Callable[[Copies],
                 yield from ((SAME_WORDS, first, second) for first, second in zip(*same, strict=True))
                 left = [single for single in left if single not in same[0]]
                 right = [single for single in right if single not in same[1]]
+        for left_rows, right_rows in _same_rows(left, right):
+            yield from _by_place(left_rows, right_rows, is_same_shape=True)
+            left = [single for single in left if single not in left_rows]
+            right = [single for single in right if single not in right_rows]
         if left and len(left) == len(right):
             yield from _by_place(left, right, is_same_shape=is_same_shape)
+
+
+def _same_rows(left: list[Copies], right: list[Copies]) -> list[tuple[list[Copies], list[Copies]]]:
+    """Those that are about the same thing in both arms. Beside a long stem, that word would count for too little."""
+    ours, theirs = _by_subject(left), _by_subject(right)
+    return [(rows, theirs[subject]) for subject, rows in ours.items() if subject and len(rows) == len(theirs[subject])]
+
+
+def _by_subject(arm: Sequence[Copies]) -> defaultdict[frozenset[str], list[Copies]]:
+    """By the words of a matrix's row, or else by those that are not in all of the arm's other questions."""
+    rows = [single for single in arm if len(single.first.showings[0].item.boxes) > 1]
+    alone = [single.words for single in arm if single not in rows]
+    stem = frozenset.intersection(*alone) if alone else frozenset()
+    by_subject: defaultdict[frozenset[str], list[Copies]] = defaultdict(list)
+    for single in arm:
+        subject = words_in(asking(single.first.question.text)[-1]) if single in rows else single.words - stem
+        by_subject[subject].append(single)
+    return by_subject
 
 
 def _by_place(left: list[Copies], right: list[Copies], *, is_same_shape: bool) -> Iterator[Pair]:

@@ -333,9 +333,10 @@ class _Inference:
             )
         yield from _on_other_factors(effects, orders)
         yield from self._on_other_questions()
+        yield from _on_recoded(self._outcomes)
 
     def _on_idle(self, idle: Sequence[Candidate]) -> Iterator[str]:
-        if rare := [own.name for own in idle if own.draws <= self._trace.under_answers]:
+        if rare := [own.name for own in idle if own.draws <= self._trace.under_answers.keys()]:
             yield f"No effect of {few(rare, MOST_NAMED)}, which is drawn only after some answers."
         if others := [own.name for own in idle if own.name not in rare]:
             yield f"No effect of {few(others, MOST_NAMED)}: no outcome is asked after what it changes, at two levels."
@@ -359,6 +360,13 @@ class _Inference:
         for quantity in self._catalog.chosen if self._candidates else ():
             if not quantity.made and not self._comparing.reaching(quantity):
                 yield f"The outcome {quantity.id} gets no effect, as no factor changes what is read up to it."
+
+
+def _on_recoded(outcomes: Sequence[Quantity]) -> Iterator[str]:
+    for quantity in outcomes:
+        if recoded := [part.question.id for part in quantity.measures[0].parts if part.recoded]:
+            first = quantity.questions[0].question.id
+            yield f"In {quantity.id}, the answers to {few(recoded, MOST_NAMED)} count as they do in {first}."
 
 
 def _on_tasks(tasks: Sequence[Request]) -> Iterator[str]:

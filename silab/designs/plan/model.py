@@ -60,6 +60,16 @@ class Part:
     levels: Cell = field(default_factory=dict)  # of the factors that are made of questions
     stimulus: str = ""  # copies of a question in different arms have the same
     item: str = ""  # of a scale. Copies have the same here too.
+    recoded: Mapping[str, float] | None = None  # by label, its counterpart's values, where its own are others
+
+    @property
+    def worth(self) -> Mapping[str, float] | None:
+        """By label, what an answer counts as, if not its own value."""
+        return dict.fromkeys(self.chosen, 1.0) if self.chosen else self.recoded
+
+    @property
+    def span(self) -> tuple[float, float] | None:
+        return (min(self.recoded.values()), max(self.recoded.values())) if self.recoded else self.question.span
 
 
 @dataclass(frozen=True, eq=False)
@@ -186,6 +196,13 @@ class Plan:
             if len(factor.levels) > len(widest.setdefault(factor.name, factor).levels):
                 widest[factor.name] = factor
         return list(widest.values())
+
+    def asked_before(self, factor: Factor) -> set[str]:
+        """The questions that the factor cannot change."""
+        if not self.reach or not factor.draws:
+            return set()
+        reached = {name for draw in factor.draws for name in self.reach.get(draw.name, ())}
+        return {name for name, asked in self.asked.items() if factor.draws.isdisjoint(draws_in(asked))} - reached
 
     def levels_of(self, dealt: Cell, arranged: Mapping[str, Sequence[str]], answered: Collection[str]) -> Cell:
         """A person's levels, as far as they show in the flow's own factors, in the keys that each randomizer, block

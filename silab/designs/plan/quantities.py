@@ -14,6 +14,7 @@ from silab.designs.flows.words import lap_names, shared_start, some
 from silab.designs.measures import measures_of
 from silab.designs.plan.chance.tracing import Asked
 from silab.designs.plan.chance.trees import Tree, both, combine, in_any
+from silab.designs.plan.codes import have_unlike_ranks, on_one_scale
 from silab.designs.plan.copies import Copies, answers_of
 from silab.designs.plan.factors import Naming
 from silab.designs.plan.model import Cell, Factor, Measure, Part
@@ -95,7 +96,7 @@ def _measures(name: str, parts: Sequence[Part]) -> tuple[Measure, ...]:
     if parts[0].chosen:
         return (Measure(name, tuple(parts), (0, 1), over_stimuli=over_stimuli),)
     if parts[0].question.has_mean:
-        spans = [part.question.span for part in parts]
+        spans = [part.span for part in parts]
         ends = [end for span in spans if span for end in span]
         return (Measure(name, tuple(parts), (min(ends), max(ends)) if all(spans) else None, over_stimuli=over_stimuli),)
     measures = []
@@ -170,6 +171,7 @@ class Declaring:
             Part(asked.question, asked.asked, options, False, levels.get(question, {}), self._stimulus(asked))
             for (question, options), asked in zip(chosen.items(), questions, strict=True)
         ]
+        parts = on_one_scale(parts)
         _require_comparable(parts)
         made = [] if isinstance(written, tuple) else [self._factor(*factor, parts) for factor in written.items()]
         _require_every_cell(made, parts)
@@ -271,11 +273,17 @@ def _require_comparable(parts: Sequence[Part]) -> None:
             f"{first.id} has no mean, and not all its questions have the same options. Name the option that counts in"
             f" each, as in {first.id}{SHARE}{next(iter(first.choices))}."
         )
-    by_span = {(part.question.span, tuple(part.levels.values())): part for part in plain}
+    by_span = {(part.span, tuple(part.levels.values())): part for part in plain}
     for first_part, second_part in combinations(by_span.values(), 2):
         if first_part.levels == second_part.levels and both(first_part.asked, second_part.asked) is not False:
             raise InputError(
                 f"{first_part.question.id} and {second_part.question.id} have different ranges, so they have no mean."
+            )
+        first, second = first_part.question, second_part.question
+        if first_part.span != second_part.span and have_unlike_ranks(first, second):
+            raise InputError(
+                f"{first.id} and {second.id} have different ranges, so their means would differ for that alone. Name"
+                f" the options that count in each, as in {first.id}{SHARE}{next(reversed(first.choices))}."
             )
 
 

@@ -11,6 +11,7 @@ from silab.designs.flows.words import few, is_telling, shared_start, some, words
 from silab.designs.plan.chance.reach import Reach
 from silab.designs.plan.chance.tracing import Asked
 from silab.designs.plan.chance.trees import Draw, both, draws_in, in_any, leaves_where
+from silab.designs.plan.codes import have_unlike_ranks
 from silab.designs.plan.copies import LEAST_ALIKE, Copies, likeness, matched, overlap, wording_of, words_in
 from silab.designs.plan.factors import Candidate
 from silab.designs.plan.model import Request, quoted
@@ -46,7 +47,9 @@ def _arm_example(quantities: Sequence[Quantity], candidates: Sequence[Candidate]
             levels = [own.pop() for own in asked]
             name = "version" if candidate.name.startswith(UNNAMED) else candidate.name
             break
-    as_share = not all(quantity.questions[0].question.has_mean for quantity in quantities)
+    first, *others = (quantity.questions[0].question for quantity in quantities)
+    as_share = not all(question.has_mean for question in (first, *others))
+    as_share |= any(other.span != first.span and have_unlike_ranks(first, other) for other in others)
     parts: list[object] = []
     for quantity in quantities:
         own = [_part(question, as_share=as_share) for question in quantity.questions[:MOST_IN_EXAMPLE]]

@@ -106,7 +106,8 @@ def _are_copies(parts: Parts) -> bool:
         return part.question.model_dump(exclude={"id", "text"}), part.chosen, part.reverse
 
     first, *others = (list(map(shape, its_parts)) for its_parts in parts.values())
-    return all(other == first for other in others)
+    is_recoded = any(part.recoded for its_parts in parts.values() for part in its_parts)
+    return not is_recoded and all(other == first for other in others)
 
 
 def _item(parts: Parts, place: int, own_id: str, times: int, compared_as: str) -> Source:

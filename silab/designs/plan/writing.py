@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from typing import TypedDict
 
+from silab.base.errors import InputError
 from silab.designs.declared import MOST_SCALES
 from silab.designs.flows.factors import UNNAMED, unused
 from silab.designs.flows.words import few, some
@@ -124,6 +125,19 @@ def forecast_warnings(design: Design) -> list[str]:
         return []
     lacking = [] if plan.experiments or design.conjoint else [NOTHING_YET]
     return [*lacking, *(" ".join(map(str.strip, lines)) for lines in _lines_by_request(plan))]
+
+
+def require_a_comparison(design: Design) -> None:
+    """Before a forecast is paid for. A researcher who lists `outcomes` wants their means and shares."""
+    plan = plan_of(design)
+    has_unmatched_arms = any(request.kind in ("other_answers", "other_questions") for request in plan.requests)
+    if has_unmatched_arms and not (plan.experiments or design.conjoint or design.declared.analysis.outcomes):
+        lines = [
+            "This forecast would have no effect until you say what to compare, so nothing was spent.",
+            *request_lines(plan),
+            "For means and shares alone, list the questions in  analysis: {outcomes: [...]}",
+        ]
+        raise InputError("\n".join(lines))
 
 
 def request_lines(plan: Plan) -> list[str]:

@@ -155,7 +155,7 @@ def stored_design(content: Stored) -> Design:
     else:
         design = Questionnaire.model_validate_json(content["questions"][QUESTIONNAIRE_FILE]).design()
     declared = (
-        Declared.model_validate_json(content[DECLARED][DECLARED_FILE]) if DECLARED in content else NOTHING_DECLARED
+        Declared.model_validate_json(content[DECLARED][DECLARED_FILE]) if content.get(DECLARED) else NOTHING_DECLARED
     )
     infers_plan = PLAN in content or declared.amends_plan
     return with_checks_of_copies(replace(design, declared=declared, infers_plan=infers_plan))

@@ -12,7 +12,7 @@ from silab import tables
 from silab.base.errors import InputError, unknown
 from silab.designs.flows.conjoints import Conjoint
 from silab.designs.flows.html_text import one_line
-from silab.designs.flows.model import Block, Box, Flow, Option, Set, Shuffle, in_lap, within
+from silab.designs.flows.model import Block, Box, Flow, Group, Option, Set, Shuffle, in_lap, within
 from silab.designs.flows.places import Place
 from silab.designs.flows.words import plain_text
 from silab.designs.model import Design
@@ -43,7 +43,7 @@ def _spelt(cell: str) -> str:
 
 
 def is_overwritten(flow: Flow, name: str) -> bool:
-    """Whether a later step may leave another level in the factor's field. An export has only a field's last value."""
+    """Whether another step may leave a level in the factor's field. An export has only a field's last value."""
     factor, steps = flow.factors[name], flow.every_step
     draws = [step for step in flow.shuffles if name in step.factors]
     if not factor.field or not draws:
@@ -56,6 +56,10 @@ def is_overwritten(flow: Flow, name: str) -> bool:
     around = (step for step in flow.shuffles if step.pick > 1 and id(draws[0]) in map(id, within([step])))
     first = next(around, draws[0])
     later = steps[list(map(id, steps)).index(id(first)) :]
+    # Those who pass a branch by keep what an earlier step set, and would count as a level that they never drew.
+    in_branches = {id(inner) for step in steps if isinstance(step, Group) and step.when for inner in within(step.steps)}
+    if in_branches.issuperset(map(id, draws)):
+        later = steps
     other_settings = (step for step in later if isinstance(step, Set) and id(step) not in own_settings)
     values = (dict(step.fields).get(factor.field) for step in other_settings)
     return any(value and ("$" in value or match(_spelt(value), factor.shares)) for value in values)
@@ -185,7 +189,11 @@ class Export:
         """By randomizer whose order the file gives, where each person met each of its arms."""
         found = {}
         for step in self._flow.shuffles:
-            found[step.id] = self._places(step.id, step.id, [arm.export_name or arm.name for arm in step.arms])
+            names = [arm.export_name or arm.name for arm in step.arms]
+            if step.factors:  # an arm may stand twice, for twice the people. Its first then stands for both.
+                arms = [(name, arm.levels) for name, arm in zip(names, step.arms, strict=True)]
+                names = [name if arms.index(arms[at]) == at else f"{name} ({at})" for at, name in enumerate(names)]
+            found[step.id] = self._places(step.id, step.id, names)
         return {randomizer: places for randomizer, places in found.items() if (places != UNKNOWN).any()}
 
     def arranged(self, draws: Iterable[Draw]) -> list[Arranged]:

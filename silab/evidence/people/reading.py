@@ -19,6 +19,7 @@ from silab.designs.plan.chance.trees import leaves_where
 from silab.evidence.columns import MISSING, apart_from, find_columns, match
 from silab.evidence.observations import UNKNOWN, Judged, Observations, levels_table
 from silab.evidence.people.answer_columns import AnswerColumn, PersonsAnswer, read_split_ticks, read_ticks
+from silab.evidence.people.attrition import unequal_attrition
 from silab.evidence.people.exports import Export
 from silab.evidence.people.file import UNANSWERED, PeopleFile, ReadColumn
 from silab.evidence.people.long_files import conditions_in, profiles_in
@@ -96,6 +97,8 @@ def read_people(path: Path, design: Design, wanted: Wanted | None = None) -> Obs
     )
     if plan.factors and not design.conjoint:
         people = _in_a_condition(people, file, export)
+    if not design.conjoint:
+        people = replace(people, notes=[*people.notes, *unequal_attrition(people)])
     if (unweighed := people.subjects["id"][~(people.weights >= 0)]).size:
         raise InputError(f"{unweighed.iloc[0]}: a weight must be a number, zero or more.")
     return people
@@ -306,6 +309,8 @@ def _in_a_condition(people: Observations, file: PeopleFile, export: Export | Non
     if left_out := np.count_nonzero(~shows_some):
         notes.append(f"Left out {left_out:,} row(s) that show no condition, as those who were screened out do not.")
     read = [own for own in plan.experiments if all(known[name].any() for name in _drawn_for_all(own))]
+    # Those whose answers led past a randomizer lack nothing.
+    read = [own for own in read if all(plan.under_answers.isdisjoint(factor.draws) for factor in own.factors)]
     unplaced = np.any([np.zeros(len(people), dtype=bool), *(_unplaced(people, own) for own in read)], axis=0)
     if partial := np.count_nonzero(shows_some & unplaced):
         notes.append(f"{partial:,} row(s) do not show every factor's level, and are left out of effects that need it.")
@@ -316,8 +321,8 @@ def _why_unread(factors: Sequence[str], export: Export | None) -> str:
     advice = "export from Qualtrics with 'Export viewing order data for randomized surveys'"
     if overwritten := [name for name in factors if export and name in export.overwritten]:
         return (
-            f"the flow sets the field of {' and '.join(overwritten)} again later, so its column does not show a"
-            f" person's level. Instead, {advice}."
+            f"the flow sets the field of {' and '.join(overwritten)} in another place too, so its column does not show"
+            f" a person's level. Instead, {advice}."
         )
     return f"no row shows its level of {some(factors)}. Add such a column, or {advice}."
 

@@ -130,7 +130,7 @@ def test_many_measures_get_a_line_each_and_the_rest_are_counted(silab):
 
 def test_a_request_for_a_measure_opens_a_forecast_and_an_analysis(silab, claude, shared_data):
     design, claude.script = shared_data / "qualtrics" / "twin_default_eric.qsf", passes_check
-    forecast = silab("forecast", design, *claude.flags).out
+    forecast = silab("forecast", design, *claude.flags).err
     people = silab("analyze", design, "--human", design.with_suffix(".csv.gz")).out
     for shown in (forecast, people):
         assert "Needs a measure" in "\n".join(shown.splitlines()[:6])

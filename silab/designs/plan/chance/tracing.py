@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import count
 from typing import NamedTuple
 
 from silab.designs.flows.model import (
@@ -102,7 +103,8 @@ class Trace:
     met: dict[Draw, Tree[bool]] = field(default_factory=dict)  # under which other draws each is made
     starts: dict[Draw, int] = field(default_factory=dict)  # the position of the first showing after each is made
     by_answers: set[Draw] = field(default_factory=set)  # those whose arms are open to different people
-    under_answers: set[Draw] = field(default_factory=set)  # those in a branch that answers decide
+    # Those in branches that answers decide, each with the numbers of these branches.
+    under_answers: dict[Draw, frozenset[int]] = field(default_factory=dict)
     closed: dict[Draw, Tree[bool]] = field(default_factory=dict)  # where the arm that is drawn gives way to another
     nested: dict[tuple[Draw, str], Draw] = field(default_factory=dict)  # by an arm that is only another randomizer
 
@@ -111,6 +113,10 @@ def trace_of(design: Design) -> Trace:
     tracer = _Tracer(design)
     tracer.steps(design.pages.steps, Fields.at_start(design.pages), _Where(True))
     questions = tracer.trace.questions
+    # Nobody stays in a closed arm, so the questions of the arms that stand in for it are still each other's copies.
+    for draw, closed in tracer.trace.closed.items():
+        for asked in (asked for asked in questions.values() if closed and draw in draws_in(asked.asked)):
+            asked.asked = both(asked.asked, opposite(closed)) or asked.asked
     for ask in design.asks:
         if source := questions.get(ask.labels_of):
             name = ask.question.id
@@ -137,6 +143,7 @@ class _Tracer:
         self._draws = Draws(flow)
         conditions = (*flow.conditions(), *(arm.when for step in flow.shuffles for arm in step.arms))
         self._tested = {name for condition in conditions for name in items_tested(condition)}
+        self._branch_numbers = count()
         self.trace = Trace()
 
     def steps(self, steps: Sequence[Step], fields: Fields, where: _Where) -> Tree[bool]:
@@ -169,12 +176,11 @@ class _Tracer:
 
     def _branch(self, step: Group, fields: Fields, where: _Where) -> Tree[bool]:
         inside, when = fields.copy(), fields.truth(step.when)
-        met_before = dict(self.trace.met)
+        met_before, number = dict(self.trace.met), next(self._branch_numbers)
         goes_on = self.steps(step.steps, inside, where.narrowed(when.possible, fields.behind(step.when)))
         if when.possible is not when.certain:
-            self.trace.under_answers.update(
-                draw for draw, met in self.trace.met.items() if met_before.get(draw) is not met
-            )
+            for draw in (draw for draw, met in self.trace.met.items() if met_before.get(draw) is not met):
+                self.trace.under_answers[draw] = self.trace.under_answers.get(draw, frozenset()) | {number}
         fields.take(inside, Truth(both(when.possible, goes_on), when.certain))
         return either(goes_on, opposite(when.certain))
 

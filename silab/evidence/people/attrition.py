@@ -1,0 +1,60 @@
+"""Whether more people lack an answer in one arm than in another, by leaving, by a screen or by display logic."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas
+
+from silab.designs.flows.words import few
+from silab.designs.plan import Factor, plan_of
+from silab.designs.plan.chance.trees import given
+from silab.evidence.observations import Observations
+from silab.stats.cells import Mask
+from silab.stats.shares import LOSS_FALSE_ALARMS, unequal_loss_p
+
+MOST_NAMED = 3
+
+
+def unequal_attrition(people: Observations) -> Iterator[str]:
+    """One sentence for all measures, with the figures of the clearest case."""
+    rows = people.answers.groupby("question", observed=True).indices
+    subjects = people.answers["subject"].to_numpy()
+    tests: dict[tuple[str, str], tuple[float, str]] = {}
+    for experiment in plan_of(people.design).experiments:
+        levels = {factor: _levels(people, factor) for factor in experiment.factors}
+        for measure in {measure.id: measure for measure in experiment.measures}.values():
+            answered = np.zeros(len(people), dtype=bool)
+            for question in rows.keys() & set(measure.questions):
+                answered[subjects[rows[question]]] = True
+            for factor in experiment.factors if answered.any() else ():
+                tests[measure.id, factor.name] = _tested(factor, levels[factor], answered)
+    if unequal := [key for key, (p, _) in tests.items() if p < LOSS_FALSE_ALARMS / len(tests)]:
+        clearest = min(unequal, key=tests.__getitem__)
+        names = dict.fromkeys(name for name, _ in (clearest, *unequal))
+        yield (
+            f"Missing answers differ between arms, on {few(list(names), MOST_NAMED)}: {tests[clearest][1]}. Those who"
+            " are left are no longer alike, so an effect may come from who left or was not asked."
+        )
+
+
+def _levels(people: Observations, factor: Factor) -> "pandas.Series[str]":
+    """Where the factor is made of questions, by the arm that asks them, since those who left answered none."""
+    if factor.kind != "questions":
+        return people.planned[factor.name]
+    draw, *others = factor.draws
+    if others or draw.name not in people.levels:
+        return pandas.Series([None] * len(people))
+    by_arm = {arm: given(factor.level, draw, position) for position, arm in enumerate(draw.levels)}
+    return people.levels[draw.name].astype(object).map(by_arm)
+
+
+def _tested(factor: Factor, levels: "pandas.Series[str]", answered: Mask) -> tuple[float, str]:
+    """The p of equal loss, and the two levels that differ most."""
+    members = {level: (levels == level).to_numpy() for level in factor.levels}
+    sizes = {level: int(own.sum()) for level, own in members.items() if own.any()}
+    lost = {level: int((members[level] & ~answered).sum()) for level in sizes}
+    if len(sizes) < 2:
+        return 1.0, ""
+    least, *_, most = sorted(sizes, key=lambda level: lost[level] / sizes[level])
+    counts = f"{lost[most]:,} of {sizes[most]:,} in {most} have none, against {lost[least]:,} of {sizes[least]:,}"
+    return unequal_loss_p(list(lost.values()), list(sizes.values())), f"{counts} in {least}"

@@ -1,0 +1,200 @@
+"""Planted effects, in surveys whose plain reading gives a wrong number."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pandas
+import pytest
+
+from silab.analyses.effects.estimands import estimands_of
+from silab.designs.plan import plan_of
+from silab.designs.questionnaires import read_design
+from tests.fielding import AGREE, effects_in, run_script
+from tests.forecasts import json_of
+from tests.qsf import block, branch, chose, field_is, matrix, passage, question, randomizer, saved, setting, survey
+
+SHIFTED = {"RecodeValues": {str(key): str(10 + key) for key in range(1, 6)}}
+MIRRORED = {"RecodeValues": {str(key): str(6 - key) for key in range(1, 6)}}
+FAIR = {"measures": {"fair": {"version": {"plain": "a", "story": "b"}}}}
+
+
+def rating(tag, text="Tax is fair.", choices=AGREE, **more):
+    return question(tag, text=text, choices=choices, **more)
+
+
+def arms(first, second):
+    return randomizer(block("Plain", first), block("Story", passage("story"), second))
+
+
+def people(count, mean, columns, **fixed):
+    """Their answers to each column are, in turn, one below the mean and one above it."""
+    return [fixed | dict.fromkeys(columns.split(), AGREE[mean - 2 + 2 * (n % 2)]) for n in range(count)]
+
+
+@pytest.fixture
+def analyzed(silab):
+    def analyze(steps, rows, **keys):
+        Path("plan.yaml").write_text(json.dumps({"design": saved(*steps), **keys}))
+        pandas.DataFrame(rows).to_csv("people.csv", index=False)
+        return silab("analyze", "plan.yaml", "--human", "people.csv", "--json")
+
+    return analyze
+
+
+def analysis_in(done):
+    (analysis,) = json_of(done)["analyses"]
+    return analysis
+
+
+def estimates(done):
+    return {
+        (effect["id"], *(f"{name}: {' - '.join(pair)}" for name, pair in effect["levels"].items())): (
+            effect["estimate"],
+            effect["n"],
+        )
+        for effect in analysis_in(done)["effects"]
+    }
+
+
+@pytest.mark.parametrize(
+    ("copy", "effect"),
+    [
+        (rating("b", choices=AGREE[::-1]), 2),
+        (rating("b", "After that, tax is fair.", AGREE[::-1]), 2),
+        (rating("b", **SHIFTED), 2),
+        (rating("b", **MIRRORED), 2),
+        (rating("b", "Tax is unfair.", **MIRRORED), 0),
+    ],
+)
+def test_an_arms_own_codes_are_no_effect(analyzed, copy, effect):
+    done = analyzed([arms(rating("a"), copy)], people(10, 2, "a") + people(10, 4, "b"), **FAIR)
+
+    assert estimates(done) == {("fair", "version: story - plain"): (effect, 20)}
+    assert ("the answers to b count as they do in a" in done.out) == bool(effect)
+
+
+def test_scales_of_different_lengths_have_no_difference_of_means(analyzed):
+    longer = rating("b", choices=[*AGREE[:2], "Disagree somewhat", AGREE[2], "Agree somewhat", *AGREE[3:]])
+
+    done = analyzed([arms(rating("a"), longer)], people(10, 2, "a"), **FAIR)
+
+    assert done.code == 2
+    assert "a and b have different ranges" in done.err
+
+
+@pytest.mark.parametrize("as_matrix", [True, False])
+def test_things_that_the_arms_ask_in_another_order_are_paired_by_what_they_are(as_matrix):
+    stem = "Thinking of all that you have just read about {}, how much would you now like to buy each of these:"
+
+    def arm(name, *things):
+        if as_matrix:
+            return block(name, matrix(name, things, text=stem.format(name)))
+        return block(name, *(rating(f"{name}_{n}", f"{stem.format(name)} {own}") for n, own in enumerate(things, 1)))
+
+    design = read_design(survey(randomizer(arm("cost", "Tea", "Coffee"), arm("taste", "Coffee", "Tea")))).design()
+
+    assert {own.questions for own in plan_of(design).measures} == {("cost_1", "taste_2"), ("cost_2", "taste_1")}
+
+
+@pytest.mark.parametrize("keys", [{}, {"analysis": {"factors": ["ad"]}}])
+def test_an_arm_that_an_earlier_draw_closes_is_compared_among_those_who_could_get_it(analyzed, keys):
+    steps = [
+        randomizer(setting(mood="sad"), setting(mood="happy")),
+        rating("feel", "Think of a ${e://Field/mood} day."),
+        randomizer(setting(ad="plain"), setting(ad="bold"), branch(field_is("mood", "happy"), setting(ad="joke"))),
+        rating("like", "A ${e://Field/ad} ad."),
+    ]
+    cells = [("sad", "plain", 2), ("sad", "bold", 3), ("happy", "plain", 4), ("happy", "bold", 4), ("happy", "joke", 4)]
+    rows = [row for mood, ad, mean in cells for row in people(10, mean, "feel like", mood=mood, ad=ad)]
+
+    found = estimates(analyzed(steps, rows, **keys))
+
+    assert {key[1]: figures for key, figures in found.items() if "ad" in key[1].split()[0]} == {
+        "ad (where mood is happy): bold - plain": (0, 20),
+        "ad (where mood is happy): joke - plain": (0, 20),
+        "ad (where mood is sad): bold - plain": (1, 20),
+    }
+
+
+def test_randomizers_that_answers_lead_to_keep_their_own_people(analyzed):
+    steps = [
+        question("left"),
+        branch(chose("left", 1), randomizer(setting(cue="none"), setting(cue="Red"))),
+        branch(chose("left", 2), randomizer(setting(cue="none"), setting(cue="Blue"))),
+        rating("back", "The bill's backer: ${e://Field/cue}."),
+    ]
+    flow = read_design(survey(*steps)).design().pages
+    rows = []
+    for step, left, cue, mean in zip(flow.shuffles, ("Yes", "No"), ("Red", "Blue"), (4, 2), strict=True):
+        for arm, level in zip(step.arms, ("none", cue), strict=True):
+            rows += people(10, mean, "back", left=left, cue=level, **{f"{step.id}_DO": arm.export_name or arm.name})
+
+    assert list(estimates(analyzed(steps, rows)).values()) == [(0, 20), (0, 20)]
+
+
+def test_an_arm_that_stands_twice_keeps_its_people(analyzed):
+    plain = block("Plain", passage("plain"))
+    steps = [randomizer(plain, plain, block("Story", passage("story"))), rating("a")]
+    (step,) = read_design(survey(*steps)).design().pages.shuffles
+    rows = people(20, 2, "a", **{f"{step.id}_DO": "Plain"}) + people(10, 4, "a", **{f"{step.id}_DO": "Story"})
+
+    assert list(estimates(analyzed(steps, rows)).values()) == [(2, 30)]
+
+
+BEFORE_AND_AFTER = (
+    rating("pre"),
+    randomizer(setting(told="nothing"), setting(told="facts")),
+    rating("post", "You read ${e://Field/told}. Tax is fair."),
+)
+CHANGE = {"measures": {"fair": {"time": {"before": "pre", "after": "post"}}}}
+
+
+def test_a_treatment_has_no_effect_that_is_averaged_over_a_pre_test(analyzed):
+    treated = [
+        row | {"pre": before["pre"]} for row, before in zip(people(10, 4, "post"), people(10, 2, "pre"), strict=True)
+    ]
+    rows = people(10, 2, "pre post", told="nothing") + [row | {"told": "facts"} for row in treated]
+
+    assert estimates(analyzed(BEFORE_AND_AFTER, rows, **CHANGE)) == {
+        ("fair", "time: after - before"): (1, 20),
+        ("fair", "told: facts - nothing", "time: after - before"): (2, 20),
+    }
+
+
+@pytest.mark.parametrize(("gone", "is_said"), [(20, True), (2, False)])
+@pytest.mark.parametrize("keys", [{}, FAIR])
+def test_attrition_in_one_arm_is_said(analyzed, keys, gone, is_said):
+    steps = [randomizer(setting(told="plain"), setting(told="story"))]
+    steps += [branch(field_is("told", level), rating(tag)) for level, tag in (("plain", "a"), ("story", "b"))]
+    steps.insert(1, passage("text", "${e://Field/told}"))
+    rows = people(40, 2, "a", told="plain") + people(40 - gone, 2, "b", told="story") + [{"told": "story"}] * gone
+
+    notes = " ".join(analysis_in(analyzed(steps, rows, **keys))["notes"])
+
+    assert (f"{gone} of 40 in story have none, against 0 of 40 in plain" in notes) == is_said
+
+
+def test_an_effect_over_stimuli_is_sized_as_one_on_each_persons_mean():
+    posts = [rating(f"post{n}", f"Post {n} is true.") for n in range(6)]
+    steps = randomizer(block("Plain", passage("plain")), block("Story", passage("story"))), block("Posts", *posts)
+
+    (estimand,) = estimands_of(read_design({**survey(*steps), "measures": {"belief": ["post*"]}}).design())
+    (contrast,) = estimand.contrasts
+
+    assert (contrast.method, contrast.planned(estimand.variable, estimand.study_cells).variance) == ("stimuli", 4)
+
+
+@pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
+@pytest.mark.parametrize(
+    ("steps", "keys"), [([arms(rating("a"), rating("b", choices=AGREE[::-1]))], FAIR), (BEFORE_AND_AFTER, CHANGE)]
+)
+def test_the_r_script_gives_the_same_effects(silab, steps, keys):
+    Path("plan.yaml").write_text(json.dumps({"design": saved(*steps), **keys}))
+    assert silab("field", "plan.yaml", "--out", "study").code == 0
+
+    ours = effects_in(analysis_in(silab("analyze", "plan.yaml", "--human", "study/mock.csv", "--json")))
+    theirs = {key: figures for key, figures in run_script("study", "study/mock.csv")[1].items() if key[1] != "mean"}
+
+    assert theirs.keys() == ours.keys()
+    assert [theirs[key][:2] for key in ours] == [pytest.approx(figures[:2]) for figures in ours.values()]
