@@ -8,7 +8,7 @@ from typing import NamedTuple
 from silab import tables
 from silab.bank import store, tess
 from silab.bank.microdata import read_microdata
-from silab.bank.planned import needs_its_plan, planned_counts
+from silab.bank.planned import needs_its_plan, planned_changes, planned_counts
 from silab.bank.toplines import OPTIONAL, REQUIRED, PastStudy, read_toplines
 from silab.base.errors import InputError
 from silab.designs.plan import plan_of
@@ -72,6 +72,7 @@ def read_studies(design: Path, people: Path | None, about: About, flags: DesignF
             questionnaire=past.questionnaire,
             counts=past.counts,
             declared=past.declared,
+            changes=past.changes,
         )
         for id_, past in found.items()
     ]
@@ -93,7 +94,8 @@ def _with_people(design: Path, people: Path, flags: DesignFlags, notes: list[str
             raise InputError("\n".join([f"{design}: it has no effect to score.", *request_lines(plan)]))
         notes += [*answered.notes, *request_lines(plan), *plan.left_out]
         declared = loaded.declared.model_copy(update={"hypothesis": ""})
-        return PastStudy(questionnaire, planned_counts(answered), setting=loaded.setting, declared=declared)
+        planned, changes = planned_counts(answered), planned_changes(answered)
+        return PastStudy(questionnaire, planned, setting=loaded.setting, declared=declared, changes=changes)
     notes += request_lines(plan)
     answers = values_by_cell(answered, notes)
     if unscored := [name for name in compiled.only if name not in answers]:

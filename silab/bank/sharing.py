@@ -65,8 +65,9 @@ def _without_small_cells(study: Study) -> Study:
     for question, cells in study.counts.items():
         if large := {cell: given for cell, given in cells.items() if round(sum(given.values())) >= FEWEST_SHOWN}:
             counts[question] = large
+    changes = tuple(change for change in study.changes if change.n >= FEWEST_SHOWN)
     # A copy would keep what was cached from the former counts.
-    return Study(**{name: getattr(study, name) for name in Study.model_fields} | {"counts": counts})
+    return Study(**{name: getattr(study, name) for name in Study.model_fields} | {"counts": counts, "changes": changes})
 
 
 def _of_studies(checked: store.Checked, bank: Bank, shared: Bank) -> store.Checked:

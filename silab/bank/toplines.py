@@ -11,7 +11,7 @@ from silab.designs.declared import Declared
 from silab.designs.flows.model import Flow
 from silab.designs.measures import EVERYONE
 from silab.designs.questionnaires import Questionnaire
-from silab.evidence.bank import Counts
+from silab.evidence.bank import Change, Counts
 from silab.evidence.columns import find_columns, match
 from silab.questions.forms import number_text
 from silab.questions.stated import adds_up
@@ -28,6 +28,7 @@ class PastStudy(NamedTuple):
     population: str = ""
     family: str = ""
     setting: str = ""
+    changes: tuple[Change, ...] = ()
     declared: Declared | None = None
 
 
@@ -101,7 +102,7 @@ def read_toplines(table: tables.Table, unnamed: str, notes: list[str]) -> dict[s
         }
         data = {"vignette": texts[conditions[0]], **design, "questions": written}
         questionnaire = validate(Questionnaire, data, f"{table.source}, study {study}")
-        found[study] = PastStudy(questionnaire, counts, declared=None, **described[study])
+        found[study] = PastStudy(questionnaire, counts, changes=(), declared=None, **described[study])
     if any(len(question.toplines) > 1 for questions in studies.values() for question in questions.values()):
         notes.append("A forecaster is shown each condition as it is written, so it should be what those people read.")
     return found

@@ -5,13 +5,14 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from pydantic import NonNegativeFloat
+from pydantic import NonNegativeFloat, PositiveInt
 
 from silab.base.files import Record
 from silab.designs.declared import Declared
 from silab.designs.flows.model import Flow
 from silab.designs.measures import Distribution, Measure, cell_name, measures_of
 from silab.designs.model import Design
+from silab.designs.plan import plan_of
 from silab.designs.plan.targets import keyed_targets
 from silab.designs.questionnaires import Questionnaire, design_for
 from silab.evidence.likeness import families
@@ -53,6 +54,17 @@ class Outcome(NamedTuple):
     cells: dict[str, Observed]
 
 
+class Change(Record):
+    """How much higher the same people answered in one condition than in another, in points of 100."""
+
+    compared_as: str  # the measure within subjects
+    outcomes: tuple[str, str]  # the names of its two conditions' measures
+    cell: str
+    mean: float
+    variance: NonNegativeFloat
+    n: PositiveInt
+
+
 class Study(Record):
     id: str
     title: str = ""
@@ -67,6 +79,7 @@ class Study(Record):
     not_runnable: str | None = None  # why its texts cannot be shown whole
     # With this, it is scored by its plan, and `counts` are by what a forecaster is asked and by the plan's cells.
     declared: Declared | None = None
+    changes: tuple[Change, ...] = ()
 
     @cached_property
     def design(self) -> Design:
@@ -80,6 +93,16 @@ class Study(Record):
             return {ask.question.id: ask.question for ask in self.design.asks}
         targets = keyed_targets(self.design).items()
         return {key: target.question.model_copy(update={"id": key}) for key, (_, _, target) in targets}
+
+    @cached_property
+    def pretests(self) -> set[str]:
+        """The keys of what is asked before its experiment's factors, so that its cells differ by chance alone."""
+        found = set()
+        for key, (experiment, _, target) in keyed_targets(self.design).items() if self.declared is not None else ():
+            asked = {part.question.id for parts in target.parts.values() for part in parts}
+            if experiment.within and all(asked <= plan_of(self.design).asked_before(own) for own in experiment.factors):
+                found.add(key)
+        return found
 
     @cached_property
     def cells(self) -> list[str]:

@@ -9,13 +9,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from silab import Run
+from silab.analyses.calibration.record import effects_of
 from silab.analyses.stated import forecasts_in
 from silab.bank.store import load_bank
 from silab.bank.toplines import read_toplines
 from silab.tables import read_table
 from tests.conftest import ROOT
 from tests.forecasts import OFFER, json_of, passes_check, write_toplines
-from tests.qsf import question, randomizer, saved
+from tests.qsf import question, randomizer, saved, setting
 
 CASES = ROOT / "tests" / "cases"
 
@@ -268,3 +269,23 @@ def test_a_declared_share_is_counted_in_each_arm(silab):
 
     (outcome,) = load_bank("lab").studies[0].outcomes
     assert {name: cell.mean for name, cell in outcome.cells.items()} == {"a": 25, "b": 75}
+
+
+def test_a_change_within_subjects_is_scored_with_its_own_noise_and_a_pre_test_has_no_effect(silab):
+    ratings = {"choices": ("Not at all", "A little", "A lot")}
+    told = randomizer(setting(told="nothing"), setting(told="facts"))
+    design = saved(question("pre", **ratings), told, question("post", text="${e://Field/told}?", **ratings))
+    Path("plan.yaml").write_text(f"design: {design}\nmeasures: {{keen: {{time: {{before: pre, after: post}}}}}}")
+    rows = ["nothing,1,1", "nothing,3,3", "facts,1,2", "facts,1,3"]
+    Path("people.csv").write_text("\n".join(["told,pre,post", *rows * 5]))
+    assert silab("bank", "add", "lab", "plan.yaml", "people.csv").code == 0
+    bank = load_bank("lab")
+    (study,) = bank.studies
+    exact = {
+        (study.id, own.measure.name, name): cell.mean for own in study.outcomes for name, cell in own.cells.items()
+    }
+
+    effects, _ = effects_of(bank, exact, {})
+
+    assert effects.observed.tolist() == effects.forecast.tolist() == [0, -75, -25]
+    assert effects.noise[:2].tolist() == pytest.approx([0, 25**2 / 9])

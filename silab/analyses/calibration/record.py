@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from silab.designs.measures import Measure, in_percentiles
-from silab.evidence.bank import Bank, Doubt, Doubts, Forecasts, Observed, Stated, Study, in_points
+from silab.evidence.bank import Bank, Change, Doubt, Doubts, Forecasts, Observed, Stated, Study, in_points
 from silab.stats.forecasts.calibration import Compared, angle
 from silab.stats.forecasts.doubt import LEAST_DOUBT, TrackRecord, doubt_as_angle, typical_share
 from silab.stats.paired import Floats
@@ -61,18 +61,37 @@ def _outcomes(study: Study, values: Values) -> Iterator[tuple[Measure, list[tupl
     for measure, cells in study.outcomes:
         keys = {(study.id, measure.name, name): people for name, people in cells.items()}
         conditions = [(values[key], people) for key, people in keys.items() if key in values]
-        if len(conditions) > 1:
+        if len(conditions) > 1 and measure.question.id not in study.pretests:
             yield measure, conditions
 
 
+def _changes(study: Study, values: Values) -> list[list[Change]]:
+    """For each measure within subjects, the changes whose two conditions have a forecast."""
+    by_measure: defaultdict[str, list[Change]] = defaultdict(list)
+    for change in study.changes:
+        if all((study.id, name, change.cell) in values for name in change.outcomes):
+            by_measure[change.compared_as].append(change)
+    return list(by_measure.values())
+
+
 def effects_of(bank: Bank, values: Values, doubts: Doubts) -> tuple[Compared, Floats]:
-    """Every pair of conditions within an outcome, and the variance of the people in it."""
+    """Every pair of conditions of an outcome, between subjects or within, and the variance of the people in it."""
     entries, variances = [], []
     family_sizes = Counter(bank.families)
     for family, study in zip(bank.families, bank.studies, strict=True):
-        outcomes = list(_outcomes(study, values))
+        outcomes, within = list(_outcomes(study, values)), _changes(study, values)
+        outcome_count = len(outcomes) + len(within)
+        measures = {measure.name: measure for measure, _ in study.outcomes}
+        for changes in within:
+            cells = {(name, change.cell) for change in changes for name in change.outcomes}
+            weight = 1 / len(cells) / outcome_count / family_sizes[family]
+            for change in changes:
+                first, second = (values[study.id, name, change.cell] for name in change.outcomes)
+                doubt = doubt_in_points(study, measures[change.outcomes[0]], doubts).differences
+                entries.append((family, weight, Pair(first - second, change.mean, change.variance / change.n, doubt)))
+                variances.append(change.variance / 4)  # as a difference between two halves of its people would have
         for measure, conditions in outcomes:
-            weight = 1 / len(conditions) / len(outcomes) / family_sizes[family]
+            weight = 1 / len(conditions) / outcome_count / family_sizes[family]
             doubt = doubt_in_points(study, measure, doubts).differences
             for (first, first_people), (second, second_people) in combinations(conditions, 2):
                 noise = first_people.variance / first_people.n + second_people.variance / second_people.n
