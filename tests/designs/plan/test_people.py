@@ -175,6 +175,15 @@ def test_attrition_in_one_arm_is_said(analyzed, keys, gone, is_said):
     assert (f"{gone} of 40 in story have none, against 0 of 40 in plain" in notes) == is_said
 
 
+def test_one_who_drew_other_questions_is_not_missing(analyzed):
+    steps = [randomizer(setting(part="first"), setting(part="second")), *BEFORE_AND_AFTER[1:2]]
+    steps += [passage("text", "${e://Field/told}"), branch(field_is("part", "first"), rating("a"))]
+    rows = people(40, 2, "a", part="first", told="nothing") + people(10, 2, "a", part="first", told="facts")
+    rows += [{"part": "second", "told": "facts"}] * 30
+
+    assert "Missing answers" not in " ".join(analysis_in(analyzed(steps, rows))["notes"])
+
+
 def test_an_effect_over_stimuli_is_sized_as_one_on_each_persons_mean():
     posts = [rating(f"post{n}", f"Post {n} is true.") for n in range(6)]
     steps = randomizer(block("Plain", passage("plain")), block("Story", passage("story"))), block("Posts", *posts)
