@@ -14,6 +14,7 @@ from silab.languages.locales import ENGLISH, language_code, name_of, wider_codes
 
 ABOUT_FILE = "language.yaml"
 FORECAST_FILE = "rules/forecast/prompt.yaml"
+MOST_PHRASES_NAMED = 20  # of one file
 
 _TWO_WORDS = re.compile(r"[a-z]{2,} [a-z]{2,}")
 _MARKUP = re.compile(r"\{[^{}]*\}|<[^<>]*>")
@@ -77,7 +78,7 @@ def load_language(code: str | None = None) -> Language:
         phrases, lacking = _phrases(usable, parse_yaml(english, path), place)
         files[path] = text if phrases == own else json.dumps(phrases, ensure_ascii=False, indent=1)
         if lacking:
-            is_mostly_english = text == english or 2 * len(lacking) > len(phrases)
+            is_mostly_english = text == english or len(lacking) > MOST_PHRASES_NAMED
             in_english.append(path if is_mostly_english else f"{', '.join(lacking)} in {path}")
     return Language(
         code=code,
