@@ -90,7 +90,7 @@ def test_a_model_that_is_too_sure_gets_wider_intervals(forecast, claude):
     (wide,) = found["effects"]
     assert wide["estimate"] == usual["estimate"]
     assert wide["error"] > 2 * usual["error"]
-    assert re.search(r"made \d\.\d times as wide", found["calibration"]["sentence"])
+    assert re.search(r"\d\.\d times the usual width", found["calibration"]["sentence"])
 
 
 def test_an_unusable_reply_to_the_check_gives_no_figure_and_is_not_remembered(forecast, claude):
