@@ -140,6 +140,7 @@ class Lead(NamedTuple):
     what: str  # such as "a forecast for adults in Spain"
     effects: Sequence["Effect"]  # as they are to be shown, planned for and compared
     wording: Mapping[str, str]  # by measure, its question
+    legend: Sequence[str] = ()  # how to read its scales and its levels' names
     verdict: str = ""  # in place of the count of clear effects
     lines: Sequence[str] = ()  # they follow the verdict
     requests: Sequence[str] = ()  # what the researcher must say before some effect can be given

@@ -111,8 +111,8 @@ class Result:
             if effects := main_effects(lead.effects):
                 blocks += effect_blocks(effects, lead.wording, lead.rankings)
             blocks += lead.levels
-            if lead.advice:
-                blocks.append(Notes("", list(lead.advice), brief=True))
+            if lead.legend or lead.advice:
+                blocks.append(Notes("", [*lead.legend, *lead.advice], brief=True))
         cautions = not_yet_said([Notes(CAUTIONS, self.cautions, brief=self.is_short)], blocks)
         return blocks + (cautions if self.cautions else [])
 
@@ -150,7 +150,7 @@ class Result:
             raise InputError(self.lead.no_sizes)
         if not any(effect["variance"] for effect in self.effects):
             raise InputError(" ".join(["This run has no effect that a study can be sized for.", *self.cautions]))
-        warnings = [*filter(None, [self.lead.basis]), *self.cautions]
+        warnings = [*self.lead.legend, *filter(None, [self.lead.basis]), *self.cautions]
         return sample_sizes(self.effects, aim, warnings, self.lead.wording)
 
     def metrics(self, case: Case, preset: str) -> Metrics:

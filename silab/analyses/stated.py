@@ -81,18 +81,26 @@ def mixture(distributions: Collection[Distribution]) -> dict[str, float]:
     return {key: fmean(distribution.get(key, 0) for distribution in distributions) for key in keys}
 
 
+def by_reply(cell: Sequence[Said]) -> dict[tuple[object, ...], list[Distribution]]:
+    """A cell that pools arms has a distribution for each of them in one reply."""
+    stated = defaultdict(list)
+    for said in cell:
+        stated[said.reply].append(said.distribution)
+    return stated
+
+
 def averaged(cells: Cells, question: Question | None = None) -> dict[str, dict[str, float]]:
     """Each cell's distribution. In a design that went in parts, each is taken against the cell that all parts share.
 
     Percentiles stand at amounts of their own, so they can be moved only where their `question` is given.
     """
-    most_stated = max(cells, key=lambda name: len(cells[name]), default="")
-    shared = {said.reply: said.distribution for said in cells.get(most_stated, ())}
+    most_stated = max(cells, key=lambda name: len(by_reply(cells[name])), default="")
+    shared = {reply: mixture(arms) for reply, arms in by_reply(cells.get(most_stated, ())).items()}
     usual, found = mixture(shared.values()), {}
     for name, replies in cells.items():
         own = found[name] = mixture([said.distribution for said in replies])
         beside = [shared[said.reply] for said in replies if said.reply in shared]
-        if not 0 < len(beside) < len(shared):
+        if not beside or shared.keys() <= by_reply(replies).keys():
             continue
         if question and in_percentiles(question):
             drift = _mean(mixture(beside)) - _mean(usual)

@@ -6,6 +6,7 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from silab.base.seeds import digest, seeded
+from silab.designs.measures import cell_name
 from silab.designs.model import Design, joined
 from silab.designs.plan.targets import MOST_WHOLE, Target
 from silab.journal.answers import READING, VERSIONS, Response, factor_column
@@ -86,12 +87,12 @@ class Forecaster:
         shared = set.intersection(*texts.values())
         sizes = {name: sum(len(passage.text) for passage in text - shared) for name, text in texts.items()}
         room = MOST_CHARACTERS - sum(len(passage.text) for passage in shared)
-        first, *others = cells
-        chunks = [[first]]
-        for name in others:
-            is_too_long = len(chunks[-1]) > 1 and sum(sizes[cell] for cell in (*chunks[-1], name)) > room
+        control = [name for name in cells if stage.versions[name].cell == stage.versions[cells[0]].cell]
+        chunks = [control.copy()]
+        for name in cells[len(control) :]:
+            is_too_long = chunks[-1] != control and sum(sizes[cell] for cell in (*chunks[-1], name)) > room
             if is_too_long or len(chunks[-1]) == len(LETTERS):
-                chunks.append([first])
+                chunks.append(control.copy())
             chunks[-1].append(name)
         return chunks
 
@@ -168,7 +169,7 @@ class Forecaster:
         return lines
 
     def _labels(self, stage: Stage, name: str, target: Target, script: Script) -> dict[str, str]:
-        labels = {"question_id": target.question.id, "condition_id": name}
+        labels = {"question_id": target.question.id, "condition_id": cell_name(stage.versions[name].cell)}
         if self._design.id is not None:
             return {**labels, VERSIONS: stage.name} if stage.name else labels
         read = script.passages[: script.ends[target.question.id]]

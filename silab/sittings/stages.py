@@ -10,9 +10,9 @@ from silab.designs.flows.stand_in import rehearsed
 from silab.designs.flows.walker import Subject, Walker
 from silab.designs.measures import cell_name
 from silab.designs.model import Cell, Design, reaches
-from silab.designs.plan import walked_in
 from silab.designs.plan.model import Part
 from silab.designs.plan.targets import Target, forecast_of, targets_of, versions_of
+from silab.designs.plan.versions import walks_in
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,8 @@ class Version:
 @dataclass
 class Stage:
     name: str = ""
-    versions: dict[str, Version] = field(default_factory=dict)  # by cell's name, with the control first
+    # By cell's name, with the control first. A cell that pools arms has a numbered version for each further one.
+    versions: dict[str, Version] = field(default_factory=dict)
     targets: list[Target] = field(default_factory=list)
 
     def place_of(self, target: Target) -> int:
@@ -56,7 +57,8 @@ def stages_of_plan(design: Design) -> list[Stage]:
             stages.append(stage := Stage(name))
         for cell in experiment.cells:
             if cell_name(cell) not in stage.versions:
-                stage.versions[cell_name(cell)] = Version(cell, walked_in(design, experiment, cell).shown)
+                for number, walked in enumerate(walks_in(design, experiment, cell)):
+                    stage.versions[cell_name(cell) + (f"\n{number}" if number else "")] = Version(cell, walked.shown)
         by_id = {target.question.id: target for target in stage.targets}
         for target in targets:
             # The doubt about a question that is also compared within subjects must cover that comparison.

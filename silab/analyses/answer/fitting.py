@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from silab.analyses.effects.effect import OfMeasure, Row, has_strategies, title_of
 from silab.analyses.effects.estimands import Estimand
-from silab.designs.flows.words import cut
+from silab.designs.flows.words import as_one_wording, cut
 from silab.designs.plan.model import asking
 from silab.display.blocks import Block, Notes, Table
 from silab.display.formats import estimate
@@ -36,9 +36,8 @@ def wording_of(estimands: Iterable[Estimand]) -> dict[str, str]:
     wording = {}
     for variable in (estimand.variable for estimand in estimands if estimand.variable.items):
         asked = list(dict.fromkeys(question_words(item.question.text) for item in variable.items))
-        wording[variable.id] = asked[0]
-        if variable.composite and len(asked) > 1:
-            wording[variable.id] = f"a score of {len(asked):,} questions"
+        is_score = variable.composite and len(asked) > 1
+        wording[variable.id] = f"a score of {len(asked):,} questions" if is_score else as_one_wording(asked)
     return wording
 
 

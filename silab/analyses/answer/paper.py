@@ -1,13 +1,16 @@
 """A study's effects as the table of a paper."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from silab.analyses.answer.fitting import difference, heading
 from silab.analyses.effects.effect import Effect, among_people, by_measure, described, has_strategies, title_of
 from silab.analyses.effects.estimands import FIRST_ONLY, ORDER
+from silab.designs.flows.factors import UNNAMED
 from silab.display.formats import NONE, interval_text, p_value
 from silab.display.paper import Panel, PaperTable
 
+_UNNAMED_FACTOR = re.compile(rf"^{UNNAMED} \(([^()]*)\)$")  # alone, its name tells a reader nothing
 _ESTIMATORS = {
     "between": "Effects between subjects are differences of cells' means, with HC2 errors.",
     "adjusted": "Effects with covariates are from least squares, with CR2 errors.",
@@ -25,7 +28,9 @@ _WHOSE = {
 }
 
 
-def paper_table(title: str, effects: Sequence[Effect], wording: Mapping[str, str]) -> PaperTable:
+def paper_table(
+    title: str, effects: Sequence[Effect], wording: Mapping[str, str], legend: Sequence[str] = ()
+) -> PaperTable:
     """People's figures lead, if they answered. A forecast or a pilot then stands beside them."""
     effects = [effect for effect in effects if effect["kind"] not in (ORDER, FIRST_ONLY)]
     beside = [effect for effect in effects if "human" in effect]
@@ -38,7 +43,7 @@ def paper_table(title: str, effects: Sequence[Effect], wording: Mapping[str, str
         panels.append(Panel(heading(name, own, wording), [list(row.values()) for row in rows]))
         records += [_record(effect, wording) for effect in own]
     columns = list(_cells((beside or effects)[0], has_holm=has_holm))
-    return PaperTable(title, columns, panels, " ".join(_notes(leading, beside)), records)
+    return PaperTable(title, columns, panels, " ".join([*_notes(leading, beside), *legend]), records)
 
 
 def _cells(effect: Effect, *, has_holm: bool) -> dict[str, str]:
@@ -48,7 +53,7 @@ def _cells(effect: Effect, *, has_holm: bool) -> dict[str, str]:
     def shown(value: float | None) -> str:
         return difference(value, share=share).removeprefix("+")
 
-    cells = {"Contrast": described(effect)}
+    cells = {"Contrast": _UNNAMED_FACTOR.sub(r"\1", described(effect))}
     if leading["sample"] != "forecast":
         cells["Estimate"] = shown(leading["estimate"])
         cells["SE"] = shown(leading["se"])

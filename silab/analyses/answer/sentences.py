@@ -15,6 +15,7 @@ from silab.analyses.effects.effect import (
     described,
     is_clear,
 )
+from silab.designs.flows.factors import UNNAMED
 
 _NEED_THEIR_FACTOR = frozenset(
     {"high", "low", "medium", "yes", "no", "true", "false", "on", "off", "present", "absent"}
@@ -33,8 +34,10 @@ def unclear_factors(effects: Iterable[Effect]) -> set[str]:
             for level in levels:
                 factors_of[level.casefold()].add(factor)
     for level, factors in factors_of.items():
-        if len(factors) > 1 or level in _NEED_THEIR_FACTOR or sum(map(str.isalpha, level)) < FEWEST_LETTERS:
+        if len(factors) > 1:
             unclear |= factors
+        elif level in _NEED_THEIR_FACTOR or sum(map(str.isalpha, level)) < FEWEST_LETTERS:
+            unclear |= {factor for factor in factors if not factor.startswith(UNNAMED)}
     return unclear
 
 

@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from silab.analyses.forecast.errors import Unsure
-from silab.analyses.stated import Distributions, averaged, doubt_of, drawn_together, mixture, said_in
+from silab.analyses.stated import Distributions, averaged, by_reply, doubt_of, drawn_together, mixture, said_in
 from silab.designs.measures import Measure, in_percentiles
 from silab.evidence.bank import Doubt
 from silab.journal.answers import Answers
@@ -37,13 +37,13 @@ def expected_in(
     """By group, where None is everyone, and by the keys of `questions`. With no slope, cells stay as stated."""
     found: defaultdict[str | None, dict[str, Expected]] = defaultdict(dict)
     for (group, key), said in said_in(answers).items():
-        replies = {cell: len(stated) for cell, stated in said.items()}
+        replies = {cell: len(by_reply(stated)) for cell, stated in said.items()}
         if slope is None:
             found[group][key] = Expected(averaged(said), averaged(said), replies)
         elif key in questions:
             question, doubt = questions[key], doubt_of(said)
             assert doubt
-            readings = {cell: stated[0].reading or cell for cell, stated in said.items()}
+            readings = {cell: frozenset(arm.reading or cell for arm in stated) for cell, stated in said.items()}
             raw = averaged(said, question)
             cells = drawn_together(question, _pooled(raw, readings), slope, doubt.differences)
             found[group][key] = Expected(raw, cells, replies, readings, _in_points(question, doubt, cells))

@@ -20,7 +20,7 @@ def lead_of(found: ForecastFigures) -> Lead:
     source, human = found["calibration"], found.get("human")
     what = f"a forecast for {found['population']}, in {found['as_of']}"
     wording = {question["id"]: question_words(question["text"]) for question in found["questions"]}
-    lead = Lead(found["title"], what, effects_of(found), wording | found.get("wording", {}))
+    lead = Lead(found["title"], what, effects_of(found), wording | found.get("wording", {}), found.get("legend", ()))
     if source["slope"] is None:
         return lead._replace(
             verdict=NO_SKILL.get(source["source"], ""),

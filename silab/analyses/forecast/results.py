@@ -90,6 +90,7 @@ class ForecastFigures(TypedDict):
     calibration: Source
     effects: list[Effect]
     wording: NotRequired[dict[str, str]]  # by measure, its question
+    legend: NotRequired[list[str]]  # how to read its scales and its levels' names
     outcomes: NotRequired[list[str]]  # the measures that `analysis.outcomes` names
     questions: list[QuestionForecast]
     conjoint: NotRequired[ConjointForecast]

@@ -49,7 +49,8 @@ def _without_the_weakest(sizes: Sequence[int]) -> int:
 def size_lines(size: StudySize) -> Iterator[str]:
     effects = "the called effect" if size.reached == 1 else f"each of the {size.reached:,} called effects"
     if size.beyond:
-        effects = f"each of {size.reached:,} of the {size.reached + size.beyond:,} called effects"
+        each = "each of " if size.reached > 1 else ""
+        effects = f"{each}{size.reached:,} of the {size.reached + size.beyond:,} called effects"
     yield f"Field {size.people:,} people, for an 80% chance of showing {effects} on {some(size.measures)}."
     if size.uncalled:
         yield f"That is no size for {some(size.uncalled)}. Give `silab power` the smallest --effect that matters."

@@ -7,6 +7,7 @@ from itertools import islice
 import numpy as np
 
 from silab.analyses.answer.fitting import wording_of
+from silab.analyses.answer.legend import legend_of
 from silab.analyses.base import Case
 from silab.analyses.effects.effect import Asked, Effect, title_of
 from silab.analyses.effects.estimands import estimands_of
@@ -21,6 +22,7 @@ from silab.designs.model import reaches
 from silab.designs.plan import plan_of
 from silab.designs.plan.writing import request_lines
 from silab.evidence.observations import UNKNOWN
+from silab.evidence.people.attrition import unequal_attrition
 from silab.stats.cells import Mask, Measured
 
 FORMAT = 1
@@ -67,9 +69,11 @@ def answer_figures(case: Case) -> AnswerFigures:
         "questions": questions,
         "warnings": _whose(case),
         "doubts": list(each_kind_once(doubts)),
-        "notes": [*plan.left_out, *_about_people(case)],
+        "notes": [*plan.left_out, *_about_subjects(case), *_about_people(case)],
         "requests": request_lines(plan),
     }
+    if legend := legend_of(estimands):
+        answers["legend"] = legend
     if about_effects != doubts:
         answers["doubts_about_effects"] = list(each_kind_once(about_effects))
     return answers
@@ -80,6 +84,11 @@ def _whose(case: Case) -> list[str]:
         people = case.samples[0].own
         return [f"These are the answers of {len(people):,} people, in {people.file}."]
     return [BESIDE_PEOPLE] if case.evidence.people else [NO_HUMAN_RESULT, SIMULATION_NOISE_ONLY]
+
+
+def _about_subjects(case: Case) -> Iterator[str]:
+    for samples in case.samples if case.run and not case.designs[0].conjoint else ():
+        yield from unequal_attrition(samples.own, "Subjects' missing answers")
 
 
 def _about_people(case: Case) -> Iterator[str]:

@@ -38,6 +38,7 @@ def lead_of(found: AnswerFigures) -> Lead:
         what=what if is_pilot else "what people answered",
         effects=effects,
         wording=wording | found.get("wording", {}),
+        legend=found.get("legend", ()),
         lines=lines,
         requests=found.get("requests", ()),
         levels=() if effects else first_that_fit(toplines),

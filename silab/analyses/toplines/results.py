@@ -50,6 +50,7 @@ class AnswerFigures(TypedDict):
     by: str | None
     effects: list[Effect]
     wording: NotRequired[dict[str, str]]  # by measure, its question
+    legend: NotRequired[list[str]]  # how to read its scales and its levels' names
     means: list[Mean]
     questions: list[QuestionFigures]
     warnings: list[str]  # whose answers these are

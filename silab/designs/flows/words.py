@@ -11,6 +11,7 @@ from silab.questions.logic import Condition
 
 MOST_QUOTED = 60
 MOST_NAMED = 8
+MOST_WORDINGS = 3
 LONGEST_LEVEL = 60
 FEWEST_WORDS, MOST_WORDS = 3, 8
 NOTHING = "nothing"
@@ -105,6 +106,18 @@ def first_differences(texts: Sequence[str]) -> list[str]:
             end = start + FEWEST_WORDS
         names.append(" ".join(own[start:end]).strip(" .,;:!?")[:LONGEST_LEVEL])
     return names
+
+
+def as_one_wording(texts: Iterable[str]) -> str:
+    """What each arm is asked, with shared words once: "Should it be [allowed | forbidden] here?"."""
+    words = [text.split() for text in dict.fromkeys(texts)]
+    if len(words) == 1:
+        return " ".join(words[0])
+    start = shared_start(words)
+    ending = shared_start([own[start:][::-1] for own in words])
+    parts = [cut(" ".join(own[start : len(own) - ending])) or "-" for own in words]
+    parts[MOST_WORDINGS:] = ["..."] * (len(parts) > MOST_WORDINGS)
+    return " ".join([*words[0][:start], f"[{' | '.join(parts)}]", *words[0][len(words[0]) - ending :]])
 
 
 def distinct_names(count: int, *ways: Callable[[], Sequence[str]]) -> list[str]:

@@ -197,7 +197,7 @@ def _glosses(draw: Draw, levels: Sequence[str], reach: Reach) -> dict[str, str]:
 
     The words of one among many stimuli would say little, so those go by their names.
     """
-    if len(levels) > MOST_GLOSSED or any(len(level) > LONGEST_CODE for level in levels):
+    if len(levels) > MOST_GLOSSED or not all(map(_says_little, levels)):
         return {}
     changed = [showing for showing in reach.changed.get(draw, ()) if draw in draws_in(showing.shown)]
     seen = {}
@@ -205,7 +205,7 @@ def _glosses(draw: Draw, levels: Sequence[str], reach: Reach) -> dict[str, str]:
         if own := [showing for showing in changed if given(showing.shown, draw, position) is not False]:
             seen[level] = own
     blocks = [own[0].block.name.strip() for own in seen.values()]
-    if len(set(blocks)) == len(blocks) and all(map(is_telling, blocks)):
+    if len(set(blocks)) == len(blocks) and all(is_telling(name) and not says("code", name) for name in blocks):
         glosses = blocks
     elif all(len(own) > MOST_GLOSSED and own[0].item.boxes for own in seen.values()):
         glosses = [f"asked {few((showing.item.name for showing in own), 2)}" for own in seen.values()]
@@ -214,9 +214,12 @@ def _glosses(draw: Draw, levels: Sequence[str], reach: Reach) -> dict[str, str]:
         glosses = [_own_words(text, texts[0] if place else texts[-1]) for place, text in enumerate(texts)]
         if len(glosses) == 2 and any(glosses):
             glosses = [gloss or "without those words" for gloss in glosses]
-    return {
-        level: gloss for level, gloss in zip(seen, glosses, strict=True) if gloss not in ("", level) and level in levels
-    }
+    codes = [level for level in levels if not says("control", level)]
+    return {level: gloss for level, gloss in zip(seen, glosses, strict=True) if gloss not in level and level in codes}
+
+
+def _says_little(level: str) -> bool:
+    return len(level) <= LONGEST_CODE or says("code", level) or says("control", level)
 
 
 def _own_words(text: str, other: str) -> str:

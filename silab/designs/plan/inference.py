@@ -146,7 +146,7 @@ class _Inference:
             outcomes=self._catalog.family([own for own in self._outcomes if self._given[own] or own.made]),
             named=self._catalog.measures,
             requests=tuple(leading.in_order(asking, compared, self._trace)),
-            left_out=(*self._left_out(omitted), *_on_tasks(tasks)),
+            left_out=(*self._left_out(omitted), *_on_tasks(tasks), *self._on_names()),
             omitted={own.name: tuple(quantity.id for quantity in quantities) for own, quantities in omitted.items()},
             reach=reach,
             chance={draw.name: draw.text for draw in self._trace.met if draw not in factors and draw.text},
@@ -321,7 +321,9 @@ class _Inference:
             elif lacking and candidate.factor.kind == "order" and not is_given:
                 orders.append(candidate.name)
             elif lacking:
-                effects.append(f"{candidate.name} on {few(lacking, 1)}")
+                is_inner = not is_given and "" in leaves_of(candidate.factor.level)  # its name may fit the whole
+                levels = f" ({few(candidate.factor.levels, MOST_NAMED)})" if is_inner else ""
+                effects.append(f"{candidate.name}{levels} on {few(lacking, 1)}")
             elif candidate.factor.kind == "arm" and not (is_given or reached):
                 idle.append(candidate)
         yield from self._on_counterbalances(balancing)
@@ -334,6 +336,13 @@ class _Inference:
         yield from _on_other_factors(effects, orders)
         yield from self._on_other_questions()
         yield from _on_recoded(self._outcomes)
+
+    def _on_names(self) -> Iterator[str]:
+        for candidate in filter(self._is_given, self._candidates):
+            if candidate.is_written and not self._has_control(candidate):
+                yield from requests.on_a_later_control(candidate.factor)
+            elif candidate.factor.kind == "arm" and not (candidate.is_written or self._declared.measures):
+                yield from requests.on_crossed_names(candidate.factor)
 
     def _on_idle(self, idle: Sequence[Candidate]) -> Iterator[str]:
         if rare := [own.name for own in idle if own.draws <= self._trace.under_answers.keys()]:

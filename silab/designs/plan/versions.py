@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,12 +12,13 @@ from silab.designs.flows.showing import Shown
 from silab.designs.flows.stand_in import rehearsed
 from silab.designs.flows.walker import Subject, Walker
 from silab.designs.model import Design
-from silab.designs.plan.chance.trees import Draw, both, draws_in, example
+from silab.designs.plan.chance.trees import Draw, Tree, at_level, both, draws_in, example, implies
 from silab.designs.plan.inference import plan_of
 from silab.designs.plan.model import Cell, Experiment, asked_of
 
 MOST_TRIES = 12  # of stand-in answers, for some that lead to the measures
 MOST_WALKS_KEPT = 8
+MOST_POOLED = 16  # arms of one cell that are each shown
 
 
 class Walked(NamedTuple):
@@ -37,6 +39,24 @@ def _draws_in(design: Design, experiment: Experiment, cell: Cell, sample: int) -
     draws = (draw for draw in plan_of(design).draws if draw.levels)
     usual = {draw: preference(draw).sample(draw.levels, len(draw.levels))[0] for draw in draws}
     return usual | example(possible, preference)
+
+
+def walks_in(design: Design, experiment: Experiment, cell: Cell) -> list[Walked]:
+    """One for each arm that the cell pools: levels that were given one name, or a randomizer within its arm."""
+    plan, own = plan_of(design), {draw for factor in experiment.factors for draw in factor.draws}
+    questions = {name for measure in experiment.measures for name in measure.questions}
+    arms = [experiment.draws_of(cell)]
+    for draw, met in plan.draws.items():
+        is_inside = not own.isdisjoint(draws_in(met)) and not questions.isdisjoint(plan.reach.get(draw.name, ()))
+        if draw.kind == "arm" and draw.levels and (draw in own or is_inside):
+            parted = [part for arm in arms for part in (_parted(arm, draw) if implies(arm, met) else [arm])]
+            arms = parted if 0 < len(parted) <= MOST_POOLED else arms
+    return [walked_in(design, replace(experiment, among=arm), cell) for arm in arms]
+
+
+def _parted(arm: Tree[bool], draw: Draw) -> list[Tree[bool]]:
+    parts = (both(arm, at_level(draw, level)) for level in draw.levels)
+    return [part for part in parts if part is not False]
 
 
 def walked_in(design: Design, experiment: Experiment, cell: Cell) -> Walked:

@@ -20,6 +20,8 @@ Kind = Literal[
     "asked_again",
     "counterbalance",
     "control",
+    "code",
+    "low_end",
 ]
 
 

@@ -61,3 +61,11 @@ counterbalance: ['counter[\W_]?bal']
 
 # A level that others are compared with, by its name.
 control: ['^\W*(no treatment|none|nothing)\W*$', '(^|[\W_])(control|ctrl|baseline|placebo|kontroll\w*|contrôle|controle)($|[\W_\d])']
+
+# A name of a level or a block that says nothing of what it shows.
+code: ['^\W*((cond(ition)?|group|arm|version|treat(ment)?|message|msg|vignette)[\W_]*(\d+|[a-z])|(?!on|no|hi|lo)[a-z]{1,2}[\W_]*\d*)\W*$']
+
+# The end of a scale that a reader takes to be its lowest. Results name the top of any scale that does not start so.
+low_end:
+  - '\b(not|no|none|never|nothing|dis\w+|un(?!der)\w+|oppose\w*|against|poor|bad|terrible|negative|false|low(er)?|less|worse)\b'
+  - '\b(nicht|nie|kein\w*|nada|nunca|desacuerdo|pas|jamais|discordo)\b'

@@ -9,7 +9,7 @@ from typing import TypedDict
 from silab.base.errors import InputError
 from silab.designs.declared import MOST_SCALES
 from silab.designs.flows.factors import UNNAMED, unused
-from silab.designs.flows.words import few, some
+from silab.designs.flows.words import as_one_wording, few, some
 from silab.designs.model import Design
 from silab.designs.plan.inference import plan_of
 from silab.designs.plan.model import Experiment, Factor, Measure, Plan, Request, quoted
@@ -223,7 +223,10 @@ def described(measure: Measure) -> str:
         details.append(" to ".join(map(number_text, measure.span)))
     if len(measure.questions) > 1:
         details.append(f"from {len(measure.questions):,} questions")
-    return f'"{quoted(measure.text)}"' + (f" ({', '.join(details)})" if details else "")
+    copies = measure.parts[:1] if measure.is_scale or measure.is_mean else measure.parts
+    return f'"{as_one_wording(quoted(part.question.text) for part in copies)}"' + (
+        f" ({', '.join(details)})" if details else ""
+    )
 
 
 def draft_of(design: Design, file_name: str) -> str:

@@ -17,7 +17,7 @@ from silab.stats.shares import LOSS_FALSE_ALARMS, unequal_loss_p
 MOST_NAMED = 3
 
 
-def unequal_attrition(people: Observations) -> Iterator[str]:
+def unequal_attrition(people: Observations, what: str = "Missing answers") -> Iterator[str]:
     """One sentence for all measures, with the figures of the clearest case."""
     rows = people.answers.groupby("question", observed=True).indices
     subjects = people.answers["subject"].to_numpy()
@@ -36,7 +36,7 @@ def unequal_attrition(people: Observations) -> Iterator[str]:
         clearest = min(unequal, key=tests.__getitem__)
         names = dict.fromkeys(name for name, _ in (clearest, *unequal))
         yield (
-            f"Missing answers differ between arms, on {few(list(names), MOST_NAMED)}: {tests[clearest][1]}. Those who"
+            f"{what} differ between arms, on {few(list(names), MOST_NAMED)}: {tests[clearest][1]}. Those who"
             " are left are no longer alike, so an effect may come from who left or was not asked."
         )
 

@@ -32,6 +32,7 @@ from silab.questions.question import Question
 from silab.stats.cells import Ints, Mask
 
 WEIGHT = "weight"  # the column of a weighted analysis
+_WITH_ORDER = "export from Qualtrics with 'Export viewing order data for randomized surveys'"
 
 ByQuestion = dict[str, ReadColumn[PersonsAnswer]]
 
@@ -245,11 +246,14 @@ def _numbers(file: PeopleFile, column: str) -> ReadColumn[float]:
 
 
 def _weights(file: PeopleFile, design: Design, notes: list[str]) -> np.ndarray:
+    heading = apart_from(WEIGHT, [*design.only, *design.factors])  # a question may ask for body weight
+    column = file.table.find(heading)
     if design.declared.analysis.weighted:
-        heading = apart_from(WEIGHT, [*design.only, *design.factors])  # a question may ask for body weight
-        if column := file.table.find(heading):
+        if column:
             return _numbers(file, column).array(float, math.nan, float)
         notes.append(f"{file.name} has no column {heading}, so people are unweighted.")
+    elif column:
+        notes.append(f"The column {column} is not used. To weight people by it, write  analysis: {{weighted: true}}")
     return np.ones(len(file.ids))
 
 
@@ -306,7 +310,16 @@ def _in_a_condition(people: Observations, file: PeopleFile, export: Export | Non
     shows_some = known.any(axis=1).to_numpy() | people.levels.notna().any(axis=1).to_numpy()
     if not is_needed or not shows_some.any():
         shows_some[:] = True
-    if left_out := np.count_nonzero(~shows_some):
+    left_out = np.count_nonzero(~shows_some)
+    answered = np.any(
+        [np.zeros(len(people), dtype=bool), *(_unplaced(people, own) for own in plan.experiments)], axis=0
+    )
+    if lost := np.count_nonzero(answered & ~shows_some):
+        notes.append(
+            f"Left out {left_out:,} row(s) that show no condition, though {lost:,} of them answered an outcome."
+            f" That can bias an effect. Add a column of conditions, or {_WITH_ORDER}."
+        )
+    elif left_out:
         notes.append(f"Left out {left_out:,} row(s) that show no condition, as those who were screened out do not.")
     read = [own for own in plan.experiments if all(known[name].any() for name in _drawn_for_all(own))]
     # Those whose answers led past a randomizer lack nothing.
@@ -318,13 +331,12 @@ def _in_a_condition(people: Observations, file: PeopleFile, export: Export | Non
 
 
 def _why_unread(factors: Sequence[str], export: Export | None) -> str:
-    advice = "export from Qualtrics with 'Export viewing order data for randomized surveys'"
     if overwritten := [name for name in factors if export and name in export.overwritten]:
         return (
             f"the flow sets the field of {' and '.join(overwritten)} in another place too, so its column does not show"
-            f" a person's level. Instead, {advice}."
+            f" a person's level. Instead, {_WITH_ORDER}."
         )
-    return f"no row shows its level of {some(factors)}. Add such a column, or {advice}."
+    return f"no row shows its level of {some(factors)}. Add such a column, or {_WITH_ORDER}."
 
 
 def _drawn_for_all(experiment: Experiment) -> list[str]:

@@ -152,7 +152,7 @@ def test_a_share_that_is_made_of_two_questions_is_forecast_in_points(silab, clau
     measures = {"goes": {"when": {"early": "early = Yes", "late": "late = No"}}}
     Path("d.json").write_text(json.dumps({"questions": questions, "measures": measures}))
     claude.script = passes_check
-    assert "goes: Go early? (in points)" in silab("forecast", "d.json", *claude.flags).out
+    assert "goes: Go [early? | late?] (in points)" in silab("forecast", "d.json", *claude.flags).out
 
 
 def test_a_later_measure_with_no_clear_effect_of_many_gets_one_line(silab):

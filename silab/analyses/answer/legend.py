@@ -1,0 +1,61 @@
+"""What a reader must know to read the figures rightly, where names and numbers do not say it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from silab.analyses.effects.estimands import Estimand
+from silab.analyses.effects.variable import Variable
+from silab.designs.flows.factors import UNNAMED
+from silab.designs.flows.words import cut, few
+from silab.designs.plan.words import says
+
+MOST_NAMED = 3
+
+_NUMBER = re.compile(r"-?\d+(\.\d+)?")
+
+
+def legend_of(estimands: Sequence[Estimand]) -> list[str]:
+    """Of the measures that have effects, or of all if none has."""
+    shown = [estimand for estimand in estimands if estimand.contrasts] or estimands
+    variables = [estimand.variable for estimand in shown if estimand.variable.items]
+    return [*_directions(variables), *_counted_options(variables), *_glosses(shown)]
+
+
+def _directions(variables: Sequence[Variable]) -> Iterator[str]:
+    """Qualtrics lists "Strongly agree" first and codes it 1, so that more agreement is a lower mean."""
+    by_top = defaultdict(list)
+    for variable in variables:
+        if top := _unexpected_top(variable):
+            by_top[cut(top)].append(variable.id)
+    tops = [f'"{top}" on {few(names, MOST_NAMED)}' for top, names in by_top.items()]
+    if tops:
+        yield f"Higher means nearer to {'; '.join(tops)}."
+
+
+def _unexpected_top(variable: Variable) -> str:
+    """The label with the highest value, unless the scale plainly rises to it."""
+    item = next((item for item in variable.items if not item.reverse), None)
+    if variable.is_share or not item or not item.question.scale:
+        return ""
+    values = item.worth or item.question.scale
+    bottom, top = min(values, key=values.__getitem__), max(values, key=values.__getitem__)
+    low, high = _NUMBER.search(bottom), _NUMBER.search(top)
+    if low and high:
+        return "" if float(low[0]) < float(high[0]) else top
+    return "" if says("low_end", bottom) and not says("low_end", top) else top
+
+
+def _counted_options(variables: Sequence[Variable]) -> Iterator[str]:
+    shares = {variable.id: variable for variable in variables if variable.is_share and variable.share_of is None}
+    for name, variable in list(shares.items())[:MOST_NAMED]:
+        options = (f'"{cut(label)}"' for item in variable.items for label in item.worth or ())
+        yield f"The answers that count for {name}: {few(options, MOST_NAMED)}."
+
+
+def _glosses(estimands: Sequence[Estimand]) -> Iterator[str]:
+    experiments = (estimand.experiment for estimand in estimands if estimand.experiment)
+    factors = {factor.name: factor for experiment in experiments for factor in experiment.factors if factor.glosses}
+    for name, factor in list(factors.items())[:MOST_NAMED]:
+        levels = "; ".join(f"{level} ({factor.glosses[level]})" for level in factor.levels if level in factor.glosses)
+        yield f"The arms{'' if name.startswith(UNNAMED) else f' of {name}'}: {levels}."
