@@ -14,8 +14,7 @@ from silab.designs.flows.words import lap_names, shared_start, some
 from silab.designs.measures import measures_of
 from silab.designs.plan.chance.tracing import Asked
 from silab.designs.plan.chance.trees import Tree, both, combine, in_any
-from silab.designs.plan.codes import have_unlike_ranks, on_one_scale
-from silab.designs.plan.copies import Copies, answers_of
+from silab.designs.plan.copies import Copies, answers_of, have_unlike_ranks, on_one_scale
 from silab.designs.plan.factors import Naming
 from silab.designs.plan.model import Cell, Factor, Measure, Part
 

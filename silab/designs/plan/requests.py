@@ -12,8 +12,16 @@ from silab.designs.flows.words import few, is_telling, shared_start, some, words
 from silab.designs.plan.chance.reach import Reach
 from silab.designs.plan.chance.tracing import Asked
 from silab.designs.plan.chance.trees import Draw, both, draws_in, in_any, leaves_where
-from silab.designs.plan.codes import have_unlike_ranks
-from silab.designs.plan.copies import LEAST_ALIKE, Copies, likeness, matched, overlap, wording_of, words_in
+from silab.designs.plan.copies import (
+    LEAST_ALIKE,
+    Copies,
+    have_unlike_ranks,
+    likeness,
+    matched,
+    overlap,
+    wording_of,
+    words_in,
+)
 from silab.designs.plan.factors import Candidate
 from silab.designs.plan.model import Factor, Request, quoted
 from silab.designs.plan.quantities import FEWEST_STIMULI, SHARE, Quantity
