@@ -276,6 +276,7 @@ def test_a_size_is_said_to_count_only_those_who_are_asked(silab, claude):
     assert "Some people skip join" in silab("forecast", saved_design(design), "--out", "run", *claude.flags).out
     silab("field", "run", "--out", "study", "--n", 9)
     assert "Some people skip join" in sections()["Sample size"]
+    assert "PROLIFIC_PID" not in silab("check", "study/study.qsf").out
 
 
 def test_a_conjoints_mock_answers_have_the_forecasts_amces(silab, claude):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from silab.base.seeds import digest
 from silab.designs.flows.memory import BUILT_IN
-from silab.designs.flows.model import Flow
+from silab.designs.flows.model import End, Flow, Group
 from silab.designs.flows.pipes import answer_named, field_named, fields_in, fill, locators
 from silab.designs.flows.reach import scripted_fields
 from silab.designs.flows.stand_in import screens
@@ -130,7 +130,8 @@ def decided_outside(flow: Flow) -> list[str]:
     drawn = {name for name, value in flow.settings if "rand://" in value}
     dealt = {factor.field for factor in flow.factors.values()}
     unknown = {*flow.from_link, *scripted_fields(flow), *drawn} - {*dealt, *flow.fixed_fields, *BUILT_IN}
-    ending = screens(flow)
+    groups = (step for step in flow.every_step if isinstance(step, Group))
+    ending = [*screens(flow), *(group.when for group in groups if all(isinstance(own, End) for own in group.steps))]
     tests = (test for condition in flow.conditions() if condition not in ending for test in condition.tests())
     tested = (name for test in tests for side in (test.left, test.right) for name in fields_in(side))
     return [name for name in dict.fromkeys(tested) if name in unknown]
