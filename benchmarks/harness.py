@@ -75,7 +75,7 @@ def cpu_rounds() -> list[Round]:
 
 def cpu() -> None:
     bare, *ours = zip(*cpu_rounds(), strict=True)
-    for measure, costs, goal in zip(("a one-call trial", "a trial with two tool calls"), ours, (1.5, 7), strict=True):
+    for measure, costs, goal in zip(("a one-call trial", "a trial with two tool calls"), ours, (1.2, 7), strict=True):
         times = sorted(cost / floor for cost, floor in zip(costs, bare, strict=True))
         spread = f"{median(times):.2f} times ({times[0]:.2f} to {times[-1]:.2f})"
         result = f"{median(costs):.2f} ms, {spread} the bare SDK's {median(bare):.2f} ms"
