@@ -9,7 +9,7 @@ from silab.analyses.base import Analyses, Analysis, Case, Lead, Metrics, Summary
 from silab.base.errors import InputError
 from silab.display.blocks import CAUTIONS, Block, Notes, not_yet_said
 from silab.display.views import View
-from silab.tables.qualtrics import MADE_UP_NOTE
+from silab.tables.qualtrics import NOT_PEOPLE
 
 if TYPE_CHECKING:
     from silab.analyses.effects.effect import Effect
@@ -58,17 +58,19 @@ class Result:
         if self.lead.requests and not self.effects:
             return "No effect can be given until you say what to compare."
         said = self.lead.verdict or verdict(main_effects(self.effects))
-        return f"{MADE_UP_NOTE} {said}".strip() if self._is_made_up else said
+        return f"{NOT_PEOPLE[self.stand_ins]} {said}".strip() if self.stand_ins else said
 
     @property
-    def _is_made_up(self) -> bool:
-        return any(MADE_UP_NOTE in analysis.cautions(found) for analysis, found in self.contributions)
+    def stand_ins(self) -> str:
+        """The key in `NOT_PEOPLE`, where the file of people's answers says that it is none."""
+        lines = [line for analysis, found in self.contributions for line in analysis.cautions(found)]
+        return next((kind for kind, note in NOT_PEOPLE.items() if note in lines), "")
 
     @property
     def cautions(self) -> list[str]:
-        """Each once. That answers are made up is said first, in the headline."""
+        """Each once. That no person gave the answers is said first, in the headline."""
         lines = dict.fromkeys(line for analysis, found in self.contributions for line in analysis.cautions(found))
-        return [line for line in lines if line != MADE_UP_NOTE or not self.lead]
+        return [line for line in lines if line not in NOT_PEOPLE.values() or not self.lead]
 
     def json(self) -> Summary:
         (first, top), *others = self.contributions

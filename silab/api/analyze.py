@@ -105,7 +105,7 @@ def write_paper_table(analyses: Sequence[Analysed], path: Path, human: Path | No
     inputs = [*filter(None, [human]), *(run.path / RESPONSES_FILE for run in first.runs)]
     if path.exists() and any(own.exists() and path.samefile(own) for own in inputs):
         raise InputError(f"--table {path} would replace the answers themselves. Choose another name.")
-    write_table(paper_table(lead.title, lead.effects, lead.wording, lead.legend), path)
+    write_table(paper_table(lead.title, lead.effects, lead.wording, lead.legend, first.result.stand_ins), path)
 
 
 def _recipe(run: Run) -> type[Recipe]:

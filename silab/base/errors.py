@@ -16,7 +16,7 @@ class Unfinished(Exception):
 
 def unknown(kind: str, name: object, valid: Iterable[str]) -> InputError:
     """The error for a name that does not exist, with the nearest one and the valid ones."""
-    names = list(valid)
+    names = list(dict.fromkeys(valid))
     shown = str(name)[:100]
     nearest = get_close_matches(shown.lower(), names, n=1)
     hint = f" Did you mean {nearest[0]!r}?" if nearest else ""

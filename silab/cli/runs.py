@@ -18,6 +18,7 @@ from silab.api.watch import Terminal
 from silab.cli.output import print_blocks, print_json, tell
 from silab.display.blocks import Notes
 from silab.display.runs import THIS_RUN, UNFINISHED
+from silab.journal.records import LEAST_USABLE_SHARE
 from silab.recipes.audit import AuditOptions
 from silab.recipes.job import Job, Settings
 from silab.recipes.pilot import PilotOptions
@@ -153,10 +154,12 @@ def carry_out(job: Job, settings: Settings, output: Output, by: str | None = Non
             if isinstance(block, Notes) and block.title in (UNFINISHED, THIS_RUN):
                 tell("\n".join(block.lines))
         tell(f"Saved in {run.path}")
-        return run.exit_status
-    print_blocks([*blocks, _where_next(run)])
-    if run.unfinished:
-        tell(f"silab: {run.unfinished}")
+    else:
+        print_blocks([*blocks, _where_next(run)])
+        if run.unfinished:
+            tell(f"silab: {run.unfinished}")
+    if run.exit_status == 1:
+        tell(f"silab: under {LEAST_USABLE_SHARE:.0%} of the answers were usable, so the exit status is 1.")
     return run.exit_status
 
 

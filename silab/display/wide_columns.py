@@ -26,7 +26,7 @@ from silab.populations.selection import Panel
 from silab.questions.forms import Given
 from silab.questions.logic import as_number
 from silab.tables import write_rows
-from silab.tables.qualtrics import MADE_UP
+from silab.tables.qualtrics import MADE_UP, SIMULATED
 
 # Ours has a scale's value and an option's label. Qualtrics's has codes throughout, or labels.
 # `listed` has labels too, with several choices in one column, as Qualtrics gives them unless it is asked to split them.
@@ -400,7 +400,7 @@ def wide_table(run: Answered) -> Wide:
 def write_as_qualtrics(run: Answered, stream: TextIO, *, labels: bool) -> None:
     """Times are blank, and silab's own columns come last."""
     rows, fillings, about = _table(run, "labels" if labels else "codes")
-    _write_export(stream, rows, fillings, about, "simulated", labels=labels)
+    _write_export(stream, rows, fillings, about, SIMULATED, labels=labels)
 
 
 def write_mock_export(design: Design, walkers: Iterable[Walker], stream: TextIO) -> None:

@@ -88,7 +88,8 @@ reviewed: >-
   Tell the user the findings, the serious ones first. Then give get_forecast_prompt the design as you have mended it or,
   if nothing changed, its design_id.
 answer_forecast: >-
-  Answer this prompt yourself, as a sceptical outsider who does not know what the user hopes to find. Then call
+  Answer this prompt yourself, as a sceptical outsider who does not know what the user hopes to find. Any further
+  experiments at its end are your check, which shows how far to trust the forecast. Then call
   score_forecast with design_id as `design` and your JSON as `reply`.
 hand_off: >-
   Do not fetch or answer the prompt yourself. Start a subagent with a fresh context, such as silab:forecaster, and send
@@ -187,7 +188,8 @@ analyze_run: >-
   effects or scores differ from theirs.
 field_study: >-
   Write a study's Qualtrics .qsf, preregistration, R script and mock answers, from a forecast's or a pilot's `run_id`, or
-  else from a `design`. Default `n`: what the forecast needs, or 80% power for a smallest `effect` on `question`.
+  else from a `design`. Default `n`: what the forecast needs, or 80% power for a smallest `effect` on `question`. That
+  allows for no failed checks: to do so, give analyze_run's total as `n`.
 export_run: >-
   Write a run's answers to files, and return their paths. `form`: wide (a row a subject, with persona fields, a codebook
   and Stata and SPSS files), answers (a row an answer), long (a row a conjoint profile), qualtrics (its own CSV, with codes) or qualtrics-labels.

@@ -8,8 +8,11 @@ from silab.tables.cells import CellValue, Line, fold, text_of
 from silab.tables.numbers import readings
 from silab.tables.table import Row, Table
 
-MADE_UP = "made up"  # the DistributionChannel of mock answers
-MADE_UP_NOTE = "These answers are made up, to try the analysis on. No person gave them."
+MADE_UP, SIMULATED = "made up", "simulated"  # the DistributionChannel of mock answers, and of a pilot's
+NOT_PEOPLE = {
+    MADE_UP: "These answers are made up, to try the analysis on. No person gave them.",
+    SIMULATED: "The answers that stand for people's here are a pilot's simulated ones. No person gave them.",
+}
 
 # Columns whose label repeats their name. A legacy export names them V1 to V10.
 _OWN_COLUMNS = {"startdate", "enddate", "recordeddate", "responseid", "responseset", "ipaddress", "distributionchannel"}
@@ -89,8 +92,8 @@ def leave_out_non_respondents(table: Table) -> None:
         table.leave_out_marked("Qualtrics", ["Status", "DistributionChannel"], kind_of)
     if "DistributionChannel" in table.columns and not table.is_repeated("DistributionChannel"):
         first = next(table.rows(), None)
-        if first and first.text("DistributionChannel") == MADE_UP:
-            table.notes.append(MADE_UP_NOTE)
+        if first and (note := NOT_PEOPLE.get(first.text("DistributionChannel") or "")):
+            table.notes.append(note)
 
 
 def answers_are(table: Table) -> str | None:

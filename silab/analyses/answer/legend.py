@@ -8,6 +8,8 @@ from silab.analyses.effects.estimands import Estimand
 from silab.analyses.effects.variable import Variable
 from silab.designs.flows.factors import UNNAMED
 from silab.designs.flows.words import cut, few
+from silab.designs.levels.ordered import amounts_of
+from silab.designs.model import Design
 from silab.designs.plan.words import says
 
 MOST_NAMED = 3
@@ -15,11 +17,11 @@ MOST_NAMED = 3
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 
 
-def legend_of(estimands: Sequence[Estimand]) -> list[str]:
+def legend_of(design: Design, estimands: Sequence[Estimand]) -> list[str]:
     """Of the measures that have effects, or of all if none has."""
     shown = [estimand for estimand in estimands if estimand.contrasts] or estimands
     variables = [estimand.variable for estimand in shown if estimand.variable.items]
-    return [*_directions(variables), *_counted_options(variables), *_glosses(shown)]
+    return [*_directions(variables), *_counted_options(variables), *_glosses(shown), *_amounts(design, shown)]
 
 
 def _directions(variables: Sequence[Variable]) -> Iterator[str]:
@@ -59,3 +61,14 @@ def _glosses(estimands: Sequence[Estimand]) -> Iterator[str]:
     for name, factor in list(factors.items())[:MOST_NAMED]:
         levels = "; ".join(f"{level} ({factor.glosses[level]})" for level in factor.levels if level in factor.glosses)
         yield f"The arms{'' if name.startswith(UNNAMED) else f' of {name}'}: {levels}."
+
+
+def _amounts(design: Design, estimands: Sequence[Estimand]) -> Iterator[str]:
+    """Effects name a level as the design does, such as p5, and a curve by its amount."""
+    experiments = (estimand.experiment for estimand in estimands if estimand.experiment)
+    factors = {factor.name: factor for own in experiments for factor in (*own.factors, *own.within)}
+    for name, factor in factors.items():
+        amounts = None if factor.glosses else amounts_of(design, name, factor.levels)
+        if amounts and any(text not in level for level, text in amounts.texts.items()):
+            levels = "; ".join(f"{level} is {text}" for level, text in amounts.texts.items())
+            yield f"The levels of {name}: {levels}."

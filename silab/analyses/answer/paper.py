@@ -9,6 +9,7 @@ from silab.analyses.effects.estimands import FIRST_ONLY, ORDER
 from silab.designs.flows.factors import UNNAMED
 from silab.display.formats import NONE, interval_text, p_value
 from silab.display.paper import Panel, PaperTable
+from silab.tables.qualtrics import NOT_PEOPLE
 
 _UNNAMED_FACTOR = re.compile(rf"^{UNNAMED} \(([^()]*)\)$")  # alone, its name tells a reader nothing
 _ESTIMATORS = {
@@ -20,6 +21,10 @@ _ESTIMATORS = {
     "amce": "Effects of attributes are AMCEs, with errors that are clustered by person.",
     "list": "A list's effect is the share who hold its sensitive item.",
 }
+_SMALL_SAMPLES = (
+    "Intervals and p values rest on Student's t. In small samples they may be widened for skew, and then do not follow"
+    " from the estimate and its SE alone."
+)
 _WHOSE = {
     "people": "Estimates are among people, with 95% intervals and two-sided p values.",
     "subjects": "Estimates are among simulated subjects, and not people. Their 95% intervals and two-sided p values"
@@ -29,9 +34,12 @@ _WHOSE = {
 
 
 def paper_table(
-    title: str, effects: Sequence[Effect], wording: Mapping[str, str], legend: Sequence[str] = ()
+    title: str, effects: Sequence[Effect], wording: Mapping[str, str], legend: Sequence[str] = (), stand_ins: str = ""
 ) -> PaperTable:
-    """People's figures lead, if they answered. A forecast or a pilot then stands beside them."""
+    """People's figures lead, if they answered. A forecast or a pilot then stands beside them.
+
+    `stand_ins` says what the answers are, if they only stand for people's.
+    """
     effects = [effect for effect in effects if effect["kind"] not in (ORDER, FIRST_ONLY)]
     beside = [effect for effect in effects if "human" in effect]
     leading = among_people(beside) or effects
@@ -41,9 +49,10 @@ def paper_table(
         name = title_of(own[0], with_strategy=with_strategy)
         rows = [_cells(effect, has_holm=has_holm) for effect in own]
         panels.append(Panel(heading(name, own, wording), [list(row.values()) for row in rows]))
-        records += [_record(effect, wording) for effect in own]
+        records += [_record(effect, wording, stand_ins) for effect in own]
     columns = list(_cells((beside or effects)[0], has_holm=has_holm))
-    return PaperTable(title, columns, panels, " ".join([*_notes(leading, beside), *legend]), records)
+    title = f"{title} ({stand_ins} data)" if stand_ins else title
+    return PaperTable(title, columns, panels, " ".join([*_notes(leading, beside, stand_ins), *legend]), records)
 
 
 def _cells(effect: Effect, *, has_holm: bool) -> dict[str, str]:
@@ -70,7 +79,7 @@ def _cells(effect: Effect, *, has_holm: bool) -> dict[str, str]:
     return cells
 
 
-def _record(effect: Effect, wording: Mapping[str, str]) -> dict[str, object]:
+def _record(effect: Effect, wording: Mapping[str, str], stand_ins: str) -> dict[str, object]:
     """Unrounded, and in the measure's own units."""
     leading = next(iter(among_people([effect])), effect)
     low, high = leading["interval"] or (None, None)
@@ -79,7 +88,7 @@ def _record(effect: Effect, wording: Mapping[str, str]) -> dict[str, object]:
         "share_of": effect["share_of"],
         "question": wording.get(effect["id"]),
         "contrast": described(effect),
-        "sample": leading["sample"],
+        "sample": stand_ins or leading["sample"],
         "strategy": effect["strategy"],
         "estimate": leading["estimate"],
         "level": 0.9 if leading["sample"] == "forecast" else 0.95,
@@ -94,12 +103,13 @@ def _record(effect: Effect, wording: Mapping[str, str]) -> dict[str, object]:
     return record
 
 
-def _notes(leading: Sequence[Effect], beside: Sequence[Effect]) -> Iterator[str]:
+def _notes(leading: Sequence[Effect], beside: Sequence[Effect], stand_ins: str) -> Iterator[str]:
     whose = leading[0]["sample"]
-    yield _WHOSE[whose]
+    yield NOT_PEOPLE[stand_ins] if stand_ins else _WHOSE[whose]
     if whose != "forecast":
         methods = {effect["method"] for effect in leading}
         yield from (sentence for method, sentence in _ESTIMATORS.items() if method in methods)
+        yield _SMALL_SAMPLES
     if beside and beside[0]["sample"] == "forecast":
         yield "The forecast is a model's. People's effects are unweighted, and not adjusted for covariates."
     if any(effect["is_share"] for effect in leading):

@@ -72,11 +72,12 @@ def _one_size(effect: PlannedEffect, smallest: float | None) -> list[str]:
 
 def _assumed(sizes: SampleSizes) -> Iterator[str]:
     effects, is_named = sizes["effects"], "smallest_effect" in sizes
+    has_sizes = is_named or any(map(is_clear, effects))
     if not is_named and is_forecast(sizes):
         yield "The chance allows for the forecast being wrong."
-    elif not is_named:
+    elif has_sizes and not is_named:
         yield "Each is for half of the pilot's effect. People's may be larger, smaller or absent."
-    if not is_forecast(sizes) and not sizes["human_sd"]:
+    if has_sizes and not is_forecast(sizes) and not sizes["human_sd"]:
         yield "The sd is a plausible one for people, and never the model's. Give your own with --question ID --sd SD."
     if any(effect["method"] == "stimuli" for effect in effects):
         yield "Sizes over stimuli hold if the effect is alike for all. If it varies, you need more stimuli as well."

@@ -116,5 +116,10 @@ def _level(factor: str, level: str, unclear: Collection[str]) -> str:
 
 
 def _interacting(levels: Levels, unclear: Collection[str]) -> str:
-    *names, last = (_level(factor, pair[0], unclear) for factor, pair in levels.items())
+    """If one level needs its factor's name, all get theirs."""
+    are_named = any(factor in unclear for factor in levels)
+    *names, last = (
+        f"{factor} ({pair[0]})" if are_named and pair[0] != PER_UNIT else _level(factor, pair[0], ())
+        for factor, pair in levels.items()
+    )
     return f"{', '.join(names)} and {last}"

@@ -15,7 +15,8 @@ def answer_blocks(found: AmountFigures) -> list[Block]:
     """Demand and values in money, or else the first measure's curve."""
     blocks = [block for demand in found["demand"] for block in _demand(found, demand)]
     blocks += [_worth(found, worth) for worth in found["worth"] if worth["values"]]
-    return [*blocks, *(_curve(found, curve) for curve in _leading(found))]
+    blocks += [_curve(found, curve) for curve in _leading(found)]
+    return [*blocks, Notes("", found["requests"], brief=True)] if found["requests"] else blocks
 
 
 def other_blocks(found: AmountFigures) -> list[Block]:
@@ -33,7 +34,7 @@ def amount_cautions(found: AmountFigures) -> list[str]:
     ]
     if found["demand"] or any(worth["values"] for worth in found["worth"]):
         lines.append(SAID_NOT_PAID)
-    return [*lines, *found["requests"]]
+    return lines
 
 
 def _leading(found: AmountFigures) -> list[Curve]:

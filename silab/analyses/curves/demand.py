@@ -6,6 +6,7 @@ from dataclasses import replace
 from silab.analyses.curves.results import AtPrice, Demand, Figure, OfAmounts, at_amount, scaled
 from silab.analyses.effects.estimands import Estimand, Ordered, ordered_factors
 from silab.analyses.effects.variable import Variable
+from silab.designs.levels.amounts import says_buying
 from silab.designs.levels.ordered import buying, is_price, unread_prices
 from silab.designs.model import Design
 
@@ -73,7 +74,8 @@ def requests_about_prices(design: Design, estimands: Sequence[Estimand]) -> list
         ]
     for estimand, price in () if buys else prices:
         variable, question = estimand.variable, estimand.variable.items[0].question
-        if question.choices and not (variable.composite or question.several):
+        is_about_buying = design.declared.analysis.price or says_buying(variable.id, question.text, *question.choices)
+        if is_about_buying and question.choices and not (variable.composite or question.several):
             return [
                 f"For demand and revenue at each {price.name}, name the answers that count as buying:"
                 f" `analysis: {{buys: {{{variable.id}: [ANSWER, ...]}}}}`."

@@ -136,4 +136,4 @@ def _about_chances(sizes: SampleSizes) -> Iterator[str]:
         yield f'"No size" means that no study of up to {MOST_PEOPLE:,} people reaches {sizes["power"]:.0%}.'
     if any("by_tasks" in effect for effect in sizes["effects"]):
         yield f"An AMCE's sd among people is taken as {EFFECT_SDS[-1]:.0%} of the range, and nobody tires of tasks."
-    yield "They allow for the answers that are forecast to be off the scale."
+    yield "If a question has options off its scale, sizes allow for those who are forecast to choose them."

@@ -72,7 +72,8 @@ class SuiteTally:
         return {**settings, "generated": self._generated, "personas": len(personas)}
 
     def warnings(self) -> Iterator[str]:
-        if self._generated and self._settings.get("elicit") != "forecast":  # a forecaster plays no persona
+        plays_personas = self._settings.get("strategy") != "none" and self._settings.get("elicit") != "forecast"
+        if self._generated and plays_personas:
             yield "The personas are generated, not real respondents."
         groups = (sample.personas for tally in self.tallies.values() for sample in tally.samples.values())
         if any(len(set(filter(None, group))) < sum(map(bool, group)) for group in groups):

@@ -28,7 +28,7 @@ MOST_PANELS = 8
 # For each conclusion, from the best: its tone, its meaning for a suite, and a protocol's use.
 _UNPROVEN = (
     "poor",
-    "Random answers would pass too, so this shows no use.",
+    "Random answers could score as high, so this does not show that the model is of use.",
     "Not shown to be of use: no better than chance",
 )
 _MEANINGS = {

@@ -129,6 +129,17 @@ def _conditions(design: Design) -> Iterator[dict[str, object]]:
         }
 
 
+def _measured(variable: Variable) -> str:
+    return _text(f'the share who answer "{variable.share_of}" to {variable.id}' if variable.share_of else variable.id)
+
+
+def _orders_vary(flow: Flow) -> bool:
+    """A .qsf is fielded as it was brought, whatever order a pilot gave it."""
+    if not flow.html:
+        return any(item.balanced and any(box.options for box in item.boxes) for item in flow.items.values())
+    return any(item.options and (item.options.shuffled or item.options.reversible) for item in flow.items.values())
+
+
 def _comparisons(estimands: Sequence[Estimand]) -> dict[_Comparison, list[str]]:
     found: dict[_Comparison, list[str]] = {}
     for estimand in estimands:
@@ -140,7 +151,7 @@ def _comparisons(estimands: Sequence[Estimand]) -> dict[_Comparison, list[str]]:
             covariates, moderators = (tuple(map(_text, own)) for own in predictors)
             has_trend = any(contrast.kind == TREND for contrast in main)
             comparison = _Comparison(main[0].method, tuple(names), covariates, moderators, has_trend)
-            found.setdefault(comparison, []).append(_text(estimand.variable.name))
+            found.setdefault(comparison, []).append(_measured(estimand.variable))
     return found
 
 
@@ -236,6 +247,7 @@ def preregistration(design: Design, origin: Origin, sample: Sample, script: Fiel
         ),
         conditions=list(_conditions(design)),
         forbidden=rules,
+        orders_vary=_orders_vary(flow),
         comparisons=_comparisons(main),
         script_digest=hashlib.sha256(script.text.encode()).hexdigest(),
         left_out=script.left_out,

@@ -1,8 +1,9 @@
 """The number of people to field, and the forecast effects that the study registers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from silab.analyses.answer.sentences import comparison, unclear_factors
 from silab.analyses.effects.effect import AMCE, Effect
 from silab.analyses.effects.estimands import Estimand
 from silab.analyses.effects.power import Aim, sample_sizes
@@ -10,6 +11,7 @@ from silab.analyses.forecast.lead import effects_of
 from silab.analyses.forecast.results import ForecastFigures
 from silab.analyses.forecast.sizing import study_size
 from silab.base.errors import InputError
+from silab.designs.plan.roles import asks_for_a_fact
 
 
 class Sample(NamedTuple):
@@ -18,12 +20,25 @@ class Sample(NamedTuple):
     effects: list[Effect]
     smallest: tuple[str, float] | None = None  # a measure, and the smallest effect on it that matters
     unsized: Sequence[str] = ()  # the measures and factors that the forecast's size is not for
+    needs: Mapping[str, int] = {}  # for the smallest effect, the people that each comparison takes
+
+    @property
+    def hardest(self) -> str:
+        """The comparison that sets the size, if another would take fewer people."""
+        return max(self.needs, key=self.needs.__getitem__) if len(set(self.needs.values())) > 1 else ""
 
 
 def tested(estimands: Sequence[Estimand]) -> list[Estimand]:
-    """The declared outcomes, or else all that has an effect, or else all."""
+    """The declared outcomes, or else all that has an effect, or else all. Facts about a person are the last resort."""
     compared = [estimand for estimand in estimands if estimand.contrasts or estimand.of_profiles]
-    return [estimand for estimand in compared if estimand.outcome or estimand.of_profiles] or compared or [*estimands]
+    declared = [estimand for estimand in compared if estimand.outcome or estimand.of_profiles]
+    candidates = compared or [*estimands]
+    return declared or [estimand for estimand in candidates if not _is_fact(estimand)] or candidates
+
+
+def _is_fact(estimand: Estimand) -> bool:
+    items = estimand.variable.items
+    return len(items) == 1 and asks_for_a_fact(items[0].question.text)
 
 
 def sample_for(
@@ -41,8 +56,11 @@ def sample_for(
         raise InputError("--effect needs a forecast of people's spread. Give its folder, or give --n.")
     if not all(effect["people"] for effect in planned):
         raise InputError(f"No study could show an --effect of {aim.effect:g}. It is in the question's own units.")
-    needed = max(effect["people"] or 0 for effect in planned)
-    return Sample(people or needed, needed, effects, (planned[0]["id"], abs(aim.effect)))
+    unclear = unclear_factors(planned)
+    by_size = sorted(planned, key=lambda effect: effect["people"] or 0)  # of a question's options, the most stands
+    needs = {comparison(effect, unclear): effect["people"] or 0 for effect in by_size}
+    needed = max(needs.values())
+    return Sample(people or needed, needed, effects, (planned[0]["id"], abs(aim.effect)), needs=needs)
 
 
 def _registered(estimands: Sequence[Estimand], forecast: ForecastFigures) -> list[Effect]:

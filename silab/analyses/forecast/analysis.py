@@ -188,7 +188,7 @@ def _add_figures(found: ForecastFigures, case: Case, errors: Errors) -> None:
         found["warnings"] += cautions.sized_among_some(design, placing, effects)
         _add_choices(found, case, amount_forecasts(design, placing, everyone, errors, effects), errors)
     found["wording"] = wording_of(placing.estimands)
-    if isinstance(basis, Basis) and (legend := legend_of(placing.estimands)):
+    if isinstance(basis, Basis) and (legend := legend_of(design, placing.estimands)):
         found["legend"] = legend
     if isinstance(basis, Basis) and design.declared.analysis.outcomes:
         named = (own for own in estimands_of(design) if own.outcome or own.of_profiles)

@@ -53,7 +53,7 @@ def size_lines(size: StudySize) -> Iterator[str]:
         effects = f"{each}{size.reached:,} of the {size.reached + size.beyond:,} called effects"
     yield f"Field {size.people:,} people, for an 80% chance of showing {effects} on {some(size.measures)}."
     if size.uncalled:
-        yield f"That is no size for {some(size.uncalled)}. Give `silab power` the smallest --effect that matters."
+        yield f"That may be too few for {some(size.uncalled)}. Give `silab power` the smallest --effect that matters."
 
 
 def no_size_line(effects: Sequence[Effect]) -> str:

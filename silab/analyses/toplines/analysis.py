@@ -73,7 +73,8 @@ class Toplines(Analysis[AnswerFigures]):
             if question["mean"]:
                 aggregated[name] = question["mean"]["estimate"]
             aggregated |= {f"{name}={label}": share["estimate"] for label, share in question["shares"].items()}
-        warnings = [*found["warnings"], *found["doubts"], *case.generated_notes]
+        about_personas = [] if case.spec.strategies == ("none",) else case.generated_notes
+        warnings = [*found["warnings"], *found["doubts"], *about_personas]
         return {"aggregated": aggregated, "summary": case.answer_counts, "warnings": warnings}
 
 

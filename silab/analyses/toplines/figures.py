@@ -72,7 +72,7 @@ def answer_figures(case: Case) -> AnswerFigures:
         "notes": [*plan.left_out, *_about_subjects(case), *_about_people(case)],
         "requests": request_lines(plan),
     }
-    if legend := legend_of(estimands):
+    if legend := legend_of(design, estimands):
         answers["legend"] = legend
     if about_effects != doubts:
         answers["doubts_about_effects"] = list(each_kind_once(about_effects))

@@ -32,6 +32,7 @@ def lead_of(found: AnswerFigures) -> Lead:
     with_strategy = has_strategies(found["questions"])
     toplines = [_topline(question, with_strategy=with_strategy) for question in found["questions"]]
     can_size = any(effect["variance"] for effect in effects)
+    aim = "" if any(map(is_clear, effects)) else " --question ID --effect SIZE"  # an unclear effect gives no size
     has_factors = found["factors"] or found["effects"]
     return Lead(
         study=found["title"],
@@ -43,7 +44,7 @@ def lead_of(found: AnswerFigures) -> Lead:
         requests=found.get("requests", ()),
         levels=() if effects else first_that_fit(toplines),
         advice=advice,
-        command="silab power RUN" if can_size and not has_people else "",
+        command=f"silab power RUN{aim}" if can_size and not has_people else "",
         no_sizes="" if has_factors else "This pilot has no factors, so it has no effect to detect.",
     )
 

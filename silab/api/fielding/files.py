@@ -142,10 +142,15 @@ def _size_notes(sample: Sample, forecast: ForecastFigures | None) -> Iterator[st
         yield f"The forecast asks for {sample.needed:,} people, and you gave {sample.people:,}. See `silab power`."
     elif not sample.people:
         yield "The forecast gives no size. Give the smallest --effect that matters, or --n."
+    elif sample.people == sample.needed and sample.hardest:
+        fewest = min(sample.needs.values())
+        easiest = [name for name, people in sample.needs.items() if people == fewest]
+        yield f"It takes {sample.needed:,} people to show {sample.hardest}."
+        yield f"To show only {some(easiest)}, give --n {fewest}."
     elif sample.people == sample.needed and not sample.smallest and (size := study_size(forecast)):
         people = f"{size.people:,} people"
         if size.uncalled:
-            yield f"{people} is no size for {some(size.uncalled)}. Give the smallest --effect that matters."
+            yield f"{people} may be too few for {some(size.uncalled)}. Give the smallest --effect that matters."
         if "outcomes" not in forecast and len({effect["id"] for effect in sample.effects}) > 1:
             yield f"{people} is for {size.measures[0]}. For others, name your `analysis.outcomes`, or give --n."
         if any(ranking["short_list"] for ranking in forecast.get("ranking", ())):

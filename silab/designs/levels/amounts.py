@@ -72,15 +72,19 @@ def _words() -> dict[str, Any]:
     return dict(parse_yaml(read_text(path), path))
 
 
+def _has(kind: str, text: str) -> bool:
+    return bool(re.search("|".join(_words()[kind]), text.replace("_", " "), re.IGNORECASE))
+
+
 def says_price(name: str, sentence: str = "") -> bool:
     """Whether an amount of this name, in this sentence, is all that a buyer pays."""
-
-    def has(kind: str, text: str) -> bool:
-        return bool(re.search("|".join(_words()[kind]), text.replace("_", " "), re.IGNORECASE))
-
-    if has("not_price", name):
+    if _has("not_price", name):
         return False
-    return has("price", name) or (has("price", sentence) and not has("not_price", sentence))
+    return _has("price", name) or (_has("price", sentence) and not _has("not_price", sentence))
+
+
+def says_buying(*texts: str) -> bool:
+    return any(_has("buying", text) for text in texts)
 
 
 class _Reader:

@@ -34,4 +34,8 @@ price: ['\b(?:prices?|priced|pricing|costs?|fees?|fares?|rents?|premiums?|charge
   '\bachet', '\bprecios?\b', '\bcuestan?\b', '\bcost[eo]s?\b', '\bcompra', '\bpreços?\b', '\bcust[ao][ms]?\b', 价, 费, 购买]
 not_price: ['\b(?:off|discounts?|rebates?|refunds?|coupons?|vouchers?|cashback|sav(?:e|es|ings?)|bonus|rewards?|subsid\w+)\b',
   '\b(?:more|less|extra|increases?|rises?|cheaper|income|salary|wages?)\b', rabatt, gutschein, erhöh, réduction, remise, hausse, descuento,
-  desconto, aumento, 折, 优惠, 涨]
+  desconto, aumento, 折, 优惠, 涨, '^(?:\w+ )?(?:fines?|penalty|penalties)(?: \w+)?$']
+
+# Patterns. A question is about buying if its id, its text or an answer has one.
+buying: ['\b(?:buy|buying|purchas\w+|subscri\w+|order|sign up|book|rent|renew|upgrade|join|enrol+|pay)\b', kauf, abonn, bestell, '\bbuchen\b',
+  '\b(?:be)?zahlen\b', '\bachet', '\bpa[iy]er', '\bcompra', '\bpagar', 'su[b]?scrib', '\bassin[ae]', 买, 订, 支付]

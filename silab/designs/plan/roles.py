@@ -57,10 +57,12 @@ def is_paperwork(question: Asked, paperwork: frozenset[str]) -> bool:
     return not question.is_labels and (has_one_option or item.id in paperwork)
 
 
+def asks_for_a_fact(text: str) -> bool:
+    return len(text) <= LONGEST_FACT and says("background", text)
+
+
 def is_background(question: Asked) -> bool:
-    text, block = question.question.text, question.showings[0].block
-    is_fact = len(text) <= LONGEST_FACT and says("background", text)
-    return is_fact or says("background_names", block.name)
+    return asks_for_a_fact(question.question.text) or says("background_names", question.showings[0].block.name)
 
 
 def is_check(question: Asked) -> bool:

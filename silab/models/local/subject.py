@@ -121,6 +121,8 @@ class Subject:
             written = self._write("", "\n")
             return self._reply(written.text, written.finished)
         assert not isinstance(form, Shares | Report)  # it has neither among its elicitations
+        if isinstance(form, Choice) and len(form.options) == 1:
+            return self._only(form.options[0])
         several = isinstance(form, MultiChoice)
         start = self._wording.several_start if several else self._wording.one_start
         if self._sampling.elicit == "logprobs":
@@ -132,6 +134,12 @@ class Subject:
         if written.finished and text.count('"') % 2:
             text += '"'
         return self._reply(text, written.finished)
+
+    def _only(self, option: str) -> Turn:
+        """A question with one option, such as "I agree", leaves the model nothing to decide."""
+        if self._sampling.elicit == "logprobs":
+            return Turn(stop="answer", probabilities=((option, 1.0),))
+        return Turn(stop="answer", text=json.dumps({"answer": option}, ensure_ascii=False))
 
     def _fields(self, form: Fields) -> Turn:
         values: dict[str, Given] = {}

@@ -12,7 +12,7 @@ from silab.analyses.answer.sentences import finding, unclear_factors
 from silab.designs.flows.words import cut
 from tests.conftest import ROOT
 from tests.forecasts import OFFER, passes_check, reads_the_lever
-from tests.scripted import answer
+from tests.scripted import answer, say
 
 DELAY = ROOT / "examples" / "delay.yaml"
 
@@ -48,7 +48,7 @@ CAUSE, GIFT = ["staffing", "weather"], ["voucher", "nothing"]
         ),
         (
             effect("interaction", 1, [-1, 2], cause=["more", "less"], offer=["more", "less"]),
-            "Unclear: whether cause more and offer more interact",
+            "Unclear: whether cause (more) and offer (more) interact",
         ),
         (
             effect("simple effect", 1, [0.1, 2], cause=CAUSE, party=["Green"]),
@@ -164,3 +164,26 @@ def test_a_later_measure_with_no_clear_effect_of_many_gets_one_line(silab):
     shown = silab("analyze", "d.json", "--human", "people.csv").out
     assert ["How first?" in shown, "How flat?" in shown, "How moved?" in shown] == [True, False, True]
     assert "flat. None is clear" in shown
+
+
+def test_a_pilot_with_no_clear_effect_asks_for_one_and_its_export_is_not_people(silab, claude):
+    done = silab("pilot", DELAY, "--n", 8, "--out", "run", *claude.flags)
+    assert "Next: silab power run --question ID --effect SIZE" in done.out
+    assert "half of the pilot's" not in silab("power", "run").out
+
+    Path("pilot.csv").write_text(silab("export", "run", "--format", "qualtrics").out, encoding="utf-8")
+    printed = silab("analyze", "run", "--human", "pilot.csv").out
+    assert printed.index("No person gave them") < printed.index("Among people")
+
+
+def test_a_run_says_why_its_status_is_1(silab, claude):
+    claude.script = lambda request: say("Hmm.")
+    done = silab("pilot", DELAY, "--n", 4, "--out", "run", *claude.flags)
+    assert done.code == 1
+    assert "under 90% of the answers were usable" in done.err
+
+
+def test_an_audit_without_personas_has_no_caution_about_them(silab, claude):
+    audit = ("audit", "--protocols", "dictator_game", "--n", 4, *claude.flags)
+    assert "personas are generated" in silab(*audit).out
+    assert "personas are generated" not in silab(*audit, "--strategy", "none").out

@@ -129,3 +129,16 @@ def test_choices_that_are_never_wrong_still_give_values(analysed):
 
     (worth,) = analysed((CASES / "plans.yaml").read_text())[0]["amounts"]["worth"]
     assert (worth["method"], 5 < worth["values"][0]["estimate"] < 10) == ("least squares", True)
+
+
+def test_levels_are_told_by_their_amounts_and_only_buying_is_asked_about(analysed):
+    buyers("people.csv", 10, np.random.default_rng(0))
+    design = (CASES / "prices.yaml").read_text()
+    _, text = analysed(design)
+    assert "The levels of price: p5 is $4.99; p8 is $7.99" in text
+    assert text.count("count as buying") == 1
+
+    Path("people.csv").write_text(Path("people.csv").read_text().replace("buy", "fair"))
+    _, text = analysed(design.replace("id: buy", "id: fair").replace("Would you subscribe?", "Is that fair?"))
+    assert "the curve over price" in text
+    assert "count as buying" not in text

@@ -31,7 +31,7 @@ def test_the_size_is_for_the_declared_outcomes_or_else_the_first_measure():
 
 def test_a_factor_that_the_size_is_not_for_is_named():
     size = study_size({"effects": [effect(None, factor="message"), effect(78, factor="fee")]})
-    assert "no size for message." in list(size_lines(size))[1]
+    assert "may be too few for message." in list(size_lines(size))[1]
 
 
 def test_a_first_measure_that_the_size_is_not_for_is_named():

@@ -16,7 +16,7 @@ import silab as package
 from silab import Run
 from tests.conftest import ROOT
 from tests.fielding import AGREE, effects_in, generated_design, run_script
-from tests.forecasts import OFFER, json_of, passing_forecast, reads_the_lever
+from tests.forecasts import OFFER, json_of, passes_check, passing_forecast, reads_the_lever
 from tests.qsf import block, passage, question, randomizer, saved
 from tests.repeated import CANDIDATES, FARES
 from tests.scripted import say
@@ -236,6 +236,13 @@ def test_a_forecast_gives_the_sample_size_the_digest_and_the_mock_answers(silab,
     printed = silab("analyze", "run", "--human", "large/mock.csv").out
     assert printed.count("made up") == 1
     assert printed.index("made up") < printed.index("Among people")
+    for table in ("effects.tex", "effects.csv"):
+        silab("analyze", "run", "--human", "large/mock.csv", "--table", table)
+    paper = Path("effects.tex").read_text(encoding="utf-8")
+    assert "(made up data)" in paper
+    assert "widened for skew" in paper
+    assert "among people" not in paper
+    assert set(pandas.read_csv("effects.csv")["sample"]) == {"made up"}
 
 
 THREE_ARMS = {
@@ -402,3 +409,28 @@ def test_an_edited_file_is_never_overwritten(silab):
 
     assert "has another preregistration.md" in silab(*command).err
     assert text_of("preregistration.md") == "Filled in"
+
+
+def test_the_size_for_an_effect_names_the_contrast_that_needs_it(silab, claude):
+    claude.script = passes_check
+    silab("forecast", DELAY, "--out", "run", *claude.flags)
+    planned = package.power("run", question="anger", effect=1).summary["effects"]
+    sizes = {effect["kind"]: effect["people"] for effect in planned}
+    hardest, easiest, *_ = package.field("run", out="study", question="anger", effect=1).notes
+    assert hardest == f"It takes {sizes['interaction']:,} people to show whether staffing and voucher interact."
+    assert easiest.endswith(f"--n {sizes['main effect']}.")
+    assert "voucher interact" in sections()["Sample size"]
+    assert 'on anger and on the share who answer "Yes" to again:' in sections()["Analyses"]
+    assert "a scale may run either way" in sections()["Conditions"]
+
+
+def test_a_fact_about_a_person_is_no_dependent_variable_unless_it_is_declared(silab):
+    age = {"id": "age", "text": "How old are you?", "number": {"min": 18, "max": 99}}
+    design = {"factors": THREE_ARMS["factors"], "flow": [*THREE_ARMS["flow"], age]}
+    package.field(saved_design(design), out="study", n=20)
+    assert "Join?" in sections()["Dependent variable"]
+    assert "How old" not in sections()["Dependent variable"]
+
+    shutil.rmtree("study")
+    package.field(saved_design(design | {"analysis": {"outcomes": ["age"]}}), out="study", n=20)
+    assert "How old" in sections()["Dependent variable"]

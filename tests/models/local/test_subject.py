@@ -143,3 +143,9 @@ def test_a_failed_tool_fails_the_trial():
     failed = first.tool_calls[0].model_copy(update={"result": "Denied.", "is_error": True})
     with pytest.raises(TrialFault, match="Denied"):
         turn(Fake(TOOL_USER), YES_NO, specs=SPECS, turns=[first.model_copy(update={"tool_calls": (failed,)})])
+
+
+def test_the_only_option_is_given_whatever_the_model_would_say():
+    consent = Choice(options=('I agree to "the terms"',))
+    assert json.loads(turn(Fake(ANSWERS), consent, elicit="sample").text) == {"answer": consent.options[0]}
+    assert turn(Fake(ANSWERS), consent, elicit="logprobs").probabilities == ((consent.options[0], 1.0),)
