@@ -188,8 +188,8 @@ analyze_run: >-
   effects or scores differ from theirs.
 field_study: >-
   Write a study's Qualtrics .qsf, preregistration, R script and mock answers, from a forecast's or a pilot's `run_id`, or
-  else from a `design`. Default `n`: what the forecast needs, or 80% power for a smallest `effect` on `question`. That
-  allows for no failed checks: to do so, give analyze_run's total as `n`.
+  else from a `design`. Default `n`: what the forecast needs, or 80% power for a smallest `effect` on `question`. To
+  allow for `failed`, give analyze_run's total as `n`.
 export_run: >-
   Write a run's answers to files, and return their paths. `form`: wide (a row a subject, with persona fields, a codebook
   and Stata and SPSS files), answers (a row an answer), long (a row a conjoint profile), qualtrics (its own CSV, with codes) or qualtrics-labels.
