@@ -273,7 +273,7 @@ def test_the_architecture_pages_contrast_appears_everywhere(silab, scripted_defa
 
 def test_the_architecture_pages_analysis_appears_everywhere(silab, scripted_default, monkeypatch):
     added = {"__name__": __name__}
-    exec(blocks("architecture.md", "python")[1], added)
+    exec(blocks("adding-an-analysis.md", "python")[0], added)
     monkeypatch.setattr(experiment, "OF_ANSWERS", (*experiment.OF_ANSWERS, added["ScaleEnds"]()))
     Path("delay.yaml").write_text(DELAY)
     terminal = silab("pilot", "delay.yaml", "--n", 8, "--out", "run", "--all").out
