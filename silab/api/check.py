@@ -131,18 +131,18 @@ def check_blocks(found: Checked, planned: Preview, subject: int) -> Iterator[Blo
     if found["factors"]:
         rows = [
             [
-                one["name"],
-                cut(some(one["levels"]), 100),
-                one["met_by"],
-                "compared by it" if one["analysed"] else "in the export",
+                factor["name"],
+                cut(some(factor["levels"]), 100),
+                factor["met_by"],
+                "compared by it" if factor["analysed"] else "in the export",
             ]
-            for one in found["factors"]
+            for factor in found["factors"]
         ]
         yield Table("Factors", ["factor", "levels", "met by", "results"], rows)
     if found["paths"]:
         rows = [
-            [one["cell"], str(one["calls"]), str(one["answers"]), cut(" > ".join(one["blocks"]), 200)]
-            for one in found["paths"]
+            [route["cell"], str(route["calls"]), str(route["answers"]), cut(" > ".join(route["blocks"]), 200)]
+            for route in found["paths"]
         ]
         yield Table("Paths of the first subjects", ["cell", "calls", "answers", "blocks"], rows)
     if found["screens"]:
@@ -150,15 +150,16 @@ def check_blocks(found: Checked, planned: Preview, subject: int) -> Iterator[Blo
             "A subject is screened out if", [*found["screens"], "--answer ID=VALUE fixes an answer for everyone."]
         )
     for title, lines in (("Notes", found["notes"]), ("Possible mistakes", found["mistakes"])):
-        yield from [Notes(title, lines)] * bool(lines)
+        if lines:
+            yield Notes(title, lines)
     for finding in found["findings"]:
         title, *lines = finding_lines(finding)
         yield Notes(title, lines)
-    for one in found["missing"]:
-        rows = [[its["name"], some(its["places"]), cut(its["detail"], 100)] for its in one["items"][:MOST_LISTED]]
-        rest = [f"{one['count'] - len(rows):,} more are in --json."] * (one["count"] > len(rows))
-        yield Table(f"Missing: {one['what']} ({one['count']:,})", ["name", "where", ""], rows)
-        yield Notes("", [*rest, f"Use {one['remedy']}."])
+    for lacking in found["missing"]:
+        rows = [[its["name"], some(its["places"]), cut(its["detail"], 100)] for its in lacking["items"][:MOST_LISTED]]
+        rest = [f"{lacking['count'] - len(rows):,} more are in --json."] * (lacking["count"] > len(rows))
+        yield Table(f"Missing: {lacking['what']} ({lacking['count']:,})", ["name", "where", ""], rows)
+        yield Notes("", [*rest, f"Use {lacking['remedy']}."])
     verdict = "It runs." if found["runs"] else "It will not run until what is missing is settled."
     if flaws := len(found["findings"]):
         verdict += f" Its options have {flaws:,} {'flaw' if flaws == 1 else 'flaws'}, listed above."

@@ -60,14 +60,14 @@ class ToCode:
             (design,), language = recipe.designs, recipe.language.code
             coder = coder_of(settings, language)
             question = _open_question(design, question_id)
-            written = [open_text(one) for one in answers if one.question_id == question.id]
+            written = [open_text(response) for response in answers if response.question_id == question.id]
         people = peoples_texts(human, design, question.id) if human else []
         texts = {text_id(text): text for text in (*written, *(text for _, text in people)) if text}
         if not texts:
             raise InputError(f"{pilot.path} has no usable answer to {question.id}, so there is nothing to code.")
         if max(map(len, texts.values())) > LONGEST_ANSWER:
             raise InputError(f"An answer to {question.id} has over {LONGEST_ANSWER:,} characters, which is the limit.")
-        earlier = next((one for one in pilot.codings if one.question == question.id), None)
+        earlier = next((coded for coded in pilot.codings if coded.question == question.id), None)
         codebook = read_yaml(Codebook, codebook_file) if codebook_file else earlier.codebook if earlier else None
         same_book = earlier if earlier and earlier.codebook == codebook else None
         going_on = same_book if same_book and same_book.coder == coder else None
@@ -117,9 +117,8 @@ class ToCode:
         coding = coding.model_copy(update=self.kept)
         if self.earlier and not self.goes_on:
             lines.append(f"These labels replace those by {self.earlier.coder.sampling.model}.")
-            lines += ["Give --human again to code people's answers too."] * bool(
-                self.earlier.people and not coding.people
-            )
+            if self.earlier.people and not coding.people:
+                lines.append("Give --human again to code people's answers too.")
         with folder.locked(self.pilot.path):
             save_coding(self.pilot.path, coding)
             (self.pilot.path / folder.SCORES_FILE).unlink(missing_ok=True)  # so that the export is written again too
@@ -136,7 +135,7 @@ class ToCode:
         """The pilot's analyses, of the labels alone. `shared` gives them as they may leave the machine."""
         pilot = Run(self.pilot.path)
         with opened_case(Shared(pilot).run if shared else pilot) as case:
-            (coding,) = (one for one in case.codings if one.question == self.question.id)
+            (coding,) = (coded for coded in case.codings if coded.question == self.question.id)
             answers = coding.among(case.answers)
             alone = replace(
                 case, answers=answers, designs=[coding.alone(case.designs[0])], codings=[coding], walked=None
@@ -178,7 +177,7 @@ def _disclosure(pilot: Run, coder: Coder, texts: int, peoples: int, *, private_b
 def _open_question(design: Design, id_: str) -> Question:
     questions = {ask.question.id: ask.question for ask in design.asks}
     if id_ not in questions or not questions[id_].free_text:
-        raise unknown("open question", id_, (name for name, one in questions.items() if one.free_text))
+        raise unknown("open question", id_, (name for name, asked in questions.items() if asked.free_text))
     if coded_id(id_).casefold() in map(str.casefold, [*questions, *design.factors]):
         raise InputError(f"The labels of {id_} would be called {coded_id(id_)}, and the design has that name already.")
     return questions[id_]

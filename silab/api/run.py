@@ -129,7 +129,9 @@ def opened_case(run: Run, by: str | None = None, human: Path | None = None) -> I
     with run.opened() as (recipe, answers, _):
         case = recipe.case(str(run.path), run.manifest, run.statuses, answers)
         if run.codings:
-            case = replace(case, designs=[design_with(one, run.codings) for one in case.designs], codings=run.codings)
+            case = replace(
+                case, designs=[design_with(design, run.codings) for design in case.designs], codings=run.codings
+            )
         yield replace(case, by=by, evidence=replace(case.evidence, people=human))
 
 

@@ -120,7 +120,9 @@ def add_studies(name: str, studies: Sequence[Study], *, replace: bool, credit: s
                     " --replace."
                 )
             # A copy would help to fit the calibration that judges it.
-            if twin := next((one for one in kept.values() if one.id != study.id and one.counts == study.counts), None):
+            if twin := next(
+                (other for other in kept.values() if other.id != study.id and other.counts == study.counts), None
+            ):
                 raise InputError(f"{study.id} has the very answers of {twin.id}, which is in the bank {name} already.")
             kept[study.id] = study
         if len(kept) > MOST_STUDIES:

@@ -26,20 +26,22 @@ def score_file(bank: Bank, path: Path) -> dict[str, BankScores]:
     table = tables.read_table(path, expect=(*COLUMNS, "question", "option", "share"))
     whole = table.find("option")
     stated = _read_stated(bank, table) if whole else {}
-    forecasts = {name: values_of(bank, one) for name, one in stated.items()} if whole else read_forecasts(bank, table)
+    forecasts = {name: values_of(bank, said) for name, said in stated.items()} if whole else read_forecasts(bank, table)
     if not forecasts:
         raise InputError(f"{path}: no row has a forecast.")
     if len(forecasts) > MOST_FORECASTERS:
         raise InputError(f"{path}: it has values from {len(forecasts):,} forecasters. Give 1 to {MOST_FORECASTERS}.")
-    every = {(study.id, one.name, cell) for study in bank.studies for one, cells in study.outcomes for cell in cells}
+    every = {
+        (study.id, outcome.name, cell) for study in bank.studies for outcome, cells in study.outcomes for cell in cells
+    }
     scores = {name: score_bank(bank, values, Forecasts(stated.get(name, {}), {})) for name, values in forecasts.items()}
-    for name, one in scores.items():
+    for name, scored in scores.items():
         if lacking := len(every - forecasts[name].keys()):
-            one["warnings"].append(
+            scored["warnings"].append(
                 f"{lacking:,} of the bank's {len(every):,} figures have no forecast, and are left out."
             )
-        one["warnings"] += table.notes
-    if not any(one["effects"] or one["shares"] for one in scores.values()):
+        scored["warnings"] += table.notes
+    if not any(scored["effects"] or scored["shares"] for scored in scores.values()):
         raise InputError(f"{path}: {too_small(bank.name)}")
     return scores
 
@@ -79,10 +81,10 @@ def read_forecasts(bank: Bank, table: tables.Table) -> dict[str, dict[tuple[str,
     study, outcome, condition, value = map(table.require, COLUMNS)
     whose = table.find(*WHOSE)
     outcomes = {
-        one.id: {measure.name for question in one.questions.values() for measure in measures_of(question)}
-        for one in bank.studies
+        its_study.id: {measure.name for question in its_study.questions.values() for measure in measures_of(question)}
+        for its_study in bank.studies
     }
-    conditions = {one.id: set(one.cells) for one in bank.studies}
+    conditions = {its_study.id: set(its_study.cells) for its_study in bank.studies}
     forecasts: defaultdict[str, dict[tuple[str, str, str], float]] = defaultdict(dict)
     for row in table.rows():
         if (given := row.number(value, "%")) is None:

@@ -22,7 +22,9 @@ def read_microdata(table: tables.Table, weight: str | None, notes: list[str]) ->
         if column in table.labels
     }
     sums = {
-        column: defaultdict[float, float](float) for column, one in options.items() if 2 <= len(one) <= MOST_OPTIONS
+        column: defaultdict[float, float](float)
+        for column, labelled in options.items()
+        if 2 <= len(labelled) <= MOST_OPTIONS
     }
     squares: defaultdict[str, float] = defaultdict(float)
     for row in table.rows():

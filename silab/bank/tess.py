@@ -57,7 +57,7 @@ def fetch(folder: Path | None) -> Bank:
             files[name] = read_bytes(folder / name) if folder else download(address)
         except InputError as error:
             remedy = "The folder must hold these files:" if folder else BY_HAND
-            raise InputError("\n".join([f"{error} {remedy}", *(one for one, _ in wanted.values())])) from error
+            raise InputError("\n".join([f"{error} {remedy}", *(source for source, _ in wanted.values())])) from error
         if (found := sha256(files[name]).hexdigest()) != expected:
             raise InputError(
                 f"{folder / name if folder else name} is not the file that silab was checked with: its SHA-256 is"
@@ -80,17 +80,21 @@ def read_outcomes(rds: bytes) -> Iterator[Tally]:
 
 def bank_of(files: Mapping[str, bytes], outcomes: list[Tally]) -> Bank:
     known = source()
-    conditions = {(one["study"], one["condition.name"]): one for one in _lines(files["conditions.csv"])}
-    questions = {(one["study"], one["outcome.name"]): one for one in _lines(files["outcomes.csv"])}
-    credits = {one["study"]: one for one in _lines(files["RA_study_features.csv"])}
+    conditions = {(line["study"], line["condition.name"]): line for line in _lines(files["conditions.csv"])}
+    questions = {(line["study"], line["outcome.name"]): line for line in _lines(files["outcomes.csv"])}
+    credits = {line["study"]: line for line in _lines(files["RA_study_features.csv"])}
     reasons = {study: reason for reason, studies in known.not_runnable.items() for study in studies}
     studies = []
     for id_ in dict.fromkeys(outcome.study for outcome in outcomes):
         own, credit = [outcome for outcome in outcomes if outcome.study == id_], credits.get(id_, {})
-        levels = {name: one for (study, name), one in conditions.items() if study == id_ and name in own[0].counts}
+        levels = {
+            name: condition for (study, name), condition in conditions.items() if study == id_ and name in own[0].counts
+        }
         design = {
             "factors": {
-                "condition": {name: _text(one["blurb"], one["condition.text"]) for name, one in levels.items()}
+                "condition": {
+                    name: _text(condition["blurb"], condition["condition.text"]) for name, condition in levels.items()
+                }
             },
             "vignette": "{condition}",
             "questions": [_question(outcome, questions[id_, outcome.name]) for outcome in own],

@@ -87,18 +87,18 @@ def read_toplines(table: tables.Table, unnamed: str, notes: list[str]) -> dict[s
     for study, questions in studies.items():
         notes += [
             f"{study}, {text}: not every condition lists {option!r}. Where missing, it counts as 0%."
-            for text, one in questions.items()
-            for option in one.values
-            if any(option not in topline.shares for topline in one.toplines.values())
+            for text, polled in questions.items()
+            for option in polled.values
+            if any(option not in topline.shares for topline in polled.toplines.values())
         ]
-        conditions = list(dict.fromkeys(name for one in questions.values() for name in one.toplines))
+        conditions = list(dict.fromkeys(name for polled in questions.values() for name in polled.toplines))
         several = len(conditions) > 1
         texts = {name: "" if name == NOTHING_READ else name for name in conditions}
         design = {"factors": {"condition": texts}, "vignette": "{condition}"} if several else {}
-        written = [one.written(text, has_conditions=several) for text, one in questions.items()]
+        written = [polled.written(text, has_conditions=several) for text, polled in questions.items()]
         counts = {
-            text: {name if several else EVERYONE: one.counts(topline) for name, topline in one.toplines.items()}
-            for text, one in questions.items()
+            text: {name if several else EVERYONE: polled.counts(topline) for name, topline in polled.toplines.items()}
+            for text, polled in questions.items()
         }
         data = {"vignette": texts[conditions[0]], **design, "questions": written}
         questionnaire = validate(Questionnaire, data, f"{table.source}, study {study}")

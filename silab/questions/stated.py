@@ -112,16 +112,18 @@ def _distribution(id_: str, points: Points, numbers: list[float]) -> list[float]
     if points.sort == "tenths":
         assert points.number
         possible = points.number.model_copy(update={"whole": False})
-        if numbers != sorted(numbers) or not all(possible.allows(one) and abs(one) < LARGEST_AMOUNT for one in numbers):
+        if numbers != sorted(numbers) or not all(
+            possible.allows(amount) and abs(amount) < LARGEST_AMOUNT for amount in numbers
+        ):
             raise Incomplete(f"the amounts of {id_} do not rise, or are out of range")
         return numbers
-    if not all(0 <= one <= 100 for one in numbers):
+    if not all(0 <= percent <= 100 for percent in numbers):
         raise Incomplete(f"{id_} has a percentage that is not from 0 to 100")
     if points.sort == "each":
         if 0 < max(numbers) < 1:
             raise Incomplete(f"{id_} may be shares of 1 and not percentages")
-        return [one / 100 for one in numbers]
+        return [percent / 100 for percent in numbers]
     total = math.fsum(numbers)
     if not adds_up(total):
         raise Incomplete(f"the percentages of {id_} add up to {total:g}, not 100")
-    return [one / total for one in numbers]
+    return [percent / total for percent in numbers]

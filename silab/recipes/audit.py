@@ -159,7 +159,9 @@ class Audit(Recipe):
         if self.spec.n % 2 and self.spec.sampling.elicit != FORECAST:
             notes.append("n is odd, so the order of options is not fully balanced.")
         varied = {design.id for design in self.designs if design.variant and design.asks}
-        if self.spec.params["robustness"] and (plain := [one for one in self.evidence.published if one not in varied]):
+        if self.spec.params["robustness"] and (
+            plain := [protocol_id for protocol_id in self.evidence.published if protocol_id not in varied]
+        ):
             notes.append(f"No paraphrase or disguise exists for: {', '.join(plain)}.")
         return notes
 

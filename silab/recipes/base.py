@@ -94,12 +94,10 @@ class Recipe(ABC):
     def all_notes(self) -> list[str]:
         worded = [note for language in self.languages.values() for note in language.notes()]
         told = self.spec.params.get("as_of") if self.panel.files else None
-        return [
-            *self.notes(),
-            *worded,
-            *self.language_warnings(),
-            *[f"Subjects were told that it is {told}."] * bool(told),
-        ]
+        notes = [*self.notes(), *worded, *self.language_warnings()]
+        if told:
+            notes.append(f"Subjects were told that it is {told}.")
+        return notes
 
     def typical(self, first_trials: list[Trial]) -> list[Trial]:
         """The trials that the run's price is estimated from."""
@@ -108,7 +106,7 @@ class Recipe(ABC):
     def examples(self, first_trials: list[Trial]) -> list[Trial]:
         """What a dry run shows: by default, all that the first subject is asked."""
         first = first_trials[0]
-        return [one for one in first_trials if one.system == first.system and _subject(one) == _subject(first)]
+        return [trial for trial in first_trials if trial.system == first.system and _subject(trial) == _subject(first)]
 
     def answered_before(self, out: Path) -> Mapping[str, Outcome]:
         """By id, the outcomes of first-round trials that a new run in this folder need not pay for."""

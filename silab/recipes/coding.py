@@ -106,12 +106,14 @@ class Coding(Recipe):
     def _codings(self, answers: Answers) -> Iterator[Coded]:
         """One, as soon as there is a codebook."""
         codebook, labels = self._codebook, dict[str, tuple[str, ...] | None]()
-        for one in answers.where(lambda one: one.status != "error"):
-            if one.subject_id == DRAFT:
-                codebook = drafted(one)
+        for answered in answers.where(lambda answered: answered.status != "error"):
+            if answered.subject_id == DRAFT:
+                codebook = drafted(answered)
                 continue
-            chosen = one.answer if isinstance(one.answer, list) else [str(one.answer)]
-            labels[one.subject_id] = tuple(code for code in chosen if code != NO_CODE) if one.status == "ok" else None
+            chosen = answered.answer if isinstance(answered.answer, list) else [str(answered.answer)]
+            labels[answered.subject_id] = (
+                tuple(code for code in chosen if code != NO_CODE) if answered.status == "ok" else None
+            )
         if codebook:
             spec = self.spec
             yield Coded(

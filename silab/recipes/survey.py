@@ -116,9 +116,9 @@ class Survey(Recipe):
 
     def notes(self) -> list[str]:
         notes = [
-            f"Phase {one.phase} reaches {sum(map(len, one.scope.values()))} fields in {len(one.scope)} modules."
-            for one in self._samples
-            if one.phase is not None
+            f"Phase {own.phase} reaches {sum(map(len, own.scope.values()))} fields in {len(own.scope)} modules."
+            for own in self._samples
+            if own.phase is not None
         ]
         every = len(self._samples) * self.spec.n * len(self.panel.pack.info.items)
         if self._answered < every:

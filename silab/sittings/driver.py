@@ -29,7 +29,7 @@ class Driver:
         """
         unbegun, numbers = iter(sittings), count()
         for first in unbegun:
-            ready: Ready = ((one, ()) for one in chain([first], islice(unbegun, cohort and cohort - 1)))
+            ready: Ready = ((new_sitting, ()) for new_sitting in chain([first], islice(unbegun, cohort and cohort - 1)))
             while ready:
                 waiting: list[tuple[Sitting, list[str]]] = []
                 number = next(numbers)
@@ -39,7 +39,10 @@ class Driver:
                     if response.status != "error":
                         heard.setdefault(response.key, []).append(response)
                 answered = (pair for pair in waiting if all(key in heard for key in pair[1]))
-                ready = [(one, [response for key in keys for response in heard[key]]) for one, keys in answered]
+                ready = [
+                    (its_sitting, [response for key in keys for response in heard[key]])
+                    for its_sitting, keys in answered
+                ]
 
     def _round(self, ready: Ready, waiting: list[tuple[Sitting, list[str]]]) -> Iterator[Trial]:
         for sitting, heard in ready:

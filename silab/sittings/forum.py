@@ -47,7 +47,7 @@ class Gathering:
         stage, post = self._stage, Response(question_id=ACTION_ID, status="ok", labels={"step": 0})
         authors = [stage.agents[0].name] * stage.memory_size + ["Someone"] * stage.feed_size
         self._board.apply(
-            post._replace(subject_id=one, answer={"action": "post", "text": USUAL_POST}) for one in authors
+            post._replace(subject_id=author, answer={"action": "post", "text": USUAL_POST}) for author in authors
         )
         return self._action(stage.steps, 0, stage.agents[0], self._news(stage.steps))
 

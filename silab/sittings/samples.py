@@ -36,7 +36,10 @@ def samples(language: Language) -> Iterator[tuple[str, str]]:
     yield from _forecasts(Wording(prompt_files(language), language))
     for path in filter(lambda path: path.endswith(".yaml"), language.files):
         for name, phrase in language.phrases(path).items():
-            yield f"{path}: {name}", fill(phrase, **{one: _stand_in(one) for one in placeholders(phrase)})
+            yield (
+                f"{path}: {name}",
+                fill(phrase, **{placeholder: _stand_in(placeholder) for placeholder in placeholders(phrase)}),
+            )
 
 
 def _subjects(rulebook: Rulebook) -> Iterator[tuple[str, str]]:

@@ -34,14 +34,22 @@ def bank_blocks(scores: BankScores) -> list[Block]:
         title = f"{effects['effects']:,} effects in {effects['studies']:,} studies, in points of 100"
         blocks += [Table(title, ["predictor", "RMSE", "95%"], rows), Notes("", list(_lines(effects)))]
     rows = [
-        [name, f"{one['studies']:,}", f"{one['rmse']:.1f}", f"{one['coverage']:.0%}", f"{one['half_width']:.1f}"]
-        for name, one in levels.items()
-        if one
+        [
+            name,
+            f"{level['studies']:,}",
+            f"{level['rmse']:.1f}",
+            f"{level['coverage']:.0%}",
+            f"{level['half_width']:.1f}",
+        ]
+        for name, level in levels.items()
+        if level
     ]
     columns = ["", "studies or questions", "RMSE", "90% intervals cover", "either way"]
     blocks += [Table("Levels, in points of 100", columns, rows)] if rows else []
     moved = f"In a typical cell, {figure(scores['distance'], '.1%')} of the forecast answers would have to move."
-    return blocks + [Notes("", [moved])] * (scores["distance"] is not None)
+    if scores["distance"] is not None:
+        blocks.append(Notes("", [moved]))
+    return blocks
 
 
 def _lines(effects: EffectScores) -> Iterator[str]:
@@ -66,21 +74,21 @@ def comparison_blocks(scores: Mapping[str, BankScores]) -> list[Block]:
         [
             name,
             f"{effects['studies']:,}",
-            *(figure(one, ".3f") for one in (effects["r"], effects["r_without_largest"], effects["slope"])),
+            *(figure(statistic, ".3f") for statistic in (effects["r"], effects["r_without_largest"], effects["slope"])),
             *map(figure, (effects["rmse"], effects["rmse_calibrated"])),
             *map(figure, (effects["rmse_no_effect"], effects["rmse_replication"])),
             f"{effects['coverage']:.0%} at {effects['half_width']:.1f}" if effects["skill"] else "no skill",
         ]
-        for name, one in scores.items()
-        if (effects := one["effects"])
+        for name, scored in scores.items()
+        if (effects := scored["effects"])
     ]
     columns = ["forecaster", "studies", "r", f"r without {LARGEST_STUDIES} largest", "slope", "RMSE", "calibrated"]
     table = Table("Effects, in points of 100", [*columns, "no effect", "second study", "90% intervals cover"], rows)
     rows = [
-        [name, figure(one["distance"], ".3f"), f"{shares['coverage']:.0%} at {shares['half_width']:.1f}"]
-        for name, one in scores.items()
-        if (shares := one["shares"])
+        [name, figure(scored["distance"], ".3f"), f"{shares['coverage']:.0%} at {shares['half_width']:.1f}"]
+        for name, scored in scores.items()
+        if (shares := scored["shares"])
     ]
     tables = [table, Table("Shares", ["forecaster", "total variation distance", "90% intervals cover"], rows)]
-    warnings = [f"{name}: {warning}" for name, one in scores.items() for warning in one["warnings"]]
-    return [*(one for one in tables if one.rows), Notes("", [*warnings, HELD_OUT])]
+    warnings = [f"{name}: {warning}" for name, scored in scores.items() for warning in scored["warnings"]]
+    return [*(table for table in tables if table.rows), Notes("", [*warnings, HELD_OUT])]

@@ -86,7 +86,7 @@ def score_effects(effects: Compared, variances: Floats, predicted: Predicted) ->
         "rmse_calibrated": np.sqrt(missed / weights),
     }
     own_error = effects.mean(miss - effects.noise)
-    sure = np.array([Normal(abs(one), error).above(0) for one, error in zip(calibrated, spread, strict=True)])
+    sure = np.array([Normal(abs(effect), error).above(0) for effect, error in zip(calibrated, spread, strict=True)])
     return EffectScores(
         studies=effects.studies,
         effects=len(miss),

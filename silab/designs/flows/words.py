@@ -116,7 +116,8 @@ def as_one_wording(texts: Iterable[str]) -> str:
     start = shared_start(words)
     ending = shared_start([own[start:][::-1] for own in words])
     parts = [cut(" ".join(own[start : len(own) - ending])) or "-" for own in words]
-    parts[MOST_WORDINGS:] = ["..."] * (len(parts) > MOST_WORDINGS)
+    if len(parts) > MOST_WORDINGS:
+        parts[MOST_WORDINGS:] = ["..."]
     return " ".join([*words[0][:start], f"[{' | '.join(parts)}]", *words[0][len(words[0]) - ending :]])
 
 
