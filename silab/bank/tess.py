@@ -57,7 +57,7 @@ def fetch(folder: Path | None) -> Bank:
             files[name] = read_bytes(folder / name) if folder else download(address)
         except InputError as error:
             remedy = "The folder must hold these files:" if folder else BY_HAND
-            raise InputError("\n".join([f"{error} {remedy}", *(source for source, _ in wanted.values())])) from error
+            raise InputError("\n".join([f"{error} {remedy}", *(address for address, _ in wanted.values())])) from error
         if (found := sha256(files[name]).hexdigest()) != expected:
             raise InputError(
                 f"{folder / name if folder else name} is not the file that silab was checked with: its SHA-256 is"
