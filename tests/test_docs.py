@@ -255,7 +255,7 @@ def test_the_architecture_pages_contrast_appears_everywhere(silab, scripted_defa
     added, usual = dict(vars(contrasts)), estimands.contrasts_between
     exec(blocks("architecture.md", "python")[0], added)
     monkeypatch.setattr(
-        estimands, "contrasts_between", lambda cells, **how: [*usual(cells, **how), *added["Trend"].along(cells)]
+        estimands, "contrasts_between", lambda cells, **how: [*usual(cells, **how), *added["Slope"].along(cells)]
     )
     question = {"id": "pay", "text": "Would you pay {price}?", "scale": ["No", "Maybe", "Yes"]}
     Path("prices.json").write_text(json.dumps({"factors": {"price": [1, 2, 3, 4]}, "questions": [question]}))
@@ -264,11 +264,20 @@ def test_the_architecture_pages_contrast_appears_everywhere(silab, scripted_defa
     rows, effect = Run("run").to_pandas(), Run("run").summary["effects"][-1]
     means = rows.groupby("price").value.mean()
 
-    assert (effect["kind"], effect["estimate"]) == ("trend", pytest.approx(means @ [-3, -1, 1, 3] / 10))
-    assert re.search(r"trend +price \(4 - 1\)", terminal)
-    assert Path("run/report.html").read_text(encoding="utf-8").count("<option>the trend with price") == 2
+    assert (effect["kind"], effect["estimate"]) == ("slope", pytest.approx(means @ [-3, -1, 1, 3] / 10))
+    assert re.search(r"slope +price \(4 - 1\)", terminal)
+    assert Path("run/report.html").read_text(encoding="utf-8").count("<option>slope: price") == 1
     for text in (silab("power", "run", "--all").out, silab("compare", "run", "again").out):
-        assert "trend: price (4 - 1)" in text
+        assert "slope: price (4 - 1)" in text
+
+    # R computes the main effects and the trend, so only the new kind is named as left out.
+    left_out = "slope: price (4 - 1) on pay"
+    assert f"analysis.R leaves out {left_out}." in " ".join(silab("field", "prices.json", "--out", "study").out.split())
+    assert f"their p values, but for {left_out}. Its" in Path("study/preregistration.md").read_text(encoding="utf-8")
+    silab("export", "run", "--wide")
+    for folder in ("study", "run/wide"):
+        script = Path(folder, "analysis.R").read_text(encoding="utf-8")
+        assert re.findall(r'# Not computed here.*"(.*)"', script) == [left_out]
 
 
 def test_the_architecture_pages_analysis_appears_everywhere(silab, scripted_default, monkeypatch):

@@ -82,6 +82,7 @@ class Script:
         self._helpers: dict[str, None] = {}
         self._tables: dict[str, tuple[Sequence[str], Iterable[Mapping[str, Value]]]] = {}
         self._lines: dict[str, list[str]] = {}
+        self._left_out: dict[str, None] = {}
         self._computed: dict[str, list[Value]] = {}
         self._assigned: dict[str, str] = {}
         self._taken = {column.name.casefold() for column in wide.columns}
@@ -92,6 +93,14 @@ class Script:
         self._lines.setdefault(strategy, []).append(line)
         if helpers:
             self.need(helpers)
+
+    def leave_out(self, name: str) -> None:
+        """Of a measure or a contrast that silab gives and R does not."""
+        self._left_out[name] = None
+
+    @property
+    def left_out_lines(self) -> list[str]:
+        return [f"# Not computed here, but by `silab analyze`: {literal(name)}" for name in self._left_out]
 
     def need(self, helpers: str) -> None:
         self._helpers[helpers] = None
@@ -212,7 +221,7 @@ class Script:
             computed = {ids: [who for who, _ in self._subjects], **computed}
             rows = (dict(zip(computed, row, strict=True)) for row in zip(*computed.values(), strict=True))
             export = call("cbind", export, self.attach(COMPUTED_FILE, list(computed), rows))
-        lines = [f"export <- {export}", self.factors_line]
+        lines = [f"export <- {export}", self.factors_line, *self.left_out_lines]
         lines += [f"export[[{literal(name)}]] <- export[[{literal(its)}]]" for name, its in self._assigned.items()]
         persona, subject = (self.cells("about", name) for name in ("persona_id", "subject_id"))
         for strategy, own in self._lines.items():

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from silab.analyses.effects.amces import Attributes, JudgedProfiles
-from silab.analyses.effects.contrasts import Between, OfCells, OverStimuli
-from silab.analyses.effects.effect import TREND
+from silab.analyses.effects.contrasts import Between, ListShare, OfCells, OverStimuli, Within
+from silab.analyses.effects.effect import TREND, described
 from silab.analyses.effects.estimands import Estimand
 from silab.analyses.effects.measurements import Measurements, item_values
 from silab.analyses.effects.samples import Samples
@@ -22,6 +22,7 @@ from silab.stats.cells import Measured, is_crossed
 PROFILES_FILE = "profiles.csv"
 # R reads these, and the attributes between them, by their places.
 _BEFORE, _AFTER = ("strategy", "cluster", "outcome", "value"), ("subject_id", "task", "profile")
+_ESTIMATORS_IN_R = (Between, ListShare, Within, OverStimuli)
 
 
 class Writer:
@@ -32,10 +33,25 @@ class Writer:
         self._own = samples.own if samples else None
         self._trends = call("list")
 
-    def add(self, estimand: Estimand) -> bool:
-        """False if R has no function for its contrasts. Moderators and orders are left to silab."""
+    def add(self, estimand: Estimand) -> list[str]:
+        """The script names what R does not compute. This returns those of them that a preregistration lists."""
         variable = estimand.variable
-        kinds = [contrast for contrast in estimand.contrasts if isinstance(contrast, OfCells)]
+        if not self._add_lines(estimand):
+            self._script.leave_out(variable.name)
+            return [variable.id]
+        computed, left_out = _computed_in_r(estimand), []
+        for contrast in estimand.contrasts:
+            if contrast not in computed:
+                name = f"{described({'kind': contrast.kind, 'levels': contrast.levels})} on {variable.name}"
+                self._script.leave_out(name)
+                if isinstance(contrast, OfCells):
+                    left_out.append(name)
+        return left_out
+
+    def _add_lines(self, estimand: Estimand) -> bool:
+        """False if R has no function for the measure. Moderators are left to silab."""
+        variable = estimand.variable
+        kinds = _computed_in_r(estimand)
         given = self._levels(estimand)
         self._set_trends(variable, kinds)
         if estimand.of_profiles:
@@ -194,6 +210,20 @@ class Writer:
         if attributes.levels:
             line = call("amces", variable.id, table, attributes.levels, forbidden=forbidden, range=variable.span)
             self._script.add(self._strategy, line, "conjoint")
+
+
+def _computed_in_r(estimand: Estimand) -> list[OfCells]:
+    """R is given cells, not contrasts. It makes their main effects and interactions, and the trends that are set."""
+    cells = estimand.variable.cells
+    if not estimand.contrasts or not is_crossed(cells):
+        return []
+    usual = [(contrast.kind, contrast.levels) for contrast in Between.crossed(cells)]
+    computed = []
+    for contrast in estimand.contrasts:
+        is_usual = contrast.kind == TREND or (contrast.kind, contrast.levels) in usual
+        if is_usual and isinstance(contrast, OfCells) and type(contrast) in _ESTIMATORS_IN_R:
+            computed.append(contrast)
+    return computed
 
 
 def by_subject(sample: Observations, scores: Measured) -> Counted:

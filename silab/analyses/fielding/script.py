@@ -28,7 +28,7 @@ PEOPLE, PASSED = "people", "passed"
 
 class FieldScript(NamedTuple):
     text: str
-    left_out: list[str]  # the measures that R has no function for
+    left_out: list[str]  # the measures and contrasts that R does not compute
 
 
 class _ExportScript(Script):
@@ -113,13 +113,16 @@ class _ExportWriter(Writer):
         return call("judged", judgement.task, profile, values)
 
     def add_all(self, estimands: Sequence[Estimand]) -> list[str]:
-        """Returns the measures that R has no function for. Those who passed a check all gave its right answer."""
+        """Returns what R does not compute. Those who passed a check all gave its right answer."""
         design, left_out = self._design, []
         skipped = design.declared.checks if self._strategy == PASSED else {}
         for estimand in (own for own in estimands if own.variable.id not in skipped):
             lacks_levels = estimand.of_profiles and design.conjoint and not design.conjoint.attributes
-            if lacks_levels or not self.add(estimand):
+            if lacks_levels:
+                self._export.leave_out(estimand.variable.name)
                 left_out.append(estimand.variable.id)
+            else:
+                left_out += self.add(estimand)
         if not any(estimand.contrasts for estimand in estimands):
             for ask in design.without_tasks().asks:
                 if ask.question.id not in skipped:
@@ -215,6 +218,7 @@ def field_script(design: Design) -> FieldScript:
             f"{script.cells('about', WEIGHT)} <- {weights}",
             *levels,
             script.factors_line,
+            *script.left_out_lines,
             "",
             *script.lines(PEOPLE),
         ],
