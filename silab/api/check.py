@@ -157,7 +157,8 @@ def check_blocks(found: Checked, planned: Preview, subject: int) -> Iterator[Blo
         yield Notes(title, lines)
     for lacking in found["missing"]:
         rows = [[its["name"], some(its["places"]), cut(its["detail"], 100)] for its in lacking["items"][:MOST_LISTED]]
-        rest = [f"{lacking['count'] - len(rows):,} more are in --json."] * (lacking["count"] > len(rows))
+        unlisted = lacking["count"] - len(rows)
+        rest = [f"{unlisted:,} more are in --json."] if unlisted > 0 else []
         yield Table(f"Missing: {lacking['what']} ({lacking['count']:,})", ["name", "where", ""], rows)
         yield Notes("", [*rest, f"Use {lacking['remedy']}."])
     verdict = "It runs." if found["runs"] else "It will not run until what is missing is settled."

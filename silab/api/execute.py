@@ -174,11 +174,11 @@ def claim(job: Job, limits: Limits, out: Path | None = None, watcher: Watcher | 
                 earlier = read_manifest(out)
                 job, manifest = folder.resume(job, journal, out)
             if not planned:
-                watcher.begin(
-                    planned := preview_of(
-                        job, limits, out, journal if manifest else None, manifest.trials if manifest else None
-                    )
-                )
+                if manifest:
+                    planned = preview_of(job, limits, out, journal, manifest.trials)
+                else:
+                    planned = preview_of(job, limits, out, None, None)
+                watcher.begin(planned)
             manifest = (
                 folder.revise(job, journal, manifest) if manifest else folder.start(job, journal, out, limits.base_url)
             )

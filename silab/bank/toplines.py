@@ -96,10 +96,11 @@ def read_toplines(table: tables.Table, unnamed: str, notes: list[str]) -> dict[s
         texts = {name: "" if name == NOTHING_READ else name for name in conditions}
         design = {"factors": {"condition": texts}, "vignette": "{condition}"} if several else {}
         written = [polled.written(text, has_conditions=several) for text, polled in questions.items()]
-        counts = {
-            text: {name if several else EVERYONE: polled.counts(topline) for name, topline in polled.toplines.items()}
-            for text, polled in questions.items()
-        }
+        counts = {}
+        for text, polled in questions.items():
+            counts[text] = {
+                name if several else EVERYONE: polled.counts(topline) for name, topline in polled.toplines.items()
+            }
         data = {"vignette": texts[conditions[0]], **design, "questions": written}
         questionnaire = validate(Questionnaire, data, f"{table.source}, study {study}")
         found[study] = PastStudy(questionnaire, counts, changes=(), declared=None, **described[study])

@@ -12,7 +12,11 @@ def figure(value: float | None, form: str = ".2f", times: float = 1) -> str:
 
 def number(value: float, sign: str = "") -> str:
     """Three significant digits, or all of a whole part, and no exponent."""
-    return f"{value:{sign}z,.{0 if abs(value) >= 100 else 1 if abs(value) >= 10 else 2 if abs(value) >= 1 else 3}f}"
+    decimals = 3
+    for whole_digits, smallest in enumerate((1, 10, 100), start=1):
+        if abs(value) >= smallest:
+            decimals = 3 - whole_digits
+    return f"{value:{sign}z,.{decimals}f}"
 
 
 def compact(value: float | None) -> str:

@@ -123,7 +123,8 @@ class Study(Record):
 
     def _outcome(self, measure: Measure) -> Outcome | None:
         cells = ((name, _observed(measure, counts)) for name, counts in self.counts[measure.question.id].items())
-        return Outcome(measure, found) if (found := {name: people for name, people in cells if people}) else None
+        found = {name: people for name, people in cells if people}
+        return Outcome(measure, found) if found else None
 
 
 def in_points(measure: Measure, value: float) -> float:

@@ -111,11 +111,12 @@ class HeldOut:
             others, fellows = total - truth, (by_party[party] - truth) * (party > 0)[:, None]
             for name, counts in zip(BASELINES, (np.ones_like(truth), others, fellows), strict=True):
                 earned[name].append(guess_credit(counts, others, truth, columns.steps))
-        return {
-            name: {measure: np.column_stack([item[measure] for item in items]) for measure in MEASURES}
-            for name, items in earned.items()
-            if name != "party" or self.party_trait
-        }
+        if not self.party_trait:
+            del earned["party"]
+        fitted: dict[str, dict[str, Floats]] = {}
+        for baseline, items in earned.items():
+            fitted[baseline] = {measure: np.column_stack([item[measure] for item in items]) for measure in MEASURES}
+        return fitted
 
 
 def _truth(columns: Columns, members: Sequence[Member]) -> Floats:

@@ -55,8 +55,9 @@ def with_personas(
 ) -> Observations:
     """With each persona's weight, fields and group. `fields` and `groups` are by persona."""
     personas = observations.subjects["persona"].tolist()
+    weights = [pack.members[persona].weight if persona else 1.0 for persona in personas]
     subjects = observations.subjects.assign(
-        weight=[pack.members[persona].weight if persona else 1.0 for persona in personas],
+        weight=weights,
         group=pandas.Categorical([groups.get(persona) for persona in personas], list(dict.fromkeys(groups.values()))),
     )
     columns = {name: [values.get(persona) for persona in personas] for name, values in fields.items()}

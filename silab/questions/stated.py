@@ -71,7 +71,8 @@ def _by_id(form: Shares, data: object) -> dict[str, list[float]]:
     sizes = form.sizes
     ids = [str(entry.get("id")).strip().upper() for entry in entries]
     if missing := [id_ for id_ in sizes if id_ not in ids]:
-        raise Incomplete(f"the reply lacks {', '.join(missing[:10])}{' and more' * (len(missing) > 10)}")
+        more = " and more" if len(missing) > 10 else ""
+        raise Incomplete(f"the reply lacks {', '.join(missing[:10])}{more}")
     for id_, count in Counter(ids).items():
         if count > 1 or id_ not in sizes:
             raise Incomplete(f"the reply gives {id_[:20]!a} {'twice' if count > 1 else 'unasked'}")

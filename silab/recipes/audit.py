@@ -168,7 +168,8 @@ class Audit(Recipe):
     def language_warnings(self) -> list[str]:
         english = [] if self.language.is_english else sorted(self.evidence.published.keys() & protocol_index())
         said = f"--language does not translate protocols, and these bundled ones are in English: {', '.join(english)}."
-        return [*super().language_warnings(), *[said] * bool(english)]
+        warnings = super().language_warnings()
+        return [*warnings, said] if english else warnings
 
     def sittings(self) -> Iterator[Sitting]:
         if not self._forecasters:

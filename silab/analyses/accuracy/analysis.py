@@ -33,13 +33,15 @@ class Accuracy(Analysis[Accuracies]):
         return view(case, found)
 
     def shareable(self, case: Case, found: Accuracies) -> Accuracies:
+        arms = [_without_individuals(arm) for arm in found["arms"]]
+        large_enough = [
+            comparison for comparison in found["domain_comparisons"] if comparison["personas"] >= FEWEST_SHOWN
+        ]
         return {
             **found,
             "by": None if found["by"] == "persona" else found["by"],  # none of that breakdown is left to show
-            "arms": [_without_individuals(arm) for arm in found["arms"]],
-            "domain_comparisons": [
-                comparison for comparison in found["domain_comparisons"] if comparison["personas"] >= FEWEST_SHOWN
-            ],
+            "arms": arms,
+            "domain_comparisons": large_enough,
         }
 
     def metrics(self, case: Case, found: Accuracies, preset: str) -> Metrics:
@@ -48,7 +50,9 @@ class Accuracy(Analysis[Accuracies]):
         aggregated: dict[str, float | None] = {}
         agents: dict[str, dict[str, float | None]] = {}
         for arm in found["arms"]:
-            ending = f"_{arm['strategy']}" * (strategies > 1) + f"_phase{arm['phase']}" * (phases > 1)
+            ending = f"_{arm['strategy']}" if strategies > 1 else ""
+            if phases > 1:
+                ending += f"_phase{arm['phase']}"
             aggregated |= {f"{name}{ending}": arm[name]["mean"] for name in MEASURES}
             aggregated |= {f"distance{ending}": arm["distance"], f"spread_ratio{ending}": arm["spread_ratio"]}
             for persona, own in arm.get("by_persona", {}).items():

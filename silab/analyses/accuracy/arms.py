@@ -29,10 +29,11 @@ class Arm:
     def _credit(self, shares: Sequence[Floats]) -> dict[str, Credit]:
         steps = (columns.steps for columns in self._held_out.items)
         items = list(map(agreement.credit, shares, self.people.truth, steps))
-        return {
-            measure: Credit(*(np.column_stack(part) for part in zip(*(item[measure] for item in items), strict=True)))
-            for measure in MEASURES
-        }
+        credits = {}
+        for measure in MEASURES:
+            by_item = [item[measure] for item in items]
+            credits[measure] = Credit(*map(np.column_stack, zip(*by_item, strict=True)))
+        return credits
 
     def widest(self, measure: str, items: Sequence[int] | slice = slice(None)) -> float:
         """The highest figure that a persona can have."""

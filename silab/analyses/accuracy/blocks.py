@@ -80,7 +80,7 @@ def _breakdown(arm: ArmFigures, summary: Accuracies) -> Table:
     marked = summary["stand_ins"] if by == "item" else {}
     rows = []
     for name, part in parts.get(by, arm.get("by_group", {})).items():
-        heading = [name + "*" * (name in marked), _usable(part)]
+        heading = [f"{name}*" if name in marked else name, _usable(part)]
         for measure, words in MEASURE_NAMES.items():
             rows.append([*heading, words, *_beside_baselines(part, measure)])
             heading = ["", ""]

@@ -12,9 +12,11 @@ from silab.analyses.accuracy.results import (
     ArmFigures,
     Compared,
     Comparison,
+    DomainFigures,
     Judged,
     Measure,
     Part,
+    PersonaFigures,
     Retrieval,
 )
 from silab.analyses.accuracy.tallies import Tally
@@ -41,8 +43,11 @@ def analyse_survey(answers: Iterable[Response], pack: Pack, by: str | None = Non
     groups = {} if by is None or by in BREAKDOWNS else _groups(pack, by)
     held_out = HeldOut(pack)
     arms = arms_of(answers, held_out)
-    tests = {name: _judged([arm.against(name) for arm in arms]) for name in (arms[0].people.baselines if arms else ())}
+    baselines = arms[0].people.baselines if arms else ()
+    tests = {name: _judged([arm.against(name) for arm in arms]) for name in baselines}
     against = [dict(zip(tests, own, strict=True)) for own in zip(*tests.values(), strict=True)]
+    stand_ins = {item.id: item.stand_in for item in pack.info.items if item.stand_in}
+    comparisons = [test for measure in MEASURES for test in _comparisons(arms, measure, {None: slice(None)})]
     return {
         "format": SUMMARY_FORMAT,
         "pack": pack.info.name,
@@ -50,10 +55,10 @@ def analyse_survey(answers: Iterable[Response], pack: Pack, by: str | None = Non
         "respondents": len(pack.ids),
         "party_trait": held_out.party_trait,
         "parties": held_out.parties,
-        "stand_ins": {item.id: item.stand_in for item in pack.info.items if item.stand_in},
+        "stand_ins": stand_ins,
         "by": by,
         "arms": [_describe(arm, own, held_out, groups) for arm, own in zip(arms, against, strict=True)],
-        "comparisons": [test for measure in MEASURES for test in _comparisons(arms, measure, {None: slice(None)})],
+        "comparisons": comparisons,
         "domain_comparisons": _comparisons(arms, "exact_match", dict(held_out.domains.items())),
         "retrieval": _retrieval(arms),
         "warnings": list(_unequal_losses(arms)),
@@ -81,6 +86,15 @@ def _describe(arm: Arm, against: dict[str, Judged], held_out: HeldOut, groups: d
     def figures(rows: Sequence[int], places: Sequence[int]) -> Part:
         return {**arm.accuracy(rows, places), **arm.shape(rows, places)}
 
+    by_domain: dict[str, DomainFigures] = {
+        domain: {**figures(everyone, places), "use": arm.tally.domains[domain].figures(arm.strategy)}
+        for domain, places in held_out.domains.items()
+        if domain in arm.tally.domains
+    }
+    by_persona: dict[str, PersonaFigures] = {
+        id_: {**arm.accuracy([row], everything), "use": arm.tally.personas[id_].figures(arm.strategy)}
+        for id_, row in asked.items()
+    }
     described: ArmFigures = {
         "phase": arm.phase,
         "strategy": arm.strategy,
@@ -90,16 +104,9 @@ def _describe(arm: Arm, against: dict[str, Judged], held_out: HeldOut, groups: d
         "match_of_likeliest": arm.match_of_likeliest(),
         "against": against,
         "use": arm.tally.use.figures(arm.strategy),
-        "by_domain": {
-            domain: {**figures(everyone, places), "use": arm.tally.domains[domain].figures(arm.strategy)}
-            for domain, places in held_out.domains.items()
-            if domain in arm.tally.domains
-        },
+        "by_domain": by_domain,
         "by_item": {id_: figures(everyone, [place]) for id_, place in items.items()},
-        "by_persona": {
-            id_: {**arm.accuracy([row], everything), "use": arm.tally.personas[id_].figures(arm.strategy)}
-            for id_, row in asked.items()
-        },
+        "by_persona": by_persona,
         "by_group": {name: figures(rows, everything) for name, rows in in_group.items() if rows},
     }
     if not groups:

@@ -25,6 +25,11 @@ def view(case: Case, summary: Accuracies) -> View:
     caption = f"Answers under {strategy}, over those of the same respondents."
     if len(drawn) < items:
         caption += f" Drawn: {len(drawn):,} of the pack's {items:,} items."
+    checking = (
+        "To work out accuracy again, join responses.csv to the pack's held-out answers by persona_id and question_id."
+    )
+    if not case.manifest.generated:
+        checking += "\nThe pack must be built again from the original data."
     return View(
         opening=_opening(arms, case.manifest.generated, summary.get("warnings", [])),
         headline=_accuracy(case, arms) if arms else None,
@@ -35,8 +40,7 @@ def view(case: Case, summary: Accuracies) -> View:
             " respondent's own answers, averaged within each persona and then over personas without weights. It was"
             " set beside guesses that need no model, by paired t tests with Holm's correction."
         ),
-        checking="To work out accuracy again, join responses.csv to the pack's held-out answers by persona_id and"
-        " question_id." + "\nThe pack must be built again from the original data." * (not case.manifest.generated),
+        checking=checking,
         plain_questions=True,
     )
 
@@ -54,7 +58,8 @@ def _opening(arms: Sequence[ArmFigures], generated: bool, warnings: Sequence[str
         return Opening("No usable answers")
     best = max(arms, key=lambda arm: arm["exact_match"]["mean"] or 0)
     match = best["exact_match"]
-    numbers = [(figure(match["mean"], ".1%"), f"exact match, {'best arm: ' * (len(arms) > 1)}{name_of(best)}")]
+    arm_name = f"best arm: {name_of(best)}" if len(arms) > 1 else name_of(best)
+    numbers = [(figure(match["mean"], ".1%"), f"exact match, {arm_name}")]
     numbers += [
         (figure(baseline.value, ".1%"), baseline.series.meaning)
         for baseline in _baselines(match)
@@ -67,8 +72,9 @@ def _opening(arms: Sequence[ArmFigures], generated: bool, warnings: Sequence[str
         return Opening("Demonstration only", "plain", numbers, [line, *warnings])
     caveat = "Matching individuals does not show that shares, spreads or gaps between groups are right. See the tables."
     uses = [("Guessing a person's answers to items like these", winners), ("Not shown to add to a guess", others)]
+    verdict = "Beats guessing without a model" if winners else "Not shown to beat guessing without a model"
     return Opening(
-        "Beats guessing without a model" if winners else "Not shown to beat guessing without a model",
+        verdict,
         "good" if winners else "poor",
         numbers,
         [*warnings, caveat],

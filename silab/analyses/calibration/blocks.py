@@ -69,19 +69,15 @@ def _lines(effects: EffectScores) -> Iterator[str]:
     yield HELD_OUT
 
 
+def _effects_row(forecaster: str, effects: EffectScores) -> list[str]:
+    fit = [figure(statistic, ".3f") for statistic in (effects["r"], effects["r_without_largest"], effects["slope"])]
+    errors = (effects["rmse"], effects["rmse_calibrated"], effects["rmse_no_effect"], effects["rmse_replication"])
+    coverage = f"{effects['coverage']:.0%} at {effects['half_width']:.1f}" if effects["skill"] else "no skill"
+    return [forecaster, f"{effects['studies']:,}", *fit, *map(figure, errors), coverage]
+
+
 def comparison_blocks(scores: Mapping[str, BankScores]) -> list[Block]:
-    rows = [
-        [
-            name,
-            f"{effects['studies']:,}",
-            *(figure(statistic, ".3f") for statistic in (effects["r"], effects["r_without_largest"], effects["slope"])),
-            *map(figure, (effects["rmse"], effects["rmse_calibrated"])),
-            *map(figure, (effects["rmse_no_effect"], effects["rmse_replication"])),
-            f"{effects['coverage']:.0%} at {effects['half_width']:.1f}" if effects["skill"] else "no skill",
-        ]
-        for name, scored in scores.items()
-        if (effects := scored["effects"])
-    ]
+    rows = [_effects_row(name, scored["effects"]) for name, scored in scores.items() if scored["effects"]]
     columns = ["forecaster", "studies", "r", f"r without {LARGEST_STUDIES} largest", "slope", "RMSE", "calibrated"]
     table = Table("Effects, in points of 100", [*columns, "no effect", "second study", "90% intervals cover"], rows)
     rows = [

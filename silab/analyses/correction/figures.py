@@ -215,9 +215,12 @@ def _counted(
     if ask and ask.question.options and not share:
         options = ask.question.options
         if len(options) > 2:
+            listed = ", ".join(list(options)[:MOST_LISTED])
+            if len(options) > MOST_LISTED:
+                listed += ", ..."
             raise InputError(
                 f"The options of {ask.question.id} have no order, and so no mean. Say which to count with --share:"
-                f" {', '.join(list(options)[:MOST_LISTED])}{', ...' * (len(options) > MOST_LISTED)}."
+                f" {listed}."
             )
         # As a pilot does, it counts the first. But the mean of 0 and 1 is already a share, of the option worth 1.
         label = max(options, key=options.__getitem__) if {*options.values()} == {0, 1} else next(iter(options))

@@ -111,10 +111,11 @@ class Simulated:
 
     def by_persona(self, condition: str | None, counted: Collection[float]) -> dict[str, float]:
         """Each persona's mean or, if any values are `counted`, its probability of giving one of them."""
-        return by_persona(
-            (persona, math.fsum(p * (value in counted if counted else value) for value, p in shares.items()))
-            for persona, shares in self._answers[condition]
-        )
+
+        def expected(shares: Mapping[float, float]) -> float:
+            return math.fsum(p * (value in counted if counted else value) for value, p in shares.items())
+
+        return by_persona((persona, expected(shares)) for persona, shares in self._answers[condition])
 
     def labels(self, condition: str | None) -> dict[str, float | None]:
         """The value of each label that some subject chose, None off the scale. Two questions may code one apart."""

@@ -67,7 +67,8 @@ def requests_about_prices(design: Design, estimands: Sequence[Estimand]) -> list
     buys, prices = buying(design), list(priced(design, estimands))
     if not prices and (unread := unread_prices(design)):
         return unread
-    if lacking := [name for name in buys if all(estimand.variable.id != name for estimand, _ in prices)]:
+    with_price = {estimand.variable.id for estimand, _ in prices}
+    if lacking := [name for name in buys if name not in with_price]:
         return [
             f"There is no demand for {', '.join(lacking)}, as none of its factors is known to be a price. Name that"
             " factor, as in `analysis: {price: FACTOR}`. Its levels must differ by one amount alone."

@@ -118,14 +118,14 @@ class Writer:
         conditions: dict[tuple[int, ...], list[Item]] = {}
         for item in variable.items:
             conditions.setdefault(tuple(levels[name].index(item.levels[name]) for name in own_factors), []).append(item)
+        dealt_cells = [{name: cell[name] for name in cell if name not in own_factors} for cell in variable.cells]
+        own_levels = {name: levels[name] for name in own_factors}
         line = call(
             "repeated",
             variable.name,
             call("list", *(self._measure(variable, conditions[key]) for key in sorted(conditions))),
-            self._script.factors(
-                [{name: cell[name] for name in cell if name not in own_factors} for cell in variable.cells], given
-            ),
-            {name: levels[name] for name in own_factors},
+            self._script.factors(dealt_cells, given),
+            own_levels,
             **self._shape(variable),
             step=variable.step,
         )
@@ -165,13 +165,16 @@ class Writer:
         if own is not None and counted and len(own.stated):  # the export has only the answers that were drawn
             return script.computed_measure(strategy, variable.name, counted)
         script.need("outcomes")
+        reversed_items = [number for number, item in enumerate(items, start=1) if item.reverse]
+        least = variable.least if variable.least < len(items) else None
+        times = variable.times if variable.times > 1 else None
         return call(
             "score",
             call("list", *(self._values(item) for item in items)),
-            reverse=[number for number, item in enumerate(items, start=1) if item.reverse] or None,
+            reverse=reversed_items or None,
             range=items[0].question.span,
-            least=variable.least if variable.least < len(items) else None,
-            times=variable.times if variable.times > 1 else None,
+            least=least,
+            times=times,
             w=script.cells("about", "weight") if variable.weighted else None,
         )
 

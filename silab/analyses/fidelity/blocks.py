@@ -60,7 +60,9 @@ def _provenance(provenance: Mapping[str, str | int | None]) -> list[str]:
     names = {"model": "model", "strategy": "strategy", "elicit": "elicitation", "pack": "pack", "human": "against"}
     parts = [f"{name} {provenance[key]}" for key, name in names.items() if provenance.get(key)]
     if isinstance(count := provenance.get("personas"), int) and count:
-        parts.append(f"{count:,} distinct {'generated ' if provenance['generated'] else ''}persona{'s' * (count > 1)}")
+        generated = "generated " if provenance["generated"] else ""
+        personas = "personas" if count > 1 else "persona"
+        parts.append(f"{count:,} distinct {generated}{personas}")
     return [", ".join(parts)] if parts else []
 
 
@@ -75,12 +77,15 @@ def _weakest(confidences: Iterable[str | None]) -> str:
 
 def _evidence_row(score: ProtocolScore) -> list[str]:
     conditions, answers = score["conditions"].values(), score.get("answers")
+    axes = [figure(score["axes"][axis]["score"]) for axis in AXES]
+    smallest_n = _smallest(condition["n"] for condition in conditions)
+    smallest_human_n = _smallest(condition["human_n"] for condition in conditions)
     return [
         score["protocol_id"],
-        *(figure(score["axes"][axis]["score"]) for axis in AXES),
+        *axes,
         f"{answers['ok']}/{answers['total']}" if answers else NONE,
-        _smallest(condition["n"] for condition in conditions),
-        _smallest(condition["human_n"] for condition in conditions),
+        smallest_n,
+        smallest_human_n,
         _weakest(condition["confidence"] for condition in conditions),
     ]
 
@@ -95,11 +100,15 @@ def mismatches_of(score: ProtocolScore | OverallScore) -> list[str]:
 
 
 def verdict_of(score: ProtocolScore | OverallScore) -> str:
-    partial = ["partial"] * (score["overall"] is not None and not score["complete"])
     said = [score["conclusion"]]
     if "scored" in score and said == [NOT_USABLE] and (score["overall"] or 0) <= (score["chance"] or 0):
         said.append(NO_BETTER)
-    return ", ".join([*said, *mismatches_of(score), *partial, *["provisional"] * score["provisional"]])
+    said += mismatches_of(score)
+    if score["overall"] is not None and not score["complete"]:
+        said.append("partial")
+    if score["provisional"]:
+        said.append("provisional")
+    return ", ".join(said)
 
 
 def score_line(score: ProtocolScore) -> str:

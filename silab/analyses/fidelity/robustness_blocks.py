@@ -19,10 +19,12 @@ def robustness_blocks(robustness: Changes | None) -> list[Block]:
         return []
     shifts = {change: robustness[change]["shifts"] for change in CHANGES}
     names = sorted({shift["protocol_id"] for found in shifts.values() for shift in found})
-    rows = [
-        [name, *(_largest([shift for shift in found if shift["protocol_id"] == name]) for found in shifts.values())]
-        for name in names
-    ]
+    rows = []
+    for name in names:
+        row = [name]
+        for found in shifts.values():
+            row.append(_largest([shift for shift in found if shift["protocol_id"] == name]))
+        rows.append(row)
     answers = robustness["answers"]
     usable = f"Usable answers to the other wordings: {answers['ok']:,} of {answers['total']:,}."
     return [

@@ -73,7 +73,7 @@ class ProtocolTally:
         if lost and len(names := sorted(self._asked)) > 1:
             counts = ", ".join(f"{self._lost[name]:,} of {self._asked[name]:,} in {name!r}" for name in names)
             p = unequal_loss_p([self._lost[name] for name in names], [self._asked[name] for name in names])
-            doubt = " They differ by more than chance, which may bias the effect." * (p < LOSS_FALSE_ALARMS)
+            doubt = " They differ by more than chance, which may bias the effect." if p < LOSS_FALSE_ALARMS else ""
             yield f"Unusable by condition: {counts}.{doubt}"
         if incomplete := self._incomplete + len(self._waiting):
             yield f"Subjects left out for lack of a usable answer to every question: {incomplete:,}."

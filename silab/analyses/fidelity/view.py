@@ -60,12 +60,15 @@ _MEANINGS = {
 def view(case: Case, summary: Scores) -> View:
     tallies = SuiteTally(case.answers.where(lambda response: not response.variant), case.evidence.published).tallies
     scores = sorted(summary["protocols"], key=lambda score: -1 if score["overall"] is None else score["overall"])[::-1]
+    protocols = [case.evidence.published[score["protocol_id"]] for score in scores]
     answered = [
         (protocol, samples)
-        for protocol in (case.evidence.published[score["protocol_id"]] for score in scores)
+        for protocol in protocols
         if (samples := usable(protocol, tallies[protocol["protocol_id"]].samples))
     ]
     distributions = sorted(answered, key=lambda pair: (pair[0]["response"]["type"] == "binary", len(pair[1])))
+    distribution_charts = [_distribution(*pair) for pair in distributions]
+    effect_charts = [chart for pair in answered for chart in _effects(*pair)]
     return View(
         opening=_opening(case, summary, scores),
         headline=_heat_map(case, summary["suite"], scores) if scores else None,
@@ -73,13 +76,13 @@ def view(case: Case, summary: Scores) -> View:
             Gallery(
                 "Distributions",
                 "Simulated answers over people's. The right mean and spread can hide the wrong shape.",
-                [_distribution(*pair) for pair in distributions],
+                distribution_charts,
             ),
             Gallery(
                 "Effects",
                 "The difference between two conditions, with 95% intervals. People's interval needs the study's n and"
                 " sd, and takes its groups as independent.",
-                [chart for pair in answered for chart in _effects(*pair)],
+                effect_charts,
             ),
         ],
         methods=_methods(case),
@@ -116,14 +119,12 @@ def _opening(case: Case, summary: Scores, scores: Sequence[ProtocolScore]) -> Op
         return Opening(label.capitalize(), lines=suite["warnings"])
     tone, _, _ = _MEANINGS[label]
     banded, scored = sum(bool(score["human_band"]) for score in scores), suite["scored"]
+    of_some = f" ({banded} of {scored} protocols)" if banded < scored else ""
     numbers = [
         (figure(suite["overall"], ".1f"), "score, of 100"),
         (span(suite["interval"], ".0f"), "95% interval"),
         (figure(suite["chance"], ".1f"), "uniform random answers"),
-        (
-            span(suite["human_band"], ".0f"),
-            f"real people at this n{f' ({banded} of {scored} protocols)' * (banded < scored)}",
-        ),
+        (span(suite["human_band"], ".0f"), f"real people at this n{of_some}"),
     ]
     return Opening(
         verdict_of(suite).capitalize(),
@@ -139,8 +140,13 @@ def _uses(case: Case, scores: Sequence[ProtocolScore]) -> list[tuple[str, list[s
     for score in scores:
         if score["overall"] is not None:
             tone, _, use = _MEANINGS[score["conclusion"]]
-            doubts = "".join(f" ({doubt})" for doubt in mismatches_of(score) + ["partial"] * (not score["complete"]))
-            uses[use].append(case.evidence.published[score["protocol_id"]]["name"] + doubts * (tone != "poor"))
+            doubts = mismatches_of(score)
+            if not score["complete"]:
+                doubts.append("partial")
+            name = case.evidence.published[score["protocol_id"]]["name"]
+            if tone != "poor":
+                name += "".join(f" ({doubt})" for doubt in doubts)
+            uses[use].append(name)
     return [(use, names) for use, names in uses.items() if names]
 
 
@@ -162,10 +168,12 @@ def _heat_map(case: Case, suite: OverallScore, scores: Sequence[ProtocolScore]) 
     if any(protocol["overall"] is not None and not protocol["human_band"] for protocol in scores):
         suite = {**suite, "human_band": None}
     size = f"n = {case.spec.n:,} a condition{' (provisional)' * suite['provisional']}"
+    if len(rows) > 1:
+        rows.append(row("Suite", suite, []))
     return charts.forest(
         "scores",
         ("How close to people, by protocol", f"{case.setting}, strategy {case.spec.strategies[0]}, {size}"),
-        rows + [row("Suite", suite, [])] * (len(rows) > 1),
+        rows,
         columns=["level", "spread", "effect", "score"],
         ends=(0, 100),
     )

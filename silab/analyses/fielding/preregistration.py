@@ -69,6 +69,10 @@ def _text(text: object) -> str:
     return _MARKUP.sub(r"\\\g<0>", one_line(str(text)))
 
 
+def _blank(question: str) -> str:
+    return f"{BLANK}: {question}]**"
+
+
 def _question(question: Question, *, reverse: bool = False) -> str:
     if question.scale:
         answers = "; ".join(f"{number_text(value)} = {label}" for label, value in question.scale.items())
@@ -217,14 +221,24 @@ def preregistration(design: Design, origin: Origin, sample: Sample, script: Fiel
     worded = [(_text(own.id), _question(own)) for own in questions if own.id not in stated]
     buys = buying(design)
     prices = prices_among(design, conjoint.attributes) if conjoint else {}
-    rules = (
-        [" with ".join(f"{name} {' or '.join(rule[name])}" for name in rule) for rule in conjoint.forbid]
-        if conjoint
-        else []
-    )
+    rules = []
+    for rule in conjoint.forbid if conjoint else ():
+        rules.append(" with ".join(f"{name} {' or '.join(rule[name])}" for name in rule))
+    has_declared_outcomes = any(estimand.outcome and estimand.contrasts for estimand in main)
+    others = [own.variable.id for own in estimands if own.contrasts and own.variable.id not in names]
+    screen_outs = [words.described(condition, flow.items) for condition in screens(flow)]
+    other_questions = worded if main and not flow.html else []
+    readings = [] if flow.html else list(dict.fromkeys(_readings(flow, flow.steps)))
+    demands = [
+        (own.variable.id, price.name, buys[own.variable.id])
+        for own, price in priced(design, main)
+        if own.variable.id in buys
+    ]
+    money = next(iter(prices)) if len(prices) == 1 else ""
+    reached = [_effect(effect) for effect in sample.effects if _is_reached(effect, sample)]
     return render(
         "preregistration.md",
-        blank=lambda question: f"{BLANK}: {question}]**",
+        blank=_blank,
         text=_text,
         design=design,
         origin=origin,
@@ -232,19 +246,13 @@ def preregistration(design: Design, origin: Origin, sample: Sample, script: Fiel
         outcomes=list(_outcomes(design, main)),
         questions=[] if main else worded,
         other_scales=list(_outcomes(design, scales)),
-        other_questions=worded if main and not flow.html else [],
-        readings=[] if flow.html else list(dict.fromkeys(_readings(flow, flow.steps))),
-        demands=[
-            (own.variable.id, price.name, buys[own.variable.id])
-            for own, price in priced(design, main)
-            if own.variable.id in buys
-        ],
-        money=next(iter(prices)) if len(prices) == 1 else "",
+        other_questions=other_questions,
+        readings=readings,
+        demands=demands,
+        money=money,
         survey_digest=hashlib.sha256(survey.encode()).hexdigest(),
-        has_declared_outcomes=any(estimand.outcome and estimand.contrasts for estimand in main),
-        others=list(
-            dict.fromkeys(own.variable.id for own in estimands if own.contrasts and own.variable.id not in names)
-        ),
+        has_declared_outcomes=has_declared_outcomes,
+        others=list(dict.fromkeys(others)),
         conditions=list(_conditions(design)),
         forbidden=rules,
         orders_vary=_orders_vary(flow),
@@ -252,11 +260,11 @@ def preregistration(design: Design, origin: Origin, sample: Sample, script: Fiel
         script_digest=hashlib.sha256(script.text.encode()).hexdigest(),
         left_out=script.left_out,
         unasked=unasked(design),
-        screens=list(dict.fromkeys(words.described(condition, flow.items) for condition in screens(flow))),
+        screens=list(dict.fromkeys(screen_outs)),
         checks=list(_checks(design)),
         sample=sample,
         asked_of_some=asked_of_some(design, main) if sample.effects else [],
-        reached=[_effect(effect) for effect in sample.effects if _is_reached(effect, sample)],
+        reached=reached,
         detected=list(_detected(sample)),
         forecast_rows=list(map(_forecast_row, sample.effects)),
     )

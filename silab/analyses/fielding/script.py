@@ -155,13 +155,15 @@ def _question_line(question: Question, places: Mapping[str, Place]) -> Code:
         return call("question", question.id, **found, range=ends)
     labels = [option.label for option in box.options]
     exported = [option.export_label or (option.text if "&" in option.text else option.label) for option in box.options]
+    codes = [option.code for option in box.options]
+    values = [Code("NA") if option.off_scale else option.value for option in box.options]
     return call(
         "question",
         question.id,
         **found,
         labels=labels,
-        codes=[option.code for option in box.options],
-        values=[Code("NA") if option.off_scale else option.value for option in box.options],
+        codes=codes,
+        values=values,
         exported=None if exported == labels else exported,
         several=box.kind == "several" or None,
     )

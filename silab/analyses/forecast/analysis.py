@@ -219,13 +219,15 @@ def _scale(
 ) -> QuestionForecast:
     scale = estimand.variable
     items = ", ".join(f"{item.question.id} (reversed)" if item.reverse else item.question.id for item in scale.items)
+    how = "mean" if scale.times == 1 else "sum"
+    by_group = {group: score_forecasts(placing, estimand, theirs, errors) for group, theirs in groups.items()}
     return {
         "id": scale.id,
-        "text": f"the {'mean' if scale.times == 1 else 'sum'} of {items}",
+        "text": f"the {how} of {items}",
         "range": list(scale.span) if scale.span else None,
         "amounts": False,
         "cells": score_forecasts(placing, estimand, everyone, errors),
-        "groups": {group: score_forecasts(placing, estimand, theirs, errors) for group, theirs in groups.items()},
+        "groups": by_group,
     }
 
 
@@ -233,14 +235,15 @@ def _question(
     stating: Stating, everyone: ByQuestion, groups: Mapping[str, ByQuestion], errors: Errors
 ) -> QuestionForecast:
     question = stating.question
+    text = f"a score made of answers such as: {question.text}" if stating.is_score else question.text
+    by_group = {
+        group: cell_forecasts(stating, theirs.get(stating.key, Expected()), errors) for group, theirs in groups.items()
+    }
     return {
         "id": question.id,
-        "text": f"a score made of answers such as: {question.text}" if stating.is_score else question.text,
+        "text": text,
         "range": list(question.span) if question.span else None,
         "amounts": bool(question.number),
         "cells": cell_forecasts(stating, everyone.get(stating.key, Expected()), errors),
-        "groups": {
-            group: cell_forecasts(stating, theirs.get(stating.key, Expected()), errors)
-            for group, theirs in groups.items()
-        },
+        "groups": by_group,
     }

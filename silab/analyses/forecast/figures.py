@@ -60,10 +60,13 @@ def _stated(variable: Variable, placed: Placed, cell: Cell, expected: ByQuestion
             for item, its in zip(items, said, strict=True)
         )
     readings = (its.readings.get(name, cell_name(cell)) for its in said)
+    raw_mean = fmean(mean for mean, _ in raw)
+    calibrated_mean = fmean(mean for mean, _ in calibrated)
+    sd = fmean(math.sqrt(variance) for _, variance in calibrated)
     return Stated(
-        raw=placed.times * fmean(mean for mean, _ in raw),
-        mean=placed.times * fmean(mean for mean, _ in calibrated),
-        sd=placed.times * fmean(math.sqrt(variance) for _, variance in calibrated),
+        raw=placed.times * raw_mean,
+        mean=placed.times * calibrated_mean,
+        sd=placed.times * sd,
         on_scale=1 - off_scale,
         replies=min(its.replies.get(name, 0) for its in said),
         reading=tuple(zip((key for key, _ in placed.items), readings, strict=True)),
@@ -103,16 +106,18 @@ def effect_forecasts(placing: Placing, estimand: Estimand, expected: ByQuestion,
         terms = [(weight, cell) for weight, cell in zip(contrast.coefficients.tolist(), cells, strict=True) if weight]
         stated = [(weight, cell) for weight, cell in terms if cell]
         is_whole = len(stated) == len(terms)
+        raw = _sum_of([weight * cell.raw for weight, cell in stated]) if is_whole else None
+        sd = math.sqrt(fmean(cell.sd**2 for _, cell in stated)) if is_whole else None
         figures = {
             "id": variable.id,
             "share_of": variable.share_of,
             "is_share": variable.is_share,
             "kind": contrast.kind,
             "levels": contrast.levels,
-            "raw": _sum_of([weight * cell.raw for weight, cell in stated]) if is_whole else None,
+            "raw": raw,
             **dict.fromkeys(("estimate", "interval", "sign_probability", "error", "people_needed")),
             "point": point,
-            "sd": math.sqrt(fmean(cell.sd**2 for _, cell in stated)) if is_whole else None,
+            "sd": sd,
             "variance": _variance(estimand, contrast, stated if is_whole and errors.slope is not None else ()),
             "method": contrast.method,
         }
@@ -165,16 +170,14 @@ def _sum_of(parts: Sequence[float]) -> float:
 def score_forecasts(placing: Placing, estimand: Estimand, expected: ByQuestion, errors: Errors) -> list[CellForecast]:
     """A scale's cells, made from those of its items. The forecaster is never told of it."""
     scale, doubt = estimand.variable, doubt_about(placing, estimand, expected)
-    return [
-        {
-            "levels": dict(levels),
-            "replies": cell.replies if cell else 0,
-            "mean": mean_forecast(cell.mean, scale.span, doubt, errors) if cell else None,
-            "sd": cell.sd if cell else None,
-            "shares": {},
-        }
-        for levels, cell in zip(scale.cells, stated_cells(placing, estimand, expected), strict=True)
-    ]
+    found: list[CellForecast] = []
+    for levels, cell in zip(scale.cells, stated_cells(placing, estimand, expected), strict=True):
+        if cell:
+            mean = mean_forecast(cell.mean, scale.span, doubt, errors)
+            found.append({"levels": dict(levels), "replies": cell.replies, "mean": mean, "sd": cell.sd, "shares": {}})
+        else:
+            found.append({"levels": dict(levels), "replies": 0, "mean": None, "sd": None, "shares": {}})
+    return found
 
 
 def cell_forecasts(stating: Stating, expected: Expected, errors: Errors) -> list[CellForecast]:
@@ -186,12 +189,14 @@ def cell_forecasts(stating: Stating, expected: Expected, errors: Errors) -> list
         # Percentiles are tenths by definition, so their shares have no error of their own.
         is_tenths = errors.slope is not None and in_percentiles(question)
         share_sd = errors.share_sd(shares.values(), expected.doubt) if shares and not is_tenths else None
+        mean = mean_forecast(moments[0], question.span, expected.doubt, errors) if moments else None
+        sd = math.sqrt(moments[1]) if moments else None
         found.append(
             {
                 "levels": dict(cell),
                 "replies": expected.replies.get(cell_name(cell), 0),
-                "mean": mean_forecast(moments[0], question.span, expected.doubt, errors) if moments else None,
-                "sd": math.sqrt(moments[1]) if moments else None,
+                "mean": mean,
+                "sd": sd,
                 "shares": {label: level_forecast(share, (0, 1), share_sd) for label, share in shares.items()},
             }
         )

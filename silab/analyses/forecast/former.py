@@ -55,8 +55,8 @@ def former_source(basis: FormerBasis) -> Source:
 
 
 def former_digest(case: Case) -> str:
-    replies = [
-        (key, {cell: [(said.reply, said.distribution) for said in stated] for cell, stated in cells.items()})
-        for key, cells in said_in(case.answers).items()
-    ]
+    replies = []
+    for key, cells in said_in(case.answers).items():
+        by_cell = {cell: [(said.reply, said.distribution) for said in stated] for cell, stated in cells.items()}
+        replies.append((key, by_cell))
     return digest(case.spec.model_dump(mode="json"), case.manifest.content, replies)

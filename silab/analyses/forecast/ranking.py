@@ -43,6 +43,7 @@ def _ranking(effects: Sequence[Effect], errors: ArmErrors) -> Ranking:
     ]
     can_tell_apart = 2 * len(found.short_list) <= len(effects)
     fielded = [effects[arm] for arm in found.short_list] if can_tell_apart else []
+    best_first = sorted(arms, key=lambda arm: -way * (arm["estimate"] or 0))
     return {
         "id": first["id"],
         "share_of": first["share_of"],
@@ -50,7 +51,7 @@ def _ranking(effects: Sequence[Effect], errors: ArmErrors) -> Ranking:
         "control": _control(first),
         "best": "highest" if way > 0 else "lowest",
         "among": how_many_best(len(effects)),
-        "arms": sorted(arms, key=lambda arm: -way * (arm["estimate"] or 0)),
+        "arms": best_first,
         "short_list": [effect["levels"][factor][0] for effect in fielded],
         "people_needed": _people_for(fielded, len(effects)),
     }

@@ -15,9 +15,11 @@ def forum_blocks(summary: ForumFigures) -> list[Block]:
         for wave in summary["probes"]["waves"]
         for name, mean in wave["means"].items()
     ]
+    actions = [[str(count) for count in step.values()] for step in steps]
+    styles = [[name, *map(compact, row.values())] for name, row in writers]
     tables = [
-        Table("Actions", list(steps[0]), [[str(count) for count in step.values()] for step in steps]),
-        Table("Style", ["agent", *style["aggregated"]], [[name, *map(compact, row.values())] for name, row in writers]),
+        Table("Actions", list(steps[0]), actions),
+        Table("Style", ["agent", *style["aggregated"]], styles),
         Table("Probes", ["probe", "after step", "mean or share", "usable"], answers),
     ]
     return [table for table in tables if table.rows]

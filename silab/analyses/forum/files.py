@@ -34,7 +34,8 @@ def write_forum_files(run: Path, stage: Stage, answers: Answers, every: int | No
     folder.mkdir()
     probes = [response.exported() for response in history.answers]
     kept = ("step", "subject_id", "question_id", "status", "answer", "value")
-    parts = {"actions": [vars(act) for act in acts], "probes": [{k: row[k] for k in kept} for row in probes]}
+    probe_rows = [{key: row[key] for key in kept} for row in probes]
+    parts = {"actions": [vars(act) for act in acts], "probes": probe_rows}
     checkpoints: defaultdict[int, dict[str, list[Any]]] = defaultdict(lambda: {name: [] for name in parts})
     for name, items in parts.items():
         for item in items:

@@ -140,13 +140,10 @@ def differing_settings(runs: Sequence[Case]) -> dict[str, dict[str, object]]:
         hashes = {f"{name} content": hashed[:HASH_SHOWN] for name, hashed in manifest.content.items()}
         sent = {f"sent {name}": value for name, value in manifest.sent.items() if name != "model"}
         own = settings_of(manifest.spec)
-        every[run.name] = {
-            **{name: value for name, value in own.items() if name != "protocols"},
-            **{name: value for name, value in sent.items() if name.removeprefix("sent ") not in own},
-            **{name: value for name, value in hashes.items() if name != "protocols content"},
-            "reported model": list(manifest.reported_models),
-            "silab": manifest.silab,
-        }
+        shown = {name: value for name, value in own.items() if name != "protocols"}
+        shown |= {name: value for name, value in sent.items() if name.removeprefix("sent ") not in own}
+        shown |= {name: value for name, value in hashes.items() if name != "protocols content"}
+        every[run.name] = {**shown, "reported model": list(manifest.reported_models), "silab": manifest.silab}
     names = dict.fromkeys(name for settings in every.values() for name in settings)
     table = {name: {run: settings.get(name) for run, settings in every.items()} for name in names}
     return {

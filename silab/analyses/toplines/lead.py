@@ -34,6 +34,8 @@ def lead_of(found: AnswerFigures) -> Lead:
     can_size = any(effect["variance"] for effect in effects)
     aim = "" if any(map(is_clear, effects)) else " --question ID --effect SIZE"  # an unclear effect gives no size
     has_factors = found["factors"] or found["effects"]
+    command = f"silab power RUN{aim}" if can_size and not has_people else ""
+    no_sizes = "" if has_factors else "This pilot has no factors, so it has no effect to detect."
     return Lead(
         study=found["title"],
         what=what if is_pilot else "what people answered",
@@ -44,8 +46,8 @@ def lead_of(found: AnswerFigures) -> Lead:
         requests=found.get("requests", ()),
         levels=() if effects else first_that_fit(toplines),
         advice=advice,
-        command=f"silab power RUN{aim}" if can_size and not has_people else "",
-        no_sizes="" if has_factors else "This pilot has no factors, so it has no effect to detect.",
+        command=command,
+        no_sizes=no_sizes,
     )
 
 

@@ -173,7 +173,9 @@ def _compared_by_amounts(design: Design) -> set[str]:
 
 def _shared_answers(measure: Measure) -> list[str]:
     first, *others = (part.question for part in measure.parts)
-    return [] if first.several else [label for label in first.choices if all(label in own.choices for own in others)]
+    if first.several:
+        return []
+    return [label for label in first.choices if all(label in other.choices for other in others)]
 
 
 def require_sound_prices(design: Design, source: object) -> None:

@@ -186,7 +186,9 @@ def _paths(draw: Draw, trace: Trace) -> Iterator[Path]:
 
 
 def _level_names(paths: Sequence[Path]) -> dict[Path, str]:
-    names = distinct_names(len(paths), lambda: [path[-1] for path in paths], lambda: list(map(", ".join, paths)))
+    last_steps = [path[-1] for path in paths]
+    whole_paths = [", ".join(path) for path in paths]
+    names = distinct_names(len(paths), lambda: last_steps, lambda: whole_paths)
     if any(len(name) > LONGEST_PATH and name != path[-1] for name, path in zip(names, paths, strict=True)):
         names = distinct_names(len(paths))
     return dict(zip(paths, names, strict=True)) if max(map(len, paths)) > 1 else {path: path[0] for path in paths}

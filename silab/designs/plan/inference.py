@@ -140,16 +140,20 @@ class _Inference:
         reach, omitted = self._reach_by_draw(), self._omitted()
         reached = {name for names in reach.values() for name in names}
         factors = {draw for candidate in self._given_candidates() for draw in candidate.draws}
+        experiments_shown = tuple(leading.with_examples(experiment, self._trace) for experiment in compared)
+        outcomes = [own for own in self._outcomes if self._given[own] or own.made]
+        omitted_ids = {own.name: tuple(quantity.id for quantity in quantities) for own, quantities in omitted.items()}
+        chance = {draw.name: draw.text for draw in self._trace.met if draw not in factors and draw.text}
         return Plan(
-            experiments=tuple(leading.with_examples(experiment, self._trace) for experiment in compared),
+            experiments=experiments_shown,
             unmoved=tuple(experiment for experiment in experiments if experiment not in compared),
-            outcomes=self._catalog.family([own for own in self._outcomes if self._given[own] or own.made]),
+            outcomes=self._catalog.family(outcomes),
             named=self._catalog.measures,
             requests=tuple(leading.in_order(asking, compared, self._trace)),
             left_out=(*self._left_out(omitted), *_on_tasks(tasks), *self._on_names()),
-            omitted={own.name: tuple(quantity.id for quantity in quantities) for own, quantities in omitted.items()},
+            omitted=omitted_ids,
             reach=reach,
-            chance={draw.name: draw.text for draw in self._trace.met if draw not in factors and draw.text},
+            chance=chance,
             covariates=tuple(self._covariates(reached)),
             paperwork=self._paperwork,
             draws=self._trace.met,

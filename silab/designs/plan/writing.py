@@ -73,6 +73,9 @@ class PlanFigures(TypedDict):
 
 def plan_figures(design: Design) -> PlanFigures:
     plan = plan_of(design)
+    omitted = {name: list(measures) for name, measures in plan.omitted.items()}
+    reach = {name: list(questions) for name, questions in plan.reach.items()}
+    paperwork = [item.name for item in design.pages.items.values() if item.id in plan.paperwork]
     return {
         "experiments": list(map(_experiment_figures, plan.experiments)),
         "requests": [
@@ -80,11 +83,11 @@ def plan_figures(design: Design) -> PlanFigures:
             for request, example in zip(plan.requests, _examples(plan), strict=True)
         ],
         "left_out": list(plan.left_out),
-        "omitted": {name: list(measures) for name, measures in plan.omitted.items()},
-        "reach": {name: list(questions) for name, questions in plan.reach.items()},
+        "omitted": omitted,
+        "reach": reach,
         "chance": dict(plan.chance),
         "covariates": list(plan.covariates),
-        "paperwork": [item.name for item in design.pages.items.values() if item.id in plan.paperwork],
+        "paperwork": paperwork,
         "lines": plan_lines(design),
     }
 

@@ -56,7 +56,9 @@ def _all(parts: list[Alternatives]) -> Alternatives:
 
 
 def _any_of(tests: list[Comparison], *, negated: bool) -> Alternatives:
-    return [tuple(test.opposite for test in tests)] if negated else [(test,) for test in tests]
+    if negated:
+        return [tuple(test.opposite for test in tests)]
+    return [(test,) for test in tests]
 
 
 class LogicWriter:

@@ -115,8 +115,9 @@ def _balanced(box: Box) -> Payload:
     order: Payload = {**_ALL_SHUFFLED, "ConsistentScaleReversal": is_scale, "EvenPresentation": False}
     if not last:
         return order | {"Type": "ScaleReversal" if is_scale else "All"}
+    places = moved if is_scale else [SHUFFLED] * len(moved)
     advanced = {
-        "FixedOrder": [*(moved if is_scale else [SHUFFLED] * len(moved)), *last],
+        "FixedOrder": [*places, *last],
         "RandomizeAll": [] if is_scale else moved,
         "ScaleReversal": moved if is_scale else [],
         "RandomSubSet": [],

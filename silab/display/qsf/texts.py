@@ -30,7 +30,11 @@ def refusal(what: str, remedy: str) -> InputError:
 def escaped(text: str) -> str:
     """Neither markup nor piped text."""
     lines = _OPENS_A_PIPE.sub(_DOLLAR, html.escape(text, quote=False)).splitlines(keepends=True)
-    return "".join(line if line == (words := line.rstrip("\r\n")) else f"{words}<br>" for line in lines)
+    marked_up = []
+    for line in lines:
+        words = line.rstrip("\r\n")
+        marked_up.append(line if line == words else f"{words}<br>")
+    return "".join(marked_up)
 
 
 def description(text: str) -> str:

@@ -29,11 +29,16 @@ from silab.stats.cells import Ints, Mask
 from silab.stats.paired import Floats
 from silab.tables.qualtrics import answers_are
 
-# How a file may spell an option. A wide file has a scale's value, and any other option's label.
+
+def _in_wide_file(box: Box, option: Option) -> str:
+    return number_text(option.value) if box.kind == "scale" else option.label
+
+
+# How a file may spell an option.
 _STYLES: dict[str, Callable[[Box, Option], str]] = {
     "labels": lambda box, option: option.export_label or option.label,
     "codes": lambda box, option: option.code,
-    "wide": lambda box, option: number_text(option.value) if box.kind == "scale" else option.label,
+    "wide": _in_wide_file,
 }
 
 

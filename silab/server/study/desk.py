@@ -67,10 +67,11 @@ class Desk:
         whole = "\n\n".join(prompts)
         starts = range(offset, len(whole), PIECE)
         pieces, next_offset = page(((start, {"text": whole[start : start + PIECE]}) for start in starts), PROMPT_BYTES)
+        prompt = "".join(str(piece["text"]) for piece in pieces)
         return reply(
             {
                 "design_id": asked.id,
-                "prompt": "".join(str(piece["text"]) for piece in pieces),
+                "prompt": prompt,
                 "next_offset": next_offset,
                 "next": text("more_prompt") if next_offset else then,
                 # Notes use the researcher's own names for conditions, which may tell a subagent what is expected.
