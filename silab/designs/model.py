@@ -112,6 +112,16 @@ class Design:
         levels = [text for texts in self.factors.values() for text in texts.values()]
         return [*self.passages, *(ask.question.text for ask in self.asks), *levels]
 
+    @property
+    def has_qualtrics_columns(self) -> bool:
+        """A file of people's answers has its columns by `places`, with the options' codes. Otherwise, by question."""
+        return self.by_page
+
+    @property
+    def has_placeholders(self) -> bool:
+        """Its questions' texts name factors in braces, which each cell fills in."""
+        return not self.by_page
+
     def without_tasks(self) -> Self:
         """A conjoint's questions mean nothing apart from their profiles."""
         if not self.conjoint:

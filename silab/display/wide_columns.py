@@ -253,7 +253,7 @@ class _WalkColumns:
     def orders(self) -> Iterator[_Filling]:
         flow = self._flow
         for step in flow.shuffles:
-            if flow.html or not step.factors:
+            if not (flow.has_declared_factors and step.factors):
                 arms = [arm.export_name or arm.name for arm in step.arms]
                 yield from self._order(step.id, step.id, {arm: arm for arm in arms}, partial(_order_at, step.id))
         for block in {block.id: block for block in flow.blocks}.values():

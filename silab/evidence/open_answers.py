@@ -35,7 +35,7 @@ def _rows(path: Path, design: Design, question: str) -> Iterator[tuple[dict[str,
     table = file.table
     if file.is_long:
         raise InputError(f"{path}: it has several rows a person. For open answers, give a file with a row a person.")
-    if design.by_page:
+    if design.has_qualtrics_columns:
         export = Export(file, design)
         column = export.column(design.places[question]) or table.require(question)
         codes, names = export.levels(), factors_of(design)

@@ -149,7 +149,7 @@ def contrasts_between(cells: Sequence[Cell], *, every_pair: bool) -> list[Contra
 def _described(variables: Variables, compared: Sequence[Estimand]) -> Iterator[Estimand]:
     """Scales that get no effect still have their means. So do questions, in cells that the researcher wrote."""
     design = variables.design
-    has_own_cells = design.factors and not (design.pages.html and design.infers_plan)
+    has_own_cells = design.factors and (design.pages.has_declared_factors or not design.infers_plan)
     done = {estimand.variable.id for estimand in compared}
     for name in (*design.declared.scales, *(variables.questions if has_own_cells else ())):
         found = [

@@ -72,7 +72,8 @@ class Samples:
     def conjoint_by(self) -> str | None:
         """Without --by, a conjoint is split by the factor of a YAML design that has just one."""
         design = self.own.design
-        return self.by or (next(iter(design.factors)) if len(design.factors) == 1 and not design.pages.html else None)
+        has_one_factor = len(design.factors) == 1 and design.pages.has_declared_factors
+        return self.by or (next(iter(design.factors)) if has_one_factor else None)
 
 
 def whole_samples(every_strategy: Sequence[Samples]) -> dict[str, Observations]:

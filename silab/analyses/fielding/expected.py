@@ -142,11 +142,17 @@ class Expectations:
     def _levels_of(self, walker: Walker) -> Cell:
         """So far. A survey that silab wrote has them in its fields, and its randomizers have other ids."""
         flow, fields = self._design.pages, walker.memory.fields
-        dealt = walker.levels if flow.html else {name: fields[factor.field] for name, factor in flow.factors.items()}
+        if flow.is_fielded_as_brought:
+            dealt = walker.levels
+        else:
+            dealt = {name: fields[factor.field] for name, factor in flow.factors.items()}
         arranged = {place: keys for place, keys in walker.orders.items() if place in self._arranging}
         for step in (step for step in flow.shuffles if step.id in self._arranging):
             names = [arm.export_name or arm.name for arm in step.arms]
-            shown = walker.orders.get(step.id, []) if flow.html else fields.get(order_field(step), "").split("|")
+            if flow.is_fielded_as_brought:
+                shown = walker.orders.get(step.id, [])
+            else:
+                shown = fields.get(order_field(step), "").split("|")
             arranged[step.id] = [str(names.index(name)) for name in shown if name in names]
         key = repr((dealt, arranged))
         if key not in self._levels:

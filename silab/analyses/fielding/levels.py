@@ -39,7 +39,7 @@ class _Signs:
     def of_dealt(self, name: str) -> list[Code]:
         """A file that silab wrote keeps the level in a field. In another, the arm that a row shows wins."""
         flow, factor = self._flow, self._flow.factors[name]
-        signs = _telling(self._of_arms(name)) if flow.html else []
+        signs = _telling(self._of_arms(name)) if flow.is_fielded_as_brought else []
         if not is_overwritten(flow, name):
             settings = sum(field == factor.field for field, _ in flow.settings)
             holds_only_levels = settings <= sum(factor.shares.values())

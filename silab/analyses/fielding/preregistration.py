@@ -100,7 +100,7 @@ def _outcomes(design: Design, estimands: Sequence[Estimand]) -> Iterator[_Outcom
 
 def _levels(design: Design, factor: Factor) -> Iterator[str]:
     flow, texts = design.pages, dict(factor.glosses)
-    for step in flow.shuffles if not flow.html and factor.is_dealt else ():
+    for step in flow.shuffles if flow.has_declared_factors and factor.is_dealt else ():
         if factor.name in step.factors:
             (field,) = fields_in(level_text(factor.name))
             values = (words.plain_text(value, html=False) for name, value in flow.settings if name == field)
@@ -139,7 +139,7 @@ def _measured(variable: Variable) -> str:
 
 def _orders_vary(flow: Flow) -> bool:
     """A .qsf is fielded as it was brought, whatever order a pilot gave it."""
-    if not flow.html:
+    if not flow.is_fielded_as_brought:
         return any(item.balanced and any(box.options for box in item.boxes) for item in flow.items.values())
     return any(item.options and (item.options.shuffled or item.options.reversible) for item in flow.items.values())
 
@@ -227,8 +227,8 @@ def preregistration(design: Design, origin: Origin, sample: Sample, script: Fiel
     has_declared_outcomes = any(estimand.outcome and estimand.contrasts for estimand in main)
     others = [own.variable.id for own in estimands if own.contrasts and own.variable.id not in names]
     screen_outs = [words.described(condition, flow.items) for condition in screens(flow)]
-    other_questions = worded if main and not flow.html else []
-    readings = [] if flow.html else list(dict.fromkeys(_readings(flow, flow.steps)))
+    other_questions = worded if main and not flow.is_fielded_as_brought else []
+    readings = [] if flow.is_fielded_as_brought else list(dict.fromkeys(_readings(flow, flow.steps)))
     demands = [
         (own.variable.id, price.name, buys[own.variable.id])
         for own, price in priced(design, main)

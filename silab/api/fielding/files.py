@@ -111,7 +111,7 @@ def _mock_size(design: Design, people: int | None) -> int:
 def _mock(source: Source, survey: Survey, count: int) -> str:
     """Its people take the very file that is fielded, so it has the columns that Qualtrics will give."""
     design = source.design
-    fielded = design if design.pages.html else read_design(survey).design()
+    fielded = design if design.pages.is_fielded_as_brought else read_design(survey).design()
     walkers = mock_people(design, fielded.pages, count, source.origin.forecast)
     stream = io.StringIO("\ufeff", newline="")  # with the mark, a spreadsheet reads it as UTF-8
     stream.seek(0, io.SEEK_END)

@@ -258,7 +258,7 @@ class Flow(Record):
     language: str = ENGLISH
     steps: tuple[Step, ...]
     items: dict[str, Item]
-    html: bool = False
+    html: bool = False  # its texts are markup, and may have scripts
     header: str = ""  # on the first page
     factors: dict[str, Factor] = {}
     in_blocks: bool = False  # subjects are dealt a shuffled block of all cells at a time
@@ -286,6 +286,22 @@ class Flow(Record):
             for box in item.get("boxes", ()) if isinstance(item, dict) else ():
                 box.pop("released", None)
         return data
+
+    # Only a .qsf has markup, so the one stored flag tells these three as well.
+    @property
+    def has_declared_factors(self) -> bool:
+        """The researcher wrote them as factors. Otherwise they were read from randomizers, which have other uses."""
+        return not self.html
+
+    @property
+    def has_side_questions(self) -> bool:
+        """Pretests and facts about people may stand among its outcomes, and nothing marks them."""
+        return self.html
+
+    @property
+    def is_fielded_as_brought(self) -> bool:
+        """People take the researcher's own file. Otherwise silab writes one, which keeps levels in fields."""
+        return self.html
 
     @cached_property
     def every_step(self) -> list[Step]:

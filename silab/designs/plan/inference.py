@@ -45,11 +45,11 @@ def require_compared_outcomes(design: Design) -> None:
 class _Inference:
     def __init__(self, design: Design) -> None:
         self._design, self._declared = design, design.declared
-        self._flow, self._is_qsf = design.pages, design.pages.html
+        self._flow = design.pages
         self._trace = trace_of(design)
         self._reach = Reach(self._trace)
         self._naming = Naming(design.declared)
-        self._candidates = candidates_of(self._trace, self._reach, self._naming, html=self._is_qsf)
+        self._candidates = candidates_of(self._trace, self._reach, self._naming, html=self._flow.html)
         self._paperwork = roles.paperwork_of(self._trace, self._flow)
         self._catalog = Catalog(design, self._trace.questions, self._copies(), self._naming)
         labels = [quantity for quantity in self._catalog.quantities if quantity.questions[0].is_labels]
@@ -66,7 +66,7 @@ class _Inference:
     def _set_aside_samplers(self) -> set[Draw]:
         """Draws that only pick stimuli, or only rearrange a conjoint's tasks, are no treatments. Returns the first."""
         free = [own for own in self._candidates if own.factor.kind == "arm" and not own.is_written]
-        samplers = requests.samplers(self._catalog.singles, free, self._reach) if self._is_qsf else set()
+        samplers = set() if self._flow.has_declared_factors else requests.samplers(self._catalog.singles, free, self._reach)
         aside = samplers | {own for own in free if self._changes_only_tasks(own)}
         self._candidates = [replace(own, counterbalances=True) if own in aside else own for own in self._candidates]
         return {draw for own in samplers for draw in own.draws}
@@ -90,7 +90,7 @@ class _Inference:
         declared = [quantity for quantity in self._catalog.unspent if quantity.is_declared]
         others = [quantity for quantity in self._catalog.unspent if not quantity.is_declared]
         others = [own for own in others if not roles.is_paperwork(own.questions[0], self._paperwork)]
-        return declared + leading.by_importance(others, is_qsf=self._is_qsf)
+        return declared + leading.by_importance(others, has_side_questions=self._flow.has_side_questions)
 
     def _answering(self) -> set[Showing]:
         """An outcome ends an experiment, and so does any question within its arms. A check does not."""
@@ -133,7 +133,7 @@ class _Inference:
         experiments = self._experiments(as_asked=bool(self._declared.analysis.factors))
         compared = [experiment for experiment in experiments if experiment.factors or experiment.within]
         tasks = []
-        if self._is_qsf and not self._declared.analysis.outcomes:
+        if self._flow.has_side_questions and not self._declared.analysis.outcomes:
             tasks = [request for request in asking if request.is_task and compared]
             asking = [request for request in asking if request not in tasks]
             asking += self._requests_of_questions(undeclared, compared)
@@ -208,7 +208,7 @@ class _Inference:
 
     def _is_fact(self, quantity: Quantity) -> bool:
         """A fact about a person, which is asked the same of everyone, and which the researcher did not ask for."""
-        if quantity.is_declared or self._declared.analysis.outcomes or not self._is_qsf:
+        if quantity.is_declared or self._declared.analysis.outcomes or not self._flow.has_side_questions:
             return False
         first = quantity.questions[0]
         return (

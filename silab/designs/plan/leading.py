@@ -13,13 +13,13 @@ from silab.designs.plan.quantities import Quantity
 from silab.designs.plan.requests import FEWEST_ALIKE
 
 
-def by_importance(quantities: Sequence[Quantity], *, is_qsf: bool) -> list[Quantity]:
-    """Checks come last. In a .qsf so do pretests, and a question that is asked of many things comes first."""
+def by_importance(quantities: Sequence[Quantity], *, has_side_questions: bool) -> list[Quantity]:
+    """Checks come last. With side questions so do pretests, and one that is asked of many things comes first."""
     uses = Counter(wording_of(quantity.questions[0]) for quantity in quantities)
 
     def unimportance(quantity: Quantity) -> tuple[bool, ...]:
         first = quantity.questions[0]
-        if not is_qsf:
+        if not has_side_questions:
             return (roles.is_check(first),)
         return roles.is_check(first), roles.is_pretest(first), uses[wording_of(first)] < FEWEST_ALIKE
 

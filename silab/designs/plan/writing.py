@@ -114,7 +114,7 @@ def plan_lines(design: Design) -> list[str]:
     if not compared:
         compared = [NOTHING_YET if plan.requests else NOTHING]
         count = len({measure.id for experiment in plan.unmoved for measure in experiment.measures})
-        if design.pages.html and count > 1 and not plan.requests:
+        if design.pages.has_side_questions and count > 1 and not plan.requests:
             compared.append("To compare questions that each person answers, make them a factor's levels in `measures`.")
     first = sum(request.leads for request in plan.requests[:MOST_REQUESTS_SHOWN])
     requests = _lines_by_request(plan)

@@ -51,7 +51,7 @@ class PeopleFile:
     """It has a row a person or, if it `is_long`, one for each profile of a conjoint or for each condition."""
 
     def __init__(self, path: Path, design: Design) -> None:
-        questions = design.places if design.by_page else [ask.question.id for ask in design.asks]
+        questions = design.places if design.has_qualtrics_columns else [ask.question.id for ask in design.asks]
         names = [*design.factors, *questions]
         texts = [ask.question.text for ask in design.asks]
         self.name = path.name
@@ -141,7 +141,7 @@ def _questions_by_wording(design: Design) -> dict[str, set[str]]:
     found: dict[str, set[str]] = defaultdict(set)
     for question in (ask.question for ask in design.asks):
         texts = {question.text}
-        if "{" in question.text and not design.by_page:
+        if "{" in question.text and design.has_placeholders:
             cells = (cell for cell in design.cells if reaches(design.only[question.id], cell))
             texts.update(fill(question.text, design.factors, cell) for cell in cells)
         for wording in filter(None, map(_wording, texts)):

@@ -67,7 +67,7 @@ def read_people(path: Path, design: Design, wanted: Wanted | None = None) -> Obs
     wanted, file = wanted or Wanted(), PeopleFile(path, design)
     if not file.rows:
         raise InputError(f"{file.table.source}: it has no rows of answers below its header.")
-    export = Export(file, design) if design.by_page and not file.is_long else None
+    export = Export(file, design) if design.has_qualtrics_columns and not file.is_long else None
     if export:
         found = _Found(export.answers(), export.levels(), export.places)
     else:
@@ -157,7 +157,7 @@ def _ticked_answers(file: PeopleFile, design: Design, export: Export | None, not
     for ask in (ask for ask in design.asks if ask.question.several):
         name = ask.question.id
         codes = {label: number_text(code) for label, code in ask.codes.items()}
-        if design.by_page and (place := design.places.get(name)):
+        if design.has_qualtrics_columns and (place := design.places.get(name)):
             codes = {option.label: option.code for option in place.box.options}
         listing = column_of(name)
         split = {label: column for label, code in codes.items() if (column := column_of(name, f"_{code}"))}

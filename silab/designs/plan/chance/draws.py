@@ -55,7 +55,7 @@ class Draws:
                 levels,
                 len(self._known),
                 text,
-                not flow.html,
+                flow.has_declared_factors,
                 aliases,
                 fields=tuple(dict.fromkeys(varied)),
                 swaps=len(values) == 1 and all(values),
