@@ -28,7 +28,6 @@ from silab.journal.store import JOURNAL_FILE, open_journal
 from silab.languages.folders import load_language
 from silab.languages.language import language_content
 from silab.languages.locales import ENGLISH
-from silab.models.registry import PASTE
 from silab.recipes.base import Recipe
 from silab.recipes.forecasting import (
     forecast_job,
@@ -37,6 +36,7 @@ from silab.recipes.forecasting import (
     has_earlier_prompt,
     prompt_version,
     related_content,
+    require_named_model,
 )
 from silab.recipes.job import Job, Settings
 from silab.recipes.options import Options
@@ -71,8 +71,7 @@ class BankOptions(Options):
             )
         text = bank.model_dump_json(exclude_defaults=True)
         sampling = forecasting(settings)
-        if sampling.provider == PASTE:
-            raise InputError("A bank calibrates one named model, and a paste names none. Name it with --model.")
+        require_named_model(sampling)
         related = Related(bank) if self.related else None
         shown = [related.shown(study.design, study.population) for study in bank.studies] if related else []
         spoken = map(load_language, sorted({study.design.language for study in bank.studies} - {ENGLISH}))

@@ -49,6 +49,7 @@ from silab.recipes.forecasting import (
     has_earlier_prompt,
     prompt_version,
     related_content,
+    require_named_model,
     runs_beside,
 )
 from silab.recipes.job import Job, Settings
@@ -112,8 +113,8 @@ class ForecastOptions(FromPack, DesignFlags):
         population, groups = described(self, self.population, self.by, language)
         if self.related and not self.bank:
             raise InputError("--related shows results from a bank of your own. Name it with --bank.")
-        if sampling.provider == PASTE and (self.calibration or (self.bank and not self.related)):
-            raise InputError("A bank calibrates one named model, and a paste names none. Name it with --model.")
+        if self.calibration or (self.bank and not self.related):
+            require_named_model(sampling)
         related = Related(load_bank(self.bank)) if self.related and self.bank else None
         whose = Forecaster.of(sampling, prompt_version(related))
         named = _checked_in(user_path(self.calibration), whose, self.bank) if self.calibration else self.bank

@@ -12,6 +12,7 @@ from silab.journal.manifest import Manifest, read_manifest
 from silab.journal.records import Content, RunSpec, Sampling
 from silab.journal.store import JOURNAL_FILE
 from silab.languages.language import LANGUAGE, kept_languages
+from silab.models.registry import PASTE
 from silab.recipes.job import Job, Settings, runs_folder
 from silab.recipes.options import worded
 from silab.sittings.forecast_wording import Wording, prompt_files
@@ -25,6 +26,11 @@ MOST_REPEATS = 100
 
 def forecasting(settings: Settings) -> Sampling:
     return settings.of_a_whole("forecast", FORECAST)
+
+
+def require_named_model(sampling: Sampling) -> None:
+    if sampling.provider == PASTE:
+        raise InputError("A bank calibrates one named model, and a paste names none. Name it with --model.")
 
 
 def prompt_version(related: Related | None = None) -> str:

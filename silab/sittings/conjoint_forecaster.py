@@ -17,8 +17,8 @@ from silab.questions.forms import Doubted, Line, Points, Shares, number_text
 from silab.sittings.base import Asking
 from silab.sittings.briefing import Briefing
 from silab.sittings.forecast_wording import Wording
-from silab.sittings.forecaster import DOUBT, MOST_NUMBERS
-from silab.sittings.merging import Passage, merged
+from silab.sittings.forecaster import DOUBT, MOST_NUMBERS, versions_heading, versions_read, who_answers
+from silab.sittings.merging import Passage
 
 MOST_VERSIONS = 8  # of what is read before the tasks
 MOST_WALKS = 20  # to find a person who reaches the tasks
@@ -46,12 +46,7 @@ class ConjointForecaster:
 
     def askings(self, population: str, date: str | None, repeat: int, **labels: str | None) -> list[Asking]:
         """`labels` tell this forecast from the run's others."""
-        say, setting = self._say, self._design.setting
-        who = {
-            "population": population,
-            "date": say.date(date),
-            "setting": say("setting", setting=setting) if setting else say("no_setting"),
-        }
+        who = who_answers(self._say, population, date, self._design.setting)
         shared: Labels = {"subject_id": f"f{repeat + 1}", "strategy": "none", "replicate": repeat, **labels}
         parts = enumerate(self.parts, start=1)
         return [self._asking(tasks, {**shared, "part": f"conjoint {number}"}, who) for number, tasks in parts]
@@ -75,11 +70,8 @@ class ConjointForecaster:
         say, cells = self._say, self._design.cells[:MOST_VERSIONS]
         scripts = dict.fromkeys(tuple(self._script(cell, tasks)) for cell in cells)
         versions = dict(zip(ascii_uppercase, filter(None, scripts), strict=False)) or {"A": ()}
-        yield say("versions", names=", ".join(versions)) if len(versions) > 1 else say("no_versions")
-        for names, passages in merged(versions):
-            text = "\n".join(passage.text for passage in passages) or say("nothing_read")
-            is_shared = len(names) == len(versions)
-            yield say("text", text=text) if is_shared else say("version", name=", ".join(names), text=text)
+        yield versions_heading(say, versions)
+        yield from versions_read(say, versions)
         if len(versions) > 1:
             yield self._own("all_versions")
 

@@ -1,6 +1,6 @@
 """A forecaster: it sees a design's versions together, under neutral names, and states each one's distribution."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from string import ascii_uppercase
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from silab.questions.question import Question
 from silab.sittings.base import Asking
 from silab.sittings.briefing import Briefing
 from silab.sittings.forecast_wording import Wording
-from silab.sittings.merging import merged
+from silab.sittings.merging import Passage, merged
 from silab.sittings.script import Narrator, Script
 from silab.sittings.stages import Stage
 
@@ -44,6 +44,24 @@ class Share(NamedTuple):
     stage: Stage
     cells: Sequence[str]  # the control first
     targets: Sequence[Target]
+
+
+def who_answers(say: Wording, population: str, date: str | None, setting: str) -> dict[str, str]:
+    """What a prompt says of the people, and of when and where they answer."""
+    where = say("setting", setting=setting) if setting else say("no_setting")
+    return {"population": population, "date": say.date(date), "setting": where}
+
+
+def versions_heading(say: Wording, letters: Collection[str]) -> str:
+    return say("versions", names=", ".join(letters)) if len(letters) > 1 else say("no_versions")
+
+
+def versions_read(say: Wording, versions: Mapping[str, Sequence[Passage]]) -> Iterator[str]:
+    """Each passage once, under the letters of the versions that have it, unless all do."""
+    for letters, passages in merged(versions):
+        text = "\n".join(passage.text for passage in passages) or say("nothing_read")
+        is_shared = len(letters) == len(versions)
+        yield say("text", text=text) if is_shared else say("version", name=", ".join(letters), text=text)
 
 
 class Forecaster:
@@ -113,12 +131,7 @@ class Forecaster:
 
     def askings(self, population: str, date: str | None, repeat: int, **labels: str | None) -> list[Asking]:
         """`labels` tell this forecast from the run's others."""
-        say, setting = self._say, self._design.setting
-        who = {
-            "population": population,
-            "date": say.date(date),
-            "setting": say("setting", setting=setting) if setting else say("no_setting"),
-        }
+        who = who_answers(self._say, population, date, self._design.setting)
         shared: Labels = {
             "subject_id": f"f{repeat + 1}",
             "protocol_id": self._design.id,
@@ -143,14 +156,11 @@ class Forecaster:
         return Asking(labels, Briefing(say("system")), prompt, form)
 
     def _described(self, share: Share, letters: Mapping[str, str], scripts: Mapping[str, Script]) -> Iterator[str]:
-        say, names = self._say, list(letters.values())
-        yield say("versions", names=", ".join(names)) if len(names) > 1 else say("no_versions")
+        say = self._say
+        yield versions_heading(say, letters.values())
         if self._narrator.varies(share.stage.versions[share.cells[0]]):
             yield say("one_person")
-        for versions, passages in merged({letters[name]: script.passages for name, script in scripts.items()}):
-            text = "\n".join(passage.text for passage in passages) or say("nothing_read")
-            is_shared = len(versions) == len(names)
-            yield say("text", text=text) if is_shared else say("version", name=", ".join(versions), text=text)
+        yield from versions_read(say, {letters[name]: script.passages for name, script in scripts.items()})
         for number, target in enumerate(share.targets, start=1):
             if target.is_score:
                 yield self._narrator.score(number, target)

@@ -7,13 +7,12 @@ from silab.analyses.effects.adjusted import PER_UNIT
 from silab.analyses.effects.contrasts import ListShare
 from silab.analyses.effects.effect import (
     AMCE,
-    INTERACTION,
-    MAIN_EFFECT,
     SIMPLE_EFFECT,
     Effect,
     Levels,
     described,
     is_clear,
+    is_plain,
 )
 from silab.designs.flows.factors import UNNAMED
 
@@ -53,7 +52,7 @@ def finding(effect: Effect, unclear: Collection[str] = (), *, ranked: bool = Fal
     if effect["kind"] == "trend":
         return f"{'Rises' if is_higher else 'Falls'} with {factor}, from {pair[1]} to {pair[0]}"
     way = "higher" if is_higher else "lower"
-    if not _is_plain(effect):
+    if not is_plain(effect):
         return f"{way.capitalize()}: {described(effect)}"
     level = _level(factor, pair[0], unclear)
     if len(levels) == 1:
@@ -75,7 +74,7 @@ def comparison(effect: Effect, unclear: Collection[str] = ()) -> str:
         return f"The share who hold the sensitive item of {pair[0]}"
     if effect["kind"] == "trend":
         return f"the trend with {factor}, from {pair[1]} to {pair[0]}"
-    if not _is_plain(effect):
+    if not is_plain(effect):
         return described(effect)
     if len(levels) == 1:
         return f"{_level(factor, pair[0], unclear)} against {pair[1]}{where}"
@@ -87,10 +86,6 @@ def way_of(effect: Effect) -> str:
     if not is_clear(effect):
         return _no_finding(effect)
     return "Higher" if (effect["estimate"] or 0) > 0 else "Lower"
-
-
-def _is_plain(effect: Effect) -> bool:
-    return effect["kind"] in (MAIN_EFFECT, INTERACTION, SIMPLE_EFFECT, AMCE)
 
 
 def _no_finding(effect: Effect) -> str:

@@ -150,10 +150,14 @@ def effect_name(effect: Contrasted) -> str:
     return f"{' x '.join(named[:-1])} where {moderator} is {level}"
 
 
+def is_plain(effect: Contrasted) -> bool:
+    """Its levels alone show its kind."""
+    return effect["kind"] in (MAIN_EFFECT, INTERACTION, SIMPLE_EFFECT, AMCE)
+
+
 def described(effect: Contrasted) -> str:
     """Its name, after its kind where the name alone would not show that."""
-    is_plain = effect["kind"] in (MAIN_EFFECT, INTERACTION, SIMPLE_EFFECT, AMCE)
-    return effect_name(effect) if is_plain else f"{effect['kind']}: {effect_name(effect)}"
+    return effect_name(effect) if is_plain(effect) else f"{effect['kind']}: {effect_name(effect)}"
 
 
 def has_strategies(rows: Iterable[Asked]) -> bool:

@@ -63,6 +63,9 @@ def _brought(run: Run, design: Design) -> Mapping[str, Any] | None:
     if not (path := run.path / BROUGHT_FILE).is_file():
         raise InputError(f"{run.path} has no copy of its .qsf. Copy that file to {path}, or give the file itself.")
     survey: Mapping[str, Any] = read_json(path)
-    if design.pages.is_fielded_as_brought and read_design(survey).design().pages.items.keys() != design.pages.items.keys():
+    if (
+        design.pages.is_fielded_as_brought
+        and read_design(survey).design().pages.items.keys() != design.pages.items.keys()
+    ):
         raise InputError(f"{path} is not the .qsf that this run was made from.")
     return survey

@@ -66,7 +66,9 @@ class _Inference:
     def _set_aside_samplers(self) -> set[Draw]:
         """Draws that only pick stimuli, or only rearrange a conjoint's tasks, are no treatments. Returns the first."""
         free = [own for own in self._candidates if own.factor.kind == "arm" and not own.is_written]
-        samplers = set() if self._flow.has_declared_factors else requests.samplers(self._catalog.singles, free, self._reach)
+        samplers = (
+            set() if self._flow.has_declared_factors else requests.samplers(self._catalog.singles, free, self._reach)
+        )
         aside = samplers | {own for own in free if self._changes_only_tasks(own)}
         self._candidates = [replace(own, counterbalances=True) if own in aside else own for own in self._candidates]
         return {draw for own in samplers for draw in own.draws}
