@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 from scipy.special import ndtr
 
-from silab.stats.ppi import Condition, Correction, Figure, correct
+from silab.stats.ppi import ConditionSamples, Correction, PpiEstimate, correct
 
 DESIGNS = ("mean", "share", "paired difference", "difference", "difference of shares")
 MODELS = {"good": 0.9, "useless": 0.0}  # the correlation between a person's leaning and the model's
@@ -18,7 +18,7 @@ SHIFTS = (-0.5, 0.0)  # of each condition's mean
 CARRIED_OVER = 0.7  # the correlation of one person's leanings in two conditions
 
 
-def draw(rng: np.random.Generator, design: str, skill: float, people: int) -> tuple[list[Condition], float]:
+def draw(rng: np.random.Generator, design: str, skill: float, people: int) -> tuple[list[ConditionSamples], float]:
     """Answers and the truth. The model is biased, whether good or useless."""
     size, binary = people * PERSONAS_A_PERSON, "share" in design
     ids, trait = [str(place) for place in range(size)], rng.normal(size=size)
@@ -32,7 +32,7 @@ def draw(rng: np.random.Generator, design: str, skill: float, people: int) -> tu
         start = 0 if "paired" in design else place * people
         asked = slice(start, start + people)
         humans = dict(zip(ids[asked], human[asked].tolist(), strict=True))
-        conditions.append(Condition(humans, dict(zip(ids, simulated.tolist(), strict=True))))
+        conditions.append(ConditionSamples(humans, dict(zip(ids, simulated.tolist(), strict=True))))
         truths.append(float(ndtr(shift)) if binary else shift)
     return conditions, truths[0] - sum(truths[1:])
 
@@ -49,46 +49,46 @@ def scale(rng: np.random.Generator, shares: Sequence[float], size: int) -> np.nd
     return rng.choice(np.arange(1.0, len(shares) + 1), size, p=shares)
 
 
-def sampled(human: np.ndarray, simulated: np.ndarray, people: range) -> Condition:
+def sampled(human: np.ndarray, simulated: np.ndarray, people: range) -> ConditionSamples:
     """NaN is a persona without a simulated answer."""
     answered = {str(place): value for place, value in enumerate(simulated.tolist()) if not math.isnan(value)}
     unanswered = [str(place) for place in np.flatnonzero(np.isnan(simulated))]
-    return Condition({str(place): float(human[place]) for place in people}, answered, unanswered)
+    return ConditionSamples({str(place): float(human[place]) for place in people}, answered, unanswered)
 
 
-def lopsided_scale(rng: np.random.Generator, people: int, size: int) -> tuple[list[Condition], float]:
+def lopsided_scale(rng: np.random.Generator, people: int, size: int) -> tuple[list[ConditionSamples], float]:
     """Four in five give the top of five points. The model has the person's answer 60% of the time."""
     human = scale(rng, LOPSIDED, size)
     simulated = np.where(rng.random(size) < 0.6, human, scale(rng, LOPSIDED, size))
     return [sampled(human, simulated, range(people))], float(np.dot(LOPSIDED, range(1, 6)))
 
 
-def rare_misses(rng: np.random.Generator, people: int, size: int) -> tuple[list[Condition], float]:
+def rare_misses(rng: np.random.Generator, people: int, size: int) -> tuple[list[ConditionSamples], float]:
     """The model is exactly right, but for one in ten, to whom it gives the top of the scale."""
     human = scale(rng, [0.2] * 5, size)
     return [sampled(human, np.where(rng.random(size) < 0.9, human, 5), range(people))], 3.0
 
 
-def rare_share(rng: np.random.Generator, people: int, size: int) -> tuple[list[Condition], float]:
+def rare_share(rng: np.random.Generator, people: int, size: int) -> tuple[list[ConditionSamples], float]:
     """One in twenty says yes. The model says so for three times as many."""
     human = 1.0 * (rng.random(size) < 0.05)
     return [sampled(human, np.maximum(human, rng.random(size) < 0.1), range(people))], 0.05
 
 
-def long_tail(rng: np.random.Generator, people: int, size: int) -> tuple[list[Condition], float]:
+def long_tail(rng: np.random.Generator, people: int, size: int) -> tuple[list[ConditionSamples], float]:
     """Exponential amounts, and a model that is off by a random factor."""
     human = rng.exponential(size=size)
     return [sampled(human, human * rng.lognormal(0, 0.7, size), range(people))], 1.0
 
 
-def refusals(rng: np.random.Generator, people: int, size: int) -> tuple[list[Condition], float]:
+def refusals(rng: np.random.Generator, people: int, size: int) -> tuple[list[ConditionSamples], float]:
     """A good model refuses for most of those whose answer is low."""
     human = rng.normal(size=size)
     refused = (human < -0.5) & (rng.random(size) < 0.7)
     return [sampled(human, np.where(refused, np.nan, human + rng.normal(0.5, 0.5, size)), range(people))], 0.0
 
 
-def separate_assignment(rng: np.random.Generator, people: int, size: int) -> tuple[list[Condition], float]:
+def separate_assignment(rng: np.random.Generator, people: int, size: int) -> tuple[list[ConditionSamples], float]:
     """A persona is simulated in one condition, whichever its person had. The first has a third of the people."""
     trait, in_first = rng.normal(size=size), rng.random(size) < 0.5
     cells = ((in_first, 0.5, 2, range(people // 3)), (~in_first, 0, 0.5, range(people // 3, people)))
@@ -98,7 +98,7 @@ def separate_assignment(rng: np.random.Generator, people: int, size: int) -> tup
     ], 0.5
 
 
-def survey_weights(rng: np.random.Generator, people: int, size: int) -> tuple[list[Condition], float]:
+def survey_weights(rng: np.random.Generator, people: int, size: int) -> tuple[list[ConditionSamples], float]:
     """A fifth of the personas weigh four times as much, and so are half of the population. They answer 1 sd higher."""
     heavy = rng.random(size) < 0.2
     human = heavy + rng.normal(size=size)
@@ -107,7 +107,7 @@ def survey_weights(rng: np.random.Generator, people: int, size: int) -> tuple[li
     return [condition._replace(survey_weights=weights)], 0.5
 
 
-def weighted_share(rng: np.random.Generator, people: int, size: int) -> tuple[list[Condition], float]:
+def weighted_share(rng: np.random.Generator, people: int, size: int) -> tuple[list[ConditionSamples], float]:
     """The same answers, cut into yes and no."""
     (condition,), middle = survey_weights(rng, people, size)
     human, simulated = ({id_: float(value > middle) for id_, value in values.items()} for values in condition[:2])
@@ -137,7 +137,7 @@ def corrections(case: Callable, people: int, repeats: int) -> Iterator[tuple[Cor
         )
 
 
-def covers(figure: Figure, truth: float) -> bool:
+def covers(figure: PpiEstimate, truth: float) -> bool:
     return bool(figure.interval and figure.interval[0] <= truth <= figure.interval[1])
 
 

@@ -17,7 +17,7 @@ import cyclopts
 import numpy as np
 
 from silab import tables
-from silab.analyses.calibration.arms import Arm, fitted_arms, judged_arms
+from silab.analyses.calibration.arms import ArmJudgement, fitted_arms, judged_arms
 from silab.analyses.calibration.checking import judge
 from silab.analyses.calibration.held_out import Predicted, by_doubt, with_slopes
 from silab.analyses.calibration.record import record_of
@@ -28,7 +28,7 @@ from silab.bank.checks import load_check
 from silab.bank.store import load_bank
 from silab.bank.toplines import OPTIONAL, REQUIRED, read_toplines
 from silab.base.files import read_json, read_text, write_atomic
-from silab.evidence.bank import Bank, Forecasts, Study
+from silab.evidence.bank import BankForecasts, BankStudy, StudyBank
 from silab.evidence.basis import Shipped
 from silab.journal.answers import Response, unfolded
 from silab.models.paste.files import code_of, whole_prompt
@@ -55,7 +55,7 @@ class Prompt(NamedTuple):
     asking: Asking
 
 
-def other_studies(folder: Path) -> Iterator[tuple[str, Study]]:
+def other_studies(folder: Path) -> Iterator[tuple[str, BankStudy]]:
     """Each with its bank. Studies whose ids begin with the same word are one family, and a copy counts once."""
     table = tables.read_table(folder / "populations.csv")
     about = {row.label(table.require("study")): row for row in table.rows()}
@@ -67,7 +67,7 @@ def other_studies(folder: Path) -> Iterator[tuple[str, Study]]:
                 continue
             seen.add(id_.casefold())
             population, year = (about[id_].label(table.require(name)) or "" for name in ("population", "year"))
-            study = Study(
+            study = BankStudy(
                 id=id_,
                 population=population,
                 date=year,
@@ -78,7 +78,7 @@ def other_studies(folder: Path) -> Iterator[tuple[str, Study]]:
             yield path.name.partition(".")[0], study
 
 
-def prompts_of(bank: Bank) -> dict[str, Prompt]:
+def prompts_of(bank: StudyBank) -> dict[str, Prompt]:
     """By code. They are those of `silab bank run`."""
     say, prompts = Wording(prompt_files()), {}
     for study in bank.studies:
@@ -103,7 +103,7 @@ def keep_replies(replies: Replies) -> None:
     write_atomic(REPLIES_FILE, "{\n" + ",\n".join(lines).replace(".0,", ",").replace(".0]", "]") + "\n}\n")
 
 
-def forecasts_from(bank: Bank, prompts: Mapping[str, Prompt], replies: Replies) -> Forecasts:
+def forecasts_from(bank: StudyBank, prompts: Mapping[str, Prompt], replies: Replies) -> BankForecasts:
     responses: list[Response] = []
     for code, (_, asking) in prompts.items():
         assert isinstance(asking.form, Shares)
@@ -149,10 +149,10 @@ def report_effects(effects: Compared, predicted: Predicted) -> None:
 
 
 def report_arms(
-    bank: Bank, archive: Collection[str], forecasts: Forecasts, calibrate: Callable[[TrackRecord], Calibration]
+    bank: StudyBank, archive: Collection[str], forecasts: BankForecasts, calibrate: Callable[[TrackRecord], Calibration]
 ) -> None:
     """On the studies of many conditions, each with a calibration and an error for arms that were fitted without it."""
-    record, arms = record_of(bank, forecasts), list[Arm]()
+    record, arms = record_of(bank, forecasts), list[ArmJudgement]()
     many = [
         pair
         for pair in zip(bank.families, bank.studies, strict=True)
@@ -162,7 +162,7 @@ def report_arms(
         calibration = calibrate(record.without([family]))
         calibrated = with_slopes(bank, forecasts, dict.fromkeys(forecasts.stated, calibration.slope))
         errors = fitted_arms(bank.only(lambda other: other is not study), calibrated, calibration)  # noqa: B023
-        arms += judged_arms(Bank(name="judged", studies=(study,)), calibrated, calibration, errors)
+        arms += judged_arms(StudyBank(name="judged", studies=(study,)), calibrated, calibration, errors)
     chance, even, was, weight = np.array(arms, dtype=float).T
     brier, even_brier = (np.average((guess - was) ** 2, weights=weight) for guess in (chance, even))
     print(f"\nAmong the best, in {len(many)} studies: Brier score {brier:.3f}; even chances {even_brier:.3f}")
@@ -175,7 +175,7 @@ def report_arms(
 def main(banks: Path, *, prompts: Path = Path("prompts"), replies: Path | None = None) -> int:
     archive = load_bank(tess.NAME).only(lambda study: not study.not_runnable)
     named = [*((tess.NAME, study) for study in archive.studies), *other_studies(banks)]
-    bank = Bank(name="all", studies=tuple(study for _, study in named))
+    bank = StudyBank(name="all", studies=tuple(study for _, study in named))
     asked, check = prompts_of(bank), load_check()
     check_prompt = whole_prompt(Wording(prompt_files())("system"), check.prompt(after_a_study=False))
     texts = {code: prompt.text for code, prompt in asked.items()} | {code_of(check_prompt): check_prompt}

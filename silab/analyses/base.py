@@ -12,7 +12,7 @@ from silab.base.gate import is_private
 from silab.designs.declared import NOTHING_DECLARED
 from silab.designs.flows.walker import Subject, Walker
 from silab.designs.model import Design
-from silab.designs.scenarios import Stage
+from silab.designs.scenarios import ForumSetup
 from silab.display.blocks import Block
 from silab.display.views import View
 from silab.evidence.base import Evidence
@@ -24,7 +24,7 @@ from silab.populations.packs import GENERATED_NOTE
 from silab.populations.selection import Panel
 
 if TYPE_CHECKING:  # they need numpy, which a command loads only once it has answers to analyse
-    from silab.analyses.effects.effect import Effect, Ranking
+    from silab.analyses.effects.effect import Effect, LevelRanking
     from silab.analyses.effects.estimation import Estimates
     from silab.analyses.effects.samples import Samples
 
@@ -43,7 +43,7 @@ class Case:
     designs: Sequence[Design]
     panel: Panel
     evidence: Evidence
-    stage: Stage | None = None  # where subjects met each other
+    stage: ForumSetup | None = None  # where subjects met each other
     document: str = ""  # the text that a draft was made from
     by: str | None = None  # a field or factor to break the figures down by
     codings: Sequence[Coded] = ()  # open answers' labels, which `designs` and `answers` hold as questions
@@ -145,7 +145,7 @@ class Lead(NamedTuple):
     lines: Sequence[str] = ()  # they follow the verdict
     requests: Sequence[str] = ()  # what the researcher must say before some effect can be given
     levels: Sequence[Block] = ()  # the answer where there is no effect
-    rankings: Sequence["Ranking"] = ()
+    rankings: Sequence["LevelRanking"] = ()
     advice: Sequence[str] = ()  # what to do next, and how far to trust the figures
     basis: str = ""  # in full, what the intervals rest on
     command: str = ""  # the next one, with RUN for the run's folder

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from silab.designs.measures import Distribution, Measure, in_percentiles, measures_of
+from silab.designs.measures import Distribution, QuestionMeasure, in_percentiles, measures_of
 from silab.designs.plan.targets import stated_key
-from silab.evidence.bank import Doubt, Forecasts
+from silab.evidence.bank import BankForecasts, StatedDoubt
 from silab.evidence.check import CheckReply
 from silab.journal.answers import CHECK_QUESTION, DIFFERENCES_DOUBT, LEVELS_DOUBT, READING, VERSIONS, Response
 from silab.questions.forms import number_text
@@ -19,7 +19,7 @@ from silab.questions.shifting import squeezed
 class Said(NamedTuple):
     reply: tuple[object, ...]  # the same for distributions that were stated together
     distribution: Distribution
-    doubt: Doubt | None = None
+    doubt: StatedDoubt | None = None
     reading: object = None  # equal where people have read the same before they answer
 
 
@@ -58,22 +58,22 @@ def _shares_of_each(response: Response) -> Distribution:
     return {key: float(share) for key, share in response.answer.items()} if isinstance(response.answer, dict) else {}
 
 
-def _doubt_in(response: Response) -> Doubt | None:
+def _doubt_in(response: Response) -> StatedDoubt | None:
     levels, differences = response.labels.get(LEVELS_DOUBT), response.labels.get(DIFFERENCES_DOUBT)
     if levels is None:
         return None
     # A question with one version has differences only within subjects, and nobody was asked about those.
-    return Doubt(float(levels if differences is None else differences), float(levels))
+    return StatedDoubt(float(levels if differences is None else differences), float(levels))
 
 
-def doubt_of(cells: Cells) -> Doubt | None:
+def doubt_of(cells: Cells) -> StatedDoubt | None:
     """The root mean square over the replies."""
     doubts = [said.doubt for replies in cells.values() for said in replies if said.doubt]
     if not doubts:
         return None
     differences = fmean(doubt.differences**2 for doubt in doubts)
     levels = fmean(doubt.levels**2 for doubt in doubts)
-    return Doubt(math.sqrt(differences), math.sqrt(levels))
+    return StatedDoubt(math.sqrt(differences), math.sqrt(levels))
 
 
 def mixture(distributions: Collection[Distribution]) -> dict[str, float]:
@@ -165,13 +165,13 @@ def _with_mean(amounts: Distribution, target: float, span: tuple[float, float] |
     return dict(moved)
 
 
-def means(measure: Measure, cells: Distributions) -> dict[str, float]:
+def means(measure: QuestionMeasure, cells: Distributions) -> dict[str, float]:
     return {name: moments[0] for name, distribution in cells.items() if (moments := measure.moments(distribution))}
 
 
-def forecasts_in(responses: Iterable[Response], questions: Mapping[tuple[str, str], Question]) -> Forecasts:
+def forecasts_in(responses: Iterable[Response], questions: Mapping[tuple[str, str], Question]) -> BankForecasts:
     """Of a bank. `questions` are by study and id."""
-    forecasts = Forecasts({}, {})
+    forecasts = BankForecasts({}, {})
     for (study, name), cells in said_in(responses).items():
         doubt = doubt_of(cells)
         question = questions[str(study), name] if doubt else None  # with no doubt, an earlier prompt asked for bins

@@ -33,7 +33,7 @@ TRIAL_LABELS = attrgetter("phase", "strategy", "persona_id", "question_id", "rep
 
 
 @dataclass(frozen=True)
-class Analysed:
+class AnalysedRuns:
     runs: list[Run]
     summary: Summary
     blocks: list[Block]
@@ -64,7 +64,7 @@ def analyze(
     price: tuple[float, float] | None = None,
     human: Path | None = None,
     all: bool = False,
-) -> list[Analysed]:
+) -> list[AnalysedRuns]:
     """An analysis for each group of surveys that agree in their settings, and for each run of another kind.
 
     With a design in place of runs, it is of the people in `human` alone. The groups of `by` are among `all` tables.
@@ -90,7 +90,7 @@ def analyze(
     return analyses + [_alone(run, by, human, all=all) for run in runs if run not in pooled]
 
 
-def write_paper_table(analyses: Sequence[Analysed], path: Path, human: Path | None) -> None:
+def write_paper_table(analyses: Sequence[AnalysedRuns], path: Path, human: Path | None) -> None:
     from silab.analyses.answer.paper import paper_table
     from silab.display.paper import write_table
 
@@ -116,21 +116,21 @@ def _takes(kind: str, flag: str) -> bool:
     return any(flag in analysis.takes for analysis in recipe_of(kind).analyses())
 
 
-def _alone(run: Run, by: str | None, human: Path | None, *, all: bool) -> Analysed:
+def _alone(run: Run, by: str | None, human: Path | None, *, all: bool) -> AnalysedRuns:
     with opened_case(run, by, human) as case:
         summary = summary_of(case)
     blocks = run.blocks(summary, all=all)
-    return Analysed([run], summary, blocks, [], result_of(run, summary), partial(headline_of, run, summary))
+    return AnalysedRuns([run], summary, blocks, [], result_of(run, summary), partial(headline_of, run, summary))
 
 
-def _of_people(design: Design, human: Path, by: str | None, *, all: bool) -> Analysed:
+def _of_people(design: Design, human: Path, by: str | None, *, all: bool) -> AnalysedRuns:
     from silab.analyses.effects.plot import effects_plot
     from silab.analyses.experiment import OF_ANSWERS
 
     case = Case.of_people(design, human, by)
     result = Result.of(OF_ANSWERS, case)
     figure = partial(effects_plot, result.effects, case.setting)
-    return Analysed([], result.json(), result.blocks(all=all), [], result, figure)
+    return AnalysedRuns([], result.json(), result.blocks(all=all), [], result, figure)
 
 
 def _headline(runs: Sequence[Run], summary: Summary) -> Figure | None:
@@ -189,7 +189,7 @@ def _changed_content(first: Run, second: Run) -> Iterator[str]:
 
 def _pooled(
     runs: list[Run], earlier: Sequence[Sequence[Run]], by: str | None, price: tuple[float, float] | None
-) -> Analysed:
+) -> AnalysedRuns:
     with ExitStack() as stack:
         cases = [stack.enter_context(opened_case(run, by)) for run in runs]
         answers = Answers(partial(_each_trial_once, cases))
@@ -210,7 +210,7 @@ def _pooled(
     sources = [Notes(f"Run {run.path}", provenance(run.manifest)) for run in runs]
     summary = results.json()
     blocks = [*top, *results.blocks(all=True), *sources]
-    return Analysed(runs, summary, blocks, notes, results, partial(_headline, runs, summary))
+    return AnalysedRuns(runs, summary, blocks, notes, results, partial(_headline, runs, summary))
 
 
 def _each_trial_once(cases: Sequence[Case]) -> Iterator[Response]:

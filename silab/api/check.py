@@ -41,7 +41,7 @@ class PathTaken(TypedDict):
     blocks: list[str]
 
 
-class Checked(TypedDict):
+class DesignCheck(TypedDict):
     title: str
     plan: PlanFigures
     amounts: list[str]  # how prices and other amounts were read
@@ -62,13 +62,13 @@ class Checked(TypedDict):
     view: str
 
 
-def check(options: PilotOptions, settings: Settings, subject: int = 1) -> tuple[Checked, Preview]:
+def check(options: PilotOptions, settings: Settings, subject: int = 1) -> tuple[DesignCheck, Preview]:
     job = replace(options, allow_missing=True).job(settings)
     recipe = job.recipe
     assert isinstance(recipe, Pilot)
     planned, design, plan = preview_of(job, settings.limits(), job.default_out(), None), recipe.design, recipe.plan
     flow = design.pages
-    found: Checked = {
+    found: DesignCheck = {
         "title": design.title,
         "plan": plan_figures(design),
         "amounts": amount_lines(design),
@@ -124,7 +124,7 @@ def _paths(plan: Fieldwork) -> list[PathTaken]:
     return [paths[cell] for cell in sorted(paths)]
 
 
-def check_blocks(found: Checked, planned: Preview, subject: int) -> Iterator[Block]:
+def check_blocks(found: DesignCheck, planned: Preview, subject: int) -> Iterator[Block]:
     """The plan comes first. What must be mended comes last, where a terminal leaves it in view."""
     yield Notes("What this study compares", [*found["plan"]["lines"], *found["amounts"]])
     yield Notes(f"What subject {subject} sees, with stand-in answers", [found["view"]])

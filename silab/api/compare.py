@@ -14,7 +14,7 @@ from silab.base.errors import InputError
 from silab.base.files import write_atomic
 from silab.base.seeds import digest
 from silab.display.blocks import Block
-from silab.display.page import Page
+from silab.display.page import ReportPage
 from silab.journal.manifest import MANIFEST_FILE
 from silab.recipes.job import runs_folder
 from silab.recipes.kinds import WITH_EFFECTS
@@ -25,13 +25,13 @@ JSON_FILE = "comparison.json"
 
 
 @dataclass(frozen=True)
-class Comparison:
+class RunComparison:
     found: Mapping[str, object]
     blocks: list[Block]
     page: Path | None = None
 
 
-def compare(paths: Sequence[Path], out: Path | None = None, *, folder: Path | None = None) -> Comparison:
+def compare(paths: Sequence[Path], out: Path | None = None, *, folder: Path | None = None) -> RunComparison:
     """With no `out`, a comparison of effects has its page in `folder`, or else where runs go by default."""
     if len({path.resolve() for path in paths}) < len(paths) or len(paths) > MOST_COMPARED:
         raise InputError(f"Name each run once, and at most {MOST_COMPARED} runs.")
@@ -46,15 +46,15 @@ def compare(paths: Sequence[Path], out: Path | None = None, *, folder: Path | No
         return _ranking(cases)
 
 
-def _ranking(cases: Sequence[Case]) -> Comparison:
+def _ranking(cases: Sequence[Case]) -> RunComparison:
     from silab.analyses.ranking.blocks import ranking_blocks
     from silab.analyses.ranking.contests import rank
 
     found = rank(cases)
-    return Comparison(found, ranking_blocks(found))
+    return RunComparison(found, ranking_blocks(found))
 
 
-def _effects(runs: Sequence[Shared], cases: Sequence[Case], out: Path) -> Comparison:
+def _effects(runs: Sequence[Shared], cases: Sequence[Case], out: Path) -> RunComparison:
     from silab.analyses.across.blocks import across_blocks, across_view
     from silab.analyses.across.comparison import across
 
@@ -65,9 +65,9 @@ def _effects(runs: Sequence[Shared], cases: Sequence[Case], out: Path) -> Compar
     out.mkdir(parents=True, exist_ok=True)
     write_atomic(out / JSON_FILE, json.dumps(found, indent=2, allow_nan=False) + "\n")
     title = found["title"] or "Runs compared"
-    page = Page(title, "Each effect across models and wordings", view, blocks[1:], whole=JSON_FILE)
+    page = ReportPage(title, "Each effect across models and wordings", view, blocks[1:], whole=JSON_FILE)
     write_atomic(out / PAGE_FILE, page.html())
     for stale in (out / FIGURES_FOLDER).glob("effect-*"):
         stale.unlink()
     write_figures(view.figures, out / FIGURES_FOLDER)
-    return Comparison(found, blocks, out / PAGE_FILE)
+    return RunComparison(found, blocks, out / PAGE_FILE)

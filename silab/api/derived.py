@@ -17,7 +17,7 @@ from silab.display.blocks import Block, Notes, Table, not_yet_said
 from silab.display.bundle import write_bundle
 from silab.display.drawing import Figure
 from silab.display.methods import methods_paragraph
-from silab.display.page import Page, Trials
+from silab.display.page import ReportPage, Trials
 from silab.display.runs import source_of
 from silab.display.transcripts import Sampler, transcript
 from silab.display.views import Opening, View
@@ -72,7 +72,7 @@ def write_figures(figures: Iterable[Figure], folder: Path) -> None:
             file.write(figure.png())
 
 
-def run_page(shared: Shared) -> Page:
+def run_page(shared: Shared) -> ReportPage:
     manifest, statuses, sampler = shared.manifest, shared.run.statuses, Sampler()
     with opened_case(shared.run) as case, open_journal(shared.run.path) as journal:
         # One pass over the answers serves both the charts and the transcripts.
@@ -90,7 +90,7 @@ def run_page(shared: Shared) -> Page:
     reasons = [[f"{count:,}", status, reason or ""] for status, reason, count in shared.reasons(MOST_REASONS)]
     personas_source = [f"Personas: {pack.source}"] if pack and pack.source and sampler.personas else []
     ended = count_ended(statuses)
-    return Page(
+    return ReportPage(
         title=view.title or f"{manifest.spec.kind.capitalize()} of {manifest.spec.sampling.model}",
         subtitle=_subtitle(manifest, statuses, is_study=bool(view.title)),
         view=view,
@@ -107,14 +107,16 @@ def run_page(shared: Shared) -> Page:
     )
 
 
-def people_page(shared: Result, design: Path | Mapping[str, object], human: Path) -> Page:
+def people_page(shared: Result, design: Path | Mapping[str, object], human: Path) -> ReportPage:
     """`shared` is what `shared_people` gave for this design and file."""
     lead, case = shared.lead, Case.of_people(read_design(design).settled().design(), human)
     assert lead
     _, *answer = shared.blocks()
     opening = Opening(shared.headline, lines=[*lead.lines, *lead.requests], blocks=answer)
     view = _by_outcome(View(opening, title=lead.title), lead, case)
-    return Page(lead.title, "", view, _below_opening(shared.blocks(all=True), view), whole="`silab analyze --json`")
+    return ReportPage(
+        lead.title, "", view, _below_opening(shared.blocks(all=True), view), whole="`silab analyze --json`"
+    )
 
 
 def _by_outcome(view: View, lead: Lead, case: Case) -> View:

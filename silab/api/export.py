@@ -12,19 +12,19 @@ from silab.recipes.forecasting import FORECAST
 from silab.recipes.kinds import recipe_of
 
 if TYPE_CHECKING:
-    from silab.display.wide_columns import Answered
+    from silab.display.wide_columns import WideInputs
 
 WIDE_FOLDER = "wide"
 
 Format = Literal["csv", "jsonl", "qualtrics", "qualtrics-labels"]
 
 
-class Exported(NamedTuple):
+class ExportedFiles(NamedTuple):
     files: Sequence[Path] = ()  # written beside the stream
     notes: Sequence[str] = ()
 
 
-def export(run: Run, stream: TextIO, format: Format, *, wide: bool = False, long: bool = False) -> Exported:
+def export(run: Run, stream: TextIO, format: Format, *, wide: bool = False, long: bool = False) -> ExportedFiles:
     if long and (wide or format.startswith("qualtrics") or FORECAST in run.manifest.content):
         raise InputError("--long is for a pilot, and goes with neither --wide nor Qualtrics's formats.")
     if long:
@@ -37,17 +37,17 @@ def export(run: Run, stream: TextIO, format: Format, *, wide: bool = False, long
         _write_lines(run.rows(), stream)
     else:
         run.write_csv(stream)
-    return Exported()
+    return ExportedFiles()
 
 
-def _answered(run: Run, case: Case) -> "Answered":
-    from silab.display.wide_columns import Answered
+def _answered(run: Run, case: Case) -> "WideInputs":
+    from silab.display.wide_columns import WideInputs
 
     if FORECAST in run.manifest.content:
         raise InputError(
             "A forecast has no subjects. With no other flag it has a row for each reply, cell and question."
         )
-    return Answered(case.spec, case.designs, case.panel, case.answers, case.walked)
+    return WideInputs(case.spec, case.designs, case.panel, case.answers, case.walked)
 
 
 def _as_qualtrics(run: Run, stream: TextIO, *, labels: bool) -> None:
@@ -79,7 +79,7 @@ def _long(run: Run, stream: TextIO, format: Format) -> None:
             write_wide_csv(wide_table(_answered(run, case)), stream)
 
 
-def _wide(run: Run, stream: TextIO, format: Format) -> Exported:
+def _wide(run: Run, stream: TextIO, format: Format) -> ExportedFiles:
     from silab.analyses.toplines.export import add_planned, write_script
     from silab.display.wide_columns import wide_table
     from silab.display.wide_files import wide_notes, write_wide_csv, write_wide_files
@@ -91,7 +91,7 @@ def _wide(run: Run, stream: TextIO, format: Format) -> Exported:
         files = write_wide_files(table, run.path / WIDE_FOLDER)
         if recipe_of(case.spec.kind).own_design:
             files += write_script(case, table, run.path / WIDE_FOLDER)
-    exported = Exported(files, list(wide_notes(table)))
+    exported = ExportedFiles(files, list(wide_notes(table)))
     if format == "jsonl":
         _write_lines(table.rows, stream)
     else:

@@ -14,7 +14,7 @@ from silab.base.errors import InputError
 from silab.designs.plan import plan_of
 from silab.designs.plan.writing import request_lines
 from silab.designs.questionnaires import DesignFlags, read_design
-from silab.evidence.bank import Bank, Counts, Study
+from silab.evidence.bank import BankStudy, Counts, StudyBank
 from silab.evidence.people.reading import read_people, values_by_cell
 from silab.languages.folders import load_language
 from silab.languages.locales import language_code
@@ -24,14 +24,16 @@ from silab.sittings.forecast_wording import Wording, prompt_files
 MOST_STUDIES = 1000
 
 
-class About(NamedTuple):
+class StudyDetails(NamedTuple):
     study: str | None
     population: str | None
     date: str | None
     weight: str | None = None
 
 
-def read_studies(design: Path, people: Path | None, about: About, flags: DesignFlags, notes: list[str]) -> list[Study]:
+def read_studies(
+    design: Path, people: Path | None, about: StudyDetails, flags: DesignFlags, notes: list[str]
+) -> list[BankStudy]:
     """With no `people`, `design` is a table of toplines or a labelled file of answers."""
     name, labelled = about.study or design.stem, False
     found: Mapping[str, PastStudy]
@@ -62,7 +64,7 @@ def read_studies(design: Path, people: Path | None, about: About, flags: DesignF
             f"The people are taken to be {population}. If not, add them again with --population and --replace."
         )
     studies = [
-        Study(
+        BankStudy(
             id=id_,
             title=past.questionnaire.title,
             population=past.population or population,
@@ -107,11 +109,11 @@ def _with_people(design: Path, people: Path, flags: DesignFlags, notes: list[str
     return PastStudy(questionnaire, counts, setting=loaded.setting)
 
 
-def add_studies(name: str, studies: Sequence[Study], *, replace: bool, credit: str = "") -> Bank:
+def add_studies(name: str, studies: Sequence[BankStudy], *, replace: bool, credit: str = "") -> StudyBank:
     if (name := store.bank_path(name).stem) == tess.NAME:
         raise InputError(f"The name {name} is kept for the public bank, which a fetch replaces. Choose another.")
     with store.changing(name):
-        before = store.load_bank(name) if name in store.bank_names() else Bank(name=name, studies=())
+        before = store.load_bank(name) if name in store.bank_names() else StudyBank(name=name, studies=())
         kept = {study.id: study for study in before.studies}
         for study in studies:
             if study.id in kept and kept[study.id].model_dump() != study.model_dump() and not replace:
@@ -128,5 +130,5 @@ def add_studies(name: str, studies: Sequence[Study], *, replace: bool, credit: s
         if len(kept) > MOST_STUDIES:
             raise InputError(f"A bank holds at most {MOST_STUDIES:,} studies, and {name} would have {len(kept):,}.")
         credit = before.credit if credit in before.credit else f"{before.credit} {credit}".strip()
-        store.save_bank(bank := Bank(name=name, credit=credit, studies=tuple(kept.values())))
+        store.save_bank(bank := StudyBank(name=name, credit=credit, studies=tuple(kept.values())))
     return bank

@@ -6,13 +6,13 @@ from pathlib import Path
 from silab.base.files import read_record, read_yaml
 from silab.base.paths import home
 from silab.base.seeds import digest
-from silab.evidence.check import Check
+from silab.evidence.check import SkillCheck
 from silab.journal.records import Outcome, Sampling
 
 
 @cache
-def load_check() -> Check:
-    return read_yaml(Check, Path(__file__).with_name("check.yaml"))
+def load_check() -> SkillCheck:
+    return read_yaml(SkillCheck, Path(__file__).with_name("check.yaml"))
 
 
 def check_key(sampling: Sampling, address: str | None) -> str:

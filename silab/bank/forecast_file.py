@@ -10,7 +10,7 @@ from silab.analyses.calibration.scores import BankScores, score_bank, too_small
 from silab.bank.toplines import NOTHING_READ
 from silab.base.errors import InputError, unknown
 from silab.designs.measures import measures_of
-from silab.evidence.bank import Bank, Forecasts, Stated
+from silab.evidence.bank import BankForecasts, Stated, StudyBank
 from silab.evidence.columns import match
 from silab.questions.forms import number_text
 from silab.questions.stated import adds_up
@@ -21,7 +21,7 @@ MOST_FORECASTERS = 100
 LARGEST_VALUE = 1e6
 
 
-def score_file(bank: Bank, path: Path) -> dict[str, BankScores]:
+def score_file(bank: StudyBank, path: Path) -> dict[str, BankScores]:
     """By forecaster."""
     table = tables.read_table(path, expect=(*COLUMNS, "question", "option", "share"))
     whole = table.find("option")
@@ -34,7 +34,9 @@ def score_file(bank: Bank, path: Path) -> dict[str, BankScores]:
     every = {
         (study.id, outcome.name, cell) for study in bank.studies for outcome, cells in study.outcomes for cell in cells
     }
-    scores = {name: score_bank(bank, values, Forecasts(stated.get(name, {}), {})) for name, values in forecasts.items()}
+    scores = {
+        name: score_bank(bank, values, BankForecasts(stated.get(name, {}), {})) for name, values in forecasts.items()
+    }
     for name, scored in scores.items():
         if lacking := len(every - forecasts[name].keys()):
             scored["warnings"].append(
@@ -46,7 +48,7 @@ def score_file(bank: Bank, path: Path) -> dict[str, BankScores]:
     return scores
 
 
-def _read_stated(bank: Bank, table: tables.Table) -> dict[str, Stated]:
+def _read_stated(bank: StudyBank, table: tables.DataTable) -> dict[str, Stated]:
     """Whole distributions, laid out as toplines are."""
     study, question, option, share = map(table.require, ("study", "question", "option", "share"))
     whose, condition = table.find(*WHOSE), table.find("condition")
@@ -77,7 +79,7 @@ def _read_stated(bank: Bank, table: tables.Table) -> dict[str, Stated]:
     return stated
 
 
-def read_forecasts(bank: Bank, table: tables.Table) -> dict[str, dict[tuple[str, str, str], float]]:
+def read_forecasts(bank: StudyBank, table: tables.DataTable) -> dict[str, dict[tuple[str, str, str], float]]:
     study, outcome, condition, value = map(table.require, COLUMNS)
     whose = table.find(*WHOSE)
     outcomes = {

@@ -13,7 +13,7 @@ from silab.questions.forms import number_text
 MOST_OPTIONS = 12
 
 
-def read_microdata(table: tables.Table, weight: str | None, notes: list[str]) -> tuple[Questionnaire, Counts]:
+def read_microdata(table: tables.DataTable, weight: str | None, notes: list[str]) -> tuple[Questionnaire, Counts]:
     """Weighted counts add up to Kish's effective n. A negative code is a missing answer."""
     weights = table.require(weight) if weight else None
     options = {

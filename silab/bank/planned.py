@@ -12,7 +12,7 @@ from silab.analyses.effects.variable import variable_of
 from silab.designs.measures import cell_name, measure_name, measures_of
 from silab.designs.model import Design
 from silab.designs.plan import Experiment, Measure, plan_of
-from silab.designs.plan.targets import Target, keyed_targets, stated_key, versions_of
+from silab.designs.plan.targets import ForecastTarget, keyed_targets, stated_key, versions_of
 from silab.evidence.bank import Change, Counts, in_points
 from silab.evidence.observations import Observations
 from silab.evidence.people.reading import has_shared_values
@@ -77,7 +77,7 @@ def planned_changes(people: Observations) -> tuple[Change, ...]:
 
 
 def _values(
-    people: Observations, experiment: Experiment, measure: Measure, target: Target, cell: dict[str, str]
+    people: Observations, experiment: Experiment, measure: Measure, target: ForecastTarget, cell: dict[str, str]
 ) -> Scores:
     """Each person's score, or their answer to the one question that the target is."""
     parts = target.parts.get(cell_name(cell), ())

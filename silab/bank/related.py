@@ -7,7 +7,7 @@ from silab.base.errors import InputError
 from silab.base.seeds import digest
 from silab.designs.measures import EVERYONE
 from silab.designs.model import Design, joined
-from silab.evidence.bank import Bank, Study
+from silab.evidence.bank import BankStudy, StudyBank
 from silab.evidence.likeness import SAME, Likeness
 from silab.languages.folders import load_language
 from silab.languages.locales import ENGLISH
@@ -20,7 +20,7 @@ MOST_RELATED = 5
 
 
 class Related:
-    def __init__(self, bank: Bank) -> None:
+    def __init__(self, bank: StudyBank) -> None:
         self._says = cache(lambda code: load_language(code).phrases(WORDING_FILE))
         self.version = digest(MOST_RELATED, self._says(ENGLISH))[:8]
         self._results = [
@@ -47,7 +47,7 @@ class Related:
         results = joined(*(self._result(say, *self._results[place]) for place in ranked[:MOST_RELATED]))
         return results and fill(say["heading"], results=results)
 
-    def _result(self, say: Mapping[str, str], study: Study, question: Question) -> str:
+    def _result(self, say: Mapping[str, str], study: BankStudy, question: Question) -> str:
         counts = study.counts[question.id][EVERYONE]
         keys = {number_text(value): option for option, value in question.choices.items()}
         shares = (

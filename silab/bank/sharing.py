@@ -9,7 +9,7 @@ from silab.base.errors import InputError
 from silab.base.files import Record, read_json, validate, write_atomic
 from silab.base.gate import FEWEST_SHOWN
 from silab.base.paths import home
-from silab.evidence.bank import Bank, Study
+from silab.evidence.bank import BankStudy, StudyBank
 
 _MARK = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"silab_bank"')
 
@@ -18,8 +18,8 @@ class BankFile(Record):
     """A stored format."""
 
     silab_bank: Literal[1]  # its version
-    bank: Bank
-    calibrations: tuple[store.Checked, ...] = ()
+    bank: StudyBank
+    calibrations: tuple[store.ForecastedBank, ...] = ()
 
     @property
     def contents(self) -> str:
@@ -32,19 +32,19 @@ class BankFile(Record):
         )
 
 
-class Exported(NamedTuple):
+class ExportedBank(NamedTuple):
     file: BankFile
     small_cells: int  # that were left out
 
 
-def export_bank(name: str, path: Path) -> Exported:
+def export_bank(name: str, path: Path) -> ExportedBank:
     bank = store.load_bank(name)
     if path.resolve().is_relative_to(store.bank_path(name).parent.resolve()):
         raise InputError(f"{path} is among silab's own files, in {home()}. Write it somewhere else.")
     if path.exists() and not is_bank_file(path):
         raise InputError(f"{path} is there already, and is no exported bank. Choose another name.")
     trimmed = [_without_small_cells(study) for study in bank.studies]
-    shared = Bank(name=bank.name, credit=bank.credit, studies=tuple(study for study in trimmed if study.counts))
+    shared = StudyBank(name=bank.name, credit=bank.credit, studies=tuple(study for study in trimmed if study.counts))
     if not shared.studies:
         raise InputError(
             f"The bank {bank.name} holds only cells of fewer than {FEWEST_SHOWN} people, whose counts would give each"
@@ -53,24 +53,26 @@ def export_bank(name: str, path: Path) -> Exported:
     calibrations = (_of_studies(checked, bank, shared) for checked in store.calibrations_of(bank.name))
     file = BankFile(silab_bank=1, bank=shared, calibrations=tuple(own for own in calibrations if own.bank.studies))
     write_atomic(path, file.model_dump_json(exclude_defaults=True))
-    return Exported(file, _cells(bank) - _cells(shared))
+    return ExportedBank(file, _cells(bank) - _cells(shared))
 
 
-def _cells(bank: Bank) -> int:
+def _cells(bank: StudyBank) -> int:
     return sum(len(cells) for study in bank.studies for cells in study.counts.values())
 
 
-def _without_small_cells(study: Study) -> Study:
+def _without_small_cells(study: BankStudy) -> BankStudy:
     counts = {}
     for question, cells in study.counts.items():
         if large := {cell: given for cell, given in cells.items() if round(sum(given.values())) >= FEWEST_SHOWN}:
             counts[question] = large
     changes = tuple(change for change in study.changes if change.n >= FEWEST_SHOWN)
     # A copy would keep what was cached from the former counts.
-    return Study(**{name: getattr(study, name) for name in Study.model_fields} | {"counts": counts, "changes": changes})
+    return BankStudy(
+        **{name: getattr(study, name) for name in BankStudy.model_fields} | {"counts": counts, "changes": changes}
+    )
 
 
-def _of_studies(checked: store.Checked, bank: Bank, shared: Bank) -> store.Checked:
+def _of_studies(checked: store.ForecastedBank, bank: StudyBank, shared: StudyBank) -> store.ForecastedBank:
     """A calibration keeps the bank as it was. What has since been replaced must not leave with it."""
     current = {study.id: study.model_dump() for study in bank.studies}
     unchanged = {study.id for study in checked.bank.studies if current.get(study.id) == study.model_dump()}
@@ -96,7 +98,7 @@ def read_bank_file(path: Path) -> BankFile:
     return validate(BankFile, data, path)
 
 
-def add_bank_file(name: str, file: BankFile, notes: list[str], *, replace: bool) -> Bank:
+def add_bank_file(name: str, file: BankFile, notes: list[str], *, replace: bool) -> StudyBank:
     """The calibrations that the bank already has stay, unless they are to be replaced."""
     bank = adding.add_studies(name, file.bank.studies, replace=replace, credit=file.bank.credit)
     for checked in file.calibrations:
@@ -105,6 +107,6 @@ def add_bank_file(name: str, file: BankFile, notes: list[str], *, replace: bool)
                 f"The bank keeps its own calibration of {checked.forecaster.model}. --replace takes the file's."
             )
             continue
-        renamed = Bank(name=bank.name, credit=bank.credit, studies=checked.bank.studies)
+        renamed = StudyBank(name=bank.name, credit=bank.credit, studies=checked.bank.studies)
         store.save_checked(checked.model_copy(update={"bank": renamed}))
     return bank

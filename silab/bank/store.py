@@ -12,7 +12,7 @@ from silab.base.errors import InputError, unknown
 from silab.base.files import Record, read_json, validate, write_atomic
 from silab.base.paths import home
 from silab.base.seeds import digest
-from silab.evidence.bank import Bank, Doubts, Stated
+from silab.evidence.bank import Doubts, Stated, StudyBank
 from silab.journal.records import Sampling
 
 Stored = TypeVar("Stored", bound=Record)
@@ -20,7 +20,7 @@ Stored = TypeVar("Stored", bound=Record)
 _NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
 
 
-class Forecaster(Record):
+class ForecasterSettings(Record):
     """What a calibration belongs to."""
 
     model: str
@@ -30,16 +30,16 @@ class Forecaster(Record):
     prompt: str
 
     @classmethod
-    def of(cls, sampling: Sampling, prompt: str) -> "Forecaster":
+    def of(cls, sampling: Sampling, prompt: str) -> "ForecasterSettings":
         return cls(prompt=prompt, **sampling.model_dump(include={"model", "host", "effort", "temperature"}))
 
 
-class Checked(Record):
+class ForecastedBank(Record):
     """A model's forecasts of a bank, with the bank as it was."""
 
     format: Literal[1] = 1
-    forecaster: Forecaster
-    bank: Bank
+    forecaster: ForecasterSettings
+    bank: StudyBank
     stated: Stated
     doubts: Doubts = {}  # none in a run of an earlier prompt
     repeats: int = 1
@@ -55,14 +55,14 @@ def bank_path(name: str) -> Path:
     return home() / "banks" / f"{name.lower()}.json"
 
 
-def load_bank(name: str) -> Bank:
+def load_bank(name: str) -> StudyBank:
     if not (path := bank_path(name)).is_file():
         known = unknown("bank", name, bank_names()) if bank_names() else f"There is no bank in {home()}."
         raise InputError(f"{known} Get one with `silab bank fetch tess`, or make one with `silab bank add`.")
-    return _read(Bank, path)
+    return _read(StudyBank, path)
 
 
-def save_bank(bank: Bank) -> Path:
+def save_bank(bank: StudyBank) -> Path:
     return _write(bank, bank_path(bank.name))
 
 
@@ -74,20 +74,20 @@ def changing(name: str) -> Iterator[None]:
         yield
 
 
-def _checked_path(forecaster: Forecaster, bank: str) -> Path:
+def _checked_path(forecaster: ForecasterSettings, bank: str) -> Path:
     return home() / "calibrations" / bank_path(bank).stem / f"{digest(forecaster.model_dump())}.json"
 
 
-def load_checked(forecaster: Forecaster, bank: str) -> Checked | None:
-    return _read(Checked, path) if (path := _checked_path(forecaster, bank)).is_file() else None
+def load_checked(forecaster: ForecasterSettings, bank: str) -> ForecastedBank | None:
+    return _read(ForecastedBank, path) if (path := _checked_path(forecaster, bank)).is_file() else None
 
 
-def save_checked(checked: Checked) -> Path:
+def save_checked(checked: ForecastedBank) -> Path:
     return _write(checked, _checked_path(checked.forecaster, checked.bank.name))
 
 
-def calibrations_of(bank: str) -> list[Checked]:
-    return [_read(Checked, path) for path in sorted(home().glob(f"calibrations/{bank}/*.json"))]
+def calibrations_of(bank: str) -> list[ForecastedBank]:
+    return [_read(ForecastedBank, path) for path in sorted(home().glob(f"calibrations/{bank}/*.json"))]
 
 
 def _read(model: type[Stored], path: Path) -> Stored:

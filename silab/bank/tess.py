@@ -16,7 +16,7 @@ from silab.base.errors import InputError
 from silab.base.files import Record, read_bytes, read_yaml
 from silab.designs.model import joined
 from silab.designs.questionnaires import Questionnaire
-from silab.evidence.bank import Bank, Study
+from silab.evidence.bank import BankStudy, StudyBank
 from silab.questions.forms import number_text
 
 NAME = "tess"
@@ -37,7 +37,7 @@ class _Source(Record):
     not_runnable: dict[str, tuple[str, ...]]
 
 
-class Tally(NamedTuple):
+class OutcomeCounts(NamedTuple):
     study: str
     name: str
     low: float
@@ -49,7 +49,7 @@ def source() -> _Source:
     return read_yaml(_Source, Path(__file__).with_suffix(".yaml"))
 
 
-def fetch(folder: Path | None) -> Bank:
+def fetch(folder: Path | None) -> StudyBank:
     """From the authors' repositories, or from a folder that holds the same files."""
     files, wanted = {}, source().files
     for name, (address, expected) in wanted.items():
@@ -66,7 +66,7 @@ def fetch(folder: Path | None) -> Bank:
     return bank_of(files, list(read_outcomes(files["rct_responses.RDS"])))
 
 
-def read_outcomes(rds: bytes) -> Iterator[Tally]:
+def read_outcomes(rds: bytes) -> Iterator[OutcomeCounts]:
     table = read_rds(rds)
     columns = [table[name] for name in ("study", "outcome.name", "outcome.min", "outcome.max", "data")]
     for study, outcome, low, high, people in zip(*columns, strict=True):
@@ -75,10 +75,10 @@ def read_outcomes(rds: bytes) -> Iterator[Tally]:
         counts: defaultdict[str, dict[str, float]] = defaultdict(dict)
         for (condition, value), count in sorted(given.items()):
             counts[condition][number_text(value)] = count
-        yield Tally(study, outcome, low, high, counts)
+        yield OutcomeCounts(study, outcome, low, high, counts)
 
 
-def bank_of(files: Mapping[str, bytes], outcomes: list[Tally]) -> Bank:
+def bank_of(files: Mapping[str, bytes], outcomes: list[OutcomeCounts]) -> StudyBank:
     known = source()
     conditions = {(line["study"], line["condition.name"]): line for line in _lines(files["conditions.csv"])}
     questions = {(line["study"], line["outcome.name"]): line for line in _lines(files["outcomes.csv"])}
@@ -100,7 +100,7 @@ def bank_of(files: Mapping[str, bytes], outcomes: list[Tally]) -> Bank:
             "questions": [_question(outcome, questions[id_, outcome.name]) for outcome in own],
         }
         studies.append(
-            Study(
+            BankStudy(
                 id=id_,
                 title=credit.get("study_title") or next(iter(levels.values()))["title"],
                 authors=credit.get("study_authors", ""),
@@ -111,7 +111,7 @@ def bank_of(files: Mapping[str, bytes], outcomes: list[Tally]) -> Bank:
                 not_runnable=reasons.get(id_),
             )
         )
-    return Bank(name=NAME, credit=known.credit, studies=tuple(studies))
+    return StudyBank(name=NAME, credit=known.credit, studies=tuple(studies))
 
 
 def _lines(data: bytes) -> Iterator[Fields]:
@@ -122,7 +122,7 @@ def _text(*texts: str) -> str:
     return joined(*(_EMPHASIS.sub("", text).strip() for text in texts))
 
 
-def _question(outcome: Tally, written: Fields) -> dict[str, object]:
+def _question(outcome: OutcomeCounts, written: Fields) -> dict[str, object]:
     low, high = int(outcome.low), int(outcome.high)
     question = {"id": outcome.name, "text": _text(written["outcome.text"]) or ASKED_ABOVE}
     ends = {low: _text(written["outcome.lower"]), high: _text(written["outcome.upper"])}

@@ -76,7 +76,7 @@ class _Question:
         return dict(counts)
 
 
-def read_toplines(table: tables.Table, unnamed: str, notes: list[str]) -> dict[str, PastStudy]:
+def read_toplines(table: tables.DataTable, unnamed: str, notes: list[str]) -> dict[str, PastStudy]:
     """By study. `unnamed` is the study of a table that names none."""
     studies, described = _gathered(table, unnamed)
     if not studies:
@@ -109,7 +109,9 @@ def read_toplines(table: tables.Table, unnamed: str, notes: list[str]) -> dict[s
     return found
 
 
-def _gathered(table: tables.Table, unnamed: str) -> tuple[dict[str, dict[str, _Question]], dict[str, dict[str, str]]]:
+def _gathered(
+    table: tables.DataTable, unnamed: str
+) -> tuple[dict[str, dict[str, _Question]], dict[str, dict[str, str]]]:
     """By study: its questions, and what the table says of the whole study."""
     described: defaultdict[str, dict[str, str]] = defaultdict(dict)
     columns = {name: table.require(name) for name in REQUIRED} | find_columns(table, *OPTIONAL)

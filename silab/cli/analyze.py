@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from silab.api.analyze import Analysed, saved_surveys, write_paper_table
+from silab.api.analyze import AnalysedRuns, saved_surveys, write_paper_table
 from silab.api.analyze import analyze as analyze_runs
 from silab.cli.output import print_blocks, print_json, tell
 from silab.display.blocks import Notes
@@ -57,6 +57,6 @@ def analyze(
             print_blocks(analysis.blocks)
 
 
-def _more(analysis: Analysed) -> str:
+def _more(analysis: AnalysedRuns) -> str:
     for_a_paper = ", and --table effects.docx writes the effects for a paper" if analysis.result.effects else ""
     return f"--all gives every table{for_a_paper}."

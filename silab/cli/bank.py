@@ -16,19 +16,19 @@ from silab.cli.output import print_blocks, print_json, tell
 from silab.cli.runs import DEFAULT_OUTPUT, DEFAULT_SETTINGS, FLAGS, Output, RunSettings, carry_out
 from silab.designs.questionnaires import DesignFlags
 from silab.display.blocks import Notes, Table
-from silab.evidence.bank import Bank
+from silab.evidence.bank import StudyBank
 from silab.recipes.bank import BankOptions
 from silab.recipes.forecasting import prompt_version
 
 app = App(name="bank", help="Fetch, make and score banks of human studies, and calibrate a model on one.")
 
 
-def _size(bank: Bank) -> str:
+def _size(bank: StudyBank) -> str:
     runnable = sum(not study.not_runnable for study in bank.studies)
     return f"The bank {bank.name} has {len(bank.studies):,} studies, of which {runnable:,} can be run."
 
 
-def _calibrated(bank: Bank) -> list[str]:
+def _calibrated(bank: StudyBank) -> list[str]:
     """The models that were run on it."""
     names = []
     for forecaster in (checked.forecaster for checked in store.calibrations_of(bank.name)):
@@ -124,7 +124,7 @@ def add(
         replace: Replace a study that has the same id.
     """
     notes: list[str] = []
-    about = adding.About(study, population, as_of, weight)
+    about = adding.StudyDetails(study, population, as_of, weight)
     if sharing.is_bank_file(design):
         file = sharing.read_bank_file(design)
         if people or any(about) or flags != DesignFlags():

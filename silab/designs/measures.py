@@ -15,7 +15,7 @@ Distribution = Mapping[str, float]  # shares or counts, by value or, off the sca
 
 
 @dataclass(frozen=True)
-class Measure:
+class QuestionMeasure:
     """A question's mean, or the share who choose one of its options."""
 
     question: Question
@@ -49,12 +49,14 @@ def measure_name(question_id: str, share_of: str | None) -> str:
     return f"{question_id} = {share_of}" if share_of else question_id
 
 
-def measures_of(question: Question) -> list[Measure]:
+def measures_of(question: Question) -> list[QuestionMeasure]:
     """The mean, or each option's share. Of two options, one says it all."""
     if question.has_mean:
-        return [Measure(question)]
+        return [QuestionMeasure(question)]
     labels = list(question.choices)
-    return [Measure(question, label) for label in (labels[:1] if question.options and len(labels) == 2 else labels)]
+    return [
+        QuestionMeasure(question, label) for label in (labels[:1] if question.options and len(labels) == 2 else labels)
+    ]
 
 
 def cell_name(cell: Cell) -> str:

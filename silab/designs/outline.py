@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from itertools import groupby
 
 from silab.designs.flows.factors import unused
-from silab.designs.flows.model import Block, Box, Draw, End, Group, Item, Set, Shuffle, Step
+from silab.designs.flows.model import Block, Box, End, Group, Item, ProfileDraw, Set, Shuffle, Step
 from silab.designs.flows.words import described, plain_text
 from silab.designs.model import PLACEHOLDER, Design
 
@@ -77,7 +77,7 @@ class Outline:
                         self._steps(step.steps)
                 case Shuffle():
                     self._shuffle(step)
-                case Draw():
+                case ProfileDraw():
                     self._draw(step)
 
     def _shuffle(self, step: Shuffle) -> None:
@@ -86,7 +86,7 @@ class Outline:
                 with self._element("version", {"name": arm.name, "if": described(arm.when, self._flow.items)}):
                     self._steps(arm.steps)
 
-    def _draw(self, step: Draw) -> None:
+    def _draw(self, step: ProfileDraw) -> None:
         for attribute, levels in step.attributes.items():
             with self._element("random", {"id": self._id(attribute), "pick": 1, "for": "each profile, in {F-...}"}):
                 for level in levels:

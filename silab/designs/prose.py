@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from urllib.parse import quote
 
-from silab.designs.flows.model import PAGE_BREAK, Arm, Block, Box, Factor, Flow, Item, Option, Set, Shuffle, Step
+from silab.designs.flows.model import PAGE_BREAK, Arm, Block, Box, DealtFactor, Flow, Item, Option, Set, Shuffle, Step
 from silab.designs.flows.pipes import FIELD, piped
 from silab.designs.flows.places import Place
 from silab.designs.flows.settling import WORDING_FILE, with_answers
@@ -22,13 +22,13 @@ _LIKE_A_PIPE = re.compile(r"\$(?=e?\{)")
 
 
 @dataclass(frozen=True)
-class Reading:
+class ProseText:
     text: str
     only: Only = field(default_factory=dict)
 
 
 def prose_design(
-    parts: Sequence[Reading | Ask],
+    parts: Sequence[ProseText | Ask],
     factors: Factors,
     *,
     memory: bool = False,
@@ -55,7 +55,7 @@ def prose_design(
         pages=flow,
         places=places,
         memory=memory,
-        passages=[part.text for part in parts if isinstance(part, Reading)],
+        passages=[part.text for part in parts if isinstance(part, ProseText)],
         title=title,
         language=language,
         notes=flow.notes,
@@ -94,9 +94,9 @@ def _still_asked(asks: Sequence[Ask], flow: Flow, factors: Factors) -> Iterator[
             yield replace(ask, question=ask.question.model_copy(update={"text": text}), only=only)
 
 
-def _item(item_id: str, part: Reading | Ask, factors: Factors) -> Item:
+def _item(item_id: str, part: ProseText | Ask, factors: Factors) -> Item:
     show_if = all_of(*(_has_any(name, levels, factors[name]) for name, levels in part.only.items()))
-    if isinstance(part, Reading):
+    if isinstance(part, ProseText):
         return Item(id=item_id, name=f"the text {part.text[:30]!r}", text=_piped(part.text, factors), show_if=show_if)
     question = part.question
     turns_with_all_scales = part.order and question.scale
@@ -163,8 +163,10 @@ def assignment(factors: Factors, quoted: Callable[[str], str] = str) -> Iterator
         yield Shuffle(id=factor, pick=1, even=True, arms=tuple(arms))
 
 
-def crossed(factors: Factors) -> dict[str, Factor]:
-    return {name: Factor(shares=dict.fromkeys(levels, 1), field=name, crossed=True) for name, levels in factors.items()}
+def crossed(factors: Factors) -> dict[str, DealtFactor]:
+    return {
+        name: DealtFactor(shares=dict.fromkeys(levels, 1), field=name, crossed=True) for name, levels in factors.items()
+    }
 
 
 def box_of(ask: Ask, quoted: Callable[[str], str] = _verbatim) -> Box:

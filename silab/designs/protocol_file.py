@@ -43,7 +43,7 @@ Prose = Annotated[str, BeforeValidator(lambda text: "" if text is None else text
 Count = Annotated[int | float, Field(ge=0)]
 
 
-class ResponseFile(Record):
+class ResponseFormat(Record):
     type: Literal["numeric", "binary"]
     min: float
     max: float
@@ -181,7 +181,7 @@ class ProtocolFile(Record):
     source: Prose = ""
     procedure: Prose = ""
     setting: Prose = Field(default="", max_length=LONGEST_SETTING)
-    response: ResponseFile
+    response: ResponseFormat
     conditions: tuple[ConditionFile, ...] = Field(max_length=MOST_CONDITIONS)
     anchors: dict[str, AnchorFile | None] | None = None
     effect: EffectFile | None = None

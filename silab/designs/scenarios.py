@@ -95,7 +95,7 @@ def _require_distinct(what: str, names: Iterable[str]) -> None:
 
 
 @dataclass(frozen=True)
-class Stage:
+class ForumSetup:
     """A forum as one run plays it."""
 
     world: World

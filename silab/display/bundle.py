@@ -6,14 +6,19 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from silab.base.files import writing
-from silab.display.page import Page, render
+from silab.display.page import ReportPage, render
 from silab.journal.answers import Answers
 from silab.journal.manifest import MANIFEST_FILE, Manifest
 from silab.tables import spreadsheet_text
 
 
 def write_bundle(
-    path: Path, manifest: Manifest, page: Page, results: object, content: Iterable[tuple[str, str]], answers: Answers
+    path: Path,
+    manifest: Manifest,
+    page: ReportPage,
+    results: object,
+    content: Iterable[tuple[str, str]],
+    answers: Answers,
 ) -> None:
     """`results` is the JSON that may be shared, if there is any."""
     private = page.trials and page.trials.private

@@ -43,7 +43,7 @@ class Trials:
 
 
 @dataclass(frozen=True)
-class Page:
+class ReportPage:
     title: str
     subtitle: str
     view: View

@@ -33,7 +33,7 @@ _LATEX = str.maketrans(
 )
 
 
-class Panel(NamedTuple):
+class MeasureRows(NamedTuple):
     """The rows of one measure. A row is a label, and then figures."""
 
     heading: str
@@ -43,13 +43,13 @@ class Panel(NamedTuple):
 class PaperTable(NamedTuple):
     title: str
     columns: list[str]
-    panels: list[Panel]
+    panels: list[MeasureRows]
     note: str
     records: Sequence[Mapping[str, object]]  # its rows unrounded, for a spreadsheet
 
 
 def _write_word(table: PaperTable, file: IO[bytes]) -> None:
-    panels = [Panel(heading, _with_minus(rows, "\N{MINUS SIGN}")) for heading, rows in table.panels]
+    panels = [MeasureRows(heading, _with_minus(rows, "\N{MINUS SIGN}")) for heading, rows in table.panels]
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as package:
         for part, template in _WORD_PARTS.items():
             package.writestr(part, _NOT_XML.sub("", render(template, table=table._replace(panels=panels))))

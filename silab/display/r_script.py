@@ -70,7 +70,7 @@ class _Reading(NamedTuple):
     rows: list[tuple[float, float]]
 
 
-class Script:
+class RScript:
     """Lines are added to it one strategy at a time.
 
     Where a method is given what was `counted`, it takes the simplest reading of the export that gives just that, and

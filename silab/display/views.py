@@ -69,14 +69,14 @@ class Planner(TypedDict):
 
 
 @dataclass(frozen=True)
-class Outcome:
+class OutcomeView:
     title: str
     figures: Sequence[Figure]
     planner: Planner | None
 
 
 @dataclass(frozen=True)
-class Reading:
+class PassageRun:
     """Passages in a row."""
 
     versions: Sequence[str]  # that have them; none if all do
@@ -95,7 +95,7 @@ class Reading:
 class Versions:
     title: str  # its factors; empty where all people have one version
     caption: str
-    readings: Sequence[Reading]
+    readings: Sequence[PassageRun]
 
 
 @dataclass(frozen=True)
@@ -111,7 +111,7 @@ class View:
     by_page: bool = False  # a trial is a page of answers
     title: str = ""  # the study's
     # `explorable` gives these, once the analyses' views have been added up.
-    outcomes: Sequence[Outcome] = ()
+    outcomes: Sequence[OutcomeView] = ()
     other_outcomes: int = 0  # that there was no room for
     versions: Sequence[Versions] = ()
 

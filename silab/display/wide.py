@@ -68,7 +68,7 @@ def field_of(name: str, taken: set[str]) -> Column:
     return Column(free(field_column(name), taken), f"The persona's {name}", holds=("field", name))
 
 
-class About:
+class SubjectColumns:
     """The columns that say who a subject is."""
 
     def __init__(self, panel: Panel, taken: set[str], *, phases: bool) -> None:

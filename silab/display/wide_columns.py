@@ -19,7 +19,7 @@ from silab.designs.flows.walker import Walker
 from silab.designs.flows.words import plain_text
 from silab.designs.model import Ask, Design, reaches
 from silab.designs.prose import box_of
-from silab.display.wide import About, Column, Value, Wide, free
+from silab.display.wide import Column, SubjectColumns, Value, Wide, free
 from silab.journal.answers import Response
 from silab.journal.records import RunSpec
 from silab.populations.selection import Panel
@@ -48,7 +48,7 @@ _QUALTRICS_OWN = {
 }
 
 
-class Answered(NamedTuple):
+class WideInputs(NamedTuple):
     """What a table is made from."""
 
     spec: RunSpec
@@ -340,7 +340,7 @@ def _ended(walker: Walker) -> str:
     return "screened" if walker.ending.screened else "complete"
 
 
-def _rows(run: Answered, questions: Sequence[_Question]) -> Iterator[_Row]:
+def _rows(run: WideInputs, questions: Sequence[_Question]) -> Iterator[_Row]:
     """One at a time, as a walk takes far more memory than its row."""
     # A walk keeps a text as it may be piped, and the export keeps it whole.
     walked = {question.name for question in questions if run.walked and question.place and question.box.kind != "text"}
@@ -356,14 +356,14 @@ def _rows(run: Answered, questions: Sequence[_Question]) -> Iterator[_Row]:
     yield from rows.values()
 
 
-def _table(run: Answered, style: Style) -> tuple[Iterator[_Row], list[_Filling], About]:
+def _table(run: WideInputs, style: Style) -> tuple[Iterator[_Row], list[_Filling], SubjectColumns]:
     if not run.designs:
         raise InputError(f"A {run.spec.kind} has no row for each subject. Export it with no other flag.")
     design, questions = run.designs[0], list(_questions(run.designs))
     walkers = (walker for _, walker in run.walked()) if run.walked else None
     taken: set[str] = set()
     fillings = _fillings(design, questions, walkers, style, taken)
-    return _rows(run, questions), fillings, About(run.panel, taken, phases=bool(run.spec.params.get("phases")))
+    return _rows(run, questions), fillings, SubjectColumns(run.panel, taken, phases=bool(run.spec.params.get("phases")))
 
 
 def _fillings(
@@ -380,24 +380,24 @@ def _fillings(
     return [*walk.factors(), *fillings, *walk.fields(scripted), *walk.orders(), *walk.ending()]
 
 
-def _columns(fillings: Sequence[_Filling], about: About) -> list[Column]:
+def _columns(fillings: Sequence[_Filling], about: SubjectColumns) -> list[Column]:
     subject, persona, *rest = about.columns
     return [subject, persona, *(filling.column for filling in fillings), *rest]
 
 
-def _cells(row: _Row, fillings: Sequence[_Filling], about: About | None) -> dict[str, Value]:
+def _cells(row: _Row, fillings: Sequence[_Filling], about: SubjectColumns | None) -> dict[str, Value]:
     known = about.row(row.who) if about and row.who else {}
     return known | {filling.column.name: filling.cell(row) for filling in fillings}
 
 
-def wide_table(run: Answered) -> Wide:
+def wide_table(run: WideInputs) -> Wide:
     rows, fillings, about = _table(run, "ours")
     columns = _columns(fillings, about)
     filled = (_cells(row, fillings, about) for row in rows)
     return Wide(columns, [{column.name: cells[column.name] for column in columns} for cells in filled])
 
 
-def write_as_qualtrics(run: Answered, stream: TextIO, *, labels: bool) -> None:
+def write_as_qualtrics(run: WideInputs, stream: TextIO, *, labels: bool) -> None:
     """Times are blank, and silab's own columns come last."""
     rows, fillings, about = _table(run, "labels" if labels else "codes")
     _write_export(stream, rows, fillings, about, SIMULATED, labels=labels)
@@ -416,7 +416,7 @@ def _write_export(
     stream: TextIO,
     rows: Iterable[_Row],
     fillings: Sequence[_Filling],
-    about: About | None,
+    about: SubjectColumns | None,
     channel: str,
     *,
     labels: bool,

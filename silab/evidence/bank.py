@@ -10,7 +10,7 @@ from pydantic import NonNegativeFloat, PositiveInt
 from silab.base.files import Record
 from silab.designs.declared import Declared
 from silab.designs.flows.model import Flow
-from silab.designs.measures import Distribution, Measure, cell_name, measures_of
+from silab.designs.measures import Distribution, QuestionMeasure, cell_name, measures_of
 from silab.designs.model import Design
 from silab.designs.plan import plan_of
 from silab.designs.plan.targets import keyed_targets
@@ -24,17 +24,17 @@ Counts = dict[str, dict[str, dict[str, float]]]  # by question, cell, and value 
 Stated = dict[str, Counts]  # a forecast of a bank: by study, the same as shares
 
 
-class Doubt(NamedTuple):
+class StatedDoubt(NamedTuple):
     """The root mean square by which a forecaster expects to miss a question: in points, or in an amount's own units."""
 
     differences: float
     levels: float
 
 
-Doubts = dict[str, dict[str, Doubt]]  # by study and question
+Doubts = dict[str, dict[str, StatedDoubt]]  # by study and question
 
 
-class Forecasts(NamedTuple):
+class BankForecasts(NamedTuple):
     """Of a bank's studies."""
 
     stated: Stated
@@ -49,8 +49,8 @@ class Observed(NamedTuple):
     n: float
 
 
-class Outcome(NamedTuple):
-    measure: Measure
+class ObservedOutcome(NamedTuple):
+    measure: QuestionMeasure
     cells: dict[str, Observed]
 
 
@@ -65,7 +65,7 @@ class Change(Record):
     n: PositiveInt
 
 
-class Study(Record):
+class BankStudy(Record):
     id: str
     title: str = ""
     authors: str = ""
@@ -112,28 +112,28 @@ class Study(Record):
         return list(dict.fromkeys(name for cells in self.counts.values() for name in cells))
 
     @cached_property
-    def measures(self) -> dict[str, list[Outcome]]:
+    def measures(self) -> dict[str, list[ObservedOutcome]]:
         """By question: those that have a range, with each cell that two people or more answered."""
         questions = (question for key, question in self.questions.items() if key in self.counts)
         return {question.id: list(filter(None, map(self._outcome, measures_of(question)))) for question in questions}
 
     @property
-    def outcomes(self) -> list[Outcome]:
+    def outcomes(self) -> list[ObservedOutcome]:
         return [outcome for outcomes in self.measures.values() for outcome in outcomes]
 
-    def _outcome(self, measure: Measure) -> Outcome | None:
+    def _outcome(self, measure: QuestionMeasure) -> ObservedOutcome | None:
         cells = ((name, _observed(measure, counts)) for name, counts in self.counts[measure.question.id].items())
         found = {name: people for name, people in cells if people}
-        return Outcome(measure, found) if found else None
+        return ObservedOutcome(measure, found) if found else None
 
 
-def in_points(measure: Measure, value: float) -> float:
+def in_points(measure: QuestionMeasure, value: float) -> float:
     assert measure.span
     low, high = measure.span
     return 100 * (value - low) / (high - low)
 
 
-def _observed(measure: Measure, counts: Distribution) -> Observed | None:
+def _observed(measure: QuestionMeasure, counts: Distribution) -> Observed | None:
     n = sum(count for key, count in counts.items() if key not in measure.question.off_scale)
     if n < 2 or not measure.span or not (moments := measure.moments(counts)):
         return None
@@ -141,11 +141,11 @@ def _observed(measure: Measure, counts: Distribution) -> Observed | None:
     return Observed(in_points(measure, mean), variance * n / (n - 1) * (100 / (high - low)) ** 2, n)
 
 
-class Bank(Record):
+class StudyBank(Record):
     format: Literal[1] = 1
     name: str
     credit: str = ""
-    studies: tuple[Study, ...]
+    studies: tuple[BankStudy, ...]
 
     @cached_property
     def families(self) -> list[int]:
@@ -157,5 +157,5 @@ class Bank(Record):
         """By study and id."""
         return {(study.id, key): question for study in self.studies for key, question in study.questions.items()}
 
-    def only(self, keep: Callable[[Study], object]) -> "Bank":
-        return Bank(name=self.name, credit=self.credit, studies=tuple(filter(keep, self.studies)))
+    def only(self, keep: Callable[[BankStudy], object]) -> "StudyBank":
+        return StudyBank(name=self.name, credit=self.credit, studies=tuple(filter(keep, self.studies)))

@@ -9,9 +9,9 @@ from silab.populations.packs import Pack
 from silab.scoring.protocol import Protocol
 
 if TYPE_CHECKING:  # they need numpy
-    from silab.evidence.bank import Bank
+    from silab.evidence.bank import StudyBank
     from silab.evidence.basis import Basis
-    from silab.evidence.check import Check
+    from silab.evidence.check import SkillCheck
     from silab.evidence.former_basis import FormerBasis
 
 
@@ -27,7 +27,7 @@ class Evidence:
     published: Mapping[str, Protocol] = field(default_factory=dict)  # by id, protocols with their human results
     respondents: Pack | None = None  # whose held-out answers were asked for
     people: Path | None = None  # the user's own, from --human
-    bank: "Bank | None" = None  # the studies that were forecast
+    bank: "StudyBank | None" = None  # the studies that were forecast
     basis: "Basis | FormerBasis | None" = None  # how far past forecasts missed
-    check: "Check | None" = None  # the check questions, with what people did
+    check: "SkillCheck | None" = None  # the check questions, with what people did
     registered: Registered | None = None

@@ -12,25 +12,25 @@ CHECK, CHECK_FILE = "check", "check.json"  # in a run's content
 CheckReply = Mapping[str, Sequence[float]]  # by id: the means in A and in B, and the doubts about difference and level
 
 
-class Source(Record):
+class Citation(Record):
     study: str
     authors: str
     outcome: str
     conditions: tuple[str, str]
 
 
-class Experiment(Record):
+class CheckExperiment(Record):
     text: str
     a: str
     b: str
     answers: str
     people: tuple[Observed, Observed]
-    source: Source
+    source: Citation
 
 
-class Check(Record):
+class SkillCheck(Record):
     wording: dict[str, str]
-    experiments: tuple[Experiment, ...]
+    experiments: tuple[CheckExperiment, ...]
 
     @property
     def ids(self) -> tuple[str, ...]:
@@ -47,7 +47,7 @@ class Check(Record):
         return fill(self.wording["task"], opening=opening, experiments="\n\n".join(described), first=first, last=last)
 
 
-class Verdict(NamedTuple):
+class CheckVerdict(NamedTuple):
     """What a reply to the check shows. Misses are root mean squares over its effects, in points of 100."""
 
     skill: bool

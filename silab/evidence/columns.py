@@ -8,7 +8,7 @@ from silab.base.errors import InputError
 from silab.base.files import parse_json
 from silab.journal.answers import Response
 from silab.scoring.samples import PROBABILITY_SUM_TOLERANCE as SLACK
-from silab.tables import Row, Table
+from silab.tables import DataTable, Row
 from silab.tables.cells import composed
 
 # How R writes a blank. As an id or a setting it would be a strange name.
@@ -34,7 +34,7 @@ def match(text: str, names: Collection[str]) -> str | None:
     return next((name for same in (_folded, spelling) for name in names if same(name) == same(text)), None)
 
 
-def find_columns(table: Table, *fields: str, or_short: Collection[str] = ()) -> dict[str, str]:
+def find_columns(table: DataTable, *fields: str, or_short: Collection[str] = ()) -> dict[str, str]:
     """The column of each field that the table has. Those in `or_short` may be headed without their `_id`."""
     found = {name: table.find(name) for name in fields}
     found |= {name: table.find(name, name.removesuffix("_id")) for name in or_short}
@@ -51,7 +51,7 @@ def apart_from(name: str, taken: Iterable[str]) -> str:
 
 @dataclass(frozen=True)
 class RowReader:
-    table: Table
+    table: DataTable
     columns: Mapping[str, str]  # for each field or label of a response that the table has
     names: Mapping[str, Collection[str]] = field(default_factory=dict)  # for some of those, what a cell may spell
 

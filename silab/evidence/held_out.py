@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from silab.populations.packs import Item, Member, Pack
+from silab.populations.packs import Member, Pack, PackItem
 from silab.questions.forms import number_text
 from silab.stats.agreement import MEASURES, guess_credit, mutual_variance, positions, ratio
 from silab.stats.paired import Floats
@@ -21,7 +21,7 @@ MAIN_PARTIES = ("Democrat", "Republican")
 class Columns:
     """An item's possible answers: its values in order, then those off the scale."""
 
-    def __init__(self, item: Item) -> None:
+    def __init__(self, item: PackItem) -> None:
         values = sorted(set(item.choices.values()))
         off_scale = {label: place for place, label in enumerate(item.off_scale, start=len(values))}
         self.item = item
@@ -32,7 +32,7 @@ class Columns:
 
 
 @dataclass(frozen=True)
-class People:
+class HeldOutPeople:
     """Some of a pack's respondents. Each list has an entry for each item."""
 
     ids: list[str]
@@ -62,13 +62,13 @@ class HeldOut:
         )
         self._baselines = self._fit()
 
-    def people(self, ids: Sequence[str]) -> People:
+    def people(self, ids: Sequence[str]) -> HeldOutPeople:
         rows = [self._places[id_] for id_ in ids]
         baselines = {
             name: {measure: values[rows] for measure, values in earned.items()}
             for name, earned in self._baselines.items()
         }
-        return People(list(ids), [truth[rows] for truth in self.truth], baselines, self._sides[rows])
+        return HeldOutPeople(list(ids), [truth[rows] for truth in self.truth], baselines, self._sides[rows])
 
     def mutual_variance(self, baseline: str, ids: Sequence[str], weights: Floats) -> float:
         """Of a baseline's exact match over these respondents, whose items count by `weights`."""

@@ -14,7 +14,7 @@ from silab.evidence.people.answer_columns import AnswerColumn
 from silab.evidence.response_file import FIELDS
 from silab.journal.answers import Answers, Response
 from silab.journal.records import Status
-from silab.tables import Row, Table, read_table
+from silab.tables import DataTable, Row, read_table
 
 CONDITION = "condition_id"
 
@@ -41,7 +41,7 @@ def read_simulated(path: Path, condition: str, notes: list[str]) -> Answers:
     return Answers(read)
 
 
-def _weights_note(table: Table) -> list[str]:
+def _weights_note(table: DataTable) -> list[str]:
     differ = (column := table.find("weight")) and len({row.text(column) for row in table.rows()} - {None}) > 1
     return (
         [f"The column {column!r} of {table.source} is not used: weights come only from a run's pack."] if differ else []

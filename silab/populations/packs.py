@@ -21,7 +21,7 @@ Modules = dict[str, dict[str, str]]  # module, field, plain words
 Scope = Mapping[str, tuple[str, ...]]  # the fields within reach, by module
 
 
-class Item(Question):
+class PackItem(Question):
     """A held-out survey question."""
 
     domain: str = "other"
@@ -34,7 +34,7 @@ class PackInfo(Record):
     generated: bool
     source: str = ""
     modules: dict[str, tuple[str, ...]]  # module to field names
-    items: tuple[Item, ...] = ()
+    items: tuple[PackItem, ...] = ()
 
     @property
     def is_american(self) -> bool:

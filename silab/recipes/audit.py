@@ -22,7 +22,7 @@ from silab.prompts.rules import STRATEGIES
 from silab.recipes.base import Recipe
 from silab.recipes.forecasting import FORECAST, forecast_job, forecasters, forecasting, has_earlier_prompt
 from silab.recipes.job import Job, Settings
-from silab.recipes.options import Finder, FromPack, Several, listed, with_few_repeats
+from silab.recipes.options import Finder, PackOptions, Several, listed, with_few_repeats
 from silab.scoring.protocol import Protocol
 from silab.sittings.base import Sitting
 from silab.sittings.briefing import brief
@@ -49,7 +49,7 @@ def _without_setting(protocol: Protocol) -> Protocol:
 
 
 @dataclass(frozen=True, kw_only=True)
-class AuditOptions(FromPack):
+class AuditOptions(PackOptions):
     """Run subjects through classic experiments, and score them against people.
 
     Parameters

@@ -14,7 +14,7 @@ from silab.analyses.calibration.scores import FEWEST_STUDIES
 from silab.analyses.stated import forecasts_in
 from silab.bank.basis import shipped
 from silab.bank.related import Related
-from silab.bank.store import Checked, Forecaster, load_bank, load_checked, save_checked
+from silab.bank.store import ForecastedBank, ForecasterSettings, load_bank, load_checked, save_checked
 from silab.base.errors import InputError
 from silab.base.marks import Count, InChat, Word
 from silab.base.seeds import digest
@@ -95,11 +95,11 @@ class Bank(Recipe):
     def analyses() -> Analyses:
         from silab.analyses.calibration import analysis
 
-        return [analysis.Calibration()]
+        return [analysis.CalibrationAnalysis()]
 
     def __init__(self, spec: RunSpec, content: Content) -> None:
         super().__init__(spec, content)
-        bank = stored.Bank.model_validate_json(content["bank"][stored.BANK_FILE])
+        bank = stored.StudyBank.model_validate_json(content["bank"][stored.BANK_FILE])
         self.designs = [study.design for study in bank.studies]
         prior = Basis.model_validate_json(content[BASIS][BASIS_FILE]) if BASIS in content else None
         self.evidence = Evidence(bank=bank, basis=prior)
@@ -107,7 +107,7 @@ class Bank(Recipe):
         self._bank = bank
 
     @cached_property
-    def _studies(self) -> list[tuple[stored.Study, forecaster.Forecaster]]:
+    def _studies(self) -> list[tuple[stored.BankStudy, forecaster.Forecaster]]:
         asked = forecasters(self.spec, self.content, self.designs, _stages)
         return list(zip(self._bank.studies, asked, strict=True))
 
@@ -134,14 +134,14 @@ class Bank(Recipe):
         return f"Later forecasts with {new.forecaster.model} and these settings use this calibration.{replaced}"
 
 
-def checked_in(folder: Path) -> Checked:
+def checked_in(folder: Path) -> ForecastedBank:
     manifest = read_manifest(folder)
     if manifest.spec.kind != "bank" or not (folder / JOURNAL_FILE).is_file():
         raise InputError(f"{folder} is not a run of a bank. Make one with `silab bank run NAME`.")
     if manifest.state != "finished":
         raise InputError(f"{folder} is unfinished, so it calibrates nothing yet. The same `silab bank run` resumes it.")
     with open_journal(folder) as journal:
-        bank = stored.Bank.model_validate_json(journal.content()["bank"][stored.BANK_FILE])
+        bank = stored.StudyBank.model_validate_json(journal.content()["bank"][stored.BANK_FILE])
         stated, doubts = forecasts_in(journal.responses(), bank.questions)
-    whose = Forecaster.of(manifest.spec.sampling, manifest.spec.params["prompt"])
-    return Checked(forecaster=whose, bank=bank, stated=stated, doubts=doubts, repeats=manifest.spec.n)
+    whose = ForecasterSettings.of(manifest.spec.sampling, manifest.spec.params["prompt"])
+    return ForecastedBank(forecaster=whose, bank=bank, stated=stated, doubts=doubts, repeats=manifest.spec.n)

@@ -10,7 +10,7 @@ from silab.analyses.base import Analyses, Case
 from silab.base.errors import InputError
 from silab.base.version import __version__
 from silab.designs.model import Design
-from silab.designs.scenarios import Stage
+from silab.designs.scenarios import ForumSetup
 from silab.evidence.base import Evidence
 from silab.journal.answers import Answers
 from silab.journal.manifest import Manifest, now
@@ -36,7 +36,7 @@ class Recipe(ABC):
 
     designs: Sequence[Design] = ()
     evidence = Evidence()
-    stage: Stage | None = None
+    stage: ForumSetup | None = None
     # Where answers decide the path: how many sittings go through together. Its `size` is then an estimate.
     cohort: int | None = None
     keeps_plan = False  # its trials are those in its journal, so nobody asks for its `size` or `sittings`

@@ -70,7 +70,7 @@ class Draft(Recipe):
     def analyses() -> Analyses:
         from silab.analyses.draft import analysis
 
-        return [analysis.Draft()]
+        return [analysis.DraftAnalysis()]
 
     size = 1
 

@@ -17,7 +17,7 @@ from silab.analyses.calibration.checking import judge
 from silab.bank import checks
 from silab.bank.basis import basis_for
 from silab.bank.related import Related
-from silab.bank.store import Checked, Forecaster, load_bank
+from silab.bank.store import ForecastedBank, ForecasterSettings, load_bank
 from silab.base.errors import InputError
 from silab.base.marks import A_DESIGN, Count, InChat, Phrase, Phrases, Word
 from silab.base.paths import user_path
@@ -26,7 +26,7 @@ from silab.designs.plan.writing import forecast_warnings, require_a_comparison
 from silab.designs.questionnaires import DesignFlags, read_design, stored_design
 from silab.evidence.base import Evidence
 from silab.evidence.basis import BASIS, BASIS_FILE, Basis
-from silab.evidence.check import CHECK, CHECK_FILE, Check
+from silab.evidence.check import CHECK, CHECK_FILE, SkillCheck
 from silab.evidence.former_basis import FORMER_BASIS, FORMER_BASIS_FILE, FormerBasis
 from silab.journal.answers import Answers
 from silab.journal.manifest import Manifest, read_manifest
@@ -53,7 +53,7 @@ from silab.recipes.forecasting import (
     runs_beside,
 )
 from silab.recipes.job import Job, Settings
-from silab.recipes.options import FromPack, Several
+from silab.recipes.options import PackOptions, Several
 from silab.sittings import forecaster
 from silab.sittings.base import Asking
 from silab.sittings.briefing import Briefing
@@ -72,7 +72,7 @@ CHECK_LABELS: Labels = {"subject_id": CHECK, "strategy": "none", "replicate": 0,
 
 
 @dataclass(frozen=True, kw_only=True)
-class ForecastOptions(FromPack, DesignFlags):
+class ForecastOptions(PackOptions, DesignFlags):
     """Forecast what people will say in your study, with an interval checked against real experiments.
 
     Parameters
@@ -116,7 +116,7 @@ class ForecastOptions(FromPack, DesignFlags):
         if self.calibration or (self.bank and not self.related):
             require_named_model(sampling)
         related = Related(load_bank(self.bank)) if self.related and self.bank else None
-        whose = Forecaster.of(sampling, prompt_version(related))
+        whose = ForecasterSettings.of(sampling, prompt_version(related))
         named = _checked_in(user_path(self.calibration), whose, self.bank) if self.calibration else self.bank
         basis = basis_for(design, population, whose, named)
         content = {
@@ -152,7 +152,7 @@ def _check_files(sampling: Sampling, address: str | None, basis: Basis) -> dict[
     return files
 
 
-def _checked_in(folder: Path, whose: Forecaster, bank: str | None) -> Checked:
+def _checked_in(folder: Path, whose: ForecasterSettings, bank: str | None) -> ForecastedBank:
     checked = checked_in(folder)
     theirs = checked.forecaster.model_dump()
     if differing := [f"{name} {theirs[name]}" for name, value in whose if theirs[name] != value]:
@@ -172,7 +172,7 @@ class Forecast(Recipe):
     def analyses() -> Analyses:
         from silab.analyses.forecast import analysis
 
-        return [analysis.Forecast()]
+        return [analysis.ForecastAnalysis()]
 
     def __init__(self, spec: RunSpec, content: Content) -> None:
         super().__init__(spec, content)
@@ -185,7 +185,7 @@ class Forecast(Recipe):
             return
         self.evidence = Evidence(
             basis=Basis.model_validate_json(content[BASIS][BASIS_FILE]),
-            check=Check.model_validate_json(content[CHECK][CHECK_FILE]),
+            check=SkillCheck.model_validate_json(content[CHECK][CHECK_FILE]),
             registered=registering.registered_in(content),
         )
 

@@ -9,14 +9,14 @@ from silab.languages.language import Language
 from silab.languages.locales import name_of
 from silab.populations.packs import BUNDLED_PACK, Member, Pack, load_pack
 from silab.populations.selection import groups_by, has_field, select
-from silab.recipes.options import FromPack, Several, listed
+from silab.recipes.options import PackOptions, Several, listed
 from silab.sittings.forecast_wording import Wording, prompt_files
 
 MOST_GROUPS = 30
 MOST_WORDS = 4000  # characters that describe a population or a group
 
 
-def described(options: FromPack, named: str | None, by: Several[str], language: Language) -> tuple[str, list[str]]:
+def described(options: PackOptions, named: str | None, by: Several[str], language: Language) -> tuple[str, list[str]]:
     """The population and its groups. `named` is the researcher's own description."""
     say, where = Wording(prompt_files(language)), listed(options.where)
     is_bundled = options.source == BUNDLED_PACK

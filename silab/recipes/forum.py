@@ -9,7 +9,7 @@ from silab.analyses.base import Analyses
 from silab.base.errors import InputError
 from silab.base.files import bundled, validate
 from silab.base.marks import Count
-from silab.designs.scenarios import FICTION_NOTE, Cast, Scenario, Stage, World
+from silab.designs.scenarios import FICTION_NOTE, Cast, ForumSetup, Scenario, World
 from silab.journal.records import Content, RunSpec, Trial
 from silab.prompts.rules import read_phrases
 from silab.questions.question import Label
@@ -71,17 +71,17 @@ class ForumOptions(Options):
 
 class Forum(Recipe):
     unread = frozenset()
-    stage: Stage
+    stage: ForumSetup
 
     @staticmethod
     def analyses() -> Analyses:
         from silab.analyses.forum import analysis
 
-        return [analysis.Forum()]
+        return [analysis.ForumAnalysis()]
 
     def __init__(self, spec: RunSpec, content: Content) -> None:
         super().__init__(spec, content)
-        self.stage = Stage(
+        self.stage = ForumSetup(
             World.model_validate_json(content["scenario"]["world.json"]),
             Cast.model_validate_json(content["scenario"]["agents.json"]).agents,
             *(spec.params[name] for name in ("num_steps", "feed_size", "memory_size")),

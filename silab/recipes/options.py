@@ -63,7 +63,7 @@ def options_of(kind: str) -> type[Options]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class FromPack(Options):
+class PackOptions(Options):
     """For runs whose subjects come from a pack.
 
     Parameters

@@ -26,7 +26,7 @@ from silab.populations.selection import folded, has_field, select
 from silab.prompts.rules import STRATEGIES
 from silab.recipes.base import Recipe
 from silab.recipes.job import Job, Settings
-from silab.recipes.options import FromPack, Several, listed, strategies_named, with_few_repeats
+from silab.recipes.options import PackOptions, Several, listed, strategies_named, with_few_repeats
 from silab.recipes.pilot_plans import ByPage, Fieldwork, InProse
 from silab.sittings.base import Sitting
 
@@ -35,7 +35,7 @@ SHOWN, MODERATORS = "shown", "moderators.json"
 
 
 @dataclass(frozen=True, kw_only=True)
-class PilotOptions(FromPack, DesignFlags):
+class PilotOptions(PackOptions, DesignFlags):
     """Take simulated subjects through your own questionnaire.
 
     Parameters

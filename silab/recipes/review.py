@@ -40,7 +40,7 @@ class Review(Recipe):
     def analyses() -> Analyses:
         from silab.analyses.review import analysis
 
-        return [analysis.Review()]
+        return [analysis.ReviewAnalysis()]
 
     def __init__(self, spec: RunSpec, content: Content) -> None:
         super().__init__(spec, content)

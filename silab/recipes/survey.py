@@ -21,7 +21,7 @@ from silab.populations.phases import phase_files, read_phases
 from silab.populations.selection import part_of
 from silab.recipes.base import Recipe
 from silab.recipes.job import Job, Settings
-from silab.recipes.options import FromPack, Several, strategies_named
+from silab.recipes.options import PackOptions, Several, strategies_named
 from silab.sittings.briefing import brief
 from silab.sittings.prose import Prose
 
@@ -29,7 +29,7 @@ DEFAULT_N = 10
 
 
 @dataclass(frozen=True, kw_only=True)
-class SurveyOptions(FromPack):
+class SurveyOptions(PackOptions):
     """Ask personas held-out survey items.
 
     Parameters

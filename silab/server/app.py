@@ -15,7 +15,7 @@ from silab.server.texts import text
 from silab.tools.base import Call, reply
 
 if TYPE_CHECKING:  # it is slow to import, and the server's first reply must not wait for it
-    from silab.display.page import Page
+    from silab.display.page import ReportPage
 
 APP_URI = "ui://silab/page.html"
 SHOWS_PAGE = {"ui": {"resourceUri": APP_URI}}  # the `_meta` of a tool
@@ -33,7 +33,7 @@ def page_app() -> Apps:
     return apps
 
 
-def with_page(call: Call, data: Mapping[str, object], page: Callable[[], "Page"]) -> CallToolResult | None:
+def with_page(call: Call, data: Mapping[str, object], page: Callable[[], "ReportPage"]) -> CallToolResult | None:
     """None if the client shows no app, or if not even the page's opening fits a reply."""
     if not client_supports_apps(call):
         return None
@@ -46,7 +46,7 @@ def with_page(call: Call, data: Mapping[str, object], page: Callable[[], "Page"]
     return None
 
 
-def _ever_shorter(whole: "Page") -> Iterator["Page"]:
+def _ever_shorter(whole: "ReportPage") -> Iterator["ReportPage"]:
     """A chat gets no transcripts. All else goes only as room runs out."""
     page = replace(whole, trials=None)
     yield page

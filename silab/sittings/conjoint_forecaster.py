@@ -8,7 +8,7 @@ from silab.designs.flows.factors import dealt
 from silab.designs.flows.model import Judgement, Rule
 from silab.designs.flows.stand_in import rehearsed
 from silab.designs.flows.walker import Subject, Walker
-from silab.designs.levels.profiles import Comparison, profile_space
+from silab.designs.levels.profiles import ComparedLevels, profile_space
 from silab.designs.model import Cell, Design, joined
 from silab.designs.plan import plan_of
 from silab.journal.answers import OF_PROFILES, VERSIONS
@@ -18,7 +18,7 @@ from silab.sittings.base import Asking
 from silab.sittings.briefing import Briefing
 from silab.sittings.forecast_wording import Wording
 from silab.sittings.forecaster import DOUBT, MOST_NUMBERS, versions_heading, versions_read, who_answers
-from silab.sittings.merging import Passage
+from silab.sittings.merging import ScriptPassage
 
 MOST_VERSIONS = 8  # of what is read before the tasks
 MOST_WALKS = 20  # to find a person who reaches the tasks
@@ -75,7 +75,7 @@ class ConjointForecaster:
         if len(versions) > 1:
             yield self._own("all_versions")
 
-    def _script(self, cell: Cell, tasks: Sequence[Judgement]) -> list[Passage]:
+    def _script(self, cell: Cell, tasks: Sequence[Judgement]) -> list[ScriptPassage]:
         """What one person reads, until each outcome has been asked once. Empty if nobody in the cell is asked."""
         flow, say, paperwork = self._design.pages, self._say, plan_of(self._design).paperwork
         numbers = {task.question: number for number, task in enumerate(tasks, start=1)}
@@ -92,7 +92,7 @@ class ConjointForecaster:
                         lines.append(say("shares", answers="\n".join(f"- {option}" for option in box.options)))
                     end = len(lines)
             if end:
-                return [Passage(line) for line in lines[:end] if line.strip()]
+                return [ScriptPassage(line) for line in lines[:end] if line.strip()]
         return []
 
     def _attributes(self, order: Sequence[str]) -> Iterator[str]:
@@ -132,7 +132,7 @@ class ConjointForecaster:
                 wanted += [self._say("line", id=id_, place="", question=number, numbers=asked[id_]) for id_ in asked]
         return Shares(lines=lines, doubts=doubts, is_reasoned=True), wanted
 
-    def _means(self, comparison: Comparison) -> str:
+    def _means(self, comparison: ComparedLevels) -> str:
         attribute, levels = _spoken(comparison.attribute), _quoted(comparison.levels)
         asked = self._own("means", count=len(comparison.levels), attribute=attribute, levels=levels)
         if comparison.without:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from silab.base.seeds import digest, seeded
 from silab.designs.measures import cell_name
 from silab.designs.model import Design, joined
-from silab.designs.plan.targets import MOST_WHOLE, Target
+from silab.designs.plan.targets import MOST_WHOLE, ForecastTarget
 from silab.journal.answers import READING, VERSIONS, Response, factor_column
 from silab.journal.records import Labels
 from silab.questions.forms import Doubted, Line, Points, Shares
@@ -16,7 +16,7 @@ from silab.questions.question import Question
 from silab.sittings.base import Asking
 from silab.sittings.briefing import Briefing
 from silab.sittings.forecast_wording import Wording
-from silab.sittings.merging import Passage, merged
+from silab.sittings.merging import ScriptPassage, merged
 from silab.sittings.script import Narrator, Script
 from silab.sittings.stages import Stage
 
@@ -38,12 +38,12 @@ class Once:
         return self.askings
 
 
-class Share(NamedTuple):
+class StagePart(NamedTuple):
     """What one prompt covers of a stage."""
 
     stage: Stage
     cells: Sequence[str]  # the control first
-    targets: Sequence[Target]
+    targets: Sequence[ForecastTarget]
 
 
 def who_answers(say: Wording, population: str, date: str | None, setting: str) -> dict[str, str]:
@@ -56,7 +56,7 @@ def versions_heading(say: Wording, letters: Collection[str]) -> str:
     return say("versions", names=", ".join(letters)) if len(letters) > 1 else say("no_versions")
 
 
-def versions_read(say: Wording, versions: Mapping[str, Sequence[Passage]]) -> Iterator[str]:
+def versions_read(say: Wording, versions: Mapping[str, Sequence[ScriptPassage]]) -> Iterator[str]:
     """Each passage once, under the letters of the versions that have it, unless all do."""
     for letters, passages in merged(versions):
         text = "\n".join(passage.text for passage in passages) or say("nothing_read")
@@ -81,18 +81,18 @@ class Forecaster:
         targets = (target.question.id for stage in stages for target in stage.targets)
         self.left_out = [name for name in dict.fromkeys(targets) if name not in covered]
 
-    def _points(self, stage: Stage, cells: Sequence[str], target: Target) -> dict[str, Points]:
+    def _points(self, stage: Stage, cells: Sequence[str], target: ForecastTarget) -> dict[str, Points]:
         """Of each of these cells that is asked it."""
         points = {name: self._narrator.points(target, stage.versions[name]) for name in cells}
         return {name: stated_as for name, stated_as in points.items() if stated_as}
 
-    def _shares(self, stage: Stage) -> Iterator[Share]:
+    def _shares(self, stage: Stage) -> Iterator[StagePart]:
         """The shares of a large stage have the same first cell, by which they are joined again."""
         every = tuple(stage.versions)
         asked = [(target, tuple(self._points(stage, every, target))) for target in stage.targets]
         targets = [target for target, cells in asked if cells]
         fits_one_prompt = len(self._chunks(stage, every, targets)) == 1
-        by_cells: dict[Sequence[str], list[Target]] = {}
+        by_cells: dict[Sequence[str], list[ForecastTarget]] = {}
         for target, cells in asked:
             if cells:
                 by_cells.setdefault(every if fits_one_prompt else cells, []).append(target)
@@ -100,7 +100,7 @@ class Forecaster:
             for chunk in self._chunks(stage, names, its_targets):
                 yield from self._within_reply(stage, chunk, its_targets)
 
-    def _chunks(self, stage: Stage, cells: Sequence[str], targets: Sequence[Target]) -> list[list[str]]:
+    def _chunks(self, stage: Stage, cells: Sequence[str], targets: Sequence[ForecastTarget]) -> list[list[str]]:
         texts = {name: set(self._narrator.script(stage.versions[name], targets).passages) for name in cells}
         shared = set.intersection(*texts.values())
         sizes = {name: sum(len(passage.text) for passage in text - shared) for name, text in texts.items()}
@@ -114,11 +114,13 @@ class Forecaster:
             chunks[-1].append(name)
         return chunks
 
-    def _within_reply(self, stage: Stage, cells: Sequence[str], targets: Sequence[Target]) -> Iterator[Share]:
-        groups: list[list[Target]] = []
+    def _within_reply(
+        self, stage: Stage, cells: Sequence[str], targets: Sequence[ForecastTarget]
+    ) -> Iterator[StagePart]:
+        groups: list[list[ForecastTarget]] = []
         room = 0
         for target in targets:
-            lines = self._lines(Share(stage, cells, [target]), target, dict(zip(cells, cells, strict=True)))
+            lines = self._lines(StagePart(stage, cells, [target]), target, dict(zip(cells, cells, strict=True)))
             numbers = sum(line.size for line in lines.values())
             if numbers > room or self._beside:
                 groups.append([])
@@ -127,7 +129,7 @@ class Forecaster:
             room -= numbers
         for group in groups:
             asked = {name for target in group for name in self._points(stage, cells, target)}
-            yield Share(stage, [name for name in cells if name in asked], group)
+            yield StagePart(stage, [name for name in cells if name in asked], group)
 
     def askings(self, population: str, date: str | None, repeat: int, **labels: str | None) -> list[Asking]:
         """`labels` tell this forecast from the run's others."""
@@ -142,7 +144,7 @@ class Forecaster:
         }
         return [self._asking(share, {**shared, "part": number}, who) for number, share in enumerate(self.parts)]
 
-    def _asking(self, share: Share, labels: Labels, who: Mapping[str, str]) -> Asking:
+    def _asking(self, share: StagePart, labels: Labels, who: Mapping[str, str]) -> Asking:
         say, order = self._say, list(share.cells)
         seeded(self._seed, "versions", labels).shuffle(order)
         letters = dict(zip(order, LETTERS, strict=False))
@@ -155,7 +157,7 @@ class Forecaster:
         prompt = say("prompt", **who, design=design, comparison=comparison, lines="\n".join(wanted))
         return Asking(labels, Briefing(say("system")), prompt, form)
 
-    def _described(self, share: Share, letters: Mapping[str, str], scripts: Mapping[str, Script]) -> Iterator[str]:
+    def _described(self, share: StagePart, letters: Mapping[str, str], scripts: Mapping[str, Script]) -> Iterator[str]:
         say = self._say
         yield versions_heading(say, letters.values())
         if self._narrator.varies(share.stage.versions[share.cells[0]]):
@@ -165,7 +167,7 @@ class Forecaster:
             if target.is_score:
                 yield self._narrator.score(number, target)
 
-    def _lines(self, share: Share, target: Target, ids: Mapping[str, str]) -> dict[str, Line]:
+    def _lines(self, share: StagePart, target: ForecastTarget, ids: Mapping[str, str]) -> dict[str, Line]:
         """By cell. Of many cells, those after the first are stated as their differences from it."""
         points = self._points(share.stage, share.cells, target)
         lines = {name: Line(labels={}, points=stated_as) for name, stated_as in points.items()}
@@ -178,7 +180,7 @@ class Forecaster:
                 lines[name] = Line(labels={}, points=points[name], baseline=ids[first], in_points=in_points)
         return lines
 
-    def _labels(self, stage: Stage, name: str, target: Target, script: Script) -> dict[str, str]:
+    def _labels(self, stage: Stage, name: str, target: ForecastTarget, script: Script) -> dict[str, str]:
         labels = {"question_id": target.question.id, "condition_id": cell_name(stage.versions[name].cell)}
         if self._design.id is not None:
             return {**labels, VERSIONS: stage.name} if stage.name else labels
@@ -187,7 +189,7 @@ class Forecaster:
         return {**labels, **levels, VERSIONS: stage.name, READING: digest(read)[:8]}
 
     def _wanted(
-        self, share: Share, letters: Mapping[str, str], scripts: Mapping[str, Script]
+        self, share: StagePart, letters: Mapping[str, str], scripts: Mapping[str, Script]
     ) -> tuple[Shares, list[str]]:
         """The reply's form, and the line that asks for each of its entries."""
         say, lines, doubts, wanted = self._say, dict[str, Line](), {}, []

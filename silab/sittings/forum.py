@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from silab.base.seeds import seeded
-from silab.designs.scenarios import ACTION_ID, Agent, Stage
+from silab.designs.scenarios import ACTION_ID, Agent, ForumSetup
 from silab.journal.answers import Response
 from silab.journal.records import Labels
 from silab.prompts.rules import fill
@@ -24,7 +24,7 @@ _ACTIONS = Question(id=ACTION_ID, text=ACTION_ID, options=dict.fromkeys(NEEDS, 0
 class Gathering:
     """Round r holds the probes that follow step r, and the actions of step r + 1."""
 
-    def __init__(self, stage: Stage, wording: Mapping[str, str], strategy: str, seed: int) -> None:
+    def __init__(self, stage: ForumSetup, wording: Mapping[str, str], strategy: str, seed: int) -> None:
         self._stage, self._wording, self._strategy, self._seed = stage, wording, strategy, seed
         self._board = Board(stage.world.opening_posts, stage.memory_size)
         self._after = -1

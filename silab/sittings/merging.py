@@ -8,7 +8,7 @@ from typing import NamedTuple
 FEWEST_SHARED_CHARACTERS = 200
 
 
-class Passage(NamedTuple):
+class ScriptPassage(NamedTuple):
     text: str
     is_landmark: bool = False  # it is shared however short it is, as a question is
     lists_answers: bool = False
@@ -18,13 +18,13 @@ class Stretch(NamedTuple):
     """Passages in a row, and the versions that have them. They may have none, where other versions have some."""
 
     versions: list[str]
-    passages: Sequence[Passage]
+    passages: Sequence[ScriptPassage]
 
 
 Places = list[int]  # of one passage, in each version
 
 
-def merged(versions: Mapping[str, Sequence[Passage]]) -> Iterator[Stretch]:
+def merged(versions: Mapping[str, Sequence[ScriptPassage]]) -> Iterator[Stretch]:
     names, texts = list(versions), list(versions.values())
     starts = [0] * len(texts)
     for run in _runs(_common(texts)):
@@ -36,7 +36,7 @@ def merged(versions: Mapping[str, Sequence[Passage]]) -> Iterator[Stretch]:
     yield from _apart(names, [text[start:] for text, start in zip(texts, starts, strict=True)])
 
 
-def _common(texts: Sequence[Sequence[Passage]]) -> list[Places]:
+def _common(texts: Sequence[Sequence[ScriptPassage]]) -> list[Places]:
     """The passages that all have, in one order."""
     first, *others = texts
     common = [[place] for place in range(len(first))]
@@ -61,13 +61,13 @@ def _runs(common: Sequence[Places]) -> list[list[Places]]:
     return runs
 
 
-def _is_worth_sharing(shared: Sequence[Passage]) -> bool:
+def _is_worth_sharing(shared: Sequence[ScriptPassage]) -> bool:
     characters = sum(len(passage.text) for passage in shared)
     return characters >= FEWEST_SHARED_CHARACTERS or any(passage.is_landmark for passage in shared)
 
 
-def _apart(names: Sequence[str], texts: Sequence[Sequence[Passage]]) -> list[Stretch]:
-    readers: dict[tuple[Passage, ...], list[str]] = {}
+def _apart(names: Sequence[str], texts: Sequence[Sequence[ScriptPassage]]) -> list[Stretch]:
+    readers: dict[tuple[ScriptPassage, ...], list[str]] = {}
     for name, text in zip(names, texts, strict=True):
         readers.setdefault(tuple(text), []).append(name)
     return [Stretch(its_names, text) for text, its_names in readers.items()] if any(texts) else []

@@ -10,18 +10,18 @@ from silab.designs.measures import cell_name, points_of
 from silab.designs.model import Ask, Design
 from silab.designs.plan import plan_of
 from silab.designs.plan.model import Part
-from silab.designs.plan.targets import Target
+from silab.designs.plan.targets import ForecastTarget
 from silab.prompts.rules import fill
 from silab.questions.forms import Number, Points, number_text
 from silab.sittings.forecast_wording import Wording
-from silab.sittings.merging import Passage
+from silab.sittings.merging import ScriptPassage
 from silab.sittings.stages import Version
 
 MOST_OPTIONS_OF_OTHERS = 12  # shown of a question that is not forecast
 
 
 class Script(NamedTuple):
-    passages: list[Passage]  # up to its last target
+    passages: list[ScriptPassage]  # up to its last target
     ends: Mapping[str, int]  # by target's id, how many passages have been read when it is answered
 
 
@@ -34,7 +34,7 @@ class Narrator:
         self._paperwork = plan_of(design).paperwork
         self._for_some = asked_by_answers(design.pages, self._paperwork)
 
-    def points(self, target: Target, version: Version) -> Points | None:
+    def points(self, target: ForecastTarget, version: Version) -> Points | None:
         """None where this version's distribution cannot be stated, as when it is offered only some of the options."""
         parts = target.parts.get(cell_name(version.cell), ())
         met = [part.question.id for part in parts if part.question.id in version.boxes]
@@ -53,13 +53,13 @@ class Narrator:
         first, *others = self._asks[box.id]
         return next((ask for ask in others if ask.item and box.box in ask.item.boxes), first)
 
-    def script(self, version: Version, targets: Sequence[Target]) -> Script:
+    def script(self, version: Version, targets: Sequence[ForecastTarget]) -> Script:
         """Targets are numbered from 1."""
-        roles: dict[str, list[tuple[int, Target, Part]]] = {}
+        roles: dict[str, list[tuple[int, ForecastTarget, Part]]] = {}
         for number, target in enumerate(targets, start=1):
             for part in target.parts[cell_name(version.cell)] if self.points(target, version) else ():
                 roles.setdefault(part.question.id, []).append((number, target, part))
-        passages: list[Passage] = []
+        passages: list[ScriptPassage] = []
         ends: dict[str, int] = {}
         for shown in (shown for shown in version.shown if shown.item.id not in self._paperwork):
             boxes = [box for box in shown.boxes if box.box.beside is None]
@@ -72,7 +72,7 @@ class Narrator:
                     passages += self._measured(number, target, part, text, box, passages)
                     ends[target.question.id] = len(passages)
                 if box.id not in roles:
-                    passages.append(Passage(self._say("also_asked", text=self._with_options(text, box))))
+                    passages.append(ScriptPassage(self._say("also_asked", text=self._with_options(text, box))))
         return Script(passages[: max(ends.values(), default=0)], ends)
 
     def varies(self, version: Version) -> bool:
@@ -80,7 +80,7 @@ class Narrator:
         quoted = (name for shown in version.shown for text in shown.item.texts() for name in items_in(text))
         return bool(plan_of(self._design).chance) or any(quoted)
 
-    def score(self, number: int, target: Target) -> str:
+    def score(self, number: int, target: ForecastTarget) -> str:
         say, points = self._say, points_of(Ask(target.question))
         assert points
         if points.sort != "tenths":
@@ -104,8 +104,14 @@ class Narrator:
         return f"{text} ({' / '.join(box.options)})"
 
     def _measured(
-        self, number: int, target: Target, part: Part, text: str, box: ShownBox, earlier: Sequence[Passage]
-    ) -> list[Passage]:
+        self,
+        number: int,
+        target: ForecastTarget,
+        part: Part,
+        text: str,
+        box: ShownBox,
+        earlier: Sequence[ScriptPassage],
+    ) -> list[ScriptPassage]:
         say = self._say
         if not target.is_score:
             question, answers = say("question", name=number, text=text), self._answers(box)
@@ -113,8 +119,8 @@ class Narrator:
             question, answers = say("part", name=number, text=text), self._numbered_answers(part, box)
             last_answers = next((passage.text for passage in reversed(earlier) if passage.lists_answers), None)
             if answers == last_answers:
-                return [Passage(f"{question} {say('same_answers')}", is_landmark=True)]
-        return [Passage(question, is_landmark=True), Passage(answers, is_landmark=True, lists_answers=True)]
+                return [ScriptPassage(f"{question} {say('same_answers')}", is_landmark=True)]
+        return [ScriptPassage(question, is_landmark=True), ScriptPassage(answers, is_landmark=True, lists_answers=True)]
 
     def _answers(self, box: ShownBox) -> str:
         ask = self._ask_in(box)
@@ -148,8 +154,8 @@ def _words(box: ShownBox) -> dict[str, str]:
     return {option.label: words for words, option in box.options.items()}
 
 
-def _paragraphs(text: str) -> list[Passage]:
-    return [Passage(line) for line in text.splitlines() if line.strip()]
+def _paragraphs(text: str) -> list[ScriptPassage]:
+    return [ScriptPassage(line) for line in text.splitlines() if line.strip()]
 
 
 def _listed(labels: Iterable[str]) -> str:

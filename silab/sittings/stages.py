@@ -11,7 +11,7 @@ from silab.designs.flows.walker import Subject, Walker
 from silab.designs.measures import cell_name
 from silab.designs.model import Cell, Design, reaches
 from silab.designs.plan.model import Part
-from silab.designs.plan.targets import Target, forecast_of, targets_of, versions_of
+from silab.designs.plan.targets import ForecastTarget, forecast_of, targets_of, versions_of
 from silab.designs.plan.versions import walks_in
 
 
@@ -31,15 +31,15 @@ class Stage:
     name: str = ""
     # By cell's name, with the control first. A cell that pools arms has a numbered version for each further one.
     versions: dict[str, Version] = field(default_factory=dict)
-    targets: list[Target] = field(default_factory=list)
+    targets: list[ForecastTarget] = field(default_factory=list)
 
-    def place_of(self, target: Target) -> int:
+    def place_of(self, target: ForecastTarget) -> int:
         """Among the questions of the first version that has it."""
         name, parts = next(iter(target.parts.items()))
         asked, own = list(self.versions[name].boxes), {part.question.id for part in parts}
         return next((place for place, question in enumerate(asked) if question in own), len(asked))
 
-    def shows(self, target: Target) -> bool:
+    def shows(self, target: ForecastTarget) -> bool:
         return all(
             any(part.question.id in self.versions[name].boxes for part in parts)
             for name, parts in target.parts.items()
@@ -78,5 +78,5 @@ def stages_of_cells(design: Design) -> list[Stage]:
         stage.versions[cell_name(cell)] = Version(cell, met)
     for ask in design.without_tasks().asks:
         parts = {cell_name(cell): [Part(ask.question, True)] for cell in design.cells if reaches(ask.only, cell)}
-        stage.targets.append(Target(ask.question, parts))
+        stage.targets.append(ForecastTarget(ask.question, parts))
     return [stage]

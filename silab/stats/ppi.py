@@ -30,7 +30,7 @@ RULE_OF_THREE = 3
 MOST_STEPS = 10  # on a scale
 
 
-class Condition(NamedTuple):
+class ConditionSamples(NamedTuple):
     """At least two personas in `simulated` are not in `human`."""
 
     human: Values
@@ -44,34 +44,34 @@ class Condition(NamedTuple):
     def effective_people(self) -> float:
         return effective_n(self.weights_of(self.human))
 
-    def filled(self) -> "Condition":
+    def filled(self) -> "ConditionSamples":
         """Whoever has no simulated answer is predicted at the mean, with a human answer or without.
 
         Leaving them out would estimate only the kind of people that the model answers for.
         """
         mean = mean_of(self.simulated, self.survey_weights).value
         simulated = {**dict.fromkeys((*self.unanswered, *self.human), mean), **self.simulated}
-        return Condition(self.human, simulated, survey_weights=self.survey_weights)
+        return ConditionSamples(self.human, simulated, survey_weights=self.survey_weights)
 
 
 @dataclass(frozen=True)
-class Figure:
+class PpiEstimate:
     estimate: float
     interval: list[float] | None
 
 
 @dataclass(frozen=True)
 class Correction:
-    human_only: Figure
-    simulated_only: Figure
-    corrected: Figure
+    human_only: PpiEstimate
+    simulated_only: PpiEstimate
+    corrected: PpiEstimate
     weights: list[float]  # w: one, or one a condition where their people differ
     paired: bool
     people: int
     worth: float  # how many more people would have given the same variance
 
 
-def correct(conditions: Sequence[Condition], ranges: Iterable[Sides] = ()) -> Correction:
+def correct(conditions: Sequence[ConditionSamples], ranges: Iterable[Sides] = ()) -> Correction:
     """The mean of one condition, or the first's less the second's. Answers of 0 and 1 alone make it a share.
 
     `ranges` are spans of values that people could have given.
@@ -107,7 +107,7 @@ def correct(conditions: Sequence[Condition], ranges: Iterable[Sides] = ()) -> Co
         together, worth = _narrowed(together, _width(alone)), 0.0
     return Correction(
         human_only=alone,
-        simulated_only=Figure(simulated.value, simulated.skewed_interval()),
+        simulated_only=PpiEstimate(simulated.value, simulated.skewed_interval()),
         corrected=together,
         weights=weights,
         paired=differences is not None,
@@ -116,7 +116,7 @@ def correct(conditions: Sequence[Condition], ranges: Iterable[Sides] = ()) -> Co
     )
 
 
-def _scale(conditions: Sequence[Condition], ranges: Iterable[Sides]) -> Sides | None:
+def _scale(conditions: Sequence[ConditionSamples], ranges: Iterable[Sides]) -> Sides | None:
     """The ends of the scale that people answered on, as far as they are known, if it is a short one."""
     given = sorted({value for condition in conditions for value in condition.human.values()})
     longest = MOST_STEPS * min(np.diff(given), default=1) + FLOAT_NOISE
@@ -129,7 +129,7 @@ def _scale(conditions: Sequence[Condition], ranges: Iterable[Sides]) -> Sides | 
     return (low, high) if low < high else None
 
 
-def _unseen(conditions: Sequence[Condition], scale: Sides | None) -> Sides:
+def _unseen(conditions: Sequence[ConditionSamples], scale: Sides | None) -> Sides:
     """How far one more person at each end of the scale would move the estimate."""
     if not scale and len(conditions) == 1:  # of open-ended amounts, only the ends that people reached are known
         scale = min(conditions[0].human.values()), max(conditions[0].human.values())
@@ -144,19 +144,19 @@ def _contrast(estimates: Sequence[Estimate]) -> Estimate:
     return estimates[0] if len(estimates) == 1 else estimates[0] - estimates[1]
 
 
-def _differences(first: Condition, second: Condition) -> Condition | None:
+def _differences(first: ConditionSamples, second: ConditionSamples) -> ConditionSamples | None:
     """Where the same people are in both conditions, w is best tuned on their differences."""
     both = first.simulated.keys() & second.simulated.keys()
     if first.human.keys() != second.human.keys() or len(both) < len(first.human) + 2:
         return None
-    return Condition(
+    return ConditionSamples(
         {persona: value - second.human[persona] for persona, value in first.human.items()},
         {persona: first.simulated[persona] - second.simulated[persona] for persona in both},
         survey_weights=first.survey_weights,
     )
 
 
-def _tuned(answers: Condition) -> tuple[Estimate, float]:
+def _tuned(answers: ConditionSamples) -> tuple[Estimate, float]:
     labelled, others = sorted(answers.human), sorted(answers.simulated.keys() - answers.human.keys())
     y = np.array([answers.human[persona] for persona in labelled])
     f, g = (np.array([answers.simulated[persona] for persona in group]) for group in (labelled, others))
@@ -185,27 +185,27 @@ def _from_sums(sums: Floats) -> tuple[Floats, Floats]:
     return y / n + weight * (g / others - f / n), weight
 
 
-def _mean(estimate: Estimate, unseen: Sides, least_margin: float, bounds: Sides | None) -> Figure:
+def _mean(estimate: Estimate, unseen: Sides, least_margin: float, bounds: Sides | None) -> PpiEstimate:
     value = estimate.value
     low, high = estimate.skewed_interval(unseen) or (value, value)
     low, high = min(low, value - least_margin), max(high, value + least_margin)
     if bounds:
         low, high = max(low, min(value, bounds[0])), min(high, max(value, bounds[1]))
-    return Figure(value, [low, high] if low < high else None)
+    return PpiEstimate(value, [low, high] if low < high else None)
 
 
-def _share(share: float, n: float, least_margin: float) -> Figure:
+def _share(share: float, n: float, least_margin: float) -> PpiEstimate:
     """For the number of people that would give the share's variance."""
     share = min(1.0, max(0.0, share))
     low, high = clopper_pearson(share, n)
-    return Figure(share, [max(0.0, min(low, share - least_margin)), min(1.0, max(high, share + least_margin))])
+    return PpiEstimate(share, [max(0.0, min(low, share - least_margin)), min(1.0, max(high, share + least_margin))])
 
 
-def _width(figure: Figure) -> float:
+def _width(figure: PpiEstimate) -> float:
     return figure.interval[1] - figure.interval[0] if figure.interval else 0.0
 
 
-def _narrowed(figure: Figure, width: float) -> Figure:
+def _narrowed(figure: PpiEstimate, width: float) -> PpiEstimate:
     """A weight of 0 is always on offer, so a wider interval than the people's own shows only noise in its variance."""
     if not figure.interval or not width:
         return replace(figure, interval=None)

@@ -14,7 +14,7 @@ from silab.base.files import MOST_FILE_BYTES
 from silab.tables.cells import Line, text_of
 from silab.tables.header import filled_lines, grid_table, head_of, header_index, matches
 from silab.tables.numbers import readings
-from silab.tables.table import Table
+from silab.tables.table import DataTable
 from silab.tables.writing import plain_cell
 
 MOST_COLUMNS = 100_000
@@ -84,7 +84,7 @@ def _fit(sample: bytes, separator: str, expect: Sequence[str]) -> _Fit:
     )
 
 
-def read_delimited(text: str, source: str, suffix: str, expect: Sequence[str]) -> Table:
+def read_delimited(text: str, source: str, suffix: str, expect: Sequence[str]) -> DataTable:
     if _END in text:
         raise InputError(f"{source}: this is not a text table. Save it as CSV in UTF-8, or as xlsx.")
     csv.field_size_limit(MOST_FILE_BYTES)

@@ -17,7 +17,7 @@ from silab.tables.header import matches
 from silab.tables.platforms import read_as_otree, read_as_prolific
 from silab.tables.qualtrics import leave_out_non_respondents
 from silab.tables.records import read_records
-from silab.tables.table import Table
+from silab.tables.table import DataTable
 
 MOST_PACKED_TABLES = 20
 
@@ -32,7 +32,7 @@ _JSON_START = re.compile(r'\s*(?:\{\s*"|\[\s*[{\]])')
 Decoder = Callable[[bytes, object], str]
 
 
-def read_table(path: Path, *, expect: Sequence[str] = (), decode: Decoder = decode_table) -> Table:
+def read_table(path: Path, *, expect: Sequence[str] = (), decode: Decoder = decode_table) -> DataTable:
     """`expect` lists names of which the header likely holds some. It helps to find the header, sheet or packed file."""
     table = _unpacked_table(path, expect, decode)
     leave_out_non_respondents(table)
@@ -55,7 +55,7 @@ def sheets_as_text(data: bytes, source: str) -> str:
     return "\n".join(lines)
 
 
-def _unpacked_table(path: Path, expect: Sequence[str], decode: Decoder) -> Table:
+def _unpacked_table(path: Path, expect: Sequence[str], decode: Decoder) -> DataTable:
     data, name = read_bytes(path), PurePosixPath(path.name.lower())
     try:
         if data.startswith(_GZIP):
@@ -78,7 +78,7 @@ def _archive(data: bytes, source: str) -> zipfile.ZipFile:
     return archive
 
 
-def _packed_table(archive: zipfile.ZipFile, source: str, expect: Sequence[str], decode: Decoder) -> Table:
+def _packed_table(archive: zipfile.ZipFile, source: str, expect: Sequence[str], decode: Decoder) -> DataTable:
     paths = {name: PurePosixPath(name.lower()) for name in archive.namelist()}
     paths = {name: path for name, path in paths.items() if not path.name.startswith(".")}
     names = [name for name, path in paths.items() if path.suffix in _TABLES]
@@ -100,7 +100,7 @@ def _packed_table(archive: zipfile.ZipFile, source: str, expect: Sequence[str], 
     raise InputError(f"{source}: holds several tables ({listed}). Unpack it and name the one to read.")
 
 
-def _table(data: bytes, source: str, suffix: str, expect: Sequence[str], decode: Decoder) -> Table:
+def _table(data: bytes, source: str, suffix: str, expect: Sequence[str], decode: Decoder) -> DataTable:
     if data.startswith((_ZIP, _OLD_EXCEL)):
         from silab.tables.workbooks import prepared, read_workbook
 

@@ -8,7 +8,7 @@ from silab.tables.cells import CellValue, Line, fold, text_of
 from silab.tables.footer import without_footer
 from silab.tables.numbers import readings
 from silab.tables.qualtrics import header_rows, import_id, is_import_ids, own_columns_aside, told_apart
-from silab.tables.table import Table
+from silab.tables.table import DataTable
 
 HEAD_ROWS = 60
 MOST_TITLE_CELLS = 2
@@ -84,7 +84,7 @@ def grid_table(
     *,
     row_names: bool = False,
     points: bool = False,
-) -> Table:
+) -> DataTable:
     """`row_names`: each row starts with a cell that the header has no place for, as R's write.table saves it."""
     head = head_of(lines())
     if not head:
@@ -113,7 +113,7 @@ def grid_table(
                 )
             yield number, cells
 
-    table = Table(source, names, lambda: without_footer(body(), source, row_names=not names[0]), points=points)
+    table = DataTable(source, names, lambda: without_footer(body(), source, row_names=not names[0]), points=points)
     table.grid = table.grid if row_names else lines
     for old, new in zip(written, names, strict=True):
         if old != new:

@@ -9,7 +9,7 @@ import pyreadstat
 
 from silab.base.errors import InputError
 from silab.tables.cells import CellValue, Line, to_cell
-from silab.tables.table import Table
+from silab.tables.table import DataTable
 
 
 def _cell(value: object) -> CellValue:
@@ -21,7 +21,7 @@ def _as_typed(value: float | None) -> float | None:
     return value if value is None or value.is_integer() else float(str(np.float32(value)))
 
 
-def read_labelled(data: bytes, source: str, suffix: str) -> Table:
+def read_labelled(data: bytes, source: str, suffix: str) -> DataTable:
     program, read = ("Stata", pyreadstat.read_dta) if suffix == ".dta" else ("SPSS", pyreadstat.read_sav)
     try:
         columns, about = read(io.BytesIO(data), output_format="dict")
@@ -39,7 +39,7 @@ def read_labelled(data: bytes, source: str, suffix: str) -> Table:
             if any(cell not in (None, "") for cell in cells):
                 yield number, cells
 
-    table = Table(source, list(columns), lines, points=True)
+    table = DataTable(source, list(columns), lines, points=True)
     table.labels = {name: label for name, label in about.column_names_to_labels.items() if label}
     for name, labels in about.variable_value_labels.items():
         codes = [code if isinstance(code, str) else float(code) for code in labels]

@@ -8,7 +8,7 @@ from itertools import groupby, islice
 from silab.base.errors import InputError
 from silab.tables.cells import fold
 from silab.tables.platforms import OTREE_PERSON
-from silab.tables.table import Row, Table
+from silab.tables.table import DataTable, Row
 
 FEWEST_PEOPLE = 10  # to take a column for ids by its cells alone
 ROWS_SAMPLED = 40
@@ -22,7 +22,7 @@ _PERSON = re.compile(
 _CODE = re.compile(r"(?!-)[\w-]{0,40}[0-9][\w-]{0,40}")
 
 
-def id_columns(table: Table, apart_from: Collection[str] = ()) -> list[str]:
+def id_columns(table: DataTable, apart_from: Collection[str] = ()) -> list[str]:
     """The columns whose name says that they tell people apart. `apart_from` are names with another meaning."""
     taken = set(map(fold, apart_from))
     columns = [name for name in table.columns if fold(name) not in taken and not table.is_repeated(name)]
@@ -44,7 +44,7 @@ def _is_numbering(ids: Collection[str]) -> bool:
     return all(_CODE.fullmatch(id_) and id_[0].isalpha() for id_ in ids)
 
 
-def _unnamed_id_columns(table: Table, apart_from: Collection[str]) -> list[str]:
+def _unnamed_id_columns(table: DataTable, apart_from: Collection[str]) -> list[str]:
     """Ids under any name: many numbered people, each with the same few rows."""
     taken, first_rows = set(map(fold, apart_from)), list(islice(table.rows(), ROWS_SAMPLED))
     counts: dict[str, Counter[str]] = {}
@@ -94,7 +94,7 @@ def _copies(rows: Iterable[Row], column: str) -> set[int]:
     return copies
 
 
-def keep_a_row_a_person(table: Table, apart_from: Collection[str] = ()) -> None:
+def keep_a_row_a_person(table: DataTable, apart_from: Collection[str] = ()) -> None:
     """Leaves out copies of a row, as overlapping exports have, and refuses a person's other rows."""
     columns = id_columns(table, apart_from)
     if not {*_SOFTWARE_IDS, "subjectid"}.intersection(map(fold, columns)):

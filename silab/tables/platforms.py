@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from silab.base.errors import InputError
 from silab.tables.cells import fold
-from silab.tables.table import Row, Table
+from silab.tables.table import DataTable, Row
 
 OTREE_PERSON = "participant.code"
 
@@ -22,7 +22,7 @@ _PROLIFIC_COMPLETE = {"approved", "partiallyapproved", "awaitingreview"}
 _PROLIFIC_INCOMPLETE = {"returned", "timedout", "rejected", "screenedout", "active", "reserved"}
 
 
-def read_as_otree(table: Table) -> None:
+def read_as_otree(table: DataTable) -> None:
     """A field goes by its own name too. Links that nobody opened, bots and demos are left out."""
     names = {name.lower(): name for name in table.columns}
     if OTREE_PERSON not in names and not any(".player." in f".{name}" for name in names):
@@ -42,7 +42,7 @@ def read_as_otree(table: Table) -> None:
         table.leave_out_marked("oTree", columns, lambda row: next(kinds_of(row), None))
 
 
-def read_as_prolific(table: Table) -> None:
+def read_as_prolific(table: DataTable) -> None:
     """Only submissions that were approved, or await review, are people who took part."""
     names = {fold(name): name for name in table.columns if not table.is_repeated(name)}
     column = names.get("status")

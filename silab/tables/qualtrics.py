@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from silab.tables.cells import CellValue, Line, fold, text_of
 from silab.tables.numbers import readings
-from silab.tables.table import Row, Table
+from silab.tables.table import DataTable, Row
 
 MADE_UP, SIMULATED = "made up", "simulated"  # the DistributionChannel of mock answers, and of a pilot's
 NOT_PEOPLE = {
@@ -85,7 +85,7 @@ def told_apart(names: Sequence[str], import_ids: Sequence[CellValue], expect: Se
     return apart
 
 
-def leave_out_non_respondents(table: Table) -> None:
+def leave_out_non_respondents(table: DataTable) -> None:
     """Leaves out previews, generated test responses and spam, and notes how many."""
     if kind_of := _kind_reader(table):
         table.own_columns = set(_own_status_columns(table))
@@ -96,7 +96,7 @@ def leave_out_non_respondents(table: Table) -> None:
             table.notes.append(note)
 
 
-def answers_are(table: Table) -> str | None:
+def answers_are(table: DataTable) -> str | None:
     """`labels` or `codes`, as Qualtrics's own columns are: "IP Address" and "True", or 0 and 1. None if unclear."""
     finished = [name for name in table.columns if table.import_ids.get(name) == "finished"]
     statuses = _own_status_columns(table)
@@ -111,7 +111,7 @@ def answers_are(table: Table) -> str | None:
     return None
 
 
-def _own_status_columns(table: Table) -> list[str]:
+def _own_status_columns(table: DataTable) -> list[str]:
     """A question may be named Status too, so its label or its place must show that a column is Qualtrics's own."""
     names, labels = list(map(fold, table.columns)), [fold(table.labels.get(name, "")) for name in table.columns]
     own = []
@@ -127,7 +127,7 @@ def _own_status_columns(table: Table) -> list[str]:
     return own[:1]  # a later one is a question or a field
 
 
-def _kind_reader(table: Table) -> Callable[[Row], str | None] | None:
+def _kind_reader(table: DataTable) -> Callable[[Row], str | None] | None:
     own = _own_status_columns(table)
     channels = [name for name in table.columns if fold(name) == "distributionchannel" and not table.is_repeated(name)]
     statuses = [name for name in own or ["Status"] if name in table.columns and not table.is_repeated(name)]

@@ -7,7 +7,7 @@ from typing import Any
 from silab.base.errors import InputError
 from silab.base.files import parse_json
 from silab.tables.cells import CellValue, Line, fold, text_of, to_cell
-from silab.tables.table import Table
+from silab.tables.table import DataTable
 
 MOST_RECORD_CELLS = 100_000_000
 
@@ -59,7 +59,7 @@ def _place_new_keys(
             header.append(key.strip())
 
 
-def read_records(text: str, source: str, suffix: str) -> Table:
+def read_records(text: str, source: str, suffix: str) -> DataTable:
     by_line = _OBJECT_A_LINE.match(text) or (suffix in (".jsonl", ".ndjson") and not text.lstrip().startswith("["))
     unit = "row" if by_line else "record"
     whole = [] if by_line else _records(parse_json(text, source), source)
@@ -87,4 +87,4 @@ def read_records(text: str, source: str, suffix: str) -> Table:
             if any(map(text_of, cells)):
                 yield number, cells
 
-    return Table(source, header, lines, unit=unit, points=True)
+    return DataTable(source, header, lines, unit=unit, points=True)

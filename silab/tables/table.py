@@ -18,7 +18,7 @@ _POINTED = re.compile(r"-?[0-9]{1,15}\.[0-9]+")
 _WITHDRAWN = {"CONSENT_REVOKED", "DATA_EXPIRED", "CONSENT REVOKED", "DATA EXPIRED"}  # Prolific's, in place of an answer
 
 
-class Table:
+class DataTable:
     """`header` names each position of a line; a blank name hides it. `points` says that 1.234 is a decimal here."""
 
     def __init__(
@@ -183,7 +183,7 @@ def _is_filled(cell: CellValue) -> bool:
 class Row:
     __slots__ = ("_cells", "_number", "_table")
 
-    def __init__(self, table: Table, number: int, cells: list[CellValue]) -> None:
+    def __init__(self, table: DataTable, number: int, cells: list[CellValue]) -> None:
         self._table = table
         self._number = number
         self._cells = cells

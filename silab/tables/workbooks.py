@@ -12,7 +12,7 @@ from silab.base.errors import InputError
 from silab.base.files import read_stream
 from silab.tables.cells import Line, to_cell
 from silab.tables.header import filled_lines, grid_table, matches
-from silab.tables.table import Table
+from silab.tables.table import DataTable
 
 MOST_SHEET_CELLS = 30_000_000
 
@@ -71,7 +71,7 @@ def visible_sheets(data: bytes, source: str) -> dict[str, list[Line]]:
         raise InputError(f"{source}: cannot read this workbook ({error}). Save it again as xlsx or CSV.") from error
 
 
-def read_workbook(data: bytes, source: str, expect: Sequence[str]) -> Table:
+def read_workbook(data: bytes, source: str, expect: Sequence[str]) -> DataTable:
     sheets = visible_sheets(data, source)
     if not sheets:
         raise InputError(f"{source}: it is empty. It needs a row of column names, then the data.")

@@ -49,7 +49,7 @@ def bank(shared_data):
     tallies = {}
     with gzip.open(shared_data / "tess" / "cells.jsonl.gz") as file:
         for cell in map(json.loads, file):
-            new = tess.Tally(cell["study"], cell["outcome"], cell["scale_min"], cell["scale_max"], {})
+            new = tess.OutcomeCounts(cell["study"], cell["outcome"], cell["scale_min"], cell["scale_max"], {})
             tallies.setdefault(new[:2], new).counts[cell["condition"]] = cell["counts"]
     files = {path.name: path.read_bytes() for path in (shared_data / "tess" / "upstream").glob("*.csv")}
     return tess.bank_of(files, list(tallies.values()))

@@ -6,7 +6,7 @@ from mcp import Client
 from mcp.server.apps import APP_MIME_TYPE
 
 from silab.display.blocks import Notes
-from silab.display.page import Page
+from silab.display.page import ReportPage
 from silab.display.views import Opening, View
 from silab.populations.packs import load_pack
 from silab.prompts.rules import load_rulebook
@@ -46,9 +46,9 @@ async def test_a_client_with_apps_gets_the_page_and_any_other_the_chart(silab, c
 def test_a_page_too_large_for_a_reply_keeps_its_answer_and_says_so(monkeypatch):
     monkeypatch.setattr("silab.server.app.client_supports_apps", lambda call: True)
     noise = random.Random(0).randbytes(DESKTOP_LIMIT).hex()
-    page = Page("Title", "", View(Opening("The verdict")), [Notes("", [noise])])
+    page = ReportPage("Title", "", View(Opening("The verdict")), [Notes("", [noise])])
     result = with_page(None, {"results": "x"}, lambda: page)
 
     assert len(result.model_dump_json()) < DESKTOP_LIMIT
     assert ("The verdict" in page_in(result), "too large for a chat" in page_in(result)) == (True, True)
-    assert with_page(None, {}, lambda: Page(noise, "", View(), [])) is None
+    assert with_page(None, {}, lambda: ReportPage(noise, "", View(), [])) is None

@@ -14,7 +14,7 @@ from filelock import FileLock
 from mcp.types import ElicitResult
 
 from silab.api.background import WORKER_LOCK_FILE, control, worker
-from silab.api.background.orders import Order, account, is_going, read_order
+from silab.api.background.orders import WorkOrder, account, is_going, read_order
 from silab.api.background.owner import Owner
 from silab.api.run import Run
 from silab.display.blocks import Notes, Table
@@ -318,7 +318,7 @@ async def test_a_run_id_is_a_folders_name(connect, owner, stand_ins, tmp_path):
 async def test_a_terminals_run_is_not_cancelled_and_a_broken_one_is_listed(connect, owner, stand_ins):
     async with connect(owner=owner) as chat:
         out = Path((await chat.ask("start_run", **SMALL))["folder"])
-        assert read_order(out) == Order(cap=1, allowance=1)
+        assert read_order(out) == WorkOrder(cap=1, allowance=1)
         (out / "chat.json").unlink()
         assert "not started from a chat" in await chat.refusal("cancel_run", run_id=out.name)
         assert is_going(out)

@@ -7,7 +7,7 @@ import pytest
 
 from silab import Run, protocol_index
 from silab.analyses.ranking.matches import Matches
-from silab.analyses.ranking.scored import Scored
+from silab.analyses.ranking.scored import ScoredRun
 from silab.populations.packs import load_pack
 from silab.scoring.bootstrap import Resampler
 from silab.scoring.samples import Sample
@@ -48,7 +48,7 @@ def test_one_population_is_seldom_ahead_of_itself_even_with_more_subjects(sizes,
     for _ in range(repeats):
         audits = [list(audit_of_people(rng, n, protocols)) for n in sizes]
         resampler = Resampler(samples["single"] for audit in audits for _, samples in audit)
-        first, second = (Scored.of(audit, resampler, str(place)) for place, audit in enumerate(audits))
+        first, second = (ScoredRun.of(audit, resampler, str(place)) for place, audit in enumerate(audits))
         low, high = first.lead_over(second)
         alarms.append(not low <= 0 <= high)
     assert_seldom(alarms, 0.05)

@@ -7,7 +7,7 @@ from scipy.stats import binom
 
 from benchmarks.correct_coverage import HARD_CASES, LOPSIDED, corrections, scale
 from silab.stats.estimates import mean_of
-from silab.stats.ppi import Condition, correct
+from silab.stats.ppi import ConditionSamples, correct
 from tests.simulated.chance import assert_covers
 
 INPUTS = Path(__file__).with_name("inputs")
@@ -38,7 +38,10 @@ def test_a_share_covers_whatever_it_is():
     simulated = dict.fromkeys(range(30), 0.5)
     counts, truths = np.arange(21), np.linspace(0.005, 0.995, 199)
     ends = np.array(
-        [correct([Condition({i: float(i < yes) for i in range(20)}, simulated)]).corrected.interval for yes in counts]
+        [
+            correct([ConditionSamples({i: float(i < yes) for i in range(20)}, simulated)]).corrected.interval
+            for yes in counts
+        ]
     )
     covered = [binom.pmf(counts, 20, p) @ ((ends[:, 0] <= p) & (p <= ends[:, 1])) for p in truths]
     print(f"covers {np.mean(covered):.1%} on average, and {min(covered):.1%} at worst")

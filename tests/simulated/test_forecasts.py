@@ -9,7 +9,7 @@ import pytest
 from scipy import stats
 
 from silab.analyses.calibration.checking import judge
-from silab.analyses.calibration.record import Pair, compared, mean_pair
+from silab.analyses.calibration.record import ForecastAndObserved, compared, mean_pair
 from silab.bank.basis import shipped
 from silab.bank.checks import load_check
 from silab.evidence.bank import Observed
@@ -170,7 +170,7 @@ def experiments(draw, studies, people, slope, miss):
     forecast, doubt = draw.standard_t(4, studies) * 8, draw.uniform(2, 8, studies)
     true, noise = slope * forecast + draw.normal(0, miss.sd(doubt)), 4 * 28**2 / people
     observed = draw.normal(true, np.sqrt(noise))
-    pairs = [Pair(*numbers, noise, own) for *numbers, own in zip(forecast, observed, doubt, strict=True)]
+    pairs = [ForecastAndObserved(*numbers, noise, own) for *numbers, own in zip(forecast, observed, doubt, strict=True)]
     return compared([(place, 1, pair) for place, pair in enumerate(pairs)]), true
 
 

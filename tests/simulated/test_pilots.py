@@ -11,7 +11,7 @@ from statsmodels.stats.proportion import proportion_confint
 
 from benchmarks.pilot_skew import AMOUNTS, measure
 from benchmarks.small_plans import ANSWERS, planned_and_found
-from silab.analyses.toplines.doubts import Doubt, _skew, _unequal
+from silab.analyses.toplines.doubts import DoubtKind, _skew, _unequal
 from silab.analyses.toplines.figures import answer_figures
 from silab.analyses.toplines.tally import QuestionTally
 from silab.designs.questionnaires import read_design
@@ -160,7 +160,7 @@ def warned(n, answer_of, runs):
     pilot = PilotOptions(design=design, n=n).job(Settings(model="haiku")).recipe
     trials = pilot.driver.first_round(pilot.sittings())
     planned = [{**one.labels, "option_order": list(one.answer.options)} for one in trials]
-    draw, counts = np.random.default_rng(0), dict.fromkeys(Doubt, 0)
+    draw, counts = np.random.default_rng(0), dict.fromkeys(DoubtKind, 0)
     for _ in range(runs):
         places = [answer_of(draw, row) for row in planned]
         rows = [
@@ -172,7 +172,7 @@ def warned(n, answer_of, runs):
             for row, place in zip(planned, places, strict=True)
         ]
         lines = answer_figures(pilot.case("", pilot.manifest(), Counter(), rows))["doubts"]
-        for doubt in Doubt:
+        for doubt in DoubtKind:
             counts[doubt] += sum(line.startswith(doubt) for line in lines)
     return {doubt: count / runs for doubt, count in counts.items()}
 
@@ -188,20 +188,20 @@ def test_no_warning_fires_above_its_rate_on_a_null_run(n):
         return None if draw.random() < 0.1 else 0 if draw.random() < 0.52 else anything(draw, row)
 
     rates = warned(n, answer, 300)
-    assert max(rates[Doubt.SAMENESS], rates[Doubt.ORDER]) <= 0.01
-    assert max(rates[Doubt.UNEQUAL_LOSS], rates[Doubt.FRAGILE_EFFECT]) <= 0.05
+    assert max(rates[DoubtKind.SAMENESS], rates[DoubtKind.ORDER]) <= 0.01
+    assert max(rates[DoubtKind.UNEQUAL_LOSS], rates[DoubtKind.FRAGILE_EFFECT]) <= 0.05
 
 
 @pytest.mark.parametrize(
     ("doubt", "answer"),
     [
-        (Doubt.SAMENESS, lambda draw, row: 0 if draw.random() < 0.97 else 1),
+        (DoubtKind.SAMENESS, lambda draw, row: 0 if draw.random() < 0.97 else 1),
         (
-            Doubt.ORDER,
+            DoubtKind.ORDER,
             lambda draw, row: LABELS.index(row["option_order"][0]) if draw.random() < 0.7 else anything(draw, row),
         ),
         (
-            Doubt.UNEQUAL_LOSS,
+            DoubtKind.UNEQUAL_LOSS,
             lambda draw, row: None if row["arm"] == "a" and draw.random() < 0.3 else anything(draw, row),
         ),
     ],

@@ -6,7 +6,7 @@ from scipy import stats
 
 from benchmarks.correct_coverage import DESIGNS, MODELS, coverage
 from silab.stats.estimates import mean_of
-from silab.stats.ppi import Condition, correct
+from silab.stats.ppi import ConditionSamples, correct
 
 # ppi-python 0.2.3 on `waves`: ppi_mean_pointestimate, and ppi_mean_ci with alpha=0.05. They are recorded because that
 # package installs a top-level `tests`, which hides this folder.
@@ -36,7 +36,7 @@ def waves(people, skill, binary=False):
     simulated = skill * human + (1 - skill) * np.cos(places**2 * 1.3) + 0.3
     if binary:
         human, simulated = human > 0.3, simulated > 0.3
-    return Condition(named(human[:people]), named(simulated))
+    return ConditionSamples(named(human[:people]), named(simulated))
 
 
 @pytest.mark.parametrize(("people", "skill", "binary", "estimate", "low", "high"), PPI_PYTHON)
@@ -56,7 +56,7 @@ def test_intervals_cover_the_truth_with_twenty_people(design, model):
 
 def test_a_good_model_is_worth_many_people_and_a_constant_one_none():
     good = waves(50, 0.8)
-    constant = correct([Condition(good.human, dict.fromkeys(good.simulated, 0.1))])
+    constant = correct([ConditionSamples(good.human, dict.fromkeys(good.simulated, 0.1))])
 
     assert correct([good]).worth > 100
     assert (constant.worth, constant.weights) == (0, [0])
@@ -67,7 +67,7 @@ def test_the_same_people_in_both_conditions_are_paired():
     rng = np.random.default_rng(1)
     before = rng.normal(0, 10, 100)
     after = before + rng.normal(1, 0.5, 100)
-    result = correct([Condition(named(one[:30]), named(rng.normal(size=100))) for one in (after, before)])
+    result = correct([ConditionSamples(named(one[:30]), named(rng.normal(size=100))) for one in (after, before)])
 
     assert (result.paired, result.people) == (True, 30)
     assert result.human_only.interval == pytest.approx(stats.ttest_rel(after[:30], before[:30]).confidence_interval())
@@ -87,15 +87,17 @@ def test_separate_samples_get_welchs_interval():
 def test_people_who_all_agree_prove_no_certainty():
     simulated = named([1] * 40)
 
-    assert correct([Condition(named([1] * 20), simulated)]).corrected.interval == pytest.approx([0.025 ** (1 / 20), 1])
-    assert correct([Condition(named([5] * 20), simulated)]).corrected.interval is None
-    assert correct([Condition(named([0] * 20), named(range(40)))]).corrected.interval is None
+    assert correct([ConditionSamples(named([1] * 20), simulated)]).corrected.interval == pytest.approx(
+        [0.025 ** (1 / 20), 1]
+    )
+    assert correct([ConditionSamples(named([5] * 20), simulated)]).corrected.interval is None
+    assert correct([ConditionSamples(named([0] * 20), named(range(40)))]).corrected.interval is None
 
 
 @given(st.lists(st.tuples(st.integers(2, 9), st.integers(0, 9)), min_size=7, max_size=30), st.integers(-(10**6), 10**6))
 def test_a_models_constant_bias_changes_nothing(pairs, bias):
     human = named(value for value, _ in pairs[:5])
-    plain, biased = (correct([Condition(human, named(value + add for _, value in pairs))]) for add in (0, bias))
+    plain, biased = (correct([ConditionSamples(human, named(value + add for _, value in pairs))]) for add in (0, bias))
 
     assert biased.corrected.estimate == pytest.approx(plain.corrected.estimate)
     assert biased.worth == pytest.approx(plain.worth, abs=1e-3)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from silab.analyses.accuracy.results import Agreement, Measured, Shape
-from silab.analyses.accuracy.tallies import Tally
-from silab.evidence.held_out import BASELINES, HeldOut, People
+from silab.analyses.accuracy.results import Agreement, DistributionFit, WithBaselines
+from silab.analyses.accuracy.tallies import ArmTally
+from silab.evidence.held_out import BASELINES, HeldOut, HeldOutPeople
 from silab.stats import agreement
 from silab.stats.agreement import MEASURES, Credit, normalised, persona_means
 from silab.stats.paired import Floats, PairedTest, interval, mean, paired_test
@@ -16,10 +16,12 @@ LEAST_IN_PARTY = 2
 LEAST_GAP = 1e-9  # below this, gaps have cancelled and only rounding is left
 
 
-class Arm:
+class StrategyArm:
     """The arms of a phase share `people`, so that their rows line up. A persona's repeats are averaged item by item."""
 
-    def __init__(self, phase: int | None, strategy: str, tally: Tally, people: People, held_out: HeldOut) -> None:
+    def __init__(
+        self, phase: int | None, strategy: str, tally: ArmTally, people: HeldOutPeople, held_out: HeldOut
+    ) -> None:
         self.phase, self.strategy, self.tally, self.people, self._held_out = phase, strategy, tally, people, held_out
         said, self.asked = tally.by_item(people.ids)
         self.usable = np.column_stack([counts.sum(axis=1) for counts in said]).round()
@@ -40,7 +42,7 @@ class Arm:
         steps = np.array([columns.steps for columns in self._held_out.items])[items]
         return float(steps.max(initial=2) - 1) if measure == "mean_error" else 1.0
 
-    def lead_over(self, other: "Arm", measure: str, items: Sequence[int] | slice = slice(None)) -> Floats:
+    def lead_over(self, other: "StrategyArm", measure: str, items: Sequence[int] | slice = slice(None)) -> Floats:
         """Each persona's difference, on the items that count in both arms."""
         ours, theirs = self.credit[measure], other.credit[measure]
         return persona_means((ours.value - theirs.value)[:, items], (ours.weight * theirs.weight)[:, items])
@@ -62,10 +64,10 @@ class Arm:
     def accuracy(self, rows: Sequence[int], items: Sequence[int]) -> Agreement:
         part = np.ix_(rows, items)
 
-        def measured(measure: str) -> Measured:
+        def measured(measure: str) -> WithBaselines:
             values, weights = self.credit[measure]
             own, top = persona_means(values[part], weights[part]), np.inf if measure == "mean_error" else 1
-            found = Measured(mean=mean(own), interval=interval(own, 0, top, (0, self.widest(measure, items))))
+            found = WithBaselines(mean=mean(own), interval=interval(own, 0, top, (0, self.widest(measure, items))))
             for name in BASELINES:
                 if earned := self.people.baselines.get(name):
                     found[name] = mean(persona_means(earned[measure][part], weights[part]))
@@ -80,7 +82,7 @@ class Arm:
             "mean_error": measured("mean_error"),
         }
 
-    def shape(self, rows: Sequence[int], items: Sequence[int]) -> Shape:
+    def shape(self, rows: Sequence[int], items: Sequence[int]) -> DistributionFit:
         """Simulated against real answers of the same respondents, item by item, then averaged over the items."""
         found = [self._item_shape(np.array(rows), item) for item in items]
 

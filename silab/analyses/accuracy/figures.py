@@ -6,20 +6,20 @@ from itertools import combinations, compress, product
 
 import numpy as np
 
-from silab.analyses.accuracy.arms import Arm
+from silab.analyses.accuracy.arms import StrategyArm
 from silab.analyses.accuracy.results import (
     Accuracies,
+    ArmComparison,
     ArmFigures,
-    Compared,
-    Comparison,
+    ComparedArms,
+    CorrectedTest,
     DomainFigures,
-    Judged,
     Measure,
-    Part,
     PersonaFigures,
-    Retrieval,
+    RetrievalFigures,
+    SubsetFigures,
 )
-from silab.analyses.accuracy.tallies import Tally
+from silab.analyses.accuracy.tallies import ArmTally
 from silab.evidence.held_out import HeldOut
 from silab.journal.answers import Response
 from silab.populations.packs import Pack
@@ -65,25 +65,27 @@ def analyse_survey(answers: Iterable[Response], pack: Pack, by: str | None = Non
     }
 
 
-def arms_of(answers: Iterable[Response], held_out: HeldOut) -> list[Arm]:
-    phases: dict[int | None, dict[str, Tally]] = defaultdict(lambda: defaultdict(lambda: Tally(held_out.items)))
+def arms_of(answers: Iterable[Response], held_out: HeldOut) -> list[StrategyArm]:
+    phases: dict[int | None, dict[str, ArmTally]] = defaultdict(lambda: defaultdict(lambda: ArmTally(held_out.items)))
     for response in answers:
         phases[response.phase][response.strategy].add(response)
     arms = []
     for phase in sorted(phases, key=lambda phase: (phase is None, phase)):
         tallies = phases[phase]
         people = held_out.people(sorted({id_ for tally in tallies.values() for id_ in tally.personas}))
-        arms += [Arm(phase, name, tallies[name], people, held_out) for name in STRATEGIES if name in tallies]
+        arms += [StrategyArm(phase, name, tallies[name], people, held_out) for name in STRATEGIES if name in tallies]
     return arms
 
 
-def _describe(arm: Arm, against: dict[str, Judged], held_out: HeldOut, groups: dict[str, set[str]]) -> ArmFigures:
+def _describe(
+    arm: StrategyArm, against: dict[str, CorrectedTest], held_out: HeldOut, groups: dict[str, set[str]]
+) -> ArmFigures:
     asked = {id_: row for row, id_ in enumerate(arm.people.ids) if id_ in arm.tally.personas}
     items = {columns.item.id: place for place, columns in enumerate(held_out.items) if arm.asked[:, place].any()}
     everyone, everything = list(asked.values()), list(items.values())
     in_group = {name: [row for id_, row in asked.items() if id_ in ids] for name, ids in groups.items()}
 
-    def figures(rows: Sequence[int], places: Sequence[int]) -> Part:
+    def figures(rows: Sequence[int], places: Sequence[int]) -> SubsetFigures:
         return {**arm.accuracy(rows, places), **arm.shape(rows, places)}
 
     by_domain: dict[str, DomainFigures] = {
@@ -122,15 +124,17 @@ def _groups(pack: Pack, field: str) -> dict[str, set[str]]:
     return groups
 
 
-def _pairs(arms: Sequence[Arm]) -> Iterator[tuple[Arm, Arm]]:
+def _pairs(arms: Sequence[StrategyArm]) -> Iterator[tuple[StrategyArm, StrategyArm]]:
     return ((later, earlier) for earlier, later in combinations(arms, 2) if later.phase == earlier.phase)
 
 
-def _comparisons(arms: list[Arm], measure: Measure, domains: dict[str | None, list[int] | slice]) -> list[Comparison]:
+def _comparisons(
+    arms: list[StrategyArm], measure: Measure, domains: dict[str | None, list[int] | slice]
+) -> list[ArmComparison]:
     named, tests = [], []
     for (arm, other), domain in product(_pairs(arms), domains):
         named.append(
-            Compared(phase=arm.phase, strategy=arm.strategy, against=other.strategy, measure=measure, domain=domain)
+            ComparedArms(phase=arm.phase, strategy=arm.strategy, against=other.strategy, measure=measure, domain=domain)
         )
         tests.append(paired_test(arm.lead_over(other, measure, domains[domain])))
     widest = max((arm.widest(measure) for arm in arms), default=1)
@@ -138,7 +142,7 @@ def _comparisons(arms: list[Arm], measure: Measure, domains: dict[str | None, li
     return [{**names, **test} for names, test in zip(named, judged, strict=True)]
 
 
-def _judged(family: Sequence[PairedTest], widest: float = 1, *, more_is_better: bool = True) -> list[Judged]:
+def _judged(family: Sequence[PairedTest], widest: float = 1, *, more_is_better: bool = True) -> list[CorrectedTest]:
     """With Holm's correction over the family, and the verdict.
 
     Wilcoxon's test never decides: on lopsided differences it finds a lead where the mean has none.
@@ -148,7 +152,7 @@ def _judged(family: Sequence[PairedTest], widest: float = 1, *, more_is_better: 
         p_of_alike(lead, test["personas"], widest) if test["untestable"] == "all alike" else test["p"]
         for test, lead in zip(family, leads, strict=True)
     ]
-    judged: list[Judged] = []
+    judged: list[CorrectedTest] = []
     for test, lead, p, ranked in zip(family, leads, holm(ps), holm([t["wilcoxon_p"] for t in family]), strict=True):
         judged.append(
             {**test, "holm_p": p, "holm_wilcoxon_p": ranked, "verdict": "untestable" if p is None else "unclear"}
@@ -158,7 +162,7 @@ def _judged(family: Sequence[PairedTest], widest: float = 1, *, more_is_better: 
     return judged
 
 
-def _unequal_losses(arms: Sequence[Arm]) -> Iterator[str]:
+def _unequal_losses(arms: Sequence[StrategyArm]) -> Iterator[str]:
     pairs = list(_pairs(arms))
     for arm, other in compress(pairs, unequal([(arm.tally.loss, other.tally.loss) for arm, other in pairs])):
         where = "" if arm.phase is None else f" in phase {arm.phase}"
@@ -169,7 +173,7 @@ def _unequal_losses(arms: Sequence[Arm]) -> Iterator[str]:
         )
 
 
-def _retrieval(arms: Sequence[Arm]) -> Retrieval | None:
+def _retrieval(arms: Sequence[StrategyArm]) -> RetrievalFigures | None:
     """Retrieval's lead in exact match over the static backstory, in all phases together and along them."""
     leads = {
         arm.phase: arm.lead_over(other, "exact_match")

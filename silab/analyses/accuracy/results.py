@@ -7,7 +7,7 @@ from silab.stats.paired import PairedTest, Trend
 Measure = Literal["exact_match", "within_one", "mean_error"]
 
 
-class Measured(TypedDict):
+class WithBaselines(TypedDict):
     """The model's figure, and each baseline's on the same answers."""
 
     mean: float | None
@@ -17,7 +17,7 @@ class Measured(TypedDict):
     party: NotRequired[float | None]
 
 
-class Usage(TypedDict):
+class ToolUsage(TypedDict):
     """Counts of skills and modules, then means for one answer."""
 
     skills: dict[str, int]
@@ -34,12 +34,12 @@ class Agreement(TypedDict):
     personas: int
     answers: int
     usable: int
-    exact_match: Measured
-    within_one: Measured
-    mean_error: Measured
+    exact_match: WithBaselines
+    within_one: WithBaselines
+    mean_error: WithBaselines
 
 
-class Shape(TypedDict):
+class DistributionFit(TypedDict):
     distance: float | None
     chance_distance: float | None
     strangers_distance: float | None
@@ -49,25 +49,25 @@ class Shape(TypedDict):
     party_gap_ratio: float | None
 
 
-class Part(Agreement, Shape):
+class SubsetFigures(Agreement, DistributionFit):
     """Of some of an arm's personas or items."""
 
 
-class DomainFigures(Part):
-    use: Usage
+class DomainFigures(SubsetFigures):
+    use: ToolUsage
 
 
 class PersonaFigures(Agreement):
-    use: Usage
+    use: ToolUsage
 
 
-class Judged(PairedTest):
+class CorrectedTest(PairedTest):
     holm_p: float | None
     holm_wilcoxon_p: float | None
     verdict: Literal["better", "worse", "unclear", "untestable"]
 
 
-class Compared(TypedDict):
+class ComparedArms(TypedDict):
     phase: int | None
     strategy: str
     against: str
@@ -75,27 +75,27 @@ class Compared(TypedDict):
     domain: str | None
 
 
-class Comparison(Compared, Judged):
+class ArmComparison(ComparedArms, CorrectedTest):
     pass
 
 
-class ArmFigures(Part):
+class ArmFigures(SubsetFigures):
     phase: int | None
     strategy: str
     statuses: dict[str, int]
     match_if_unusable_is_wrong: float | None
     match_of_likeliest: float | None
-    against: dict[str, Judged]  # by baseline
-    use: Usage
+    against: dict[str, CorrectedTest]  # by baseline
+    use: ToolUsage
     by_domain: dict[str, DomainFigures]
-    by_item: dict[str, Part]
+    by_item: dict[str, SubsetFigures]
     by_persona: NotRequired[dict[str, PersonaFigures]]  # not in what is shared
-    by_group: NotRequired[dict[str, Part]]
+    by_group: NotRequired[dict[str, SubsetFigures]]
 
 
-class Retrieval(TypedDict):
+class RetrievalFigures(TypedDict):
     phases: list[int]
-    overall: Judged
+    overall: CorrectedTest
     trend: Trend
 
 
@@ -109,7 +109,7 @@ class Accuracies(TypedDict):
     stand_ins: dict[str, str]
     by: str | None
     arms: list[ArmFigures]
-    comparisons: list[Comparison]
-    domain_comparisons: list[Comparison]
-    retrieval: Retrieval | None
+    comparisons: list[ArmComparison]
+    domain_comparisons: list[ArmComparison]
+    retrieval: RetrievalFigures | None
     warnings: NotRequired[list[str]]  # not in what an earlier release stored

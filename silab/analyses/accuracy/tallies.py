@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from silab.analyses.accuracy.results import Usage
+from silab.analyses.accuracy.results import ToolUsage
 from silab.evidence.held_out import Columns
 from silab.journal.answers import Response
 from silab.prompts.rules import MODULES_TOOL, SKILL_TOOL, STRATEGIES
@@ -37,7 +37,7 @@ class Use:
             self._fetches += 1
             self._modules.update(response.modules)
 
-    def figures(self, strategy: str) -> Usage:
+    def figures(self, strategy: str) -> ToolUsage:
         tools, replies = STRATEGIES[strategy].tools, self._replies
 
         def each(total: float | None, applies: bool = True) -> float | None:
@@ -55,7 +55,7 @@ class Use:
         }
 
 
-class Tally:
+class ArmTally:
     """One arm of one phase."""
 
     def __init__(self, items: Sequence[Columns]) -> None:

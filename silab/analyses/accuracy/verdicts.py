@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from silab.analyses.accuracy.figures import RETRIEVAL, STATIC
-from silab.analyses.accuracy.results import Accuracies, ArmFigures, Comparison, Judged, Retrieval
+from silab.analyses.accuracy.results import Accuracies, ArmComparison, ArmFigures, CorrectedTest, RetrievalFigures
 from silab.analyses.accuracy.wording import GUESSES, MEASURE_NAMES, by_arm, shown, shown_span
 from silab.display.blocks import Block, Notes, Table
 from silab.display.formats import figure, p_value
@@ -27,7 +27,7 @@ def verdict_blocks(summary: Accuracies) -> list[Block]:
     return blocks
 
 
-def _verdict(test: Judged) -> str:
+def _verdict(test: CorrectedTest) -> str:
     return str(test["untestable"] if test["verdict"] == "untestable" else test["verdict"])
 
 
@@ -48,15 +48,15 @@ def _against_baselines(arms: list[ArmFigures]) -> list[Block]:
     return [by_arm(title, arms, [f"than {name}" for name in names], cells), Notes("", lines)]
 
 
-def _pairs(tests: Sequence[Comparison]) -> list[tuple[str, list[Comparison]]]:
+def _pairs(tests: Sequence[ArmComparison]) -> list[tuple[str, list[ArmComparison]]]:
     """Each pair of arms with its title, the main pair first."""
-    pairs: dict[tuple[str, str], list[Comparison]] = {}
+    pairs: dict[tuple[str, str], list[ArmComparison]] = {}
     for test in sorted(tests, key=lambda test: (test["strategy"], test["against"]) != (RETRIEVAL, STATIC)):
         pairs.setdefault((test["strategy"], test["against"]), []).append(test)
     return [(f"{arm} minus {other}", found) for (arm, other), found in pairs.items()]
 
 
-def _comparisons(tests: Sequence[Comparison]) -> list[Block]:
+def _comparisons(tests: Sequence[ArmComparison]) -> list[Block]:
     """Every pair on exact match. On the other measures only the main pair, to keep this short."""
     return [
         Table(
@@ -72,7 +72,7 @@ def _comparisons(tests: Sequence[Comparison]) -> list[Block]:
     ]
 
 
-def _domain_comparisons(tests: Sequence[Comparison]) -> list[Block]:
+def _domain_comparisons(tests: Sequence[ArmComparison]) -> list[Block]:
     columns = ["phase", "domain", "n", "diff", "95% interval", "Holm", "verdict"]
     tables: list[Block] = []
     for title, found in _pairs(tests):
@@ -90,14 +90,14 @@ def _domain_comparisons(tests: Sequence[Comparison]) -> list[Block]:
     return tables
 
 
-def _test_cells(test: Comparison) -> list[str]:
+def _test_cells(test: ArmComparison) -> list[str]:
     measure = test["measure"]
     size = [shown(test["difference"], measure, "+"), shown_span(test["interval"], measure), figure(test["effect_size"])]
     ps = [p_value(test[name]) for name in ("p", "holm_p", "holm_wilcoxon_p")]
     return [f"{test['personas']:,}", *size, *ps, shown(test["detectable"], measure), _verdict(test)]
 
 
-def _retrieval(found: Retrieval) -> list[str]:
+def _retrieval(found: RetrievalFigures) -> list[str]:
     overall, trend = found["overall"], found["trend"]
     why = overall["untestable"] or f"95% interval {shown_span(overall['interval'])}, p {p_value(overall['p'])}"
     if trend["p"] is None or trend["slope"] is None:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from silab.analyses.accuracy.results import Accuracies, ArmFigures, Measured
+from silab.analyses.accuracy.results import Accuracies, ArmFigures, WithBaselines
 from silab.analyses.accuracy.wording import GUESSES, name_of, shown
 from silab.analyses.base import Case
 from silab.base.gate import FEWEST_SHOWN
@@ -12,7 +12,7 @@ from silab.display.charts import Entry, Mark, Series
 from silab.display.drawing import CHANCE, INK, PEOPLE, Figure
 from silab.display.formats import figure
 from silab.display.views import Gallery, Opening, View
-from silab.populations.packs import Item
+from silab.populations.packs import PackItem
 from silab.questions.forms import number_text
 
 MOST_ITEMS, MOST_OPTIONS = 60, 15
@@ -45,7 +45,7 @@ def view(case: Case, summary: Accuracies) -> View:
     )
 
 
-def _baselines(match: Measured) -> list[Mark]:
+def _baselines(match: WithBaselines) -> list[Mark]:
     return [
         Mark(match.get("chance"), None, Series(GUESSES["chance"], CHANCE, "x")),
         Mark(match.get("commonest"), None, Series(GUESSES["commonest"], INK, "|")),
@@ -118,6 +118,6 @@ def _distributions(case: Case, strategy: str) -> list[Figure]:
     return figures
 
 
-def _key(item: Item, label: str) -> str:
+def _key(item: PackItem, label: str) -> str:
     """As a row's probabilities name the answer."""
     return number_text(item.choices[label]) if label in item.choices else label

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 
-from silab.analyses.across.results import Across, Compared, EffectAcross, InPilot, Pattern
+from silab.analyses.across.results import Across, ComparedRun, EffectAcross, InPilot, Pattern
 from silab.analyses.base import Case
 from silab.analyses.effects.effect import Effect, Levels
 from silab.analyses.ranking.contests import differing_settings
@@ -71,7 +71,7 @@ def across(runs: Sequence[tuple[Case, Result | None]]) -> Across:
     }
 
 
-def _compared(cases: Sequence[Case]) -> Iterator[Compared]:
+def _compared(cases: Sequence[Case]) -> Iterator[ComparedRun]:
     digests = [case.manifest.content["questions"] for case in cases]
     distinct = list(dict.fromkeys(digests))
     wordings = [distinct.index(digest) + 1 for digest in digests]
@@ -96,7 +96,7 @@ def _compared(cases: Sequence[Case]) -> Iterator[Compared]:
             }
 
 
-def _effect(effects: dict[str, Effect], compared: Sequence[Compared]) -> EffectAcross:
+def _effect(effects: dict[str, Effect], compared: Sequence[ComparedRun]) -> EffectAcross:
     """`effects` are by the run's name."""
     first = next(iter(effects.values()))
     rows = [_facing(run["name"], effects.get(run["name"]), first["levels"]) for run in compared]

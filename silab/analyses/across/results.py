@@ -17,7 +17,7 @@ class Pattern(StrEnum):
     TOO_FEW = "not compared"
 
 
-class Compared(TypedDict):
+class ComparedRun(TypedDict):
     """A run, or one of its strategies."""
 
     name: str
@@ -49,7 +49,7 @@ class EffectAcross(Contrasted):
 class Across(TypedDict):
     format: int
     title: str
-    pilots: list[Compared]
+    pilots: list[ComparedRun]
     across: list[EffectAcross]
     settings: dict[str, dict[str, object]]  # those that differ, by run
     warnings: list[str]

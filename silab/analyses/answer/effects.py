@@ -16,8 +16,8 @@ from silab.analyses.answer.fitting import (
     units,
     without_stems,
 )
-from silab.analyses.answer.sentences import comparison, finding, unclear_factors, way_of
-from silab.analyses.effects.effect import AMCE, MAIN_EFFECT, Effect, Ranking, among_people, is_clear, samples_in
+from silab.analyses.answer.sentences import comparison, factors_to_name, finding, way_of
+from silab.analyses.effects.effect import AMCE, MAIN_EFFECT, Effect, LevelRanking, among_people, is_clear, samples_in
 from silab.analyses.effects.estimands import FIRST_ONLY, ORDER
 from silab.designs.flows.words import cut
 from silab.designs.measures import measure_name
@@ -64,11 +64,13 @@ def verdict(effects: Sequence[Effect]) -> str:
     return " ".join(sentences)
 
 
-def effect_blocks(effects: Sequence[Effect], wording: Mapping[str, str], rankings: Sequence[Ranking]) -> list[Block]:
+def effect_blocks(
+    effects: Sequence[Effect], wording: Mapping[str, str], rankings: Sequence[LevelRanking]
+) -> list[Block]:
     """The first measures whole, and a line for each of the others."""
-    measures, unclear = by_question(effects), unclear_factors(effects)
+    measures, named_factors = by_question(effects), factors_to_name(effects)
     if len(measures) > MOST_APART and _is_one_contrast(effects):
-        return _one_contrast(effects, wording, unclear)
+        return _one_contrast(effects, wording, named_factors)
     tables: dict[str, list[Table]] = {}
     for name, own in measures.items():
         if tables and len(own) > MOST_UNCLEAR and not any(is_clear(_leading(effect)) for effect in own):
@@ -76,16 +78,16 @@ def effect_blocks(effects: Sequence[Effect], wording: Mapping[str, str], ranking
         ranking = next((ranking for ranking in rankings if ranking["id"] == own[0]["id"]), None)
         title = heading(name, own, wording)
         if ranking and not has_options(own) and "human" not in own[0]:
-            tables[name] = _ranked_tables(title, own, ranking, unclear)
+            tables[name] = _ranked_tables(title, own, ranking, named_factors)
         else:
             title, shown_effects = by_attribute(title, own)
-            tables[name] = [_table(title, _clearest_first(shown_effects), unclear)]
+            tables[name] = [_table(title, _clearest_first(shown_effects), named_factors)]
     whole = len(fitting(replace(own[0], rows=[row for part in own for row in part.rows]) for own in tables.values()))
     shown = [table for own in list(tables.values())[:whole] for table in own]
     blocks: list[Block] = [replace(table, rows=table.rows[:MOST_LINES]) for table in shown]
     others = [(name, own) for name, own in measures.items() if name not in list(tables)[:whole]]
     if others:
-        blocks.append(_a_line_each(dict(others[:MOST_OTHERS]), unclear))
+        blocks.append(_a_line_each(dict(others[:MOST_OTHERS]), named_factors))
     return blocks + not_shown(sum(len(table.rows[MOST_LINES:]) for table in shown), len(others[MOST_OTHERS:]))
 
 
@@ -95,7 +97,7 @@ def _is_one_contrast(effects: Sequence[Effect]) -> bool:
     return alike and first["kind"] == MAIN_EFFECT
 
 
-def _one_contrast(effects: Sequence[Effect], wording: Mapping[str, str], unclear: Collection[str]) -> list[Block]:
+def _one_contrast(effects: Sequence[Effect], wording: Mapping[str, str], named_factors: Collection[str]) -> list[Block]:
     """The contrast is said once, above a line for each measure."""
     words = without_stems({effect["id"]: wording.get(effect["id"], "") for effect in effects})
     shown = _clearest_first(effects, MOST_OTHERS)[:MOST_OTHERS]
@@ -106,7 +108,7 @@ def _one_contrast(effects: Sequence[Effect], wording: Mapping[str, str], unclear
         measure = cut(": ".join(filter(None, [effect["id"], words[effect["id"]]])), LONGEST_ITEM)
         scale = "" if shared_scale else units(effect)
         rows.append([f"{way_of(_leading(effect))} on {measure}{scale}", *_figures(effect)])
-    table = Table(comparison(effects[0], unclear) + shared_scale, _columns(effects[0]), rows, brief=True)
+    table = Table(comparison(effects[0], named_factors) + shared_scale, _columns(effects[0]), rows, brief=True)
     return [table, *not_shown(0, len(effects) - len(rows))]
 
 
@@ -155,20 +157,22 @@ def _figures(effect: Effect) -> list[str]:
     return cells
 
 
-def _words(effect: Effect, unclear: Collection[str], *, with_option: bool) -> str:
-    words = finding(_leading(effect), unclear)
+def _words(effect: Effect, named_factors: Collection[str], *, with_option: bool) -> str:
+    words = finding(_leading(effect), named_factors)
     if any(figures.get("restricted") for figures in samples_in(effect).values()):
         words += ", over the profiles that both can have"
     return f"{effect['share_of']}. {words}" if with_option else words
 
 
-def _table(title: str, effects: Sequence[Effect], unclear: Collection[str]) -> Table:
+def _table(title: str, effects: Sequence[Effect], named_factors: Collection[str]) -> Table:
     with_option = has_options(effects)
-    rows = [[_words(effect, unclear, with_option=with_option), *_figures(effect)] for effect in effects]
+    rows = [[_words(effect, named_factors, with_option=with_option), *_figures(effect)] for effect in effects]
     return Table(title, _columns(effects[0]), rows, brief=True)
 
 
-def _ranked_tables(title: str, effects: Sequence[Effect], ranking: Ranking, unclear: Collection[str]) -> list[Table]:
+def _ranked_tables(
+    title: str, effects: Sequence[Effect], ranking: LevelRanking, named_factors: Collection[str]
+) -> list[Table]:
     """The arms from the best down, and then the effects of any other factor."""
     factor, control = ranking["factor"], ranking["control"]
     of_factor = [effect for effect in effects if effect["kind"] == MAIN_EFFECT and factor in effect["levels"]]
@@ -176,16 +180,16 @@ def _ranked_tables(title: str, effects: Sequence[Effect], ranking: Ranking, uncl
     rows = []
     for arm in ranking["arms"]:
         effect = by_pair[arm["level"], control]
-        rows.append([finding(effect, unclear, ranked=True), *_figures(effect)[:2], f"{arm['chance']:.0%}"])
+        rows.append([finding(effect, named_factors, ranked=True), *_figures(effect)[:2], f"{arm['chance']:.0%}"])
     end = "top" if ranking["best"] == "highest" else "bottom"
     columns = ["", "effect", "90%", f"chance of {end}" + (f" {ranking['among']}" if ranking["among"] > 1 else "")]
     tables = [Table(f"{title}, against {control}", columns, rows, brief=True)]
     if rest := [effect for effect in effects if effect not in of_factor]:
-        tables.append(_table(f"{effects[0]['id']}: its other effects", _clearest_first(rest), unclear))
+        tables.append(_table(f"{effects[0]['id']}: its other effects", _clearest_first(rest), named_factors))
     return tables
 
 
-def _a_line_each(measures: Mapping[str, Sequence[Effect]], unclear: Collection[str]) -> Table:
+def _a_line_each(measures: Mapping[str, Sequence[Effect]], named_factors: Collection[str]) -> Table:
     """Of several effects that are all unclear, the largest would say only what chance did."""
     every = [effect for own in measures.values() for effect in own]
     controls = {tuple((factor, *pair[1:]) for factor, pair in effect["levels"].items()) for effect in every}
@@ -196,7 +200,7 @@ def _a_line_each(measures: Mapping[str, Sequence[Effect]], unclear: Collection[s
         clearest, clear = max(own, key=_clearness), sum(is_clear(_leading(effect)) for effect in own)
         words, figures = "None can be called" if is_forecast else "None is clear", ["", ""]
         if clear or len(own) == 1:
-            words, figures = finding(_leading(clearest), unclear, ranked=has_one_control), _figures(clearest)[:2]
+            words, figures = finding(_leading(clearest), named_factors, ranked=has_one_control), _figures(clearest)[:2]
             name = measure_name(name, clearest["share_of"])
             figures[0] += " points" if clearest["is_share"] else ""
         line = f"{name}. {words}"

@@ -8,7 +8,7 @@ from silab.analyses.effects.effect import Effect, among_people, by_measure, desc
 from silab.analyses.effects.estimands import FIRST_ONLY, ORDER
 from silab.designs.flows.factors import UNNAMED
 from silab.display.formats import NONE, interval_text, p_value
-from silab.display.paper import Panel, PaperTable
+from silab.display.paper import MeasureRows, PaperTable
 from silab.tables.qualtrics import NOT_PEOPLE
 
 _UNNAMED_FACTOR = re.compile(rf"^{UNNAMED} \(([^()]*)\)$")  # alone, its name tells a reader nothing
@@ -48,7 +48,7 @@ def paper_table(
     for own in by_measure(beside or effects).values():
         name = title_of(own[0], with_strategy=with_strategy)
         rows = [_cells(effect, has_holm=has_holm) for effect in own]
-        panels.append(Panel(heading(name, own, wording), [list(row.values()) for row in rows]))
+        panels.append(MeasureRows(heading(name, own, wording), [list(row.values()) for row in rows]))
         records += [_record(effect, wording, stand_ins) for effect in own]
     columns = list(_cells((beside or effects)[0], has_holm=has_holm))
     title = f"{title} ({stand_ins} data)" if stand_ins else title

@@ -5,7 +5,7 @@ from statistics import median
 
 from silab.analyses.answer.effects import by_attribute
 from silab.analyses.answer.fitting import by_question, difference, first_that_fit, has_options, heading
-from silab.analyses.answer.sentences import comparison, finding, unclear_factors
+from silab.analyses.answer.sentences import comparison, factors_to_name, finding
 from silab.analyses.effects.effect import is_clear
 from silab.analyses.effects.power import PlannedEffect, SampleSizes
 from silab.analyses.effects.power_blocks import how_asked, is_forecast, power_tables
@@ -22,12 +22,12 @@ def power_blocks(sizes: SampleSizes, *, all: bool = False) -> list[Block]:
 
 
 def _answer(sizes: SampleSizes) -> list[Block]:
-    unclear, tables = unclear_factors(sizes["effects"]), []
+    named_factors, tables = factors_to_name(sizes["effects"]), []
     for name, own in by_question(sizes["effects"]).items():
         title, shown = by_attribute(heading(name, own, sizes["wording"]) + how_asked(own[0]), own)
         rows = []
         for effect in shown:
-            words = comparison(effect, unclear) if "smallest_effect" in sizes else finding(effect, unclear)
+            words = comparison(effect, named_factors) if "smallest_effect" in sizes else finding(effect, named_factors)
             if has_options(own):
                 words = f"{effect['share_of']}. {words}"
             rows.append([words, *_one_size(effect, sizes.get("smallest_effect"))])

@@ -22,51 +22,51 @@ _NEED_THEIR_FACTOR = frozenset(
 FEWEST_LETTERS = 3  # in a level's name that can stand alone
 
 
-def unclear_factors(effects: Iterable[Effect]) -> set[str]:
+def factors_to_name(effects: Iterable[Effect]) -> set[str]:
     """Those whose levels say little alone, as "2" and "high" do, or are another factor's too."""
     factors_of: defaultdict[str, set[str]] = defaultdict(set)
-    unclear = set()
+    named_factors = set()
     for effect in effects:
         for factor, levels in effect["levels"].items():
             if effect["kind"] == AMCE:
-                unclear.add(factor)
+                named_factors.add(factor)
             for level in levels:
                 factors_of[level.casefold()].add(factor)
     for level, factors in factors_of.items():
         if len(factors) > 1:
-            unclear |= factors
+            named_factors |= factors
         elif level in _NEED_THEIR_FACTOR or sum(map(str.isalpha, level)) < FEWEST_LETTERS:
-            unclear |= {factor for factor in factors if not factor.startswith(UNNAMED)}
-    return unclear
+            named_factors |= {factor for factor in factors if not factor.startswith(UNNAMED)}
+    return named_factors
 
 
-def finding(effect: Effect, unclear: Collection[str] = (), *, ranked: bool = False) -> str:
+def finding(effect: Effect, named_factors: Collection[str] = (), *, ranked: bool = False) -> str:
     """What was found. A `ranked` one stands under a heading that names its control."""
     if effect["method"] == ListShare.method:
-        return comparison(effect, unclear)
+        return comparison(effect, named_factors)
     levels, where = _without_group(effect)
     factor, pair = next(iter(levels.items()))
     if not is_clear(effect):
-        return f"{_no_finding(effect)}: {pair[0] if ranked else comparison(effect, unclear)}"
+        return f"{_no_finding(effect)}: {pair[0] if ranked else comparison(effect, named_factors)}"
     is_higher = (effect["estimate"] or 0) > 0
     if effect["kind"] == "trend":
         return f"{'Rises' if is_higher else 'Falls'} with {factor}, from {pair[1]} to {pair[0]}"
     way = "higher" if is_higher else "lower"
     if not is_plain(effect):
         return f"{way.capitalize()}: {described(effect)}"
-    level = _level(factor, pair[0], unclear)
+    level = _level(factor, pair[0], named_factors)
     if len(levels) == 1:
         return f"{way.capitalize()} for {level}" + ("" if ranked else f" than for {pair[1]}{where}")
     if len(levels) > 2:
-        return f"{_interacting(levels, unclear)} interact{where}"
+        return f"{_interacting(levels, named_factors)} interact{where}"
     _, (other, other_pair) = levels.items()
     gap = f"{level} minus {pair[1]}"
     if other_pair == [PER_UNIT]:
         return f"{gap} {'rises' if is_higher else 'falls'} with each unit of {other}"
-    return f"{gap}: {way} for {_level(other, other_pair[0], unclear)} than for {other_pair[1]}{where}"
+    return f"{gap}: {way} for {_level(other, other_pair[0], named_factors)} than for {other_pair[1]}{where}"
 
 
-def comparison(effect: Effect, unclear: Collection[str] = ()) -> str:
+def comparison(effect: Effect, named_factors: Collection[str] = ()) -> str:
     """What is compared, whatever was found."""
     levels, where = _without_group(effect)
     factor, pair = next(iter(levels.items()))
@@ -77,8 +77,8 @@ def comparison(effect: Effect, unclear: Collection[str] = ()) -> str:
     if not is_plain(effect):
         return described(effect)
     if len(levels) == 1:
-        return f"{_level(factor, pair[0], unclear)} against {pair[1]}{where}"
-    return f"whether {_interacting(levels, unclear)} interact{where}"
+        return f"{_level(factor, pair[0], named_factors)} against {pair[1]}{where}"
+    return f"whether {_interacting(levels, named_factors)} interact{where}"
 
 
 def way_of(effect: Effect) -> str:
@@ -104,15 +104,15 @@ def _without_group(effect: Effect) -> tuple[Levels, str]:
     return dict(compared), f", where {moderator} is {group}"
 
 
-def _level(factor: str, level: str, unclear: Collection[str]) -> str:
+def _level(factor: str, level: str, named_factors: Collection[str]) -> str:
     if level == PER_UNIT:
         return factor
-    return f"{factor} {level}" if factor in unclear else level
+    return f"{factor} {level}" if factor in named_factors else level
 
 
-def _interacting(levels: Levels, unclear: Collection[str]) -> str:
+def _interacting(levels: Levels, named_factors: Collection[str]) -> str:
     """If one level needs its factor's name, all get theirs."""
-    are_named = any(factor in unclear for factor in levels)
+    are_named = any(factor in named_factors for factor in levels)
     *names, last = (
         f"{factor} ({pair[0]})" if are_named and pair[0] != PER_UNIT else _level(factor, pair[0], ())
         for factor, pair in levels.items()

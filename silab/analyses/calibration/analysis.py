@@ -11,7 +11,7 @@ from silab.display.views import Opening, View
 from silab.evidence.basis import Basis
 
 
-class Calibration(Analysis[BankScores]):
+class CalibrationAnalysis(Analysis[BankScores]):
     presets = ("bank_scores",)
 
     def applies(self, case: Case) -> bool:

@@ -2,8 +2,8 @@
 
 import math
 
-from silab.analyses.calibration.record import Pair, compared, mean_pair
-from silab.evidence.check import Check, CheckReply, Verdict
+from silab.analyses.calibration.record import ForecastAndObserved, compared, mean_pair
+from silab.evidence.check import CheckReply, CheckVerdict, SkillCheck
 from silab.stats.forecasts.calibration import correlation
 from silab.stats.forecasts.doubt import CHECK_SCALE, LEAST_DOUBT, Calibration, widening
 
@@ -11,14 +11,16 @@ from silab.stats.forecasts.doubt import CHECK_SCALE, LEAST_DOUBT, Calibration, w
 LEAST_CORRELATION = 0.5
 
 
-def judge(check: Check, reply: CheckReply, calibration: Calibration) -> Verdict:
+def judge(check: SkillCheck, reply: CheckReply, calibration: Calibration) -> CheckVerdict:
     """So few effects give a noisy ratio, so it may widen the doubts and never narrow them."""
     effect_rows, level_rows = [], []
     for place, (id_, experiment) in enumerate(zip(check.ids, check.experiments, strict=True)):
         mean_a, mean_b, difference_doubt, level_doubt = reply[id_]
         people_a, people_b = experiment.people
         noise = people_a.variance / people_a.n + people_b.variance / people_b.n
-        effect = Pair(mean_b - mean_a, people_b.mean - people_a.mean, noise, max(LEAST_DOUBT, difference_doubt))
+        effect = ForecastAndObserved(
+            mean_b - mean_a, people_b.mean - people_a.mean, noise, max(LEAST_DOUBT, difference_doubt)
+        )
         effect_rows.append((place, 1.0, effect))
         for mean, people in ((mean_a, people_a), (mean_b, people_b)):
             level_rows.append((place, 0.5, mean_pair(mean, people, max(LEAST_DOUBT, level_doubt))))
@@ -26,7 +28,7 @@ def judge(check: Check, reply: CheckReply, calibration: Calibration) -> Verdict:
     calibrated = calibration.slope * effects.forecast
     miss = math.sqrt(effects.mean((effects.observed - calibrated) ** 2))
     miss_of_no_effect = math.sqrt(effects.mean(effects.observed**2))
-    return Verdict(
+    return CheckVerdict(
         skill=miss < miss_of_no_effect and (correlation(effects) or 0) > LEAST_CORRELATION,
         miss=miss,
         miss_of_no_effect=miss_of_no_effect,

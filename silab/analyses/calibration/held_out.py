@@ -7,7 +7,7 @@ import numpy as np
 
 from silab.analyses.calibration.record import record_of
 from silab.analyses.stated import drawn_together
-from silab.evidence.bank import Bank, Forecasts, Stated
+from silab.evidence.bank import BankForecasts, Stated, StudyBank
 from silab.stats.forecasts import calibration as by_size
 from silab.stats.forecasts.calibration import Z_90, Compared
 from silab.stats.forecasts.doubt import Calibration, TrackRecord
@@ -34,17 +34,17 @@ class Predictions(NamedTuple):
     shares: Predicted
 
 
-def with_slopes(bank: Bank, forecasts: Forecasts, slopes: Mapping[str, float]) -> Forecasts:
+def with_slopes(bank: StudyBank, forecasts: BankForecasts, slopes: Mapping[str, float]) -> BankForecasts:
     """`slopes` are by study."""
     stated: Stated = {}
     for (study, name), question in bank.questions.items():
         if cells := forecasts.stated.get(study, {}).get(name):
             doubt = forecasts.doubts[study][name].differences
             stated.setdefault(study, {})[name] = drawn_together(question, cells, slopes.get(study, 1), doubt)
-    return Forecasts(stated, forecasts.doubts)
+    return BankForecasts(stated, forecasts.doubts)
 
 
-def by_doubt(bank: Bank, forecasts: Forecasts, calibrate: Callable[[TrackRecord], Calibration]) -> Predictions:
+def by_doubt(bank: StudyBank, forecasts: BankForecasts, calibrate: Callable[[TrackRecord], Calibration]) -> Predictions:
     """`calibrate` is given the record of all other families."""
     record = record_of(bank, forecasts)
     fits = {family: calibrate(record.without([family])) for family in record.families}

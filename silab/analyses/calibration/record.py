@@ -7,17 +7,27 @@ from typing import NamedTuple
 
 import numpy as np
 
-from silab.designs.measures import Measure, in_percentiles
-from silab.evidence.bank import Bank, Change, Doubt, Doubts, Forecasts, Observed, Stated, Study, in_points
+from silab.designs.measures import QuestionMeasure, in_percentiles
+from silab.evidence.bank import (
+    BankForecasts,
+    BankStudy,
+    Change,
+    Doubts,
+    Observed,
+    Stated,
+    StatedDoubt,
+    StudyBank,
+    in_points,
+)
 from silab.stats.forecasts.calibration import Compared, angle
 from silab.stats.forecasts.doubt import LEAST_DOUBT, TrackRecord, doubt_as_angle, typical_share
 from silab.stats.paired import Floats
 
 Values = Mapping[tuple[str, str, str], float]  # by study, outcome and condition
-NO_DOUBT = Doubt(np.nan, np.nan)
+NO_DOUBT = StatedDoubt(np.nan, np.nan)
 
 
-class Pair(NamedTuple):
+class ForecastAndObserved(NamedTuple):
     """One forecast figure with people's."""
 
     forecast: float
@@ -26,19 +36,19 @@ class Pair(NamedTuple):
     doubt: float
 
 
-def compared(entries: Sequence[tuple[int, float, Pair]]) -> Compared:
+def compared(entries: Sequence[tuple[int, float, ForecastAndObserved]]) -> Compared:
     """Each entry is a family, a weight and a pair."""
     rows = [(family, weight, *pair) for family, weight, pair in entries]
     family, *others = np.array(rows, dtype=float).reshape(-1, 6).T
     return Compared(family.astype(np.int64), *others)
 
 
-def record_of(bank: Bank, forecasts: Forecasts) -> TrackRecord:
+def record_of(bank: StudyBank, forecasts: BankForecasts) -> TrackRecord:
     effects, _ = effects_of(bank, values_of(bank, forecasts.stated), forecasts.doubts)
     return TrackRecord(effects, *levels_of(bank, forecasts))
 
 
-def values_of(bank: Bank, stated: Stated) -> Values:
+def values_of(bank: StudyBank, stated: Stated) -> Values:
     return {
         (study.id, measure.name, name): in_points(measure, moments[0])
         for study in bank.studies
@@ -48,15 +58,15 @@ def values_of(bank: Bank, stated: Stated) -> Values:
     }
 
 
-def doubt_in_points(study: Study, measure: Measure, doubts: Doubts) -> Doubt:
+def doubt_in_points(study: BankStudy, measure: QuestionMeasure, doubts: Doubts) -> StatedDoubt:
     stated = doubts.get(study.id, {}).get(measure.question.id)
     if stated is None:
         return NO_DOUBT
     point = (measure.span[1] - measure.span[0]) / 100 if measure.span and in_percentiles(measure.question) else 1
-    return Doubt(max(LEAST_DOUBT, stated.differences / point), max(LEAST_DOUBT, stated.levels / point))
+    return StatedDoubt(max(LEAST_DOUBT, stated.differences / point), max(LEAST_DOUBT, stated.levels / point))
 
 
-def _outcomes(study: Study, values: Values) -> Iterator[tuple[Measure, list[tuple[float, Observed]]]]:
+def _outcomes(study: BankStudy, values: Values) -> Iterator[tuple[QuestionMeasure, list[tuple[float, Observed]]]]:
     """Those with two conditions or more that have both a forecast and people."""
     for measure, cells in study.outcomes:
         keys = {(study.id, measure.name, name): people for name, people in cells.items()}
@@ -65,7 +75,7 @@ def _outcomes(study: Study, values: Values) -> Iterator[tuple[Measure, list[tupl
             yield measure, conditions
 
 
-def _changes(study: Study, values: Values) -> list[list[Change]]:
+def _changes(study: BankStudy, values: Values) -> list[list[Change]]:
     """For each measure within subjects, the changes whose two conditions have a forecast."""
     by_measure: defaultdict[str, list[Change]] = defaultdict(list)
     for change in study.changes:
@@ -74,7 +84,7 @@ def _changes(study: Study, values: Values) -> list[list[Change]]:
     return list(by_measure.values())
 
 
-def effects_of(bank: Bank, values: Values, doubts: Doubts) -> tuple[Compared, Floats]:
+def effects_of(bank: StudyBank, values: Values, doubts: Doubts) -> tuple[Compared, Floats]:
     """Every pair of conditions of an outcome, between subjects or within, and the variance of the people in it."""
     entries, variances = [], []
     family_sizes = Counter(bank.families)
@@ -88,7 +98,13 @@ def effects_of(bank: Bank, values: Values, doubts: Doubts) -> tuple[Compared, Fl
             for change in changes:
                 first, second = (values[study.id, name, change.cell] for name in change.outcomes)
                 doubt = doubt_in_points(study, measures[change.outcomes[0]], doubts).differences
-                entries.append((family, weight, Pair(first - second, change.mean, change.variance / change.n, doubt)))
+                entries.append(
+                    (
+                        family,
+                        weight,
+                        ForecastAndObserved(first - second, change.mean, change.variance / change.n, doubt),
+                    )
+                )
                 variances.append(change.variance / 4)  # as a difference between two halves of its people would have
         for measure, conditions in outcomes:
             weight = 1 / len(conditions) / outcome_count / family_sizes[family]
@@ -96,14 +112,14 @@ def effects_of(bank: Bank, values: Values, doubts: Doubts) -> tuple[Compared, Fl
             for (first, first_people), (second, second_people) in combinations(conditions, 2):
                 noise = first_people.variance / first_people.n + second_people.variance / second_people.n
                 observed = first_people.mean - second_people.mean
-                entries.append((family, weight, Pair(first - second, observed, noise, doubt)))
+                entries.append((family, weight, ForecastAndObserved(first - second, observed, noise, doubt)))
                 variances.append((first_people.variance + second_people.variance) / 2)
     return compared(entries), np.array(variances)
 
 
-def surveys_in(bank: Bank) -> dict[int, list[tuple[Study, str]]]:
+def surveys_in(bank: StudyBank) -> dict[int, list[tuple[BankStudy, str]]]:
     """What is left out as one where levels are judged: a family of experiments, or a question of plain surveys."""
-    surveys: defaultdict[int, list[tuple[Study, str]]] = defaultdict(list)
+    surveys: defaultdict[int, list[tuple[BankStudy, str]]] = defaultdict(list)
     plain_questions: dict[str, int] = {}
     for family, study in zip(bank.families, bank.studies, strict=True):
         for question in (question for key, question in study.questions.items() if key in study.counts):
@@ -113,10 +129,10 @@ def surveys_in(bank: Bank) -> dict[int, list[tuple[Study, str]]]:
     return dict(surveys)
 
 
-def levels_of(bank: Bank, forecasts: Forecasts) -> tuple[Compared, Compared]:
+def levels_of(bank: StudyBank, forecasts: BankForecasts) -> tuple[Compared, Compared]:
     """Cells' means, and the shares of their options, as angles."""
-    means: list[tuple[int, float, Pair]] = []
-    shares: list[tuple[int, float, Pair]] = []
+    means: list[tuple[int, float, ForecastAndObserved]] = []
+    shares: list[tuple[int, float, ForecastAndObserved]] = []
     for family, questions in surveys_in(bank).items():
         for entries, pairs_in in ((means, _means), (shares, _shares)):
             pairs = [pair for study, name in questions for pair in pairs_in(study, name, forecasts)]
@@ -124,7 +140,7 @@ def levels_of(bank: Bank, forecasts: Forecasts) -> tuple[Compared, Compared]:
     return compared(means), compared(shares)
 
 
-def _means(study: Study, name: str, forecasts: Forecasts) -> Iterator[Pair]:
+def _means(study: BankStudy, name: str, forecasts: BankForecasts) -> Iterator[ForecastAndObserved]:
     stated = forecasts.stated.get(study.id, {}).get(name, {})
     for measure, cells in study.measures[name]:
         for cell, people in cells.items():
@@ -134,14 +150,16 @@ def _means(study: Study, name: str, forecasts: Forecasts) -> Iterator[Pair]:
                 yield mean_pair(in_points(measure, moments[0]), people, doubt)
 
 
-def mean_pair(forecast: float, people: Observed, doubt: float) -> Pair:
+def mean_pair(forecast: float, people: Observed, doubt: float) -> ForecastAndObserved:
     """The people's noise is by the delta method. A mean varies no more than a share at the same level would."""
     part = people.variance / max(people.variance, people.mean * (100 - people.mean), 1e-9)
     noise = 2500 * part / people.n
-    return Pair(float(angle(forecast)), float(angle(people.mean)), noise, doubt_as_angle(doubt, forecast))
+    return ForecastAndObserved(
+        float(angle(forecast)), float(angle(people.mean)), noise, doubt_as_angle(doubt, forecast)
+    )
 
 
-def _shares(study: Study, name: str, forecasts: Forecasts) -> Iterator[Pair]:
+def _shares(study: BankStudy, name: str, forecasts: BankForecasts) -> Iterator[ForecastAndObserved]:
     stated = forecasts.stated.get(study.id, {}).get(name, {})
     # A question's first measure has every cell that was answered.
     for measure, cells in study.measures[name][:1]:
@@ -154,4 +172,6 @@ def _shares(study: Study, name: str, forecasts: Forecasts) -> Iterator[Pair]:
             doubt_angle = doubt_as_angle(doubt, typical_share(shares.values()))
             for key, share in shares.items():
                 observed = study.counts[name][cell].get(key, 0) / people.n
-                yield Pair(float(angle(100 * share)), float(angle(100 * observed)), 2500 / people.n, doubt_angle)
+                yield ForecastAndObserved(
+                    float(angle(100 * share)), float(angle(100 * observed)), 2500 / people.n, doubt_angle
+                )

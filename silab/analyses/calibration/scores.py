@@ -10,7 +10,7 @@ import numpy as np
 from silab.analyses.calibration.held_out import Predicted, by_doubt, effects_by_size, levels_alike
 from silab.analyses.calibration.record import Values, effects_of, levels_of
 from silab.designs.measures import distance
-from silab.evidence.bank import Bank, Forecasts, Stated
+from silab.evidence.bank import BankForecasts, Stated, StudyBank
 from silab.stats.forecasts.calibration import Compared, beats_no_effect, correlation, slope_of
 from silab.stats.forecasts.doubt import Calibration, moved
 from silab.stats.forecasts.updating import Normal
@@ -58,7 +58,7 @@ class BankScores(TypedDict):
     warnings: list[str]
 
 
-def mean_distance(bank: Bank, stated: Stated) -> float | None:
+def mean_distance(bank: StudyBank, stated: Stated) -> float | None:
     """Over cells of questions that take one option."""
     distances = [
         distance(measure.question, said, study.counts[name][cell])
@@ -126,7 +126,9 @@ def plotted(effects: Compared, calibrated: Floats) -> list[tuple[float, float]]:
     return list(zip(calibrated[::step].round(2).tolist(), effects.observed[::step].round(2).tolist(), strict=True))
 
 
-def score_bank(bank: Bank, values: Values, forecasts: Forecasts, prior: Calibration | None = None) -> BankScores:
+def score_bank(
+    bank: StudyBank, values: Values, forecasts: BankForecasts, prior: Calibration | None = None
+) -> BankScores:
     """Levels are judged only from stated distributions, since other `values` may be centred.
 
     With a `prior`, intervals come from the stated doubts, as they would in a forecast that the other studies had moved.

@@ -9,7 +9,7 @@ import numpy as np
 
 from silab.analyses.base import Analysis, Case
 from silab.analyses.captions import cells_in_json
-from silab.analyses.effects.effect import Asked, has_strategies, sample_name, title_of
+from silab.analyses.effects.effect import OfStrategy, has_strategies, sample_name, title_of
 from silab.analyses.effects.measurements import bounded_mean
 from silab.analyses.effects.passing import cells_checked, checks_in, passed_all, passes
 from silab.analyses.effects.samples import Samples, whole_samples
@@ -40,7 +40,7 @@ class CellRate(Rate):
     human: NotRequired[Rate]
 
 
-class CheckFigures(Asked):
+class CheckFigures(OfStrategy):
     sample: str
     kind: str  # attention or manipulation
     cells: list[CellRate]

@@ -8,7 +8,7 @@ import numpy as np
 
 from silab.analyses.conjoint.results import AmceAgreement, ConjointOutcome, GroupFigures, SampleFigures
 from silab.analyses.effects.amces import Amce, Attributes, Group, JudgedProfiles
-from silab.analyses.effects.effect import AMCE, Asked, Effect
+from silab.analyses.effects.effect import AMCE, Effect, OfStrategy
 from silab.analyses.effects.measurements import possible_part
 from silab.analyses.effects.samples import groups_in
 from silab.analyses.effects.variable import Variable
@@ -29,7 +29,10 @@ def sample_figures(
     found: SampleFigures = {"outcomes": [], "marginal_means": [], "groups": {}, "warnings": []}
     for strategy, sample in samples.items():
         for outcome in outcomes if attributes.levels else ():
-            profiles, asked = JudgedProfiles(sample, outcome.id, attributes), Asked(id=outcome.id, strategy=strategy)
+            profiles, asked = (
+                JudgedProfiles(sample, outcome.id, attributes),
+                OfStrategy(id=outcome.id, strategy=strategy),
+            )
             _add(found, asked, outcome, profiles, attributes, None)
             found["warnings"] += _about_profiles(outcome, profiles, attributes)
             for name in groups_in(sample, by) if by else ():
@@ -43,7 +46,7 @@ def sample_figures(
 
 def _add(
     found: GroupFigures,
-    asked: Asked,
+    asked: OfStrategy,
     outcome: Variable,
     profiles: JudgedProfiles,
     attributes: Attributes,

@@ -2,17 +2,17 @@
 
 from typing import TypedDict
 
-from silab.analyses.effects.effect import Asked
+from silab.analyses.effects.effect import OfStrategy
 from silab.stats.cells import Inference
 
 
-class MarginalMean(Asked, Inference):
+class MarginalMean(OfStrategy, Inference):
     attribute: str
     level: str
     profiles: int
 
 
-class ConjointOutcome(Asked):
+class ConjointOutcome(OfStrategy):
     choice: bool  # or else a rating
     range: list[float] | None
     subjects: int
@@ -37,7 +37,7 @@ class SampleFigures(GroupFigures):
     warnings: list[str]
 
 
-class AmceAgreement(Asked):
+class AmceAgreement(OfStrategy):
     """Between the pilot's AMCEs and people's."""
 
     effects: int

@@ -98,7 +98,7 @@ def correct(source: Case | Path, human: Path, selection: Selection, share: Seque
         where = f" in {name!r}" if name else ""
         _require_enough(f"{human}{where}", list(answers), asked, predicted.keys())
         values = {id_: float(answer in hits) if hits else answer for id_, answer in answers.items()}
-        conditions.append(ppi.Condition(values, predicted, sorted(personas - predicted.keys()), survey_weights))
+        conditions.append(ppi.ConditionSamples(values, predicted, sorted(personas - predicted.keys()), survey_weights))
         sizes.append({"condition": name, "people": len(answers), "personas": len(personas), "answered": len(predicted)})
         if unanswered := len(personas) - len(predicted):
             notes.append(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from silab.analyses.curves.results import AmountFigures, Curve, Demand, Figure, LevelWorth, OfAmounts, Worth
+from silab.analyses.curves.results import AmountFigures, Curve, CurveEstimate, Demand, LevelWorth, OfAmounts, Worth
 from silab.designs.measures import measure_name
 from silab.display.blocks import Block, Notes, Table
 from silab.display.formats import NONE, estimate, interval_text, span
@@ -72,11 +72,11 @@ def money(row: OfAmounts, amount: float | None) -> str:
     return f"{'-' if amount < 0 else ''}{before}{digits}{after}"
 
 
-def _in_money(row: OfAmounts, figure: Figure) -> list[str]:
+def _in_money(row: OfAmounts, figure: CurveEstimate) -> list[str]:
     return [money(row, figure["estimate"]), span(figure["interval"], partial(money, row))]
 
 
-def _plain(figure: Figure, *, share: bool) -> list[str]:
+def _plain(figure: CurveEstimate, *, share: bool) -> list[str]:
     return [estimate(figure["estimate"], share=share), interval_text(figure["interval"], share=share)]
 
 

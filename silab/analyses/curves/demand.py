@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from silab.analyses.curves.results import AtPrice, Demand, Figure, OfAmounts, at_amount, scaled
+from silab.analyses.curves.results import AtPrice, CurveEstimate, Demand, OfAmounts, at_amount, scaled
 from silab.analyses.effects.estimands import Estimand, Ordered, ordered_factors
 from silab.analyses.effects.variable import Variable
 from silab.designs.levels.amounts import says_buying
@@ -35,7 +35,11 @@ def bought(variable: Variable, buys: Sequence[str]) -> Variable:
 
 
 def demand_of(
-    named: OfAmounts, buys: Sequence[str], price: Ordered, shares: Sequence[Figure], could_be_best: Sequence[bool]
+    named: OfAmounts,
+    buys: Sequence[str],
+    price: Ordered,
+    shares: Sequence[CurveEstimate],
+    could_be_best: Sequence[bool],
 ) -> Demand:
     """A price between two that could be the best counts as one too. With a share lacking, there is no best."""
     amounts = price.amounts

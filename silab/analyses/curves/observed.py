@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from silab.analyses.curves.demand import bought, demand_of, priced
-from silab.analyses.curves.results import AmountFigures, Curve, Demand, Figure, at_amount, of_amounts, scaled
+from silab.analyses.curves.results import AmountFigures, Curve, CurveEstimate, Demand, at_amount, of_amounts, scaled
 from silab.analyses.curves.worth import worth_in
 from silab.analyses.effects.amces import Attributes
 from silab.analyses.effects.contrasts import Between, OverStimuli
@@ -49,7 +49,7 @@ def _curves(sample: Observations, estimands: Sequence[Estimand], strategy: str, 
             }
 
 
-def _means(measured: Measurements, factor: Ordered) -> Iterator[Figure]:
+def _means(measured: Measurements, factor: Ordered) -> Iterator[CurveEstimate]:
     estimator = OverStimuli if factor.estimator is OverStimuli else Between
     for coefficients in factor.means:
         is_one_cell = estimator is Between and np.count_nonzero(coefficients) == 1
@@ -73,7 +73,7 @@ def _demand(sample: Observations, estimands: Sequence[Estimand], strategy: str, 
         yield demand_of(named, buys[variable.id], price, shares, could_be_best)
 
 
-def _is_beaten(measured: Measurements, price: Ordered, shares: Sequence[Figure], place: int) -> bool:
+def _is_beaten(measured: Measurements, price: Ordered, shares: Sequence[CurveEstimate], place: int) -> bool:
     """Whether another price earns clearly more: Gupta's subset selection, by one-sided Bonferroni tests."""
     amounts = np.array(list(price.amounts.values.values()))
     revenues = amounts * [share["estimate"] or 0 for share in shares]

@@ -5,7 +5,7 @@ from typing import TypedDict
 from silab.designs.levels.amounts import Amounts
 
 
-class Figure(TypedDict):
+class CurveEstimate(TypedDict):
     estimate: float | None
     interval: list[float] | None  # 95%, or 90% in a forecast
 
@@ -24,7 +24,7 @@ class AtAmount(TypedDict):
     text: str
 
 
-class Point(AtAmount, Figure):
+class Point(AtAmount, CurveEstimate):
     """A measure's mean at one level, averaged equally over the other factors."""
 
 
@@ -32,12 +32,12 @@ class Curve(OfAmounts):
     share_of: str | None
     is_share: bool
     points: list[Point]  # in rising order
-    slope: Figure  # of the straight line through them, for each unit
+    slope: CurveEstimate  # of the straight line through them, for each unit
 
 
 class AtPrice(AtAmount):
-    demand: Figure  # the share of all who answer
-    revenue: Figure  # for each of them
+    demand: CurveEstimate  # the share of all who answer
+    revenue: CurveEstimate  # for each of them
     could_be_best: bool
     chance: float | None  # that it is the best; only a forecast has one
 
@@ -49,7 +49,7 @@ class Demand(OfAmounts):
     best_range: list[float] | None  # the lowest and the highest that could be
 
 
-class LevelWorth(Figure):
+class LevelWorth(CurveEstimate):
     attribute: str
     level: str
     base: str
@@ -70,7 +70,7 @@ class AmountFigures(TypedDict):
     requests: list[str]  # what the researcher must say to get more
 
 
-NO_FIGURE = Figure(estimate=None, interval=None)
+NO_FIGURE = CurveEstimate(estimate=None, interval=None)
 
 
 def at_amount(amounts: Amounts, level: str) -> AtAmount:
@@ -87,7 +87,7 @@ def of_amounts(name: str, strategy: str, sample: str, factor: str, amounts: Amou
     }
 
 
-def scaled(figure: Figure, times: float) -> Figure:
+def scaled(figure: CurveEstimate, times: float) -> CurveEstimate:
     """`times` is not below zero."""
     estimate, interval = figure["estimate"], figure["interval"]
     return {

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 
-from silab.analyses.curves.results import NO_FIGURE, Figure, LevelWorth, OfAmounts, Worth, of_amounts
+from silab.analyses.curves.results import NO_FIGURE, CurveEstimate, LevelWorth, OfAmounts, Worth, of_amounts
 from silab.analyses.effects.amces import Attributes, JudgedProfiles
 from silab.designs.levels.amounts import Amounts
 from silab.designs.levels.ordered import prices_among, unread_prices_among
@@ -33,7 +33,7 @@ def worth_of(
     named: OfAmounts,
     method: str,
     attributes: Mapping[str, Sequence[str]],
-    slope: Figure,
+    slope: CurveEstimate,
     ratio_of: Callable[[str, str], Ratio | None],
 ) -> Worth:
     """`slope` is the price's effect, and `ratio_of` gives an attribute's level over the cost of one unit."""
@@ -45,7 +45,7 @@ def worth_of(
     for attribute, (base, *levels) in attributes.items():
         for level in levels if attribute != named["factor"] else ():
             ratio = ratio_of(attribute, level)
-            figure = Figure(estimate=ratio.estimate, interval=ratio.interval) if ratio else NO_FIGURE
+            figure = CurveEstimate(estimate=ratio.estimate, interval=ratio.interval) if ratio else NO_FIGURE
             values.append({"attribute": attribute, "level": level, "base": base, **figure})
     return {**named, "method": method, "values": values, "why_none": ""}
 
@@ -81,5 +81,5 @@ def _fitted(named: OfAmounts, judged: JudgedProfiles, attributes: Attributes, pr
     def ratio_of(attribute: str, level: str) -> Ratio | None:
         return fitted.in_money(places[attribute, level], price=len(columns))
 
-    slope = Figure(estimate=None, interval=fitted.interval(len(columns)))
+    slope = CurveEstimate(estimate=None, interval=fitted.interval(len(columns)))
     return worth_of(named, method, attributes.levels, slope, ratio_of)

@@ -8,7 +8,7 @@ from silab.analyses.base import Analysis, Case
 from silab.base.errors import InputError
 from silab.base.files import parse_yaml
 from silab.designs.documents.checking import held_to
-from silab.designs.documents.writing import Writer
+from silab.designs.documents.writing import DraftWriter
 from silab.designs.flows.words import cut
 from silab.designs.questionnaires import read_design
 from silab.display.blocks import Block, Notes
@@ -33,7 +33,7 @@ class Drafted(TypedDict):
     notes: list[str]
 
 
-class Draft(Analysis[Drafted]):
+class DraftAnalysis(Analysis[Drafted]):
     def applies(self, case: Case) -> bool:
         return True
 
@@ -44,7 +44,7 @@ class Draft(Analysis[Drafted]):
         reply = json.loads(str(answer))
         held = held_to(case.document, reply)
         named = next((about["language"] for about in reply["about"]), "")
-        writer = Writer(held, case.spec.params.get(LANGUAGE) or named)
+        writer = DraftWriter(held, case.spec.params.get(LANGUAGE) or named)
         said = [f"{entry['note']} (model-labelled)" for entry in reply["notes"] if entry["note"]]
         return {
             "design": writer.text,

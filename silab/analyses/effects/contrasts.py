@@ -191,7 +191,7 @@ class Sequencing(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Order(Contrast):
+class OrderEffect(Contrast):
     """How much higher the same condition is answered in a later place than in the first, by least squares."""
 
     sequencing: Sequencing
@@ -212,7 +212,7 @@ class Order(Contrast):
             clusters = sample.scores.clusters[rows]
             return Fit(sample.scores.values[rows], terms, clusters, int(clusters.max()) + 1)
 
-        difference = sample.once(Order, fit).difference(1, self.place, 0)
+        difference = sample.once(OrderEffect, fit).difference(1, self.place, 0)
         return sample_effect(tested(difference), *sample.sizes(rows))
 
 

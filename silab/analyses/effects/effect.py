@@ -19,12 +19,12 @@ class Contrasted(TypedDict):
     levels: Levels
 
 
-class Asked(TypedDict):
+class OfStrategy(TypedDict):
     id: str  # of a question, a scale or another measure
     strategy: str
 
 
-class OfMeasure(Asked):
+class OfMeasure(OfStrategy):
     share_of: str | None  # an option, or None for a mean
     is_share: bool  # it is shown in percent, and its differences in points
     range: list[float] | None  # of one answer
@@ -84,7 +84,7 @@ class RankedArm(TypedDict):
     chance: float  # of being among the best
 
 
-class Ranking(TypedDict):
+class LevelRanking(TypedDict):
     """A factor's levels, each against its control."""
 
     id: str
@@ -160,11 +160,11 @@ def described(effect: Contrasted) -> str:
     return effect_name(effect) if is_plain(effect) else f"{effect['kind']}: {effect_name(effect)}"
 
 
-def has_strategies(rows: Iterable[Asked]) -> bool:
+def has_strategies(rows: Iterable[OfStrategy]) -> bool:
     return len({row["strategy"] for row in rows}) > 1
 
 
-def title_of(row: Asked, share_of: str | None = None, *, with_strategy: bool) -> str:
+def title_of(row: OfStrategy, share_of: str | None = None, *, with_strategy: bool) -> str:
     name = measure_name(row["id"], share_of)
     return f"{name}, {row['strategy']}" if with_strategy else name
 

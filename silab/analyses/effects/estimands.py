@@ -13,7 +13,7 @@ from silab.analyses.effects.contrasts import (
     FirstOnly,
     ListShare,
     OfCells,
-    Order,
+    OrderEffect,
     OverStimuli,
     Sequencing,
     Within,
@@ -186,7 +186,7 @@ def _of_order(design: Design, variable: Variable, within: Sequence[Within]) -> I
         conditions = (tuple(cell[factor] for factor in variable.own_factors) for cell in variable.cells)
         sequencing = Sequencing(step.id, [arms[condition] for condition in conditions])
         for place in range(1, len(repeated.cells)):
-            yield Order(ORDER, {POSITION: [str(place + 1), "1"]}, sequencing, place)
+            yield OrderEffect(ORDER, {POSITION: [str(place + 1), "1"]}, sequencing, place)
         for contrast in within:
             if len(contrast.levels) == 1 and contrast.levels.keys() <= set(variable.own_factors):
                 yield FirstOnly(FIRST_ONLY, contrast.levels, contrast.coefficients, sequencing)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from silab.analyses.effects.effect import Bounded, SampleMean
-from silab.analyses.effects.variable import Item, Variable
+from silab.analyses.effects.variable import ScoredItem, Variable
 from silab.evidence.observations import UNKNOWN, Answered, Expectation, Observations, Worth
 from silab.stats.cells import Ints, Mask, Measured, Range, Terms, interval_despite_loss, mean_interval
 from silab.stats.paired import DIGITS, Floats
@@ -38,7 +38,7 @@ class Measurements:
         self._pooled = False
         stimuli = dict.fromkeys(item.stimulus for item in variable.items)
         numbers = {stimulus: number for number, stimulus in enumerate(stimuli)} if by_stimulus else {}
-        conditions: dict[tuple[object, int], list[Item]] = {}
+        conditions: dict[tuple[object, int], list[ScoredItem]] = {}
         for item in variable.items:
             conditions.setdefault((tuple(item.levels.items()), numbers.get(item.stimulus, 0)), []).append(item)
         is_only = len(conditions) == 1
@@ -47,7 +47,7 @@ class Measurements:
         self.subjects, self.cells, self.stimuli = self._rows.subjects, self._rows.cells, self._rows.stimuli
         self.chances = self._rows.chances
 
-    def _condition(self, items: Sequence[Item], stimulus: int, *, is_only: bool) -> _Rows:
+    def _condition(self, items: Sequence[ScoredItem], stimulus: int, *, is_only: bool) -> _Rows:
         """The rows of items that stand for the same levels and stimulus."""
         observations, levels = self.observations, items[0].levels
         places = [place for place, cell in enumerate(self.variable.cells) if levels.items() <= cell.items()]
@@ -140,15 +140,15 @@ class Measurements:
 _NO_ROWS = _Rows._make(np.zeros(0, dtype) for dtype in (int, int, int, float, float, float, bool, bool))
 
 
-def _worth(item: Item) -> Worth | None:
+def _worth(item: ScoredItem) -> Worth | None:
     return None if item.worth is None else item.worth_of
 
 
-def _turned(item: Item, values: Floats) -> Floats:
+def _turned(item: ScoredItem, values: Floats) -> Floats:
     return values if item.turning_sum is None else item.turning_sum - values
 
 
-def _of_one_copy(items: Sequence[Item], answers: Sequence[Answered]) -> Expectation:
+def _of_one_copy(items: Sequence[ScoredItem], answers: Sequence[Answered]) -> Expectation:
     """Each subject is asked one of them at most."""
     found = None
     for item, answered in zip(items, answers, strict=True):
@@ -159,7 +159,7 @@ def _of_one_copy(items: Sequence[Item], answers: Sequence[Answered]) -> Expectat
     return found
 
 
-def item_values(observations: Observations, items: Sequence[Item], *, expected: bool = False) -> Floats:
+def item_values(observations: Observations, items: Sequence[ScoredItem], *, expected: bool = False) -> Floats:
     """A column for each item, with NaN where a subject's answer does not count.
 
     With `expected`, a subject that gave probabilities has their mean in place of the answer drawn from them.

@@ -11,10 +11,10 @@ from silab.analyses.effects.effect import TREND, described
 from silab.analyses.effects.estimands import Estimand
 from silab.analyses.effects.measurements import Measurements, item_values
 from silab.analyses.effects.samples import Samples
-from silab.analyses.effects.variable import Item, Variable
+from silab.analyses.effects.variable import ScoredItem, Variable
 from silab.designs.flows.conjoints import NOT_SHOWN
 from silab.designs.model import Design
-from silab.display.r_script import Code, Counted, Script, call, literal
+from silab.display.r_script import Code, Counted, RScript, call, literal
 from silab.display.wide import Value, free
 from silab.evidence.observations import Observations
 from silab.stats.cells import Measured, is_crossed
@@ -25,10 +25,10 @@ _BEFORE, _AFTER = ("strategy", "cluster", "outcome", "value"), ("subject_id", "t
 _ESTIMATORS_IN_R = (Between, ListShare, Within, OverStimuli)
 
 
-class Writer:
+class ScriptWriter:
     """Without `samples` the lines come from the design alone, for answers that are yet to be collected."""
 
-    def __init__(self, script: Script, design: Design, strategy: str, samples: Samples | None = None) -> None:
+    def __init__(self, script: RScript, design: Design, strategy: str, samples: Samples | None = None) -> None:
         self._script, self._design, self._strategy, self._samples = script, design, strategy, samples
         self._own = samples.own if samples else None
         self._trends = call("list")
@@ -115,7 +115,7 @@ class Writer:
     def _within(self, variable: Variable, given: Mapping[str, Code]) -> None:
         own_factors = variable.own_factors
         levels = {factor: list(dict.fromkeys(cell[factor] for cell in variable.cells)) for factor in variable.cells[0]}
-        conditions: dict[tuple[int, ...], list[Item]] = {}
+        conditions: dict[tuple[int, ...], list[ScoredItem]] = {}
         for item in variable.items:
             conditions.setdefault(tuple(levels[name].index(item.levels[name]) for name in own_factors), []).append(item)
         dealt_cells = [{name: cell[name] for name in cell if name not in own_factors} for cell in variable.cells]
@@ -134,7 +134,7 @@ class Writer:
     def _over_stimuli(self, variable: Variable, given: Mapping[str, Code]) -> None:
         levels = {factor: list(dict.fromkeys(cell[factor] for cell in variable.cells)) for factor in variable.cells[0]}
         stimuli = list(dict.fromkeys(item.stimulus for item in variable.items))
-        parts: dict[tuple[int, tuple[int, ...]], list[Item]] = {}
+        parts: dict[tuple[int, tuple[int, ...]], list[ScoredItem]] = {}
         for item in variable.items:
             at = (own.index(item.levels[name]) + 1 if name in item.levels else 0 for name, own in levels.items())
             parts.setdefault((stimuli.index(item.stimulus), tuple(at)), []).append(item)
@@ -149,7 +149,7 @@ class Writer:
         ends = None if variable.composite or one_prompt else variable.span
         return {"range": variable.span, "ends": ends, "amount": variable.is_amount or None}
 
-    def _measure(self, variable: Variable, items: Sequence[Item]) -> Code:
+    def _measure(self, variable: Variable, items: Sequence[ScoredItem]) -> Code:
         """The value and the weight of each row, from the items of one condition."""
         script, strategy, own = self._script, self._strategy, self._own
         if len(items) > 1 and not variable.composite:
@@ -178,7 +178,7 @@ class Writer:
             w=script.cells("about", "weight") if variable.weighted else None,
         )
 
-    def _values(self, item: Item) -> Code:
+    def _values(self, item: ScoredItem) -> Code:
         counted = None
         if item.worth and list(item.worth.values()) == [1]:
             share = self._measure(Variable(id=item.question.id, items=[item], cells=[{}]), [item])
@@ -235,7 +235,7 @@ def by_subject(sample: Observations, scores: Measured) -> Counted:
     return dict(zip(sample.subjects["id"], pairs, strict=True))
 
 
-def attach_profiles(script: Script, every_strategy: Sequence[Samples]) -> None:
+def attach_profiles(script: RScript, every_strategy: Sequence[Samples]) -> None:
     """The table that a conjoint's lines read."""
     if not (attributes := every_strategy[0].attributes):
         return

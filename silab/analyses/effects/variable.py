@@ -14,7 +14,7 @@ from silab.designs.variables import Span, Variables, counts_of
 from silab.questions.question import Question
 
 
-class Item(NamedTuple):
+class ScoredItem(NamedTuple):
     """A question that counts toward a variable."""
 
     question: Question
@@ -66,7 +66,7 @@ class Variable:
     share_of: str | None = None
     is_share: bool = False
     span: Span | None = None
-    items: Sequence[Item]
+    items: Sequence[ScoredItem]
     cells: Sequence[Cell]  # over its own factors: those that subjects are dealt, and those of its items' `levels`
     own_factors: Sequence[str] = ()  # those within subjects, of which one subject has several levels
     least: int = 1
@@ -110,7 +110,7 @@ def variables_named(variables: Variables, name: str) -> list[Variable]:
         return [_variable(own, [cells[place] for place in variables.cells_with(own)]) for own in measures]
     (measure,), lists = measures, variables.lists(name)
     places = sorted(place for own in lists.cells.values() for place in own)
-    items = [Item(part.question, counts_of(part.question) or None) for part in measure.parts]
+    items = [ScoredItem(part.question, counts_of(part.question) or None) for part in measure.parts]
     counted = _variable(measure, [cells[place] for place in places])
     return [replace(counted, items=items, span=(0, lists.items + 1), composite=True)]
 
@@ -129,5 +129,5 @@ def _variable(measure: Measure, cells: Sequence[Cell]) -> Variable:
     )
 
 
-def _item(part: Part) -> Item:
-    return Item(part.question, part.worth, part.reverse, part.levels, part.stimulus, part.item)
+def _item(part: Part) -> ScoredItem:
+    return ScoredItem(part.question, part.worth, part.reverse, part.levels, part.stimulus, part.item)

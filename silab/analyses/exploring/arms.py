@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 
 from silab.analyses.answer.fitting import difference, range_text
-from silab.analyses.answer.sentences import comparison, unclear_factors
+from silab.analyses.answer.sentences import comparison, factors_to_name
 from silab.analyses.captions import shortened
 from silab.analyses.effects.effect import AMCE, MAIN_EFFECT, Effect, by_measure, samples_in
 from silab.analyses.effects.plot import MOST_EFFECTS_DRAWN, intervals_of, marks_of
@@ -32,7 +32,7 @@ def outcome_plot(effects: Sequence[Effect], setting: str) -> Figure | None:
     if all(figures["estimate"] is None for effect in effects for figures in samples_in(effect).values()):
         return None
     drawn, first = effects[:MOST_EFFECTS_DRAWN], effects[0]
-    measures, unclear, rows = by_measure(drawn), unclear_factors(drawn), []
+    measures, unclear, rows = by_measure(drawn), factors_to_name(drawn), []
     for title, of_measure in measures.items():
         if len(measures) > 1:
             rows.append(Entry(title, "", [], bold=True))

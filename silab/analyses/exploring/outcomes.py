@@ -12,7 +12,7 @@ from silab.analyses.exploring.arms import arms_ranked, outcome_plot
 from silab.analyses.exploring.planner import planner_of
 from silab.analyses.exploring.versions import versions_in
 from silab.designs.model import Design
-from silab.display.views import Gallery, Outcome, View
+from silab.display.views import Gallery, OutcomeView, View
 
 MOST_EFFECTS = 400  # of all outcomes together
 
@@ -23,7 +23,7 @@ def explorable(view: View, lead: Lead, design: Design, setting: str) -> View:
     by_outcome: dict[str, list[Effect]] = {}
     for effect in effects:
         by_outcome.setdefault(effect["id"], []).append(effect)
-    outcomes: dict[str, Outcome] = {}
+    outcomes: dict[str, OutcomeView] = {}
     room = MOST_EFFECTS
     for name, own in list(by_outcome.items())[:MOST_FIGURES]:
         room -= min(len(own), MOST_EFFECTS_DRAWN)
@@ -45,7 +45,7 @@ def explorable(view: View, lead: Lead, design: Design, setting: str) -> View:
     )
 
 
-def _outcome(name: str, effects: Sequence[Effect], view: View, lead: Lead, setting: str) -> Outcome:
+def _outcome(name: str, effects: Sequence[Effect], view: View, lead: Lead, setting: str) -> OutcomeView:
     effects = arms_ranked(effects)
     title = heading(name, effects, lead.wording)
     figures = [figure for gallery in view.galleries for figure in gallery.figures if figure.outcome == name]
@@ -53,4 +53,4 @@ def _outcome(name: str, effects: Sequence[Effect], view: View, lead: Lead, setti
         figures.insert(0, plot)
     people_answered = any(effect["sample"] == "people" or "human" in effect for effect in effects)
     planner = None if lead.no_sizes or people_answered else planner_of(effects[:MOST_EFFECTS_DRAWN])
-    return Outcome(title, figures, planner)
+    return OutcomeView(title, figures, planner)

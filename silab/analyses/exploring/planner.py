@@ -7,7 +7,7 @@ from statistics import median
 
 from silab.analyses.answer.fitting import has_options
 from silab.analyses.answer.power import PLANNED_CORRELATION, PLANNED_SHARE
-from silab.analyses.answer.sentences import comparison, unclear_factors
+from silab.analyses.answer.sentences import comparison, factors_to_name
 from silab.analyses.effects.effect import Effect, Planning, has_strategies, is_clear
 from silab.analyses.effects.power import (
     EFFECT_SDS,
@@ -32,7 +32,7 @@ def planner_of(effects: Sequence[Effect]) -> Planner | None:
     effects = [effect for effect in effects if _can_be_sized(effect)]
     if not effects:
         return None
-    unclear, aim, is_forecast = unclear_factors(effects), Aim(), effects[0]["sample"] == "forecast"
+    unclear, aim, is_forecast = factors_to_name(effects), Aim(), effects[0]["sample"] == "forecast"
     with_option, with_strategy = has_options(effects), has_strategies(effects)
     sizables = []
     for effect in effects:

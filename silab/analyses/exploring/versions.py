@@ -7,8 +7,8 @@ from silab.designs.flows.showing import Shown, ShownBox
 from silab.designs.flows.words import cut
 from silab.designs.model import Design
 from silab.designs.plan import Experiment, plan_of, walked_in
-from silab.display.views import Reading, Versions
-from silab.sittings.merging import Passage, merged
+from silab.display.views import PassageRun, Versions
+from silab.sittings.merging import ScriptPassage, merged
 
 MOST_EXPERIMENTS = 4
 MOST_VERSIONS = 40  # of all experiments together
@@ -49,7 +49,7 @@ def _versions(design: Design, title: str, experiment: Experiment, parts: int) ->
         if room < 0:
             caption += " The rest is too long to show."
             break
-        readings.append(Reading([] if len(stretch.versions) == len(texts) else stretch.versions, passages))
+        readings.append(PassageRun([] if len(stretch.versions) == len(texts) else stretch.versions, passages))
     return Versions(title, caption, readings)
 
 
@@ -65,7 +65,7 @@ def _in_written_order(box: ShownBox) -> list[str]:
     return sorted(box.options, key=lambda words: places.get(box.options[words].key, len(places)))
 
 
-def _passages(shown: Sequence[Shown]) -> Iterator[Passage]:
+def _passages(shown: Sequence[Shown]) -> Iterator[ScriptPassage]:
     for item in shown:
         lines, listed = item.text.splitlines(), None
         for box in item.boxes:
@@ -75,4 +75,6 @@ def _passages(shown: Sequence[Shown]) -> Iterator[Passage]:
                 lines.append(f"({' / '.join(options)})")
             listed = options
         # What all versions ask is shared however short it is, so that only the treatment stands apart.
-        yield from (Passage(cut(line, LONGEST_PASSAGE), is_landmark=bool(item.boxes)) for line in lines if line.strip())
+        yield from (
+            ScriptPassage(cut(line, LONGEST_PASSAGE), is_landmark=bool(item.boxes)) for line in lines if line.strip()
+        )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Literal
 
-from silab.analyses.fidelity.results import OverallScore, ProtocolScore, Scores
+from silab.analyses.fidelity.results import OverallScore, ProtocolFigures, Scores
 from silab.analyses.fidelity.robustness_blocks import robustness_blocks
 from silab.display.blocks import Block, Notes, Table
 from silab.display.formats import NONE, figure, span
@@ -75,7 +75,7 @@ def _weakest(confidences: Iterable[str | None]) -> str:
     return max(known, key=lambda word: (*CONFIDENCES, word).index(word), default=NONE)
 
 
-def _evidence_row(score: ProtocolScore) -> list[str]:
+def _evidence_row(score: ProtocolFigures) -> list[str]:
     conditions, answers = score["conditions"].values(), score.get("answers")
     axes = [figure(score["axes"][axis]["score"]) for axis in AXES]
     smallest_n = _smallest(condition["n"] for condition in conditions)
@@ -90,7 +90,7 @@ def _evidence_row(score: ProtocolScore) -> list[str]:
     ]
 
 
-def mismatches_of(score: ProtocolScore | OverallScore) -> list[str]:
+def mismatches_of(score: ProtocolFigures | OverallScore) -> list[str]:
     counts = {
         "effect": sum(gap["mismatch"] for gap in score.get("effect_gaps", ())),
         "shape": len(score["mismatches"]) if "scored" in score else score["mismatch"],
@@ -99,7 +99,7 @@ def mismatches_of(score: ProtocolScore | OverallScore) -> list[str]:
     return [f"{kind} mismatch{among.format(count)}" for kind, count in counts.items() if count]
 
 
-def verdict_of(score: ProtocolScore | OverallScore) -> str:
+def verdict_of(score: ProtocolFigures | OverallScore) -> str:
     said = [score["conclusion"]]
     if "scored" in score and said == [NOT_USABLE] and (score["overall"] or 0) <= (score["chance"] or 0):
         said.append(NO_BETTER)
@@ -111,13 +111,13 @@ def verdict_of(score: ProtocolScore | OverallScore) -> str:
     return ", ".join(said)
 
 
-def score_line(score: ProtocolScore) -> str:
+def score_line(score: ProtocolFigures) -> str:
     if score["overall"] is None:
         return f"{score['protocol_id']}: no score"
     return f"{score['protocol_id']}: {score['overall']:.1f} of 100, where chance is {figure(score['chance'], '.1f')}"
 
 
-def _score_row(name: str, score: ProtocolScore | OverallScore) -> list[str]:
+def _score_row(name: str, score: ProtocolFigures | OverallScore) -> list[str]:
     figures = [figure(score["overall"], ".1f"), figure(score["chance"], ".1f")]
     return [
         name,
@@ -127,7 +127,7 @@ def _score_row(name: str, score: ProtocolScore | OverallScore) -> list[str]:
     ]
 
 
-def _summary(protocols: list[ProtocolScore], suite: OverallScore) -> list[str]:
+def _summary(protocols: list[ProtocolFigures], suite: OverallScore) -> list[str]:
     lines = []
     if suite["overall"] is not None:
         lines += [
@@ -140,7 +140,7 @@ def _summary(protocols: list[ProtocolScore], suite: OverallScore) -> list[str]:
     return lines
 
 
-def _shapes(protocols: list[ProtocolScore]) -> list[str]:
+def _shapes(protocols: list[ProtocolFigures]) -> list[str]:
     """One protocol's distances, or a suite's mismatches by the study that they are against."""
     if len(protocols) == 1:
         return [
@@ -156,7 +156,7 @@ def _shapes(protocols: list[ProtocolScore]) -> list[str]:
     return [f"{', '.join(names)}: mismatch against {study}." for study, names in studies.items()]
 
 
-def _failures(protocols: list[ProtocolScore]) -> list[str]:
+def _failures(protocols: list[ProtocolFigures]) -> list[str]:
     failing = sorted((score for score in protocols if score["findings"]), key=lambda score: score["overall"] or 0)
     failing.sort(key=lambda score: "effect mismatch" not in mismatches_of(score))  # the score does not show that one
     lines = _each(failing[:MOST_EXPLAINED], "findings")
@@ -165,11 +165,11 @@ def _failures(protocols: list[ProtocolScore]) -> list[str]:
     return lines
 
 
-def _each(protocols: list[ProtocolScore], key: Literal["warnings", "findings"]) -> list[str]:
+def _each(protocols: list[ProtocolFigures], key: Literal["warnings", "findings"]) -> list[str]:
     return [f"{score['protocol_id']}: {line}" for score in protocols for line in score[key]]
 
 
-def _key(protocols: list[ProtocolScore], suite: OverallScore) -> list[str]:
+def _key(protocols: list[ProtocolFigures], suite: OverallScore) -> list[str]:
     if suite["overall"] is None:
         return []
     lines = [

@@ -6,7 +6,7 @@ from silab.scoring.results import Assessment, SuiteAssessment
 
 
 @final
-class ProtocolScore(Assessment):
+class ProtocolFigures(Assessment):
     answers: dict[str, int]  # the total, and by status
 
 
@@ -15,14 +15,14 @@ class OverallScore(SuiteAssessment):
     answers: dict[str, int]
 
 
-class Place(TypedDict):
+class ProtocolQuestion(TypedDict):
     protocol_id: str
     condition_id: str
     variant: NotRequired[str]  # of a wording or a disguise
     question_id: NotRequired[str]  # of an order
 
 
-class Shift(Place):
+class Shift(ProtocolQuestion):
     shift: float
     interval: list[float] | None
     standard_error: float
@@ -50,7 +50,7 @@ class Changes(TypedDict):
 
 class Scores(TypedDict):
     format: int
-    protocols: list[ProtocolScore]
+    protocols: list[ProtocolFigures]
     suite: OverallScore
     provenance: dict[str, str | int | None]  # the settings, `generated`, `personas` and the `human` file
     robustness: NotRequired[Changes]

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Literal
 
-from silab.analyses.fidelity.results import Changes, Place, Shift, Shifts
+from silab.analyses.fidelity.results import Changes, ProtocolQuestion, Shift, Shifts
 from silab.analyses.fidelity.tally import ProtocolTally, answer_in
 from silab.designs.protocols import DISGUISED, questions_of
 from silab.journal.answers import Response
@@ -72,11 +72,11 @@ class Robustness:
 
     def _pairs(
         self, standard: Mapping[str, ProtocolTally]
-    ) -> Iterator[tuple[str, Place, Sample | _Answers, Sample | _Answers]]:
+    ) -> Iterator[tuple[str, ProtocolQuestion, Sample | _Answers, Sample | _Answers]]:
         for (name, variant), tally in sorted(self._variants.items()):
             for condition, sample in sorted(tally.samples.items()):
                 if name in standard and (usual := standard[name].samples.get(condition)):
-                    place: Place = {"protocol_id": name, "condition_id": condition, "variant": variant}
+                    place: ProtocolQuestion = {"protocol_id": name, "condition_id": condition, "variant": variant}
                     yield "disguise" if variant == DISGUISED else "wording", place, sample, usual
         for (name, condition, question), (first, last) in sorted(self._orders.items()):
             yield "order", {"protocol_id": name, "condition_id": condition, "question_id": question}, first, last
@@ -100,7 +100,9 @@ def _human_sd(protocol: Protocol, condition: str) -> float | None:
     )
 
 
-def _shift(place: Place, changed: Sample | _Answers, usual: Sample | _Answers, protocol: Protocol) -> Shift | None:
+def _shift(
+    place: ProtocolQuestion, changed: Sample | _Answers, usual: Sample | _Answers, protocol: Protocol
+) -> Shift | None:
     from silab.stats.estimates import by_persona, mean_of
 
     sides = [list(zip(sample.personas, sample.means, strict=True)) for sample in (changed, usual)]

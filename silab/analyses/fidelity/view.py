@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from silab.analyses.base import Case
 from silab.analyses.captions import shortened
 from silab.analyses.fidelity.blocks import mismatches_of, score_table, verdict_of
-from silab.analyses.fidelity.results import OverallScore, ProtocolScore, Scores
+from silab.analyses.fidelity.results import OverallScore, ProtocolFigures, Scores
 from silab.analyses.fidelity.robustness_blocks import robustness_lines
 from silab.analyses.fidelity.scores import SuiteTally
 from silab.display import charts
@@ -112,7 +112,7 @@ def _meaning(summary: Scores) -> list[str]:
     return lines
 
 
-def _opening(case: Case, summary: Scores, scores: Sequence[ProtocolScore]) -> Opening:
+def _opening(case: Case, summary: Scores, scores: Sequence[ProtocolFigures]) -> Opening:
     suite = summary["suite"]
     label = suite["conclusion"]
     if suite["overall"] is None:
@@ -135,7 +135,7 @@ def _opening(case: Case, summary: Scores, scores: Sequence[ProtocolScore]) -> Op
     )
 
 
-def _uses(case: Case, scores: Sequence[ProtocolScore]) -> list[tuple[str, list[str]]]:
+def _uses(case: Case, scores: Sequence[ProtocolFigures]) -> list[tuple[str, list[str]]]:
     uses: dict[str, list[str]] = {use: [] for _, _, use in _MEANINGS.values()}
     for score in scores:
         if score["overall"] is not None:
@@ -150,8 +150,8 @@ def _uses(case: Case, scores: Sequence[ProtocolScore]) -> list[tuple[str, list[s
     return [(use, names) for use, names in uses.items() if names]
 
 
-def _heat_map(case: Case, suite: OverallScore, scores: Sequence[ProtocolScore]) -> Figure:
-    def row(label: str, score: ProtocolScore | OverallScore, cells: list[float | None]) -> Entry:
+def _heat_map(case: Case, suite: OverallScore, scores: Sequence[ProtocolFigures]) -> Figure:
+    def row(label: str, score: ProtocolFigures | OverallScore, cells: list[float | None]) -> Entry:
         label += " (partial)" if score["overall"] is not None and not score["complete"] else ""
         marks = [
             Mark(score["overall"], score["interval"], Series("simulated, with 95% interval")),

@@ -10,7 +10,7 @@ from silab.designs.flows.walker import Walker
 from silab.designs.measures import cell_name
 from silab.designs.model import Cell, Design
 from silab.designs.plan import Part, plan_of
-from silab.designs.plan.targets import CHOSEN, Target, forecast_of, targets_of
+from silab.designs.plan.targets import CHOSEN, ForecastTarget, forecast_of, targets_of
 from silab.display.qsf.survey import order_field
 from silab.questions.question import Question
 
@@ -24,7 +24,7 @@ def _stated(cell: CellForecast) -> Shares:
     return {name: share["estimate"] or 0 for name, share in cell["shares"].items()}
 
 
-def _of_part(stated: Shares, target: Target, part: Part) -> Shares:
+def _of_part(stated: Shares, target: ForecastTarget, part: Part) -> Shares:
     """Where a score was forecast as a whole, each of its questions gets answers with the score's mean."""
     question = part.question
     if not target.is_score or not stated:

@@ -7,7 +7,7 @@ from silab.designs.flows.model import Flow
 from silab.designs.model import Design
 from silab.designs.plan import Factor, plan_of
 from silab.designs.plan.chance.trees import Draw, Fork, Tree, where
-from silab.display.r_script import Code, Script, call, literal
+from silab.display.r_script import Code, RScript, call, literal
 from silab.evidence.people.exports import is_overwritten, own_fields, own_questions
 
 Sign = Sequence[Code]  # for each level, the test of whether a person has it
@@ -111,7 +111,7 @@ def _order_columns(flow: Flow, draw: Draw) -> tuple[str, dict[str, str]]:
     return draw.place, {key: key for key in draw.keys}
 
 
-def level_lines(design: Design, script: Script, read: set[str]) -> Iterator[str]:
+def level_lines(design: Design, script: RScript, read: set[str]) -> Iterator[str]:
     signs, factors = _Signs(design, read), plan_of(design).factors
     dealt = {draw.name for factor in factors for draw in factor.draws if not draw.place}
     for name, factor in design.pages.factors.items():

@@ -13,7 +13,7 @@ from silab.analyses.effects.estimands import Estimand, estimands_of
 from silab.analyses.effects.power import smallest_detected
 from silab.analyses.effects.predictors import field_names
 from silab.analyses.effects.variable import Variable
-from silab.analyses.fielding.sample import Sample, tested
+from silab.analyses.fielding.sample import PlannedSample, tested
 from silab.analyses.fielding.script import FieldScript
 from silab.analyses.forecast.cautions import asked_of_some
 from silab.analyses.forecast.results import ForecastFigures
@@ -40,7 +40,7 @@ _MARKUP = re.compile(r"[\\`*<\[\]|]|&(?=#?\w+;)|(?<!\w)_|_(?!\w)|^[#>+=~-]")
 
 
 @dataclass(frozen=True)
-class Origin:
+class StudyBackground:
     """What is known of a study beside its design."""
 
     forecast: ForecastFigures | None = None  # a finished one
@@ -197,18 +197,20 @@ def _readings(flow: Flow, steps: Sequence[Step], when: Condition = ALWAYS) -> It
                     yield _text(f'Where {condition}: "{text}"' if condition else f'"{text}"')
 
 
-def _detected(sample: Sample) -> Iterator[tuple[str, str]]:
+def _detected(sample: PlannedSample) -> Iterator[tuple[str, str]]:
     """The effects whose size the forecast does not vouch for, each with the smallest that the sample would show."""
     for effect in sample.effects:
         if sample.people and not _is_reached(effect, sample) and (size := smallest_detected(effect, sample.people)):
             yield _effect(effect), estimate(size, share=effect["is_share"], signed=True).lstrip("+")
 
 
-def _is_reached(effect: Effect, sample: Sample) -> bool:
+def _is_reached(effect: Effect, sample: PlannedSample) -> bool:
     return not sample.smallest and 0 < (effect.get("people_needed") or 0) <= (sample.people or 0)
 
 
-def preregistration(design: Design, origin: Origin, sample: Sample, script: FieldScript, survey: str) -> str:
+def preregistration(
+    design: Design, origin: StudyBackground, sample: PlannedSample, script: FieldScript, survey: str
+) -> str:
     """`survey` is the text of the .qsf."""
     flow, plan, conjoint = design.pages, plan_of(design), design.conjoint
     estimands = estimands_of(design)

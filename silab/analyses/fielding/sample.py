@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from silab.analyses.answer.sentences import comparison, unclear_factors
+from silab.analyses.answer.sentences import comparison, factors_to_name
 from silab.analyses.effects.effect import AMCE, Effect
 from silab.analyses.effects.estimands import Estimand
 from silab.analyses.effects.power import Aim, sample_sizes
@@ -14,7 +14,7 @@ from silab.base.errors import InputError
 from silab.designs.plan.roles import asks_for_a_fact
 
 
-class Sample(NamedTuple):
+class PlannedSample(NamedTuple):
     people: int | None  # as the researcher gave it, or else as is needed
     needed: int | None
     effects: list[Effect]
@@ -43,24 +43,24 @@ def _is_fact(estimand: Estimand) -> bool:
 
 def sample_for(
     estimands: Sequence[Estimand], forecast: ForecastFigures | None, people: int | None, aim: Aim = Aim()
-) -> Sample:
+) -> PlannedSample:
     if aim.question and not aim.effect:
         raise InputError("--question names the measure that --effect is of. Give that too.")
     effects = _registered(estimands, forecast) if forecast else []
     if not aim.effect:
         size = study_size(forecast) if forecast else None
         needed = size.people if size else None
-        return Sample(people or needed, needed, effects, unsized=size.uncalled if size and not people else ())
+        return PlannedSample(people or needed, needed, effects, unsized=size.uncalled if size and not people else ())
     planned = sample_sizes(effects, aim)["effects"] if effects else []
     if not planned:
         raise InputError("--effect needs a forecast of people's spread. Give its folder, or give --n.")
     if not all(effect["people"] for effect in planned):
         raise InputError(f"No study could show an --effect of {aim.effect:g}. It is in the question's own units.")
-    unclear = unclear_factors(planned)
+    unclear = factors_to_name(planned)
     by_size = sorted(planned, key=lambda effect: effect["people"] or 0)  # of a question's options, the most stands
     needs = {comparison(effect, unclear): effect["people"] or 0 for effect in by_size}
     needed = max(needs.values())
-    return Sample(people or needed, needed, effects, (planned[0]["id"], abs(aim.effect)), needs=needs)
+    return PlannedSample(people or needed, needed, effects, (planned[0]["id"], abs(aim.effect)), needs=needs)
 
 
 def _registered(estimands: Sequence[Estimand], forecast: ForecastFigures) -> list[Effect]:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from silab.analyses.effects.amces import Attributes
 from silab.analyses.effects.estimands import Estimand, estimands_of
 from silab.analyses.effects.passing import cells_checked
-from silab.analyses.effects.script import Writer
-from silab.analyses.effects.variable import Item, Variable, variables_named
+from silab.analyses.effects.script import ScriptWriter
+from silab.analyses.effects.variable import ScoredItem, Variable, variables_named
 from silab.analyses.fielding.levels import level_lines
 from silab.designs.flows.model import Judgement, in_lap
 from silab.designs.flows.places import Place
@@ -16,7 +16,7 @@ from silab.designs.model import Ask, Cell, Design
 from silab.designs.plan import plan_of
 from silab.designs.variables import Variables
 from silab.display.page import render
-from silab.display.r_script import Code, Counted, Script, call, literal
+from silab.display.r_script import Code, Counted, RScript, call, literal
 from silab.display.wide import Column, Wide, free
 from silab.evidence.columns import apart_from
 from silab.evidence.people.reading import WEIGHT
@@ -31,7 +31,7 @@ class FieldScript(NamedTuple):
     left_out: list[str]  # the measures and contrasts that R does not compute
 
 
-class _ExportScript(Script):
+class _ExportScript(RScript):
     """Its measures read the export's answers, where a pilot's read the wide table."""
 
     def __init__(self, design: Design) -> None:
@@ -66,7 +66,7 @@ class _ExportScript(Script):
         return call("counts", question, list(worth), worth=amounts, off_scale=off_scale or None)
 
 
-class _ExportWriter(Writer):
+class _ExportWriter(ScriptWriter):
     """What a pilot's script is handed in further files, this one works out."""
 
     def __init__(self, script: _ExportScript, design: Design, sample: str) -> None:
@@ -74,7 +74,7 @@ class _ExportWriter(Writer):
         self._export = script
         self._variables = Variables(design)
 
-    def _values(self, item: Item) -> Code:
+    def _values(self, item: ScoredItem) -> Code:
         return self._export.counts(item.question.id, item.worth) if item.worth else super()._values(item)
 
     def _covariates(self, names: Sequence[str]) -> Iterator[Code]:

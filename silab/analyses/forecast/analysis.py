@@ -26,7 +26,7 @@ from silab.analyses.forecast.former import BySize, former_digest, former_source
 from silab.analyses.forecast.lead import lead_of, unchecked_lines
 from silab.analyses.forecast.placing import ByCells, ByPlan, Placing, Stating
 from silab.analyses.forecast.ranking import rankings
-from silab.analyses.forecast.results import ForecastFigures, QuestionForecast, Source, has_figures
+from silab.analyses.forecast.results import CalibrationSource, ForecastFigures, QuestionForecast, has_figures
 from silab.analyses.forecast.view import view
 from silab.analyses.stated import check_reply_in
 from silab.base.errors import InputError
@@ -42,7 +42,7 @@ from silab.journal.answers import OF_PROFILES, VERSIONS
 from silab.models.paste.chats import blindness
 
 
-class Forecast(Analysis[ForecastFigures]):
+class ForecastAnalysis(Analysis[ForecastFigures]):
     takes = ("--human",)
     presets = ("forecast_effects",)
 
@@ -136,7 +136,7 @@ def _as_registered(case: Case, basis: FormerBasis) -> ForecastFigures:
     return found
 
 
-def _without_figures(case: Case, source: Source) -> ForecastFigures:
+def _without_figures(case: Case, source: CalibrationSource) -> ForecastFigures:
     (design,) = case.designs
     factors = {factor: list(levels) for factor, levels in design.factors.items()}
     if design.infers_plan:

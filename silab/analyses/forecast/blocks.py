@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from silab.analyses.captions import cells_in_json, last_words
 from silab.analyses.curves.blocks import other_blocks
-from silab.analyses.curves.results import Figure
-from silab.analyses.effects.effect import Ranking
+from silab.analyses.curves.results import CurveEstimate
+from silab.analyses.effects.effect import LevelRanking
 from silab.analyses.effects.table import MOST_CELLS_SHOWN
 from silab.analyses.forecast.marginal_means import marginal_tables
 from silab.analyses.forecast.results import (
@@ -36,7 +36,7 @@ def forecast_blocks(found: ForecastFigures) -> list[Block]:
     return [*blocks, Notes("How to read this", list(_key(found)))]
 
 
-def ranking_blocks(ranking: Ranking) -> list[Block]:
+def ranking_blocks(ranking: LevelRanking) -> list[Block]:
     share, among = ranking["share_of"] is not None, ranking["among"]
     best = f"the {ranking['best']}" if among == 1 else f"among the {among} {ranking['best']}"
     rows = [
@@ -55,7 +55,7 @@ def ranking_blocks(ranking: Ranking) -> list[Block]:
     ]
 
 
-def ranking_advice(ranking: Ranking) -> str:
+def ranking_advice(ranking: LevelRanking) -> str:
     if not ranking["short_list"]:
         return "The forecast cannot tell these apart. Only people can rank them."
     fielded = f"Field {', '.join(ranking['short_list'])} beside {ranking['control']}"
@@ -87,7 +87,7 @@ def _cells(title: str, named: Sequence[tuple[str, CellForecast]], *, amounts: bo
             spread = [f"{percentile}th percentile" for percentile in PERCENTILES]
         rows = []
         for name, cell in named:
-            mean = cell["mean"] or Figure(estimate=None, interval=None)
+            mean = cell["mean"] or CurveEstimate(estimate=None, interval=None)
             shares = (figure(cell["shares"][label]["estimate"], ".0%") for label in spread)
             row = [name, estimate(mean["estimate"]), interval_text(mean["interval"]), estimate(cell["sd"])]
             rows.append([*row, *(_percentiles(cell) if amounts else shares)])

@@ -10,12 +10,12 @@ from silab.analyses.effects.estimands import Estimand
 from silab.analyses.forecast.expected import ByQuestion
 from silab.analyses.forecast.figures import CORRELATION, cancels, stated_cells
 from silab.analyses.forecast.placing import Placing
-from silab.analyses.forecast.results import QuestionForecast, Source
+from silab.analyses.forecast.results import CalibrationSource, QuestionForecast
 from silab.designs.flows.stand_in import asked_by_answers
 from silab.designs.model import Design
 from silab.designs.plan import plan_of
 from silab.evidence.basis import Basis
-from silab.evidence.check import Verdict
+from silab.evidence.check import CheckVerdict
 from silab.languages.locales import ENGLISH, name_of
 
 WIDEST_RATING = 100
@@ -24,8 +24,8 @@ MOST_NAMED = 5
 FEW_OF_THIS_KIND = "These intervals were checked on few studies of this kind, so trust them less than that."
 
 
-def source_of(basis: Basis, verdict: Verdict | None, *, finished: bool) -> Source:
-    source: Source = {
+def source_of(basis: Basis, verdict: CheckVerdict | None, *, finished: bool) -> CalibrationSource:
+    source: CalibrationSource = {
         "source": "unchecked",
         "bank": None,  # its name is the user's own
         "studies": basis.shipped.studies,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from silab.analyses.curves.results import Figure, Worth, of_amounts
+from silab.analyses.curves.results import CurveEstimate, Worth, of_amounts
 from silab.analyses.curves.worth import price_of, worth_of
 from silab.analyses.effects.amces import Amce
 from silab.analyses.effects.effect import AMCE, Effect, Planning, planning_of
@@ -30,7 +30,7 @@ from silab.stats.forecasts.calibration import Z_90
 from silab.stats.repeated.least_squares import FEWEST_CLUSTERS
 
 
-class Forecasts(NamedTuple):
+class ConjointForecasts(NamedTuple):
     figures: ConjointForecast
     effects: list[Effect]
     worth: list[Worth]
@@ -122,11 +122,11 @@ def outcomes_of(design: Design) -> list[Variable]:
     return [estimand.variable for estimand in estimands_of(design) if estimand.of_profiles and estimand.variable.span]
 
 
-def conjoint_forecasts(design: Design, answers: Answers, groups: Sequence[str], errors: Errors) -> Forecasts:
+def conjoint_forecasts(design: Design, answers: Answers, groups: Sequence[str], errors: Errors) -> ConjointForecasts:
     space, said = profile_space(design), said_in(answers)
     forbidden = [{name: list(levels) for name, levels in rule.items()} for rule in space.rules]
     attributes = {name: list(levels) for name, levels in space.attributes.items()}
-    found = Forecasts({"attributes": attributes, "forbidden": forbidden, "marginal_means": []}, [], [], [])
+    found = ConjointForecasts({"attributes": attributes, "forbidden": forbidden, "marginal_means": []}, [], [], [])
     for variable in outcomes_of(design):
         for group in (None, *groups):
             if not (replies := said.get((group, stated_key(variable.id, OF_PROFILES)))):
@@ -139,7 +139,7 @@ def conjoint_forecasts(design: Design, answers: Answers, groups: Sequence[str], 
     return found
 
 
-def _add_effects(found: Forecasts, design: Design, outcome: _Outcome) -> None:
+def _add_effects(found: ConjointForecasts, design: Design, outcome: _Outcome) -> None:
     attributes = found.figures["attributes"]
     every = {(name, level): outcome.amce(name, level) for name, levels in attributes.items() for level in levels[1:]}
     amces = {key: effect for key, effect in every.items() if effect}
@@ -173,7 +173,7 @@ def _worth(
             return None
         return fieller(effect["estimate"] or 0, -slope, np.diag([(effect["error"] or 0) ** 2, slope_sd**2]), Z_90)
 
-    figure = Figure(estimate=slope, interval=[slope - Z_90 * slope_sd, slope + Z_90 * slope_sd])
+    figure = CurveEstimate(estimate=slope, interval=[slope - Z_90 * slope_sd, slope + Z_90 * slope_sd])
     return worth_of(
         of_amounts(outcome, FORECAST, FORECAST, *price), "the forecast's AMCEs", attributes, figure, ratio_of
     )

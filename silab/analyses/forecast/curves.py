@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from silab.analyses.curves.demand import demand_of, priced, requests_about_prices
-from silab.analyses.curves.results import AmountFigures, Curve, Demand, Figure, at_amount, of_amounts, scaled
+from silab.analyses.curves.results import AmountFigures, Curve, CurveEstimate, Demand, at_amount, of_amounts, scaled
 from silab.analyses.effects.effect import TREND, Effect
 from silab.analyses.effects.estimands import Estimand, Ordered, ordered_factors
 from silab.analyses.forecast.errors import Errors
 from silab.analyses.forecast.expected import ByQuestion
 from silab.analyses.forecast.figures import doubt_about, level_forecast, mean_forecast, stated_cells
-from silab.analyses.forecast.placing import Placed, Placing
+from silab.analyses.forecast.placing import PlacedCell, Placing
 from silab.designs.levels.ordered import buying
 from silab.designs.model import Design
 from silab.questions.forms import number_text
@@ -66,7 +66,9 @@ def _curves(
             "points": [
                 {**at_amount(amounts, level), **own} for level, own in zip(amounts.values, figures, strict=True)
             ],
-            "slope": scaled(Figure(estimate=trend["estimate"], interval=trend["interval"]), 1 / (highest - lowest)),
+            "slope": scaled(
+                CurveEstimate(estimate=trend["estimate"], interval=trend["interval"]), 1 / (highest - lowest)
+            ),
         }
 
 
@@ -104,7 +106,7 @@ def _demand(
     return demand
 
 
-def _bought(placed: Placed, buys: Sequence[str], expected: ByQuestion) -> float | None:
+def _bought(placed: PlacedCell, buys: Sequence[str], expected: ByQuestion) -> float | None:
     """None where the stated distribution does not keep those answers apart from the others."""
     (key, item), *others = placed.items
     choices = item.question.choices

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from silab.analyses.forecast.errors import Unsure
 from silab.analyses.stated import Distributions, averaged, by_reply, doubt_of, drawn_together, mixture, said_in
-from silab.designs.measures import Measure, in_percentiles
-from silab.evidence.bank import Doubt
+from silab.designs.measures import QuestionMeasure, in_percentiles
+from silab.evidence.bank import StatedDoubt
 from silab.journal.answers import Answers
 from silab.questions.question import Question
 
@@ -64,10 +64,10 @@ def point_of(span: tuple[float, float] | None, variances: list[float]) -> float:
     return (span[1] - span[0]) / 100 if span else math.sqrt(fmean(variances or [0])) / USUAL_SD
 
 
-def _in_points(question: Question, doubt: Doubt, cells: Distributions) -> Unsure:
+def _in_points(question: Question, doubt: StatedDoubt, cells: Distributions) -> Unsure:
     if not in_percentiles(question):
         return Unsure(doubt.differences, doubt.levels)
-    variances = [moments[1] for amounts in cells.values() if (moments := Measure(question).moments(amounts))]
+    variances = [moments[1] for amounts in cells.values() if (moments := QuestionMeasure(question).moments(amounts))]
     point, by_spread = point_of(question.span, variances), point_of(None, variances)
     if not point:
         return Unsure(0, 0)

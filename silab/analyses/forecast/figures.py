@@ -6,18 +6,18 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple, cast
 
-from silab.analyses.curves.results import Figure
+from silab.analyses.curves.results import CurveEstimate
 from silab.analyses.effects.contrasts import OfCells
 from silab.analyses.effects.effect import Effect
 from silab.analyses.effects.estimands import Estimand
 from silab.analyses.effects.power import people_needed
-from silab.analyses.effects.variable import Item, Variable
+from silab.analyses.effects.variable import ScoredItem, Variable
 from silab.analyses.forecast.errors import Errors, Unsure
 from silab.analyses.forecast.expected import ByQuestion, Expected, point_of
-from silab.analyses.forecast.placing import Placed, Placing, Stating
+from silab.analyses.forecast.placing import PlacedCell, Placing, Stating
 from silab.analyses.forecast.results import CellForecast
 from silab.analyses.stated import Distributions
-from silab.designs.measures import Distribution, Measure, cell_name, in_percentiles
+from silab.designs.measures import Distribution, QuestionMeasure, cell_name, in_percentiles
 from silab.designs.model import Cell
 from silab.questions.forms import number_text
 from silab.questions.question import Question
@@ -45,7 +45,7 @@ def stated_cells(placing: Placing, estimand: Estimand, expected: ByQuestion) -> 
     return [_stated(variable, placing.placed(estimand, cell), cell, expected) for cell in variable.cells]
 
 
-def _stated(variable: Variable, placed: Placed, cell: Cell, expected: ByQuestion) -> Stated | None:
+def _stated(variable: Variable, placed: PlacedCell, cell: Cell, expected: ByQuestion) -> Stated | None:
     """Nobody stated how a scale's items go together, so its sd is the most that it can be."""
     name, items = placed.cell, [item for _, item in placed.items]
     said = [expected.get(key, Expected()) for key, _ in placed.items]
@@ -73,7 +73,7 @@ def _stated(variable: Variable, placed: Placed, cell: Cell, expected: ByQuestion
     )
 
 
-def _moments(items: Sequence[Item], stated: Sequence[Distributions], cell: str) -> list[tuple[float, float]]:
+def _moments(items: Sequence[ScoredItem], stated: Sequence[Distributions], cell: str) -> list[tuple[float, float]]:
     """Each item's mean and variance, or none if any lacks them."""
     moments = [item.moments(its[cell]) if cell in its else None for item, its in zip(items, stated, strict=True)]
     return [] if None in moments else list(filter(None, moments))
@@ -184,7 +184,7 @@ def cell_forecasts(stating: Stating, expected: Expected, errors: Errors) -> list
     question, found = stating.question, list[CellForecast]()
     for cell in stating.cells:
         distribution = expected.cells.get(cell_name(cell), {})
-        moments = Measure(question).moments(distribution) if question.has_mean else None
+        moments = QuestionMeasure(question).moments(distribution) if question.has_mean else None
         shares = _labelled(question, distribution)
         # Percentiles are tenths by definition, so their shares have no error of their own.
         is_tenths = errors.slope is not None and in_percentiles(question)
@@ -216,13 +216,13 @@ def _labelled(question: Question, distribution: Distribution) -> Mapping[str, fl
     return {" / ".join(labels.get(key, [key])): distribution.get(key, 0) for key in keys}
 
 
-def mean_forecast(mean: float, span: tuple[float, float] | None, doubt: Unsure, errors: Errors) -> Figure:
+def mean_forecast(mean: float, span: tuple[float, float] | None, doubt: Unsure, errors: Errors) -> CurveEstimate:
     if span is None:
         return {"estimate": mean, "interval": None}
     return level_forecast(mean, span, errors.mean_sd(100 * (mean - span[0]) / (span[1] - span[0]), doubt))
 
 
-def level_forecast(value: float, span: tuple[float, float], sd: float | None) -> Figure:
+def level_forecast(value: float, span: tuple[float, float], sd: float | None) -> CurveEstimate:
     if sd is None:
         return {"estimate": value, "interval": None}
     low, point = span[0], (span[1] - span[0]) / 100

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from silab.analyses.base import Case
 from silab.analyses.forecast.errors import Unsure
-from silab.analyses.forecast.results import Source
+from silab.analyses.forecast.results import CalibrationSource
 from silab.analyses.stated import said_in
 from silab.base.seeds import digest
 from silab.evidence.former_basis import FormerBasis
@@ -42,7 +42,7 @@ class BySize:
         return sd * (self.basis.wider_abroad or 1) if sd is not None and self.basis.effects else None
 
 
-def former_source(basis: FormerBasis) -> Source:
+def former_source(basis: FormerBasis) -> CalibrationSource:
     sentence = _SENTENCES[basis.source].format(studies=basis.studies)
     return {
         "source": basis.source,

@@ -8,7 +8,7 @@ from silab.analyses.base import Lead
 from silab.analyses.effects.effect import Effect
 from silab.analyses.forecast.blocks import cells_beside_people, levels_beside_people, ranking_advice
 from silab.analyses.forecast.figures import as_effect
-from silab.analyses.forecast.results import AgainstPeople, ForecastFigures, QuestionForecast, Source
+from silab.analyses.forecast.results import AgainstPeople, CalibrationSource, ForecastFigures, QuestionForecast
 from silab.analyses.forecast.sizing import no_size_line, size_lines, study_size
 from silab.display.blocks import Table
 from silab.display.formats import estimate, interval_text
@@ -68,7 +68,7 @@ def effects_of(found: ForecastFigures) -> list[Effect]:
     return effects
 
 
-def _trust(source: Source) -> str:
+def _trust(source: CalibrationSource) -> str:
     if source["source"] != "checked":
         return source["sentence"]
     return f"This model passed its check: intervals like these held {source['coverage']:.0%} of real effects."

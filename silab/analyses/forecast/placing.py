@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple, Protocol
 
 from silab.analyses.effects.estimands import Estimand, estimands_of, unordered_estimands
-from silab.analyses.effects.variable import Item, variable_of, variables_named
+from silab.analyses.effects.variable import ScoredItem, variable_of, variables_named
 from silab.designs.measures import cell_name, points_of
 from silab.designs.model import Cell, Design, reaches
 from silab.designs.plan.targets import forecast_of, sources_of, stated_key, targets_of, versions_of
@@ -22,10 +22,10 @@ class Stating(NamedTuple):
     is_score: bool = False
 
 
-class Placed(NamedTuple):
+class PlacedCell(NamedTuple):
     """A variable's cell is `times` the mean of these items, each stated under its key, in the cell of this name."""
 
-    items: Sequence[tuple[str, Item]]
+    items: Sequence[tuple[str, ScoredItem]]
     cell: str
     times: int
 
@@ -34,7 +34,7 @@ class Placing(Protocol):
     estimands: Sequence[Estimand]
     statings: Sequence[Stating]
 
-    def placed(self, estimand: Estimand, cell: Cell) -> Placed: ...
+    def placed(self, estimand: Estimand, cell: Cell) -> PlacedCell: ...
 
 
 class ByPlan:
@@ -57,7 +57,7 @@ class ByPlan:
         self.statings: Sequence[Stating] = list(statings.values())
         self._sources = cache(lambda experiment, measure, condition: sources_of(experiment, measure, dict(condition)))
 
-    def placed(self, estimand: Estimand, cell: Cell) -> Placed:
+    def placed(self, estimand: Estimand, cell: Cell) -> PlacedCell:
         experiment = estimand.experiment
         assert experiment
         condition = tuple((factor.name, cell[factor.name]) for factor in experiment.within)
@@ -65,12 +65,12 @@ class ByPlan:
         items = [
             (
                 stated_key(target.question.id, versions_of(experiment)),
-                Item(target.question, dict.fromkeys(chosen, 1.0) or None, reverse),
+                ScoredItem(target.question, dict.fromkeys(chosen, 1.0) or None, reverse),
             )
             for target, chosen, reverse, _ in sources
         ]
         name = cell_name({factor.name: cell[factor.name] for factor in experiment.factors})
-        return Placed(items, name, sources[0].times if sources else 1)
+        return PlacedCell(items, name, sources[0].times if sources else 1)
 
 
 class ByCells:
@@ -89,7 +89,7 @@ class ByCells:
         others = (variable for name in names for variable in variables_named(Variables(design), name))
         self.estimands: Sequence[Estimand] = [*estimands, *(Estimand(variable, (), 1) for variable in others)]
 
-    def placed(self, estimand: Estimand, cell: Cell) -> Placed:
+    def placed(self, estimand: Estimand, cell: Cell) -> PlacedCell:
         design, variable = self._design, estimand.variable
         # A factor of which a question has one level only is not among its variable's.
         whole = next(own for own in design.cells if self._holds(own, cell, variable.items))
@@ -98,8 +98,8 @@ class ByCells:
             for item in variable.items
             if item.levels.items() <= cell.items() and reaches(design.only[item.question.id], whole)
         ]
-        return Placed(items, cell_name(whole), variable.times)
+        return PlacedCell(items, cell_name(whole), variable.times)
 
-    def _holds(self, whole: Cell, cell: Cell, items: Sequence[Item]) -> bool:
+    def _holds(self, whole: Cell, cell: Cell, items: Sequence[ScoredItem]) -> bool:
         agrees = all(cell.get(factor, level) == level for factor, level in whole.items())
         return agrees and any(reaches(self._design.only[item.question.id], whole) for item in items)

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from silab.analyses.effects.effect import MAIN_EFFECT, TREND, Effect, RankedArm, Ranking
+from silab.analyses.effects.effect import MAIN_EFFECT, TREND, Effect, LevelRanking, RankedArm
 from silab.stats.forecasts.ranking import ArmErrors, how_many_best, possible_levels, ranked
 
 FEWEST_ARMS = 4  # besides the control
 
 
-def rankings(effects: Sequence[Effect], errors: ArmErrors) -> Iterator[Ranking]:
+def rankings(effects: Sequence[Effect], errors: ArmErrors) -> Iterator[LevelRanking]:
     """For each measure and factor, from its effects against the first level. Amounts have a curve instead."""
     curves = {(effect["id"], *effect["levels"]) for effect in effects if effect["kind"] == TREND}
     arms: dict[tuple[str, str | None, str], list[Effect]] = {}
@@ -27,7 +27,7 @@ def _control(effect: Effect) -> str:
     return next(iter(effect["levels"].values()))[1]
 
 
-def _ranking(effects: Sequence[Effect], errors: ArmErrors) -> Ranking:
+def _ranking(effects: Sequence[Effect], errors: ArmErrors) -> LevelRanking:
     """The best is taken to lie the way that the arms move people on the whole."""
     first = effects[0]
     (factor,) = first["levels"]

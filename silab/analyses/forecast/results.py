@@ -2,17 +2,17 @@
 
 from typing import NotRequired, TypedDict
 
-from silab.analyses.curves.results import AmountFigures, Figure
-from silab.analyses.effects.effect import Contrasted, Effect, Ranking, SampleEffect
+from silab.analyses.curves.results import AmountFigures, CurveEstimate
+from silab.analyses.effects.effect import Contrasted, Effect, LevelRanking, SampleEffect
 from silab.models.paste.chats import Blindness
 
 
 class CellForecast(TypedDict):
     levels: dict[str, str]
     replies: int
-    mean: Figure | None
+    mean: CurveEstimate | None
     sd: float | None
-    shares: dict[str, Figure]  # of all answers, by label or amount
+    shares: dict[str, CurveEstimate]  # of all answers, by label or amount
 
 
 class QuestionForecast(TypedDict):
@@ -24,7 +24,7 @@ class QuestionForecast(TypedDict):
     groups: dict[str, list[CellForecast]]
 
 
-class MarginalForecast(Figure):
+class MarginalForecast(CurveEstimate):
     id: str
     is_share: bool
     group: str | None  # None is everyone
@@ -39,7 +39,7 @@ class ConjointForecast(TypedDict):
     marginal_means: list[MarginalForecast]
 
 
-class Source(TypedDict):
+class CalibrationSource(TypedDict):
     source: str
     bank: str | None
     studies: int
@@ -52,8 +52,8 @@ class Source(TypedDict):
 class Beside(Contrasted):
     id: str
     share_of: str | None
-    forecast: Figure
-    people: Figure
+    forecast: CurveEstimate
+    people: CurveEstimate
     observed: SampleEffect  # people's again, as an analysis of them alone has it: with a 95% interval
     inside: bool | None  # the forecast's interval, once that allows for the people's noise
 
@@ -87,7 +87,7 @@ class ForecastFigures(TypedDict):
     date: str | None  # when its last reply came
     digest: str | None  # of its design, settings, calibration, replies, date and figures; none until it is finished
     factors: dict[str, list[str]]
-    calibration: Source
+    calibration: CalibrationSource
     effects: list[Effect]
     wording: NotRequired[dict[str, str]]  # by measure, its question
     legend: NotRequired[list[str]]  # how to read its scales and its levels' names
@@ -96,7 +96,7 @@ class ForecastFigures(TypedDict):
     conjoint: NotRequired[ConjointForecast]
     amounts: NotRequired[AmountFigures]
     nearest: NotRequired[list[dict[str, object]]]  # in format 1
-    ranking: NotRequired[list[Ranking]]
+    ranking: NotRequired[list[LevelRanking]]
     outside: list[str]  # what no bank has checked
     warnings: list[str]
     requests: NotRequired[list[str]]  # what the researcher must say before some effect can be given

@@ -11,7 +11,7 @@ from silab.display.blocks import Block
 _PROBE_TYPES = {f"probe_{name}_detailed": name for name in get_args(ProbeType)}
 
 
-class Forum(Analysis[ForumFigures]):
+class ForumAnalysis(Analysis[ForumFigures]):
     presets = (
         *("style_metrics", "activity_summary", "action_metrics_detailed"),
         *("probe_summary", "probe_metrics_detailed", *_PROBE_TYPES),

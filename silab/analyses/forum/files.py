@@ -8,7 +8,7 @@ from typing import Any
 
 from silab.analyses.forum.measures import history_of
 from silab.base.files import write_atomic
-from silab.designs.scenarios import Stage
+from silab.designs.scenarios import ForumSetup
 from silab.display.blocks import plain
 from silab.journal.answers import Answers
 from silab.sittings.board import Act
@@ -18,7 +18,7 @@ CHECKPOINTS = "checkpoints"
 TRANSCRIPT_FILE = "transcript.txt"
 
 
-def write_forum_files(run: Path, stage: Stage, answers: Answers, every: int | None) -> None:
+def write_forum_files(run: Path, stage: ForumSetup, answers: Answers, every: int | None) -> None:
     """The transcript, and a checkpoint each `every` steps.
 
     The last checkpoint holds the whole run. The others hold what is new, or their size would grow with its square.

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import TypedDict, cast
 
-from silab.designs.scenarios import ACTION_ID, Probe, ProbeType, Stage
+from silab.designs.scenarios import ACTION_ID, ForumSetup, Probe, ProbeType
 from silab.journal.answers import Answers, Response
 from silab.questions.forms import Given
 from silab.sittings.board import NEEDS, UNUSABLE, Act, Board
@@ -60,7 +60,7 @@ class History:
     answers: list[Response] = field(default_factory=list)  # to probes
 
 
-def history_of(stage: Stage, answers: Answers) -> History:
+def history_of(stage: ForumSetup, answers: Answers) -> History:
     """Of the steps that are complete."""
     board = Board(stage.world.opening_posts, stage.memory_size)
     history = History([agent.name for agent in stage.agents], stage.world.probes, list(board.posts))

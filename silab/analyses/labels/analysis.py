@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from silab.analyses.base import Analysis, Case, Summary
 from silab.analyses.effects.effect import among_people
 from silab.analyses.labels.figures import labelled
-from silab.analyses.labels.results import LabelFigures, Labelled, People
+from silab.analyses.labels.results import LabelFigures, Labelled, PeopleLabels
 from silab.display.blocks import Block, Notes, Table
 from silab.display.formats import estimate, figure, interval_text, span
 from silab.display.views import View
@@ -91,7 +91,7 @@ def _is_weak(kappa: float | None) -> bool:
     return kappa is not None and kappa < LEAST_KAPPA
 
 
-def _beside(id_: str, people: People) -> Table:
+def _beside(id_: str, people: PeopleLabels) -> Table:
     with_strategy = len({share["strategy"] for share in people["shares"]}) > 1
     rows = []
     for share in people["shares"]:

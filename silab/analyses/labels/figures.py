@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from silab.analyses.base import Case
-from silab.analyses.labels.results import Agreement, Labelled, People, Share
+from silab.analyses.labels.results import CodeAgreement, CodeShare, Labelled, PeopleLabels
 from silab.analyses.toplines.figures import topline
 from silab.analyses.toplines.results import Topline
 from silab.analyses.toplines.tally import QuestionTally
@@ -39,7 +39,7 @@ def labelled(case: Case, coding: Coded) -> Labelled:
     return found
 
 
-def _agreement(coding: Coded) -> Iterator[Agreement]:
+def _agreement(coding: Coded) -> Iterator[CodeAgreement]:
     codes = list(coding.codebook.codes)
     pairs = [(own, its) for id_, own in coding.by_user.items() if (its := coding.labels.get(id_)) is not None]
     if pairs and coding.codebook.exclusive and len(codes) > 1:
@@ -54,7 +54,7 @@ def _agreement(coding: Coded) -> Iterator[Agreement]:
         yield {"code": code, "by_user": by_user, "by_model": by_model, **kappa(given)}
 
 
-def _people(case: Case, coding: Coded) -> People:
+def _people(case: Case, coding: Coded) -> PeopleLabels:
     people = case.samples[0].labelled[coding.id]
     question = next(ask.question for ask in case.designs[0].asks if ask.question.id == coding.id)
 
@@ -63,7 +63,7 @@ def _people(case: Case, coding: Coded) -> People:
         return topline(tally, tally.answered.asked)
 
     theirs = topline_in(people)
-    shares: list[Share] = [
+    shares: list[CodeShare] = [
         {"code": code, "strategy": samples.strategy, "simulated": share, "people": theirs["shares"][code]}
         for samples in case.samples
         for code, share in topline_in(samples.own)["shares"].items()

@@ -6,26 +6,26 @@ from silab.analyses.effects.effect import Bounded
 from silab.stats.agreement import Kappa
 
 
-class Agreement(Kappa):
+class CodeAgreement(Kappa):
     code: str | None  # None for the choice among exclusive codes
     by_user: int | None  # answers that each gave the code
     by_model: int | None
 
 
-class Share(TypedDict):
+class CodeShare(TypedDict):
     code: str
     strategy: str
     simulated: Bounded
     people: Bounded
 
 
-class People(TypedDict):
+class PeopleLabels(TypedDict):
     """Its JSON also has their `effects`."""
 
     file: str
     n: int
     unusable: int
-    shares: list[Share]
+    shares: list[CodeShare]
 
 
 class Labelled(TypedDict):
@@ -40,8 +40,8 @@ class Labelled(TypedDict):
     counts: dict[str, int]  # of those, by code
     unusable: int
     uncoded: int  # answers that came after the coding
-    agreement: list[Agreement]
-    human: NotRequired[People]
+    agreement: list[CodeAgreement]
+    human: NotRequired[PeopleLabels]
 
 
 class LabelFigures(TypedDict):

@@ -6,7 +6,7 @@ from typing import NotRequired, TypedDict, cast
 import numpy as np
 
 from silab.analyses.base import Analysis, Case, Summary
-from silab.analyses.effects.effect import Asked, has_strategies, sample_name, samples_in, title_of
+from silab.analyses.effects.effect import OfStrategy, has_strategies, sample_name, samples_in, title_of
 from silab.analyses.effects.measurements import drawn_values
 from silab.analyses.effects.samples import Samples, whole_samples
 from silab.analyses.effects.variable import variables_named
@@ -29,7 +29,7 @@ class Counts(TypedDict):
     beyond: int  # subjects who gave a count that their list cannot have
 
 
-class ListFigures(Asked, Counts):
+class ListFigures(OfStrategy, Counts):
     sample: str
     level: str
     items: int

@@ -1,6 +1,6 @@
 """The result of `silab compare` as blocks."""
 
-from silab.analyses.ranking.results import Difference, Ranking, Standing
+from silab.analyses.ranking.results import Difference, RunRanking, Standing
 from silab.display.blocks import Block, Notes, Table
 from silab.display.formats import figure, span
 from silab.journal.manifest import setting_text
@@ -11,7 +11,7 @@ _MEASURES = {"score": ("score (0 to 100)", "protocols"), "exact_match": ("exact 
 _UNTESTED = {"score": "one prompt repeated", "exact_match": "the same for every persona"}
 
 
-def ranking_blocks(result: Ranking) -> list[Block]:
+def ranking_blocks(result: RunRanking) -> list[Block]:
     ranking, (measure, parts) = result["ranking"], _MEASURES[result["measure"]]
     ranks = {standing["name"]: rank for rank, standing in enumerate(ranking, start=1)}
     every_pair = len(ranking) <= MOST_IN_ALL_PAIRS

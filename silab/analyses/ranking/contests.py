@@ -8,13 +8,13 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from silab.analyses.accuracy.arms import Arm
+from silab.analyses.accuracy.arms import StrategyArm
 from silab.analyses.accuracy.figures import arms_of
 from silab.analyses.base import Case
 from silab.analyses.fidelity.scores import SuiteTally
 from silab.analyses.ranking.matches import Matches
-from silab.analyses.ranking.results import Difference, Ranking, Span, Standing
-from silab.analyses.ranking.scored import Scored
+from silab.analyses.ranking.results import Difference, RunRanking, Span, Standing
+from silab.analyses.ranking.scored import ScoredRun
 from silab.analyses.ranking.shared import count_loss, in_pack, on_shared_answers
 from silab.base.errors import InputError
 from silab.evidence.held_out import HeldOut
@@ -68,7 +68,7 @@ class _Contest(Generic[Basis]):
     notes: list[str] = field(default_factory=list)
 
 
-def rank(runs: Sequence[Case]) -> Ranking:
+def rank(runs: Sequence[Case]) -> RunRanking:
     if all(run.evidence.published for run in runs):
         return _ranking(runs, _audits(runs))
     if all(run.evidence.respondents for run in runs):
@@ -77,7 +77,7 @@ def rank(runs: Sequence[Case]) -> Ranking:
     raise InputError(f"Compare audits with audits, pilots with pilots, or held-out surveys. These are: {listed}.")
 
 
-def _ranking(runs: Sequence[Case], contest: _Contest[Basis]) -> Ranking:
+def _ranking(runs: Sequence[Case], contest: _Contest[Basis]) -> RunRanking:
     if len(contest.entries) < 2:
         raise InputError(" ".join([*contest.notes, "There is nothing to compare. Name two or more runs."]))
     ranked, differences = _ranked(contest)
@@ -167,7 +167,7 @@ def _shared(what: str, versions: Sequence[Mapping[str, object]], notes: list[str
     raise InputError(" ".join([f"The runs share no {what}.", *notes]))
 
 
-def _audits(runs: Sequence[Case]) -> _Contest[Scored | None]:
+def _audits(runs: Sequence[Case]) -> _Contest[ScoredRun | None]:
     notes: list[str] = []
     masked = on_shared_answers(runs)
     populations = [dict(_scorable(run)) for run in masked]
@@ -202,7 +202,7 @@ def _audits(runs: Sequence[Case]) -> _Contest[Scored | None]:
             "answers": count_ended(run.statuses),
             "protocols": {score["protocol_id"]: score["overall"] for score in assessed["protocols"]},
         }
-        scored = Scored.of(chosen, resampler, run.name)
+        scored = ScoredRun.of(chosen, resampler, run.name)
         personas = {in_pack(run, persona) for sample in samples for persona in sample.personas if persona}
         too_few = any(sample.pooled and _personas_in(sample) < FEWEST_POOLED for sample in samples)
         contest.entries.append(_Entry(figures, personas, _loss(run, shared), None if too_few else scored))
@@ -256,7 +256,7 @@ def _scorable(run: Case) -> Iterator[tuple[str, tuple[Protocol, dict[str, Sample
             yield name, (tally.protocol, samples)
 
 
-def _resampled_lead(first: _Entry[Scored | None], second: _Entry[Scored | None]) -> _Lead:
+def _resampled_lead(first: _Entry[ScoredRun | None], second: _Entry[ScoredRun | None]) -> _Lead:
     size = round(first.figures["value"] - second.figures["value"], 10)
     intervals = [entry.figures["interval"] for entry in (first, second)]
     if first.basis and second.basis:
@@ -292,7 +292,7 @@ def _surveys(runs: Sequence[Case]) -> _Contest[Matches]:
     return contest
 
 
-def _strategy(run: Case, name: str, phases: Sequence[Arm], items: Sequence[int]) -> _Entry[Matches] | None:
+def _strategy(run: Case, name: str, phases: Sequence[StrategyArm], items: Sequence[int]) -> _Entry[Matches] | None:
     matches = Matches.of(phases, items, lambda persona: in_pack(run, persona))
     own = matches.percent(matches.matched, matches.usable)
     if len(own) < FEWEST_SUBJECTS:

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from silab.analyses.accuracy.arms import Arm
+from silab.analyses.accuracy.arms import StrategyArm
 from silab.stats.agreement import persona_means, ratio
 from silab.stats.paired import Floats
 
@@ -22,7 +22,7 @@ class Matches:
     asked: Floats
 
     @classmethod
-    def of(cls, phases: Sequence[Arm], items: Sequence[int], name: Callable[[str], str]) -> Self:
+    def of(cls, phases: Sequence[StrategyArm], items: Sequence[int], name: Callable[[str], str]) -> Self:
         """Phases have different personas, so each persona counts once."""
         personas, parts = [], []
         for arm in phases:

@@ -30,7 +30,7 @@ class Difference(TypedDict):
     clear: bool
 
 
-class Ranking(TypedDict):
+class RunRanking(TypedDict):
     format: int
     measure: str
     shared: list[str]  # the protocols or items that all were ranked on

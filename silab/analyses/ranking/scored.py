@@ -13,7 +13,7 @@ ALIKE_IN_SIZE = 0.9
 
 
 @dataclass(frozen=True)
-class Scored:
+class ScoredRun:
     resampled: Resampled
     subjects: int
     pooled: bool  # from probabilities

@@ -18,7 +18,7 @@ from silab.questions.reported import Entry
 CAUTION = "Unless made by rule, the findings are model-labelled: no person was asked. Judge each one yourself."
 
 
-class Difference(TypedDict):
+class VersionDifference(TypedDict):
     id: str
     text: str
 
@@ -28,10 +28,10 @@ class Reviewed(TypedDict):
     complete: bool  # every part of the review has a usable reply
     questions: int
     findings: list[Finding]
-    differences: list[Difference]
+    differences: list[VersionDifference]
 
 
-class Review(Analysis[Reviewed]):
+class ReviewAnalysis(Analysis[Reviewed]):
     presets = ("review_findings",)
 
     def applies(self, case: Case) -> bool:

@@ -6,7 +6,7 @@ from typing import NotRequired, TypedDict
 
 import numpy as np
 
-from silab.analyses.effects.effect import Asked
+from silab.analyses.effects.effect import OfStrategy
 from silab.analyses.effects.measurements import item_values
 from silab.analyses.effects.variable import Variable
 from silab.evidence.observations import Observations
@@ -34,7 +34,7 @@ class Reliability(TypedDict):
     items: list[ItemFigures]
 
 
-class ScaleFigures(Asked, Reliability):
+class ScaleFigures(OfStrategy, Reliability):
     """In its JSON, each sample also has the scale's `cells`."""
 
     sample: str

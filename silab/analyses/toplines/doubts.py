@@ -26,7 +26,7 @@ SUBJECTS_FOR_SKEW = 25  # times the skewness squared: Cochran's rule for trustin
 MOST_NAMED = 5
 
 
-class Doubt(StrEnum):
+class DoubtKind(StrEnum):
     UNEQUAL_LOSS = "Unusable answers differ between cells"
     UNEQUAL_OFF_SCALE = "Off-scale answers differ between cells"
     FRAGILE_EFFECT = "The unusable answers alone could account for an effect"
@@ -36,42 +36,42 @@ class Doubt(StrEnum):
 
 
 _ADVICE = {
-    Doubt.UNEQUAL_LOSS: "The cells then hold different sorts of subject, so go by the bounds.",
-    Doubt.UNEQUAL_OFF_SCALE: "Means and effects leave them out, so an effect may come from who is left.",
-    Doubt.FRAGILE_EFFECT: "Its interval leaves out zero, but its bounds do not.",
-    Doubt.SAMENESS: "People usually vary far more, so effects and intervals will mislead.",
-    Doubt.SKEW: "A mean then rests on a few extreme answers, and its interval may cover well under 95%.",
+    DoubtKind.UNEQUAL_LOSS: "The cells then hold different sorts of subject, so go by the bounds.",
+    DoubtKind.UNEQUAL_OFF_SCALE: "Means and effects leave them out, so an effect may come from who is left.",
+    DoubtKind.FRAGILE_EFFECT: "Its interval leaves out zero, but its bounds do not.",
+    DoubtKind.SAMENESS: "People usually vary far more, so effects and intervals will mislead.",
+    DoubtKind.SKEW: "A mean then rests on a few extreme answers, and its interval may cover well under 95%.",
 }
 
 
-class Finding(NamedTuple):
-    doubt: Doubt
+class DoubtFound(NamedTuple):
+    doubt: DoubtKind
     detail: str
 
     def sentence(self) -> str:
         return f"{self.doubt}: {self.detail}. {_ADVICE.get(self.doubt, '')}".strip()
 
 
-def findings(tally: QuestionTally, topline: Topline, effects: Iterable[Effect], questions: int) -> list[Finding]:
+def findings(tally: QuestionTally, topline: Topline, effects: Iterable[Effect], questions: int) -> list[DoubtFound]:
     """The run's `questions` share each warning's rate of false alarms."""
     answered, alpha = tally.answered, LOSS_FALSE_ALARMS / questions
     found = {
-        Doubt.UNEQUAL_LOSS: _unequal(tally, answered.lost.astype(float), answered.asked.astype(float), alpha),
-        Doubt.UNEQUAL_OFF_SCALE: _unequal(tally, tally.off_scale, answered.usable.astype(float), alpha),
-        Doubt.FRAGILE_EFFECT: _fragile_effects(effects),
-        Doubt.SAMENESS: None if tally.sample.file else _sameness(tally, topline, FALSE_ALARMS / questions),
-        Doubt.ORDER: _order_effect(tally, FALSE_ALARMS / questions),
-        Doubt.SKEW: _skew(tally, ALPHA / questions),
+        DoubtKind.UNEQUAL_LOSS: _unequal(tally, answered.lost.astype(float), answered.asked.astype(float), alpha),
+        DoubtKind.UNEQUAL_OFF_SCALE: _unequal(tally, tally.off_scale, answered.usable.astype(float), alpha),
+        DoubtKind.FRAGILE_EFFECT: _fragile_effects(effects),
+        DoubtKind.SAMENESS: None if tally.sample.file else _sameness(tally, topline, FALSE_ALARMS / questions),
+        DoubtKind.ORDER: _order_effect(tally, FALSE_ALARMS / questions),
+        DoubtKind.SKEW: _skew(tally, ALPHA / questions),
     }
-    return [Finding(doubt, detail) for doubt, detail in found.items() if detail]
+    return [DoubtFound(doubt, detail) for doubt, detail in found.items() if detail]
 
 
-def each_kind_once(named: Iterable[tuple[str, Finding]]) -> Iterator[str]:
+def each_kind_once(named: Iterable[tuple[str, DoubtFound]]) -> Iterator[str]:
     """A line for each kind of doubt, which names its questions."""
     found = list(named)
-    for doubt in Doubt:
+    for doubt in DoubtKind:
         if places := [f"{name} ({finding.detail})" for name, finding in found if finding.doubt is doubt]:
-            yield Finding(doubt, _some(places)).sentence()
+            yield DoubtFound(doubt, _some(places)).sentence()
 
 
 def _some(names: Sequence[str]) -> str:

@@ -8,14 +8,14 @@ from silab.analyses.base import Case
 from silab.analyses.effects.estimands import as_answered, estimands_of
 from silab.analyses.effects.measurements import drawn_values
 from silab.analyses.effects.samples import Samples
-from silab.analyses.effects.script import Writer, attach_profiles, by_subject
+from silab.analyses.effects.script import ScriptWriter, attach_profiles, by_subject
 from silab.analyses.effects.variable import Variable, variable_of, variables_named
 from silab.analyses.toplines.tally import QuestionTally
 from silab.designs.flows.words import some
 from silab.designs.measures import measure_name
 from silab.designs.plan import plan_of
 from silab.designs.variables import Variables
-from silab.display.r_script import Script, call
+from silab.display.r_script import RScript, call
 from silab.display.wide import Column, Value, Wide, field_of, free
 from silab.populations.selection import folded
 
@@ -58,11 +58,11 @@ def _scores(variables: Variables) -> Iterator[tuple[Variable, str]]:
 
 def write_script(case: Case, table: Wide, folder: Path) -> list[Path]:
     (design,) = case.designs
-    script, estimands = Script(table, design.factors), estimands_of(design)
+    script, estimands = RScript(table, design.factors), estimands_of(design)
     script.assign(case.answers)
     attach_profiles(script, case.samples)
     for samples in (samples for samples in case.samples if len(samples.own)):
-        writer = Writer(script, design, samples.strategy, samples)
+        writer = ScriptWriter(script, design, samples.strategy, samples)
         for estimand in estimands:
             writer.add(as_answered(estimand, samples.own))
         if not design.factors and not any(own.factors for own in plan_of(design).experiments):
@@ -70,7 +70,7 @@ def write_script(case: Case, table: Wide, folder: Path) -> list[Path]:
     return script.write(folder)
 
 
-def _add_toplines(script: Script, samples: Samples) -> None:
+def _add_toplines(script: RScript, samples: Samples) -> None:
     """With no factors, they are the main table."""
     for ask in samples.own.design.without_tasks().asks:
         question, tally = ask.question, QuestionTally(samples.own, ask.question)

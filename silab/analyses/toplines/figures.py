@@ -9,11 +9,11 @@ import numpy as np
 from silab.analyses.answer.fitting import wording_of
 from silab.analyses.answer.legend import legend_of
 from silab.analyses.base import Case
-from silab.analyses.effects.effect import Asked, Effect, title_of
+from silab.analyses.effects.effect import Effect, OfStrategy, title_of
 from silab.analyses.effects.estimands import estimands_of
 from silab.analyses.effects.measurements import bounded_mean, sd_of
 from silab.analyses.effects.samples import Samples, groups_in
-from silab.analyses.toplines.doubts import Finding, each_kind_once, findings
+from silab.analyses.toplines.doubts import DoubtFound, each_kind_once, findings
 from silab.analyses.toplines.results import AnswerFigures, CellLoss, MeasureFigures, QuestionFigures, Topline
 from silab.analyses.toplines.tally import QuestionTally
 from silab.designs.flows.stand_in import screens
@@ -45,7 +45,7 @@ def answer_figures(case: Case) -> AnswerFigures:
     ]
     estimands, with_effects = estimands_of(design), {effect["id"] for effect in effects}
     compared = {item.question.id for own in estimands if own.variable.id in with_effects for item in own.variable.items}
-    questions, doubts, about_effects = [], list[tuple[str, Finding]](), list[tuple[str, Finding]]()
+    questions, doubts, about_effects = [], list[tuple[str, DoubtFound]](), list[tuple[str, DoubtFound]]()
     for samples, question in asked:
         tally = QuestionTally(samples.own, question)
         figures = question_figures(samples, tally)
@@ -103,7 +103,7 @@ def _about_people(case: Case) -> Iterator[str]:
         yield "There is no effect, since no question that people answered is asked at two levels of a factor."
 
 
-def _effects_on(question: Asked, effects: Sequence[Effect]) -> list[Effect]:
+def _effects_on(question: OfStrategy, effects: Sequence[Effect]) -> list[Effect]:
     own = (effect for effect in effects if (effect["id"], effect["strategy"]) == (question["id"], question["strategy"]))
     return [effect for effect in own if effect["method"] != "moderated"]
 

@@ -8,7 +8,7 @@ from silab.analyses.base import Case
 from silab.analyses.effects.estimands import POSITION
 from silab.designs.flows.conjoints import NOT_SHOWN, Conjoint
 from silab.designs.model import Design
-from silab.display.wide import About, Value, free
+from silab.display.wide import SubjectColumns, Value, free
 from silab.evidence.observations import Observations
 from silab.questions.question import Question
 
@@ -25,7 +25,7 @@ def long_table(case: Case) -> tuple[list[str], Iterator[Cells]]:
     """Its columns and rows. A persona's trait that is named like an attribute gets `silab_` before its name."""
     (design,), samples = case.designs, {samples.strategy: samples.own for samples in case.samples}
     own, lines = _profiles(samples, design, design.conjoint) if design.conjoint else _conditions(samples, design)
-    about = About(case.panel, {name.casefold() for name in own}, phases=False)
+    about = SubjectColumns(case.panel, {name.casefold() for name in own}, phases=False)
     first, second, *rest = (column.name for column in about.columns)
     columns = [first, second, *own, *rest]
     subjects = {(who.strategy, who.subject_id): who for who, _ in case.dealt()}

@@ -2,7 +2,7 @@
 
 from typing import NotRequired, TypedDict
 
-from silab.analyses.effects.effect import Asked, Bounded, Effect, Mean
+from silab.analyses.effects.effect import Bounded, Effect, Mean, OfStrategy
 from silab.analyses.fidelity.results import Scores
 
 
@@ -28,7 +28,7 @@ class Topline(TypedDict):
     shares: dict[str, Bounded]
 
 
-class QuestionFigures(Asked, Topline):
+class QuestionFigures(OfStrategy, Topline):
     text: str
     range: list[float] | None
     answers: dict[str, int]  # by status

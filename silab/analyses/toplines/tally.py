@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from silab.analyses.effects.measurements import with_shape
-from silab.analyses.effects.variable import Item
+from silab.analyses.effects.variable import ScoredItem
 from silab.evidence.observations import Expectation, Observations
 from silab.questions.question import Question
 from silab.stats.cells import Measured
@@ -38,7 +38,7 @@ class QuestionTally:
 
     def share_on_scale(self, label: str) -> Measured:
         """Whether it was chosen, among the answers that are not off the scale. Unweighted."""
-        expected = self.answered.expected(Item(self.question, {label: 1}).worth_of)
+        expected = self.answered.expected(ScoredItem(self.question, {label: 1}).worth_of)
         return with_shape(
             self._measured(expected, weighted=False), (0, 1), is_amount=False, one_prompt=self._one_prompt
         )

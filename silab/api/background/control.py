@@ -11,7 +11,7 @@ from silab.api.background.orders import (
     CANCEL_FILE,
     LOG_FILE,
     ORDER_FILE,
-    Order,
+    WorkOrder,
     account,
     cost_so_far,
     is_going,
@@ -111,7 +111,7 @@ def start(owner: Owner, job: Job, settings: Settings) -> Preview:
         _require_room(owner, planned)
         require_key(job.spec.sampling, planned.limits.base_url)
         with claim(job, planned.limits, out):
-            Order(cap=owner.cap, allowance=planned.limits.max_cost, price=settings.price).save(out)
+            WorkOrder(cap=owner.cap, allowance=planned.limits.max_cost, price=settings.price).save(out)
             (out / CANCEL_FILE).unlink(missing_ok=True)
         process = worker.spawn(out, planned.limits.base_url)
         _wait_until(lambda: process.returncode is not None or is_going(out), WORKER_WAIT)

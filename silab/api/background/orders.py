@@ -22,7 +22,7 @@ LOG_FILE = "worker.log"
 CAP_LOCK_FILE = ".chats.lock"
 
 
-class Order(Record):
+class WorkOrder(Record):
     format: Literal[1] = 1
     cap: NonNegativeFloat | None = None  # the owner's, when the run was started
     allowance: NonNegativeFloat | None = None  # the most that the whole run may cost; None for a free model
@@ -32,8 +32,8 @@ class Order(Record):
         self.write(out / ORDER_FILE)
 
 
-def read_order(out: Path) -> Order:
-    return read_record(Order, out / ORDER_FILE)
+def read_order(out: Path) -> WorkOrder:
+    return read_record(WorkOrder, out / ORDER_FILE)
 
 
 def is_going(out: Path) -> bool:

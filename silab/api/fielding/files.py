@@ -12,11 +12,11 @@ from silab.analyses.effects.power import Aim
 from silab.analyses.fielding.mock import mock_people
 from silab.analyses.fielding.paging import in_pages
 from silab.analyses.fielding.preregistration import BLANK, preregistration, unasked
-from silab.analyses.fielding.sample import Sample, sample_for
+from silab.analyses.fielding.sample import PlannedSample, sample_for
 from silab.analyses.fielding.script import field_script
 from silab.analyses.forecast.results import ForecastFigures, has_figures
 from silab.analyses.forecast.sizing import study_size
-from silab.api.fielding.source import Given, Source, source_of
+from silab.api.fielding.source import Given, StudyToField, source_of
 from silab.base.errors import InputError
 from silab.base.files import writing
 from silab.base.paths import user_path
@@ -108,7 +108,7 @@ def _mock_size(design: Design, people: int | None) -> int:
     return min(wanted, affordable, MOST_MOCK_PEOPLE)
 
 
-def _mock(source: Source, survey: Survey, count: int) -> str:
+def _mock(source: StudyToField, survey: Survey, count: int) -> str:
     """Its people take the very file that is fielded, so it has the columns that Qualtrics will give."""
     design = source.design
     fielded = design if design.pages.is_fielded_as_brought else read_design(survey).design()
@@ -135,7 +135,7 @@ def _write(folder: Path, files: Mapping[str, bytes]) -> None:
             stream.write(content)
 
 
-def _size_notes(sample: Sample, forecast: ForecastFigures | None) -> Iterator[str]:
+def _size_notes(sample: PlannedSample, forecast: ForecastFigures | None) -> Iterator[str]:
     if not (forecast and forecast["effects"]):
         return
     if sample.people and sample.needed and sample.people < sample.needed:
@@ -168,7 +168,7 @@ def _control_notes(design: Design) -> Iterator[str]:
             )
 
 
-def _notes(source: Source, code: str | None, left_out: Sequence[str]) -> Iterator[str]:
+def _notes(source: StudyToField, code: str | None, left_out: Sequence[str]) -> Iterator[str]:
     yield from request_lines(plan_of(source.design))
     if lacking := unasked(source.design):
         yield f"The plan uses {some(lacking)}, which the survey does not ask. Add a question of that id, or a column."

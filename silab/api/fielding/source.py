@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
-from silab.analyses.fielding.preregistration import Origin
+from silab.analyses.fielding.preregistration import StudyBackground
 from silab.analyses.forecast.results import ForecastFigures
 from silab.api.folder import BROUGHT_FILE
 from silab.api.run import Run
@@ -19,24 +19,24 @@ from silab.recipes.forecasting import FORECAST
 Given = Run | str | Path | Mapping[str, object]
 
 
-class Source(NamedTuple):
+class StudyToField(NamedTuple):
     design: Design
     brought: Mapping[str, Any] | None  # its .qsf, if it came as one
-    origin: Origin
+    origin: StudyBackground
 
 
-def source_of(given: Given, flags: DesignFlags) -> Source:
+def source_of(given: Given, flags: DesignFlags) -> StudyToField:
     if isinstance(given, str | Path) and user_path(given).is_dir():
         given = Run(given)
     if not isinstance(given, Run):
         loaded = read_design(given, flags).settled()
-        return Source(loaded.design(), loaded.qsf, Origin())
+        return StudyToField(loaded.design(), loaded.qsf, StudyBackground())
     if names := list(flags.design_flags()):
         raise InputError(f"{given.path} keeps its design as it was read. Leave out --{names[0].replace('_', '-')}.")
     return _of_run(given)
 
 
-def _of_run(run: Run) -> Source:
+def _of_run(run: Run) -> StudyToField:
     with run.opened() as (recipe, _, journal):
         content = journal.content()
         is_forecast = FORECAST in content and "questions" in content
@@ -45,10 +45,10 @@ def _of_run(run: Run) -> Source:
         design = stored_design(content)
     sampling = run.manifest.spec.sampling
     model = "a language model in a chat" if sampling.provider == PASTE else f"the language model {sampling.model}"
-    origin = Origin(model=model, piloted=run.manifest.ended or "")
+    origin = StudyBackground(model=model, piloted=run.manifest.ended or "")
     if is_forecast:
-        origin = Origin(model=model, forecast=_finished_forecast(run))
-    return Source(design, _brought(run, design), origin)
+        origin = StudyBackground(model=model, forecast=_finished_forecast(run))
+    return StudyToField(design, _brought(run, design), origin)
 
 
 def _finished_forecast(run: Run) -> ForecastFigures:

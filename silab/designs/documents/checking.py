@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from silab.designs.documents.verbatim import Source
+from silab.designs.documents.verbatim import SourceDocument
 from silab.designs.questionnaires.points import is_a_run
 from silab.questions.logic import as_number
 from silab.questions.reported import Entry, Reported
@@ -50,7 +50,7 @@ def held_to(document: str, reply: Reported) -> Held:
 
 class _Pass:
     def __init__(self, document: str, names: set[str]) -> None:
-        self.source, self._end = Source(document), len(document)
+        self.source, self._end = SourceDocument(document), len(document)
         placeholders = (re.escape(f"{{{name}}}") for name in names if name)
         self._joins = re.compile("|".join(("\n", *placeholders)))
 

@@ -37,7 +37,7 @@ def stands_in(quote: str, texts: Iterable[str]) -> bool:
     return any(wanted in letters(text).casefold() for text in texts)
 
 
-class Source:
+class SourceDocument:
     """A document. It remembers which of its words were taken."""
 
     def __init__(self, text: str) -> None:

@@ -8,7 +8,7 @@ from ruamel.yaml.comments import CommentedSeq
 from silab.base.errors import InputError
 from silab.designs.documents.checking import Held
 from silab.designs.flows.factors import unused
-from silab.designs.questionnaires.model import Asked
+from silab.designs.questionnaires.model import WrittenQuestion
 from silab.designs.questionnaires.written_values import Valuer
 from silab.languages.locales import ENGLISH, language_code
 from silab.populations.making.writing import yaml_text
@@ -21,7 +21,7 @@ MOST_INLINE = 100  # characters of a list that stays on one line
 Step = dict[str, object]
 
 
-class Writer:
+class DraftWriter:
     """`notes` gathers what it had to change for the design to run."""
 
     def __init__(self, held: Held, language: str) -> None:
@@ -111,7 +111,7 @@ class Writer:
     def _is_in_doubt(self, scale: Sequence[str]) -> bool:
         valuer = Valuer(self._language)
         values = {label: float(place) for place, label in enumerate(scale, start=1)}
-        valuer.valued(Asked.model_construct(id="q", text="q", scale=values))
+        valuer.valued(WrittenQuestion.model_construct(id="q", text="q", scale=values))
         return bool(valuer.unsettled)
 
 

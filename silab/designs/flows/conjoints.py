@@ -12,7 +12,7 @@ from functools import cached_property, lru_cache
 from string import ascii_uppercase
 
 from silab.designs.flows.html_text import one_line
-from silab.designs.flows.model import Block, Box, Draw, Flow, Item, Judgement, Rule, in_lap
+from silab.designs.flows.model import Block, Box, Flow, Item, Judgement, ProfileDraw, Rule, in_lap
 from silab.designs.flows.pipes import fields_in
 from silab.designs.flows.reach import scripts_of
 from silab.designs.flows.words import plain_text, some
@@ -34,7 +34,7 @@ class Conjoint:
     attributes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # as far as the file says
     forbid: Sequence[Rule] = ()
     prefix: str = "F"
-    drawn: Draw | None = None  # unless a script draws
+    drawn: ProfileDraw | None = None  # unless a script draws
     warnings: Sequence[str] = ()
 
     @cached_property

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
 from silab.base.seeds import seeded
-from silab.designs.flows.model import Draw, Rule
+from silab.designs.flows.model import ProfileDraw, Rule
 
 Profile = tuple[str, ...]  # a level of each attribute, in the written order
 Tasks = dict[tuple[int, int], Profile]  # by task and profile, from 1
@@ -33,19 +33,19 @@ def any_profile(attributes: Mapping[str, Sequence[str]], draw: random.Random) ->
     return {name: levels[int(draw.random() * len(levels))] for name, levels in attributes.items()}
 
 
-def allowed_profiles(step: Draw, draw: random.Random) -> Iterator[Profile]:
+def allowed_profiles(step: ProfileDraw, draw: random.Random) -> Iterator[Profile]:
     """A forbidden one is drawn again whole, so all that are allowed are equally likely."""
     while True:
         if not breaks(profile := any_profile(step.attributes, draw), step.forbid):
             yield tuple(profile.values())
 
 
-def tasks_of(step: Draw, seed: int, who: tuple[int, int]) -> Tasks:
+def tasks_of(step: ProfileDraw, seed: int, who: tuple[int, int]) -> Tasks:
     places = ((task + 1, profile + 1) for task in range(step.tasks) for profile in range(step.profiles))
     return dict(zip(places, allowed_profiles(step, seeded(seed, "profiles", who)), strict=False))
 
 
-def fields_of(step: Draw, seed: int, who: tuple[int, int]) -> Iterator[tuple[str, str]]:
+def fields_of(step: ProfileDraw, seed: int, who: tuple[int, int]) -> Iterator[tuple[str, str]]:
     """A subject has one order of attributes in all of its tasks."""
     names = [name.replace("_", " ") for name in step.attributes]
     rows = list(range(len(names)))

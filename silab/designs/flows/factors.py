@@ -6,7 +6,7 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import count, product
 
 from silab.base.seeds import digest, seeded
-from silab.designs.flows.model import Arm, Block, Factor, Flow, Group, Set, Shuffle, Step, within
+from silab.designs.flows.model import Arm, Block, DealtFactor, Flow, Group, Set, Shuffle, Step, within
 from silab.designs.flows.reach import Explorer
 from silab.designs.flows.words import arm_names, is_short
 from silab.questions.logic import ALWAYS, Condition
@@ -67,7 +67,7 @@ def _levels(step: Shuffle, flow: Flow) -> dict[str, tuple[str, list[str]]]:
 class _Finder:
     def __init__(self, taken: set[str], flow: Flow) -> None:
         self._flow, self._taken, self._fields = flow, taken, set(map(str.casefold, flow.fields))
-        self.factors: dict[str, Factor] = {}
+        self.factors: dict[str, DealtFactor] = {}
         self._seen: dict[str, list[tuple[list[Path], dict[str, dict[str, str]]]]] = {}
 
     def steps(self, steps: Sequence[Step], path: Path) -> tuple[Step, ...]:
@@ -98,7 +98,7 @@ class _Finder:
         for wanted, (field, values) in found.items():
             name = unused(wanted, self._taken | (self._fields - {field.casefold()}))
             self._taken.add(name.casefold())
-            self.factors[name] = Factor(shares=Counter(values), field=field)
+            self.factors[name] = DealtFactor(shares=Counter(values), field=field)
             for content, value in zip(contents, values, strict=True):
                 levels[content][name] = value
         twins.append(([path], levels))

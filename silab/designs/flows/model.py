@@ -211,7 +211,7 @@ class Judgement(Record):
     chosen: dict[str, int] = {}  # by option, the profile that it means, or 0 for none
 
 
-class Draw(Record):
+class ProfileDraw(Record):
     """Sets the fields that hold a conjoint's profiles."""
 
     attributes: dict[str, tuple[str, ...]]
@@ -233,10 +233,10 @@ class Draw(Record):
         return [self.field(task + 1, *profile, row + 1) for task, profile, row in places]
 
 
-Step = Block | Set | End | Group | Shuffle | Draw  # told apart by their keys
+Step = Block | Set | End | Group | Shuffle | ProfileDraw  # told apart by their keys
 
 
-class Factor(Record):
+class DealtFactor(Record):
     shares: dict[str, int]  # by level, how many arms have it
     field: str = ""  # whose values are the levels
     crossed: bool = False  # everyone meets it, and results are split by it
@@ -260,7 +260,7 @@ class Flow(Record):
     items: dict[str, Item]
     html: bool = False  # its texts are markup, and may have scripts
     header: str = ""  # on the first page
-    factors: dict[str, Factor] = {}
+    factors: dict[str, DealtFactor] = {}
     in_blocks: bool = False  # subjects are dealt a shuffled block of all cells at a time
     fields: tuple[str, ...] = ()  # those that the flow declares
     from_link: tuple[str, ...] = ()  # those that only the survey's link can set
@@ -320,8 +320,8 @@ class Flow(Record):
         return [(step, step.repeated) for step in self.shuffles if step.repeated]
 
     @cached_property
-    def draw(self) -> Draw | None:
-        return next((step for step in self.every_step if isinstance(step, Draw)), None)
+    def draw(self) -> ProfileDraw | None:
+        return next((step for step in self.every_step if isinstance(step, ProfileDraw)), None)
 
     @cached_property
     def settings(self) -> list[tuple[str, str]]:

@@ -17,7 +17,7 @@ _BLANK = frozenset({""})
 
 
 @dataclass
-class Reach:
+class Reachable:
     items: set[str] = field(default_factory=set)
     shuffles: set[str] = field(default_factory=set)
     sure_factors: set[str] = field(default_factory=set)  # met by everyone who goes on
@@ -50,8 +50,8 @@ class Explorer:
         if any_link:
             self._unknown |= set(flow.from_link).difference(flow.fixed_fields)
 
-    def reach(self, levels: Mapping[str, str]) -> Reach:
-        self._levels, self._found = {**self._flow.fixed_levels, **levels}, Reach()
+    def reach(self, levels: Mapping[str, str]) -> Reachable:
+        self._levels, self._found = {**self._flow.fixed_levels, **levels}, Reachable()
         fields = {**BUILT_IN, **self._flow.fixed_fields}
         start: Possible = {name: frozenset({value}) for name, value in fields.items()}
         self._steps(self._flow.steps, start, sure=True, followed=False)

@@ -25,7 +25,7 @@ _WRITES = re.compile(
 )
 
 
-class Placed(TypedDict):
+class ItemOnPage(TypedDict):
     """An item on the page, before its script has run or after."""
 
     id: str
@@ -46,7 +46,7 @@ class PlacedChoice(TypedDict):
 
 
 class Ran(TypedDict):
-    items: list[Placed]
+    items: list[ItemOnPage]
     fields: dict[str, str]  # those that were set
     faults: dict[str, str]  # by item
 
@@ -83,7 +83,7 @@ def _browser() -> str:
     return Path(__file__).with_name("page.js").read_text(encoding="utf-8")
 
 
-class Engine:
+class ScriptEngine:
     """One subject's. What a script defines stays for later pages, as it does in Qualtrics."""
 
     def __init__(self, seed: int) -> None:
@@ -94,7 +94,7 @@ class Engine:
         self._context.set_time_limit(MOST_SECONDS)
         self._context.eval(f"{_browser()}({seed % 2**32})")
 
-    def call(self, event: str, items: Sequence[Placed], fields: Mapping[str, str], names: str) -> Ran:
+    def call(self, event: str, items: Sequence[ItemOnPage], fields: Mapping[str, str], names: str) -> Ran:
         """`event` is "load" or "submit". `names` says whose scripts these are."""
         import quickjs
 

@@ -8,7 +8,7 @@ from silab.base.errors import InputError
 from silab.designs.flows.html_text import MARK, SCRIPT, mark, media_name, one_line, text_of, unmarked
 from silab.designs.flows.memory import Entered, Filled, Memory
 from silab.designs.flows.model import Box, Flow, Gap, Item, Option
-from silab.designs.flows.scripts import Engine, Placed, PlacedChoice, Ran, has_engine, is_empty, makes_content
+from silab.designs.flows.scripts import ItemOnPage, PlacedChoice, Ran, ScriptEngine, has_engine, is_empty, makes_content
 from silab.prompts.rules import fill
 from silab.questions.forms import Choice, Given, MultiChoice, Number, Text, number_text
 from silab.questions.logic import as_number
@@ -75,8 +75,8 @@ class Display:
 
     def __init__(self, flow: Flow, memory: Memory, seed: int, *, strict: bool) -> None:
         self._flow, self._memory, self._seed, self._strict = flow, memory, seed, strict
-        self._engine: Engine | None = None
-        self._placed: list[Placed] = []
+        self._engine: ScriptEngine | None = None
+        self._placed: list[ItemOnPage] = []
         self._scripted: dict[str, Item] = {}
         self.gaps: dict[Gap, None] = {}
         self.faults: dict[str, str] = {}  # of scripts that make no content
@@ -115,7 +115,7 @@ class Display:
         if not has_engine():
             faults = dict.fromkeys(self._scripted, "the package quickjs-ng is not installed")
             return Ran(items=[placed.copy() for placed in self._placed], fields={}, faults=faults)
-        self._engine = self._engine or Engine(self._seed)
+        self._engine = self._engine or ScriptEngine(self._seed)
         names = ", ".join(item.name for item in self._scripted.values())
         fields = {name: unmarked(value) for name, value in self._memory.fields.items()}
         ran = self._engine.call(event, self._placed, fields, names)
@@ -132,7 +132,7 @@ class Display:
         self.faults[item.name] = faults[name]
         return ""
 
-    def _place(self, filled: Filled) -> Placed:
+    def _place(self, filled: Filled) -> ItemOnPage:
         item, memory = filled.item, self._memory
         html = filled.texts["", ""] = memory.fill(item.text)
         if len(html) > MOST_PAGE_CHARACTERS:
@@ -148,7 +148,7 @@ class Display:
                     key, PlacedChoice(key=key, html=words, type=sort, hidden=False, checked=False, value="")
                 )
         script = script_of(html, unmarked(memory.fill(item.script))) if self._flow.html else ""
-        placed = Placed(id=item.id, html=html, script=script, hidden=False, choices=[*choices.values()], value=None)
+        placed = ItemOnPage(id=item.id, html=html, script=script, hidden=False, choices=[*choices.values()], value=None)
         _enter(filled, placed, {box.id: self._default(box) for box in _boxes(filled)})
         return placed
 
@@ -156,7 +156,7 @@ class Display:
         return tuple(filter(None, map(self._memory.value, box.default)))
 
     def _read(
-        self, filled: Filled, before: Placed, after: Placed, settled: Callable[[Filled, Box], Entered | None]
+        self, filled: Filled, before: ItemOnPage, after: ItemOnPage, settled: Callable[[Filled, Box], Entered | None]
     ) -> Shown | None:
         item = filled.item
         choices = {choice["key"]: choice for choice in after["choices"]}
@@ -245,7 +245,7 @@ def _boxes(filled: Filled) -> Iterator[Box]:
     return iter([by_id[name] for name in filled.boxes])
 
 
-def _enter(filled: Filled, placed: Placed, entered: Mapping[str, Entered]) -> None:
+def _enter(filled: Filled, placed: ItemOnPage, entered: Mapping[str, Entered]) -> None:
     choices = {choice["key"]: choice for choice in placed["choices"]}
     for box in (box for box in filled.item.boxes if box.id in filled.boxes and box.beside is None):
         its = entered.get(box.id, ())
@@ -258,7 +258,7 @@ def _enter(filled: Filled, placed: Placed, entered: Mapping[str, Entered]) -> No
             placed["value"] = next(iter(its), "")
 
 
-def _left(box: Box, placed: Placed) -> Entered:
+def _left(box: Box, placed: ItemOnPage) -> Entered:
     """What a script left in the box."""
     if box.beside is not None or box.part or (box.row and box.options):
         return ()

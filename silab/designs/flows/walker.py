@@ -15,12 +15,12 @@ from silab.designs.flows.model import (
     Arm,
     Block,
     Box,
-    Draw,
     End,
     Flow,
     Group,
     Item,
     Order,
+    ProfileDraw,
     Set,
     Shuffle,
     Step,
@@ -135,7 +135,7 @@ class Walker:
                     yield from self._shuffle(step)
                 case Set():
                     self._set(step)
-                case Draw():
+                case ProfileDraw():
                     self.memory.fields.update(fields_of(step, self.subject.seed, self._who))
                 case End():
                     self._end(step)

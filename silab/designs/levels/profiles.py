@@ -29,7 +29,7 @@ MOST_WALKS = 300
 Profile = Mapping[str, str]  # by attribute, its level
 
 
-class Comparison(NamedTuple):
+class ComparedLevels(NamedTuple):
     """Levels of an attribute, among the profiles that match none of the rules `without`."""
 
     name: str
@@ -49,21 +49,21 @@ class ProfileSpace:
         return _coded(self.rules, self.attributes)
 
     @cached_property
-    def comparisons(self) -> list[Comparison]:
+    def comparisons(self) -> list[ComparedLevels]:
         """Each attribute among all profiles, and then within the profiles that its restricted levels can share."""
         found = []
         for attribute, levels in self.attributes.items():
-            found.append(Comparison(attribute, attribute, tuple(levels)))
+            found.append(ComparedLevels(attribute, attribute, tuple(levels)))
             sharing: dict[str, list[str]] = {}
             for level in levels[1:]:
                 if self._barred(attribute, level) and self.variance(attribute, level):
                     sharing.setdefault(repr(self._barred(attribute, level)), []).append(level)
             for number, own in enumerate(sharing.values(), start=1):
                 name, without = f"{attribute} (restricted {number})", self._barred(attribute, own[0])
-                found.append(Comparison(name, attribute, (levels[0], *own), without))
+                found.append(ComparedLevels(name, attribute, (levels[0], *own), without))
         return found
 
-    def comparison_for(self, attribute: str, level: str) -> Comparison | None:
+    def comparison_for(self, attribute: str, level: str) -> ComparedLevels | None:
         """The one whose difference is the level's AMCE. None if no profile could have both it and the first."""
         is_restricted = bool(self._barred(attribute, level))
         own = (each for each in self.comparisons if each.attribute == attribute and level in each.levels)

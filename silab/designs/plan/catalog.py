@@ -6,7 +6,7 @@ from functools import cached_property
 
 from silab.base.errors import InputError, unknown
 from silab.designs.model import Design
-from silab.designs.plan.chance.tracing import Asked
+from silab.designs.plan.chance.tracing import TracedQuestion
 from silab.designs.plan.copies import Copies
 from silab.designs.plan.factors import Naming
 from silab.designs.plan.model import Measure
@@ -17,7 +17,7 @@ class Catalog:
     """`copies` are the design's closed questions, in the groups that are each one measure."""
 
     def __init__(
-        self, design: Design, questions: Mapping[str, Asked], copies: Sequence[Copies], naming: Naming
+        self, design: Design, questions: Mapping[str, TracedQuestion], copies: Sequence[Copies], naming: Naming
     ) -> None:
         self._design, self._questions, self._naming = design, questions, naming
         self._declared = declared = design.declared

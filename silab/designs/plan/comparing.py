@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from silab.designs.plan.chance.reach import Reach
-from silab.designs.plan.chance.tracing import Asked, Showing, Trace
+from silab.designs.plan.chance.tracing import Showing, Trace, TracedQuestion
 from silab.designs.plan.chance.trees import Tree, both, combine, draws_in, in_any, leaves_where, opposite, where
 from silab.designs.plan.factors import Candidate
 from silab.designs.plan.model import Factor
@@ -86,7 +86,7 @@ class Comparing:
                 return True
         return False
 
-    def _groups(self, question: Asked) -> list[Group]:
+    def _groups(self, question: TracedQuestion) -> list[Group]:
         return [group for showing in question.showings for group in self._treatments[showing]]
 
     def _treats(self, candidate: Candidate, quantity: Quantity) -> bool:

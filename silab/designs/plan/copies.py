@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations, islice, pairwise
 
-from silab.designs.plan.chance.tracing import Asked
+from silab.designs.plan.chance.tracing import TracedQuestion
 from silab.designs.plan.chance.trees import Tree, both, draws_in, either, in_any
 from silab.designs.plan.model import Part, asking
 from silab.questions.logic import as_number
@@ -23,10 +23,10 @@ MOST_ARMS_COMPARED = 24  # each later arm is compared with these alone
 class Copies:
     """Questions that are one measure: a question, with its laps and its copies."""
 
-    questions: tuple[Asked, ...]
+    questions: tuple[TracedQuestion, ...]
 
     @property
-    def first(self) -> Asked:
+    def first(self) -> TracedQuestion:
         return self.questions[0]
 
     @cached_property
@@ -51,7 +51,7 @@ def answers_of(question: Question) -> Hashable:
     return "several" if question.several else "options", frozenset(question.choices), question.correct
 
 
-def wording_of(asked: Asked) -> Hashable:
+def wording_of(asked: TracedQuestion) -> Hashable:
     """Its words and answers, without what it is about, which stands above or below it. A matrix's row is part of it."""
     lines, item = asking(asked.question.text), asked.showings[0].item
     return tuple(lines if len(item.boxes) > 1 else lines[:1]), answers_of(asked.question)
@@ -70,8 +70,8 @@ def likeness(first: Copies, second: Copies) -> float:
     return overlap(first.words, second.words)
 
 
-def with_laps(questions: Sequence[Asked]) -> list[Copies]:
-    by_box: defaultdict[str, list[Asked]] = defaultdict(list)
+def with_laps(questions: Sequence[TracedQuestion]) -> list[Copies]:
+    by_box: defaultdict[str, list[TracedQuestion]] = defaultdict(list)
     for question in questions:
         by_box[question.box].append(question)
     return [Copies(tuple(laps)) for laps in by_box.values()]

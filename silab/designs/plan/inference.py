@@ -13,7 +13,7 @@ from silab.designs.plan import leading, requests, roles
 from silab.designs.plan.catalog import Catalog
 from silab.designs.plan.chance.fields import decided_outside
 from silab.designs.plan.chance.reach import Reach
-from silab.designs.plan.chance.tracing import Asked, Showing, trace_of
+from silab.designs.plan.chance.tracing import Showing, TracedQuestion, trace_of
 from silab.designs.plan.chance.trees import Draw, Tree, draws_in, for_some, leaves_of, leaves_where
 from silab.designs.plan.comparing import Comparing, Crossing, is_nested
 from silab.designs.plan.copies import Copies, matched, with_laps
@@ -59,7 +59,7 @@ class _Inference:
         self._sampled = self._set_aside_samplers()
         self._comparing = Comparing(self._trace, self._reach, self._candidates, self._answering())
         self._given: defaultdict[Quantity, list[list[Candidate]]] = defaultdict(list)
-        self._requested: set[Asked] = set()  # the questions that a request is about
+        self._requested: set[TracedQuestion] = set()  # the questions that a request is about
         # The factors that only decide which question is asked, of those in a declared or a requested measure.
         self._replaced: set[Candidate] = set()
 

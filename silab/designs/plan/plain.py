@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 
 from silab.designs.model import Design, reaches
 from silab.designs.plan.catalog import Catalog
-from silab.designs.plan.chance.tracing import Asked
+from silab.designs.plan.chance.tracing import TracedQuestion
 from silab.designs.plan.chance.trees import Draw, by_level, in_all
 from silab.designs.plan.copies import Copies
 from silab.designs.plan.factors import Naming
@@ -22,7 +22,7 @@ def plain_plan(design: Design) -> Plan:
     for ask in design.without_tasks().asks:
         name = ask.question.id
         asked = in_all(by_level(draws[factor], levels.__contains__) for factor, levels in ask.only.items())
-        questions[name] = Asked(ask.question, {name}, name, asked=asked)
+        questions[name] = TracedQuestion(ask.question, {name}, name, asked=asked)
     copies = [Copies((asked,)) for asked in questions.values() if not asked.question.free_text]
     catalog = Catalog(design, questions, copies, Naming(design.declared))
     measures: defaultdict[object, list[Measure]] = defaultdict(list)

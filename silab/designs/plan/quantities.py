@@ -12,7 +12,7 @@ from silab.base.errors import InputError, unknown
 from silab.designs.declared import Patterns, Scale, WrittenMeasure
 from silab.designs.flows.words import lap_names, shared_start, some
 from silab.designs.measures import measures_of
-from silab.designs.plan.chance.tracing import Asked
+from silab.designs.plan.chance.tracing import TracedQuestion
 from silab.designs.plan.chance.trees import Tree, both, combine, in_any
 from silab.designs.plan.copies import Copies, answers_of, have_unlike_ranks, on_one_scale
 from silab.designs.plan.factors import Naming
@@ -29,7 +29,7 @@ class Quantity:
     """A measure or, where its questions have unordered options, a measure for each."""
 
     id: str
-    questions: tuple[Asked, ...]
+    questions: tuple[TracedQuestion, ...]
     measures: tuple[Measure, ...]
     made: tuple[Factor, ...] = ()  # the factors that are made of its questions
     aliases: frozenset[str] = frozenset()
@@ -127,13 +127,13 @@ def _renamed_cell(cell: Cell, naming: Naming) -> Cell:
 class Declaring:
     """Makes what the researcher declares out of the design's questions."""
 
-    def __init__(self, questions: Mapping[str, Asked], quantities: Sequence[Quantity], naming: Naming) -> None:
+    def __init__(self, questions: Mapping[str, TracedQuestion], quantities: Sequence[Quantity], naming: Naming) -> None:
         self._questions, self._naming = questions, naming
         self._quantities = {name: quantity for quantity in quantities for name in (*quantity.aliases, quantity.id)}
 
     def scale(self, name: str, scale: Scale) -> Quantity:
         """An item stands for its copies too, unless they are listed beside it."""
-        parts, questions = list[Part](), list[Asked]()
+        parts, questions = list[Part](), list[TracedQuestion]()
         items = [self._quantities.get(item) for item in scale.items]
         for item, quantity in zip(scale.items, items, strict=True):
             if quantity and items.count(quantity) == 1 and not quantity.questions[0].lap:
@@ -179,7 +179,7 @@ class Declaring:
             measures = tuple(replace(measure, over_stimuli=False) for measure in measures)
         return Quantity(name, tuple(questions), measures, tuple(made), frozenset(), True, levels)
 
-    def _stimulus(self, asked: Asked) -> str:
+    def _stimulus(self, asked: TracedQuestion) -> str:
         """Copies share one, and so do the questions of a lap."""
         if asked.lap:
             return asked.lap
@@ -227,7 +227,7 @@ class Declaring:
                 chosen[asked.question.id] = tuple(dict.fromkeys((*chosen.get(asked.question.id, ()), *options)))
         return chosen
 
-    def _named(self, pattern: str) -> Sequence[Asked]:
+    def _named(self, pattern: str) -> Sequence[TracedQuestion]:
         if pattern in self._questions:
             found = [self._questions[pattern]]
         else:
@@ -248,7 +248,7 @@ def _without_spaces(name: str) -> str:
     return "".join(name.split())
 
 
-def _option(asked: Asked, written: str) -> str:
+def _option(asked: TracedQuestion, written: str) -> str:
     """By its label, or by how that alone begins."""
     labels = list(asked.question.choices)
     wanted = " ".join(written.casefold().split())

@@ -10,7 +10,7 @@ from itertools import combinations
 from silab.designs.flows.factors import UNNAMED
 from silab.designs.flows.words import few, is_telling, shared_start, some, words_of
 from silab.designs.plan.chance.reach import Reach
-from silab.designs.plan.chance.tracing import Asked
+from silab.designs.plan.chance.tracing import TracedQuestion
 from silab.designs.plan.chance.trees import Draw, both, draws_in, in_any, leaves_where
 from silab.designs.plan.copies import (
     LEAST_ALIKE,
@@ -42,7 +42,7 @@ def _ids(quantities: Sequence[Quantity]) -> tuple[str, ...]:
     return tuple(question.question.id for quantity in quantities for question in quantity.questions)
 
 
-def _part(question: Asked, *, as_share: bool, name: str = "") -> str:
+def _part(question: TracedQuestion, *, as_share: bool, name: str = "") -> str:
     name = name or question.question.id
     if not question.question.choices or (question.question.has_mean and not as_share):
         return name
@@ -123,7 +123,7 @@ def for_drawn_options(quantities: Sequence[Quantity]) -> Iterator[Request]:
         yield Request("other_answers", text, _ids(own), {"": [_part(first, as_share=True)]})
 
 
-def _has_drawn_options(asked: Asked) -> bool:
+def _has_drawn_options(asked: TracedQuestion) -> bool:
     labels = asked.question.choices
     are_fields = all(re.fullmatch(r"\{[^{}]+\}", label) for label in labels)
     return len(labels) > 2 and are_fields and not asked.question.has_mean and bool(asked.showings[0].draws)
@@ -196,7 +196,7 @@ def for_stimuli(quantities: Sequence[Quantity], ids: Sequence[str], sampled: Col
     yield Request("sampled" if is_sampled else "stimuli", text, _ids(alike), example)
 
 
-def _listed(questions: Sequence[Asked], ids: Sequence[str]) -> list[str]:
+def _listed(questions: Sequence[TracedQuestion], ids: Sequence[str]) -> list[str]:
     patterns = _patterns([asked.question.id for asked in questions], ids)
     return [_part(questions[0], as_share=False, name=pattern) for pattern in patterns]
 

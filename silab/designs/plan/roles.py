@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from silab.designs.flows.model import Flow
 from silab.designs.flows.stand_in import items_tested, screens
 from silab.designs.flows.words import words_of
-from silab.designs.plan.chance.tracing import Asked, Showing, Trace
+from silab.designs.plan.chance.tracing import Showing, Trace, TracedQuestion
 from silab.designs.plan.words import says
 
 LONGEST_FACT = 200  # characters of a question that asks for a fact or a contact
@@ -50,7 +50,7 @@ def _asks_for_contact(showing: Showing, *, html: bool) -> bool:
     return says("contact", item.name) or (len(words) <= LONGEST_FACT and says("contact", words))
 
 
-def is_paperwork(question: Asked, paperwork: frozenset[str]) -> bool:
+def is_paperwork(question: TracedQuestion, paperwork: frozenset[str]) -> bool:
     """So is a question with one option, which only asks to go on."""
     item = question.showings[0].item
     has_one_option = len(question.question.choices) == 1 and not question.question.several
@@ -61,14 +61,14 @@ def asks_for_a_fact(text: str) -> bool:
     return len(text) <= LONGEST_FACT and says("background", text)
 
 
-def is_background(question: Asked) -> bool:
+def is_background(question: TracedQuestion) -> bool:
     return asks_for_a_fact(question.question.text) or says("background_names", question.showings[0].block.name)
 
 
-def is_check(question: Asked) -> bool:
+def is_check(question: TracedQuestion) -> bool:
     block = question.showings[0].block
     return says("check_names", question.question.id, block.name)
 
 
-def is_pretest(question: Asked) -> bool:
+def is_pretest(question: TracedQuestion) -> bool:
     return says("pretest_names", question.question.id)

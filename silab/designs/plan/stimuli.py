@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from itertools import pairwise
 from statistics import mode
 
-from silab.designs.plan.chance.tracing import Asked
+from silab.designs.plan.chance.tracing import TracedQuestion
 
 MOST_KINDS = 8
 
-Levels = dict[str, list[Asked]]
+Levels = dict[str, list[TracedQuestion]]
 
 
-def attributes_of(profiles: Sequence[Asked]) -> dict[str, Levels]:
+def attributes_of(profiles: Sequence[TracedQuestion]) -> dict[str, Levels]:
     """Those that every profile has, and whose levels recur."""
     stated = [_stated(profile.question.text) for profile in profiles]
     attributes = {}
@@ -34,7 +34,7 @@ def _stated(text: str) -> dict[str, str]:
     return stated
 
 
-def kinds_of(stimuli: Sequence[Asked]) -> list[Levels]:
+def kinds_of(stimuli: Sequence[TracedQuestion]) -> list[Levels]:
     """Each part of their ids that varies: 2p-Neg1, 2p-Pos1, 3p-Neg1 and so on have two. Fillers have fewer parts."""
     parts = {stimulus: _parts(stimulus.question.id) for stimulus in stimuli}
     usual = mode(map(len, parts.values()))
@@ -64,7 +64,7 @@ def _named_by_blocks(kinds: Levels) -> Levels:
     return dict(zip(names, kinds.values(), strict=True)) if all(names) else kinds
 
 
-def _grouped(questions: Sequence[Asked], names: Sequence[str]) -> Levels:
+def _grouped(questions: Sequence[TracedQuestion], names: Sequence[str]) -> Levels:
     groups: Levels = defaultdict(list)
     for name, question in zip(names, questions, strict=True):
         groups[name].append(question)

@@ -17,7 +17,7 @@ CHOSEN = "1"  # the answer that counts, where a score is a share
 Parts = Mapping[str, Sequence[Part]]  # by cell's name
 
 
-class Target(NamedTuple):
+class ForecastTarget(NamedTuple):
     question: Question  # under the target's own id. A score's is made up.
     parts: Parts
     is_score: bool = False
@@ -25,10 +25,10 @@ class Target(NamedTuple):
     compared_as: str = ""  # the conditions of a measure within subjects share this, and so share one doubt
 
 
-class Source(NamedTuple):
+class TargetTerm(NamedTuple):
     """A measure is the mean of its sources, each `times` this much."""
 
-    target: Target
+    target: ForecastTarget
     chosen: tuple[str, ...] = ()
     reverse: bool = False
     times: int = 1
@@ -51,9 +51,9 @@ def stated_key(question: str, versions: object) -> str:
     return f"{question}\n{versions}" if versions else question
 
 
-def keyed_targets(design: Design) -> dict[str, tuple[Experiment, Measure, Target]]:
+def keyed_targets(design: Design) -> dict[str, tuple[Experiment, Measure, ForecastTarget]]:
     """All that is forecast of a design, by its `stated_key`."""
-    found: dict[str, tuple[Experiment, Measure, Target]] = {}
+    found: dict[str, tuple[Experiment, Measure, ForecastTarget]] = {}
     for experiment in forecast_of(design):
         for measure in experiment.measures:
             for target in targets_of(replace(experiment, measures=(measure,))):
@@ -61,7 +61,7 @@ def keyed_targets(design: Design) -> dict[str, tuple[Experiment, Measure, Target
     return found
 
 
-def targets_of(experiment: Experiment) -> list[Target]:
+def targets_of(experiment: Experiment) -> list[ForecastTarget]:
     sources = (
         source
         for measure in experiment.measures
@@ -72,7 +72,7 @@ def targets_of(experiment: Experiment) -> list[Target]:
     return list({source.target.question.id: source.target for source in sources}.values())
 
 
-def sources_of(experiment: Experiment, measure: Measure, condition: Cell) -> list[Source]:
+def sources_of(experiment: Experiment, measure: Measure, condition: Cell) -> list[TargetTerm]:
     """`condition` has the levels of the factors within subjects."""
     parts = {cell_name(cell): _parts_in(experiment, measure, cell, condition) for cell in experiment.cells}
     parts = {name: its_parts for name, its_parts in parts.items() if its_parts}
@@ -86,11 +86,11 @@ def sources_of(experiment: Experiment, measure: Measure, condition: Cell) -> lis
         return [_item(parts, place, own_id, measure.times, compared_as) for place in range(count)]
     if measure.is_share and all(len(its_parts) == 1 for its_parts in parts.values()):
         chose = Question(id=f"{own_id}={measure.share_of or CHOSEN}", text=measure.text, options={CHOSEN: 1, "0": 0})
-        return [Source(Target(chose, parts, is_score=True, compared_as=compared_as), chosen=(CHOSEN,))]
+        return [TargetTerm(ForecastTarget(chose, parts, is_score=True, compared_as=compared_as), chosen=(CHOSEN,))]
     low, high = measure.span or (None, None)
     id_ = f"{own_id}={measure.share_of}" if measure.share_of else own_id
     score = Question(id=id_, text=measure.text, number=NumberRange(min=low, max=high))
-    return [Source(Target(score, parts, is_score=True, times=measure.times, compared_as=compared_as))]
+    return [TargetTerm(ForecastTarget(score, parts, is_score=True, times=measure.times, compared_as=compared_as))]
 
 
 def _parts_in(experiment: Experiment, measure: Measure, cell: Cell, condition: Cell) -> list[Part]:
@@ -110,11 +110,11 @@ def _are_copies(parts: Parts) -> bool:
     return not is_recoded and all(other == first for other in others)
 
 
-def _item(parts: Parts, place: int, own_id: str, times: int, compared_as: str) -> Source:
+def _item(parts: Parts, place: int, own_id: str, times: int, compared_as: str) -> TargetTerm:
     copies = {name: [its_parts[place]] for name, its_parts in parts.items()}
     first_cell = next(iter(parts.values()))
     part = first_cell[place]
     is_one_question = all(copy.question.id == part.question.id for (copy,) in copies.values())
     id_ = part.question.id if is_one_question or len(first_cell) > 1 else own_id
-    target = Target(part.question.model_copy(update={"id": id_}), copies, compared_as=compared_as)
-    return Source(target, part.chosen, part.reverse, times)
+    target = ForecastTarget(part.question.model_copy(update={"id": id_}), copies, compared_as=compared_as)
+    return TargetTerm(target, part.chosen, part.reverse, times)

@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from silab.designs.plan.chance.tracing import Showing, Slot
+from silab.designs.plan.chance.tracing import DrawnPosition, Showing
 from silab.designs.plan.chance.trees import Draw
 from silab.designs.plan.factors import Candidate
 
@@ -55,7 +55,7 @@ def treatments_of(
 
 
 def _draw_at(showing: Showing, depth: int) -> Draw | None:
-    slots: Sequence[Slot] = showing.slots
+    slots: Sequence[DrawnPosition] = showing.slots
     return slots[depth].draw if depth < len(slots) else None
 
 

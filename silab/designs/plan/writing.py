@@ -40,7 +40,7 @@ class FactorFigures(TypedDict):
     within: bool
 
 
-class MeasureFigures(TypedDict):
+class PlannedMeasure(TypedDict):
     id: str
     share_of: str | None
     text: str
@@ -49,7 +49,7 @@ class MeasureFigures(TypedDict):
 
 class ExperimentFigures(TypedDict):
     factors: list[FactorFigures]
-    measures: list[MeasureFigures]
+    measures: list[PlannedMeasure]
 
 
 class RequestFigures(TypedDict):

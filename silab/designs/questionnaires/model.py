@@ -11,7 +11,7 @@ from silab.base.errors import unknown
 from silab.base.files import Record
 from silab.designs.declared import as_list
 from silab.designs.model import PLACEHOLDER, Ask, Design, cells_of, fill, reaches
-from silab.designs.prose import Reading, prose_design
+from silab.designs.prose import ProseText, prose_design
 from silab.languages.locales import ENGLISH, Code
 from silab.questions.question import Label, Question
 
@@ -43,7 +43,7 @@ Levels = Annotated[dict[Name, Label], Field(min_length=2), BeforeValidator(_leve
 Only = dict[str, Annotated[tuple[Label, ...], Field(min_length=1), BeforeValidator(as_list)]]
 
 
-class Asked(Question):
+class WrittenQuestion(Question):
     only: Only = {}  # factor to the levels that are asked; by default everyone is
     off_scale_codes: dict[Label, float] = {}
     pin_last: Annotated[tuple[Label, ...], BeforeValidator(as_list)] = ()
@@ -91,7 +91,7 @@ class Questionnaire(Record):
     vignette: str = ""
     memory: bool = False
     order: Literal["written", "balanced"] | None = None  # with none, each scale turns on its own
-    questions: tuple[Asked, ...] = Field(min_length=1, max_length=MOST_QUESTIONS)
+    questions: tuple[WrittenQuestion, ...] = Field(min_length=1, max_length=MOST_QUESTIONS)
     passages: tuple[Passage, ...] = Field(default=(), max_length=MOST_QUESTIONS)
     answer: tuple[str, ...] = ()  # what --answer fixed for every subject, each as ID=VALUE
     notes: tuple[str, ...] = ()  # what the reader left out or had to decide; show these to the researcher
@@ -154,10 +154,10 @@ class Questionnaire(Record):
         return self
 
     def design(self) -> Design:
-        ahead: defaultdict[str, list[Reading]] = defaultdict(list)
+        ahead: defaultdict[str, list[ProseText]] = defaultdict(list)
         for passage in self.passages:
-            ahead[passage.before].append(Reading(passage.text, passage.only))
-        parts: list[Reading | Ask] = [Reading(self.vignette)]
+            ahead[passage.before].append(ProseText(passage.text, passage.only))
+        parts: list[ProseText | Ask] = [ProseText(self.vignette)]
         for question in self.questions:
             parts += ahead[question.id]
             parts.append(
@@ -172,5 +172,5 @@ class Questionnaire(Record):
         """That release stored a .qsf as a list of questions, and only this note tells it from one that was written."""
         return any(note.startswith("A .qsf does not say which choices are ordered.") for note in self.notes)
 
-    def _parts(self) -> tuple[Asked | Passage, ...]:
+    def _parts(self) -> tuple[WrittenQuestion | Passage, ...]:
         return (*self.questions, *self.passages)

@@ -13,7 +13,7 @@ from silab.designs.flows.showing import distinct
 from silab.designs.flows.words import plain_text
 from silab.designs.questionnaires.ordering.scales import numbers_of, positions
 from silab.designs.questionnaires.qsf_codes import Codes, Valued, evenly_spaced, valued
-from silab.designs.questionnaires.qsf_shapes import Entry, QsfQuestion, Shuffling
+from silab.designs.questionnaires.qsf_shapes import QsfChoice, QsfQuestion, Shuffling
 from silab.designs.questionnaires.words import NonAnswers
 from silab.questions.logic import ALWAYS, Condition, all_of, as_number
 
@@ -37,16 +37,18 @@ class Listed:
 
     key: str
     text: str
-    entry: Entry
+    entry: QsfChoice
     show_if: Condition = ALWAYS
 
 
-def listed(entries: Mapping[str, Entry], order: Iterable[object], logic: Callable[[object], Condition]) -> list[Listed]:
+def listed(
+    entries: Mapping[str, QsfChoice], order: Iterable[object], logic: Callable[[object], Condition]
+) -> list[Listed]:
     keys = [key for key in dict.fromkeys(map(str, order)) if key in entries] or list(entries)
     return [Listed(key, _text(entries[key]), entries[key], logic(entries[key].DisplayLogic)) for key in keys]
 
 
-def _text(entry: Entry) -> str:
+def _text(entry: QsfChoice) -> str:
     return picture(entry.Image.ImageLocation) + entry.Display if entry.Image else entry.Display
 
 
@@ -68,7 +70,7 @@ def carried(locator: str, choices_of: Callable[[str], Sequence[Listed]]) -> list
         )
         typed = piped(f"q://{source}/ChoiceTextEntryValue/{choice.key}")
         text = typed if how.endswith("TextEntry") and choice.entry.has_text_box else choice.text
-        choices.append(replace(choice, text=text, entry=Entry(), show_if=all_of(*tests)))
+        choices.append(replace(choice, text=text, entry=QsfChoice(), show_if=all_of(*tests)))
     return choices
 
 
@@ -96,14 +98,14 @@ def order_of(shuffle: Shuffling, keys: Sequence[str]) -> Order | None:
 
 
 @dataclass(frozen=True)
-class Coded:
+class CodedChoices:
     options: tuple[Option, ...]
     ordered: bool
     remarks: Mapping[str, str]  # by kind of note, what to say of this question
 
 
 @dataclass(frozen=True)
-class Reading:
+class ChoiceRules:
     """What decides how a question's choices are read, beside the file."""
 
     words: NonAnswers
@@ -112,8 +114,14 @@ class Reading:
 
 
 def coded(
-    question: QsfQuestion, choices: Sequence[Listed], reading: Reading, *, several: bool, shuffled: bool, row: str = ""
-) -> Coded:
+    question: QsfQuestion,
+    choices: Sequence[Listed],
+    reading: ChoiceRules,
+    *,
+    several: bool,
+    shuffled: bool,
+    row: str = "",
+) -> CodedChoices:
     words = reading.words
     labels = distinct([one_line(plain_text(choice.text)) for choice in choices], range(1, len(choices) + 1))
     by_label = dict(zip(labels, choices, strict=True))
@@ -146,14 +154,14 @@ def coded(
         )
         for label, choice in by_label.items()
     )
-    return Coded(options, found.ordered, remarks)
+    return CodedChoices(options, found.ordered, remarks)
 
 
 def _codes(
     question: QsfQuestion,
     choices: Mapping[str, Listed],
     exported: Mapping[str, str],
-    reading: Reading,
+    reading: ChoiceRules,
     *,
     several: bool,
 ) -> Codes:

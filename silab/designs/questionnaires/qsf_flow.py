@@ -28,10 +28,18 @@ from silab.designs.flows.model import (
 )
 from silab.designs.flows.pipes import answer_named, fields_in, piped
 from silab.designs.flows.words import described, some
-from silab.designs.questionnaires.qsf_choices import Listed, Reading, carried, order_of
+from silab.designs.questionnaires.qsf_choices import ChoiceRules, Listed, carried, order_of
 from silab.designs.questionnaires.qsf_logic import LogicReader
 from silab.designs.questionnaires.qsf_questions import LacksError, QuestionReader
-from silab.designs.questionnaires.qsf_shapes import Blocks, Qsf, QsfBlock, QsfQuestion, QsfStep, Scoring, SurveyOptions
+from silab.designs.questionnaires.qsf_shapes import (
+    Blocks,
+    Qsf,
+    QsfBlock,
+    QsfQuestion,
+    QsfStep,
+    QsfSurveyOptions,
+    Scoring,
+)
 from silab.designs.questionnaires.words import non_answers_in
 from silab.languages.locales import ENGLISH, language_code, wider_codes
 from silab.questions.logic import ALWAYS, NEVER, Condition
@@ -92,7 +100,7 @@ class _Survey:
         blocks = validate(Blocks, {"Payload": self.parts["BL"]}, f"{source}, blocks").Payload
         self.blocks = {block.ID: block for block in blocks.values()}
         self.payloads = {part.PrimaryAttribute: part.Payload for part in qsf.SurveyElements if part.Element == "SQ"}
-        self.options = validate(SurveyOptions, self.parts.get("SO"), f"{source}, survey options")
+        self.options = validate(QsfSurveyOptions, self.parts.get("SO"), f"{source}, survey options")
         self.notes: list[str] = []
         self.translation, self.language = self._language(qsf.SurveyEntry.SurveyLanguage, language)
         self._words = non_answers_in(self.language)
@@ -139,7 +147,7 @@ class _Survey:
                 self.remarks["untranslated"].append(str(payload.get("DataExportTag") or qid))
         question = validate(QsfQuestion, payload, f"{self.source}, {qid}")
         said = self._ordered.get(question.DataExportTag.strip() or qid)
-        reading = Reading(self._words, ordered=said, off_scale=self._off_scale)
+        reading = ChoiceRules(self._words, ordered=said, off_scale=self._off_scale)
         return QuestionReader(
             qid, question, self.logic, self._choices_of, lambda kind, it: self.remarks[kind].append(it), reading
         )

@@ -10,9 +10,9 @@ from silab.designs.flows.html_text import mark, one_line
 from silab.designs.flows.model import Box, Item, Order
 from silab.designs.flows.scripts import is_empty
 from silab.designs.flows.words import plain_text
-from silab.designs.questionnaires.qsf_choices import Listed, Reading, carried, coded, listed, order_of, picture
+from silab.designs.questionnaires.qsf_choices import ChoiceRules, Listed, carried, coded, listed, order_of, picture
 from silab.designs.questionnaires.qsf_logic import LogicReader
-from silab.designs.questionnaires.qsf_shapes import Entries, Entry, QsfQuestion
+from silab.designs.questionnaires.qsf_shapes import Entries, QsfChoice, QsfQuestion
 from silab.questions.forms import number_text
 from silab.questions.logic import ALWAYS, Condition, all_of, as_number
 
@@ -39,7 +39,7 @@ class QuestionReader:
         logic: LogicReader,
         choices_of: Callable[[str], Sequence[Listed]],
         remark: Callable[[str, str], None],
-        reading: Reading,
+        reading: ChoiceRules,
     ) -> None:
         self._reading = reading
         self.qid, self.question, self._choices_of, self._remark = qid, question, choices_of, remark
@@ -187,7 +187,7 @@ class QuestionReader:
                 update={"optional": optional, "show_if": choice.show_if}
             )
 
-    def _validated(self, box: Box, entry: Entry) -> Box:
+    def _validated(self, box: Box, entry: QsfChoice) -> Box:
         content = entry.TextEntryValidation
         return box.model_copy(update={"kind": "number"} if content == "ValidNumber" else {"content": content})
 

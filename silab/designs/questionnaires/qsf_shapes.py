@@ -17,7 +17,7 @@ def _keyed(value: object) -> object:
 Keyed = Annotated[dict[str, _Value], BeforeValidator(_keyed)]
 
 
-class Shape(BaseModel):
+class QsfShape(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
 
     @model_validator(mode="before")
@@ -29,21 +29,21 @@ class Shape(BaseModel):
         return {key: value for key, value in data.items() if value is not False and value not in (None, "", [])}
 
 
-class Limits(Shape):
+class QsfNumberLimits(QsfShape):
     Min: str = ""
     Max: str = ""
     NumDecimals: str = ""
 
 
-class Custom(Shape):
+class Custom(QsfShape):
     Logic: Any = None
 
 
-class Rules(Shape):
+class Rules(QsfShape):
     Type: str = "None"
     ForceResponse: str | bool = "OFF"
     ContentType: str = ""
-    ValidNumber: Limits = Limits()
+    ValidNumber: QsfNumberLimits = QsfNumberLimits()
     MinChars: str = ""
     MaxChars: str = ""
     TotalChars: str = ""
@@ -54,11 +54,11 @@ class Rules(Shape):
     CustomValidation: Custom = Custom()
 
 
-class Checks(Shape):
+class QsfValidation(QsfShape):
     Settings: Rules = Rules()
 
 
-class Layout(Shape):
+class Layout(QsfShape):
     CSSliderMin: float = 0
     CSSliderMax: float = 100
     NumDecimals: int = 0
@@ -69,7 +69,7 @@ class Layout(Shape):
     StarType: str = "discrete"
 
 
-class Arrangement(Shape):
+class Arrangement(QsfShape):
     FixedOrder: Keyed[str] = {}
     RandomizeAll: Keyed[str] = {}
     RandomSubSet: Keyed[str] = {}
@@ -79,7 +79,7 @@ class Arrangement(Shape):
     QuestionsPerPage: int = 0
 
 
-class Shuffling(Shape):
+class Shuffling(QsfShape):
     Type: str = "None"
     Advanced: Arrangement = Arrangement()
     TotalRandSubset: int = 0
@@ -87,11 +87,11 @@ class Shuffling(Shape):
     EvenPresentation: bool = False
 
 
-class Picture(Shape):
+class Picture(QsfShape):
     ImageLocation: str = ""
 
 
-class Entry(Shape):
+class QsfChoice(QsfShape):
     Display: str = ""
     DisplayLogic: Any = None
     Image: Picture | None = None
@@ -105,15 +105,15 @@ class Entry(Shape):
         return str(self.TextEntry).lower() in ("true", "on")
 
 
-class Entries(Shape):
-    Payload: Keyed[Entry] = {}
+class Entries(QsfShape):
+    Payload: Keyed[QsfChoice] = {}
 
 
-class Carried(Shape):
+class Carried(QsfShape):
     Locator: str = ""
 
 
-class Grade(Shape):
+class Grade(QsfShape):
     ChoiceID: str = ""
     AnswerID: str = ""
     TextEntry: str = ""
@@ -125,29 +125,29 @@ class Grade(Shape):
         return {category: as_number(points or "") or 0 for category, points in self.Grades.items()}
 
 
-class Heading(Shape):
+class Heading(QsfShape):
     GroupLabel: str = ""
     ChoiceGroupOrder: Keyed[str] = {}
 
 
-class QsfQuestion(Shape):
+class QsfQuestion(QsfShape):
     QuestionType: str
     QuestionText: str = ""
     DataExportTag: str = ""
     Selector: str = ""
     SubSelector: str = ""
-    Choices: Keyed[Entry] = {}
+    Choices: Keyed[QsfChoice] = {}
     ChoiceOrder: Keyed[str] = {}
     ChoiceGroups: Keyed[Heading] = {}
     Answers: Keyed[Any] = {}  # entries or, in a profile matrix, each row's
     AnswerOrder: Keyed[Any] = {}
-    Labels: Keyed[Entry] = {}
-    ColumnLabels: Keyed[Entry] = {}
+    Labels: Keyed[QsfChoice] = {}
+    ColumnLabels: Keyed[QsfChoice] = {}
     RecodeValues: Keyed[str | None] = {}
     VariableNaming: Keyed[str | None] = {}
     AnalyzeChoices: Keyed[Any] = {}
     ChoiceDataExportTags: Keyed[str | None] = {}
-    Validation: Checks = Checks()
+    Validation: QsfValidation = QsfValidation()
     Configuration: Layout = Layout()
     Randomization: Shuffling = Shuffling()
     AnswerRandomization: Shuffling = Shuffling()
@@ -163,7 +163,7 @@ class QsfQuestion(Shape):
     AdditionalQuestions: Keyed["QsfQuestion"] = {}
 
 
-class Test(Shape):
+class Test(QsfShape):
     """One comparison, in any kind of logic."""
 
     LogicType: str = "Question"
@@ -179,26 +179,26 @@ class Test(Shape):
     SkipToDestination: str = ""
 
 
-class BlockElement(Shape):
+class BlockElement(QsfShape):
     QuestionID: str = ""  # a page break has none
     SkipLogic: Keyed[Test] = {}
 
 
-class Loops(Shape):
+class Loops(QsfShape):
     Static: Keyed[Keyed[str | None]] = {}
     Locator: str = ""
     Randomization: str = "None"
     TotalRandSubset: int = 0
 
 
-class BlockOptions(Shape):
+class BlockOptions(QsfShape):
     Looping: str = "None"
     LoopingOptions: Loops = Loops()
     RandomizeQuestions: str = "false"
     Randomization: Shuffling = Shuffling()
 
 
-class QsfBlock(Shape):
+class QsfBlock(QsfShape):
     ID: str
     Type: str = ""
     Description: str = ""
@@ -206,22 +206,22 @@ class QsfBlock(Shape):
     Options: BlockOptions = BlockOptions()
 
 
-class Embedded(Shape):
+class Embedded(QsfShape):
     Field: str = ""
     Type: str = "Custom"
     Value: str | bool | None = None
 
 
-class Pair(Shape):
+class QsfPair(QsfShape):
     key: str = ""
     value: str = ""
 
 
-class Ending(Shape):
+class QsfEnding(QsfShape):
     ResponseFlag: str = ""
 
 
-class QsfStep(Shape):
+class QsfStep(QsfShape):
     """An element of the survey flow."""
 
     Type: str = "Root"
@@ -233,41 +233,41 @@ class QsfStep(Shape):
     BranchLogic: Any = None
     EmbeddedData: Keyed[Embedded] = {}
     URL: str = ""
-    RequestParams: Keyed[Pair] = {}
-    ResponseMap: Keyed[Pair] = {}
-    Options: Ending = Ending()
+    RequestParams: Keyed[QsfPair] = {}
+    ResponseMap: Keyed[QsfPair] = {}
+    Options: QsfEnding = QsfEnding()
     Flow: Keyed["QsfStep"] = {}
 
 
-class SurveyOptions(Shape):
+class QsfSurveyOptions(QsfShape):
     Header: str = ""
     Footer: str = ""
     AvailableLanguages: Keyed[Any] = {}
 
 
-class Category(Shape):
+class Category(QsfShape):
     ID: str
 
 
-class Scoring(Shape):
+class Scoring(QsfShape):
     ScoringCategories: Keyed[Category] = {}
 
 
-class Blocks(Shape):
+class Blocks(QsfShape):
     Payload: Keyed[QsfBlock] = {}
 
 
-class Part(Shape):
+class QsfElement(QsfShape):
     Element: str
     PrimaryAttribute: str = ""
     Payload: Any = None
 
 
-class About(Shape):
+class QsfSurveyEntry(QsfShape):
     SurveyName: str = ""
     SurveyLanguage: str = "EN"
 
 
-class Qsf(Shape):
-    SurveyEntry: About = About()
-    SurveyElements: list[Part]
+class Qsf(QsfShape):
+    SurveyEntry: QsfSurveyEntry = QsfSurveyEntry()
+    SurveyElements: list[QsfElement]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from silab.base.errors import InputError, unknown
 from silab.base.files import decode, validate
-from silab.designs.questionnaires.model import Asked
+from silab.designs.questionnaires.model import WrittenQuestion
 from silab.designs.questionnaires.words import bare, words
 from silab.designs.questionnaires.written_values import Untyped
 from silab.tables import Row, read_table
@@ -53,7 +53,7 @@ def from_sheet(path: Path) -> dict[str, object]:
         answer = _answer(row, form, labels, [label for label in off_scale if label != NOTHING], limits)
         if not off_scale:
             del answer["off_scale"]
-        questions.append(validate(Asked if texts.get("type") else Untyped, {**question, **answer}, row.place))
+        questions.append(validate(WrittenQuestion if texts.get("type") else Untyped, {**question, **answer}, row.place))
     return {"title": path.stem, "questions": questions, "notes": notes}
 
 

@@ -11,7 +11,7 @@ from silab.base.files import Record
 from silab.base.seeds import seeded
 from silab.designs.declared import as_list
 from silab.designs.flows.draws import any_profile, breaks
-from silab.designs.flows.model import Draw, Judgement
+from silab.designs.flows.model import Judgement, ProfileDraw
 from silab.designs.flows.pipes import FIELD, piped
 from silab.designs.model import joined
 from silab.designs.questionnaires.model import Name, Only
@@ -100,8 +100,8 @@ class WrittenConjoint(Record):
     def _names(self) -> list[str]:
         return list(self.names or ascii_uppercase[: self.profiles])
 
-    def draw(self, order: str) -> Draw:
-        return Draw(
+    def draw(self, order: str) -> ProfileDraw:
+        return ProfileDraw(
             attributes=self.attributes,
             forbid=tuple(self.forbid),
             tasks=self.tasks,
@@ -115,7 +115,7 @@ class WrittenConjoint(Record):
         profiles, names = range(1, self.profiles + 1), self._names
         lines = [["", *names]] if self.profiles > 1 or self.names else []
         for row in range(1, len(self.attributes) + 1):
-            fields = [Draw.field(task, row), *(Draw.field(task, profile, row) for profile in profiles)]
+            fields = [ProfileDraw.field(task, row), *(ProfileDraw.field(task, profile, row) for profile in profiles)]
             lines.append([piped(FIELD + field) for field in fields])
         table = "\n".join(f"| {' | '.join(line)} |" for line in lines)
         return [{"text": joined(self.text, table)}, *(step for _, step in self._questions(task))]

@@ -19,12 +19,12 @@ from silab.designs.flows.model import (
     Arm,
     Block,
     Box,
-    Draw,
     End,
     Flow,
     Group,
     Item,
     Order,
+    ProfileDraw,
     Repeated,
     Shuffle,
     Step,
@@ -32,7 +32,7 @@ from silab.designs.flows.model import (
 from silab.designs.flows.pipes import FIELD, locators, piped
 from silab.designs.model import PLACEHOLDER, Ask
 from silab.designs.prose import assignment, box_of, crossed, has_level, level_text
-from silab.designs.questionnaires.model import Asked, Levels, Name, Only
+from silab.designs.questionnaires.model import Levels, Name, Only, WrittenQuestion
 from silab.designs.questionnaires.words import non_answers_in
 from silab.designs.questionnaires.written_conjoint import WrittenConjoint
 from silab.designs.questionnaires.written_values import Corrections, Valuer
@@ -64,7 +64,7 @@ class Allocation(Record):
     among: Rows
 
 
-class Asking(Record):
+class WrittenAsking(Record):
     """What a question of a flow may say beside a plain one's keys."""
 
     show_if: str | None = None
@@ -75,13 +75,13 @@ class Asking(Record):
     allocate: Allocation | None = None
 
 
-class Reading(Record):
+class WrittenText(Record):
     text: str = Field(min_length=1)
     show_if: str | None = None
     only: Only = {}
 
 
-class Page(Record):
+class WrittenPage(Record):
     page: Steps
 
 
@@ -109,7 +109,7 @@ class Ending(Record):
     end: Label
 
 
-class Written(Record):
+class WrittenFlow(Record):
     title: str = ""
     language: Code = ENGLISH
     factors: dict[Name, Levels] = {}
@@ -150,7 +150,7 @@ class Written(Record):
 
 
 class _Compiler:
-    def __init__(self, written: Written, source: object, order: str, corrections: Corrections) -> None:
+    def __init__(self, written: WrittenFlow, source: object, order: str, corrections: Corrections) -> None:
         self._factors, self._source, self._order = written.factors, source, order
         self.valuer = Valuer(written.language, corrections)
         self._words = non_answers_in(written.language)
@@ -163,7 +163,7 @@ class _Compiler:
         self._renamed: dict[str, str] = {}  # and the ids that its questions have there
         self._repeats: set[str] = set()
         self._shuffles: set[str] = set()
-        self.draw: Draw | None = None
+        self.draw: ProfileDraw | None = None
         self.used: set[str] = set()
 
     def steps(self, steps: Sequence[dict[str, object]], place: str, depth: int = 0) -> tuple[Step, ...]:
@@ -207,7 +207,7 @@ class _Compiler:
         elif "end" in step:
             yield End(screened=validate(Ending, step, place).end == "screened")
         else:
-            page = validate(Page, step, place).page if "page" in step else [step]
+            page = validate(WrittenPage, step, place).page if "page" in step else [step]
             if items := tuple(self._item(part, place).id for part in page if not self._passed_over(part, place)):
                 yield Block(id=name, items=items)
 
@@ -264,7 +264,7 @@ class _Compiler:
 
     def _passed_over(self, step: dict[str, object], place: str) -> bool:
         logic = {key: value for key, value in step.items() if key in ("show_if", "only")}
-        own = validate(Reading, logic | {"text": "-"}, place)
+        own = validate(WrittenText, logic | {"text": "-"}, place)
         return self._never(self._shown(own.show_if, own.only, place))
 
     def _level(self, factor: str) -> str:
@@ -275,8 +275,8 @@ class _Compiler:
 
     def _item(self, step: dict[str, object], place: str) -> Item:
         name = f"Q{len(self.items) + 1}"
-        if step.keys() <= Reading.model_fields.keys():
-            reading = validate(Reading, step, place)
+        if step.keys() <= WrittenText.model_fields.keys():
+            reading = validate(WrittenText, step, place)
             show_if = self._shown(reading.show_if, reading.only, place)
             item = Item(
                 id=name, name=f"the text {reading.text[:30]!r}", text=self._piped(reading.text), show_if=show_if
@@ -287,10 +287,10 @@ class _Compiler:
         return item
 
     def _question(self, name: str, step: dict[str, object], place: str) -> Item:
-        own = validate(Asking, {key: step[key] for key in _OWN_KEYS if key in step}, place)
+        own = validate(WrittenAsking, {key: step[key] for key in _OWN_KEYS if key in step}, place)
         rows = own.rank or (own.allocate.among if own.allocate else ())
         plain = {key: value for key, value in step.items() if key not in _OWN_KEYS}
-        question = self.valuer.valued(validate(Asked, {**plain, "free_text": True} if rows else plain, place))
+        question = self.valuer.valued(validate(WrittenQuestion, {**plain, "free_text": True} if rows else plain, place))
         if (own.min or own.max) and not (question.several and own.min <= (own.max or own.min) <= len(question.several)):
             raise InputError(f"{place}: min and max say how many of `several` to choose, and must be possible.")
         if (own.rank and own.allocate) or question.correct or (question.number and question.number.times != 1):
@@ -334,7 +334,7 @@ class _Compiler:
         self._asked[question.id] = item
         return item
 
-    def _box(self, question: Asked, own: Asking) -> Box:
+    def _box(self, question: WrittenQuestion, own: WrittenAsking) -> Box:
         catch_alls = (
             [] if question.scale else filter(self._words.is_catch_all, [*question.choices, *question.off_scale])
         )
@@ -428,7 +428,7 @@ def from_written(
     data: object, source: object, order: str | None, unsettled: list[str], corrections: Corrections = Corrections()
 ) -> Flow:
     """`unsettled` gains what the researcher must still say."""
-    written = validate(Written, data, source)
+    written = validate(WrittenFlow, data, source)
     compiler = _Compiler(written, source, order or "balanced", corrections)
     steps = compiler.steps(written.flow, f"{source}, step")
     for factor in written.factors:

@@ -6,14 +6,14 @@ from itertools import count
 from typing import NamedTuple
 
 from silab.base.errors import InputError, unknown
-from silab.designs.questionnaires.model import Asked
+from silab.designs.questionnaires.model import WrittenQuestion
 from silab.designs.questionnaires.ordering.scales import best_fit, numbers_of, positions
 from silab.designs.questionnaires.words import non_answers_in
 
 FEWEST_TO_DOUBT_BY = 4  # labels in order, beside which another that fits none is suspect
 
 
-class Untyped(Asked):
+class Untyped(WrittenQuestion):
     """Its row in a spreadsheet has no type, so its `scale` is one only if the labels show that."""
 
 
@@ -36,8 +36,8 @@ class Valuer:
         self.notes: list[str] = []
         self.unsettled: list[str] = []
 
-    def valued(self, written: Asked) -> Asked:
-        question = Asked.model_construct(written.model_fields_set, **dict(written))
+    def valued(self, written: WrittenQuestion) -> WrittenQuestion:
+        question = WrittenQuestion.model_construct(written.model_fields_set, **dict(written))
         if question.scale or question.options:
             question = self._corrected(question)
         if question.scale:
@@ -53,7 +53,7 @@ class Valuer:
         numbered = {label: value if uses[value] == 1 else float(next(unused)) for label, value in options.items()}
         return question.model_copy(update={"options": numbered})
 
-    def _corrected(self, question: Asked) -> Asked:
+    def _corrected(self, question: WrittenQuestion) -> WrittenQuestion:
         ordered, unordered, off_scale = self._corrections
         self._single_choices[question.id] = None
         self._labels |= {label.casefold(): label for label in (*question.choices, *question.off_scale)}
@@ -80,7 +80,7 @@ class Valuer:
             if label.casefold() not in self._labels:
                 raise unknown("option in --off-scale", label, self._labels.values())
 
-    def _with_scale(self, question: Asked, *, is_typed: bool) -> Asked:
+    def _with_scale(self, question: WrittenQuestion, *, is_typed: bool) -> WrittenQuestion:
         labels = sorted(question.choices, key=question.choices.__getitem__)
         no_answers = self._known.among(labels)
         answers = [label for label in labels if label not in no_answers]
@@ -99,7 +99,7 @@ class Valuer:
         kept = [label for label in answers if label not in fit.no_answers]
         return self._with_only(question, kept) if 1 < len(kept) < len(labels) else question
 
-    def _with_only(self, question: Asked, kept: Sequence[str]) -> Asked:
+    def _with_only(self, question: WrittenQuestion, kept: Sequence[str]) -> WrittenQuestion:
         values = question.choices
         off_scale = [label for label in values if label not in kept]
         self.notes.append(f"Off the scale of {question.id}, and out of its mean: {'; '.join(off_scale)}.")

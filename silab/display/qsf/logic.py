@@ -21,18 +21,18 @@ _OPPOSITE_PAIRS = {
 _OPPOSITE = _OPPOSITE_PAIRS | {second: first for first, second in _OPPOSITE_PAIRS.items()}
 
 
-class Comparison(NamedTuple):
+class LogicExpression(NamedTuple):
     left: str  # a question's locator, or a field's name
     operator: str
     right: str = ""
     question: str = ""
 
     @property
-    def opposite(self) -> "Comparison":
+    def opposite(self) -> "LogicExpression":
         return self._replace(operator=_OPPOSITE[self.operator])
 
 
-Alternatives = list[tuple[Comparison, ...]]  # it holds if all the comparisons of any one do
+Alternatives = list[tuple[LogicExpression, ...]]  # it holds if all the comparisons of any one do
 
 
 class _TooLongError(Exception):
@@ -55,7 +55,7 @@ def _all(parts: list[Alternatives]) -> Alternatives:
     return alternatives
 
 
-def _any_of(tests: list[Comparison], *, negated: bool) -> Alternatives:
+def _any_of(tests: list[LogicExpression], *, negated: bool) -> Alternatives:
     if negated:
         return [tuple(test.opposite for test in tests)]
     return [(test,) for test in tests]
@@ -102,7 +102,7 @@ class LogicWriter:
         locator = locators(test.left)[0]
         if (field := field_named(locator)) in self._texts.fields:
             values = dict.fromkeys(value for name, value in self._flow.settings if name == field and holds_for(value))
-            equal = [Comparison(self._texts.fields[field], "EqualTo", value) for value in values]
+            equal = [LogicExpression(self._texts.fields[field], "EqualTo", value) for value in values]
             return _any_of(equal, negated=negated)
         answer = answer_named(locator)
         if not answer or answer[1] not in self._flow.items or test.operator not in _OPPOSITE:
@@ -112,16 +112,16 @@ class LogicWriter:
         if what == "ChoiceTextEntryValue":
             path = f"ChoiceNumericEntryValue/{keys[0]}" if keys else what
             right = self._texts.html(test.right)
-            return _typed(Comparison(f"q://{question}/{path}", test.operator, right, question), negated=negated)
+            return _typed(LogicExpression(f"q://{question}/{path}", test.operator, right, question), negated=negated)
         if what == "SelectedChoicesRecode":
             keys = [option.key for option in item.boxes[0].options if holds_for(option.code)]
         elif what != "SelectableChoice" or test.operator != "NotEmpty":
             raise refusal(self._name(test), "Test an option, a scale or a number.")
-        selected = [Comparison(f"q://{question}/SelectableChoice/{key}", "Selected", "", question) for key in keys]
+        selected = [LogicExpression(f"q://{question}/SelectableChoice/{key}", "Selected", "", question) for key in keys]
         return _any_of(selected, negated=negated)
 
 
-def _typed(test: Comparison, *, negated: bool) -> Alternatives:
+def _typed(test: LogicExpression, *, negated: bool) -> Alternatives:
     """A blank is neither more nor less than a number. The logic says so, lest Qualtrics take it for 0."""
     if test.operator == "EqualTo":
         return _any_of([test], negated=negated)
@@ -129,7 +129,7 @@ def _typed(test: Comparison, *, negated: bool) -> Alternatives:
     return [(answered.opposite,), (test.opposite,)] if negated else [(answered, test)]
 
 
-def _expressions(tests: list[Comparison], conjunction: str) -> list[dict[str, str]]:
+def _expressions(tests: list[LogicExpression], conjunction: str) -> list[dict[str, str]]:
     expressions: list[dict[str, str]] = []
     for test in tests:
         expression = {"LogicType": "EmbeddedField", "LeftOperand": test.left, "Operator": test.operator}

@@ -4,14 +4,14 @@ import json
 import math
 from itertools import product
 
-from silab.designs.flows.model import Draw
+from silab.designs.flows.model import ProfileDraw
 from silab.display.page import render
 from silab.display.qsf.texts import escaped, refusal
 
 MOST_RESTRICTIONS = 5000
 
 
-def profile_script(draw: Draw) -> str:
+def profile_script(draw: ProfileDraw) -> str:
     """Names and levels are piped into a page, so the script holds them as HTML."""
     names = {name: escaped(name.replace("_", " ")) for name in draw.attributes}
     features = {names[name]: list(map(escaped, levels)) for name, levels in draw.attributes.items()}

@@ -8,7 +8,7 @@ from typing import Any
 
 from silab.base.seeds import digest, seeded
 from silab.designs.flows.draws import balanced_orders
-from silab.designs.flows.model import Arm, Block, Draw, End, Flow, Group, Set, Shuffle, Step
+from silab.designs.flows.model import Arm, Block, End, Flow, Group, ProfileDraw, Set, Shuffle, Step
 from silab.designs.flows.pipes import FIELD, piped
 from silab.designs.flows.words import described
 from silab.display.qsf.logic import LogicWriter
@@ -120,7 +120,7 @@ class _Writer:
                 yield self._counterbalanced(step)
             case Shuffle():
                 yield randomizer([self._arm(step, arm) for arm in step.arms], step.pick, even=step.even)
-            case Draw():
+            case ProfileDraw():
                 yield embedded_data(dict.fromkeys(step.fields))
                 yield self._drawing(step)
 
@@ -164,7 +164,7 @@ class _Writer:
             asked = ", ".join(item.name for item in items if item.boxes)
             yield self._block(block.items, asked or items[0].text, elements)
 
-    def _drawing(self, draw: Draw) -> Node:
+    def _drawing(self, draw: ProfileDraw) -> Node:
         """Piped text is filled before a page's script runs, so the profiles are drawn on a page of their own."""
         question_id, name = f"QID{len(self.questions) + 1}", "Draws the profiles"
         question = text_question(question_id, f"text_{question_id}", "&nbsp;", name)

@@ -89,7 +89,7 @@ def _ticked(row: tables.Row, column: str, labels: Collection[str]) -> list[str]:
 class AnswerColumn:
     """People's answers to one question, as labels, as its codes, or as the file's own codes with value labels."""
 
-    def __init__(self, table: tables.Table, column: str, ask: Ask) -> None:
+    def __init__(self, table: tables.DataTable, column: str, ask: Ask) -> None:
         question = self._question = ask.question
         self._column, self._off_scale_codes = column, {ask.codes[label] for label in question.off_scale}
         self._by_code = {code: label for label, code in reversed(ask.codes.items())}

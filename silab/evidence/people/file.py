@@ -16,7 +16,7 @@ from silab.designs.model import Design, fill, reaches
 from silab.evidence.columns import MISSING
 from silab.evidence.observations import as_objects
 from silab.stats.cells import Ints, Mask
-from silab.tables import Row, Table, read_table
+from silab.tables import DataTable, Row, read_table
 from silab.tables.cells import composed, fold
 from silab.tables.persons import id_columns, keep_a_row_a_person
 
@@ -112,7 +112,7 @@ def _varied_within(design: Design) -> list[str]:
     return [*factors, *(design.conjoint.attributes if design.conjoint else ())]
 
 
-def _is_long(table: Table, design: Design) -> bool:
+def _is_long(table: DataTable, design: Design) -> bool:
     """A long file has a column named after an attribute or a within-subject factor."""
     wide_columns = list(design.conjoint.questions if design.conjoint else ())
     for _, repeated in design.pages.repeats:
@@ -123,7 +123,7 @@ def _is_long(table: Table, design: Design) -> bool:
     return {"task", "profile"} <= columns or any(map(table.find, _varied_within(design)))
 
 
-def _person_column(table: Table) -> str:
+def _person_column(table: DataTable) -> str:
     return table.find(*_PERSON) or next(iter(id_columns(table)), None) or table.require(*_PERSON)
 
 
@@ -149,7 +149,7 @@ def _questions_by_wording(design: Design) -> dict[str, set[str]]:
     return found
 
 
-def _name_by_text(table: Table, design: Design, names: set[str]) -> None:
+def _name_by_text(table: DataTable, design: Design, names: set[str]) -> None:
     asked = _questions_by_wording(design)
     named = {*map(fold, table.columns), *table.other_names}
     for position, heading in enumerate(table.header):

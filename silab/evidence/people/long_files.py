@@ -18,7 +18,7 @@ from silab.evidence.profiles import ProfileRows, Spelling
 from silab.questions.forms import number_text
 from silab.questions.logic import as_number
 from silab.stats.cells import Ints
-from silab.tables import Row, Table
+from silab.tables import DataTable, Row
 
 POSITION = "position"
 TASK_COLUMNS = ("task", "contest_no", "contest", "choice_set", "round")  # any other file has no choice sets
@@ -116,7 +116,7 @@ def profiles_in(file: PeopleFile, design: Design, attributes: Sequence[str]) -> 
     return rows.judged()
 
 
-def _outcome_readers(table: Table, design: Design, conjoint: Conjoint) -> dict[str, Callable[[Row], float | None]]:
+def _outcome_readers(table: DataTable, design: Design, conjoint: Conjoint) -> dict[str, Callable[[Row], float | None]]:
     asks = {ask.question.id: ask for ask in design.asks}
     choices = [name for name, judgement in conjoint.outcomes.items() if judgement.chosen]
     readers: dict[str, Callable[[Row], float | None]] = {}
@@ -129,7 +129,7 @@ def _outcome_readers(table: Table, design: Design, conjoint: Conjoint) -> dict[s
     return readers
 
 
-def _outcome_column(table: Table, outcome: str, *, is_only_choice: bool) -> str | None:
+def _outcome_column(table: DataTable, outcome: str, *, is_only_choice: bool) -> str | None:
     """One such as `chosen` or `ChosenCandidate` wins, since `choice` often holds the chosen profile's number."""
     usual = [name for name in table.columns if is_only_choice and name.casefold().startswith(("chosen", "selected"))]
     if len(usual) == 1 and outcome == "choice":

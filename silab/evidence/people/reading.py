@@ -189,7 +189,7 @@ def _levels(file: PeopleFile, design: Design, factor: str, column: str) -> Ints:
     return file.by_person(column, level_in).array(levels.index, UNKNOWN, np.int64)
 
 
-def _by_row_key(table: tables.Table, names: Collection[str]) -> dict[str, str]:
+def _by_row_key(table: tables.DataTable, names: Collection[str]) -> dict[str, str]:
     """The first release named a matrix's row by its key, as the import id does. The column's name has its position."""
     keyed = {
         f"{column.rpartition('_')[0]}_{id_.rpartition('_')[2]}": column

@@ -14,7 +14,7 @@ Tokens = tuple[int, ...]
 
 
 @dataclass(frozen=True)
-class Prompt:
+class TokenizedPrompt:
     """A conversation, and the start of the reply to it."""
 
     text: str
@@ -24,7 +24,7 @@ class Prompt:
 class Backend(Protocol):
     context: int  # a prompt must have fewer tokens
 
-    def predict(self, prompts: Sequence[Prompt]) -> list[Mapping[int, float]]:
+    def predict(self, prompts: Sequence[TokenizedPrompt]) -> list[Mapping[int, float]]:
         """The probabilities of the `TOP_TOKENS` likeliest tokens after each prompt."""
 
 

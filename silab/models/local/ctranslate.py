@@ -15,7 +15,7 @@ from typing import Any
 
 from silab.base.errors import InputError
 from silab.models.base import TrialFault
-from silab.models.local.backend import TOP_TOKENS, Prompt, Tokens, require
+from silab.models.local.backend import TOP_TOKENS, TokenizedPrompt, Tokens, require
 from silab.models.local.conversion import convert
 from silab.models.local.memory import release_freed_memory
 
@@ -61,7 +61,7 @@ class CTranslate:
         self._delete_converted()
         release_freed_memory()
 
-    def predict(self, prompts: Sequence[Prompt]) -> list[Mapping[int, float]]:
+    def predict(self, prompts: Sequence[TokenizedPrompt]) -> list[Mapping[int, float]]:
         rows = [prompt.tokens for prompt in prompts]
         # In a batch of unequal lengths, the rest of the longer prompts would take a pass for each token.
         by_length: dict[int, list[Tokens]] = defaultdict(list)

@@ -10,7 +10,7 @@ from typing import Any
 from silab.base.errors import InputError
 from silab.base.files import read_json
 from silab.models.base import TrialFault
-from silab.models.local.backend import Backend, Prompt, Tokens, require
+from silab.models.local.backend import Backend, TokenizedPrompt, Tokens, require
 from silab.models.local.chat import ChatFormat
 from silab.models.local.conversion import is_plain_llama
 from silab.models.local.ctranslate import MOST_TOKENS, CTranslate, import_ctranslate2
@@ -71,7 +71,7 @@ class Engine:
             del self._remembered[next(iter(self._remembered))]
         return [found[text] for text in texts]
 
-    def _backend_for(self, prompts: Sequence[Prompt]) -> Backend:
+    def _backend_for(self, prompts: Sequence[TokenizedPrompt]) -> Backend:
         """It never changes back, since a run with one long prompt has more, and a change takes seconds."""
         is_long = any(len(prompt.tokens) > MOST_TOKENS for prompt in prompts)
         if is_long and isinstance(self._backend, CTranslate):
@@ -79,14 +79,14 @@ class Engine:
             self._backend = self._load_mistral()
         return self._backend
 
-    def _prompt(self, text: str) -> Prompt:
+    def _prompt(self, text: str) -> TokenizedPrompt:
         tokens, context = self._tokenize(text), self._backend.context
         if len(tokens) >= context:
             raise TrialFault(
                 f"The prompt has {len(tokens):,} tokens, and this model reads fewer than {context:,}. "
                 "Shorten the question or the persona, or use another model."
             )
-        return Prompt(text, tokens)
+        return TokenizedPrompt(text, tokens)
 
     def _by_text(self, probabilities: Mapping[int, float]) -> Mapping[str, float]:
         pieces: dict[str, float] = defaultdict(float)

@@ -22,12 +22,12 @@ _CGROUP_FILES = {
 
 
 @dataclass(frozen=True)
-class Fit:
+class MemoryFit:
     widened: bool
     spare_bytes: float
 
 
-def fit(model_id: str, stored_bytes: int) -> Fit:
+def fit(model_id: str, stored_bytes: int) -> MemoryFit:
     widened = stored_bytes <= MOST_WIDENED
     held, free = stored_bytes * (2 if widened else 1) + WORKING_BYTES, available_bytes()
     if held + LEAST_CACHE > free:
@@ -35,7 +35,7 @@ def fit(model_id: str, stored_bytes: int) -> Fit:
             f"local/{model_id} needs {(held + LEAST_CACHE) / GIGABYTE:.1f} GB of memory, and {free / GIGABYTE:.1f} GB "
             "is free. Close other programs, raise the container's limit, or choose a smaller or a hosted model."
         )
-    return Fit(widened, free - held)
+    return MemoryFit(widened, free - held)
 
 
 def release_freed_memory() -> None:

@@ -8,8 +8,8 @@ from typing import Any
 
 from silab.base.errors import InputError
 from silab.models.base import TrialFault
-from silab.models.local.backend import TOP_TOKENS, Prompt, Tokens, require
-from silab.models.local.memory import Fit, release_freed_memory
+from silab.models.local.backend import TOP_TOKENS, TokenizedPrompt, Tokens, require
+from silab.models.local.memory import MemoryFit, release_freed_memory
 
 BLOCK_TOKENS = 512  # mistralrs allocates attention state in blocks of this size
 FULL_BYTES = 1_500_000_000
@@ -49,7 +49,7 @@ class CacheLedger:
 
 
 class Mistral:
-    def __init__(self, folder: Path, config: Mapping[str, Any], room: Fit) -> None:
+    def __init__(self, folder: Path, config: Mapping[str, Any], room: MemoryFit) -> None:
         os.environ["RUST_LOG"] = "off"  # it logs to stdout, where results and MCP messages go
         self._library = require("mistralrs")
         self._folder = folder
@@ -63,10 +63,10 @@ class Mistral:
         self._runner = self._load()
         self.context: int = self._runner.max_sequence_length()
 
-    def predict(self, prompts: Sequence[Prompt]) -> list[Mapping[int, float]]:
+    def predict(self, prompts: Sequence[TokenizedPrompt]) -> list[Mapping[int, float]]:
         return [self._score(prompt) for prompt in prompts]
 
-    def _score(self, prompt: Prompt) -> Mapping[int, float]:
+    def _score(self, prompt: TokenizedPrompt) -> Mapping[int, float]:
         if self._cache.full_before(prompt.tokens):
             del self._runner  # first, so that two copies of the weights are not held
             release_freed_memory()

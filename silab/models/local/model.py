@@ -14,7 +14,7 @@ from silab.languages.language import Language
 from silab.models.base import Capabilities, Tools
 from silab.models.local.backend import TOP_TOKENS
 from silab.models.local.engine import Engine
-from silab.models.local.subject import GRAINS, Subject, load_wording
+from silab.models.local.subject import GRAINS, LocalSubject, load_wording
 from silab.models.registry import DEFAULT_MODEL
 
 Returned = TypeVar("Returned")
@@ -97,7 +97,9 @@ class LocalModel:
 
         def take_turn() -> Turn:
             with self._busy:
-                turn = Subject(engine, self._wording, self._sampling, trial, self._language).take_turn(turns, specs)
+                turn = LocalSubject(engine, self._wording, self._sampling, trial, self._language).take_turn(
+                    turns, specs
+                )
             return turn.model_copy(update={"model": engine.name})
 
         return [await _in_background(take_turn)]

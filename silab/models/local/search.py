@@ -74,13 +74,15 @@ def pick(weights: Mapping[Key, float], draw: random.Random, temperature: float =
 
 
 @dataclass(frozen=True)
-class Written:
+class Continuation:
     text: str
     tokens: int
     finished: bool
 
 
-def write(next_tokens: NextTokens, draw: random.Random, temperature: float, most_tokens: int, closers: str) -> Written:
+def write(
+    next_tokens: NextTokens, draw: random.Random, temperature: float, most_tokens: int, closers: str
+) -> Continuation:
     """Draw tokens up to the end of the turn, one of `closers`, or a sentence's end once the text has some length."""
     closer = re.compile(f"[{re.escape(closers + END)}]")
     text = ""
@@ -89,7 +91,7 @@ def write(next_tokens: NextTokens, draw: random.Random, temperature: float, most
         piece = pick(pieces, draw, temperature)
         text += piece
         if closed := closer.search(text.lstrip()):
-            return Written(text.lstrip()[: closed.start()].rstrip(), tokens, finished=True)
+            return Continuation(text.lstrip()[: closed.start()].rstrip(), tokens, finished=True)
         if tokens >= TOKENS_BEFORE_A_FULL_STOP and _SENTENCE_END.search(text):
-            return Written(text.strip(), tokens, finished=True)
-    return Written(text.strip(), most_tokens, finished=False)
+            return Continuation(text.strip(), tokens, finished=True)
+    return Continuation(text.strip(), most_tokens, finished=False)

@@ -68,7 +68,7 @@ class Prefix(Protocol):
         """What one more token makes of it; None if no valid answer begins so."""
 
 
-class Labels:
+class LabelTrie:
     """A trie of labels, in any letter case."""
 
     def __init__(self, labels: Sequence[str]) -> None:
@@ -101,7 +101,7 @@ class Labels:
 
 @dataclass(frozen=True)
 class LabelPrefix:
-    labels: Labels
+    labels: LabelTrie
     text: str = ""
 
     def then(self, piece: str) -> "LabelPrefix | Complete | None":
@@ -120,7 +120,7 @@ class LabelPrefix:
 class ListPrefix:
     """Labels in any order, each once, joined by commas or "and"."""
 
-    labels: Labels
+    labels: LabelTrie
     alone: tuple[str, ...] = ()  # valid only as the whole answer
     most: int | None = None  # the list ends at this length
     chosen: tuple[str, ...] = ()
@@ -195,7 +195,7 @@ class NumberPrefix:
 
 def empty_prefix(form: Choice | MultiChoice | Number, habits: Habits = Habits()) -> Prefix:
     if isinstance(form, Choice):
-        return LabelPrefix(Labels(form.options))
+        return LabelPrefix(LabelTrie(form.options))
     if isinstance(form, MultiChoice):
-        return ListPrefix(Labels(form.options + form.off_scale), alone=form.off_scale, habits=habits)
+        return ListPrefix(LabelTrie(form.options + form.off_scale), alone=form.off_scale, habits=habits)
     return NumberPrefix(form, habits=habits)

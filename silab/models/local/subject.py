@@ -9,8 +9,8 @@ from silab.base.seeds import seeded
 from silab.journal.records import Sampling, ToolCall, Trial, Turn, Usage
 from silab.languages.language import Language
 from silab.models.base import ToolSpec, TrialFault
-from silab.models.local.search import NextTokens, Written, pick, weigh, write
-from silab.models.local.spelling import LabelPrefix, Labels, ListPrefix, Prefix, Spelt, empty_prefix, habits_of
+from silab.models.local.search import Continuation, NextTokens, pick, weigh, write
+from silab.models.local.spelling import LabelPrefix, LabelTrie, ListPrefix, Prefix, Spelt, empty_prefix, habits_of
 from silab.prompts.rules import MODULES_TOOL, SKILL_TOOL, fill
 from silab.questions.forms import Choice, Fields, Given, MultiChoice, Number, Page, Report, Shares, Text, number_text
 
@@ -22,7 +22,7 @@ MODULES_GRAIN = 0.34  # only one list is drawn, so a few candidates are enough
 Message = dict[str, str]
 
 
-class Wording(Record):
+class LocalWording(Record):
     one_start: str
     several_start: str
     skill_request: str
@@ -33,13 +33,13 @@ class Wording(Record):
     answer_request: str
 
 
-def load_wording(language: Language = Language()) -> Wording:
+def load_wording(language: Language = Language()) -> LocalWording:
     if language.files:
-        return Wording.model_validate(language.phrases("rules/local.yaml"))
-    return read_yaml(Wording, bundled("rules") / "local.yaml")
+        return LocalWording.model_validate(language.phrases("rules/local.yaml"))
+    return read_yaml(LocalWording, bundled("rules") / "local.yaml")
 
 
-class Predictor(Protocol):
+class TokenPredictor(Protocol):
     def next_tokens(self, messages: Sequence[Message], replies: Sequence[str]) -> Sequence[Mapping[str, float]]: ...
 
     def count_tokens(self, messages: Sequence[Message]) -> int: ...
@@ -48,11 +48,16 @@ class Predictor(Protocol):
         """`text` up to the first character that takes several tokens, which cannot be followed one by one."""
 
 
-class Subject:
+class LocalSubject:
     """Lives for one turn."""
 
     def __init__(
-        self, predictor: Predictor, wording: Wording, sampling: Sampling, trial: Trial, language: Language = Language()
+        self,
+        predictor: TokenPredictor,
+        wording: LocalWording,
+        sampling: Sampling,
+        trial: Trial,
+        language: Language = Language(),
     ) -> None:
         self._habits = habits_of(language)
         self._predictor = predictor
@@ -94,7 +99,7 @@ class Subject:
         return fill(template, description=spec.description, options="\n".join(f"- {name}" for name in _enum(spec)))
 
     def _call(self, spec: ToolSpec) -> Turn:
-        grant, labels = self._trial.grant, Labels(_enum(spec))
+        grant, labels = self._trial.grant, LabelTrie(_enum(spec))
         if grant is None:
             raise TrialFault(f"{spec.name} is offered to a trial that has no grant.")
         arguments: dict[str, object]
@@ -164,7 +169,7 @@ class Subject:
         long = isinstance(form, Number) and (form.max is None or form.max >= LONG_FROM)
         return prefix, GRAINS["long" if long else form.kind]
 
-    def _require_writable(self, labels: Labels) -> None:
+    def _require_writable(self, labels: LabelTrie) -> None:
         """Otherwise one option would silently get no probability."""
         for label in labels.all:
             start = label if label.isascii() else self._predictor.writable_start(label)
@@ -187,7 +192,7 @@ class Subject:
         draw = seeded(self._trial.seed, "local choice", start)
         return _given(pick(answers, draw, self._temperature)) if answers else None
 
-    def _write(self, start: str, closers: str) -> Written:
+    def _write(self, start: str, closers: str) -> Continuation:
         draw = seeded(self._trial.seed, "local text", start)
         written = write(self._after(start), draw, self._temperature, self._sampling.max_tokens - self._written, closers)
         self._written += written.tokens

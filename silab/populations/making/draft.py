@@ -13,7 +13,7 @@ from silab.populations.making import identifying
 from silab.populations.making.mapping import code_of
 from silab.populations.making.writing import yaml_text
 from silab.questions.forms import number_text
-from silab.tables import Table, read_table
+from silab.tables import DataTable, read_table
 from silab.tables.persons import keep_a_row_a_person
 
 MOST_DISTINCT = 20_000
@@ -48,7 +48,7 @@ class _Patterns(Record):
 
 
 @dataclass(frozen=True)
-class Draft:
+class PackDraft:
     text: str
     notes: list[str]
 
@@ -103,7 +103,7 @@ def _words(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", re.sub("['\u2019]", "", spaced).lower()))
 
 
-def _read(table: Table) -> list[_Column]:
+def _read(table: DataTable) -> list[_Column]:
     columns = []
     for name in table.columns:
         labels = table.value_labels.get(name, {}).items()
@@ -269,7 +269,7 @@ def _field_name(column: _Column, taken: set[str], patterns: _Patterns) -> str:
     return name
 
 
-def draft_mapping(path: Path) -> Draft:
+def draft_mapping(path: Path) -> PackDraft:
     patterns = read_yaml(_Patterns, bundled("personas") / "init" / "columns.yaml")
     table = read_table(path)
     keep_a_row_a_person(table)
@@ -301,4 +301,4 @@ def draft_mapping(path: Path) -> Draft:
     about = {"format": 1, "name": path.name.split(".")[0] or "survey", **({"weight": weight.name} if weight else {})}
     # A trait and its field are one object, so YAML writes the second as an alias and one edit changes both.
     text = yaml_text({**about, "modules": modules, "traits": dict(demographics)})
-    return Draft(_HEADER + text, notes)
+    return PackDraft(_HEADER + text, notes)

@@ -13,7 +13,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from silab.base.errors import InputError
 from silab.base.files import Record, bundled, read_yaml, validate
 from silab.base.paths import user_path
-from silab.populations.packs import Item
+from silab.populations.packs import PackItem
 from silab.questions.forms import number_text
 from silab.questions.question import Label
 
@@ -88,10 +88,10 @@ class HeldOutItem(Record):
     missing: tuple[Code, ...] = ()
     stand_in: str | None = None
 
-    def item(self) -> Item:
+    def item(self) -> PackItem:
         forms = {name: list(dict.fromkeys(getattr(self, name).values())) for name in ("scale", "options", "off_scale")}
         about = self.model_dump(include={"id", "text", "domain", "stand_in"})
-        return validate(Item, about | {name: labels for name, labels in forms.items() if labels}, f"item {self.id}")
+        return validate(PackItem, about | {name: labels for name, labels in forms.items() if labels}, f"item {self.id}")
 
     def coding(self) -> ColumnCoding:
         values = self.scale | self.options | self.off_scale

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import silab as api
-from silab.analyses.answer.sentences import finding, unclear_factors
+from silab.analyses.answer.sentences import factors_to_name, finding
 from silab.designs.flows.words import cut
 from tests.conftest import ROOT
 from tests.forecasts import OFFER, passes_check, reads_the_lever
@@ -57,7 +57,7 @@ CAUSE, GIFT = ["staffing", "weather"], ["voucher", "nothing"]
     ],
 )
 def test_an_effect_in_words(found, words):
-    assert finding(found, unclear_factors([found])) == words
+    assert finding(found, factors_to_name([found])) == words
 
 
 def test_text_is_cut_between_words():

@@ -12,7 +12,7 @@ import statsmodels.formula.api as smf
 import silab as api
 from silab.analyses.effects.contrasts import Between, OverStimuli, Within
 from silab.analyses.effects.measurements import Measurements
-from silab.analyses.effects.variable import Item, Variable
+from silab.analyses.effects.variable import ScoredItem, Variable
 from silab.api.shared import shared_people
 from silab.designs.questionnaires import read_design
 from silab.evidence.people import file
@@ -82,7 +82,9 @@ def test_python_takes_a_design_as_a_mapping(silab):
 
 def test_a_factor_may_be_made_of_questions(silab):
     frame, design = people(), read_design(DESIGN).design()
-    items = [Item(ask.question, {"Middling": 1, "High": 1}, levels={"of": ask.question.id}) for ask in design.asks]
+    items = [
+        ScoredItem(ask.question, {"Middling": 1, "High": 1}, levels={"of": ask.question.id}) for ask in design.asks
+    ]
     cells = [{"of": "keen"}, {"of": "glad"}]
     variable = Variable(id="fond", is_share=True, span=(0, 1), items=items, cells=cells, own_factors=["of"])
     sample, gaps = (

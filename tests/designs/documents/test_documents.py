@@ -14,7 +14,7 @@ from pypdf.generic import ContentStream, DictionaryObject, NameObject
 from silab import InputError
 from silab.designs.documents.checking import held_to
 from silab.designs.documents.reading import read_document
-from silab.designs.documents.verbatim import Source
+from silab.designs.documents.verbatim import SourceDocument
 from tests.conftest import ROOT
 
 W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
@@ -61,9 +61,9 @@ def test_a_sentence_of_a_pdf_is_found_across_lines_hyphens_and_running_heads(tmp
     first = ["Our study", "Q1. Do you think that the govern-", "ment should build more", "Page 1"]
     second = ["Our study", "homes in your town this year or next?", "oyes", "ono", "Page 2"]
     text = read_document(pdf_file(tmp_path / "a.pdf", first, second))
-    assert Source(text).spans("Do you think that the government should build more homes in your town")
-    assert Source(text).spans("yes")
-    assert not Source(text).spans("Do you think that the government should build homes")
+    assert SourceDocument(text).spans("Do you think that the government should build more homes in your town")
+    assert SourceDocument(text).spans("yes")
+    assert not SourceDocument(text).spans("Do you think that the government should build homes")
 
 
 def test_a_picture_among_pages_of_text_is_named(tmp_path):
@@ -112,13 +112,13 @@ def test_every_sheet_of_a_workbook_is_read():
 
 @pytest.mark.parametrize("words", ["agree", "$1", "8-25", "Do you", "1825"])
 def test_part_of_a_word_or_a_number_is_not_in_the_source(words):
-    assert not Source("Don't you disagree? $15 at 18-25").spans(words)
+    assert not SourceDocument("Don't you disagree? $15 at 18-25").spans(words)
 
 
 @given(st.lists(st.text("abc\u00e9", min_size=1, max_size=4), min_size=3, max_size=8, unique=True), st.data())
 def test_spacing_never_counts_and_a_dropped_word_always_does(words, data):
     words = [f"{word}{place}" for place, word in enumerate(words)]
-    source = Source("".join(word + data.draw(st.sampled_from([" ", "\n", "\u00a0", " \t"])) for word in words))
+    source = SourceDocument("".join(word + data.draw(st.sampled_from([" ", "\n", "\u00a0", " \t"])) for word in words))
     assert source.spans(" ".join(words))
     del words[data.draw(st.integers(1, len(words) - 2))]
     assert not source.spans(" ".join(words))

@@ -17,7 +17,7 @@ from silab.models.local.mistral import CacheLedger, bytes_per_token
 from silab.models.local.model import LocalModel
 from silab.models.local.search import weigh
 from silab.models.local.spelling import empty_prefix
-from silab.models.local.subject import GRAINS, Subject, load_wording
+from silab.models.local.subject import GRAINS, LocalSubject, load_wording
 from silab.models.local.weights import find_weights
 from silab.prompts.rules import MODULES_TOOL, SKILL_TOOL, load_rulebook
 from silab.questions.forms import Choice, Fields, Number, Text
@@ -159,7 +159,7 @@ def test_a_restart_waits_longer_while_a_long_persona_is_shared():
 @pytest.mark.slow
 class TestRealModel:
     def ask(self, engine, asked, turns=(), specs=(), **settings):
-        return Subject(engine, load_wording(), sampling(**settings), asked).take_turn(turns, specs)
+        return LocalSubject(engine, load_wording(), sampling(**settings), asked).take_turn(turns, specs)
 
     async def test_it_answers_names_its_revision_and_keeps_stdout_clean(self, engine, capfd):
         model = LocalModel(sampling(elicit="logprobs"), None)

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from silab.models.local.search import pick, thin, weigh, write
-from silab.models.local.spelling import END, Complete, Labels, ListPrefix, empty_prefix
+from silab.models.local.spelling import END, Complete, LabelTrie, ListPrefix, empty_prefix
 from silab.questions.forms import Choice, MultiChoice, Number
 
 CARDS = MultiChoice(options=("E", "K", "4", "7"), off_scale=("None",))
@@ -101,7 +101,7 @@ def test_what_a_reply_spells(form, pieces, answer):
 
 
 def test_a_list_ends_at_its_limit():
-    first = ListPrefix(Labels(["economy", "health", "politics"]), most=2).then("politics")
+    first = ListPrefix(LabelTrie(["economy", "health", "politics"]), most=2).then("politics")
     assert first.then('", "').then("econ") == Complete(("economy", "politics"))
 
 

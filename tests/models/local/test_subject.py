@@ -5,7 +5,7 @@ import pytest
 from silab.journal.records import Grant, Sampling, Trial
 from silab.models.base import ToolSpec, TrialFault
 from silab.models.local.spelling import END
-from silab.models.local.subject import Subject, load_wording
+from silab.models.local.subject import LocalSubject, load_wording
 from silab.prompts.rules import MODULES_TOOL, SKILL_TOOL
 from silab.questions.forms import Choice, Fields, MultiChoice, Number, Text
 
@@ -50,7 +50,7 @@ def turn(model, answer, *, seed=0, turns=(), specs=(), most_modules=None, **sett
     grant = Grant(persona_id="anes_007", tools=(), skills=(), fields={}, most_modules=most_modules)
     trial = Trial(id="t", labels={}, system="Be {you}.", prompt="Well {then}?", answer=answer, grant=grant, seed=seed)
     sampling = Sampling(**{"model": "local/x", "max_tokens": 20, **settings})
-    return Subject(model, WORDING, sampling, trial).take_turn(turns, specs)
+    return LocalSubject(model, WORDING, sampling, trial).take_turn(turns, specs)
 
 
 def loop(model, specs=SPECS, **settings):

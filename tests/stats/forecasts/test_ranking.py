@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from silab.analyses.calibration.record import Pair, compared
+from silab.analyses.calibration.record import ForecastAndObserved, compared
 from silab.stats.forecasts.ranking import ArmErrors, fit_arms, how_many_best, possible_levels, ranked
 
 ERRORS = ArmErrors(own=0.8, stretch=0.3)
@@ -18,7 +18,8 @@ def test_the_fit_finds_the_errors_that_were_planted():
         forecasts = draw.normal(0, 8, 4)
         observed = draw.normal(true_levels(draw, forecasts, 3), 1)
         rows += [
-            (study, 1, Pair(forecasts[arm] - forecasts[0], observed[arm] - observed[0], 2, 3)) for arm in (1, 2, 3)
+            (study, 1, ForecastAndObserved(forecasts[arm] - forecasts[0], observed[arm] - observed[0], 2, 3))
+            for arm in (1, 2, 3)
         ]
     pairs = compared(rows)
     assert dict(fit_arms(pairs, pairs.doubt)) == pytest.approx(dict(ERRORS), abs=0.04)

@@ -46,19 +46,19 @@ def shown_field(item: str) -> str:
 
 
 @dataclass
-class Fields:
+class FieldValues:
     flow: Flow
     values: dict[str, Value]
 
     @classmethod
-    def at_start(cls, flow: Flow) -> "Fields":
+    def at_start(cls, flow: Flow) -> "FieldValues":
         unknown = {*flow.from_link, *scripted_fields(flow), *(flow.draw.fields if flow.draw else ())}
         values = dict.fromkeys(unknown, Value(ANYTHING))
         values |= {name: Value(frozenset({text})) for name, text in (BUILT_IN | flow.fixed_fields).items()}
         return cls(flow, values)
 
-    def copy(self) -> "Fields":
-        return Fields(self.flow, dict(self.values))
+    def copy(self) -> "FieldValues":
+        return FieldValues(self.flow, dict(self.values))
 
     def __getitem__(self, name: str) -> Value:
         return self.values.get(name, Value(BLANK))
@@ -67,7 +67,7 @@ class Fields:
         if name not in self.flow.fixed_fields:
             self.values[name] = value
 
-    def take(self, other: "Fields", when: Truth) -> None:
+    def take(self, other: "FieldValues", when: Truth) -> None:
         """The other's values, for those of whom it is true."""
         for name, theirs in other.values.items():
             ours = self[name]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from silab.designs.plan.chance.tracing import Asked, Showing, Trace
+from silab.designs.plan.chance.tracing import Showing, Trace, TracedQuestion
 from silab.designs.plan.chance.trees import Draw, Tree, both, combine, draws_in, either, for_some, given, in_all, in_any
 
 
@@ -33,7 +33,7 @@ class Reach:
         self._projections: dict[tuple[Tree[bool], Draw], Tree[bool]] = {}
         self._shown: dict[tuple[Draw, int], list[tuple[Showing, int, Tree[bool]]]] = {}
 
-    def draws_reaching(self, questions: Sequence[Asked]) -> set[Draw]:
+    def draws_reaching(self, questions: Sequence[TracedQuestion]) -> set[Draw]:
         """Taking the questions as one measure."""
         asked = in_any(question.asked for question in questions)
         showings = list(dict.fromkeys(showing for question in questions for showing in question.showings))

@@ -28,7 +28,7 @@ from silab.designs.flows.stand_in import items_tested
 from silab.designs.flows.words import is_telling
 from silab.designs.model import Design
 from silab.designs.plan.chance.draws import Draws
-from silab.designs.plan.chance.fields import ANYTHING, BLANK, SHOWN, Fields, Truth, Value, shown_field
+from silab.designs.plan.chance.fields import ANYTHING, BLANK, SHOWN, FieldValues, Truth, Value, shown_field
 from silab.designs.plan.chance.trees import (
     Draw,
     Tree,
@@ -46,7 +46,7 @@ from silab.questions.logic import ALWAYS
 from silab.questions.question import Question
 
 
-class Slot(NamedTuple):
+class DrawnPosition(NamedTuple):
     """One of the parts that a draw puts in random order."""
 
     draw: Draw
@@ -64,7 +64,7 @@ class Showing:
     content: object  # the same for two that read the same
     shown: Tree[bool]
     piped: tuple[Tree[object], ...] = ()  # whatever else changes what it shows
-    slots: tuple[Slot, ...] = ()  # from the outermost
+    slots: tuple[DrawnPosition, ...] = ()  # from the outermost
     selecting: frozenset[Draw] = frozenset()  # draws that decide who is shown it, in a way that `shown` does not tell
 
     @cached_property
@@ -84,7 +84,7 @@ class Showing:
 
 
 @dataclass(eq=False)
-class Asked:
+class TracedQuestion:
     """A question of the design, with the places where it is asked."""
 
     question: Question
@@ -99,7 +99,7 @@ class Asked:
 @dataclass
 class Trace:
     showings: list[Showing] = field(default_factory=list)
-    questions: dict[str, Asked] = field(default_factory=dict)  # as they first come
+    questions: dict[str, TracedQuestion] = field(default_factory=dict)  # as they first come
     met: dict[Draw, Tree[bool]] = field(default_factory=dict)  # under which other draws each is made
     starts: dict[Draw, int] = field(default_factory=dict)  # the position of the first showing after each is made
     by_answers: set[Draw] = field(default_factory=set)  # those whose arms are open to different people
@@ -111,7 +111,7 @@ class Trace:
 
 def trace_of(design: Design) -> Trace:
     tracer = _Tracer(design)
-    tracer.steps(design.pages.steps, Fields.at_start(design.pages), _Where(True))
+    tracer.steps(design.pages.steps, FieldValues.at_start(design.pages), _Where(True))
     questions = tracer.trace.questions
     # Nobody stays in a closed arm, so the questions of the arms that stand in for it are still each other's copies.
     for draw, closed in tracer.trace.closed.items():
@@ -120,19 +120,21 @@ def trace_of(design: Design) -> Trace:
     for ask in design.asks:
         if source := questions.get(ask.labels_of):
             name = ask.question.id
-            questions[name] = Asked(ask.question, {name}, name, "", source.asked, source.showings, is_labels=True)
+            questions[name] = TracedQuestion(
+                ask.question, {name}, name, "", source.asked, source.showings, is_labels=True
+            )
     return tracer.trace
 
 
 class _Where(NamedTuple):
     here: Tree[bool]  # who can come this way
-    slots: tuple[Slot, ...] = ()
+    slots: tuple[DrawnPosition, ...] = ()
     behind: frozenset[Draw] = frozenset()  # draws that decide this too, in a way that `here` does not show
 
     def narrowed(self, holds: Tree[bool], behind: frozenset[Draw] = frozenset()) -> "_Where":
         return _Where(both(self.here, holds), self.slots, self.behind | behind)
 
-    def within(self, slot: Slot | None) -> "_Where":
+    def within(self, slot: DrawnPosition | None) -> "_Where":
         return self._replace(slots=(*self.slots, slot)) if slot else self
 
 
@@ -146,7 +148,7 @@ class _Tracer:
         self._branch_numbers = count()
         self.trace = Trace()
 
-    def steps(self, steps: Sequence[Step], fields: Fields, where: _Where) -> Tree[bool]:
+    def steps(self, steps: Sequence[Step], fields: FieldValues, where: _Where) -> Tree[bool]:
         """Returns the draws under which a person who takes these steps can go on after them."""
         goes_on: Tree[bool] = True
         for step in steps:
@@ -157,7 +159,7 @@ class _Tracer:
             where = where.narrowed(passes)
         return goes_on
 
-    def _step(self, step: Step, fields: Fields, where: _Where) -> Tree[bool]:
+    def _step(self, step: Step, fields: FieldValues, where: _Where) -> Tree[bool]:
         match step:
             case Block():
                 return self._block(step, fields, where)
@@ -174,7 +176,7 @@ class _Tracer:
                 return False
         return True
 
-    def _branch(self, step: Group, fields: Fields, where: _Where) -> Tree[bool]:
+    def _branch(self, step: Group, fields: FieldValues, where: _Where) -> Tree[bool]:
         inside, when = fields.copy(), fields.truth(step.when)
         met_before, number = dict(self.trace.met), next(self._branch_numbers)
         goes_on = self.steps(step.steps, inside, where.narrowed(when.possible, fields.behind(step.when)))
@@ -188,7 +190,7 @@ class _Tracer:
         self.trace.met[draw] = either(self.trace.met.get(draw, False), where.here)
         self.trace.starts.setdefault(draw, len(self.trace.showings))
 
-    def _one_arm(self, step: Shuffle, fields: Fields, where: _Where) -> Tree[bool]:
+    def _one_arm(self, step: Shuffle, fields: FieldValues, where: _Where) -> Tree[bool]:
         fixed = self._flow.fixed_levels
         draws = [self._draws.dealt(name) for name in step.factors if name not in fixed]
         arms = [arm for arm in step.arms if all(fixed.get(name, level) == level for name, level in arm.levels.items())]
@@ -217,7 +219,7 @@ class _Tracer:
             for name in set.intersection(*(set(changed) for changed, _ in changes)):
                 fields.set(name, Value(BLANK))
         for changed, taken_by in changes:
-            fields.take(Fields(self._flow, changed), taken_by)
+            fields.take(FieldValues(self._flow, changed), taken_by)
         return goes_on
 
     def _note_nesting(self, draws: Sequence[Draw], arm: Arm) -> None:
@@ -226,7 +228,7 @@ class _Tracer:
                 if inner not in self._flow.fixed_levels:
                     self.trace.nested[draw, arm.levels[draw.name]] = self._draws.dealt(inner)
 
-    def _several_arms(self, step: Shuffle, fields: Fields, where: _Where) -> Tree[bool]:
+    def _several_arms(self, step: Shuffle, fields: FieldValues, where: _Where) -> Tree[bool]:
         has_content = [self._shows_something(arm) for arm in step.arms]
         is_subset = step.pick < len(step.arms)
         draw = self._draws.of_arms(step) if sum(has_content) > 1 or (is_subset and step.pick > 1) else None
@@ -242,14 +244,14 @@ class _Tracer:
                 behind = start[name].behind | draws_in(start[name].possible) | setting[name]
                 inside.set(name, Value(ANYTHING, behind))
             taken = _taken(draw, str(position)) if is_subset else Truth(True, True)
-            slot = Slot(draw, position) if draw and step.pick > 1 else None
+            slot = DrawnPosition(draw, position) if draw and step.pick > 1 else None
             passes = self.steps(arm.steps, inside, where.narrowed(taken.possible).within(slot))
             goes_on.append(either(passes, opposite(taken.certain)))
             for name in written[position]:
                 value = inside[name]
                 if name in others:
                     value = Value(ANYTHING, fields[name].behind | value.behind | draws_in(value.possible))
-                fields.take(Fields(self._flow, {name: value}), taken)
+                fields.take(FieldValues(self._flow, {name: value}), taken)
         return in_all(goes_on)
 
     def _draws_setting(self, step: Shuffle) -> defaultdict[str, set[Draw]]:
@@ -273,12 +275,12 @@ class _Tracer:
                 names.update(map(shown_field, self._tested.intersection(step.items)))
         return names
 
-    def _block(self, block: Block, fields: Fields, where: _Where) -> Tree[bool]:
+    def _block(self, block: Block, fields: FieldValues, where: _Where) -> Tree[bool]:
         laps = self._draws.of_laps(block)
         if laps:
             self._meet(laps, where)
         if not laps or laps.kind != "arm":
-            where = where.within(Slot(laps, 0) if laps else None)
+            where = where.within(DrawnPosition(laps, 0) if laps else None)
             return self._lap(block, list(block.laps) if block.laps is not None else [""], fields, where)
         goes_on = []
         for lap in block.laps or ():
@@ -290,7 +292,7 @@ class _Tracer:
             fields.set(shown_field(name), Value(SHOWN | BLANK))
         return in_all(goes_on)
 
-    def _lap(self, block: Block, laps: list[str], fields: Fields, where: _Where) -> Tree[bool]:
+    def _lap(self, block: Block, laps: list[str], fields: FieldValues, where: _Where) -> Tree[bool]:
         if block.order or len(laps) > 1:  # a question may then come after one that it stands before
             for name in self._tested.intersection(block.items):
                 fields.set(shown_field(name), Value(SHOWN | BLANK))
@@ -305,7 +307,7 @@ class _Tracer:
                 in_all((picked.certain, logic.certain, opposite(passed_over.possible))),
             )
             if item.id in self._tested:
-                fields.take(Fields(self._flow, {shown_field(item.id): Value(SHOWN)}), shown)
+                fields.take(FieldValues(self._flow, {shown_field(item.id): Value(SHOWN)}), shown)
             here = where.narrowed(shown.possible, fields.behind(item.show_if)).within(slot)
             self._show(item, block, start, laps, fields, here)
             for skip in (skip for skip in block.skips if skip.after == item.id):
@@ -317,7 +319,7 @@ class _Tracer:
                     )
         return opposite(skipped[END_OF_SURVEY].certain) if END_OF_SURVEY in skipped else True
 
-    def _arranged(self, block: Block, where: _Where) -> Iterator[tuple[Item, Truth, Slot | None]]:
+    def _arranged(self, block: Block, where: _Where) -> Iterator[tuple[Item, Truth, DrawnPosition | None]]:
         """Its items as they come, each with who draws it, and its slot if its place is left to chance."""
         names, order = [name for name in block.items if name], block.order
         if order is None:
@@ -334,9 +336,13 @@ class _Tracer:
             if name in names and name not in order.hidden:
                 is_picked = pool is not None and pool.kind != "order" and name in order.pool
                 picked = _taken(pool, name) if is_picked else Truth(True, True)
-                yield self._flow.items[name], picked, Slot(mixer, position) if mixer and name in moving else None
+                yield (
+                    self._flow.items[name],
+                    picked,
+                    DrawnPosition(mixer, position) if mixer and name in moving else None,
+                )
 
-    def _show(self, item: Item, block: Block, start: int, laps: list[str], fields: Fields, where: _Where) -> None:
+    def _show(self, item: Item, block: Block, start: int, laps: list[str], fields: FieldValues, where: _Where) -> None:
         if where.here is False or not (item.text or item.boxes or item.script):
             return
         looped = [text for lap in (block.laps or {}).values() for text in lap.fields.values()]
@@ -359,7 +365,9 @@ class _Tracer:
             for lap in laps if asked is not False else ():
                 name = self._flow.question_id(lap, box)
                 if name in self._questions:
-                    known = self.trace.questions.setdefault(name, Asked(self._questions[name], {name}, box.id, lap))
+                    known = self.trace.questions.setdefault(
+                        name, TracedQuestion(self._questions[name], {name}, box.id, lap)
+                    )
                     known.names.update((box.id, item.name))
                     known.asked = either(known.asked, asked)
                     known.showings.append(showing)

@@ -27,7 +27,7 @@ class Edge:
 
 
 @dataclass(frozen=True)
-class Band:
+class AmountBand:
     low: Edge
     high: Edge
     period: float | None
@@ -37,7 +37,7 @@ class Band:
     def is_wide(self) -> bool:
         return self.low.at < self.high.at
 
-    def is_like(self, other: "Band") -> bool:
+    def is_like(self, other: "AmountBand") -> bool:
         same_period = self.period == other.period or None in (self.period, other.period)
         return same_period and (self.units <= other.units or other.units <= self.units)
 
@@ -51,7 +51,7 @@ def band_faults(labels: Sequence[str]) -> list[Fault]:
     return [fault for pair in pairwise(zip(labels, bands, strict=True)) for fault in _between(*pair)]
 
 
-def _between(first: tuple[str, Band | None], second: tuple[str, Band | None]) -> Iterator[Fault]:
+def _between(first: tuple[str, AmountBand | None], second: tuple[str, AmountBand | None]) -> Iterator[Fault]:
     (lower_label, lower), (upper_label, upper) = first, second
     if not lower or not upper or not lower.is_like(upper) or not (lower.is_wide or upper.is_wide):
         return
@@ -71,7 +71,7 @@ def _between(first: tuple[str, Band | None], second: tuple[str, Band | None]) ->
         yield "gap", lower_label, upper_label
 
 
-def _band(label: str, lexicon: Lexicon) -> Band | None:
+def _band(label: str, lexicon: Lexicon) -> AmountBand | None:
     if _NO_BAND.search(label):
         return None
     numbers: list[str] = []
@@ -92,7 +92,7 @@ def _band(label: str, lexicon: Lexicon) -> Band | None:
     if not 0 < len(numbers) <= 2 or has_two_units:
         return None
     low, high = _edges(numbers, sides, is_chinese=bool(re.search("[\u4e00-\u9fff]", label)))
-    return Band(low, high, periods[0] if periods else None, frozenset(units)) if low.at <= high.at else None
+    return AmountBand(low, high, periods[0] if periods else None, frozenset(units)) if low.at <= high.at else None
 
 
 def _edges(numbers: list[str], sides: Sequence[tuple[int, int, bool | None]], *, is_chinese: bool) -> tuple[Edge, Edge]:

@@ -18,7 +18,7 @@ MOST_LEFT_OVER = 3  # at one end
 
 
 @dataclass(frozen=True)
-class Fit:
+class ScaleFit:
     """The most labels in a row that fit one order, and those that are left over at its ends."""
 
     scale: list[str] = field(default_factory=list)
@@ -27,20 +27,20 @@ class Fit:
     is_whole: bool = False  # nothing that is left over can be a point of the scale
 
 
-def best_fit(labels: Sequence[str], known: NonAnswers) -> Fit:
+def best_fit(labels: Sequence[str], known: NonAnswers) -> ScaleFit:
     labels = list(labels)
     if len(labels) == 2 and own_numbers(labels):
-        return Fit(labels, is_whole=True)
+        return ScaleFit(labels, is_whole=True)
     for before, after in sorted(product(range(MOST_LEFT_OVER + 1), repeat=2), key=sum):
         stop = max(0, len(labels) - after)
         scale = labels[before:stop]
         if len(scale) >= FEWEST_POINTS and (ends := _ends(tuple(scale))):
             is_closed = dict.fromkeys(labels[:before], ends.first) | dict.fromkeys(labels[stop:], ends.last)
             return _with_left_overs(scale, is_closed, known)
-    return Fit()
+    return ScaleFit()
 
 
-def _with_left_overs(scale: list[str], is_closed: Mapping[str, bool], known: NonAnswers) -> Fit:
+def _with_left_overs(scale: list[str], is_closed: Mapping[str, bool], known: NonAnswers) -> ScaleFit:
     """`is_closed` says of each label that is left over whether the scale is closed at its end."""
     unsure = known.among([*scale, *is_closed])
     doubtful = [label for label in is_closed if label not in unsure and _could_be_a_point(label, scale)]
@@ -49,7 +49,9 @@ def _with_left_overs(scale: list[str], is_closed: Mapping[str, bool], known: Non
     others = [label for label in apart if known.is_catch_all(label) and (is_closed[label] or not has_amounts)]
     no_answers = [label for label in apart if label in unsure or label in others]
     strangers = [label for label in apart if label not in no_answers]
-    return Fit(scale, no_answers, strangers, is_whole=not doubtful and all(is_closed[label] for label in strangers))
+    return ScaleFit(
+        scale, no_answers, strangers, is_whole=not doubtful and all(is_closed[label] for label in strangers)
+    )
 
 
 def scale_among(labels: Sequence[str], known: NonAnswers) -> list[str]:
