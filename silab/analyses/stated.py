@@ -10,7 +10,15 @@ from silab.designs.measures import Distribution, QuestionMeasure, in_percentiles
 from silab.designs.plan.targets import stated_key
 from silab.evidence.bank import BankForecasts, StatedDoubt
 from silab.evidence.check import CheckReply
-from silab.journal.answers import CHECK_QUESTION, DIFFERENCES_DOUBT, LEVELS_DOUBT, READING, VERSIONS, Response
+from silab.journal.answers import (
+    ARM_WEIGHT,
+    CHECK_QUESTION,
+    DIFFERENCES_DOUBT,
+    LEVELS_DOUBT,
+    READING,
+    VERSIONS,
+    Response,
+)
 from silab.questions.forms import number_text
 from silab.questions.question import Question
 from silab.questions.shifting import squeezed
@@ -21,6 +29,7 @@ class Said(NamedTuple):
     distribution: Distribution
     doubt: StatedDoubt | None = None
     reading: object = None  # equal where people have read the same before they answer
+    weight: float = 1  # among the arms that its cell pools
 
 
 Cells = Mapping[str, Sequence[Said]]  # by cell's name
@@ -39,8 +48,9 @@ def said_in(responses: Iterable[Response]) -> dict[tuple[str | None, str], dict[
             None if whose is None else str(whose), stated_key(response.question_id, response.labels.get(VERSIONS))
         ]
         reply = response.replicate, response.labels["part"]
+        weight = float(response.labels.get(ARM_WEIGHT) or 1)
         cells[str(response.condition_id)].append(
-            Said(reply, distribution, _doubt_in(response), response.labels.get(READING))
+            Said(reply, distribution, _doubt_in(response), response.labels.get(READING), weight)
         )
     return dict(found)
 
@@ -76,16 +86,20 @@ def doubt_of(cells: Cells) -> StatedDoubt | None:
     return StatedDoubt(math.sqrt(differences), math.sqrt(levels))
 
 
-def mixture(distributions: Collection[Distribution]) -> dict[str, float]:
+def mixture(distributions: Collection[Distribution], weights: Sequence[float] | None = None) -> dict[str, float]:
     keys = dict.fromkeys(key for distribution in distributions for key in distribution)
-    return {key: fmean(distribution.get(key, 0) for distribution in distributions) for key in keys}
+    return {key: fmean([distribution.get(key, 0) for distribution in distributions], weights) for key in keys}
 
 
-def by_reply(cell: Sequence[Said]) -> dict[tuple[object, ...], list[Distribution]]:
+def _as_one(stated: Sequence[Said]) -> dict[str, float]:
+    return mixture([said.distribution for said in stated], [said.weight for said in stated])
+
+
+def by_reply(cell: Sequence[Said]) -> dict[tuple[object, ...], list[Said]]:
     """A cell that pools arms has a distribution for each of them in one reply."""
     stated = defaultdict(list)
     for said in cell:
-        stated[said.reply].append(said.distribution)
+        stated[said.reply].append(said)
     return stated
 
 
@@ -95,10 +109,10 @@ def averaged(cells: Cells, question: Question | None = None) -> dict[str, dict[s
     Percentiles stand at amounts of their own, so they can be moved only where their `question` is given.
     """
     most_stated = max(cells, key=lambda name: len(by_reply(cells[name])), default="")
-    shared = {reply: mixture(arms) for reply, arms in by_reply(cells.get(most_stated, ())).items()}
+    shared = {reply: _as_one(arms) for reply, arms in by_reply(cells.get(most_stated, ())).items()}
     usual, found = mixture(shared.values()), {}
     for name, replies in cells.items():
-        own = found[name] = mixture([said.distribution for said in replies])
+        own = found[name] = _as_one(replies)
         beside = [shared[said.reply] for said in replies if said.reply in shared]
         if not beside or shared.keys() <= by_reply(replies).keys():
             continue

@@ -74,6 +74,7 @@ def read_studies(
             questionnaire=past.questionnaire,
             counts=past.counts,
             declared=past.declared,
+            has_first_rules=past.declared is None,
             changes=past.changes,
         )
         for id_, past in found.items()

@@ -95,6 +95,8 @@ class Design:
     language: str = ENGLISH
     notes: Sequence[str] = ()
     infers_plan: bool = False  # or else every question is compared by every factor
+    # It was stored while a plan kept the written control, each condition of a repeat, and arms whose names cross.
+    has_first_rules: bool = False
     declared: Declared = NOTHING_DECLARED  # its scales, checks and plan of analysis, which no subject sees
 
     @cached_property

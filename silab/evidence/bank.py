@@ -79,12 +79,15 @@ class BankStudy(Record):
     not_runnable: str | None = None  # why its texts cannot be shown whole
     # With this, it is scored by its plan, and `counts` are by what a forecaster is asked and by the plan's cells.
     declared: Declared | None = None
+    has_first_rules: bool = True  # of a plan, which decide the keys of `counts`
     changes: tuple[Change, ...] = ()
 
     @cached_property
     def design(self) -> Design:
         design = replace(design_for(self.questionnaire), id=self.id, setting=self.setting)
-        return design if self.declared is None else replace(design, declared=self.declared, infers_plan=True)
+        if self.declared is None:
+            return design
+        return replace(design, declared=self.declared, infers_plan=True, has_first_rules=self.has_first_rules)
 
     @cached_property
     def questions(self) -> dict[str, Question]:

@@ -54,6 +54,7 @@ LINE_MARK = "-"  # between a forecast's trial and one of its lines, in a `trial_
 DIFFERENCES_DOUBT, LEVELS_DOUBT = "doubt_differences", "doubt_levels"  # a forecast's further columns
 VERSIONS = "versions"  # and the factors that its cells are made of
 READING = "reading"  # and a fingerprint of what a cell has read, which is the same where nothing differs
+ARM_WEIGHT = "arm_weight"  # where the arms that a cell pools are not all as likely
 OF_PROFILES = "(conjoint)"  # the `versions` of a forecast of marginal means
 CHECK_QUESTION = "(check)"  # the `question_id` of a forecaster's reply to a check question
 _OF_A_PART = ("status", "answer", "value", "probabilities", "valid_share", "reason")

@@ -9,7 +9,7 @@ from silab.base.seeds import digest, seeded
 from silab.designs.measures import cell_name
 from silab.designs.model import Design, joined
 from silab.designs.plan.targets import MOST_WHOLE, ForecastTarget
-from silab.journal.answers import READING, VERSIONS, Response, factor_column
+from silab.journal.answers import ARM_WEIGHT, READING, VERSIONS, Response, factor_column
 from silab.journal.records import Labels
 from silab.questions.forms import Doubted, Line, Points, Shares
 from silab.questions.question import Question
@@ -182,6 +182,8 @@ class Forecaster:
 
     def _labels(self, stage: Stage, name: str, target: ForecastTarget, script: Script) -> dict[str, str]:
         labels = {"question_id": target.question.id, "condition_id": cell_name(stage.versions[name].cell)}
+        if (weight := stage.versions[name].weight) != 1:
+            labels[ARM_WEIGHT] = str(weight)
         if self._design.id is not None:
             return {**labels, VERSIONS: stage.name} if stage.name else labels
         read = script.passages[: script.ends[target.question.id]]

@@ -19,6 +19,7 @@ from silab.designs.plan.versions import walks_in
 class Version:
     cell: Cell
     shown: Sequence[Shown]
+    weight: float = 1  # among the arms that its cell pools
 
     @cached_property
     def boxes(self) -> Mapping[str, ShownBox]:
@@ -58,7 +59,8 @@ def stages_of_plan(design: Design) -> list[Stage]:
         for cell in experiment.cells:
             if cell_name(cell) not in stage.versions:
                 for number, walked in enumerate(walks_in(design, experiment, cell)):
-                    stage.versions[cell_name(cell) + (f"\n{number}" if number else "")] = Version(cell, walked.shown)
+                    key = cell_name(cell) + (f"\n{number}" if number else "")
+                    stage.versions[key] = Version(cell, walked.shown, walked.weight)
         by_id = {target.question.id: target for target in stage.targets}
         for target in targets:
             # The doubt about a question that is also compared within subjects must cover that comparison.

@@ -135,11 +135,11 @@ def test_arms_that_cannot_be_paired_are_not_paid_for(forecast, prompts, claude):
 def test_a_design_that_has_lost_its_keys_is_not_the_run_in_the_folder(forecast, prompts, silab, claude):
     stories = randomizer(block("Gain", passage("gain")), block("Loss", passage("loss")))
     bare = saved(stories, question("glad", choices=SCALE))
-    Path("plan.yaml").write_text(f"design: {bare}\nanalysis: {{control: {{random_block: Loss}}}}")
+    Path("plan.yaml").write_text(f"design: {bare}\nanalysis: {{control: {{condition: Loss}}}}")
     assert forecast("--out", "run", design="plan.yaml").code == 0
     assert "holds a different run" in forecast("--out", "run", design=bare).err
 
     claude.script = subject
     for design, control in (("plan.yaml", "Loss"), (bare, "Gain")):
         (effect,) = json_of(silab("pilot", design, "--n", 4, "--out", "pilot", "--json", *claude.flags))["effects"]
-        assert effect["levels"]["random_block"][1] == control
+        assert effect["levels"]["condition"][1] == control

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 
 from silab.analyses.effects.estimands import Estimand
 from silab.analyses.effects.variable import Variable
-from silab.designs.flows.factors import UNNAMED
 from silab.designs.flows.words import cut, few
 from silab.designs.levels.ordered import amounts_of
 from silab.designs.model import Design
@@ -60,7 +59,7 @@ def _glosses(estimands: Sequence[Estimand]) -> Iterator[str]:
     factors = {factor.name: factor for experiment in experiments for factor in experiment.factors if factor.glosses}
     for name, factor in list(factors.items())[:MOST_NAMED]:
         levels = "; ".join(f"{level} ({factor.glosses[level]})" for level in factor.levels if level in factor.glosses)
-        yield f"The arms{'' if name.startswith(UNNAMED) else f' of {name}'}: {levels}."
+        yield f"The arms of {name}: {levels}."
 
 
 def _amounts(design: Design, estimands: Sequence[Estimand]) -> Iterator[str]:

@@ -1,17 +1,14 @@
 """A study's effects as the table of a paper."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from silab.analyses.answer.fitting import difference, heading
 from silab.analyses.effects.effect import Effect, among_people, by_measure, described, has_strategies, title_of
 from silab.analyses.effects.estimands import FIRST_ONLY, ORDER
-from silab.designs.flows.factors import UNNAMED
 from silab.display.formats import NONE, interval_text, p_value
 from silab.display.paper import MeasureRows, PaperTable
 from silab.tables.qualtrics import NOT_PEOPLE
 
-_UNNAMED_FACTOR = re.compile(rf"^{UNNAMED} \(([^()]*)\)$")  # alone, its name tells a reader nothing
 _ESTIMATORS = {
     "between": "Effects between subjects are differences of cells' means, with HC2 errors.",
     "adjusted": "Effects with covariates are from least squares, with CR2 errors.",
@@ -62,7 +59,7 @@ def _cells(effect: Effect, *, has_holm: bool) -> dict[str, str]:
     def shown(value: float | None) -> str:
         return difference(value, share=share).removeprefix("+")
 
-    cells = {"Contrast": _UNNAMED_FACTOR.sub(r"\1", described(effect))}
+    cells = {"Contrast": described(effect)}
     if leading["sample"] != "forecast":
         cells["Estimate"] = shown(leading["estimate"])
         cells["SE"] = shown(leading["se"])

@@ -14,7 +14,6 @@ from silab.analyses.effects.effect import (
     is_clear,
     is_plain,
 )
-from silab.designs.flows.factors import UNNAMED
 
 _NEED_THEIR_FACTOR = frozenset(
     {"high", "low", "medium", "yes", "no", "true", "false", "on", "off", "present", "absent"}
@@ -33,10 +32,8 @@ def factors_to_name(effects: Iterable[Effect]) -> set[str]:
             for level in levels:
                 factors_of[level.casefold()].add(factor)
     for level, factors in factors_of.items():
-        if len(factors) > 1:
+        if len(factors) > 1 or level in _NEED_THEIR_FACTOR or sum(map(str.isalpha, level)) < FEWEST_LETTERS:
             named_factors |= factors
-        elif level in _NEED_THEIR_FACTOR or sum(map(str.isalpha, level)) < FEWEST_LETTERS:
-            named_factors |= {factor for factor in factors if not factor.startswith(UNNAMED)}
     return named_factors
 
 

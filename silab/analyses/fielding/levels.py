@@ -42,7 +42,7 @@ class _Signs:
         signs = _telling(self._of_arms(name)) if flow.is_fielded_as_brought else []
         if not is_overwritten(flow, name):
             settings = sum(field == factor.field for field, _ in flow.settings)
-            holds_only_levels = settings <= sum(factor.shares.values())
+            holds_only_levels = settings <= sum(factor.shares.values()) and bool(factor.field or not signs)
             signs.append(call("level_in", factor.field or name, factor.shares.keys(), strict=holds_only_levels))
         return signs
 

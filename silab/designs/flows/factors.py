@@ -8,11 +8,11 @@ from itertools import count, product
 from silab.base.seeds import digest, seeded
 from silab.designs.flows.model import Arm, Block, DealtFactor, Flow, Group, Set, Shuffle, Step, within
 from silab.designs.flows.reach import Explorer
-from silab.designs.flows.words import arm_names, is_short
+from silab.designs.flows.words import arm_names, is_short, shared_words
 from silab.questions.logic import ALWAYS, Condition
 
 MOST_CROSSED = 64
-UNNAMED = "random_block"
+UNNAMED = "condition"
 
 Path = dict[str, int]  # by randomizer that shows one arm, the arm that a step stands in
 
@@ -38,7 +38,7 @@ def _content(arm: Arm) -> str:
     return digest([step.id if isinstance(step, Block) else step.fields for step in leaves])
 
 
-def _levels(step: Shuffle, flow: Flow) -> dict[str, tuple[str, list[str]]]:
+def _levels(step: Shuffle, flow: Flow, unnamed: str) -> dict[str, tuple[str, list[str]]]:
     """By a name for each factor, its field if it has one, and each arm's level."""
     set_by = [_set_by(arm.steps, arm.when) for arm in step.arms]
     columns = {name: [fields.get(name, "") for fields in set_by] for fields in set_by for name in fields}
@@ -60,12 +60,21 @@ def _levels(step: Shuffle, flow: Flow) -> dict[str, tuple[str, list[str]]]:
         return crossing
     different = {content: step.arms[contents.index(content)] for content in contents}
     names = dict(zip(different, arm_names([*different.values()], flow.items, html=flow.html), strict=True))
-    name = f"{next(iter(varied))}_arm" if varied and only_set else UNNAMED
+    common = [name for name, values in varied.items() if all(values)]
+    name = f"{common[0]}_arm" if common and only_set else unnamed or _after_its_arms(list(names.values()), flow)
     return {name: ("", [names[content] for content in contents])} if kinds > 1 else {}
 
 
+def _after_its_arms(names: Sequence[str], flow: Flow) -> str:
+    """A name that a question's begins with is left to that question's measure."""
+    name = shared_words(names)
+    taken = (*flow.fields, *(item.name for item in flow.items.values() if item.boxes))
+    return UNNAMED if not name or any(other.casefold().startswith(name) for other in taken) else name
+
+
 class _Finder:
-    def __init__(self, taken: set[str], flow: Flow) -> None:
+    def __init__(self, taken: set[str], flow: Flow, unnamed: str) -> None:
+        self._unnamed = unnamed
         self._flow, self._taken, self._fields = flow, taken, set(map(str.casefold, flow.fields))
         self.factors: dict[str, DealtFactor] = {}
         self._seen: dict[str, list[tuple[list[Path], dict[str, dict[str, str]]]]] = {}
@@ -86,7 +95,7 @@ class _Finder:
 
     def _named(self, step: Shuffle, path: Path) -> dict[str, dict[str, str]]:
         """By arm's content, its levels. Copies of a randomizer, of which nobody meets two, are one factor."""
-        if not (found := _levels(step, self._flow)):
+        if not (found := _levels(step, self._flow, self._unnamed)):
             return {}
         contents = list(map(_content, step.arms))
         twins = self._seen.setdefault(digest(sorted(contents)), [])
@@ -105,10 +114,10 @@ class _Finder:
         return levels
 
 
-def with_factors(flow: Flow) -> Flow:
-    """A randomizer that shows one of its arms is a factor."""
+def with_factors(flow: Flow, unnamed: str = "") -> Flow:
+    """A randomizer that shows one of its arms is a factor. One with no field is named by its arms, or `unnamed`."""
     taken = {box.id.casefold() for item in flow.items.values() for box in item.boxes}
-    finder = _Finder(taken, flow)
+    finder = _Finder(taken, flow, unnamed)
     return flow.changed(steps=finder.steps(flow.steps, {}), factors=finder.factors)
 
 

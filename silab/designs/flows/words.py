@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import combinations
 
 from silab.designs.flows.html_text import MARK, one_line, text_of
 from silab.designs.flows.model import Arm, Block, Item, Lap, Set, within
@@ -14,8 +15,10 @@ MOST_NAMED = 8
 MOST_WORDINGS = 3
 LONGEST_LEVEL = 60
 FEWEST_WORDS, MOST_WORDS = 3, 8
+SHORTEST_SHARED, LONGEST_SHARED = 4, 24  # characters
 NOTHING = "nothing"
 
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
 _SAYS_NOTHING = re.compile(r"(FL_\d+|Untitled Group|Default Question Block|Block ?\d*|\d*)", re.IGNORECASE)
 _SIGNS = {
     "EqualTo": "is",
@@ -108,6 +111,20 @@ def first_differences(texts: Sequence[str]) -> list[str]:
     return names
 
 
+def shared_words(names: Sequence[str]) -> str:
+    """Those that all of them, or all but one, begin or end with: frame, of Gain frame, Loss frame and Control."""
+    words = [[word.casefold() for word in _WORD.findall(name)] for name in names]
+    all_but_one = combinations(words, len(words) - 1) if 2 < len(words) <= MOST_NAMED else ()
+    for own in (words, *all_but_one):
+        start = shared_start(own)
+        ending = shared_start([name[start:][::-1] for name in own])
+        shared = [*own[0][:start], *own[0][len(own[0]) - ending :]]
+        is_all_shared = set.intersection(*map(set, own)) == set(shared)
+        if is_all_shared and SHORTEST_SHARED <= len(name := "_".join(shared)) <= LONGEST_SHARED:
+            return name
+    return ""
+
+
 def as_one_wording(texts: Iterable[str]) -> str:
     """What each arm is asked, with shared words once: "Should it be [allowed | forbidden] here?"."""
     words = [text.split() for text in dict.fromkeys(texts)]
@@ -163,6 +180,10 @@ def arm_names(arms: Sequence[Arm], items: Mapping[str, Item], *, html: bool) -> 
             count += 1
         return [", ".join(own[:count]) for own in short]
 
+    def field_names() -> list[str]:
+        """Where each arm raises a flag of its own."""
+        return [", ".join(name for name in own if sum(name in other for other in fields) == 1) for own in fields]
+
     def differing_words() -> list[str]:
         texts = []
         for own_blocks, own_fields in zip(blocks, fields, strict=True):
@@ -171,7 +192,7 @@ def arm_names(arms: Sequence[Arm], items: Mapping[str, Item], *, html: bool) -> 
             texts.append(" ".join([*values, words_of(shown, html=html)]))
         return [name or NOTHING for name in first_differences(texts)]
 
-    return distinct_names(len(arms), own_names, block_names, field_values, differing_words)
+    return distinct_names(len(arms), own_names, block_names, field_values, field_names, differing_words)
 
 
 def lap_names(laps: Mapping[str, Lap], *, html: bool) -> list[str]:

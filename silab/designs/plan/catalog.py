@@ -80,8 +80,14 @@ class Catalog:
 
     @property
     def comparable(self) -> list[Quantity]:
-        """One condition of a repeat can be compared only between subjects."""
-        return [own for own in self.quantities if self._design.factors or own not in self._conditions]
+        return [own for own in self.quantities if self._compares_conditions or own not in self._conditions]
+
+    @property
+    def _compares_conditions(self) -> bool:
+        """Each condition of a repeat alone would say again what the whole does. But only those take predictors."""
+        design = self._design
+        is_earlier = design.has_first_rules or not design.infers_plan
+        return bool(design.factors and (is_earlier or self._declared.analysis.predictors))
 
     @cached_property
     def chosen(self) -> list[Quantity]:
@@ -106,7 +112,9 @@ class Catalog:
         """The outcomes, as listed; or else the scales and measures that are declared; or else all that is unspent."""
         declared = [own for own in self.unspent if own.is_declared and not own.measures[0].is_list]
         outcomes = self.chosen or declared or self.unspent
-        doubled = self._wholes if self._design.factors else ()  # their conditions count already
+        doubled = (
+            self._wholes if self._compares_conditions and not self.chosen else ()
+        )  # their conditions count already
         return tuple(own.id for own in outcomes if own in compared and own not in doubled)
 
 

@@ -7,8 +7,11 @@ from difflib import SequenceMatcher
 from functools import partial
 
 from silab.base.errors import unknown
-from silab.designs.declared import Declared
+from silab.designs.flows.crossed_names import crossed_in
+from silab.designs.flows.factors import unused
+from silab.designs.flows.model import Flow, Set, within
 from silab.designs.flows.words import distinct_names, few, is_telling, plain_text, words_of
+from silab.designs.model import Design
 from silab.designs.plan.chance.reach import Reach
 from silab.designs.plan.chance.tracing import Showing, Trace
 from silab.designs.plan.chance.trees import Draw, Tree, both, by_level, combine, draws_in, either, given, leaves_of
@@ -34,6 +37,7 @@ class Candidate:
     is_random: bool = True  # chance alone decides who gets each level
     counterbalances: bool = False  # it gets effects only if the researcher asks
     turns: Mapping[Showing, str] = field(default_factory=dict)  # in a crossover, the version that each text is
+    parts: tuple[Factor, ...] = ()  # those that its levels cross, and that results give in its place
 
     @property
     def name(self) -> str:
@@ -43,8 +47,10 @@ class Candidate:
 class Naming:
     """The keys `names` and `control`, and which of their entries have been used."""
 
-    def __init__(self, declared: Declared) -> None:
-        self._names, self._control = declared.names, declared.analysis.control
+    def __init__(self, design: Design) -> None:
+        self._names, self._control = design.declared.names, design.declared.analysis.control
+        self._chosen = design.declared.analysis.factors
+        self._reads_names = design.infers_plan and not design.has_first_rules
         self.known: dict[str, None] = {}  # all that could have been renamed
         self.factors: dict[str, None] = {}  # all that could have been given a control
 
@@ -55,7 +61,7 @@ class Naming:
     def has_control(self, *names: str) -> bool:
         return not self._control.keys().isdisjoint(names)
 
-    def renamed(self, factor: Factor, aliases: Mapping[str, str], *, guess_control: bool) -> Factor:
+    def renamed(self, factor: Factor, aliases: Mapping[str, str], *, is_written: bool) -> Factor:
         """Levels that are given one name become one level."""
         name = self.of(factor.name)
         new = {}
@@ -65,7 +71,10 @@ class Naming:
         levels = list(dict.fromkeys(new.values()))
         self.factors.update(dict.fromkeys((name, factor.name)))
         wanted = self._control.get(name, self._control.get(factor.name))
-        controls = [level for level in levels if guess_control and says("control", level)]
+        if self._reads_names:
+            controls = _controls(levels, factor.glosses, is_written=is_written)
+        else:
+            controls = [level for level in levels if not is_written and says("control", level)]
         if wanted is not None:
             controls = [wanted if wanted in levels else new.get(aliases.get(wanted, wanted), "")]
             if not controls[0]:
@@ -78,6 +87,28 @@ class Naming:
             glosses={level: gloss for level, gloss in factor.glosses.items() if new[level] == level},
         )
 
+    def parts_of(self, whole: Factor, draw: Draw, flow: Flow) -> tuple[Factor, ...]:
+        """The factors that its levels cross, unless the researcher compares those as they are."""
+        names = (whole.name, draw.name)
+        if not self._reads_names or self.has_control(*names) or any(name in self._chosen for name in names):
+            return ()
+        fields = {}
+        for arm in (arm for step in flow.shuffles for arm in step.arms if draw.name in arm.levels):
+            level = given(whole.level, draw, draw.levels.index(arm.levels[draw.name]))
+            settings = (step for step in within(arm.steps) if isinstance(step, Set))
+            fields[str(level)] = dict(pair for step in settings for pair in step.fields)
+        boxes = (box.id for item in flow.items.values() for box in item.boxes)
+        taken = set(map(str.casefold, (*flow.factors, *flow.fields, *boxes, *self.factors)))
+        taken -= set(map(str.casefold, whole.fields)) - {whole.name.casefold()}
+        parts = []
+        for letter, (wanted, column) in zip("abc", crossed_in(whole.levels, fields), strict=False):
+            name = unused(wanted or f"{whole.name}_{letter}", taken)
+            taken.add(name.casefold())
+            part_of = dict(zip(whole.levels, column, strict=True)) | {"": ""}
+            part = Factor(name, tuple(dict.fromkeys(column)), "arm", combine(part_of.__getitem__, whole.level))
+            parts.append(self.renamed(part, {}, is_written=False))
+        return tuple(parts)
+
     def require_used(self) -> None:
         for name in self._names:
             if name not in self.known:
@@ -87,7 +118,15 @@ class Naming:
                 raise unknown("factor in `control`", name, self.factors)
 
 
-def candidates_of(trace: Trace, reach: Reach, naming: Naming, *, html: bool) -> list[Candidate]:
+def _controls(levels: Sequence[str], glosses: Mapping[str, str], *, is_written: bool) -> list[str]:
+    """The likeliest first. A randomizer's order says nothing, so less will do there than in a list that was written."""
+    plain = [level for level in levels if says("plain_control", level, glosses.get(level, ""))]
+    named = [level for level in levels if says("control", level)]
+    lacking = [] if is_written else [level for level in levels if says("absent", level)]
+    return plain or named or (lacking if len(lacking) == 1 else [])
+
+
+def candidates_of(trace: Trace, reach: Reach, naming: Naming, flow: Flow) -> list[Candidate]:
     inner = set(trace.nested.values())
     found = []
     # Once blocks swap places, a field that swaps with them, as Advice1 does with Advice2, goes with no one question.
@@ -109,7 +148,7 @@ def candidates_of(trace: Trace, reach: Reach, naming: Naming, *, html: bool) -> 
         possible = leaves_of(level)
         levels = tuple(name for name in names.values() if name in possible)
         factor = Factor(first.name, levels, "order" if is_order else first.kind, level, fields=first.fields)
-        if html and len(own) == 1:
+        if flow.html and len(own) == 1:
             glosses = _glosses(first, levels, reach)
             factor = replace(factor, glosses={key: f"{own} first" if is_order else own for key, own in glosses.items()})
         aliases = {
@@ -118,12 +157,10 @@ def candidates_of(trace: Trace, reach: Reach, naming: Naming, *, html: bool) -> 
         turns = _turns(first, reach) if is_free and not is_order and len(own) == 1 else {}
         if turns and not any(map(str.isdigit, levels)):
             factor, aliases = _named_as_orders(factor, aliases)
-        factor = naming.renamed(factor, aliases, guess_control=not first.is_written)
-        found.append(
-            Candidate(
-                factor, frozenset(own), first.is_written, trace.by_answers.isdisjoint(own), counterbalances, turns
-            )
-        )
+        factor = naming.renamed(factor, aliases, is_written=first.is_written)
+        parts = naming.parts_of(factor, first, flow) if is_free and not (is_order or turns) else ()
+        is_random = trace.by_answers.isdisjoint(own)
+        found.append(Candidate(factor, frozenset(own), first.is_written, is_random, counterbalances, turns, parts))
     return found
 
 
@@ -207,17 +244,27 @@ def _glosses(draw: Draw, levels: Sequence[str], reach: Reach) -> dict[str, str]:
         if own := [showing for showing in changed if given(showing.shown, draw, position) is not False]:
             seen[level] = own
     blocks = [own[0].block.name.strip() for own in seen.values()]
-    if len(set(blocks)) == len(blocks) and all(is_telling(name) and not says("code", name) for name in blocks):
+    is_whole = len(seen) > 1 or all(map(_fills_its_block, seen.values()))
+    if (
+        is_whole
+        and len(set(blocks)) == len(blocks)
+        and all(is_telling(name) and not says("code", name) for name in blocks)
+    ):
         glosses = blocks
     elif all(len(own) > MOST_GLOSSED and own[0].item.boxes for own in seen.values()):
         glosses = [f"asked {few((showing.item.name for showing in own), 2)}" for own in seen.values()]
     else:
         texts = [words_of([own[0].item], html=True) for own in seen.values()]
-        glosses = [_own_words(text, texts[0] if place else texts[-1]) for place, text in enumerate(texts)]
+        others = [texts[-1], *[texts[0]] * (len(texts) - 1)] if len(texts) > 1 else [""] * len(texts)
+        glosses = list(map(_own_words, texts, others))
         if len(glosses) == 2 and any(glosses):
             glosses = [gloss or "without those words" for gloss in glosses]
     codes = [level for level in levels if not says("control", level)]
     return {level: gloss for level, gloss in zip(seen, glosses, strict=True) if gloss not in level and level in codes}
+
+
+def _fills_its_block(showings: Sequence[Showing]) -> bool:
+    return {showing.item.id for showing in showings}.issuperset(filter(None, showings[0].block.items))
 
 
 def _says_little(level: str) -> bool:

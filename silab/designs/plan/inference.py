@@ -48,8 +48,8 @@ class _Inference:
         self._flow = design.pages
         self._trace = trace_of(design)
         self._reach = Reach(self._trace)
-        self._naming = Naming(design.declared)
-        self._candidates = candidates_of(self._trace, self._reach, self._naming, html=self._flow.html)
+        self._naming = Naming(design)
+        self._candidates = candidates_of(self._trace, self._reach, self._naming, self._flow)
         self._paperwork = roles.paperwork_of(self._trace, self._flow)
         self._catalog = Catalog(design, self._trace.questions, self._copies(), self._naming)
         labels = [quantity for quantity in self._catalog.quantities if quantity.questions[0].is_labels]
@@ -152,7 +152,7 @@ class _Inference:
             outcomes=self._catalog.family(outcomes),
             named=self._catalog.measures,
             requests=tuple(leading.in_order(asking, compared, self._trace)),
-            left_out=(*self._left_out(omitted), *_on_tasks(tasks), *self._on_names()),
+            left_out=(*self._left_out(omitted), *_on_tasks(tasks)),
             omitted=omitted_ids,
             reach=reach,
             chance=chance,
@@ -165,7 +165,7 @@ class _Inference:
 
     def _chosen_factors(self) -> list[Candidate]:
         by_name = {draw.name: own for own in self._candidates for draw in own.draws}
-        by_name |= {own.name: own for own in self._candidates}
+        by_name |= {factor.name: own for own in self._candidates for factor in (own.factor, *own.parts)}
         made = {factor.name for quantity in self._catalog.quantities for factor in quantity.made}
         for name in self._declared.analysis.factors:
             if name not in by_name and name not in made:
@@ -206,7 +206,9 @@ class _Inference:
                     self._given[quantity].append([candidate])
 
     def _has_control(self, candidate: Candidate) -> bool:
-        return self._naming.has_control(candidate.name, *(draw.name for draw in candidate.draws))
+        return self._naming.has_control(
+            candidate.name, *(own.name for own in candidate.parts), *(draw.name for draw in candidate.draws)
+        )
 
     def _is_fact(self, quantity: Quantity) -> bool:
         """A fact about a person, which is asked the same of everyone, and which the researcher did not ask for."""
@@ -244,7 +246,7 @@ class _Inference:
                 for group in self._given[quantity] or [[]]
                 for crossing in self._comparing.crossings(quantity, group, as_asked=as_asked)
             ]
-            for factors in _widest(crossings):
+            for factors in map(self._in_parts, _widest(crossings)):
                 among = _among(factors, quantity.asked)
                 key = _key(factors), _key(within), among
                 shapes.setdefault(key, Experiment(factors, within, (), among, self._described(among)))
@@ -254,6 +256,10 @@ class _Inference:
             return experiments
         declared = {measure for quantity in self._outcomes if quantity.is_declared for measure in quantity.measures}
         return sorted(experiments, key=lambda experiment: _unimportance(experiment, declared))
+
+    def _in_parts(self, crossing: Crossing) -> Crossing:
+        parts = {own.factor: own.parts for own in self._candidates if own.parts}
+        return tuple(part for factor in crossing for part in parts.get(factor, (factor,)))
 
     def _described(self, among: Tree[bool]) -> str:
         conditions = []
@@ -316,7 +322,10 @@ class _Inference:
 
     def _left_out(self, omitted: Mapping[Candidate, Sequence[Quantity]]) -> Iterator[str]:
         effects, orders, balancing, idle = [], [], [], []
+        repeats = {step.id for step, _ in self._flow.repeats}  # their order has effects of its own kind
         for candidate in (own for own in self._candidates if own not in self._replaced):
+            if any(draw.place in repeats for draw in candidate.draws):
+                continue
             reached = [own for own in omitted.get(candidate, ()) if own in self._movable]
             lacking = [quantity.id for quantity in reached if self._requested.isdisjoint(quantity.questions)]
             is_given = self._is_given(candidate)
@@ -327,8 +336,7 @@ class _Inference:
             elif lacking and candidate.factor.kind == "order" and not is_given:
                 orders.append(candidate.name)
             elif lacking:
-                is_inner = not is_given and "" in leaves_of(candidate.factor.level)  # its name may fit the whole
-                levels = f" ({few(candidate.factor.levels, MOST_NAMED)})" if is_inner else ""
+                levels = "" if is_given else f" ({few(candidate.factor.levels, MOST_NAMED)})"
                 effects.append(f"{candidate.name}{levels} on {few(lacking, 1)}")
             elif candidate.factor.kind == "arm" and not (is_given or reached):
                 idle.append(candidate)
@@ -342,13 +350,6 @@ class _Inference:
         yield from _on_other_factors(effects, orders)
         yield from self._on_other_questions()
         yield from _on_recoded(self._outcomes)
-
-    def _on_names(self) -> Iterator[str]:
-        for candidate in filter(self._is_given, self._candidates):
-            if candidate.is_written and not self._has_control(candidate):
-                yield from requests.on_a_later_control(candidate.factor)
-            elif candidate.factor.kind == "arm" and not (candidate.is_written or self._declared.measures):
-                yield from requests.on_crossed_names(candidate.factor)
 
     def _on_idle(self, idle: Sequence[Candidate]) -> Iterator[str]:
         if rare := [own.name for own in idle if own.draws <= self._trace.under_answers.keys()]:

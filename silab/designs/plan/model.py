@@ -136,7 +136,7 @@ class Experiment:
 
     @property
     def share(self) -> float:
-        """Of a study's people, who are in one of its cells, if every level of a draw is as likely."""
+        """Of a study's people, who are in one of its cells."""
         levels = (combine(frozenset(factor.levels).__contains__, factor.level) for factor in self.factors)
         return chance_of(both(self.among, in_all(levels)))
 

@@ -24,7 +24,7 @@ def plain_plan(design: Design) -> Plan:
         asked = in_all(by_level(draws[factor], levels.__contains__) for factor, levels in ask.only.items())
         questions[name] = TracedQuestion(ask.question, {name}, name, asked=asked)
     copies = [Copies((asked,)) for asked in questions.values() if not asked.question.free_text]
-    catalog = Catalog(design, questions, copies, Naming(design.declared))
+    catalog = Catalog(design, questions, copies, Naming(design))
     measures: defaultdict[object, list[Measure]] = defaultdict(list)
     shapes: dict[object, tuple[tuple[Factor, ...], tuple[Factor, ...]]] = {}
     compared, unmoved = list[Quantity](), list[Measure]()

@@ -73,7 +73,7 @@ def by_lap(quantity: Quantity, naming: Naming, *, html: bool) -> Quantity:
     if any(block.laps != laps for block in blocks):
         return quantity
     level_of = dict(zip(laps, lap_names(laps, html=html), strict=True))
-    factor = naming.renamed(Factor(LOOP, tuple(level_of.values()), "questions"), {}, guess_control=True)
+    factor = naming.renamed(Factor(LOOP, tuple(level_of.values()), "questions"), {}, is_written=False)
     levels = {own.question.id: _renamed_cell({LOOP: level_of[own.lap]}, naming) for own in quantity.questions}
     measures = tuple(
         replace(measure, parts=tuple(replace(part, levels=levels[part.question.id]) for part in measure.parts))
@@ -109,7 +109,7 @@ def repeated(name: str, arms: Sequence[tuple[Cell, Quantity]], naming: Naming) -
     """A question or a scale that a YAML `repeat` asks in each of these conditions."""
     levels = {factor: tuple(dict.fromkeys(cell[factor] for cell, _ in arms)) for factor in arms[0][0]}
     written = [Factor(factor, own, "questions") for factor, own in levels.items() if len(own) > 1]
-    made = [naming.renamed(factor, {}, guess_control=False) for factor in written]
+    made = [naming.renamed(factor, {}, is_written=True) for factor in written]
     cells = [_renamed_cell({factor.name: cell[factor.name] for factor in written}, naming) for cell, _ in arms]
     measures = []
     for copies in zip(*(quantity.measures for _, quantity in arms), strict=False):
@@ -207,7 +207,7 @@ class Declaring:
 
     def _factor(self, name: str, by_level: Mapping[str, Patterns], parts: Sequence[Part]) -> Factor:
         """It is between subjects if the draws let nobody answer at two levels."""
-        factor = self._naming.renamed(Factor(name, tuple(by_level), "questions"), {}, guess_control=False)
+        factor = self._naming.renamed(Factor(name, tuple(by_level), "questions"), {}, is_written=True)
         asked = [in_any(part.asked for part in parts if part.levels[factor.name] == level) for level in factor.levels]
         if any(both(first, second) is not False for first, second in combinations(asked, 2)):
             return factor

@@ -1,13 +1,11 @@
 """What the flow cannot say. Each request has an example, which the researcher corrects: silab uses none of them."""
 
-import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from fnmatch import fnmatchcase
 from itertools import combinations
 
-from silab.designs.flows.factors import UNNAMED
 from silab.designs.flows.words import few, is_telling, shared_start, some, words_of
 from silab.designs.plan.chance.reach import Reach
 from silab.designs.plan.chance.tracing import TracedQuestion
@@ -23,7 +21,7 @@ from silab.designs.plan.copies import (
     words_in,
 )
 from silab.designs.plan.factors import Candidate
-from silab.designs.plan.model import Factor, Request, quoted
+from silab.designs.plan.model import Request, quoted
 from silab.designs.plan.quantities import FEWEST_STIMULI, SHARE, Quantity
 from silab.designs.plan.stimuli import attributes_of, kinds_of
 from silab.designs.plan.words import says
@@ -31,11 +29,9 @@ from silab.designs.plan.words import says
 FEWEST_ALIKE = 8  # questions with the same words, before they look like stimuli
 MOST_SEARCHED = 150  # questions, for two that run in parallel
 MOST_IN_EXAMPLE = 8
-MOST_CROSSED_ARMS = 9
 OPTION = "<option>"  # the first of each may mean opposite things, so none is suggested
 
 _NUMBERED = re.compile(r"Q(ID)?[\d._]+")
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*|\d+")
 
 
 def _ids(quantities: Sequence[Quantity]) -> tuple[str, ...]:
@@ -56,7 +52,7 @@ def _arm_example(quantities: Sequence[Quantity], candidates: Sequence[Candidate]
         asked = [leaves_where(candidate.factor.level, quantity.asked) for quantity in quantities]
         if all(len(own) == 1 and "" not in own for own in asked) and len(set().union(*asked)) == len(asked):
             levels = [own.pop() for own in asked]
-            name = "version" if candidate.name.startswith(UNNAMED) else candidate.name
+            name = candidate.name
             break
     first, *others = (quantity.questions[0].question for quantity in quantities)
     as_share = not all(question.has_mean for question in (first, *others))
@@ -283,39 +279,6 @@ def for_loop(quantities: Sequence[Quantity]) -> Iterator[Request]:
         )
         parts = [_part(question, as_share=False) for question in laps]
         yield Request("within", text, _ids(looped), {"kind": {"first": parts[:2], "second": parts[2:4]}})
-
-
-def on_a_later_control(factor: Factor) -> Iterator[str]:
-    """A YAML design's first level is its control. Between two levels, only the sign would differ."""
-    controls = [level for level in factor.levels if says("control", level)]
-    if len(factor.levels) > 2 and controls and factor.levels[0] not in controls:
-        yield (
-            f"The levels of {factor.name} are set against the first, {factor.levels[0]}. For another, write"
-            f"  analysis: {{control: {{{factor.name}: {controls[0]}}}}}"
-        )
-
-
-def on_crossed_names(factor: Factor) -> Iterator[str]:
-    """Arms such as RepGain, RepLoss, DemGain and DemLoss."""
-    columns = _varying_words(factor.levels) if len(factor.levels) <= MOST_CROSSED_ARMS else []
-    if len(columns) != 2:
-        return
-    first, second = (list(dict.fromkeys(column)) for column in columns)
-    if len(first) * len(second) == len(set(zip(*columns, strict=True))) == len(factor.levels):
-        names = json.dumps(dict(zip(factor.levels, columns[0], strict=True)), ensure_ascii=False)
-        yield (
-            f"The arms' names suggest a {len(first)} x {len(second)}: {' / '.join(first)} by {' / '.join(second)}. If"
-            " each arm has its own question, list those under both factors in `measures`. Otherwise, pool arms for one"
-            f" main effect at a time:  names: {names}"
-        )
-
-
-def _varying_words(levels: Sequence[str]) -> list[tuple[str, ...]]:
-    """By place in the names, each one's word."""
-    words = [_WORD.findall(level) for level in levels]
-    if len(set(map(len, words))) > 1:
-        return []
-    return [column for column in zip(*words, strict=True) if len(set(column)) > 1]
 
 
 def _and(names: Sequence[str]) -> str:

@@ -4,6 +4,7 @@ import random
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
+from statistics import fmean
 from typing import NamedTuple
 
 from silab.base.seeds import seeded
@@ -12,7 +13,7 @@ from silab.designs.flows.showing import Shown
 from silab.designs.flows.stand_in import rehearsed
 from silab.designs.flows.walker import Subject, Walker
 from silab.designs.model import Design
-from silab.designs.plan.chance.trees import Draw, Tree, at_level, both, draws_in, example, implies
+from silab.designs.plan.chance.trees import Draw, Tree, at_level, both, chance_of, draws_in, example, implies
 from silab.designs.plan.inference import plan_of
 from silab.designs.plan.model import Cell, Experiment, asked_of
 
@@ -24,6 +25,7 @@ MOST_POOLED = 16  # arms of one cell that are each shown
 class Walked(NamedTuple):
     walker: Walker
     shown: list[Shown]  # in order
+    weight: float = 1  # how many of its cell's people take this way, against the usual way
 
 
 def _draws_in(design: Design, experiment: Experiment, cell: Cell, sample: int) -> dict[Draw, str]:
@@ -51,7 +53,12 @@ def walks_in(design: Design, experiment: Experiment, cell: Cell) -> list[Walked]
         if draw.kind == "arm" and draw.levels and (draw in own or is_inside):
             parted = [part for arm in arms for part in (_parted(arm, draw) if implies(arm, met) else [arm])]
             arms = parted if 0 < len(parted) <= MOST_POOLED else arms
-    return [walked_in(design, replace(experiment, among=arm), cell) for arm in arms]
+    chances = list(map(chance_of, arms))
+    usual = fmean(chances) or 1
+    walks = [walked_in(design, replace(experiment, among=arm), cell) for arm in arms]
+    return [
+        walked._replace(weight=round(chance / usual, 6) or 1) for walked, chance in zip(walks, chances, strict=True)
+    ]
 
 
 def _parted(arm: Tree[bool], draw: Draw) -> list[Tree[bool]]:

@@ -19,7 +19,9 @@ Kind = Literal[
     "pretest_names",
     "asked_again",
     "counterbalance",
+    "plain_control",
     "control",
+    "absent",
     "code",
     "low_end",
 ]

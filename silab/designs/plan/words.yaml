@@ -59,7 +59,9 @@ asked_again: ['(^|[\W_])(post(test)?|after|again)($|[\W_\d])']
 # A randomizer that only evens out an order, by its name or its arms'.
 counterbalance: ['counter[\W_]?bal']
 
-# A level that others are compared with, by its name.
+# A level that others are compared with, by its whole name; or else by a word in it; or else, in a .qsf, by what it lacks.
+plain_control: ['^\W*(no treatment|none|nothing|(pure[ _])?(control|ctrl|baseline|placebo)([ _](group|condition|arm))?)\W*$']
+absent: ['^(0|no|false|off|absent|neutral)$', '^(no|without)[\W_]']
 control: ['^\W*(no treatment|none|nothing)\W*$', '(^|[\W_])(control|ctrl|baseline|placebo|kontroll\w*|contrôle|controle)($|[\W_\d])']
 
 # A name of a level or a block that says nothing of what it shows.

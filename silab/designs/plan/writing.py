@@ -8,11 +8,12 @@ from typing import TypedDict
 
 from silab.base.errors import InputError
 from silab.designs.declared import MOST_SCALES
-from silab.designs.flows.factors import UNNAMED, unused
+from silab.designs.flows.factors import unused
 from silab.designs.flows.words import as_one_wording, few, some
 from silab.designs.model import Design
 from silab.designs.plan.inference import plan_of
 from silab.designs.plan.model import Experiment, Factor, Measure, Plan, Request, quoted
+from silab.designs.plan.words import says
 from silab.questions.forms import number_text
 from silab.questions.question import Question
 
@@ -21,6 +22,7 @@ MOST_MEASURES_QUOTED = 3
 MOST_REQUESTS_SHOWN = 3
 MOST_LEVELS_SHOWN = 6
 LONGEST_EXAMPLE = 280
+TWO_BY_TWO = ("low, near", "low, far", "high, near", "high, far")
 
 NOTHING = "Nothing is compared. Its closed questions get means and shares."
 NOTHING_YET = "Nothing is compared unless you give a measure. Until then, its closed questions get means and shares."
@@ -30,6 +32,7 @@ ONLY_ORDERS = (
 )
 HOW_TO_AMEND = "`silab draft FILE.qsf > plan.yaml` writes the plan to edit. Then give plan.yaml in the .qsf's place."
 
+_AMOUNT = re.compile(r"\d\d|[$€£%]")
 _PLAIN = re.compile(r"(?!(?:true|false|null|yes|no|on|off|y|n)$)[^\W\d][\w.=+-]*(?: [\w.=+-]+)*", re.IGNORECASE)
 
 
@@ -118,7 +121,17 @@ def plan_lines(design: Design) -> list[str]:
             compared.append("To compare questions that each person answers, make them a factor's levels in `measures`.")
     first = sum(request.leads for request in plan.requests[:MOST_REQUESTS_SHOWN])
     requests = _lines_by_request(plan)
-    return [*chain(*requests[:first]), *compared, *chain(*requests[first:]), *plan.left_out]
+    return [*chain(*requests[:first]), *compared, *chain(*requests[first:]), *_on_four_arms(design), *plan.left_out]
+
+
+def _on_four_arms(design: Design) -> Iterator[str]:
+    """Only their names can show that they are a 2 x 2."""
+    alone = (own.factors[0] for own in plan_of(design).experiments[:1] if len(own.factors) == 1)
+    for factor in (own for own in alone if own.kind == "arm" and not design.pages.has_declared_factors):
+        is_a_series = says("control", factor.levels[0]) or any(map(_AMOUNT.search, factor.levels))
+        if len(factor.levels) == len(TWO_BY_TWO) and not (is_a_series or design.declared.amends_plan):
+            names = _yaml(dict(zip(factor.levels, TWO_BY_TWO, strict=True)))
+            yield f"If these arms are a 2 x 2, name both parts of each to get the interaction:  names: {names}"
 
 
 def forecast_warnings(design: Design) -> list[str]:
@@ -198,7 +211,7 @@ def _comparison_lines(experiments: Sequence[Experiment]) -> Iterator[str]:
 
 def _factor_line(factor: Factor, how: str) -> str:
     control, *others = (f"{own} ({factor.glosses[own]})" if own in factor.glosses else own for own in factor.levels)
-    name = "" if factor.name.startswith(UNNAMED) else f"{factor.name}: "
+    name = f"{factor.name}: "
     if factor.fields and all(re.fullmatch(r"version \d+", level) for level in factor.levels):
         return f"{name}{len(factor.levels):,} versions of {some(factor.fields)}, each against {control}{how}"
     listed = few((f"({level})" if factor.kind == "cells" else level for level in others), MOST_LEVELS_SHOWN)

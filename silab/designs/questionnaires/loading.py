@@ -34,6 +34,8 @@ MOST_PLACEHOLDERS_CHECKED = 200
 SOURCE_FILE = "source.txt"
 DECLARED, DECLARED_FILE = "declared", "declared.json"  # in a run's content
 PLAN = "plan"  # a run that lacks this content was begun before plans were inferred, and keeps the effects that it had
+PLAN_FILE, FIRST_RULES, RULES = "inference.txt", "1", "2"
+FORMER_FACTOR = "random_block"  # a command that uses this name keeps it, so that its run can be resumed
 SETTING = "setting"
 UNSETTLED = "unsettled"  # content that has it begins no run, and so is never stored
 NAMED = "design"  # the key by which a file of declarations names its questionnaire
@@ -130,7 +132,7 @@ class Loaded:
         text = self.questionnaire.model_dump_json(exclude_defaults=True)
         written = self.declared.model_dump_json(exclude_defaults=True)
         declared = {DECLARED: {DECLARED_FILE: written}} if self.declared != NOTHING_DECLARED else {}
-        declared[PLAN] = {"inference.txt": "1"}
+        declared[PLAN] = {PLAN_FILE: RULES}
         if self.unsettled:
             declared[UNSETTLED] = {"values.txt": "\n".join(self.unsettled)}
         if isinstance(self.questionnaire, Questionnaire):
@@ -158,7 +160,9 @@ def stored_design(content: Stored) -> Design:
         Declared.model_validate_json(content[DECLARED][DECLARED_FILE]) if content.get(DECLARED) else NOTHING_DECLARED
     )
     infers_plan = PLAN in content or declared.amends_plan
-    return with_checks_of_copies(replace(design, declared=declared, infers_plan=infers_plan))
+    has_first_rules = content.get(PLAN, {}).get(PLAN_FILE, FIRST_RULES) == FIRST_RULES
+    design = replace(design, declared=declared, infers_plan=infers_plan, has_first_rules=has_first_rules)
+    return with_checks_of_copies(design)
 
 
 def stored_pictures(content: Stored) -> dict[str, str]:
@@ -195,7 +199,8 @@ def read_design(
         data = {key: part for key, part in data.items() if key not in (*DECLARED_KEYS, SETTING)}
         if NAMED in data:
             data = _data_in(path := _named(data, path))
-    loaded = _loaded(data, str(path or source), path.name if path else digest(data), flags, sees=sees)
+    unnamed = FORMER_FACTOR if FORMER_FACTOR in repr((declared, flags.answer)) else ""
+    loaded = _loaded(data, str(path or source), path.name if path else digest(data), flags, sees=sees, unnamed=unnamed)
     if declared != NOTHING_DECLARED:
         if isinstance(loaded.questionnaire, Flow):
             declared = by_condition(declared, loaded.questionnaire, source)
@@ -243,7 +248,7 @@ def _named(data: Mapping[str, object], path: Path | None) -> Path:
     return named
 
 
-def _loaded(data: object, source: str, origin: str, flags: DesignFlags, *, sees: bool) -> Loaded:
+def _loaded(data: object, source: str, origin: str, flags: DesignFlags, *, sees: bool, unnamed: str) -> Loaded:
     lists = (flags.answer, flags.ordered, flags.unordered, flags.off_scale)
     answers, ordered, unordered, off_scale = ([given] if isinstance(given, str) else list(given) for given in lists)
     given = flags.design_flags() | ({"media": user_path(flags.media).resolve().name} if flags.media else {})
@@ -263,7 +268,14 @@ def _loaded(data: object, source: str, origin: str, flags: DesignFlags, *, sees:
     if is_qsf:
         balanced = flags.order == "balanced"
         flow = from_qsf(
-            data, source, flags.language, balanced=balanced, ordered=ordered, unordered=unordered, off_scale=off_scale
+            data,
+            source,
+            flags.language,
+            balanced=balanced,
+            ordered=ordered,
+            unordered=unordered,
+            off_scale=off_scale,
+            unnamed=unnamed,
         )
     else:
         flow = from_written(data, source, flags.order, unsettled, corrections)

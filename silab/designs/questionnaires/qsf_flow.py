@@ -348,6 +348,7 @@ def from_qsf(
     ordered: Sequence[str] = (),
     unordered: Sequence[str] = (),
     off_scale: Sequence[str] = (),
+    unnamed: str = "",
 ) -> Flow:
     """`ordered` and `unordered` name the questions whose choices the researcher says are a scale, and are none.
 
@@ -393,4 +394,4 @@ def from_qsf(
         missing=tuple(survey.missing),
         notes=tuple(dict.fromkeys(notes)),
     )
-    return with_factors(flow)
+    return with_factors(flow, unnamed)

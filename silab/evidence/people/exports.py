@@ -245,19 +245,26 @@ class Export:
     def levels(self) -> dict[str, Ints]:
         """By factor, the place of each person's level. The arm that a row shows wins over a factor's column."""
         factors = factors_of(self._design)
-        found = {name: self._levels_in_column(name, factors[name]) for name in self._flow.factors}
-        for step in (step for step in self._flow.shuffles if step.factors):
-            shown = self._arm_shown(step)
+        arms_shown = [(step, self._arm_shown(step)) for step in self._flow.shuffles if step.factors]
+        told = {name for step, shown in arms_shown if (shown != UNKNOWN).any() for name in step.factors}
+        found = {
+            name: self._levels_in_column(name, factors[name], has_other_signs=name in told)
+            for name in self._flow.factors
+        }
+        for step, shown in arms_shown:
             for number, arm in enumerate(step.arms):
                 for name, level in arm.levels.items():
                     found[name][shown == number] = factors[name].index(level)
         return found
 
-    def _levels_in_column(self, name: str, levels: list[str]) -> Ints:
+    def _levels_in_column(self, name: str, levels: list[str], *, has_other_signs: bool) -> Ints:
         if not (column := self._factor_column(name)):
             return np.full(len(self._file.rows), UNKNOWN)
         settings = sum(field == column for field, _ in self._flow.settings)
-        holds_only_levels = settings <= sum(self._flow.factors[name].shares.values())
+        factor = self._flow.factors[name]
+        # With no field, the column may be the researcher's own, with their codes.
+        may_be_other = not factor.field and self._flow.is_fielded_as_brought and has_other_signs
+        holds_only_levels = settings <= sum(factor.shares.values()) and not may_be_other
 
         def level_in(row: tables.Row) -> str | None:
             if (text := row.label(column)) is None or text == MISSING:

@@ -8,10 +8,8 @@ import pandas
 import pytest
 
 from silab.designs.flows.words import as_one_wording
-from silab.designs.plan import plan_of
-from silab.designs.questionnaires import read_design
 from tests.fielding import AGREE
-from tests.qsf import END, block, branch, field_is, passage, question, randomizer, saved, setting, survey
+from tests.qsf import END, block, branch, field_is, passage, question, randomizer, saved, setting
 
 FAIR = {"text": "Is it fair?", "choices": AGREE}
 
@@ -51,8 +49,8 @@ def test_the_top_of_a_scale_that_is_listed_downward_is_named(printed, choices, w
 
 def test_codes_are_explained_and_no_internal_name_is_printed(printed):
     out = printed(two_arms(("Condition 1", "BT"), **FAIR), answers(list(AGREE[:2]), list(AGREE[3:]), weight=2))
-    assert "Higher for BT than for Condition 1" in out
-    assert "The arms: Condition 1 (a celebrity); BT (an expert)." in out
+    assert "Higher for condition BT than for Condition 1" in out
+    assert "The arms of condition: Condition 1 (a celebrity); BT (an expert)." in out
     assert "The column weight is not used." in out
 
 
@@ -82,20 +80,3 @@ def test_a_pilot_says_that_one_arm_lost_more_subjects(silab, claude):
     steps = [randomizer(setting(arm="plain"), setting(arm="story")), screen, question("y", **FAIR)]
     done = silab("pilot", saved(*steps), "--n", 60, *claude.flags, "--yes")
     assert re.search(r"missing answers differ between arms, on y: \d+ of 30 in story", " ".join(done.out.split()))
-
-
-@pytest.mark.parametrize(
-    ("names", "is_crossed"),
-    [("RepGain RepLoss DemGain DemLoss", True), ("RepGain RepLoss DemGain GreenLoss", False), ("T1 T2 T3 T4", False)],
-)
-def test_four_arms_that_are_named_as_a_two_by_two(names, is_crossed):
-    arms = (block(name, passage(name)) for name in names.split())
-    plan = plan_of(read_design(survey(randomizer(*arms), question("y", **FAIR))).settled().design())
-    assert any("2 x 2: Rep / Dem by Gain / Loss" in line for line in plan.left_out) == is_crossed
-
-
-@pytest.mark.parametrize(("levels", "is_said"), [(["fear", "hope", "control"], True), (["control", "a", "b"], False)])
-def test_a_written_control_that_is_not_first_is_pointed_out(levels, is_said):
-    design = {"factors": {"ad": levels}, "vignette": "{ad}", "questions": [{"id": "y", "text": "Y?", "scale": [1, 2]}]}
-    plan = plan_of(read_design(design).settled().design())
-    assert any("{control: {ad: control}}" in line for line in plan.left_out) == is_said

@@ -216,7 +216,7 @@ def test_a_pilot_and_its_exports_give_the_same_effects(silab, claude, name):
 def test_a_subject_whose_answers_lead_it_past_a_randomizer_is_at_no_level(silab, claude):
     news = randomizer(block("Bad", passage("t1", "bad")), block("Good", passage("t2", "good")))
     saved(question("reads", choices=("1", "2")), branch(chose("reads", 1), news), rating("keen"))
-    Path("plan.yaml").write_text("design: s.qsf\nanalysis: {factors: [random_block]}")
+    Path("plan.yaml").write_text("design: s.qsf\nanalysis: {factors: [condition]}")
     answers = iter("12" * 6)
 
     def script(request):

@@ -1,4 +1,4 @@
-"""A level that pools arms is forecast as the mean of them all."""
+"""A level that pools arms is forecast as their mean, by how many people each gets."""
 
 import json
 from pathlib import Path
@@ -29,3 +29,8 @@ def test_a_randomizer_within_the_control_of_a_design_that_goes_in_parts(silab, c
     fillers = group(block("Control", passage("start")), randomizer(arm("Ties", 20), arm("Dances", 40)))
     arms = [fillers | {"Description": "Control"}, *(arm(f"Ad {lever}", lever) for lever in range(50, 75))]
     assert raw_effects(silab, claude, arms) == pytest.approx({f"Ad {lever}": lever - 30 for lever in range(50, 75)})
+
+
+def test_an_arm_that_is_drawn_twice_as_often_counts_twice(silab, claude):
+    arms = [arm("Control", 40), arm("Weak", 40), arm("Strong", 70), arm("Strong", 70)]
+    assert raw_effects(silab, claude, arms, names={"Weak": "Ad", "Strong": "Ad"}) == pytest.approx({"Ad": 20})

@@ -149,7 +149,7 @@ def test_the_script_gives_a_pilots_estimates_from_labels_and_from_codes(silab, c
 def test_the_script_finds_conditions_that_set_no_field(silab):
     texts = randomizer(block("plain", passage("plain")), block("warm", passage("warm")))
     order = randomizer(block("tea", question("tea")), block("milk", question("milk")), pick=2)
-    path = saved_design({"design": Path(saved(texts, order)).name, "analysis": {"factors": ["random_block", "order"]}})
+    path = saved_design({"design": Path(saved(texts, order)).name, "analysis": {"factors": ["condition", "order"]}})
     silab("field", path, "--out", "study", "--n", 40)
     ours = people_in(path, "study/mock.csv")
 

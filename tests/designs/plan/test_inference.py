@@ -116,7 +116,7 @@ def test_each_randomizer_is_taken_with_its_own_questions():
     design = design_of(randomizer(*(randomizer(*pair) for pair in pairs), pick=30))
 
     assert effects(design) == [(f"r{2 * k}", f"S{2 * k + 1}", f"S{2 * k}") for k in range(30)]
-    assert len(plan_of(design).omitted["random_block"]) == 29
+    assert len(plan_of(design).omitted["condition"]) == 29
 
 
 def test_an_outcome_gets_no_effect_of_an_experiment_that_may_come_after_it():
@@ -140,10 +140,10 @@ def test_a_question_between_two_treatments_parts_them_unless_it_is_a_check_or_th
     def steps(between):
         return texts("price", "cheap", "dear"), rating(between), texts("brand", "old", "new"), rating("buy")
 
-    chosen = design_of(*steps("fair"), analysis={"factors": ["random_block", "random_block_2"]})
+    chosen = design_of(*steps("fair"), analysis={"factors": ["condition", "condition_2"]})
 
     assert crossings(design_of(*steps("fair"))) == {(("dear",), ("fair",)), (("new",), ("buy",))}
-    assert "random_block on buy" in plan_of(design_of(*steps("fair"))).left_out[0]
+    assert "condition on buy" in plan_of(design_of(*steps("fair"))).left_out[0]
     assert (("dear", "new"), ("buy",)) in crossings(design_of(*steps("manip_check")))
     assert (("dear", "new"), ("buy",)) in crossings(chosen)
 
@@ -239,7 +239,7 @@ def test_questions_that_one_person_answers_are_compared_within_subjects_and_over
     (experiment,) = plan_of(design_of(texts("music", "off", "on"), *stories, measures=mood)).experiments
 
     assert [[factor.name for factor in own] for own in (experiment.factors, experiment.within)] == [
-        ["random_block"],
+        ["condition"],
         ["story"],
     ]
     assert experiment.measures[0].over_stimuli
@@ -307,10 +307,10 @@ def test_a_draft_gives_the_plan_that_it_was_made_from(monkeypatch, tmp_path):
 
 def test_check_opens_with_the_plan_and_draft_prints_it(capsys):
     run(["check", str(CASES / "asked_before.qsf")])
-    assert capsys.readouterr().out.splitlines()[:2] == ["What this study compares", "Bonus against Plain"]
+    assert capsys.readouterr().out.splitlines()[:2] == ["What this study compares", "condition: Bonus against Plain"]
 
     run(["check", str(CASES / "asked_before.qsf"), "--json"])
     assert json.loads(capsys.readouterr().out)["plan"]["experiments"][0]["measures"][0]["id"] == "keen"
 
     run(["draft", str(CASES / "asked_before.qsf")])
-    assert "random_block: Plain" in capsys.readouterr().out
+    assert "condition: Plain" in capsys.readouterr().out

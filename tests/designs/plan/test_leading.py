@@ -77,7 +77,7 @@ def test_a_crossover_is_named_by_what_comes_first_and_asks_for_its_measure():
     (request,) = plan_of(design_of(draw)).requests
 
     assert {levels[1:] for levels in effects(design_of(draw))} == {("Team first", "Robot first")}
-    assert effects(design_of(draw, analysis={"control": {"random_block": "Team"}}))[0][2] == "Team first"
+    assert effects(design_of(draw, analysis={"control": {"condition": "Team"}}))[0][2] == "Team first"
     assert request.example == {"version": {"robot": ["Robot0", "Team1"], "team": ["Team0", "Robot1"]}}
     assert not plan_of(design_of(randomizer(arm("Robot", "robot", "robot"), arm("Team", "team", "team")))).requests
 
@@ -108,7 +108,7 @@ def test_a_request_leads_only_if_its_questions_come_before_the_treatments_outcom
     experiment = texts("music", "off", "on"), rating("calm")
 
     assert plan_lines(design_of(*twice, *experiment))[0].startswith("May need a measure: view and view2")
-    assert plan_lines(design_of(*experiment, *twice))[0] == "on against off"
+    assert plan_lines(design_of(*experiment, *twice))[0] == "condition: on against off"
 
 
 def test_what_is_asked_of_many_things_comes_first_and_a_pretest_last():

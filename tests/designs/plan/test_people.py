@@ -207,3 +207,22 @@ def test_the_r_script_gives_the_same_effects(silab, steps, keys):
 
     assert theirs.keys() == ours.keys()
     assert [theirs[key][:2] for key in ours] == [pytest.approx(figures[:2]) for figures in ours.values()]
+
+
+def test_four_arms_whose_names_cross_give_the_interaction(analyzed):
+    means = {"low_near": 2, "low_far": 2, "high_near": 2, "high_far": 4}
+    steps = [randomizer(*(setting(cond=name) for name in means)), rating("a", "Is ${e://Field/cond} fair?")]
+
+    done = analyzed(steps, [row for name, mean in means.items() for row in people(10, mean, "a", cond=name)])
+
+    assert estimates(done) == {
+        ("a", "cond_a: high - low"): (1, 40),
+        ("a", "cond_b: far - near"): (1, 40),
+        ("a", "cond_a: high - low", "cond_b: far - near"): (2, 40),
+    }
+
+
+def test_a_column_of_the_researchers_own_may_have_a_factors_name(analyzed):
+    rows = people(10, 2, "a", condition=1) + people(10, 4, "b", condition=2)
+
+    assert estimates(analyzed([arms(rating("a"), rating("b"))], rows)) == {("a", "condition: Story - Plain"): (2, 20)}

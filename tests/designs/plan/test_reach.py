@@ -154,7 +154,7 @@ def test_a_walk_in_a_cell_is_read_back_as_that_cell(seed):
     plan = plan_of(design)
     for experiment in plan.experiments:
         for cell in experiment.cells:
-            walker, met = walked_in(design, experiment, cell)
+            walker, met, _ = walked_in(design, experiment, cell)
             asked = {box.id for shown in met for box in shown.boxes}
             assert cell.items() <= plan.levels_of(walker.levels, walker.arranged, asked).items()
             for measure in experiment.measures:

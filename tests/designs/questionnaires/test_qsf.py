@@ -288,7 +288,7 @@ def test_the_researchers_own_mistakes_are_found():
 @pytest.mark.parametrize(
     ("steps", "factors"),
     [
-        ([randomizer(passage("gain"), passage("loss"))], {"random_block": (["gain", "loss"], True)}),
+        ([randomizer(passage("gain"), passage("loss"))], {"condition": (["gain", "loss"], True)}),
         ([randomizer(setting(c="1"), setting(c="2"), pick=2)], {"c": (["1", "2"], True)}),
         ([randomizer(passage("x"), passage("y"), pick=2)], {}),
         ([setting(c="${rand://int/1:3}")], {"c": (["1", "2", "3"], True)}),

@@ -139,7 +139,7 @@ def test_a_randomizer_draws_only_branches_that_hold():
     flow = read_design(HERE / "randomizer_over_branches.qsf").questionnaire
     asked = Counter(tuple(Walked(flow, position).boxes) for position in range(8))
     assert asked == {("tea_cheap", "bun_dear"): 4, ("bun_cheap", "tea_dear"): 4}
-    assert list(design_of(flow).factors) == ["random_block"]
+    assert list(design_of(flow).factors) == ["cheap"]
 
 
 def test_a_stored_flow_keeps_the_branches_that_it_drew():

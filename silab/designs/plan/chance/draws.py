@@ -59,6 +59,7 @@ class Draws:
                 aliases,
                 fields=tuple(dict.fromkeys(varied)),
                 swaps=len(values) == 1 and all(values),
+                shares=tuple(flow.factors[factor].shares.values()),
             )
         return self._known["dealt", factor]
 

@@ -7,6 +7,7 @@ import math
 import random
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
+from statistics import fmean
 from typing import Any, Generic, Literal, TypeAlias, TypeVar
 from weakref import WeakValueDictionary
 
@@ -33,6 +34,7 @@ class Draw:
     picks: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by level, the keys shown, or shown first
     fields: tuple[str, ...] = ()  # those that its arms set differently
     swaps: bool = False  # every arm sets the same values, in other fields or in another order
+    shares: tuple[int, ...] = ()  # by level, how many arms have it. With none, every level is as likely.
 
 
 @dataclass(frozen=True, eq=False)
@@ -183,12 +185,11 @@ def for_some(tree: Tree[bool], draws: Iterable[Draw]) -> Tree[bool]:
 
 
 def chance_of(tree: Tree[bool]) -> float:
-    """That it is true, if every level of a draw is as likely."""
     known: dict[object, float] = {True: 1, False: 0}
 
     def chance(part: Tree[bool]) -> float:
         if part not in known and isinstance(part, Fork):
-            known[part] = sum(map(chance, part.branches)) / len(part.branches)
+            known[part] = fmean(list(map(chance, part.branches)), part.draw.shares or None)
         return known[part]
 
     return chance(tree)

@@ -1,0 +1,146 @@
+"""What names say: a factor's own, its control, and the factors that its arms cross."""
+
+import pytest
+import yaml
+
+from silab.analyses.effects.estimands import estimands_of
+from silab.designs.plan import plan_of
+from silab.designs.plan.writing import draft_of, plan_lines
+from silab.designs.questionnaires import DesignFlags, read_design, stored_design
+from silab.designs.questionnaires.loading import FIRST_RULES, PLAN, PLAN_FILE
+from tests.designs.plan.test_inference import design_of, rating
+from tests.qsf import block, branch, field_is, passage, randomizer, setting, survey
+from tests.repeated import FARES
+
+MIXED = {
+    "factors": {**FARES["factors"], "city": ["big", "small"]},
+    "flow": [{"text": "You live in a {city} city."}, *FARES["flow"]],
+}
+PARTIES = ("RepGain", "RepLoss", "DemGain", "DemLoss")
+
+
+def blocks(*names):
+    arms = (block(name, passage(f"t{place}", f"Text {place}.")) for place, name in enumerate(names))
+    return randomizer(*arms), rating("like")
+
+
+def listed(*levels):
+    questions = [{"id": "like", "text": "Do you like {ad}?", "scale": ["No", "Somewhat", "Very much"]}]
+    return {"factors": {"ad": list(levels)}, "questions": questions}
+
+
+def factors(design):
+    return {factor.name: factor.levels for factor in plan_of(design).factors}
+
+
+def as_first_stored(written):
+    return stored_design({**read_design(written).content(), PLAN: {PLAN_FILE: FIRST_RULES}})
+
+
+@pytest.mark.parametrize(
+    ("arms", "name"),
+    [
+        (("Gain frame", "Loss frame", "Control"), "frame"),
+        (("Message 1", "Message 2"), "message"),
+        (("LowPower", "HighPower"), "power"),
+        (("Gratitude", "Anger"), "condition"),
+        (("Old ad today", "New ad later"), "condition"),
+        (("Like A", "Like B"), "condition"),
+    ],
+)
+def test_a_factor_is_named_by_its_arms(arms, name):
+    design = design_of(*blocks(*arms))
+
+    assert list(design.factors) == list(factors(design)) == [name]
+
+
+def test_a_command_that_uses_a_factors_former_name_keeps_it():
+    flags = DesignFlags(answer=["random_block=Anger"])
+
+    assert read_design(survey(*blocks("Joy", "Anger")), flags).design().pages.fixed_levels == {"random_block": "Anger"}
+
+
+def test_arms_that_each_raise_a_flag_are_named_by_it():
+    design = design_of(randomizer(setting(Wages="1"), setting(Control="1")), rating("like", "${e://Field/Wages}?"))
+
+    assert factors(design) == {"condition": ("Control", "Wages")}
+
+
+@pytest.mark.parametrize(
+    ("levels", "control"),
+    [
+        (("fear", "hope", "control"), "control"),
+        (("pill", "placebo"), "placebo"),
+        (("voucher", "none"), "none"),
+        (("gun control", "taxes", "baseline"), "baseline"),
+        (("high control", "low control"), "high control"),
+        (("fear", "hope"), "fear"),
+    ],
+)
+def test_yaml_and_a_qsf_have_the_same_control(levels, control):
+    (in_qsf,) = factors(design_of(*blocks(*levels))).values()
+
+    assert in_qsf[0] == factors(read_design(listed(*levels)).design())["ad"][0] == control
+    assert factors(as_first_stored(listed(*levels)))["ad"] == levels
+
+
+def test_a_code_is_the_control_by_its_block_or_as_zero():
+    arms = randomizer(*(setting(cond=code) for code in "12"))
+    shown = (
+        branch(field_is("cond", code), block(name, passage(name))) for code, name in [("1", "Fear"), ("2", "Control")]
+    )
+    flag = randomizer(setting(treat="1"), setting(treat="0")), rating("like", "${e://Field/treat}?")
+
+    assert factors(design_of(arms, *shown, rating("like"))) == {"cond": ("2", "1")}
+    assert factors(design_of(*flag)) == {"treat": ("0", "1")}
+
+
+def test_a_mixed_design_gives_each_effect_once():
+    def of_city(design):
+        estimands = estimands_of(design)
+        return [own.variable.id for own in estimands for effect in own.contrasts if list(effect.levels) == ["city"]]
+
+    assert of_city(read_design(MIXED).design()) == ["fair"]
+    assert of_city(read_design({**MIXED, "analysis": {"outcomes": ["fair_low"]}}).design()) == ["fair_low"]
+    assert of_city(as_first_stored(MIXED)) == ["fair", "fair_low", "fair_middle", "fair_high"]
+    assert not plan_of(read_design(MIXED).design()).left_out
+
+
+@pytest.mark.parametrize(
+    ("arms", "crossed"),
+    [
+        (PARTIES, [("Rep", "Dem"), ("Gain", "Loss")]),
+        (
+            ("$5 - Eco label", "$5 - No label", "$10 - Eco label", "$10 - No label"),
+            [("$5", "$10"), ("No label", "Eco label")],
+        ),
+        (("Fear 1", "Fear 2", "Hope 1", "Hope 2"), None),
+        (("RepGain", "RepLoss", "DemGain", "IndLoss"), None),
+        (("Control", *PARTIES), None),
+    ],
+)
+def test_arms_whose_names_cross_are_a_factorial(arms, crossed):
+    assert list(factors(design_of(*blocks(*arms))).values()) == (crossed or [arms])
+
+
+def test_crossed_arms_stay_whole_if_asked_and_in_a_stored_run():
+    whole = {"condition": PARTIES}
+
+    assert factors(design_of(*blocks(*PARTIES), analysis={"factors": ["condition"]})) == whole
+    assert factors(as_first_stored(survey(*blocks(*PARTIES)))) == whole
+
+
+def test_four_arms_lead_to_the_names_that_cross_them():
+    steps = blocks("Oak", "Elm", "Ash", "Fir")
+    (hint,) = (line for line in plan_lines(design_of(*steps)) if "2 x 2" in line)
+
+    named = design_of(*steps, **yaml.safe_load(hint[hint.index("names:") :]))
+
+    assert list(factors(named).values()) == [("low", "high"), ("near", "far")]
+
+
+def test_a_draft_of_crossed_arms_gives_the_same_plan():
+    design = design_of(*blocks(*PARTIES))
+    drafted = yaml.safe_load(draft_of(design, "s.qsf"))
+
+    assert factors(design_of(*blocks(*PARTIES), analysis=drafted["analysis"])) == factors(design)
