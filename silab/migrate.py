@@ -10,6 +10,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from silab.bank.store import SERVER
 from silab.base.errors import InputError
 from silab.base.settings import setting
 from silab.designs.flows.model import Flow
@@ -39,11 +40,15 @@ def resumable(job: Job, out: Path | None, model_name: str | None) -> Job:
     """
     folder = out or job.default_out()
     if out or (folder / MANIFEST_FILE).is_file():
-        return stored_job(job, folder, model_name) or job
+        return stored_job(job, folder, model_name, at_any_port=out is not None and _is_cut_off(out)) or job
     for folder in _under_other_names(job):
-        if stored := stored_job(job, folder, model_name):
+        if stored := stored_job(job, folder, model_name, at_any_port=False):
             return stored
     return job
+
+
+def _is_cut_off(folder: Path) -> bool:
+    return (folder / MANIFEST_FILE).is_file() and read_manifest(folder).state != "finished"
 
 
 def _under_other_names(job: Job) -> Iterator[Path]:
@@ -62,14 +67,19 @@ def _is_outdated_forecast(manifest: Manifest) -> bool:
     return manifest.state == "finished" and (manifest.spec.kind == FORECAST or has_earlier_prompt(manifest.spec))
 
 
-def stored_job(job: Job, folder: Path, model_name: str | None) -> Job | None:
-    """The job as it stands in the folder. None if another command made that run, or if it needs no upgrade."""
+def stored_job(job: Job, folder: Path, model_name: str | None, *, at_any_port: bool) -> Job | None:
+    """The job as it stands in the folder. None if another command made that run, or if it needs no upgrade.
+
+    `at_any_port` takes another server on the run's host for its own, started anew.
+    """
     if not (folder / MANIFEST_FILE).is_file() or not (folder / JOURNAL_FILE).is_file():
         return None
     manifest = read_manifest(folder)
     spec = manifest.spec
     differing = _differing(spec, job.spec)
     former = _former_settings(job, manifest, model_name)
+    if at_any_port or SERVER not in spec.params:
+        former.add(SERVER)
     is_forecast = spec.kind == FORECAST or has_earlier_prompt(spec)
     if differing - former - {"n"} or not (differing & former or is_forecast or job.design):
         return None

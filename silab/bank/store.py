@@ -17,6 +17,8 @@ from silab.journal.records import Sampling
 
 Stored = TypeVar("Stored", bound=Record)
 
+SERVER = "server"  # among a run's settings
+
 _NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
 
 
@@ -28,10 +30,12 @@ class ForecasterSettings(Record):
     effort: str | None
     temperature: float | None
     prompt: str
+    server: str | None = None  # which of the host's
 
     @classmethod
-    def of(cls, sampling: Sampling, prompt: str) -> "ForecasterSettings":
-        return cls(prompt=prompt, **sampling.model_dump(include={"model", "host", "effort", "temperature"}))
+    def of(cls, sampling: Sampling, prompt: str, server: str | None) -> "ForecasterSettings":
+        model = sampling.model_dump(include={"model", "host", "effort", "temperature"})
+        return cls(prompt=prompt, server=server, **model)
 
 
 class ForecastedBank(Record):
@@ -75,11 +79,16 @@ def changing(name: str) -> Iterator[None]:
 
 
 def _checked_path(forecaster: ForecasterSettings, bank: str) -> Path:
-    return home() / "calibrations" / bank_path(bank).stem / f"{digest(forecaster.model_dump())}.json"
+    settings = forecaster.model_dump(exclude=None if forecaster.server else {SERVER})
+    return home() / "calibrations" / bank_path(bank).stem / f"{digest(settings)}.json"
 
 
 def load_checked(forecaster: ForecasterSettings, bank: str) -> ForecastedBank | None:
-    return _read(ForecastedBank, path) if (path := _checked_path(forecaster, bank)).is_file() else None
+    """A calibration that was stored without its server is known by its host alone."""
+    for settings in (forecaster, forecaster.model_copy(update={SERVER: None})):
+        if (path := _checked_path(settings, bank)).is_file():
+            return _read(ForecastedBank, path)
+    return None
 
 
 def save_checked(checked: ForecastedBank) -> Path:

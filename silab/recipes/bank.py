@@ -14,7 +14,7 @@ from silab.analyses.calibration.scores import FEWEST_STUDIES
 from silab.analyses.stated import forecasts_in
 from silab.bank.basis import shipped
 from silab.bank.related import Related
-from silab.bank.store import ForecastedBank, ForecasterSettings, load_bank, load_checked, save_checked
+from silab.bank.store import SERVER, ForecastedBank, ForecasterSettings, load_bank, load_checked, save_checked
 from silab.base.errors import InputError
 from silab.base.marks import Count, InChat, Word
 from silab.base.seeds import digest
@@ -37,6 +37,7 @@ from silab.recipes.forecasting import (
     prompt_version,
     related_content,
     require_named_model,
+    server_setting,
 )
 from silab.recipes.job import Job, Settings
 from silab.recipes.options import Options
@@ -75,7 +76,7 @@ class BankOptions(Options):
         related = Related(bank) if self.related else None
         shown = [related.shown(study.design, study.population) for study in bank.studies] if related else []
         spoken = map(load_language, sorted({study.design.language for study in bank.studies} - {ENGLISH}))
-        params = {"bank": bank.name, "prompt": prompt_version(related)}
+        params = {"bank": bank.name, "prompt": prompt_version(related), **server_setting(sampling, settings.base_url)}
         prior = Basis(shipped=shipped(), calibration=shipped().calibration)
         content = {
             "bank": {stored.BANK_FILE: text},
@@ -143,5 +144,6 @@ def checked_in(folder: Path) -> ForecastedBank:
     with open_journal(folder) as journal:
         bank = stored.StudyBank.model_validate_json(journal.content()["bank"][stored.BANK_FILE])
         stated, doubts = forecasts_in(journal.responses(), bank.questions)
-    whose = ForecasterSettings.of(manifest.spec.sampling, manifest.spec.params["prompt"])
+    params = manifest.spec.params
+    whose = ForecasterSettings.of(manifest.spec.sampling, params["prompt"], params.get(SERVER))
     return ForecastedBank(forecaster=whose, bank=bank, stated=stated, doubts=doubts, repeats=manifest.spec.n)

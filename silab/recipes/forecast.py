@@ -17,7 +17,7 @@ from silab.analyses.calibration.checking import judge
 from silab.bank import checks
 from silab.bank.basis import basis_for
 from silab.bank.related import Related
-from silab.bank.store import ForecastedBank, ForecasterSettings, load_bank
+from silab.bank.store import SERVER, ForecastedBank, ForecasterSettings, load_bank
 from silab.base.errors import InputError
 from silab.base.marks import A_DESIGN, Count, InChat, Phrase, Phrases, Word
 from silab.base.paths import user_path
@@ -51,6 +51,7 @@ from silab.recipes.forecasting import (
     related_content,
     require_named_model,
     runs_beside,
+    server_setting,
 )
 from silab.recipes.job import Job, Settings
 from silab.recipes.options import PackOptions, Several
@@ -116,7 +117,8 @@ class ForecastOptions(PackOptions, DesignFlags):
         if self.calibration or (self.bank and not self.related):
             require_named_model(sampling)
         related = Related(load_bank(self.bank)) if self.related and self.bank else None
-        whose = ForecasterSettings.of(sampling, prompt_version(related))
+        server = server_setting(sampling, settings.base_url)
+        whose = ForecasterSettings.of(sampling, prompt_version(related), server.get(SERVER))
         named = _checked_in(user_path(self.calibration), whose, self.bank) if self.calibration else self.bank
         basis = basis_for(design, population, whose, named)
         content = {
@@ -138,6 +140,7 @@ class ForecastOptions(PackOptions, DesignFlags):
             "as_of": self.as_of or str(date.today().year),
             "prompt": whose.prompt,
             "repeats": self.repeats,
+            **server,
         }
         job = forecast_job(FORECAST, sampling, settings.seed, self.repeats, params, content, own, design.language)
         return replace(job, design=loaded, defaulted=frozenset(() if self.as_of else ["as_of"]))
@@ -153,9 +156,10 @@ def _check_files(sampling: Sampling, address: str | None, basis: Basis) -> dict[
 
 
 def _checked_in(folder: Path, whose: ForecasterSettings, bank: str | None) -> ForecastedBank:
+    """Whoever names the run says that its model is this one, even if that is now served at another port."""
     checked = checked_in(folder)
-    theirs = checked.forecaster.model_dump()
-    if differing := [f"{name} {theirs[name]}" for name, value in whose if theirs[name] != value]:
+    ours, theirs = whose.model_dump(exclude={SERVER}), checked.forecaster.model_dump()
+    if differing := [f"{name} {theirs[name]}" for name, value in ours.items() if theirs[name] != value]:
         raise InputError(
             f"{folder} calibrates {' and '.join(differing)}, which is not this forecast's. A calibration holds only for"
             " its own model, settings and prompt. Use those, or run `silab bank run` again."

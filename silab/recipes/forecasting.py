@@ -3,16 +3,19 @@
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from silab.bank.related import Related
+from silab.bank.store import SERVER
 from silab.base.errors import InputError
 from silab.base.files import validate
+from silab.base.seeds import digest
 from silab.designs.model import Design
 from silab.journal.manifest import Manifest, read_manifest
 from silab.journal.records import Content, RunSpec, Sampling
 from silab.journal.store import JOURNAL_FILE
 from silab.languages.language import LANGUAGE, kept_languages
-from silab.models.registry import PASTE
+from silab.models.registry import PASTE, resolve_address
 from silab.recipes.job import Job, Settings, runs_folder
 from silab.recipes.options import worded
 from silab.sittings.forecast_wording import Wording, prompt_files
@@ -26,6 +29,16 @@ MOST_REPEATS = 100
 
 def forecasting(settings: Settings) -> Sampling:
     return settings.of_a_whole("forecast", FORECAST)
+
+
+def server_setting(sampling: Sampling, base_url: str | None) -> dict[str, str]:
+    """Two servers on one host may give one name to two models. A path may hold a secret, so it is a digest."""
+    if not (address := resolve_address(sampling.model, base_url)):
+        return {}
+    parts = urlsplit(address)
+    port = parts.port or (443 if parts.scheme == "https" else 80)
+    path = parts.path.strip("/")
+    return {SERVER: f"port {port}, path {digest(path)[:8]}" if path else f"port {port}"}
 
 
 def require_named_model(sampling: Sampling) -> None:

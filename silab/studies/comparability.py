@@ -21,6 +21,7 @@ Made = Sequence[tuple[RunSlot, RunRecord]]
 # The keys of study.yaml that change a run's setting or content, other than the one of its own name.
 _SET_BY = {
     "host": ("model",),
+    "server": ("model",),
     "strategies": ("strategy", "agents"),
     "n": ("num_agents", "n_personas", "agents"),
     "scenario/agents.json": ("agents", "num_agents", "config_path"),

@@ -107,7 +107,7 @@ class RunFolders:
         for folder in reversed(self._found):
             if folder.spec is None or folder.spec.seed != job.spec.seed:
                 continue
-            stored = stored_job(job, folder.path, model_name)
+            stored = stored_job(job, folder.path, model_name, at_any_port=True)
             if stored and stored.spec == folder.spec:
                 return stored, folder.identity
         return None

@@ -10,8 +10,8 @@ from silab.bank.basis import shipped
 from silab.bank.checks import load_check
 from silab.recipes.forecasting import prompt_version
 from tests.conftest import ROOT
-from tests.forecasts import check_ids, good_check, json_of, passes_check, reads_the_lever
-from tests.scripted import ScriptedClaude, say, subject
+from tests.forecasts import check_ids, good_check, json_of, passes_check, reads_the_lever, write_toplines
+from tests.scripted import Fault, ScriptedClaude, say, subject
 
 DELAY = ROOT / "examples" / "delay.yaml"
 
@@ -50,8 +50,36 @@ def test_a_reply_to_the_check_is_never_used_for_another_model_effort_or_server(f
     silab("forecast", "offer.yaml", "--model", "sonnet", "--base-url", claude.url)
     assert checks_asked(claude) == 3
     with ScriptedClaude(subject) as other:
-        found = json_of(silab("forecast", "offer.yaml", *other.flags, "--json", "--repeats", 2))
-        assert (len(other.requests), found["calibration"]["source"]) == (3, "unskilled")
+        found = json_of(silab("forecast", "offer.yaml", *other.flags, "--json"))
+        assert (len(other.requests), found["calibration"]["source"]) == (2, "unskilled")
+
+
+def test_a_bank_calibrates_only_the_server_that_was_run_on_it(forecast, claude, silab):
+    silab("bank", "add", "lab", write_toplines("toplines.csv"))
+    silab("bank", "run", "lab", *claude.flags, "--out", "bank")
+    assert "12 studies of your bank" in json_of(forecast("--bank", "lab"))["calibration"]["sentence"]
+    with ScriptedClaude(claude.script) as other:
+
+        def sentence(*flags):
+            return json_of(silab("forecast", "offer.yaml", *other.flags, "--json", *flags))["calibration"]["sentence"]
+
+        assert "your bank" not in sentence("--bank", "lab")
+        assert "your bank" in sentence("--calibration", "bank")
+        assert "server was port" in silab("bank", "run", "lab", *other.flags, "--out", "bank").err
+
+
+def test_only_a_forecast_that_was_cut_off_goes_on_at_another_port(forecast, claude, silab):
+    def fails_the_check(request):
+        if check_ids(request.prompt):
+            raise Fault(400)
+        return reads_the_lever(request)
+
+    claude.script = fails_the_check
+    assert forecast("--out", "run", "--concurrency", 1).code != 0
+    with ScriptedClaude(reads_the_lever) as other:
+        assert silab("forecast", "offer.yaml", *other.flags, "--out", "run").code == 0
+        assert len(other.requests) == 1
+        assert "server was port" in silab("forecast", "offer.yaml", *other.flags, "--out", "run").err
 
 
 def test_random_replies_get_no_effect_sign_or_size(forecast, claude, silab):

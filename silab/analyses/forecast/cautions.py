@@ -46,6 +46,8 @@ def source_of(basis: Basis, verdict: CheckVerdict | None, *, finished: bool) -> 
         f" {verdict.miss_of_no_effect:.0f}"
     )
     if not verdict.skill:
+        if verdict.miss < verdict.miss_of_no_effect:
+            misses = "on experiments with known results its effects went too little with people's"
         sentence = (
             f"No skill: this model failed its check, since {misses}. So there is no figure about people. Forecast"
             " with a larger model; by paste, add another --seed."
@@ -106,7 +108,7 @@ def about_the_bank(basis: Basis) -> Iterator[str]:
     if basis.stale:
         yield "Your bank has changed since this model was run on it. Use `silab bank run` again."
     if basis.not_run:
-        yield "The bank that you named has not been run with this model, settings and prompt. Use `silab bank run`."
+        yield "The bank that you named has not been run with this model, server and settings. Use `silab bank run`."
 
 
 def without_cause(placing: Placing, expected: ByQuestion) -> Iterator[str]:
