@@ -14,7 +14,15 @@ LARGEST_AMOUNT = 1e100
 
 _ENTRY = re.compile(r"\{[^{}]*\}")
 # What word processors and the copy buttons of chats make of JSON's own characters.
-_AS_TYPED = str.maketrans({"\u201c": '"', "\u201d": '"', "\u201e": '"', "\u00a0": " ", "\u2212": "-", "\\": None})
+_AS_TYPED = str.maketrans(
+    {"\u201c": '"', "\u201d": '"', "\u201e": '"', "\u00a0": " ", "\u2212": "-", "\\": None, "\u200b": None}
+)
+# What chats write that JSON does not allow, in the order in which it is taken out. None of it changes a number.
+_NO_JSON = (
+    re.compile(r"//.*|^[> ]+", re.MULTILINE),  # a comment, or the mark of a quotation
+    re.compile(r"(?<=[\[,\s])\+(?=\d)|(?<=\d) ?%"),
+    re.compile(r",(?=\s*[\]}])"),
+)
 
 
 class Incomplete(Exception):
@@ -29,14 +37,25 @@ def adds_up(total: float) -> bool:
 def entries_in(text: str) -> dict[str, list[object]]:
     """The reply within a chat's message, whatever words and code fences stand around and between its entries."""
     entries: dict[str, object] = {}  # an entry that the chat says twice counts once
-    for found in _ENTRY.findall(text.translate(_AS_TYPED)):
-        try:
-            entry = json.loads(found, parse_int=float)
-        except (ValueError, RecursionError):
-            continue
+    for found in _ENTRY.findall(text):
+        entry = _parsed(found) or _parsed(_as_json(found))
         if "id" in entry:
             entries[json.dumps(entry)] = entry
     return {"forecasts": list(entries.values())}
+
+
+def _parsed(entry: str) -> dict[str, object]:
+    try:
+        return dict(json.loads(entry, parse_int=float))
+    except (ValueError, RecursionError):
+        return {}
+
+
+def _as_json(entry: str) -> str:
+    entry = entry.translate(_AS_TYPED)
+    for pattern in _NO_JSON:
+        entry = pattern.sub("", entry)
+    return entry
 
 
 def read_stated(form: Shares, data: object) -> dict[str, list[float]]:
@@ -48,6 +67,8 @@ def read_stated(form: Shares, data: object) -> dict[str, list[float]]:
         if line.baseline:
             stated[id_] = _shifted(id_, line, stated[line.baseline], given[id_][0])
     in_points = {id_: given[id_] for id_ in form.checks}
+    if in_points and all(0 <= mean <= 1 for numbers in in_points.values() for mean in numbers[:2]):
+        raise Incomplete(f"{form.checks[0]} to {form.checks[-1]} may be shares of 1 and not points of 100")
     for id_, doubted in form.doubts.items():
         own = [name for name in doubted.lines if name in whole]
         if form.lines[own[0]].points.sort == "tenths":

@@ -44,6 +44,8 @@ def test_with_no_model_it_writes_the_prompt_and_says_what_to_do(paste):
         lambda text: f"Voil\u00e0:\r\n{text}".replace("\n", "\r\n").encode("cp1252"),
         lambda text: text.encode("utf-8-sig"),
         lambda text: text.encode("utf-16"),
+        lambda text: re.sub(r"  (\d+)(,?)\n", r"  +\1%,  // of people\n", text).replace("\n", "\n> ").encode(),
+        lambda text: text.replace('"id": "A1",', r'"id": "A1", "note": "the \"low\" one",').encode(),
         lambda text: re.sub(r'"(\w+)"', "\u201c\\1\u201d", text).replace(" ", "\u00a0").encode(),
         lambda text: text.replace("[", "\\[").replace("]", "\\]").encode(),
     ],
@@ -83,6 +85,18 @@ def test_a_reply_to_an_earlier_prompt_is_set_aside(paste):
     assert [path.read_text() for path in Path("run").glob("earlier-*")] == [earlier]
     Path("run/reply.txt").write_text(earlier)
     assert "the code of another prompt" in paste().err
+    for with_todays_code in (Path("run/prompt.txt").read_text(encoding="utf-8"), reply_to()[:30]):
+        Path("run/reply.txt").write_text(f"{earlier}\n{with_todays_code}", encoding="utf-8")
+        assert "the code of another prompt" in paste().err
+
+
+def test_a_check_in_shares_of_one_is_asked_for_again_and_is_no_lack_of_skill(paste):
+    paste()
+    reply = json.loads(reply_to())
+    for entry in reply["forecasts"][:20]:
+        entry["numbers"] = [number / 100 for number in entry["numbers"]]
+    Path("run/reply.txt").write_text(json.dumps(reply))
+    assert "X1 to X20 may be shares of 1" in paste().err
 
 
 def test_a_reply_without_its_code_could_be_to_any_prompt_and_is_refused(paste):

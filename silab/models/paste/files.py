@@ -47,7 +47,10 @@ def require_whole(trial: Trial, reply: str) -> None:
     """Raises `Incomplete` unless this is a whole reply to this very prompt."""
     assert isinstance(trial.answer, Shares | Report)
     has_own_code = code_of(whole_prompt(trial.system, trial.prompt)) in reply.lower()
-    if not has_own_code and _CODE.search(reply):
+    prompt = prompt_of(trial).lower()
+    has_other_code = any(code.lower() not in prompt for code in _CODE.findall(reply))
+    # Of two reports the last one counts, but a forecast's entries are gathered from the whole file.
+    if has_other_code and not (has_own_code and isinstance(trial.answer, Report)):
         raise Incomplete("the reply has the code of another prompt")
     if isinstance(trial.answer, Report):
         read_report(trial.answer, reply)
