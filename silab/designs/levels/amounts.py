@@ -17,6 +17,8 @@ FEWEST_LEVELS = 2
 LONGEST_UNIT = 16  # characters of one that is in no list, such as mg
 
 _NUMERAL = r"(?:\d{1,3}(?:[ '\u2019]\d{3})+(?!\d)|\d+)(?:[.,]\d+)*|\.\d+"
+_FRACTION = r"(?:(\d+) ?)?([\u00bc-\u00be])|(?:(\d+) )?(\d)/([1-9]\d?)"  # as in 1½ or 1 1/2 hours
+_ARTICLE = r"(?:^|(?<=\bin )|(?<=\bwithin )|(?<=\bafter ))an?"  # "in a week" is a delay, and "once a week" is none
 _NO_CENTS = r"[.,][-\u2013\u2014]{1,2}(?!\d)"  # as in 5,- €
 _CENTS = r"\d\d(?![\d.,]?\d)"  # as in 4€99
 # Whatever the language, these have one reading: two digits after the last mark, and a mark that is repeated.
@@ -101,6 +103,11 @@ class _Reader:
         self._units |= {name.casefold(): Unit(PERCENT) for name in words["percent"]}
         for code in (ENGLISH, language):
             self._units |= {name.casefold(): Unit(TIME, seconds) for name, seconds in time_units(code).items()}
+        times = {name.casefold(): self._units[unit] for unit, names in words["times"].items() for name in names}
+        self._units |= times
+        self._counts = {name: count for count, names in words["counts"].items() for name in names}
+        lengths = _any_of({name: unit for name, unit in self._units.items() if unit.sort == TIME})
+        count = rf"(?:{_FRACTION}|(?<!-)(?:{_any_of(self._counts)})(?=[ -])|{_ARTICLE}(?= ))"
         own = {} if language == ENGLISH else load_language(language).about.multipliers
         multipliers = {name.casefold(): times for name, times in {**words["multipliers"], **own}.items()}
         self._multipliers = multipliers | words["after_a_sign"]
@@ -108,7 +115,8 @@ class _Reader:
         self._pattern = re.compile(
             rf"(?P<minus>(?<![\w%])[-\u2212])?"
             rf"(?P<before>(?<!{_LETTER})(?:{_any_of(currencies)}|{codes}) ?)?"
-            rf"(?(before)|(?<!{_LETTER})(?<![\d_]))(?P<numeral>{_NUMERAL})(?:{_NO_CENTS})?"
+            rf"(?(before)|(?<!{_LETTER})(?<![\d_]))"
+            rf"(?P<numeral>(?P<count>{count})(?=[ -]?(?:{lengths})(?!{_LETTER}))|{_NUMERAL})(?:{_NO_CENTS})?"
             rf"(?:(?P<times> ?(?:{_any_of(multipliers)})|(?(before)(?:{_any_of(words['after_a_sign'])})|(?!)))"
             rf"(?!{_LETTER}))?"
             rf"(?(before)|(?:(?P<after>[ -]?(?:{_any_of(self._units)}|{codes})(?!{_LETTER}))"
@@ -125,7 +133,10 @@ class _Reader:
         before, after, text = match["before"] or "", match["after"] or "", match.string
         word = (before or after).strip(" -")
         unit = self._units.get(word.casefold(), Unit(MONEY, 1, word)) if word else Unit(OTHER)
-        number = self._number(match["numeral"], is_money=unit.sort == MONEY)
+        if match["count"]:
+            number: float | None = self._count(match["count"])
+        else:
+            number = self._number(match["numeral"], is_money=unit.sort == MONEY)
         if number is not None:
             number += int(match["cents"] or 0) / 100
             number *= self._multipliers.get((match["times"] or "").strip().casefold(), 1)
@@ -134,6 +145,16 @@ class _Reader:
         if not word and not match.start() and len(tail) <= LONGEST_UNIT and len(tail.split()) == 1:
             written, after = text, tail
         return _Found(number, unit, written, before, after, sentence_around(text[: match.start()], match[0], tail))
+
+    def _count(self, text: str) -> float:
+        """Of a length of time: a fraction, or a number in words."""
+        if not (parts := re.fullmatch(_FRACTION, text)):
+            return float(self._counts.get(text.casefold(), 1))
+        part = unicodedata.numeric(parts[2]) if parts[2] else int(parts[4]) / int(parts[5])
+        return int(parts[1] or parts[3] or 0) + part
+
+    def days_in(self, unit: str) -> float:
+        return self._units[unit.strip(" -").casefold()].size / self._units["day"].size
 
     def _number(self, numeral: str, *, is_money: bool) -> float | None:
         """Money is often written in its own country's way, and not in the questionnaire's language's."""
@@ -160,11 +181,10 @@ def _reader(language: str) -> _Reader:
 def amounts_in(texts: Mapping[str, str], language: str) -> Amounts | None:
     """`texts` are by level. They must be the same but for one amount, which may come several times."""
     plain = {level: re.sub(r"[^\S\n]+", " ", text).strip() for level, text in texts.items()}
-    numbered = {level: text for level, text in plain.items() if re.search(r"\d", text)}
-    if len(numbered) < FEWEST_LEVELS:
+    read = {level: _reader(language).read(text) for level, text in plain.items()}
+    rests = [rest for rest, found in read.values() if found]
+    if len(rests) < FEWEST_LEVELS:
         return None
-    read = {level: _reader(language).read(text) for level, text in numbered.items()}
-    rests = [rest for rest, _ in read.values()]
     usual = max(rests, key=rests.count)
     alike = {level: found for level, (rest, found) in read.items() if rest == usual}
     if len({len(found) for found in alike.values()}) > 1:
@@ -173,16 +193,26 @@ def amounts_in(texts: Mapping[str, str], language: str) -> Amounts | None:
     amounts = varying[0] if varying else None
     if amounts is None or any(other is None or other.values != amounts.values for other in varying):
         return None
-    others = {level: text for level, text in plain.items() if level not in alike}
-    zeros = {level: text for level, text in others.items() if _is_zero(text, amounts.sort)}
-    values = {**dict.fromkeys(zeros, 0.0), **amounts.values}
-    # One level of another kind is a control, unless so few are left that they may be alike by chance.
-    controls = len(others) - len(zeros)
-    if controls > (len(values) > FEWEST_LEVELS) or len(set(values.values())) < len(values):
+    if amounts.unit.casefold() in _words()["clock"]:
+        return None
+    others = {level: _in_words(text, amounts, language) for level, text in plain.items() if level not in alike}
+    in_words = {level: value for level, value in others.items() if value is not None}
+    values = {**in_words, **amounts.values}
+    # One level that lacks the amount is a control, unless so few are left that they may be alike by chance.
+    controls = [read[level][1] for level in others if level not in in_words]
+    if len(controls) > (len(values) > FEWEST_LEVELS) or len(set(values.values())) < len(values):
+        return None
+    if any(_belongs_on_the_curve(found, next(iter(alike.values())), amounts.sort) for found in controls):
         return None
     rising = dict(sorted(values.items(), key=lambda item: item[1]))
     stands_alone = all(plain[level] == text for level, text in amounts.texts.items())
-    return replace(amounts, values=rising, texts={**zeros, **amounts.texts}, stands_alone=stands_alone)
+    written = {level: plain[level] for level in in_words} | dict(amounts.texts)
+    return replace(amounts, values=rising, texts=written, stands_alone=stands_alone)
+
+
+def _belongs_on_the_curve(odd: Sequence[_Found], usual: Sequence[_Found], sort: str) -> bool:
+    """Whether an odd level may have its amount in another unit, as 1 g has beside 500 mg. It is then no control."""
+    return len(odd) >= len(usual) and any(amount.unit.sort in (sort, OTHER) for amount in odd)
 
 
 def why_unread(texts: Iterable[str], language: str) -> str:
@@ -192,7 +222,7 @@ def why_unread(texts: Iterable[str], language: str) -> str:
         return ""
     if unsure := next((amount.text for found in numbered for amount in found if amount.number is None), None):
         return f"{unsure} can be read in two ways. Leave out marks for thousands, or name the design's `language`."
-    return "They must differ by one amount alone, in one currency, as $5 and $10 do."
+    return "They must differ by one amount alone, in one currency or unit, as $5 and $10 do."
 
 
 def _columns(found: Mapping[str, Sequence[_Found]]) -> Iterator[dict[str, _Found]]:
@@ -221,5 +251,11 @@ def _on_one_scale(column: Mapping[str, _Found]) -> Amounts | None:
     return Amounts(values, texts, model.unit.sort, model.before, model.after, model.sentence)
 
 
-def _is_zero(text: str, sort: str) -> bool:
-    return text.casefold().strip(".!") in _words()["zero"].get(sort, ())
+def _in_words(text: str, beside: Amounts, language: str) -> float | None:
+    """The amount of a whole level such as free or tomorrow."""
+    words = text.casefold().strip(".!")
+    if words in _words()["zero"].get(beside.sort, ()):
+        return 0.0
+    if beside.sort == TIME and words in _words()["next_day"]:
+        return float(f"{1 / _reader(language).days_in(beside.after):.12g}")
+    return None

@@ -81,7 +81,12 @@ def amount_lines(design: Design) -> list[str]:
             gets = "a curve and a trend"
             if is_price(design, factor.name, amounts):
                 gets += ", demand and revenue" if buying(design) else ", and demand if you name `analysis.buys`"
-            lines.append(f"{factor.name} runs {_span(amounts)}, and gets {gets}.")
+            beside = (
+                f" {level} is no amount, and is not on the curve."
+                for level in factor.levels
+                if level not in amounts.values
+            )
+            lines.append(f"{factor.name} runs {_span(amounts)}, and gets {gets}.{''.join(beside)}")
     attributes = design.conjoint.attributes if design.conjoint else {}
     if len(prices := prices_among(design, attributes)) == 1:
         lines += [f"{name} runs {_span(amounts)}, and gives values in money." for name, amounts in prices.items()]
