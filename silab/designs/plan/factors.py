@@ -7,11 +7,11 @@ from difflib import SequenceMatcher
 from functools import partial
 
 from silab.base.errors import unknown
-from silab.designs.flows.crossed_names import crossed_in
 from silab.designs.flows.factors import unused
 from silab.designs.flows.model import Flow, Set, within
 from silab.designs.flows.words import distinct_names, few, is_telling, plain_text, words_of
 from silab.designs.model import Design
+from silab.designs.plan.chance.crossed_names import crossed_in
 from silab.designs.plan.chance.reach import Reach
 from silab.designs.plan.chance.tracing import Showing, Trace
 from silab.designs.plan.chance.trees import Draw, Tree, both, by_level, combine, draws_in, either, given, leaves_of
