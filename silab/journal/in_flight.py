@@ -5,6 +5,7 @@ import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from silab.journal.commits import all_or_nothing
 from silab.journal.store import Journal
 
 
@@ -21,7 +22,7 @@ class InFlight:
         self._db = journal.db
 
     def hold(self, trial_id: str, amount: float) -> int | None:
-        with self._db:
+        with all_or_nothing(self._db):
             return self._db.execute("INSERT INTO holds (trial_id, amount) VALUES (?, ?)", (trial_id, amount)).lastrowid
 
     def held(self) -> float:

@@ -11,14 +11,16 @@ from functools import lru_cache
 from pathlib import Path
 
 from pydantic import TypeAdapter
+from pydantic_core import from_json
 
 from silab.base.errors import InputError, Unfinished
 from silab.base.paths import require_inside
 from silab.base.seeds import digest
 from silab.journal.answers import COLUMNS, Response, page_unfolded, unfolded
+from silab.journal.commits import all_or_nothing
 from silab.journal.records import PIECE_BREAK, Content, Grant, Outcome, Trial, Turn, Usage, served_modules
 from silab.prompts.rules import SKILL_TOOL
-from silab.questions.forms import Answer, Page, Shares
+from silab.questions.forms import Answer, Choice, MultiChoice, Page, Shares
 
 JOURNAL_FILE = "journal.sqlite"
 JOURNAL_FORMAT = 1
@@ -39,7 +41,7 @@ class Totals:
 
 
 class Journal:
-    """Each method that writes commits before it returns. One process writes; any number may read."""
+    """A method that writes commits before it returns, or joins a `SharedCommit`. One process writes; any may read."""
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db = db
@@ -178,7 +180,7 @@ class Journal:
         hold: int | None = None,
     ) -> None:
         """Commit, as one, new turns with their costs, the outcome if there is one, and the end of the call's hold."""
-        with self.db:
+        with all_or_nothing(self.db):
             for turn, cost in turns:
                 used = turn.usage
                 self.db.execute(
@@ -199,7 +201,7 @@ class Journal:
 
     def record_tool_results(self, trial_id: str, turn: Turn) -> None:
         """Replace the trial's last turn, which was committed before its tools ran."""
-        with self.db:
+        with all_or_nothing(self.db):
             self.db.execute(
                 "UPDATE turns SET turn = ? WHERE seq = (SELECT max(seq) FROM turns WHERE trial_id = ?)",
                 (turn.model_dump_json(exclude_defaults=True), trial_id),
@@ -264,12 +266,12 @@ class Journal:
         for id_, key, labels, answer, outcome, grant, tokens_in, cached, tokens_out, cost in found:
             form, fields = self._answer(answer), json.loads(labels)
             further = {name: fields.pop(name) for name in list(fields) if name not in _COLUMNS}
-            fields |= {**source, **json.loads(outcome), **(self._fetched(id_) if grant else {})}
-            options, stated = getattr(form, "options", None), fields.pop("stated", None)
-            parts = fields.pop("parts", None)
+            fields |= {**source, **from_json(outcome), **(self._fetched(id_) if grant else {})}
+            options = list(form.options) if isinstance(form, Choice | MultiChoice) else None
+            stated, parts = fields.pop("stated", None), fields.pop("parts", None)
             response = Response(
                 trial_id=id_,
-                option_order=options and list(options),
+                option_order=options,
                 input_tokens=int(tokens_in),
                 cached_tokens=int(cached),
                 output_tokens=int(tokens_out),

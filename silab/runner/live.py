@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import AbstractAsyncContextManager, nullcontext
 
 from silab.base.errors import InputError, Unfinished
+from silab.journal.commits import SharedCommit
 from silab.journal.records import Outcome, Trial, Turn
 from silab.models.base import PassingFault, Tools, TrialFault
 from silab.runner.caching import Start, marked, shared_starts
@@ -25,6 +26,7 @@ class Live:
         self._calls_in_flight = 0
         self._call_ended = asyncio.Event()
         self._last_activity = time.monotonic()  # when a call was last sent or ended
+        self._commit: SharedCommit | None = None
 
     async def run(self, trials: Iterable[Trial]) -> None:
         queue = self._in_cache_order(trials)
@@ -138,12 +140,20 @@ class Live:
             return nullcontext()
         return self._pace.awaiting_reply(trial.max_tokens or 0)
 
+    def _next_commit(self) -> SharedCommit:
+        if self._commit is None or not self._commit.is_open:
+            self._commit = SharedCommit(self._state.journal.db)
+        return self._commit
+
     async def _pay(self, trial: Trial, turns: list[Turn], tools: Tools, amount: float) -> Outcome | None:
+        """The hold is committed before the call is sent, and the reply before this worker does anything more."""
         state = self._state
+        commit = self._next_commit()
         hold = state.budget.hold(trial, amount)
         self._calls_in_flight += 1
         self._last_activity = time.monotonic()
         try:
+            await commit.wait()
             async with self._time_limit(trial):
                 new = await state.model.advance(trial.as_sent(), turns, tools)
         except (PassingFault, TrialFault, InputError) as fault:
@@ -156,4 +166,7 @@ class Live:
             self._last_activity = time.monotonic()
             self._call_ended.set()
         state.budget.held -= amount
-        return state.commit(trial, turns, new, hold)
+        commit = self._next_commit()
+        outcome = state.commit(trial, turns, new, hold)
+        await commit.wait()
+        return outcome

@@ -11,7 +11,8 @@ import pytest
 
 from silab import Run
 from silab.api.folder import locked
-from silab.journal.store import Journal
+from silab.journal.store import Journal, open_journal
+from silab.models.anthropic.model import AnthropicModel
 from silab.models.base import PassingFault
 from silab.runner.pace import TRIES, wait_after
 from tests.scripted import DROP, GARBAGE, Fault, answer, flaky, say, signature, subject, use
@@ -187,6 +188,20 @@ def test_a_second_process_is_refused(silab, claude):
         done = silab(*AUDIT, *claude.flags)
     assert (done.code, claude.requests) == (2, [])
     assert "another process" in done.err
+
+
+def test_a_call_is_sent_only_once_its_hold_and_its_earlier_turns_are_committed(silab, claude, monkeypatch):
+    advance, seen = AnthropicModel.advance, []
+
+    async def advance_watched(self, trial, turns, tools):
+        with open_journal(Path("run")) as other:
+            (holds,) = other.db.execute("SELECT count(*) FROM holds WHERE trial_id = ?", (trial.id,)).fetchone()
+            seen.append((holds, other.turns(trial.id) == turns))
+        return await advance(self, trial, turns, tools)
+
+    monkeypatch.setattr(AnthropicModel, "advance", advance_watched)
+    assert silab(*AUDIT, *claude.flags, "--n", 12, "--strategy", "full_framework", "--concurrency", 8).code == 0
+    assert seen == [(1, True)] * 36
 
 
 def test_a_full_disk_leaves_the_journal_whole(silab, claude, monkeypatch):
