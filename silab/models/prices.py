@@ -1,5 +1,6 @@
 """What tokens cost. An unknown price is None, never zero."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -30,13 +31,17 @@ class Price:
     def cost(self, usage: Usage, *, batch: bool = False) -> float:
         rate = self.rates(usage.prompt)
         prompt = usage.input * rate.input + usage.cache_read * rate.cache_read + usage.cache_write * rate.cache_write
-        return (prompt + usage.output * rate.output) * (BATCH_SHARE if batch else 1) / 1e6
+        return _dollars(prompt + usage.output * rate.output, batch)
 
     def most(self, prompt_tokens: int, output_tokens: int, *, batch: bool = False) -> float:
         """The cost if the whole prompt is charged at its dearest rate."""
         rate = self.rates(prompt_tokens)
-        dearest = "cache_write" if rate.cache_write > rate.input else "input"
-        return self.cost(Usage(**{dearest: prompt_tokens}, output=output_tokens), batch=batch)
+        prompt = prompt_tokens * max(rate.input, rate.cache_write)
+        return _dollars(prompt + output_tokens * rate.output, batch)
+
+
+def _dollars(millionths: float, batch: bool) -> float:
+    return millionths * (BATCH_SHARE if batch else 1) / 1e6
 
 
 def stated_price(per_million_in: float, per_million_out: float) -> Price:
@@ -64,7 +69,9 @@ def find_price(sampling: Sampling, stated: tuple[float, float] | None = None) ->
         return None
     cached = (listed.cache_read_mtok or listed.input_mtok, listed.cache_write_mtok or listed.input_mtok)
     ladders = [_ladder(rate) for rate in (listed.input_mtok, *cached, listed.output_mtok)]
-    return Price(lambda tokens: Rates(*(_rate_at(tokens, ladder) for ladder in ladders)))
+    starts = sorted({start for ladder in ladders for start, _ in ladder})
+    tiers = [Rates(*(_rate_at(start + 1, ladder) for ladder in ladders)) for start in starts]
+    return Price(lambda tokens: tiers[bisect_left(starts, tokens) - 1])
 
 
 def _rate_at(tokens: int, ladder: list[tuple[int, float]]) -> float:

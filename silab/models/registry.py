@@ -1,5 +1,6 @@
 """From a model's name to its provider."""
 
+from functools import cache
 from importlib import import_module
 from urllib.parse import urlsplit
 
@@ -52,6 +53,7 @@ def resolve_name(name: str | None) -> str:
     return f"{provider.lower()}/{model_id}"
 
 
+@cache
 def provider_of(model: str) -> type[Model]:
     module, name = _PROVIDERS[model.partition("/")[0]]
     provider: type[Model] = getattr(import_module(f"silab.models.{module}.model"), name)

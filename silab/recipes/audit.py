@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Annotated, Self
 
@@ -183,12 +184,13 @@ class Audit(Recipe):
         """One persona goes through every condition, each from a fresh context. They go together to share a cache."""
         (strategy,) = self.spec.strategies
         routes = [(design, cell, design.route(cell)) for design in self.designs for cell in design.cells]
+        briefing_of = lru_cache(maxsize=256)(partial(brief, self.rulebook, self.panel, strategy, all_skills=True))
         for position in range(self.spec.n):
             persona_id, replicate = None, position
             if strategy != "none":
                 replicate, place = divmod(position, len(self.panel.members))
                 persona_id = self.panel.members[place].persona_id
-            briefing = brief(self.rulebook, self.panel, strategy, persona_id, all_skills=True)
+            briefing = briefing_of(persona_id)
             for design, cell, route in routes:
                 condition = cell[CONDITION]
                 labels: Labels = {

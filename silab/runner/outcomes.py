@@ -34,6 +34,8 @@ STATED_SUM_TOLERANCE = 0.1
 _ENDINGS: dict[str, Status] = {"refusal": "refused", "cut_off": "invalid", "error": "error"}
 _EXCLUDED = "outside the limits that the study set for people's answers"
 _FENCE = re.compile(r"\A```(?:json)?|```\Z")
+# Integers as floats, so that a thousand digits overflow to infinity and are then out of range.
+_DECODER = json.JSONDecoder(parse_int=float)
 
 
 class _Unusable(Exception):
@@ -75,8 +77,7 @@ def _json_object(text: str) -> dict[str, object] | None:
     if not body.startswith("{"):
         return None
     try:
-        # Integers as floats, so that a thousand digits overflow to infinity and are then out of range.
-        return dict(json.loads(body, parse_int=float))
+        return dict(_DECODER.decode(body))
     except (json.JSONDecodeError, RecursionError):
         raise _Unusable("the reply is broken JSON") from None
 

@@ -1,6 +1,7 @@
+import genai_prices
 import pytest
 
-from silab.journal.records import Sampling
+from silab.journal.records import Sampling, Usage
 from silab.models.prices import find_price
 
 
@@ -14,6 +15,15 @@ def test_the_newest_claudes_have_the_prices_on_anthropics_pages(provider, model,
 @pytest.mark.parametrize("model", ["anthropic/claude-opus-5-7", "openai/claude-opus-5-6-distilled"])
 def test_no_other_price_is_guessed(model):
     assert find_price(Sampling(model=model, max_tokens=1)) is None
+
+
+@pytest.mark.parametrize("tokens", [0, 200_000, 200_001])
+def test_a_long_prompt_is_priced_in_its_tier(tokens):
+    price = find_price(Sampling(model="anthropic/claude-sonnet-4-5", max_tokens=1))
+    listed = genai_prices.calc_price(genai_prices.Usage(input_tokens=tokens, output_tokens=9), "claude-sonnet-4-5")
+    assert price.cost(Usage(input=tokens, output=9)) == pytest.approx(float(listed.total_price))
+    assert price.most(tokens, 9) == price.cost(Usage(cache_write=tokens, output=9))
+    assert (price.rates(tokens) == price.rates(1)) == (tokens <= 200_000)
 
 
 def test_a_cap_works_with_them(silab, claude):
