@@ -9,7 +9,6 @@ from typing import Literal
 from silab.base.errors import InputError
 from silab.base.garbage import not_collecting
 from silab.base.settings import setting
-from silab.cli.output import tell
 from silab.populations.packs import BUNDLED_PACK, load_pack
 from silab.prompts.rules import load_rulebook
 
@@ -93,11 +92,17 @@ def serve(
     )
     if transport == "stdio":
         if sys.stdin.isatty():
-            tell("Waiting for an MCP client on stdin. A client starts this command itself. Ctrl-C stops it.")
+            _tell("Waiting for an MCP client on stdin. A client starts this command itself. Ctrl-C stops it.")
         # A KeyboardInterrupt would wait for the thread that reads stdin, and the server has nothing to save.
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         server.run()
         return
     site = Site(transport, host or DEFAULT_HOST, tuple(allowed_hosts or ()), setting("SILAB_TOKEN"))
     with suppress(KeyboardInterrupt):
-        site.serve(server, DEFAULT_PORT if port is None else port, tell)
+        site.serve(server, DEFAULT_PORT if port is None else port, _tell)
+
+
+def _tell(message: object) -> None:
+    from silab.cli.output import tell  # which loads rich, and a client's handshake should not wait for that
+
+    tell(message)

@@ -58,12 +58,14 @@ def build_server(
     if owner:
         folders = Folders(tuple(dict.fromkeys((*folders.allowed, owner.runs.resolve()))), owner.runs.resolve())
     is_limited = modules is not None or persona_id is not None
-    server.deferred.append(lambda: _add_study_tools(server, catalogue, folders, owner, is_limited=is_limited))
-    add_protocol_tools(server, catalogue)
-    add_score_tools(server, catalogue)
-    add_persona_tools(server, roster)
-    add_subject_tools(server, pack, rulebook, log.note)
-    log.add_tool(server)
+    server.deferred = [
+        lambda: add_protocol_tools(server, catalogue),
+        lambda: add_score_tools(server, catalogue),
+        lambda: add_persona_tools(server, roster),
+        lambda: add_subject_tools(server, pack, rulebook, log.note),
+        lambda: log.add_tool(server),
+        lambda: _add_study_tools(server, catalogue, folders, owner, is_limited=is_limited),
+    ]
     server.folders = (*folders.allowed, owner.runs) if owner else folders.allowed
     add_prompts(server, catalogue, roster, runs=owner is not None)
     add_resources(server, catalogue, roster)

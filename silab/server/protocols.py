@@ -8,7 +8,6 @@ from mcp.types import CallToolResult
 from pydantic import BaseModel
 
 from silab.base.errors import unknown
-from silab.designs.protocols import ask_of, protocol_index, questions_of
 from silab.prompts.rules import Rulebook
 from silab.scoring.protocol import Protocol, ProtocolCondition
 from silab.server.texts import text
@@ -56,6 +55,8 @@ class Catalogue:
     @cached_property
     def index(self) -> Mapping[str, Protocol]:
         """Read on first use, so that the server answers its client's handshake sooner."""
+        from silab.designs.protocols import protocol_index
+
         return protocol_index()
 
     def protocol(self, protocol_id: str) -> Protocol:
@@ -89,6 +90,8 @@ class Catalogue:
         return {**protocol, "conditions": conditions, "warnings": [text("not_independent")]}
 
     def prompt(self, protocol_id: str, condition_id: str) -> Mapping[str, object]:
+        from silab.designs.protocols import ask_of, questions_of
+
         protocol = self.protocol(protocol_id)
         conditions = conditions_of(protocol)
         if condition_id not in conditions:

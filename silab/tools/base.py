@@ -73,9 +73,7 @@ class ToolServer(MCPServer[Any]):
         self.folders: Sequence[Path] = ()  # out of which no link may lead a tool
         self._arguments: dict[str, list[str]] = {}  # by tool
         self._optional: dict[str, set[str]] = {}
-        self.deferred: list[
-            Callable[[], None]
-        ] = []  # offers of tools that are slow to import, made after the handshake
+        self.deferred: list[Callable[[], None]] = []  # offers of tools, which the handshake need not wait for
 
     def offer(
         self,

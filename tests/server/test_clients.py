@@ -23,7 +23,8 @@ def test_the_handshake_waits_for_no_recipe():
     """Claude Code may begin its first turn without the tools of a server that is slow to start."""
     code = "import sys, silab.cli.main as cli; cli.run(['serve', '--allow-runs']); print(*sys.modules, file=sys.stderr)"
     loaded = subprocess.run([sys.executable, "-c", code], input="", capture_output=True, text=True).stderr.split()
-    assert {"silab.server.build", "silab.recipes.job", "numpy", "anthropic"} & set(loaded) == {"silab.server.build"}
+    assert "silab.server.build" in loaded
+    assert not {"silab.recipes.job", "silab.designs.model", "numpy", "anthropic", "rich.console"} & set(loaded)
 
 
 @pytest.mark.parametrize("nothing", [None, "null", ["null"]])
