@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pandas
 
+from silab.analyses.effects.effect import effect_name
 from silab.designs.measures import measure_name
 from silab.tables.writing import plain_cell, safe_cell
 
@@ -172,9 +173,9 @@ def effects_in(summary, sample=None):
     """silab's own figures of the effects that the script gives, under the same keys."""
     found = {}
     for effect in summary["effects"]:
-        if effect["kind"] in ("main effect", "interaction", "amce", "trend") and effect["method"] != "moderated":
-            levels = effect["levels"].items()
-            contrast = " x ".join(f"{safe_cell(name)} ({' - '.join(map(safe_cell, pair))})" for name, pair in levels)
+        if effect["kind"] in ("main effect", "interaction", "simple effect", "amce", "trend"):
+            levels = {safe_cell(name): list(map(safe_cell, pair)) for name, pair in effect["levels"].items()}
+            contrast = effect_name({"kind": effect["kind"], "levels": levels})
             own = effect[sample] if sample else effect
             figures = [own["estimate"], own["se"], *(own["interval"] or [None, None]), own["p"], own["p_holm"]]
             key = measure_name(effect["id"], effect["share_of"]), effect["kind"], contrast

@@ -12,7 +12,7 @@ from silab.designs.duration import minutes
 from silab.designs.flaws import Finding
 from silab.designs.flows.findings import Missing, gap_notes, missing, mistakes, screening
 from silab.designs.flows.words import cut, some
-from silab.designs.levels.ordered import amount_lines
+from silab.designs.levels.ordered import amount_lines, pair_hints
 from silab.designs.model import Design
 from silab.designs.option_flaws import option_findings
 from silab.designs.plan import plan_of
@@ -45,6 +45,7 @@ class DesignCheck(TypedDict):
     title: str
     plan: PlanFigures
     amounts: list[str]  # how prices and other amounts were read
+    pairs: list[str]  # the comparisons that a hypothesis may need, and the plan lacks
     runs: bool
     missing: list[Missing]
     mistakes: list[str]
@@ -72,6 +73,7 @@ def check(options: PilotOptions, settings: Settings, subject: int = 1) -> tuple[
         "title": design.title,
         "plan": plan_figures(design),
         "amounts": amount_lines(design),
+        "pairs": list(pair_hints(design)) if design.declared.hypothesis else [],
         "runs": options.allow_missing or not flow.missing,
         "missing": missing(flow),
         "mistakes": [*mistakes(flow), *planned.warnings],
@@ -126,7 +128,7 @@ def _paths(plan: Fieldwork) -> list[PathTaken]:
 
 def check_blocks(found: DesignCheck, planned: Preview, subject: int) -> Iterator[Block]:
     """The plan comes first. What must be mended comes last, where a terminal leaves it in view."""
-    yield Notes("What this study compares", [*found["plan"]["lines"], *found["amounts"]])
+    yield Notes("What this study compares", [*found["plan"]["lines"], *found["amounts"], *found["pairs"]])
     yield Notes(f"What subject {subject} sees, with stand-in answers", [found["view"]])
     if found["factors"]:
         rows = [

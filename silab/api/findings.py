@@ -102,8 +102,9 @@ def power(
     effect: float | None = None,
     screened: float | None = None,
     failed: float | None = None,
+    asked: float | None = None,
     power: float = 0.8,
-    alpha: float = 0.05,
+    alpha: float | None = None,
     all: bool = False,
 ) -> Findings:
     """The people needed to detect the effects of a forecast or a pilot, as `silab power` gives them."""
@@ -111,7 +112,7 @@ def power(
     from silab.analyses.effects.power import Aim
 
     opened = run if isinstance(run, Run) else Run(run)
-    if not (sizes := result_of(opened).power(Aim(question, sd, alpha, power, effect, screened, failed))):
+    if not (sizes := result_of(opened).power(Aim(question, sd, alpha, power, effect, screened, failed, asked))):
         raise InputError(f"{opened.path} is not a pilot or a forecast. Make one with `silab forecast FILE`.")
     if opened.unfinished:
         Terminal(yes=False).say(f"This run is partial. {opened.unfinished}")

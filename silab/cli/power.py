@@ -14,8 +14,9 @@ def power(
     effect: float | None = None,
     screened: float | None = None,
     failed: float | None = None,
+    asked: float | None = None,
     power: float = 0.8,
-    alpha: float = 0.05,
+    alpha: float | None = None,
     all: bool = False,
     json: bool = False,
 ) -> None:
@@ -36,10 +37,12 @@ def power(
         The share of people who will be screened out. Default: none.
     failed
         The share of the others who will fail a check, and be left out. Default: none.
+    asked
+        The share who get to that question, where their earlier answers decide that. Default: the run's.
     power
         The chance of detecting a true effect.
     alpha
-        The two-sided level of the test.
+        The two-sided level of the test. Default: 0.05, divided by the tests that Holm's correction is taken over.
     all
         Also give the sizes on other assumptions.
     json
@@ -52,6 +55,7 @@ def power(
         effect=effect,
         screened=screened,
         failed=failed,
+        asked=asked,
         power=power,
         alpha=alpha,
         all=all,

@@ -1,6 +1,6 @@
 """What a researcher declares beside the questions: measures, scales, checks, list experiments and the plan."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
@@ -46,6 +46,19 @@ _Buys = Annotated[
     Annotated[Names, Tag("answers")] | Annotated[dict[Label, Accepted], Tag("questions")],
     Discriminator(lambda written: "questions" if isinstance(written, dict) else "answers"),
 ]
+
+
+def _as_pairs(written: object) -> object:
+    """One pair needs no list around it."""
+    listed = as_list(written)
+    assert isinstance(listed, list | tuple)
+    pairs = listed if all(isinstance(entry, list | tuple) for entry in listed) else [listed]
+    if any(len(pair) != 2 or pair[0] == pair[1] for pair in pairs):
+        raise ValueError("give two different levels, as [a, b], or several such pairs, as [[a, b], [a, c]]")
+    return pairs
+
+
+_Pairs = Annotated[tuple[tuple[Label, Label], ...], Field(max_length=MOST_DECLARED), BeforeValidator(_as_pairs)]
 
 
 def _or_nothing(written: object) -> object:
@@ -127,6 +140,7 @@ class AnalysisPlan(Record):
     covariates: Annotated[Names, Field(max_length=MOST_DECLARED)] = ()
     weighted: bool = False
     control: Annotated[dict[Label, Label], BeforeValidator(_or_nothing)] = {}  # by factor
+    pairs: Annotated[dict[Label, _Pairs], BeforeValidator(_or_nothing)] = {}  # by factor, two treatments to compare
     factors: Names = ()  # those to compare by, in place of those that the flow suggests
     buys: _Buys = ()  # the answers that count as buying, perhaps by question
     price: Label = ""  # the factor or attribute that is the price, where its words do not say
@@ -134,6 +148,10 @@ class AnalysisPlan(Record):
     @property
     def predictors(self) -> list[str]:
         return list(dict.fromkeys((*self.moderators, *self.covariates)))
+
+    def has_pair(self, levels: Mapping[str, Sequence[str]]) -> bool:
+        """Whether `pairs` asks for the effect that has these levels."""
+        return len(levels) == 1 and any(tuple(pair) in self.pairs.get(factor, ()) for factor, pair in levels.items())
 
 
 class Declared(Record):

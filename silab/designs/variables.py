@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from silab.base.errors import InputError, unknown
 from silab.designs.declared import Check, ListExperiment, Scale
@@ -166,10 +167,26 @@ class Variables:
                 self.lists(name)
         with located("analysis"):
             require_compared_outcomes(self.design)
+            self._require_pairs()
             if analysis.predictors and not any(experiment.factors for experiment in self.plan.experiments):
                 raise InputError("Moderators and covariates need a factor, and an outcome that its levels are asked.")
             for name in analysis.predictors:
                 self._require_predictor(name)
+
+    def _require_pairs(self) -> None:
+        levels: defaultdict[str, list[str]] = defaultdict(list)
+        for experiment in self.plan.experiments:
+            if not all(measure.is_list for measure in experiment.measures):
+                for factor in (*experiment.factors, *experiment.within):
+                    levels[factor.name] += [level for level in factor.levels if level not in levels[factor.name]]
+        for name, pairs in self.declared.analysis.pairs.items():
+            if name not in levels:
+                raise unknown("factor in `pairs`", name, levels)
+            for level in chain(*pairs):
+                if level not in levels[name]:
+                    raise unknown(f"level of {name} in `pairs`", level, levels[name])
+            if len(set(map(frozenset, pairs))) < len(pairs):
+                raise InputError(f"`pairs` has the same two levels of {name} twice.")
 
     def _require_scale(self, measure: Measure, scale: Scale) -> None:
         first, *_ = items = [part.question for part in measure.parts]

@@ -228,7 +228,7 @@ class RScript:
             lines += [
                 "",
                 f"strategy <- {literal(strategy)}",
-                *(["trends <- list()"] if any(line.startswith("trends <- ") for line in own) else []),
+                *(["further <- list()"] if any(line.startswith("further <- ") for line in own) else []),
                 f"data <- export[export[[{literal(self.wide.column('about', 'strategy'))}]] == strategy, ]",
                 f'cluster <- as.integer(factor(ifelse({persona} == "", {subject}, {persona})))',
                 *own,

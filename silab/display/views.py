@@ -42,10 +42,12 @@ class Sizable(TypedDict):
     is_sd_fixed: bool
     variance: float  # of its estimate, in a study of one person with an sd of 1
     among_people: float  # what is added to that, whatever the sd
+    alpha: float  # of its own test
     groups: float
     spare: int
     fewest: int  # people a group
     most: int
+    reached: NotRequired[float]  # a pilot's `variance` and `groups` allow for it
     # A forecast has none of these.
     compared: NotRequired[int]
     fitted: NotRequired[int]

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Annotated
 
@@ -201,7 +201,7 @@ class Forecast(Recipe):
         if CONJOINT in self.content:
             say, own = Wording(self.content[FORECAST], self.language), Wording(self.content[CONJOINT])
             asked.append(ConjointForecaster(self.designs[0], say, own, self.spec.seed))
-        asked += forecasters(self.spec, self.content, self.designs, stages_of_plan)
+        asked += forecasters(self.spec, self.content, self.designs, partial(stages_of_plan, to_size=True))
         if not any(each.parts for each in asked):
             raise InputError("No question of this design has a distribution to forecast. Use `silab pilot`.")
         return asked

@@ -160,7 +160,8 @@ check_design: >-
   much do you trust the shop?", "scale": ["Not at all", "Somewhat", "A lot"]}, {"id": "again", "text": "Order again?",
   "options": ["Yes", "No"]}, {"id": "spend", "text": "How many dollars?", "number": {"min": 0, "max": 500}}, {"id": "why",
   "text": "Why?", "free_text": true}], "analysis": {"outcomes": ["trust"]}}. Only `questions` is required. Use the words
-  that people will read. Each level's text fills its {factor}, and may be empty; the first level is the control. No
+  that people will read. Each level's text fills its {factor}, and may be empty. Levels are tested against the first, and
+  A against B with analysis.pairs {FACTOR: [A, B]}. No
   forecaster reads `hypothesis`. Also: "scales": {NAME: {"items": [IDS], "reverse": [IDS]}} and "checks": {ID: ANSWER}.
   `answer` fixes answers, such as "consent=Yes", and `media` is a folder of the pictures. `ordered` and `unordered` correct
   which questions are scales, and `off_scale` names choices that are off them.
@@ -181,17 +182,17 @@ start_run: >-
   `elicit` is sample, logprobs or distribution. `max_cost` is the most dollars that this run may cost, within what is
   left of the owner's cap. Without it the run reserves all that is left until it ends.
 analyze_run: >-
-  The results of a stored forecast, review or run, for all questions or one `question`: as they are, `by` a factor or
+  The results of a stored forecast, review or run, whole or for one `question`: as they are, `by` a factor or
   persona field, or beside real people's answers in the file `human`, such as Qualtrics's export. With `design` and no
-  run, those people alone. With `sample_size`, the people needed instead, optionally with that question's `sd`, a
-  smallest `effect`, `power`, `alpha`, or the share who will have `failed` a check. With `compare_with` (run ids), how its
-  effects or scores differ from theirs.
+  run, those alone. With `sample_size`, the people needed, optionally with its `sd`, a
+  smallest `effect`, `power`, `alpha`, or the share who `failed` a check or were `asked` it. With `compare_with`
+  (run ids), how its results differ from theirs.
 field_study: >-
   Write a study's Qualtrics .qsf, preregistration, R script and mock answers, from a forecast's or a pilot's `run_id`, or
-  else from a `design`. Default `n`: what the forecast needs, or 80% power for a smallest `effect` on `question`. To
-  allow for `failed`, give analyze_run's total as `n`.
+  else from a `design`. Default `n`: what the forecast needs, or 80% power for a smallest `effect` on `question`. Or
+  give analyze_run's total as `n`.
 export_run: >-
-  Write a run's answers to files, and return their paths. `form`: wide (a row a subject, with persona fields, a codebook
+  Write a run's answers to files. `form`: wide (a row a subject, with persona fields, a codebook
   and Stata and SPSS files), answers (a row an answer), long (a row a conjoint profile), qualtrics (its own CSV, with codes) or qualtrics-labels.
 make_personas: >-
   Make n personas that match a population's margins, as quotas. `margins` is a file's name, or CSV text such as

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from silab.designs.flows.pipes import items_in
 from silab.designs.flows.showing import Shown, ShownBox
-from silab.designs.flows.stand_in import asked_by_answers
 from silab.designs.measures import cell_name, points_of
 from silab.designs.model import Ask, Design
 from silab.designs.plan import plan_of
+from silab.designs.plan.chance.gates import gates_of
 from silab.designs.plan.model import Part
 from silab.designs.plan.targets import ForecastTarget
 from silab.prompts.rules import fill
@@ -32,7 +32,7 @@ class Narrator:
         for ask in design.asks:
             self._asks.setdefault(ask.question.id, []).append(ask)
         self._paperwork = plan_of(design).paperwork
-        self._for_some = asked_by_answers(design.pages, self._paperwork)
+        self._for_some = gates_of(design.pages, self._paperwork)
 
     def points(self, target: ForecastTarget, version: Version) -> Points | None:
         """None where this version's distribution cannot be stated, as when it is offered only some of the options."""

@@ -11,7 +11,7 @@ from silab.designs.flows.walker import Subject, Walker
 from silab.designs.measures import cell_name
 from silab.designs.model import Cell, Design, reaches
 from silab.designs.plan.model import Part
-from silab.designs.plan.targets import ForecastTarget, forecast_of, targets_of, versions_of
+from silab.designs.plan.targets import ForecastTarget, forecast_of, targets_of, versions_of, with_gates
 from silab.designs.plan.versions import walks_in
 
 
@@ -48,10 +48,10 @@ class Stage:
         )
 
 
-def stages_of_plan(design: Design) -> list[Stage]:
+def stages_of_plan(design: Design, *, to_size: bool = False) -> list[Stage]:
     """Experiments share a stage where they have the same factors, and one person can meet them all."""
     stages: list[Stage] = []
-    for experiment in forecast_of(design):
+    for experiment in with_gates(design) if to_size else forecast_of(design):
         name, targets = versions_of(experiment), targets_of(experiment)
         stage = next((stage for stage in stages if stage.name == name and all(map(stage.shows, targets))), None)
         if stage is None:

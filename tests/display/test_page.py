@@ -206,6 +206,8 @@ IN_THE_BROWSER = """(cases) => cases.map(([planner, aim, sizes]) => {
 def random_effect(draw, sample, planning):
     if sample == "forecast" and not planning.profiles:
         planning = Planning(groups=round(planning.groups))
+    if not planning.profiles:
+        planning = planning._replace(family=draw.choice([1, 2, 40]), reached=draw.choice([None, 0.37]))
     width = 1 if planning.sd else draw.choice([1, 4, 100])
     size = draw.choice([-1, 1]) * width * 10 ** draw.uniform(-2.3, -0.1)
     error = abs(size) * draw.uniform(0.05, 0.6)

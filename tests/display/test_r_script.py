@@ -13,6 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from silab import Run
+from silab.analyses.effects.effect import effect_name
 from silab.display.r_script import literal
 from silab.tables.writing import plain_cell, safe_cell
 from tests.qsf import END, branch, chose, passage, question, randomizer, saved
@@ -140,7 +141,8 @@ lists: {secret: {question: count, factor: arm, control: short, items: 3}}
 
 @needs_r
 @pytest.mark.parametrize(
-    "analysis", ["{outcomes: [trust]}", "{outcomes: [trust], covariates: [age, party], weighted: true}"]
+    "analysis",
+    ["{outcomes: [trust]}", "{outcomes: [trust], covariates: [age, party], moderators: [age, party], weighted: true}"],
 )
 def test_it_scores_scales_and_gives_the_effects_on_outcomes_and_lists(silab, pilot, analysis):
     found = pilot(f"{DECLARED}analysis: {analysis}", "--n", 60)
@@ -149,6 +151,11 @@ def test_it_scores_scales_and_gives_the_effects_on_outcomes_and_lists(silab, pil
     ours |= dict(entry(cell, scale) for cell in scale["cells"])
 
     assert len(ours) == 4
+    moderated = [effect for effect in found["effects"] if effect["method"] == "moderated"]
+    assert bool(moderated) == ("moderators" in analysis)
+    for effect in moderated:
+        key, figures = entry(effect, effect)
+        ours[*key[:3], effect_name(effect)] = figures
     assert_same(run_r(silab), ours)
     assert 'score(list(data[["a_value"]], data[["b"]]' in Path("sent on/analysis.R").read_text(encoding="utf-8")
 

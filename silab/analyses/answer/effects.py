@@ -184,7 +184,7 @@ def _ranked_tables(
     end = "top" if ranking["best"] == "highest" else "bottom"
     columns = ["", "effect", "90%", f"chance of {end}" + (f" {ranking['among']}" if ranking["among"] > 1 else "")]
     tables = [Table(f"{title}, against {control}", columns, rows, brief=True)]
-    if rest := [effect for effect in effects if effect not in of_factor]:
+    if rest := [effect for effect in effects if effect not in of_factor or effect.get("is_declared")]:
         tables.append(_table(f"{effects[0]['id']}: its other effects", _clearest_first(rest), named_factors))
     return tables
 

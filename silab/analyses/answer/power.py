@@ -5,10 +5,10 @@ from statistics import median
 
 from silab.analyses.answer.effects import by_attribute
 from silab.analyses.answer.fitting import by_question, difference, first_that_fit, has_options, heading
+from silab.analyses.answer.power_tables import how_asked, is_forecast, level_of_test, power_tables
 from silab.analyses.answer.sentences import comparison, factors_to_name, finding
 from silab.analyses.effects.effect import is_clear
-from silab.analyses.effects.power import PlannedEffect, SampleSizes
-from silab.analyses.effects.power_blocks import how_asked, is_forecast, power_tables
+from silab.analyses.effects.power import PlannedEffect, SampleSizes, shares_reaching, who_is_asked
 from silab.display.blocks import CAUTIONS, Block, Notes, Table
 from silab.display.formats import NONE, compact
 
@@ -35,7 +35,7 @@ def _answer(sizes: SampleSizes) -> list[Block]:
         if "by_tasks" in own[0]:
             columns[2:] = [f"{size['tasks']} tasks" for size in own[0]["by_tasks"]]
         tables.append(Table(title, columns, rows, brief=True))
-    title = f"People needed in all, for a chance of {sizes['power']:.0%} in a two-sided test at {sizes['alpha']:g}"
+    title = f"People needed in all, for a chance of {sizes['power']:.0%} in a two-sided test at {level_of_test(sizes)}"
     blocks = [Notes(title, [], brief=True), *first_that_fit(tables)]
     blocks.append(Notes("", [*_assumed(sizes), _losses(sizes)], brief=True))
     if sizes["warnings"]:
@@ -79,6 +79,10 @@ def _assumed(sizes: SampleSizes) -> Iterator[str]:
         yield "Each is for half of the pilot's effect. People's may be larger, smaller or absent."
     if has_sizes and not is_forecast(sizes) and not sizes["human_sd"]:
         yield "The sd is a plausible one for people, and never the model's. Give your own with --question ID --sd SD."
+    if shares := shares_reaching(effects):
+        source = "as forecast" if is_forecast(sizes) else f"as the {effects[0]['sample']} did"
+        advice = "" if "asked" in sizes else f", {source}. Give your own share with --question ID --asked SHARE"
+        yield f"Sizes assume that {who_is_asked(shares)}{advice}."
     if any(effect["method"] == "stimuli" for effect in effects):
         yield "Sizes over stimuli hold if the effect is alike for all. If it varies, you need more stimuli as well."
     if any(effect["method"] == "within" or "variance_if_alike" in effect["planning"] for effect in effects):

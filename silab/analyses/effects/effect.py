@@ -52,6 +52,8 @@ class Planning(NamedTuple):
     spare: int = 0  # people to add to each group, since a small one gets a wider interval than a t test's
     fewest: int = 2  # people a group
     widened: bool = False  # the interval allows for unseen skew
+    family: int = 1  # the tests that Holm's correction is taken over
+    reached: float | None = None  # the share of people who get to it, where their own answers decide that
     share_asked: float = 1  # of the people, since those of other cells take part too
     variance_if_alike: float | None = None  # if one person's answers in different conditions correlate 1
     profiles: int | None = None  # that one person judges in a conjoint
@@ -74,6 +76,7 @@ class Effect(OfMeasure, Contrasted, SampleEffect):
     sign_probability: NotRequired[float | None]  # that the true effect has the sign of `estimate`
     point: NotRequired[float]  # one point of 100
     sd: NotRequired[float | None]  # among people, as forecast
+    is_declared: NotRequired[bool]  # `analysis.pairs` asks for it
     people_needed: NotRequired[int | None]  # in all, for a chance of 80%, where its interval is clear of zero
 
 
@@ -148,6 +151,11 @@ def effect_name(effect: Contrasted) -> str:
         return " x ".join(named)
     *_, (moderator, (level,)) = effect["levels"].items()
     return f"{' x '.join(named[:-1])} where {moderator} is {level}"
+
+
+def contrast_key(effect: Contrasted) -> str:
+    """The same for one contrast on any measure."""
+    return repr((effect["kind"], effect["levels"]))
 
 
 def is_plain(effect: Contrasted) -> bool:

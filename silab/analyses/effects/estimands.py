@@ -67,7 +67,7 @@ def unordered_estimands(design: Design, *, forecast: bool = False) -> list[Estim
     for experiment in variables.plan.experiments:
         measures = (measure for measure in experiment.measures if not measure.is_list)
         compared += [_compared(design, experiment, measure, forecast=forecast) for measure in measures]
-    compared = list(_each_effect_once(compared))
+    compared = [_with_pairs(design, estimand) for estimand in _each_effect_once(compared)]
     if forecast:
         return [*compared, *_described(variables, compared)]
     compared += [_list_experiment(variables, name) for name in design.declared.lists]
@@ -121,6 +121,23 @@ def _each_effect_once(estimands: Sequence[Estimand]) -> Iterator[Estimand]:
         yield replace(estimand, contrasts=new)
 
 
+def _with_pairs(design: Design, estimand: Estimand) -> Estimand:
+    """One treatment against another is the difference of their effects against the control."""
+    main = [own for own in estimand.contrasts if isinstance(own, OfCells) and own.kind == MAIN_EFFECT]
+    contrasts = list(estimand.contrasts)
+    for factor, pairs in design.declared.analysis.pairs.items():
+        control = estimand.variable.cells[0].get(factor) if main else None
+        of_factor = [own for own in main if factor in own.levels]
+        effect_of = {own.levels[factor][0]: own for own in of_factor if own.levels[factor][1] == control}
+        for level, base in pairs:
+            if level in effect_of and base in effect_of:
+                same = [own for own in of_factor if {*own.levels[factor]} == {level, base}]
+                coefficients = effect_of[level].coefficients - effect_of[base].coefficients
+                pair = replace(effect_of[level], levels={factor: [level, base]}, coefficients=coefficients)
+                contrasts = [*(own for own in contrasts if own not in same), pair]
+    return replace(estimand, contrasts=contrasts)
+
+
 def as_answered(estimand: Estimand, sample: Observations) -> Estimand:
     """A factor that is made of questions is between subjects after all, if nobody answered at two of its levels.
 
@@ -133,12 +150,22 @@ def as_answered(estimand: Estimand, sample: Observations) -> Estimand:
     measured = Measurements(sample, variable)
     if np.bincount(measured.subjects, minlength=1).max() > 1:
         return estimand
-    return replace(
+    between = replace(
         estimand,
         variable=replace(variable, own_factors=()),
         contrasts=contrasts_between(variable.cells, every_pair=False),
         experiment=replace(experiment, factors=(*experiment.factors, *experiment.within), within=()),
     )
+    return _with_pairs(sample.design, between)
+
+
+def moderable(estimand: Estimand) -> list[Between]:
+    """The contrasts that a moderator splits."""
+    between = [contrast for contrast in estimand.contrasts if isinstance(contrast, Between)]
+    if estimand.experiment and not estimand.experiment.within:  # a moderator acts on each person's mean over stimuli
+        over_stimuli = (contrast for contrast in estimand.contrasts if isinstance(contrast, OverStimuli))
+        between += [Between(contrast.kind, contrast.levels, contrast.coefficients) for contrast in over_stimuli]
+    return [contrast for contrast in between if contrast.kind != TREND]
 
 
 def contrasts_between(cells: Sequence[Cell], *, every_pair: bool) -> list[Contrast]:
@@ -259,7 +286,7 @@ def ordered_factors(design: Design, cells: Sequence[Cell], contrasts: Sequence[C
 
 
 def with_trends(design: Design, cells: Sequence[Cell], contrasts: Sequence[Contrast]) -> list[Contrast]:
-    """A trend comes first, and takes the place of the pairs that leave out the control."""
+    """A trend comes first, and takes the place of the pairs that leave out the control, unless they are declared."""
     ordered = ordered_factors(design, cells, contrasts)
     curves = {factor.name: factor for factor in ordered if len(factor.means) >= FEWEST_ON_A_CURVE}
     found: list[Contrast] = [factor.widened(factor.trend) for factor in curves.values()]
@@ -267,7 +294,7 @@ def with_trends(design: Design, cells: Sequence[Cell], contrasts: Sequence[Contr
         name, pair = next(iter(contrast.levels.items()))
         if not (isinstance(contrast, OfCells) and _is_pair(contrast) and name in curves):
             found.append(contrast)
-        elif pair[1] == cells[0][name]:
+        elif pair[1] == cells[0][name] or design.declared.analysis.has_pair(contrast.levels):
             is_on_curve = pair[1] in curves[name].amounts.values and pair[0] in curves[name].amounts.values
             found.append(curves[name].widened(contrast) if is_on_curve else contrast)
     return found

@@ -1,24 +1,25 @@
 """From samples and estimands to effects and means."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, cast
 
 from silab.analyses.effects.adjusted import Adjusted, Moderated, moderated
 from silab.analyses.effects.amces import conjoint_contrasts
-from silab.analyses.effects.contrasts import Between, Contrast, ListShare, OverStimuli
+from silab.analyses.effects.contrasts import Between, Contrast, ListShare, OfCells
 from silab.analyses.effects.effect import (
-    TREND,
     Effect,
     Mean,
     OfMeasure,
     SampleEffect,
+    contrast_key,
     planning_of,
     samples_in,
     without_figures,
 )
-from silab.analyses.effects.estimands import Estimand, as_answered
+from silab.analyses.effects.estimands import Estimand, as_answered, moderable
 from silab.analyses.effects.measurements import Measurements
+from silab.analyses.effects.reaching import reached_in
 from silab.analyses.effects.samples import Samples
 from silab.analyses.effects.variable import Variable
 from silab.stats.paired import holm
@@ -41,7 +42,9 @@ def estimate_all(estimands: Sequence[Estimand], every_strategy: Iterable[Samples
             for contrast in contrasts_in(samples, estimand):
                 if any(map(contrast.applies, measured.values())):
                     found.effects.append(effect_of(samples, measured, estimand, contrast))
-    _add_holms_p([effect for effect in found.effects if effect["outcome"]])
+    on_outcomes = [effect for effect in found.effects if effect["outcome"]]
+    _add_holms_p(on_outcomes)
+    _plan_for_holm(on_outcomes)
     return found
 
 
@@ -66,17 +69,13 @@ def contrasts_in(samples: Samples, estimand: Estimand) -> list[Contrast]:
         by = samples.conjoint_by
         return list(conjoint_contrasts(samples.attributes, by, samples.groups(by) if by else ()))
     covariates = tuple(samples.predictors[name] for name in estimand.covariates)
-    between = [contrast for contrast in estimand.contrasts if isinstance(contrast, Between)]
-    if estimand.experiment and not estimand.experiment.within:  # a moderator acts on each person's mean over stimuli
-        over_stimuli = (contrast for contrast in estimand.contrasts if isinstance(contrast, OverStimuli))
-        between += [Between(contrast.kind, contrast.levels, contrast.coefficients) for contrast in over_stimuli]
     contrasts: list[Contrast] = [
         Adjusted(contrast.kind, contrast.levels, contrast.coefficients, covariates)
         if covariates and isinstance(contrast, Between)
         else contrast
         for contrast in estimand.contrasts
     ]
-    pairs = [contrast for contrast in between if contrast.kind != TREND]
+    pairs = moderable(estimand)
     for name in estimand.moderators:
         contrasts += moderated(pairs, samples.predictors[name], covariates, list(samples.each.values()))
     return contrasts
@@ -86,6 +85,9 @@ def effect_of(samples: Samples, measured: Mapping[str, Measurements], estimand: 
     """One contrast of one measure, in each sample that it applies to."""
     estimates = {name: contrast.estimate(sample) for name, sample in measured.items() if contrast.applies(sample)}
     precision = contrast.precision(measured["own"], estimand.study_cells) if "own" in estimates else None
+    if precision and isinstance(contrast, OfCells | Moderated):
+        reached = reached_in(samples.own, estimand, contrast.coefficients)
+        precision = precision._replace(planning=precision.planning._replace(reached=reached))
     named = _of_measure(samples, estimand.variable)
     named["is_share"] |= any(isinstance(own, ListShare) for own in estimand.contrasts)  # though its means are counts
     effect = {
@@ -126,7 +128,15 @@ def _add_holms_p(family: Iterable[Effect]) -> None:
     same_contrast: defaultdict[str, list[SampleEffect]] = defaultdict(list)
     for effect in family:
         for sample, figures in samples_in(effect).items():
-            same_contrast[repr((sample, effect["strategy"], effect["kind"], effect["levels"]))].append(figures)
+            same_contrast[repr((sample, effect["strategy"], contrast_key(effect)))].append(figures)
     for tests in same_contrast.values():
         for figures, corrected in zip(tests, holm([test["p"] for test in tests]), strict=True):
             figures["p_holm"] = corrected
+
+
+def _plan_for_holm(effects: Sequence[Effect]) -> None:
+    """People will vary on an outcome on which subjects did not, so one with no p counts too."""
+    families = Counter((effect["strategy"], contrast_key(effect)) for effect in effects)
+    for effect in effects:
+        if effect["variance"] and (family := families[effect["strategy"], contrast_key(effect)]) > 1:
+            effect["planning"]["family"] = family

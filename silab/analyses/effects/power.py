@@ -6,13 +6,15 @@ is averaged over all that the true effect may be.
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NotRequired, TypedDict, cast
 
 from silab.analyses.effects.effect import Effect, Planning, is_clear
 from silab.base.errors import InputError, unknown
+from silab.designs.flows.words import some
 from silab.stats.forecasts.updating import Normal, chances
+from silab.stats.paired import ALPHA
 from silab.stats.power import people_a_cell, variance_a_person
 
 EFFECT_SHARES = (1.0, 0.5, 0.25)
@@ -34,14 +36,15 @@ class Aim:
 
     question: str | None = None
     sd: float | None = None
-    alpha: float = 0.05
+    alpha: float | None = None  # of each test, in place of the level that Holm's correction leaves it
     power: float = 0.8
     effect: float | None = None  # the smallest of interest, in place of the one that was found
     screened: float | None = None  # the share of those recruited who are screened out
     failed: float | None = None  # the share of the others who fail a check
+    asked: float | None = None  # the share who get to the question, in place of the run's
 
     def __post_init__(self) -> None:
-        if not 0 < self.alpha < self.power < 1:
+        if not 0 < self.nominal_alpha < self.power < 1:
             raise InputError(
                 "--alpha and --power must be between 0 and 1, and alpha the smaller, such as 0.05 and 0.8."
             )
@@ -51,6 +54,16 @@ class Aim:
             raise InputError("--effect must be a number other than zero, in the question's own units.")
         if not all(0 <= share < 1 for share in (self.screened, self.failed) if share is not None):
             raise InputError("--screened and --failed are shares of people, from 0 to under 1, such as 0.15.")
+        if self.asked is not None and not 0 < self.asked <= 1:
+            raise InputError("--asked is a share of people, above 0 and at most 1, such as 0.4.")
+
+    @property
+    def nominal_alpha(self) -> float:
+        return ALPHA if self.alpha is None else self.alpha
+
+    def alpha_for(self, planning: Planning) -> float:
+        """Holm's test is never stricter than this, and is as strict where the other outcomes have no effect."""
+        return self.alpha or ALPHA / planning.family
 
     @property
     def kept(self) -> float:
@@ -86,8 +99,9 @@ class WithTasks(TypedDict):
 
 
 class PlannedEffect(Effect):
-    """An estimate has the first two keys, and a forecast the others."""
+    """After `alpha`, an estimate has the first two keys, and a forecast the others."""
 
+    alpha: float  # the level that it is sized for
     sds: NotRequired[list[float]]
     needs: NotRequired[list[Need]]
     chances: NotRequired[list[Chance]]
@@ -106,6 +120,7 @@ class SampleSizes(TypedDict):
     smallest_effect: NotRequired[float]
     screened: NotRequired[float]
     failed: NotRequired[float]
+    asked: NotRequired[float]
 
 
 def sample_sizes(
@@ -118,7 +133,7 @@ def sample_sizes(
         if sized := _by_chance(effect, aim) if effect["sample"] == "forecast" else _by_power(effect, aim):
             planned.append(sized)
     sizes: SampleSizes = {
-        "alpha": aim.alpha,
+        "alpha": aim.nominal_alpha,
         "power": aim.power,
         "human_sd": aim.sd,
         "effects": planned,
@@ -127,7 +142,7 @@ def sample_sizes(
     }
     if lacking := len(chosen) - len(planned):
         sizes["warnings"].append(f"{lacking:,} effects have no forecast, or no spread to plan with.")
-    given = {"smallest_effect": aim.effect, "screened": aim.screened, "failed": aim.failed}
+    given = {"smallest_effect": aim.effect, "screened": aim.screened, "failed": aim.failed, "asked": aim.asked}
     return cast(SampleSizes, {**sizes, **{name: value for name, value in given.items() if value}})
 
 
@@ -146,8 +161,34 @@ def smallest_detected(forecast: Effect, people: int) -> float | None:
     effect = _with_tasks(forecast, aim, planning.tasks) if planning.tasks else forecast
     if not (effect["variance"] and effect["sd"]):
         return None
-    critical = stdtrit(max(1, people - int(planning.groups)), 1 - aim.alpha / 2)
-    return float((critical + ndtri(aim.power)) * effect["sd"] * math.sqrt(effect["variance"] / people))
+    counted = people * (planning.reached or 1)
+    critical = stdtrit(max(1, counted - int(planning.groups)), 1 - aim.alpha_for(planning) / 2)
+    return float((critical + ndtri(aim.power)) * effect["sd"] * math.sqrt(effect["variance"] / counted))
+
+
+def largest_family(effects: Iterable[Effect]) -> int:
+    return max((effect.get("planning", {}).get("family", 1) for effect in effects), default=1)
+
+
+def after_holm(family: int) -> str:
+    """To follow the name of a test or of its result."""
+    return f", after Holm's correction over {family:,} tests" if family > 1 else ""
+
+
+def shares_reaching(effects: Iterable[Effect]) -> dict[str, str]:
+    """By each measure that people's own answers can keep from them, the share who get to it, in words."""
+    shares: dict[str, set[float]] = {}
+    for effect in effects:
+        reached = effect.get("planning", {}).get("reached")
+        # That every subject got to it is little sign that every person will.
+        if reached and (reached < 1 or effect["sample"] != "forecast"):
+            shares.setdefault(effect["id"], set()).add(reached)
+    ends = {name: sorted({min(own), max(own)}) for name, own in shares.items()}
+    return {name: " to ".join(f"{share:.0%}" for share in own) for name, own in ends.items()}
+
+
+def who_is_asked(shares: Mapping[str, str]) -> str:
+    return some([f"{share} of people get to {name}" for name, share in shares.items()])
 
 
 def _aimed_at(effects: Sequence[Effect], aim: Aim) -> list[Effect]:
@@ -157,7 +198,14 @@ def _aimed_at(effects: Sequence[Effect], aim: Aim) -> list[Effect]:
     for flag, given in (("--sd", aim.sd), ("--effect", aim.effect)):
         if given is not None and aim.question is None and len(names) > 1:
             raise InputError(f"{flag} is in one question's units. Say which with --question: {', '.join(names)}.")
-    return [effect for effect in effects if aim.question in (None, effect["id"])]
+    chosen = [effect for effect in effects if aim.question in (None, effect["id"])]
+    if aim.asked is None:
+        return chosen
+    if aim.question is None and len(names) > 1:
+        raise InputError(
+            f"--asked is the share who get to one question. Say which with --question: {', '.join(names)}."
+        )
+    return [{**effect, "planning": {**effect["planning"], "reached": aim.asked}} for effect in chosen]
 
 
 def width_of(effect: Effect) -> float | None:
@@ -182,7 +230,7 @@ def _by_power(effect: Effect, aim: Aim) -> PlannedEffect:
     sds = [planning.sd] if planning.sd else plausible_sds(effect, aim)
     found = effect["estimate"]
     sizes = {1.0: aim.effect} if aim.effect else {share: share * found for share in EFFECT_SHARES if found}
-    needs = []
+    needs, groups = [], planning.groups / (planning.reached or 1)
     for share, size in sizes.items():
         for sd in sds:
             for assumed, variance in _variances(effect, planning, size, sd):
@@ -191,18 +239,18 @@ def _by_power(effect: Effect, aim: Aim) -> PlannedEffect:
                     variance * planning.compared / planning.groups,
                     planning.compared,
                     planning.terms,
-                    alpha=aim.alpha,
+                    alpha=aim.alpha_for(planning),
                     power=aim.power,
                     fewest=planning.fewest,
                     widened=planning.widened,
                 )
-                people = per_group and aim.to_recruit((per_group + planning.spare) * planning.groups)
+                people = per_group and aim.to_recruit((per_group + planning.spare) * groups)
                 has_equal_groups = planning.compared > 1 and not planning.terms
                 need = {"effect_share": share, "effect": size, "sd": sd, **assumed}
                 needs.append(
                     cast(Need, {**need, "per_group": per_group if has_equal_groups else None, "people": people})
                 )
-    return cast(PlannedEffect, {**effect, "sds": sds, "needs": needs})
+    return cast(PlannedEffect, {**effect, "alpha": aim.alpha_for(planning), "sds": sds, "needs": needs})
 
 
 def plausible_sds(effect: Effect, aim: Aim) -> list[float]:
@@ -255,6 +303,10 @@ def _with_tasks(effect: Effect, aim: Aim, tasks: int) -> Effect:
     return {**effect, "variance": effect["variance"] / longer + among_people}
 
 
+def fewest_a_cell(planning: Planning) -> int:
+    return math.ceil(round(max(FEWEST_A_CELL, planning.fewest) / (planning.reached or 1), 9))
+
+
 def _chances(effect: Effect, aim: Aim) -> PlannedEffect | None:
     from scipy.special import stdtrit
 
@@ -262,13 +314,14 @@ def _chances(effect: Effect, aim: Aim) -> PlannedEffect | None:
     if estimate is None or error is None or not variance or not sd:
         return None
     planning = Planning(**effect["planning"])
-    cells, fewest = int(planning.groups), max(FEWEST_A_CELL, planning.fewest)
+    cells, fewest = int(planning.groups), fewest_a_cell(planning)
+    alpha = aim.alpha_for(planning)
     sure = Normal(aim.effect or estimate, 0)
     unsure = sure if aim.effect else Normal(estimate, error)
 
     def chance_with(people: int, true_effect: Normal) -> Chance:
-        counted = people * aim.kept
-        critical = float(stdtrit(max(1, counted - cells), 1 - aim.alpha / 2))
+        counted = people * aim.kept * (planning.reached or 1)
+        critical = float(stdtrit(max(1, counted - cells), 1 - alpha / 2))
         same, opposite = chances(true_effect, sd * math.sqrt(variance / counted), critical)
         return {"people": people, "chance": same, "opposite": opposite}
 
@@ -281,4 +334,4 @@ def _chances(effect: Effect, aim: Aim) -> PlannedEffect | None:
     doublings = max(0, math.ceil(math.log2(2 * cells / STUDY_SIZES[0])))
     ladder = [chance_with(people * 2**doublings, unsure) for people in STUDY_SIZES]
     sizes = {"people": fewest_people(unsure), "people_if_true": fewest_people(sure)}
-    return cast(PlannedEffect, {**effect, "sd": sd, "chances": ladder, **sizes})
+    return cast(PlannedEffect, {**effect, "alpha": alpha, "sd": sd, "chances": ladder, **sizes})

@@ -1,14 +1,14 @@
 """The lines of R that work a design's means and effects out again from the wide export, for everyone."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from silab.analyses.effects.amces import Attributes, JudgedProfiles
-from silab.analyses.effects.contrasts import Between, ListShare, OfCells, OverStimuli, Within
-from silab.analyses.effects.effect import TREND, described
-from silab.analyses.effects.estimands import Estimand
+from silab.analyses.effects.contrasts import Between, Contrast, ListShare, OfCells, OverStimuli, Within
+from silab.analyses.effects.effect import MAIN_EFFECT, TREND, described
+from silab.analyses.effects.estimands import Estimand, moderable
 from silab.analyses.effects.measurements import Measurements, item_values
 from silab.analyses.effects.samples import Samples
 from silab.analyses.effects.variable import ScoredItem, Variable
@@ -31,7 +31,8 @@ class ScriptWriter:
     def __init__(self, script: RScript, design: Design, strategy: str, samples: Samples | None = None) -> None:
         self._script, self._design, self._strategy, self._samples = script, design, strategy, samples
         self._own = samples.own if samples else None
-        self._trends = call("list")
+        self._further = call("list")
+        self._has_moderators = False
 
     def add(self, estimand: Estimand) -> list[str]:
         """The script names what R does not compute. This returns those of them that a preregistration lists."""
@@ -49,11 +50,11 @@ class ScriptWriter:
         return left_out
 
     def _add_lines(self, estimand: Estimand) -> bool:
-        """False if R has no function for the measure. Moderators are left to silab."""
+        """False if R has no function for the measure."""
         variable = estimand.variable
         kinds = _computed_in_r(estimand)
         given = self._levels(estimand)
-        self._set_trends(variable, kinds)
+        self._set_further(variable, kinds)
         if estimand.of_profiles:
             self._conjoint(variable)
         elif not is_crossed(variable.cells) or given is None:
@@ -68,23 +69,26 @@ class ScriptWriter:
             self._between(estimand, given)
         else:
             return False
+        if given is not None and self._is_moderated(estimand):
+            self._moderated(estimand, given)
         for name in estimand.unreachable:
             is_it = f"results$measure == {literal(variable.name)} & results$contrast == {literal(name)}"
             self._script.add(self._strategy, Code(f"results <- results[!({is_it}), ]  # partly asked before the draw"))
         return True
 
-    def _set_trends(self, variable: Variable, contrasts: Sequence[OfCells]) -> None:
-        """For the lines that follow: each factor of amounts, with its ends and the weight of each level's mean."""
-        trends = []
-        for trend in (contrast for contrast in contrasts if contrast.kind == TREND):
-            ((factor, ends),) = trend.levels.items()
+    def _set_further(self, variable: Variable, contrasts: Sequence[OfCells]) -> None:
+        """For the lines that follow: each trend and pair of treatments, with the weight of each level's mean."""
+        further = []
+        for contrast in (own for own in contrasts if _is_further(variable, own)):
+            ((factor, ends),) = contrast.levels.items()
             weights = dict.fromkeys((cell[factor] for cell in variable.cells), 0.0)
-            for cell, coefficient in zip(variable.cells, trend.coefficients.tolist(), strict=True):
+            for cell, coefficient in zip(variable.cells, contrast.coefficients.tolist(), strict=True):
                 weights[cell[factor]] += coefficient
-            trends.append(call("list", factor, ends, [Code(repr(weight)) for weight in weights.values()]))
-        if (listed := call("list", *trends)) != self._trends:
-            self._trends = listed
-            self._script.add(self._strategy, Code(f"trends <- {listed}"))
+            exact = [Code(repr(weight)) for weight in weights.values()]
+            further.append(call("list", factor, ends, exact, contrast.kind))
+        if (listed := call("list", *further)) != self._further:
+            self._further = listed
+            self._script.add(self._strategy, Code(f"further <- {listed}"))
 
     def _levels(self, estimand: Estimand) -> dict[str, Code] | None:
         """Each row's level of the factors that have no column of their own name. None if the export lacks one."""
@@ -112,7 +116,43 @@ class ScriptWriter:
             has_effects = None if estimand.contrasts or len(variable.cells) == 1 else False
             script.add(self._strategy, call("between", *given, **self._shape(variable), effects=has_effects))
 
+    def _is_moderated(self, estimand: Estimand) -> bool:
+        is_unasked = self._own is not None and Measurements(self._own, estimand.variable).is_empty
+        return bool(estimand.moderators and moderable(estimand)) and not is_unasked
+
+    def _moderated(self, estimand: Estimand, levels: Mapping[str, Code]) -> None:
+        variable, script = estimand.variable, self._script
+        script.need("outcomes")
+        if not self._has_moderators:
+            self._has_moderators = True
+            moderators = call("list", *map(self._moderator, estimand.moderators))
+            script.add(self._strategy, Code(f"moderators <- {moderators}"))
+        given = variable.name, self._measure(variable, variable.items), script.factors(variable.cells, levels)
+        for number, name in enumerate(estimand.moderators, start=1):
+            others = list(self._covariates([other for other in estimand.covariates if other != name]))
+            covariates = call("list", *others) if others else None
+            line = call(
+                "moderated", *given, Code(f"moderators[[{number}]]"), **self._shape(variable), covariates=covariates
+            )
+            script.add(self._strategy, line, "moderators")
+
+    def _moderator(self, name: str) -> Code:
+        assert self._samples
+        sample, predictor = self._samples.own, self._samples.predictors[name]
+        values = predictor.values(sample) + (predictor.levels is not None)  # R counts places from 1
+        pairs = zip(sample.subjects["id"], values.tolist(), strict=True)
+        known = {who: value for who, value in pairs if np.isfinite(value)}
+        return call("moderator", name, self._script.computed(self._strategy, name, known), levels=predictor.levels)
+
     def _within(self, variable: Variable, given: Mapping[str, Code]) -> None:
+        measures = self._by_condition(variable, given, lambda items: self._measure(variable, items))
+        line = call("repeated", variable.name, *measures, **self._shape(variable), step=variable.step)
+        self._script.add(self._strategy, line, "within")
+
+    def _by_condition(
+        self, variable: Variable, given: Mapping[str, Code], measure: Callable[[Sequence[ScoredItem]], Code]
+    ) -> tuple[Code, object, object]:
+        """A measure for each cell within subjects, the factors between subjects, and those within."""
         own_factors = variable.own_factors
         levels = {factor: list(dict.fromkeys(cell[factor] for cell in variable.cells)) for factor in variable.cells[0]}
         conditions: dict[tuple[int, ...], list[ScoredItem]] = {}
@@ -120,16 +160,8 @@ class ScriptWriter:
             conditions.setdefault(tuple(levels[name].index(item.levels[name]) for name in own_factors), []).append(item)
         dealt_cells = [{name: cell[name] for name in cell if name not in own_factors} for cell in variable.cells]
         own_levels = {name: levels[name] for name in own_factors}
-        line = call(
-            "repeated",
-            variable.name,
-            call("list", *(self._measure(variable, conditions[key]) for key in sorted(conditions))),
-            self._script.factors(dealt_cells, given),
-            own_levels,
-            **self._shape(variable),
-            step=variable.step,
-        )
-        self._script.add(self._strategy, line, "within")
+        measures = call("list", *(measure(conditions[key]) for key in sorted(conditions)))
+        return measures, self._script.factors(dealt_cells, given), own_levels
 
     def _over_stimuli(self, variable: Variable, given: Mapping[str, Code]) -> None:
         levels = {factor: list(dict.fromkeys(cell[factor] for cell in variable.cells)) for factor in variable.cells[0]}
@@ -216,17 +248,22 @@ class ScriptWriter:
 
 
 def _computed_in_r(estimand: Estimand) -> list[OfCells]:
-    """R is given cells, not contrasts. It makes their main effects and interactions, and the trends that are set."""
+    """R is given cells, not contrasts. It makes their main effects and interactions, and further ones that are set."""
     cells = estimand.variable.cells
     if not estimand.contrasts or not is_crossed(cells):
         return []
     usual = [(contrast.kind, contrast.levels) for contrast in Between.crossed(cells)]
     computed = []
     for contrast in estimand.contrasts:
-        is_usual = contrast.kind == TREND or (contrast.kind, contrast.levels) in usual
+        is_usual = _is_further(estimand.variable, contrast) or (contrast.kind, contrast.levels) in usual
         if is_usual and isinstance(contrast, OfCells) and type(contrast) in _ESTIMATORS_IN_R:
             computed.append(contrast)
     return computed
+
+
+def _is_further(variable: Variable, contrast: Contrast) -> bool:
+    factor, (_, base) = next(iter(contrast.levels.items()))
+    return contrast.kind == TREND or (contrast.kind == MAIN_EFFECT and base != variable.cells[0][factor])
 
 
 def by_subject(sample: Observations, scores: Measured) -> Counted:

@@ -7,18 +7,21 @@ from statistics import median
 
 from silab.analyses.answer.fitting import has_options
 from silab.analyses.answer.power import PLANNED_CORRELATION, PLANNED_SHARE
+from silab.analyses.answer.power_tables import how_asked
 from silab.analyses.answer.sentences import comparison, factors_to_name
 from silab.analyses.effects.effect import Effect, Planning, has_strategies, is_clear
 from silab.analyses.effects.power import (
     EFFECT_SDS,
-    FEWEST_A_CELL,
     MOST_EXPLAINED,
     MOST_PEOPLE,
     Aim,
+    fewest_a_cell,
+    largest_family,
     plausible_sds,
+    shares_reaching,
+    who_is_asked,
     width_of,
 )
-from silab.analyses.effects.power_blocks import how_asked
 from silab.display.formats import estimate
 from silab.display.views import Planner, Sizable
 from silab.stats.cells import UNSEEN_SKEW
@@ -43,6 +46,8 @@ def planner_of(effects: Sequence[Effect]) -> Planner | None:
             name += f" ({effect['strategy']})"
         sizables.append(_of_forecast(effect, name) if is_forecast else _of_pilot(effect, name))
     notes = []
+    if (family := largest_family(effects)) > 1:
+        notes.append(f"It allows for Holm's correction over {family:,} tests.")
     cells, *other_counts = {sizable["groups"] for sizable in sizables}
     if is_forecast and cells > 2 and not other_counts:
         notes.append(f"They are spread evenly over all {cells:,} cells.")
@@ -50,11 +55,13 @@ def planner_of(effects: Sequence[Effect]) -> Planner | None:
         notes.append("The sd is a plausible one for people, and never the model's.")
     if any(effect["method"] == "within" for effect in effects):
         notes.append(f"One person's answers in two conditions are taken to correlate {PLANNED_CORRELATION}.")
+    if shares := shares_reaching(effects):
+        notes.append(f"It assumes that {who_is_asked(shares)}.")
     if asked := how_asked(effects[0]):
         notes.append(f"It is for {effects[0]['id']}{asked}.")
     return {
         "is_forecast": is_forecast,
-        "alpha": aim.alpha,
+        "alpha": aim.nominal_alpha,
         "power": aim.power,
         "most_explained": MOST_EXPLAINED,
         "small_study": SMALL_STUDY,
@@ -87,10 +94,12 @@ def _of_forecast(effect: Effect, name: str) -> Sizable:
         "is_sd_fixed": "sd" in effect["planning"],
         "variance": effect["variance"] or 0,
         "among_people": _among_people(effect, planning),
+        "alpha": Aim().alpha_for(planning),
         "groups": cells,
         "spare": 0,
-        "fewest": max(FEWEST_A_CELL, planning.fewest),
+        "fewest": fewest_a_cell(planning),
         "most": MOST_PEOPLE // cells,
+        "reached": planning.reached or 1,
     }
 
 
@@ -101,7 +110,7 @@ def _of_pilot(effect: Effect, name: str) -> Sizable:
     variance = effect["variance"] or 0
     if planning.variance_if_alike is not None:
         variance = variance_a_person(variance, planning.variance_if_alike, PLANNED_CORRELATION)
-    fitted = planning.terms or planning.compared
+    fitted, reached = planning.terms or planning.compared, planning.reached or 1
     return {
         "name": name,
         "size": size,
@@ -111,9 +120,10 @@ def _of_pilot(effect: Effect, name: str) -> Sizable:
         "width": width_of(effect),
         "sd": median(sds) if sds else None,
         "is_sd_fixed": bool(planning.sd),
-        "variance": variance,
+        "variance": variance / reached,
         "among_people": _among_people(effect, planning),
-        "groups": planning.groups,
+        "alpha": Aim().alpha_for(planning),
+        "groups": planning.groups / reached,
         "spare": planning.spare,
         "fewest": max(planning.fewest, math.ceil(2 * fitted / planning.compared)),
         "most": MOST_PEOPLE_A_GROUP,

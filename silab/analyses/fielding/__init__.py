@@ -1,1 +1,1 @@
-"""What goes to the field beside the survey: a preregistration, a script and mock answers."""
+"""What goes to the field beside the survey: a preregistration with its sample size, and a script."""

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from silab.analyses.curves.demand import priced
-from silab.analyses.effects.contrasts import OfCells
+from silab.analyses.effects.contrasts import Between, OfCells
 from silab.analyses.effects.effect import TREND, Effect, described
-from silab.analyses.effects.estimands import Estimand, estimands_of
-from silab.analyses.effects.power import smallest_detected
+from silab.analyses.effects.estimands import Estimand, estimands_of, moderable
+from silab.analyses.effects.power import largest_family, shares_reaching, smallest_detected, who_is_asked
 from silab.analyses.effects.predictors import field_names
 from silab.analyses.effects.variable import Variable
 from silab.analyses.fielding.sample import PlannedSample, tested
@@ -151,8 +151,8 @@ def _comparisons(estimands: Sequence[Estimand]) -> dict[_Comparison, list[str]]:
         main = [contrast for contrast in contrasts if contrast.method == contrasts[0].method]
         if main:
             names = (_text(described({"kind": contrast.kind, "levels": contrast.levels})) for contrast in main)
-            predictors = (estimand.covariates, estimand.moderators) if main[0].method == "between" else ((), ())
-            covariates, moderators = (tuple(map(_text, own)) for own in predictors)
+            covariates = tuple(map(_text, estimand.covariates)) if isinstance(main[0], Between) else ()
+            moderators = tuple(map(_text, estimand.moderators)) if moderable(estimand) else ()
             has_trend = any(contrast.kind == TREND for contrast in main)
             comparison = _Comparison(main[0].method, tuple(names), covariates, moderators, has_trend)
             found.setdefault(comparison, []).append(_measured(estimand.variable))
@@ -265,7 +265,9 @@ def preregistration(
         screens=list(dict.fromkeys(screen_outs)),
         checks=list(_checks(design)),
         sample=sample,
-        asked_of_some=asked_of_some(design, main) if sample.effects else [],
+        asked_of_some=asked_of_some(design, main, sample.effects) if sample.effects else [],
+        family=largest_family(sample.effects),
+        who_is_asked=who_is_asked(shares_reaching(sample.effects)),
         reached=reached,
         detected=list(_detected(sample)),
         forecast_rows=list(map(_forecast_row, sample.effects)),

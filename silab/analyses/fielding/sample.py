@@ -64,7 +64,7 @@ def sample_for(
 
 
 def _registered(estimands: Sequence[Estimand], forecast: ForecastFigures) -> list[Effect]:
-    """A forecast also sets treatments against each other, which the analysis does not."""
+    """A forecast also sets treatments against each other, which the analysis does only where they are declared."""
     contrasts: dict[str, list[object]] = {}
     for estimand in tested(estimands):
         contrasts.setdefault(estimand.variable.id, []).extend((own.kind, own.levels) for own in estimand.contrasts)

@@ -1,9 +1,12 @@
 """`analysis.R` for a study that is yet to be fielded: the one R script, reading Qualtrics's export."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
+from silab.analyses.curves.demand import priced
 from silab.analyses.effects.amces import Attributes
+from silab.analyses.effects.contrasts import OverStimuli
 from silab.analyses.effects.estimands import Estimand, estimands_of
 from silab.analyses.effects.passing import cells_checked
 from silab.analyses.effects.script import ScriptWriter
@@ -11,6 +14,7 @@ from silab.analyses.effects.variable import ScoredItem, Variable, variables_name
 from silab.analyses.fielding.levels import level_lines
 from silab.designs.flows.model import Judgement, in_lap
 from silab.designs.flows.places import Place
+from silab.designs.levels.ordered import buying
 from silab.designs.measures import measure_name
 from silab.designs.model import Ask, Cell, Design
 from silab.designs.plan import plan_of
@@ -73,6 +77,7 @@ class _ExportWriter(ScriptWriter):
         super().__init__(script, design, sample)
         self._export = script
         self._variables = Variables(design)
+        self._has_moderators = sample == PASSED  # they keep everyone's groups and points
 
     def _values(self, item: ScoredItem) -> Code:
         return self._export.counts(item.question.id, item.worth) if item.worth else super()._values(item)
@@ -85,10 +90,45 @@ class _ExportWriter(ScriptWriter):
             variable = variables_named(self._variables, name)[0]
             question = variable.items[0].question
             if question.options and not variable.composite:
-                self._export.read.add(question.id)
-                yield call("categories", call("label_of", question.id))
+                yield call("categories", self._labels(variable))
             else:
                 yield call("covariate", call("unless_blank", self._measure(variable, variable.items)))
+
+    def _moderator(self, name: str) -> Code:
+        if name not in self._variables:
+            return call("moderator_in", name)
+        variable = variables_named(self._variables, name)[0]
+        if not variable.share_of or variable.composite:
+            return call("moderator", name, call("unless_blank", self._measure(variable, variable.items)))
+        levels = list(variable.items[0].question.choices)
+        return call("moderator", name, call("match", self._labels(variable), levels), levels)
+
+    def _labels(self, variable: Variable) -> Code:
+        """From whichever arm's copy a person was asked."""
+        copies = [item.question.id for item in variable.items]
+        self._export.read.update(copies)
+        return call("first_filled", call("list", *(call("label_of", copy) for copy in copies)))
+
+    def _add_demand(self, estimands: Sequence[Estimand]) -> Iterator[str]:
+        """Yields what R does not compute."""
+        buys = buying(self._design)
+        for estimand, price in priced(self._design, estimands):
+            variable, given = estimand.variable, self._levels(estimand)
+            if variable.id not in buys:
+                continue
+            if given is None or variable.composite or price.estimator is OverStimuli:
+                self._export.leave_out(name := f"demand for {variable.id}")
+                yield name
+                continue
+            measures = self._by_condition(variable, given, partial(self._bought, variable, buys[variable.id]))
+            prices = call("list", price.name, list(price.amounts.values))
+            line = call("demand", variable.id, *measures, prices, list(price.amounts.values.values()))
+            self._export.add(self._strategy, line, "demand")
+
+    def _bought(self, variable: Variable, buys: Sequence[str], copies: Sequence[ScoredItem]) -> Code:
+        weights = self._export.cells("about", WEIGHT) if variable.weighted else None
+        counts = (self._export.counts(copy.question.id, dict.fromkeys(buys, 1), off_scale=True) for copy in copies)
+        return call("copies", call("list", *(call("number", own, w=weights) for own in counts)))
 
     def _conjoint(self, variable: Variable) -> None:
         conjoint = self._design.conjoint
@@ -123,6 +163,8 @@ class _ExportWriter(ScriptWriter):
                 left_out.append(estimand.variable.id)
             else:
                 left_out += self.add(estimand)
+        if self._strategy == PEOPLE:
+            left_out += self._add_demand(estimands)
         if not any(estimand.contrasts for estimand in estimands):
             for ask in design.without_tasks().asks:
                 if ask.question.id not in skipped:

@@ -26,6 +26,7 @@ from silab.analyses.forecast.former import BySize, former_digest, former_source
 from silab.analyses.forecast.lead import lead_of, unchecked_lines
 from silab.analyses.forecast.placing import ByCells, ByPlan, Placing, Stating
 from silab.analyses.forecast.ranking import rankings
+from silab.analyses.forecast.rehearsal.planning import plan_for_analysis
 from silab.analyses.forecast.results import CalibrationSource, ForecastFigures, QuestionForecast, has_figures
 from silab.analyses.forecast.view import view
 from silab.analyses.stated import check_reply_in
@@ -182,6 +183,8 @@ def _add_figures(found: ForecastFigures, case: Case, errors: Errors) -> None:
     questions += [_question(stating, everyone, groups, errors) for stating in statings]
     for estimand in placing.estimands:
         effects += effect_forecasts(placing, estimand, everyone, errors)
+    if isinstance(case.evidence.basis, Basis):
+        plan_for_analysis(design, placing.estimands, found)
     if isinstance(basis := case.evidence.basis, Basis) and (ranked := list(rankings(effects, basis.shipped.arms))):
         found["ranking"] = ranked
     if isinstance(basis, Basis):

@@ -7,13 +7,12 @@ from itertools import islice
 from silab.analyses.effects.contrasts import OfCells
 from silab.analyses.effects.effect import Effect
 from silab.analyses.effects.estimands import Estimand
+from silab.analyses.effects.reaching import gates_for
 from silab.analyses.forecast.expected import ByQuestion
 from silab.analyses.forecast.figures import CORRELATION, cancels, stated_cells
 from silab.analyses.forecast.placing import Placing
 from silab.analyses.forecast.results import CalibrationSource, QuestionForecast
-from silab.designs.flows.stand_in import asked_by_answers
 from silab.designs.model import Design
-from silab.designs.plan import plan_of
 from silab.evidence.basis import Basis
 from silab.evidence.check import CheckVerdict
 from silab.languages.locales import ENGLISH, name_of
@@ -131,18 +130,20 @@ def without_cause(placing: Placing, expected: ByQuestion) -> Iterator[str]:
         yield f"The same goes for {len(questions) - MOST_NAMED:,} more pairs of versions."
 
 
-def asked_of_some(design: Design, estimands: Sequence[Estimand]) -> list[str]:
-    """The measures that people's own earlier answers can keep from them. No size allows for that."""
-    hidden = asked_by_answers(design.pages, plan_of(design).paperwork)
-    questions = {ask.question.id for ask in design.asks if ask.item and ask.item.id in hidden}
-    variables = (estimand.variable for estimand in estimands if estimand.variable.items)
-    return list(dict.fromkeys(own.id for own in variables if all(item.question.id in questions for item in own.items)))
+def asked_of_some(design: Design, estimands: Sequence[Estimand], effects: Sequence[Effect]) -> list[str]:
+    """The measures that earlier answers can keep from people, where those answers were not forecast."""
+    known = {effect["id"] for effect in effects if "reached" in effect["planning"]}
+    gated = (own.variable.id for own in estimands if gates_for(design, own))
+    return [name for name in dict.fromkeys(gated) if name not in known]
 
 
 def sized_among_some(design: Design, placing: Placing, effects: Sequence[Effect]) -> Iterator[str]:
     sized = {effect["id"] for effect in effects if effect.get("people_needed")}
-    if names := [name for name in asked_of_some(design, placing.estimands) if name in sized]:
-        yield f"Some people skip {_some(names)}, by their earlier answers. The people needed are those who are asked."
+    if names := [name for name in asked_of_some(design, placing.estimands, effects) if name in sized]:
+        yield (
+            f"Some people skip {_some(names)}, by earlier answers that are not forecast. The people needed are those"
+            " who are asked, unless you give `silab power` their share with --asked."
+        )
 
 
 def without_replies(questions: Sequence[QuestionForecast]) -> Iterator[str]:

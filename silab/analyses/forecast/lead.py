@@ -40,7 +40,8 @@ def lead_of(found: ForecastFigures) -> Lead:
     if human:
         return lead._replace(what=f"the people in {human['file']}, beside the forecast")
     rankings = found.get("ranking", [])
-    if rankings and rankings[0]["id"] == lead.effects[0]["id"]:
+    has_pairs = any(effect.get("is_declared") for effect in lead.effects)
+    if rankings and rankings[0]["id"] == lead.effects[0]["id"] and not has_pairs:
         advice = [ranking_advice(rankings[0])]
     elif size := study_size(found):
         advice = list(size_lines(size))

@@ -8,7 +8,7 @@ from silab.analyses.effects.estimands import Estimand, estimands_of, unordered_e
 from silab.analyses.effects.variable import ScoredItem, variable_of, variables_named
 from silab.designs.measures import cell_name, points_of
 from silab.designs.model import Cell, Design, reaches
-from silab.designs.plan.targets import forecast_of, sources_of, stated_key, targets_of, versions_of
+from silab.designs.plan.targets import sources_of, stated_key, targets_of, versions_of, with_gates
 from silab.designs.variables import Variables
 from silab.questions.question import Question
 
@@ -39,7 +39,7 @@ class Placing(Protocol):
 
 class ByPlan:
     def __init__(self, design: Design) -> None:
-        experiments = forecast_of(design)
+        experiments = with_gates(design)
         compared = [estimand for estimand in estimands_of(design, forecast=True) if estimand.experiment]
         unmoved = [
             Estimand(variable_of(experiment, measure), (), 1, experiment=experiment, measure=measure)

@@ -1,10 +1,11 @@
 """The one size that a forecast advises for the whole study."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from statistics import median_low
 from typing import NamedTuple
 
 from silab.analyses.effects.effect import AMCE, Effect, is_clear
+from silab.analyses.effects.power import after_holm, largest_family, shares_reaching, who_is_asked
 from silab.analyses.forecast.results import ForecastFigures
 from silab.designs.flows.words import some
 
@@ -16,7 +17,11 @@ class StudySize(NamedTuple):
     measures: list[str]  # that it is for
     reached: int  # of their called effects
     beyond: int  # those that need more people
-    uncalled: list[str]  # the leading measures that have no size, and the factors that have no called effect
+    uncalled: list[
+        str
+    ]  # the leading measures and declared pairs that have no size, and the factors that have no called effect
+    family: int = 1  # the tests that Holm's correction is taken over
+    shares_asked: Mapping[str, str] = {}  # by measure, where that is not everyone
 
 
 def study_size(found: ForecastFigures) -> StudySize | None:
@@ -32,14 +37,21 @@ def study_size(found: ForecastFigures) -> StudySize | None:
     measures = [first if first in needs else min(needs, key=lambda name: min(needs[name]))]
     if outcomes:
         measures = list(needs)
-    people = max(_without_the_weakest(needs[name]) for name in measures)
+    own = [effect for effect in found["effects"] if effect["id"] in measures and effect["kind"] != AMCE]
+    pairs = [effect for effect in own if effect.get("is_declared")]
+    usual = [_without_the_weakest(needs[name]) for name in measures]
+    people = max(usual + [pair["people_needed"] or 0 for pair in pairs])
     sizes = [size for name in measures for size in needs[name]]
     reached = sum(size <= people for size in sizes)
-    own = [effect for effect in found["effects"] if effect["id"] in measures and effect["kind"] != AMCE]
     called = {factor for effect in own if is_clear(effect) for factor in effect["levels"]}
     uncalled = dict.fromkeys(factor for effect in own for factor in effect["levels"] if factor not in called)
+    for pair in (pair for pair in pairs if not pair["people_needed"]):
+        uncalled.update({" against ".join(levels): None for levels in pair["levels"].values()})
     unsized = [name for name in outcomes or [first] if name not in needs]
-    return StudySize(people, measures, reached, len(sizes) - reached, [*unsized, *uncalled])
+    beyond = len(sizes) - reached
+    return StudySize(
+        people, measures, reached, beyond, [*unsized, *uncalled], largest_family(own), shares_reaching(own)
+    )
 
 
 def _without_the_weakest(sizes: Sequence[int]) -> int:
@@ -51,7 +63,10 @@ def size_lines(size: StudySize) -> Iterator[str]:
     if size.beyond:
         each = "each of " if size.reached > 1 else ""
         effects = f"{each}{size.reached:,} of the {size.reached + size.beyond:,} called effects"
-    yield f"Field {size.people:,} people, for an 80% chance of showing {effects} on {some(size.measures)}."
+    shown = f"{effects} on {some(size.measures)}{after_holm(size.family)}"
+    yield f"Field {size.people:,} people, for an 80% chance of showing {shown}."
+    if size.shares_asked:
+        yield f"That allows for the forecast that only {who_is_asked(size.shares_asked)}, by their earlier answers."
     if size.uncalled:
         yield f"That may be too few for {some(size.uncalled)}. Give `silab power` the smallest --effect that matters."
 

@@ -9,11 +9,11 @@ from typing import Any, Literal
 
 from silab.analyses.effects.estimands import estimands_of
 from silab.analyses.effects.power import Aim
-from silab.analyses.fielding.mock import mock_people
 from silab.analyses.fielding.paging import in_pages
 from silab.analyses.fielding.preregistration import BLANK, preregistration, unasked
 from silab.analyses.fielding.sample import PlannedSample, sample_for
 from silab.analyses.fielding.script import field_script
+from silab.analyses.forecast.rehearsal.mock import mock_people
 from silab.analyses.forecast.results import ForecastFigures, has_figures
 from silab.analyses.forecast.sizing import study_size
 from silab.api.fielding.source import Given, StudyToField, source_of
@@ -21,7 +21,7 @@ from silab.base.errors import InputError
 from silab.base.files import writing
 from silab.base.paths import user_path
 from silab.designs.flows.words import some
-from silab.designs.levels.ordered import amounts_of
+from silab.designs.levels.ordered import pair_hints
 from silab.designs.model import Design
 from silab.designs.plan import plan_of
 from silab.designs.plan.writing import request_lines
@@ -98,7 +98,7 @@ def field(
         SCRIPT_FILE: f"Run it on Qualtrics's export: Rscript {SCRIPT_FILE} export.csv",
         MOCK_FILE: f"{mock_size:,} made-up people, drawn {drawn}, to try the script on.",
     }
-    notes = [*_size_notes(sample, origin.forecast), *_control_notes(design), *_notes(source, code, script.left_out)]
+    notes = [*_size_notes(sample, origin.forecast), *pair_hints(design), *_notes(source, code, script.left_out)]
     return Fielded(folder, files, people, blanks, notes)
 
 
@@ -155,17 +155,6 @@ def _size_notes(sample: PlannedSample, forecast: ForecastFigures | None) -> Iter
             yield f"{people} is for {size.measures[0]}. For others, name your `analysis.outcomes`, or give --n."
         if any(ranking["short_list"] for ranking in forecast.get("ranking", ())):
             yield "It has every arm. To field the forecast's short list, take the others out of the design."
-
-
-def _control_notes(design: Design) -> Iterator[str]:
-    """With three levels or more, a hypothesis may be about a pair that is not compared."""
-    for factor in plan_of(design).factors:
-        is_named = factor.name in design.declared.analysis.control
-        if len(factor.levels) > 2 and not is_named and not amounts_of(design, factor.name, factor.levels):
-            yield (
-                f"Each level of {factor.name} is tested against {factor.levels[0]} alone. If your hypothesis is about"
-                " another pair, name one of them in `analysis.control`."
-            )
 
 
 def _notes(source: StudyToField, code: str | None, left_out: Sequence[str]) -> Iterator[str]:

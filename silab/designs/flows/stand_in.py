@@ -1,11 +1,11 @@
 """Answers for a rehearsal, which calls no model: drawn at random, but so as to pass what would end the survey."""
 
-from collections.abc import Callable, Collection, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
 from silab.base.seeds import seeded
-from silab.designs.flows.model import END_OF_SURVEY, Block, End, Flow, Group, within
+from silab.designs.flows.model import END_OF_SURVEY, End, Flow, Group
 from silab.designs.flows.pipes import items_in
 from silab.designs.flows.showing import Shown, ShownBox
 from silab.designs.flows.walker import Answered, Walker
@@ -38,15 +38,6 @@ def screens(flow: Flow) -> list[Condition]:
 
 def items_tested(condition: Condition) -> set[str]:
     return {name for test in condition.tests() for side in (test.left, test.right) for name in items_in(side)}
-
-
-def asked_by_answers(flow: Flow, paperwork: Collection[str]) -> set[str]:
-    """The items that an earlier answer can hide, consent apart."""
-    hidden = {item.id for item in flow.items.values() if items_tested(item.show_if).difference(paperwork)}
-    for group in (step for step in flow.every_step if isinstance(step, Group)):
-        if items_tested(group.when).difference(paperwork):
-            hidden.update(name for step in within(group.steps) if isinstance(step, Block) for name in step.items)
-    return hidden
 
 
 class StandIn:

@@ -10,6 +10,7 @@ from silab.designs.flows.words import plain_text
 from silab.designs.levels.amounts import MONEY, OTHER, Amounts, amounts_in, says_price, sentence_around, why_unread
 from silab.designs.model import Design
 from silab.designs.plan import Measure, plan_of
+from silab.designs.plan.writing import as_yaml
 
 FEWEST_ON_A_CURVE = 3
 
@@ -91,6 +92,16 @@ def amount_lines(design: Design) -> list[str]:
     if len(prices := prices_among(design, attributes)) == 1:
         lines += [f"{name} runs {_span(amounts)}, and gives values in money." for name, amounts in prices.items()]
     return [*lines, *unread_prices(design), *unread_prices_among(design, attributes)]
+
+
+def pair_hints(design: Design) -> Iterator[str]:
+    """Of three or more levels that have no trend, a hypothesis may be about two that are not compared."""
+    experiments = (own for own in plan_of(design).experiments if not all(measure.is_list for measure in own.measures))
+    factors = {factor.name: factor.levels for own in experiments for factor in (*own.factors, *own.within)}
+    for name, levels in factors.items():
+        if len(levels) > 2 and name not in design.declared.analysis.pairs and not amounts_of(design, name, levels):
+            example = as_yaml({"pairs": {name: [levels[2], levels[1]]}})
+            yield f"Each level of {name} is tested against {levels[0]} alone. For two others, add  analysis: {example}"
 
 
 def _span(amounts: Amounts) -> str:

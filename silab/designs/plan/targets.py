@@ -1,17 +1,21 @@
 """What a forecaster states a distribution of, so that a plan's measures follow: questions, or scores as a whole."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from silab.designs.measures import cell_name
 from silab.designs.model import Design
+from silab.designs.plan.chance.gates import gates_of
 from silab.designs.plan.inference import plan_of
 from silab.designs.plan.model import Cell, Experiment, Measure, Part, cells_of
 from silab.questions.question import NumberRange, Question
 
 MOST_WHOLE = 6  # cells whose distributions are all stated. With more, only the first one's is.
 MOST_ITEMS = 12  # of a scale that is forecast item by item
+MOST_DESIGNS_KEPT = 4
 CHOSEN = "1"  # the answer that counts, where a score is a share
 
 Parts = Mapping[str, Sequence[Part]]  # by cell's name
@@ -39,6 +43,41 @@ def forecast_of(design: Design) -> list[Experiment]:
     plan = plan_of(design)
     wants_unmoved = design.declared.analysis.outcomes or not (plan.experiments or design.conjoint)
     return [*plan.experiments, *(plan.unmoved if wants_unmoved else ())]
+
+
+def with_gates(design: Design) -> list[Experiment]:
+    """A sample size needs the share of people who get to a measure, so the questions that decide that are forecast."""
+    named, experiments = plan_of(design).named, []
+    for experiment in forecast_of(design):
+        compared = experiment.measures if experiment.factors or experiment.within else ()
+        gates = dict.fromkeys(gate for measure in compared for gate in gates_before(design, measure))
+        added = (measure for gate in gates for measure in named.get(gate, ()) if not measure.parts[0].levels)
+        experiments.append(replace(experiment, measures=tuple(dict.fromkeys((*experiment.measures, *added)))))
+    return experiments
+
+
+def gates_before(design: Design, measure: Measure) -> list[str]:
+    """The questions that decide whether a person has it. None if everyone is asked enough of its parts."""
+    gates = _gates_by_question(design)
+    open_to_all = Counter(str(part.levels) for part in measure.parts if part.question.id not in gates)
+    if measure.is_mean and all(open_to_all[str(part.levels)] >= measure.least for part in measure.parts):
+        return []
+    return list(dict.fromkeys(gate for name in measure.questions for gate in gates.get(name, ())))
+
+
+@lru_cache(maxsize=MOST_DESIGNS_KEPT)
+def _gates_by_question(design: Design) -> Mapping[str, list[str]]:
+    flow = design.pages
+    if not (gates := gates_of(flow, plan_of(design).paperwork)):
+        return {}
+    places = [(flow.question_id(place.lap, place.box), place) for place in design.places.values()]
+    return {
+        name: [
+            gate for gate, earlier in places if earlier.item.id in gates[place.box.id] and earlier.box.beside is None
+        ]
+        for name, place in places
+        if place.box.id in gates
+    }
 
 
 def versions_of(experiment: Experiment) -> str:
@@ -78,6 +117,8 @@ def sources_of(experiment: Experiment, measure: Measure, condition: Cell) -> lis
     parts = {name: its_parts for name, its_parts in parts.items() if its_parts}
     if not parts:
         return []
+    if not any(part.levels for part in measure.parts):  # a gate is asked once, whatever the conditions within subjects
+        condition = {}
     own_id = f"{measure.id}/{cell_name(condition)}" if condition else measure.id
     compared_as = measure.id if condition else ""
     count = len(next(iter(parts.values())))

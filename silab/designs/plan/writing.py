@@ -111,7 +111,7 @@ def _experiment_figures(experiment: Experiment) -> ExperimentFigures:
 def plan_lines(design: Design) -> list[str]:
     """Short enough for the top of a screen."""
     plan = plan_of(design)
-    compared = [*_conjoint_lines(design), *_comparison_lines(plan.experiments)]
+    compared = [*_conjoint_lines(design), *_comparison_lines(plan.experiments), *_pair_lines(design)]
     if plan.experiments and all(experiment.only_orders for experiment in plan.experiments) and not design.conjoint:
         compared.insert(0, ONLY_ORDERS)
     if not compared:
@@ -130,7 +130,7 @@ def _on_four_arms(design: Design) -> Iterator[str]:
     for factor in (own for own in alone if own.kind == "arm" and not design.pages.has_declared_factors):
         is_a_series = says("control", factor.levels[0]) or any(map(_AMOUNT.search, factor.levels))
         if len(factor.levels) == len(TWO_BY_TWO) and not (is_a_series or design.declared.amends_plan):
-            names = _yaml(dict(zip(factor.levels, TWO_BY_TWO, strict=True)))
+            names = as_yaml(dict(zip(factor.levels, TWO_BY_TWO, strict=True)))
             yield f"If these arms are a 2 x 2, name both parts of each to get the interaction:  names: {names}"
 
 
@@ -178,7 +178,7 @@ def _examples(plan: Plan) -> list[str]:
     for request in plan.requests:
         name = unused("outcome", taken)
         taken.add(name)
-        examples.append(f"{name}: {_yaml(_example(request))}")
+        examples.append(f"{name}: {as_yaml(_example(request))}")
     return examples
 
 
@@ -207,6 +207,11 @@ def _comparison_lines(experiments: Sequence[Experiment]) -> Iterator[str]:
         yield from _measure_lines(alike, MOST_MEASURES_QUOTED if len(comparisons) < MOST_MEASURES_QUOTED else 1)
     if (rest := len(comparisons) - MOST_EXPERIMENTS_SHOWN) > 0:
         yield f"And {rest:,} more, each on its own. `silab draft` lists them."
+
+
+def _pair_lines(design: Design) -> Iterator[str]:
+    for name, pairs in design.declared.analysis.pairs.items():
+        yield f"{name}: also {some([f'{level} against {base}' for level, base in pairs])}"
 
 
 def _factor_line(factor: Factor, how: str) -> str:
@@ -250,7 +255,7 @@ def draft_of(design: Design, file_name: str) -> str:
     plan = plan_of(design)
     lines = [
         "# The plan that silab infers. Edit it, save it beside the .qsf, and give it to commands in its place.",
-        f"design: {_yaml(file_name)}",
+        f"design: {as_yaml(file_name)}",
         "# hypothesis: What you expect. No forecaster or subject reads it.",
         *_measures_to_edit(plan, {ask.question.id: ask.question for ask in design.asks}),
         *_names_to_edit(plan),
@@ -267,13 +272,13 @@ def _measures_to_edit(plan: Plan, questions: Mapping[str, Question]) -> Iterator
     if several or plan.requests:
         yield "measures:"
     for name, measure in several.items():
-        yield f"  {_yaml(name)}: {_yaml(_copies(measure))}"
+        yield f"  {as_yaml(name)}: {as_yaml(_copies(measure))}"
     for request, example in zip(plan.requests, _examples(plan), strict=True):
         yield f"  {_comment(request.text)}"
         yield f"  {_comment(example)}"
         for name in request.questions[:MOST_LEVELS_SHOWN] if request.kind == "other_answers" else ():
             if labels := list(questions[name].choices):
-                yield f"  {_comment(f'  The options of {name}: {_yaml(labels)}')}"
+                yield f"  {_comment(f'  The options of {name}: {as_yaml(labels)}')}"
 
 
 def _copies(measure: Measure) -> list[str]:
@@ -284,7 +289,7 @@ def _copies(measure: Measure) -> list[str]:
 
 def _names_to_edit(plan: Plan) -> Iterator[str]:
     for factor in plan.factors[:1]:
-        yield _comment(f"names: {_yaml({factor.levels[-1]: 'A better name'})}")
+        yield _comment(f"names: {as_yaml({factor.levels[-1]: 'A better name'})}")
 
 
 def _analysis_to_edit(plan: Plan) -> Iterator[str]:
@@ -295,29 +300,29 @@ def _analysis_to_edit(plan: Plan) -> Iterator[str]:
     for factor in plan.factors:
         if factor.kind != "cells":
             others = some(factor.levels[1:])
-            yield f"    {_yaml(factor.name)}: {_yaml(factor.levels[0])}  {_comment(f'against {others}')}"
+            yield f"    {as_yaml(factor.name)}: {as_yaml(factor.levels[0])}  {_comment(f'against {others}')}"
     measures = {measure.id: measure for measure in plan.measures}
     # Listing some would leave out those that are still to be declared.
     is_whole = not plan.requests and len(measures) <= MOST_SCALES
     mark = "" if is_whole else "# "
     yield f"  {mark}outcomes:"
     for name, measure in measures.items():
-        yield f"  {mark}  - {_yaml(name)}  {_comment(described(measure))}"
+        yield f"  {mark}  - {as_yaml(name)}  {_comment(described(measure))}"
     if factors := list(dict.fromkeys((*(factor.name for factor in plan.factors), *plan.omitted))):
-        yield f"  {_comment(f'factors: {_yaml(factors)}')}"
+        yield f"  {_comment(f'factors: {as_yaml(factors)}')}"
     if plan.covariates:
-        yield f"  {_comment(f'covariates: {_yaml(list(plan.covariates))}')}"
+        yield f"  {_comment(f'covariates: {as_yaml(list(plan.covariates))}')}"
 
 
 def _comment(text: str) -> str:
     return "# " + "".join(letter if letter.isprintable() or letter == "\xa0" else " " for letter in text)
 
 
-def _yaml(value: object) -> str:
+def as_yaml(value: object) -> str:
     """On one line. JSON's quoted texts are YAML's too."""
     if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{_yaml(key)}: {_yaml(part)}" for key, part in value.items()) + "}"
+        return "{" + ", ".join(f"{as_yaml(key)}: {as_yaml(part)}" for key, part in value.items()) + "}"
     if isinstance(value, list):
-        return "[" + ", ".join(map(_yaml, value)) + "]"
+        return "[" + ", ".join(map(as_yaml, value)) + "]"
     text = str(value)
     return text if _PLAIN.fullmatch(text) else json.dumps(text, ensure_ascii=not text.isprintable())

@@ -35,7 +35,7 @@ cat(sum(passed), "of", length(passed), "passed the checks.\n")
 if (any(passed)) {
   keep_only(passed)
   strategy <- paste0(strategy, ", passed")
-  trends <- list()
+  further <- list()
 {% for line in among_passed %}
   {{ line | safe }}
 {% endfor %}

@@ -136,15 +136,10 @@ in_cell <- function(factors, at) {
 
 # Calls `take(kind, name, k)` for each main effect and interaction, with a coefficient for each cell. A level is set
 # against its factor's first, and averaged equally over the other factors.
-# A factor of amounts also has a trend, which is list(name, its highest and lowest level, a weight for each level).
-trends <- list()
+# A `further` one, a trend or a pair of treatments, is list(factor, the two levels that name it, each level's weight, kind).
+further <- list()
 each_effect <- function(factors, take) {
   grid <- cells_of(factors)
-  for (trend in trends) {
-    j <- match(trend[[1]], sapply(factors, `[[`, 1))
-    k <- trend[[3]][grid[[j]]] * length(trend[[3]]) / nrow(grid)
-    take("trend", paste0(trend[[1]], " (", trend[[2]][1], " - ", trend[[2]][2], ")"), k)
-  }
   for (order in seq_len(min(3, length(factors)))) for (set in combn(length(factors), order, simplify = FALSE)) {
     chosen <- grid_of(lapply(factors[set], function(factor) seq_along(factor[[2]])[-1]))
     for (row in seq_len(nrow(chosen))) {
@@ -152,6 +147,11 @@ each_effect <- function(factors, take) {
       others <- prod(lengths(lapply(factors[-set], `[[`, 2)))
       take(if (order == 1) "main effect" else "interaction", named(factors[set], chosen[row, ], " x ", TRUE), k / others)
     }
+  }
+  for (own in further) {
+    j <- match(own[[1]], sapply(factors, `[[`, 1))
+    k <- own[[3]][grid[[j]]] * length(own[[3]]) / nrow(grid)
+    take(own[[4]], paste0(own[[1]], " (", own[[2]][1], " - ", own[[2]][2], ")"), k)
   }
 }
 

@@ -34,19 +34,24 @@ adjusted <- function(k, x, y, w, cluster) {
   tested(estimate, se, max(1, sum(own + shared)^2 / (sum(own^2) + 2 * sum(own * shared) + sum(square * t(square)))))
 }
 
+# Each covariate is a column, or a list of them. NULL if there is none.
+columns_of <- function(covariates) {
+  columns <- do.call(c, lapply(covariates, function(own) if (is.list(own)) own else list(own)))
+  do.call(cbind, lapply(columns, as.numeric))
+}
+
 # A declared outcome, for everyone. Its effects are adjusted for the covariates, and its means are not.
 outcome <- function(name, measure, factors, range = NULL, ends = NULL, amount = FALSE, covariates) {
   shape <- shape_of(measure, range, ends, amount)
   measure$cluster <- cluster
   measure$long_tail <- shape$long_tail
-  covariates <- do.call(c, lapply(covariates, function(columns) if (is.list(columns)) columns else list(columns)))
-  measure$x <- do.call(cbind, lapply(covariates, as.numeric))
+  measure$x <- columns_of(covariates)
   cells <- means(name, measure, factors, range, shape$ends)
   rows <- do.call(rbind, cells)
   x <- cbind(diag(length(cells))[rep(seq_along(cells), sapply(cells, nrow)), , drop = FALSE], rows$x)
   each_effect(factors, function(kind, contrasted, k) {
     found <- if (!nrow(rows)) figures() else
-      adjusted(c(k, numeric(length(covariates))), x, rows$y, rows$w, rows$cluster)
+      adjusted(c(k, numeric(ncol(x) - length(k))), x, rows$y, rows$w, rows$cluster)
     report(name, kind, contrasted, sum(sapply(cells[k != 0], nrow)), found)
   })
 }

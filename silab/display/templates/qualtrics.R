@@ -220,10 +220,12 @@ passes <- function(right, conditions = list()) {
   checked <- Reduce(`&`, lapply(conditions, function(factor) data[[factor[[1]]]] %in% factor[[2]]), TRUE)
   right %in% 1 | !checked
 }
+moderators <- list()
 keep_only <- function(kept) {
   export$rows <<- export$rows[kept, , drop = FALSE]
   data <<- data[kept, , drop = FALSE]
   cluster <<- seq_len(sum(kept))
+  moderators <<- lapply(moderators, function(by) if (length(by)) replace(by, "values", list(by$values[kept])))
   answers <<- lapply(answers, function(answer) {
     for (part in intersect(c("value", "given", "on_scale"), names(answer))) answer[[part]] <- answer[[part]][kept]
     if (!is.null(answer$chosen)) answer$chosen <- answer$chosen[kept, , drop = FALSE]
@@ -244,11 +246,7 @@ with_holm <- function(results, outcomes) {
 
 # A covariate's columns. Someone who lacks it is kept, with the mean and a mark.
 covariate <- function(cells) {
-  if (is.character(cells)) {
-    numbers <- suppressWarnings(as.numeric(cells))
-    if (all(!is.na(numbers) | cells %in% c("", "NA"))) return(covariate(numbers))
-    return(categories(cells))
-  }
+  if (is.character(cells)) return(categories(cells))
   known <- !is.na(cells)
   if (!any(known)) return(list())
   centred <- ifelse(known, cells - mean(cells[known]), 0)
@@ -256,7 +254,18 @@ covariate <- function(cells) {
 }
 covariate_in <- function(name) {
   if (is.null(column(name))) cat("The export has no column ", name, ", so nothing is adjusted for it.\n", sep = "")
-  covariate(field(name))
+  covariate(numbers_or_texts(name))
+}
+moderator_in <- function(name) {
+  cells <- numbers_or_texts(name)
+  if (is.numeric(cells)) return(moderator(name, cells))
+  levels <- sort(setdiff(cells, ""), method = "radix")
+  moderator(name, match(cells, levels), levels)
+}
+numbers_or_texts <- function(name) {
+  cells <- sub("^NA$", "", field(name))
+  numbers <- suppressWarnings(as.numeric(sub(",", ".", sub("^'", "", cells), fixed = TRUE)))
+  if (all(is.finite(numbers) | cells == "")) numbers else cells
 }
 unless_blank <- function(measure) ifelse(measure$w > 0, measure$y, NA)
 categories <- function(cells) lapply(unique(tolower(cells))[-1], function(level) as.numeric(tolower(cells) == level))

@@ -107,10 +107,11 @@ def add_analysis_tool(server: ToolServer, desk: Desk, stored: Stored) -> None:
         power: float | None = None,
         alpha: float | None = None,
         failed: float | None = None,
+        asked: float | None = None,
         offset: Offset = 0,
         design: TextOrJson = "",
     ) -> Annotated[CallToolResult, Analysed]:
-        numbers = {"sd": sd, "effect": effect, "power": power, "alpha": alpha, "failed": failed}
+        numbers = {"sd": sd, "effect": effect, "power": power, "alpha": alpha, "failed": failed, "asked": asked}
         aim = {name: number for name, number in numbers.items() if number is not None}
         planning = sample_size or bool(aim)
         if not run_id and design and human and not (planning or compare_with):

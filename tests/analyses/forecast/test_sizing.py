@@ -5,7 +5,8 @@ from silab.analyses.forecast.sizing import size_lines, study_size
 
 def effect(people, measure="a", factor="arm", kind="main effect"):
     interval = [1, 2] if people else [-1, 1]
-    return {"id": measure, "kind": kind, "levels": {factor: ["x", "y"]}, "interval": interval, "people_needed": people}
+    named = {"id": measure, "kind": kind, "levels": {factor: ["x", "y"]}}
+    return named | {"interval": interval, "people_needed": people, "planning": {}}
 
 
 @pytest.mark.parametrize(
@@ -32,6 +33,13 @@ def test_the_size_is_for_the_declared_outcomes_or_else_the_first_measure():
 def test_a_factor_that_the_size_is_not_for_is_named():
     size = study_size({"effects": [effect(None, factor="message"), effect(78, factor="fee")]})
     assert "may be too few for message." in list(size_lines(size))[1]
+
+
+def test_a_declared_pair_sets_the_size_however_weak_or_is_named():
+    usual = [effect(100), effect(120)]
+    assert study_size({"effects": [*usual, effect(9000)]}).people == 120
+    assert study_size({"effects": [*usual, effect(9000) | {"is_declared": True}]}).people == 9000
+    assert study_size({"effects": [*usual, effect(None) | {"is_declared": True}]}).uncalled == ["x against y"]
 
 
 def test_a_first_measure_that_the_size_is_not_for_is_named():

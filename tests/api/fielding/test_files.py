@@ -1,5 +1,6 @@
 import csv
 import hashlib
+import io
 import json
 import random
 import re
@@ -100,14 +101,53 @@ CHECKED = {
     "vignette": "{arm} {gift}",
     "questions": [
         {"id": "sky", "text": "The sky?", "options": ["Clear", "Grey", "Unsure"]},
+        {"id": "age", "text": "Age?", "number": {"min": 18, "max": 99}},
         {"id": "a", "text": "A?", "scale": AGREE},
         {"id": "b", "text": "B?", "scale": AGREE},
         {"id": "sum", "text": "Two and two?", "number": {"min": 0, "max": 9}},
         {"id": "fruit", "text": "Fruit?", "several": ["Apple", "Pear", "Bus"], "only": {"gift": "cash"}},
     ],
     "checks": {"sky": {"arm": {"sun": "Clear", "rain": "Grey"}}, "sum": 4, "fruit": ["Apple", "Pear"]},
-    "analysis": {"outcomes": ["a", "b"]},
+    "analysis": {"outcomes": ["a", "b"], "moderators": ["age"]},
 }
+
+
+@needs_r
+@pytest.mark.parametrize("covariates", [[], ["age", "home"]])
+def test_the_script_gives_the_moderators_and_a_pair_of_treatments(silab, covariates):
+    analysis = {"moderators": ["age", "home", "party"], "covariates": covariates, "pairs": {"tone": ["warm", "cold"]}}
+    flow = [*DECLARED["flow"][:2], *THREE_ARMS["flow"]]
+    path = saved_design(THREE_ARMS | {"flow": flow, "analysis": {"outcomes": ["join", "like"], **analysis}})
+    silab("field", path, "--out", "study", "--n", 90)
+    names, labels, ids, *lines = csv.reader(text_of("mock.csv").splitlines())
+    parties = random.Random(0).choices(["right", "Left", "Écolo", ""], [3, 3, 3, 1], k=len(lines))
+    added = ["party", "party", '{"ImportId":"party"}', *parties]
+    with Path("export.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([*row, cell] for row, cell in zip([names, labels, ids, *lines], added, strict=True))
+    ours, (_, theirs) = people_in(path, "export.csv"), run_script("study", "export.csv", LC_ALL="C")
+
+    assert ("join", "interaction", "tone (warm - cold) x party (Écolo - Left)") in ours
+    assert {key for key in theirs if key[1] != "mean"} == ours.keys()
+    assert_same(theirs, ours)
+
+
+@needs_r
+@pytest.mark.parametrize("assign", ["between", "within"])
+def test_the_script_gives_demand_and_revenue(silab, assign):
+    price = {"levels": {"dear": "$9", "cheap": "$2.50", "fair": "$5"}, "assign": assign}
+    buy = {"id": "buy", "text": "Buy it for {price}?", "scale": AGREE, "off_scale": ["No idea"]}
+    flow = [{"repeat": ["price"], "do": [buy]}] if assign == "within" else [buy]
+    analysis = {"buys": AGREE[-2:], "pairs": {"price": ["fair", "cheap"]}}
+    path = saved_design({"factors": {"price": price}, "flow": flow, "analysis": analysis})
+    silab("field", path, "--out", "study", "--n", 60)
+    summary, (_, theirs) = package.analyze(path, human="study/mock.csv").summary, run_script("study")
+
+    assert ("buy", "main effect", "price (fair - cheap)") in theirs
+    assert_same(theirs, effects_in(summary))
+    for at in summary["amounts"]["demand"][0]["prices"]:
+        for kind in ("demand", "revenue"):
+            estimate, _, low, high, *_ = theirs["buy", kind, f"price ({at['level']})"]
+            assert [estimate, low, high] == pytest.approx([at[kind]["estimate"], *at[kind]["interval"]], abs=1e-8)
 
 
 @needs_r
@@ -129,8 +169,8 @@ def test_a_lists_questions_and_checks_have_pages_of_their_own(silab):
         shutil.rmtree("study")
         return "".join(own["Type"][0] for own in blocks["Payload"]["1"]["BlockElements"]).split("P")
 
-    assert pages(CHECKED) == ["Q"] * 6
-    assert pages(CHECKED | {"checks": {}}) == ["QQ", "Q", "Q", "Q", "Q"]
+    assert pages(CHECKED) == ["Q"] * 7
+    assert pages(CHECKED | {"checks": {}}) == ["QQ", "Q", "Q", "Q", "Q", "Q"]
 
 
 @needs_r
@@ -262,7 +302,7 @@ def test_the_preregistration_has_the_advised_size_or_that_of_the_smallest_effect
     forecast = silab("forecast", saved_design(THREE_ARMS), "--out", "run", *claude.flags)
     fielded = package.field("run", out="advised")
     assert f"Field {fielded.people:,} people" in forecast.out
-    assert any("`analysis.control`" in note for note in fielded.notes)
+    assert any("{pairs: {tone: [cold, warm]}}" in note for note in fielded.notes)
 
     needed = max(own["people"] for own in package.power("run", question="join", effect=0.3).summary["effects"][:2])
     assert json_of(silab("field", "run", "--out", "study", "--effect", 0.3, "--json"))["people"] == needed
@@ -274,16 +314,99 @@ def test_the_preregistration_has_the_advised_size_or_that_of_the_smallest_effect
     assert "needs a forecast" in silab("field", "design.yaml", "--out", "other", "--effect", 0.3).err
 
 
-def test_a_size_is_said_to_count_only_those_who_are_asked(silab, claude):
+PAIRED = THREE_ARMS | {"analysis": {"outcomes": ["join", "like"], "pairs": {"tone": ["warm", "cold"]}}}
+
+
+def test_a_declared_pair_is_forecast_sized_and_registered_with_holms_correction(silab, claude):
     claude.script = far_apart
-    parent = {"id": "parent", "text": "A parent?", "options": ["Yes", "No"]}
-    text, _, join, _ = THREE_ARMS["flow"]
-    design = THREE_ARMS | {"flow": [parent, text, {"if": 'parent == "Yes"', "then": [join]}]}
+    forecast = json_of(silab("forecast", saved_design(PAIRED), "--out", "run", "--json", *claude.flags))
+    pairs = [effect["levels"]["tone"] for effect in forecast["effects"] if effect["id"] == "join"]
+    assert pairs == [["warm", "plain"], ["cold", "plain"], ["warm", "cold"]]
+
+    def sizes(**aim):
+        return [own["people"] for own in package.power("run", question="join", **aim).summary["effects"]]
+
+    assert sizes() == [effect["people_needed"] for effect in forecast["effects"][:3]] == sizes(alpha=0.025)
+    assert sizes(effect=0.3) == sizes(effect=0.3, alpha=0.025) > sizes(effect=0.3, alpha=0.05)
+    fielded = package.field("run", out="study", question="join", effect=0.3)
+    assert fielded.people == max(sizes(effect=0.3))
+    assert not any("pairs" in note for note in fielded.notes)
+    assert "- tone (warm - cold)" in sections()["Analyses"]
+    assert "Holm's corrected p over 2 tests" in sections()["Sample size"]
+    detected = re.findall(r"join: tone \(.*\): ([\d.]+)", sections()["Sample size"])
+    assert (len(detected), max(map(float, detected))) == (3, pytest.approx(0.3, abs=0.011))
+
+
+@pytest.mark.parametrize(
+    ("pairs", "said"),
+    [
+        ({"tune": ["warm", "cold"]}, "factor in `pairs`"),
+        ({"tone": ["warm", "cool"]}, "level of tone"),
+        ({"tone": ["warm", "cold", "plain"]}, "two different levels"),
+        ({"tone": [["warm", "cold"], ["cold", "warm"]]}, "twice"),
+    ],
+)
+def test_a_pair_that_cannot_be_compared_is_refused(silab, pairs, said):
+    assert said in silab("check", saved_design(THREE_ARMS | {"analysis": {"pairs": pairs}})).err
+
+
+PARENT = {"id": "parent", "text": "A parent?", "options": ["Yes", "No"]}
+READING, _, JOIN, _ = THREE_ARMS["flow"]
+
+
+@pytest.mark.parametrize(
+    "flow",
+    [
+        [PARENT, READING, {"if": 'parent == "No"', "then": [JOIN]}],
+        [PARENT, {"if": 'parent == "Yes"', "then": [{"end": "complete"}]}, READING, JOIN],
+    ],
+    ids=["a branch", "an early end"],
+)
+def test_a_forecasts_size_allows_for_those_who_never_get_to_the_outcome(silab, claude, flow):
+    def one_in_four(request):
+        forecast = passing_forecast(request.prompt, random.Random(0))
+        for entry in forecast["forecasts"]:
+            if entry["id"][0] not in "QX" and len(entry["numbers"]) == 2:
+                entry["numbers"] = [75, 25]
+        return say(json.dumps(forecast))
+
+    claude.script = one_in_four
+    silab("forecast", saved_design(THREE_ARMS | {"flow": flow}), "--out", "run", *claude.flags)
+
+    def size(**aim):
+        return max(own["people"] for own in package.power("run", effect=0.3, **aim).summary["effects"][:2])
+
+    assert size() == pytest.approx(4 * size(asked=1), abs=12)
+    assert package.field("run", out="study", effect=0.3).people == size()
+    assert "25% of people get to join" in sections()["Sample size"]
+    assert "PROLIFIC_PID" not in silab("check", "study/study.qsf").out
+
+
+def test_a_size_counts_only_those_who_are_asked_where_their_share_is_not_forecast(silab, claude):
+    claude.script = far_apart
+    job = {"id": "job", "text": "Your job?", "free_text": True}
+    design = THREE_ARMS | {"flow": [job, READING, JOIN | {"show_if": 'job != "none"'}]}
 
     assert "Some people skip join" in silab("forecast", saved_design(design), "--out", "run", *claude.flags).out
     silab("field", "run", "--out", "study", "--n", 9)
     assert "Some people skip join" in sections()["Sample size"]
-    assert "PROLIFIC_PID" not in silab("check", "study/study.qsf").out
+
+
+def test_a_pilots_size_allows_for_holm_and_for_the_subjects_who_skipped(silab, claude):
+    adult = {"id": "adult", "text": "An adult?", "options": ["Yes", "No"]}
+    screen = {"if": 'adult == "No"', "then": [{"end": "screened"}]}
+    flow = [adult, screen, PARENT, READING, JOIN | {"show_if": 'parent == "Yes"'}, THREE_ARMS["flow"][-1]]
+    silab("pilot", saved_design(PAIRED | {"flow": flow}), "--n", 20, "--out", "run", *claude.flags)
+    answers = pandas.read_csv(io.StringIO(silab("export", "run").out)).question_id.value_counts()
+
+    def planned(question, **aim):
+        return package.power("run", question=question, effect=0.3, sd=1, **aim).summary["effects"]
+
+    assert planned("like")[0]["needs"][0]["per_group"] == 213  # by the noncentral t, at 2.5%
+    assert planned("like", alpha=0.05)[0]["needs"][0]["per_group"] == 176
+    shares = [effect["planning"]["reached"] for effect in planned("join")]
+    assert min(shares) - 0.05 < answers["join"] / answers["parent"] < max(shares) + 0.1
+    assert planned("join")[0]["needs"][0]["people"] == pytest.approx(3 * 213 / shares[0], abs=1)
 
 
 def test_a_conjoints_mock_answers_have_the_forecasts_amces(silab, claude):

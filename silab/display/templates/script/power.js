@@ -59,8 +59,9 @@ function criticalT(freedom, alpha) {
 
 // Of a significant result with the forecast's sign, over all that the true effect may be.
 function chanceByForecast(planner, effect, aim, people) {
-  const critical = criticalT(Math.max(1, people - effect.groups), planner.alpha);
-  const se = Math.sqrt(varianceOf(planner, effect, aim) / people);
+  const counted = people * effect.reached;
+  const critical = criticalT(Math.max(1, counted - effect.groups), effect.alpha);
+  const se = Math.sqrt(varianceOf(planner, effect, aim) / counted);
   return normalBelow((Math.abs(aim.size) - critical * se) / Math.hypot(aim.error, se));
 }
 
@@ -78,7 +79,7 @@ function powerByPilot(planner, effect, aim, people) {
   const perGroup = Math.floor(people / effect.groups + 1e-9) - effect.spare;
   const compared = perGroup * effect.compared;
   const freedom = compared - effect.fitted;
-  let critical = criticalT(freedom, planner.alpha);
+  let critical = criticalT(freedom, effect.alpha);
   if (effect.widened && compared < planner.small_study) {
     const widening = (Z_95 * planner.unseen_skew) / (freedom + 1) / 2;
     critical *= widening + Math.hypot(widening, 1);

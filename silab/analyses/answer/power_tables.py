@@ -3,7 +3,15 @@
 from collections.abc import Iterator, Sequence
 
 from silab.analyses.effects.effect import Effect, by_measure, described, is_clear
-from silab.analyses.effects.power import EFFECT_SDS, MOST_PEOPLE, Need, PlannedEffect, SampleSizes
+from silab.analyses.effects.power import (
+    EFFECT_SDS,
+    MOST_PEOPLE,
+    Need,
+    PlannedEffect,
+    SampleSizes,
+    after_holm,
+    largest_family,
+)
 from silab.display.blocks import Block, Notes, Table
 from silab.display.formats import estimate
 
@@ -32,6 +40,11 @@ def power_tables(sizes: SampleSizes) -> list[Block]:
 
 def is_forecast(sizes: SampleSizes) -> bool:
     return not sizes["effects"] or sizes["effects"][0]["sample"] == "forecast"
+
+
+def level_of_test(sizes: SampleSizes) -> str:
+    corrected = (effect for effect in sizes["effects"] if effect["alpha"] < sizes["alpha"])
+    return f"{sizes['alpha']:g}{after_holm(largest_family(corrected))}"
 
 
 def how_asked(effect: Effect) -> str:
@@ -84,7 +97,7 @@ def _people(needs: Sequence[Need]) -> str:
 
 
 def _about_needs(sizes: SampleSizes) -> Iterator[str]:
-    test = f"a two-sided t test at alpha {sizes['alpha']:g}"
+    test = f"a two-sided t test at alpha {level_of_test(sizes)}"
     yield f"People in the whole study, for {sizes['power']:.0%} power in {test}."
     spread = "The sds are plausible ones for people. Give your own with --question ID --sd SD."
     if sizes["human_sd"]:
@@ -94,8 +107,6 @@ def _about_needs(sizes: SampleSizes) -> Iterator[str]:
         yield "A model's effect may be larger or smaller than people's, or absent in them. Plan for the smaller rows."
     methods = {effect["method"] for effect in sizes["effects"]}
     yield from (sentence for method, sentence in _ABOUT_METHODS.items() if method in methods)
-    if any(effect["p_holm"] not in (None, effect["p"]) for effect in sizes["effects"]):
-        yield "To allow for Holm's correction, divide --alpha by the number of outcomes."
 
 
 def _chances(sizes: SampleSizes) -> Table:
@@ -128,7 +139,7 @@ def _by_tasks(sizes: SampleSizes) -> Iterator[Table]:
 
 def _about_chances(sizes: SampleSizes) -> Iterator[str]:
     spread = f"the sd of {sizes['human_sd']:g} that you gave" if sizes["human_sd"] else "the forecast's sd"
-    yield f"A two-sided t test at alpha {sizes['alpha']:g}, with equal cells and {spread}."
+    yield f"A two-sided t test at alpha {level_of_test(sizes)}, with equal cells and {spread}."
     if "smallest_effect" not in sizes:
         yield "The chance allows for the forecast being wrong, so it never passes the probability of the sign."
         yield '"Textbook" is the usual size for that power, which takes that very effect for the true one.'

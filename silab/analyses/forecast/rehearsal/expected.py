@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from silab.analyses.fielding.profiles import ProfileForecast
+from silab.analyses.forecast.rehearsal.profiles import ProfileForecast
 from silab.analyses.forecast.results import CellForecast, ForecastFigures
 from silab.designs.flows.model import Box, Judgement, in_lap
 from silab.designs.flows.walker import Walker
 from silab.designs.measures import cell_name
 from silab.designs.model import Cell, Design
 from silab.designs.plan import Part, plan_of
-from silab.designs.plan.targets import CHOSEN, ForecastTarget, forecast_of, targets_of
+from silab.designs.plan.targets import CHOSEN, ForecastTarget, targets_of, with_gates
 from silab.display.qsf.survey import order_field
 from silab.questions.question import Question
 
@@ -85,7 +85,7 @@ def _forecast_tasks(
 def _by_question(design: Design, forecast: ForecastFigures) -> Iterator[dict[str, ByCell]]:
     """For each of the plan's experiments in turn, and then as the forecast itself names them."""
     cells = {(own["id"], *cell["levels"].items()): cell for own in forecast["questions"] for cell in own["cells"]}
-    for experiment in forecast_of(design):
+    for experiment in with_gates(design):
         found: defaultdict[str, ByCell] = defaultdict(list)
         for target in targets_of(experiment):
             for levels in experiment.cells:
@@ -108,6 +108,9 @@ class Expectations:
         self._levels: dict[str, Cell] = {}
         self._questions = {ask.question.id: ask.question for ask in design.asks}
         self._tasks = dict(_forecast_tasks(design, forecast))
+
+    def __contains__(self, question: str) -> bool:
+        return any(shares for _, shares in self._cells.get(question, ()))
 
     def shares(self, walker: Walker, box: Box) -> Shares:
         """By an option's key or by amount, mixed over the cells that the person can be in. Empty if not forecast."""
@@ -132,24 +135,24 @@ class Expectations:
                 return [profiles.choices(walker.memory.fields, judgement)]
             return _spread(profiles.rating(walker.memory.fields, judgement), self._questions[question])
         if cells := self._cells.get(question):
-            known = self._levels_of(walker)
+            known = self.levels_of(walker)
             return [own for cell, own in cells if all(known.get(name, cell[name]) == cell[name] for name in cell)]
         if check := self._design.declared.checks.get(question):
-            right = check.right_in(defaultdict(str, self._levels_of(walker)))
+            right = check.right_in(defaultdict(str, self.levels_of(walker)))
             return [_mostly_right(self._questions[question], right)] if right else []
         return []
 
-    def _levels_of(self, walker: Walker) -> Cell:
+    def levels_of(self, walker: Walker) -> Cell:
         """So far. A survey that silab wrote has them in its fields, and its randomizers have other ids."""
         flow, fields = self._design.pages, walker.memory.fields
-        if flow.is_fielded_as_brought:
+        if walker.flow is flow:
             dealt = walker.levels
         else:
             dealt = {name: fields[factor.field] for name, factor in flow.factors.items()}
         arranged = {place: keys for place, keys in walker.orders.items() if place in self._arranging}
         for step in (step for step in flow.shuffles if step.id in self._arranging):
             names = [arm.export_name or arm.name for arm in step.arms]
-            if flow.is_fielded_as_brought:
+            if walker.flow is flow:
                 shown = walker.orders.get(step.id, [])
             else:
                 shown = fields.get(order_field(step), "").split("|")
