@@ -12,21 +12,25 @@ from pathlib import Path
 
 from silab.bank.store import SERVER
 from silab.base.errors import InputError
+from silab.base.gate import without_contacts
 from silab.base.settings import setting
 from silab.designs.flows.model import Flow
 from silab.designs.questionnaires import QUESTIONNAIRE_FILE, Questionnaire
 from silab.designs.questionnaires.loading import Loaded, in_order
 from silab.journal.in_flight import InFlight
 from silab.journal.manifest import MANIFEST_FILE, Manifest, read_manifest, settings_of
-from silab.journal.records import Content, RunSpec
-from silab.journal.store import JOURNAL_FILE, open_journal
+from silab.journal.records import Content, RunSpec, Trial
+from silab.journal.store import JOURNAL_FILE, Journal, open_journal
 from silab.languages.language import LANGUAGE
 from silab.recipes.forecasting import FORECAST, has_earlier_prompt
 from silab.recipes.job import Job, is_own, runs_folder
+from silab.sittings.coder import with_masked_answers
 
 FORMER_MODELS = {"sonnet": "anthropic/claude-sonnet-5-5", "opus": "anthropic/claude-opus-5-5"}  # by short name
 FORMER_AUDIT_N = 100
 FORMER_FLAGS = {"order", "language", "allow_missing"}  # all that a list of questions took
+UNMASKED_RELEASES = ("0.1.", "0.2.")
+CODING = "coding"
 QUESTIONS = "questions"
 DESIGN_FOLDERS = (QUESTIONS, "bank", "protocols")
 
@@ -49,6 +53,19 @@ def resumable(job: Job, out: Path | None, model_name: str | None) -> Job:
 
 def _is_cut_off(folder: Path) -> bool:
     return (folder / MANIFEST_FILE).is_file() and read_manifest(folder).state != "finished"
+
+
+def mask_open_trials(manifest: Manifest, journal: Journal) -> None:
+    """An earlier release planned its prompts with real people's contact details in them."""
+    if manifest.generated or not manifest.silab.startswith(UNMASKED_RELEASES):
+        return
+
+    def masked(trial: Trial) -> Trial:
+        if manifest.spec.kind == CODING:
+            return trial.model_copy(update={"prompt": with_masked_answers(trial.prompt)})
+        return trial.model_copy(update={"system": without_contacts(trial.system)})  # which holds the persona
+
+    journal.reword_open(masked)
 
 
 def _under_other_names(job: Job) -> Iterator[Path]:

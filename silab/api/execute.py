@@ -21,7 +21,7 @@ from silab.journal.in_flight import InFlight
 from silab.journal.manifest import Manifest, now, read_manifest
 from silab.journal.records import Limits, Trial, count_ended
 from silab.journal.store import JOURNAL_FILE, Journal
-from silab.migrate import resumable
+from silab.migrate import mask_open_trials, resumable
 from silab.models.prices import Price
 from silab.models.registry import model_for, provider_of
 from silab.prompts.rules import STRATEGIES
@@ -173,6 +173,7 @@ def claim(job: Job, limits: Limits, out: Path | None = None, watcher: Watcher | 
             if folder.has_paid_work(journal):
                 earlier = read_manifest(out)
                 job, manifest = folder.resume(job, journal, out)
+                mask_open_trials(manifest, journal)
             if not planned:
                 if manifest:
                     planned = preview_of(job, limits, out, journal, manifest.trials)

@@ -85,6 +85,8 @@ def _problem(fault: ErrorDetails, model: type[BaseModel]) -> str:
         return f"{fault['loc'][-1]!r} is missing." if isinstance(fault["loc"][-1], str) else "has too few items."
     if wanted := _WANTED.get(kind) or _WANTED.get(kind.partition("_")[0]):
         hint = " Put quotes around it." if wanted == "text" and fault["input"] is not None else ""
+        if not fault["loc"] and isinstance(fault["input"], str) and not hint:
+            return f"must be {wanted}, not plain text."  # a wrong file may hold people's rows, so it is not quoted
         return f"must be {wanted}, not {_found(fault['input'])}.{hint}"
     if kind in ("too_short", "string_too_short") and context["min_length"] == 1:
         return "must not be empty."

@@ -4,7 +4,7 @@ import json
 import sqlite3
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
@@ -103,6 +103,18 @@ class Journal:
                     pictures = {mark: keep(data) for mark, data in trial.pictures.items()}
                     context = trial.id, json.dumps(list(map(keep, trial.pieces))), json.dumps(pictures)
                     self.db.execute("INSERT OR IGNORE INTO contexts VALUES (?, ?, ?)", context)
+
+    def reword_open(self, reworded: Callable[[Trial], Trial]) -> None:
+        """Change the system prompt and prompt of each trial that may still be sent. It keeps its id, and its turns."""
+        open_ids = self.db.execute("SELECT id FROM trials WHERE status IS NULL OR status = 'error'").fetchall()
+        with self.db:
+            for (trial_id,) in open_ids:
+                stored = self.trial(trial_id)
+                wanted = reworded(stored)
+                for column, text in (("system", wanted.system), ("prompt", wanted.prompt)):
+                    if text != getattr(stored, column):
+                        update = f"UPDATE trials SET {column} = ? WHERE id = ?"
+                        self.db.execute(update, (self._keep_text(text), trial_id))
 
     def _in_context(self, trial: Trial) -> Trial:
         if not isinstance(trial.answer, Page):

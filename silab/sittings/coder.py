@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from silab.base.errors import InputError
 from silab.base.files import Folder, bundled
+from silab.base.gate import masked
 from silab.base.seeds import digest
 from silab.designs.codebook import LONGEST_NAME, LONGEST_TEXT, NO_CODE, SEPARATORS, Codebook
 from silab.journal.answers import Response
@@ -21,6 +22,8 @@ DRAFT = "codebook"  # the subject of the trial that drafts one
 MOST_DRAFTED = 8
 MOST_READ = 200  # answers, for a draft
 MOST_READ_CHARACTERS = 500  # of each
+
+_QUOTED_LINE = re.compile(r'^".*"$', re.MULTILINE)
 
 
 def prompt_files(language: Language) -> Mapping[str, str]:
@@ -97,6 +100,18 @@ class Labelling:
 
 def _quoted(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
+
+
+def with_masked_answers(prompt: str) -> str:
+    """A coder's prompt, as it would have been made from masked texts."""
+
+    def without_contacts(quoted: re.Match[str]) -> str:
+        try:
+            return _quoted(masked(json.loads(quoted[0])))
+        except ValueError:  # a line of the question or the codebook
+            return quoted[0]
+
+    return _QUOTED_LINE.sub(without_contacts, prompt)
 
 
 def drafted(response: Response) -> Codebook | None:

@@ -90,6 +90,7 @@ def test_any_yaml_is_read_or_refused(text):
         ({"questions": [{"id": "q"}]}, "questions > item 1 (q): 'text' is missing."),
         ({"questions": "many"}, "questions: must be a list, such as [a, b], not 'many'."),
         (None, "must be `key: value` pairs, not blank."),
+        ("Ann,ann@example.org", "must be `key: value` pairs, not plain text."),
     ],
 )
 def test_faults_are_plain(data, message):
