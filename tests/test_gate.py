@@ -397,3 +397,62 @@ async def test_a_full_disk_gets_a_message_and_loses_nothing(silab, claude, pilot
     assert "Is the disk full" in refusal
     assert {path.name: path.read_bytes() for path in run.iterdir() if path.suffix != ".lock"} == before
     assert Run(run).statuses["ok"] == 4
+
+
+# Runs that an earlier release cut off
+
+
+def cut_off_unmasked(silab, claude, monkeypatch, command, after):
+    """As 0.2.0 left it, which masked nothing."""
+    script, begun = claude.script, len(claude.requests)
+
+    def until_the_credit_ends(request):
+        if len(claude.requests) > begun + after:
+            raise Fault(402, "Your credit balance is too low.")
+        return script(request)
+
+    with monkeypatch.context() as earlier:
+        earlier.setattr("silab.recipes.base.__version__", "0.2.0")
+        earlier.setattr("silab.recipes.coding.masked", str)
+        earlier.setattr("silab.populations.packs.without_contacts", str)
+        earlier.setattr(claude, "script", until_the_credit_ends)
+        assert silab(*command, "--concurrency", 1).code != 0
+
+
+def test_a_coding_that_was_cut_off_needs_a_yes_and_goes_on_masked(silab, claude, pilot, requests, monkeypatch):
+    pilot("--n", 2)
+    texts = [f'Ring {PHONE},\n"or" write to {EMAIL}, says guest {guest}' for guest in "ABCDEF"]
+    write_table("people.csv", [["shop", "why"], *(["cheap", text] for text in texts)])
+    Path("book.yaml").write_text("codes: {price: It names the price.}")
+    command = (*CODE, *claude.flags, "--human", "people.csv", "--codebook", "book.yaml")
+    requests.clear()
+    cut_off_unmasked(silab, claude, monkeypatch, (*command, "--send-texts"), after=3)
+    assert (len(requests), marks_in(*requests)) == (3, {EMAIL, PHONE})
+    requests.clear()
+
+    assert (silab(*command, "--yes").code, requests) == (2, [])
+    assert silab(*command, "--send-texts").code == 0
+    assert (len(requests), marks_in(*requests)) == (2 + len(texts) - 3, set())
+    assert any("[phone]" in request and "says guest" in request for request in requests)
+
+
+def test_a_pilot_that_was_cut_off_goes_on_without_its_personas_contacts(silab, claude, requests, monkeypatch):
+    for file in (pack := write_real_pack()).glob("*.json"):
+        file.write_text(file.read_text().replace('"none"', f'"{EMAIL}, {PHONE}"'))
+    Path("design.yaml").write_text('questions: [{id: bus, text: "By bus?", options: ["Yes", "No"]}]')
+    command = ("pilot", "design.yaml", *claude.flags, "--pack", pack, "--n", 5, "--out", "run")
+    cut_off_unmasked(silab, claude, monkeypatch, command, after=2)
+    assert {EMAIL, PHONE} <= marks_in(*requests)
+    requests.clear()
+
+    assert silab(*command).code == 0
+    assert sum("[email], [phone]" in request for request in requests) == len(requests) == 3
+
+
+@pytest.mark.parametrize("flags", [("--wide",), ("--format", "qualtrics")])
+def test_a_pilots_export_is_never_taken_for_people(silab, pilot, flags):
+    pilot("--n", 8)
+    Path("export.csv").write_text(silab("export", "runs/pilot", *flags).out, encoding="utf-8")
+    assert silab("analyze", "design.yaml", "--human", "export.csv").out.count("No person gave them") == 1
+    refused = silab("bank", "add", "mine", "design.yaml", "export.csv")
+    assert (refused.code, "no person gave these answers" in refused.err) == (2, True)

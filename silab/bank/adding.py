@@ -20,6 +20,7 @@ from silab.languages.folders import load_language
 from silab.languages.locales import language_code
 from silab.questions.forms import number_text
 from silab.sittings.forecast_wording import Wording, prompt_files
+from silab.tables.qualtrics import NOT_PEOPLE
 
 MOST_STUDIES = 1000
 
@@ -92,6 +93,8 @@ def _with_people(design: Path, people: Path, flags: DesignFlags, notes: list[str
     questionnaire, compiled = loaded.questionnaire, loaded.design()
     notes += compiled.notes
     answered, plan = read_people(people, compiled), plan_of(compiled)
+    if not set(answered.notes).isdisjoint(NOT_PEOPLE.values()):
+        raise InputError(f"{people}: no person gave these answers, and a bank holds only people's. Give their export.")
     if needs_its_plan(compiled):
         if plan.requests and not plan.experiments:
             raise InputError("\n".join([f"{design}: it has no effect to score.", *request_lines(plan)]))

@@ -24,6 +24,7 @@ def correct(
     difference: tuple[str, str] | None = None,
     column: str = CONDITION,
     share: tuple[str, ...] = (),
+    weight: str | None = None,
     json: bool = False,
 ) -> None:
     """Combine many simulated answers with a few human ones, for a mean, a share or a difference.
@@ -48,14 +49,17 @@ def correct(
         The column that names the conditions, such as one of a questionnaire's factors.
     share
         Estimate the share of answers that have one of these values or labels, in place of the mean.
+    weight
+        The column of the simulated table that has each persona's survey weight, or none. A run has its pack's.
     json
         Print JSON in place of a table.
     """
     if difference and (condition or difference[0].casefold() == difference[1].casefold()):
         raise InputError("Give --condition with one condition, or --difference with two different ones.")
     conditions = difference or ((condition,) if condition else ())
+    selection = Selection(protocol, question, strategy, conditions, column)
     with opened_case(Run(source)) if source.is_dir() else nullcontext(source) as simulated:
-        result = correct_answers(simulated, human, Selection(protocol, question, strategy, conditions, column), share)
+        result = correct_answers(simulated, human, selection, share, weight)
     if json:
         print_json(result)
     else:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import starmap
 from pathlib import Path
+from typing import Self
 
 from silab.base.errors import InputError, unknown
 from silab.evidence.columns import MISSING, RowReader, find_columns, match
@@ -11,6 +12,7 @@ from silab.journal.answers import Answers, Response
 from silab.scoring.protocol import Protocol
 from silab.tables import Row, read_table
 from silab.tables.persons import id_columns, second_row
+from silab.tables.platforms import note_if_simulated
 
 # What is read of any table of responses.
 FIELDS = (
@@ -57,6 +59,10 @@ class ResponseFile:
         if "persona_id" not in columns:  # by which scores are clustered
             for column in id_columns(table, ["subject_id"]):
                 self._require_one_answer_each(column)
+
+    def as_peoples(self) -> Self:
+        note_if_simulated(self._table)
+        return self
 
     def _require_one_answer_each(self, column: str) -> None:
         places: dict[tuple[str | None, ...], str] = {}

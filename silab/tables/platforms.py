@@ -1,10 +1,11 @@
-"""What the exports of oTree and Prolific hold beside people's answers."""
+"""What the exports of oTree, Prolific and silab itself hold beside answers."""
 
 import re
 from collections.abc import Iterator
 
 from silab.base.errors import InputError
 from silab.tables.cells import fold
+from silab.tables.qualtrics import NOT_PEOPLE, SIMULATED
 from silab.tables.table import DataTable, Row
 
 OTREE_PERSON = "participant.code"
@@ -20,6 +21,8 @@ _OTREE_MARKS = (
 )
 _PROLIFIC_COMPLETE = {"approved", "partiallyapproved", "awaitingreview"}
 _PROLIFIC_INCOMPLETE = {"returned", "timedout", "rejected", "screenedout", "active", "reserved"}
+_OF_A_RUN = {"personaid", "strategy", "model"}
+_GAVE_WAY = re.compile(r"^(?:silab_)+")  # to a question of the same name, which comes first
 
 
 def read_as_otree(table: DataTable) -> None:
@@ -69,3 +72,12 @@ def read_as_prolific(table: DataTable) -> None:
         )
 
     table.leave_out_marked("Prolific", [column], kind_of)
+
+
+def note_if_simulated(table: DataTable) -> None:
+    """For a table that is given as people's. Each export of a run names the model that answered."""
+    own = {fold(_GAVE_WAY.sub("", name)): name for name in table.columns if not table.is_repeated(name)}
+    if not own.keys() >= _OF_A_RUN or NOT_PEOPLE[SIMULATED] in table.notes:
+        return
+    if any("/" in (row.label(own["model"]) or "") for row in table.rows()):
+        table.notes.append(NOT_PEOPLE[SIMULATED])

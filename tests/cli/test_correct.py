@@ -183,13 +183,21 @@ def test_conditions_may_have_value_labels(silab, correct, suffix, save):
     assert estimates(silab("correct", f"sim.{suffix}", "--human", f"human.{suffix}", *flags)) == pytest.approx([-1] * 3)
 
 
-def test_a_packs_weights_are_used_and_a_files_are_not(silab, claude, correct):
-    simulate("", [0, 5] * 10)
-    write("human.csv", "persona_id,value,weight", [(f"p{i}", i, 1) for i in range(6)])
-    assert "weight'" not in correct().out
-    write("human.csv", "persona_id,value,weight", [(f"p{i}", i, 1 + i) for i in range(6)])
-    assert "'weight' of human.csv is not used" in correct().out
+def test_a_files_weights_are_used_or_declined_and_never_ignored(correct):
+    people = [(f"p{i}", i, 1 + i) for i in range(6)]
+    write("sim.csv", "persona_id,value,weight", [(f"p{i}", i % 6, 10 * (1 + i % 6)) for i in range(18)])
+    write("human.csv", "persona_id,value,weight", people)
+    assert "give --weight weight" in correct().err
+    assert estimates(correct("--weight", "weight", "--json")) == pytest.approx([70 / 21] * 3)
+    assert estimates(correct("--weight", "none", "--json")) == pytest.approx([2.5] * 3)
 
+    write("human.csv", "persona_id,value,weight", [(id_, value, 7 - weight) for id_, value, weight in people])
+    assert "weights that the simulated personas lack" in correct("--weight", "weight").err
+    simulate("", [0, 5] * 10)
+    assert "weights that the simulated personas lack" in correct().err
+
+
+def test_a_packs_weights_are_used(silab, claude):
     write_short_pack(Path("pack"), lambda persona: persona.update(weight=ord(persona["persona_id"][-1])))
     silab("audit", *claude.flags, "--protocols", "dictator_game", "--n", 8, "--pack", "pack", "--out", "run")
     gifts = {row["persona_id"]: gift for gift, row in zip((0, 0, 0, 1, 9), Run("run").rows(), strict=False)}

@@ -57,7 +57,7 @@ def effect(path, design, factor="arm"):
     return fmean(values["bonus"]) - fmean(values["plain"]), sum(map(len, values.values()))
 
 
-@pytest.mark.parametrize("heading", [TEXT, "how keen are you\nto join", "How.keen.are.you.to.join."])
+@pytest.mark.parametrize("heading", [TEXT, "how keen are you\nto join", "How.keen.are.you.to.join.", f"G01Q02. {TEXT}"])
 def test_google_forms_heads_a_column_with_its_question(heading):
     rows = [("1/2/2026 10:00:00", arm, LABELS[value - 1]) for arm, value in PEOPLE]
     assert effect(saved(["Timestamp", "arm", heading], *rows), gym()) == (2, 40)
@@ -107,6 +107,26 @@ def test_several_rows_of_a_person_are_refused(design, column):
     rows = [(f"R_{at}", trial, arm, value) for at, (arm, value) in enumerate(PEOPLE) for trial in range(6)]
     with pytest.raises(InputError, match=f"row 3: {column} 'R_0' is also in row 2"):
         answers_in(saved([column, "trial", "arm", "keen"], *rows), design())
+
+
+@pytest.mark.parametrize(("column", "id_of"), [("run", "{}1".format), ("Correo", "p{}@example.org".format)])
+def test_ids_are_known_under_any_name_and_with_uneven_rows(column, id_of):
+    rows = [(id_of(at), trial, *person) for at, person in enumerate(PEOPLE) for trial in range(2 + at % 2)]
+    with pytest.raises(InputError, match=f"row 3: {column} .* is also in row 2"):
+        answers_in(saved([column, "trial", "arm", "keen"], *rows), gym())
+
+
+def test_a_shared_age_joins_nobody():
+    rows = [(20 + at % 12, *person) for at, person in enumerate(PEOPLE)]
+    assert effect(saved(["years", "arm", "keen"], *rows), gym()) == (2, 40)
+
+
+@pytest.mark.parametrize("heading", ["keen", TEXT])
+def test_a_table_of_counts_is_not_ten_people(heading):
+    rows = [(arm, value, 7 * value) for arm in ("plain", "bonus") for value in range(1, 6)]
+    with pytest.raises(InputError, match="count people, in the column Freq"):
+        answers_in(saved(["arm", heading, "Freq"], *rows), gym())
+    assert effect(saved(["arm", heading, "Freq"], *[(*person, 3) for person in PEOPLE]), gym()) == (2, 40)
 
 
 def test_copies_of_a_row_count_once():

@@ -14,12 +14,21 @@ from silab.designs.protocols import protocol_index, questions_of
 from silab.designs.questionnaires.ordering.scales import scale_among
 from silab.designs.questionnaires.words import non_answers_in
 from silab.evidence.columns import match
-from silab.evidence.personas import HumanFile, read_simulated
+from silab.evidence.personas import (
+    NO_WEIGHT,
+    WITHOUT_WEIGHTS,
+    HumanFile,
+    open_simulated,
+    read_simulated,
+    varied_weight_column,
+    weights_in,
+)
 from silab.journal.answers import Answers
 from silab.languages.locales import ENGLISH
 from silab.scoring.protocol import Protocol, ResponseRange
 from silab.scoring.samples import is_kept
 from silab.stats import ppi
+from silab.tables import DataTable
 
 FORMAT = 1
 FEWEST_PEOPLE, FEWEST_OTHERS = 5, 2
@@ -51,7 +60,7 @@ class Corrected(TypedDict):
     simulated_only: Estimated
     corrected: Estimated
     weights: list[float]
-    weighted: bool  # by the survey weights of the run's pack
+    weighted: bool  # by the personas' survey weights
     paired: bool
     people: int
     worth: float
@@ -60,16 +69,24 @@ class Corrected(TypedDict):
     warnings: list[str]
 
 
-def correct(source: Case | Path, human: Path, selection: Selection, share: Sequence[str] = ()) -> Corrected:
-    """`source` is a run or an export. With `share`, the share of answers that are one of those."""
+def correct(
+    source: Case | Path, human: Path, selection: Selection, share: Sequence[str] = (), weight: str | None = None
+) -> Corrected:
+    """`source` is a run or an export. With `share`, the share of answers that are one of those.
+
+    `weight` is the export's column of survey weights, or `none`.
+    """
     notes: list[str] = []
     asks: dict[str | None, Ask] = {}  # by condition, where a run says how its question was answered
     protocols: Mapping[str, Protocol]
     if isinstance(source, Path):
-        simulated = Simulated(read_simulated(source, selection.column, notes), selection, str(source))
+        table = open_simulated(source)
+        simulated = Simulated(read_simulated(table, selection.column), selection, str(source))
+        members = _weights_of_table(table, selection.column, weight)
         protocols = protocol_index()
     else:
         simulated, protocols = Simulated(source.answers, selection, source.name), source.evidence.published
+        members = _weights_of_run(source, weight)
         notes += [f"The run is unfinished. {source.manifest.unfinished}"] if source.manifest.unfinished else []
         every = {ask.question.id: ask for design in source.designs if not protocols for ask in design.asks}
         asks = {name: every[id_] for name, id_ in simulated.questions.items() if id_ in every}
@@ -91,7 +108,9 @@ def correct(source: Case | Path, human: Path, selection: Selection, share: Seque
     if not (share or asks or responses or seen <= {0, 1}):
         _require_order(simulated.labels(simulated.conditions[0]))
     personas = asked.union(*people.values())
-    survey_weights = _survey_weights(source, personas)
+    survey_weights = _survey_weights(members, personas)
+    if weight != NO_WEIGHT:
+        file.require_weighed_by(survey_weights)
     conditions, sizes = [], list[Sizes]()
     for name, answers in people.items():
         predicted = simulated.by_persona(name, hits := set(counted[name].values()))
@@ -142,11 +161,28 @@ def correct(source: Case | Path, human: Path, selection: Selection, share: Seque
     }
 
 
-def _survey_weights(source: Case | Path, personas: Set[str]) -> dict[str, float] | None:
-    """Those of a run's pack, if they differ. A person who is not in it has their mean."""
-    if isinstance(source, Path) or "pack" not in source.manifest.content:
-        return None
-    members = {id_.casefold(): member.weight for id_, member in source.panel.pack.members.items()}
+def _weights_of_table(table: DataTable, condition: str, weight: str | None) -> dict[str, float]:
+    if weight == NO_WEIGHT:
+        return {}
+    if weight:
+        return weights_in(table, table.require(weight))
+    if column := varied_weight_column(table, condition):
+        raise InputError(
+            f"{table.source}: if its column {column} holds survey weights, give --weight {column}. {WITHOUT_WEIGHTS}"
+        )
+    return {}
+
+
+def _weights_of_run(run: Case, weight: str | None) -> dict[str, float]:
+    if weight not in (None, NO_WEIGHT):
+        raise InputError(f"A run has its pack's weights, so --weight can only be {NO_WEIGHT}.")
+    if weight or "pack" not in run.manifest.content:
+        return {}
+    return {id_.casefold(): member.weight for id_, member in run.panel.pack.members.items()}
+
+
+def _survey_weights(members: Mapping[str, float], personas: Set[str]) -> dict[str, float] | None:
+    """Those of `members`, if they differ. A person who is not among them has their mean."""
     known = [members[id_] for id_ in sorted(personas) if id_ in members]
     if len(set(known)) < 2:
         return None

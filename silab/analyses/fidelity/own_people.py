@@ -58,7 +58,7 @@ def _score(
     protocols, ids = {name: known[name] for name in responses.tops}, [*known, *protocol_index()]
     if scale and all(protocol["response"]["type"] == "binary" for protocol in protocols.values()) and scale != (0, 1):
         raise InputError("--scale does not apply to a binary protocol. Code its answers as 0 and 1.")
-    people = ResponseFile(human, protocols, only=True, default=_sole(protocols)) if human else None
+    people = ResponseFile(human, protocols, only=True, default=_sole(protocols)).as_peoples() if human else None
     notes: dict[str, list[str]] = {name: [] for name in protocols}
     for name, protocol in protocols.items():
         usual, used = _own_range(protocol), _range(protocol, scale, [responses, *filter(None, [people])])

@@ -18,11 +18,13 @@ from silab.evidence.observations import as_objects
 from silab.stats.cells import Ints, Mask
 from silab.tables import DataTable, Row, read_table
 from silab.tables.cells import composed, fold
-from silab.tables.persons import id_columns, keep_a_row_a_person
+from silab.tables.persons import id_columns, keep_a_row_a_person, refuse_a_tally
+from silab.tables.platforms import note_if_simulated
 
 UNANSWERED = (None, MISSING, "-99")  # Qualtrics writes -99, if asked to, for what was seen and not answered
 
 _COPY_NUMBER = re.compile(r"\.+[0-9]+$")  # which R and pandas add to a repeated heading
+_CODE_FIRST = re.compile(r"^\w+\. ")  # as LimeSurvey heads a column
 _PERSON = ("subject_id", "respondent", "respondent_id", "ResponseId", "CaseID", "participant", "subject", "id")
 
 Meaning = TypeVar("Meaning")
@@ -57,12 +59,14 @@ class PeopleFile:
         self.name = path.name
         self.table = table = read_table(path, expect=[*names, *texts, *_varied_within(design)])
         table.hold()
+        note_if_simulated(table)
         self.is_long = _is_long(table, design)
         if not self.is_long:
-            keep_a_row_a_person(table, names)
+            keep_a_row_a_person(table, names, list(design.factors))
             table.hold()
             if not (table.import_ids and _has_import_ids(design)):
                 _name_by_text(table, design, {fold(name) for name in names})
+            refuse_a_tally(table, names)
         self.rows = list(table.rows())
         self._person_column = _person_column(table) if self.is_long else ""
         owners = [self._owner(row) for row in self.rows]
@@ -155,7 +159,7 @@ def _name_by_text(table: DataTable, design: Design, names: set[str]) -> None:
     for position, heading in enumerate(table.header):
         if not heading or fold(heading) in names:
             continue
-        texts = (heading, table.labels.get(heading, ""), _COPY_NUMBER.sub("", heading))
+        texts = (heading, table.labels.get(heading, ""), _COPY_NUMBER.sub("", heading), _CODE_FIRST.sub("", heading))
         same = next((asked[wording] for wording in map(_wording, texts) if wording in asked), set())
         unnamed = sorted(name for name in same if fold(name) not in named)
         if len(unnamed) > 1:
