@@ -26,6 +26,8 @@ beside: "Only if you chose {option}, write in the box beside it."
 beside_row: "The box beside {option}."
 total: "These must add up to {total}: {ids}."
 ranks: "Rank these, with 1 first, and use each rank once: {ids}."
+line_total: "Each row must add up to {total}, or else each column, as the question says: {ids}."
+line_ranks: "Rank within each row, or else within each column, as the question says. Start at 1, and use each rank once there: {ids}."
 default: "It is already set to: {answer}. You may keep that or change it."
 ValidEmail: Give an email address.
 ValidZip: Give a postal code.

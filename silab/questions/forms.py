@@ -225,6 +225,8 @@ class Joint(Record):
     total: float | None = None
     ranks: bool = False
     rule: Condition = ALWAYS
+    # A matrix's slots by row, and by column. The total or the ranks then hold in each line of one of these.
+    lines: tuple[tuple[tuple[str, ...], ...], ...] = ()
 
 
 class Page(_Unscored):

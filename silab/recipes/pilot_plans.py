@@ -205,6 +205,16 @@ class ByPage(Fieldwork):
         singly = sampling.elicit != "sample" or not provider_of(sampling.model).capabilities.fills_pages
         self._setting = Setting(recipe.rulebook, stored_pictures(recipe.content), singly)
 
+    def notes(self) -> list[str]:
+        notes = super().notes()
+        matrices = [item.name for item in self._flow.items.values() if item.line_ranks or item.line_total]
+        if matrices and self._setting.singly:
+            notes.append(
+                "This model gives one answer a call, so it cannot be held to the totals or ranks within these"
+                f" matrices: {', '.join(matrices)}. A model that answers whole pages is."
+            )
+        return notes
+
     def _sitting(self, seat: Seat) -> Paging:
         walker = Walker(self._flow, seat.subject, strict=not self._flow.allow_missing)
         return Paging(walker, seat.labels, self._briefing(seat), self._setting)

@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from silab.journal.records import Outcome, Trial, Turn
 from silab.prompts.rules import Elicitation
@@ -101,13 +101,21 @@ def _within_limits(slot: Slot, outcome: Outcome, parts: Mapping[str, Outcome]) -
     return outcome
 
 
+def _is_met(joint: Joint, line: Sequence[Outcome]) -> bool:
+    """Whether these answers have its ranks or its total."""
+    usable = [part.answer for part in line if part.status == "ok"]
+    numbers = sorted(answer for answer in usable if isinstance(answer, float))
+    if joint.ranks:
+        return numbers == list(range(1, len(line) + 1))
+    return joint.total is None or (len(usable) == len(line) and math.isclose(sum(numbers), joint.total))
+
+
 def _together(joint: Joint, parts: Mapping[str, Outcome]) -> dict[str, Outcome]:
     usable = {id_: part for id_, part in parts.items() if part.status == "ok"}
-    numbers = sorted(part.answer for part in usable.values() if isinstance(part.answer, float))
-    if joint.ranks and numbers != list(range(1, len(parts) + 1)):
-        return dict.fromkeys(usable, _invalid("the ranks are not each used once"))
-    if joint.total is not None and (len(usable) < len(parts) or not math.isclose(sum(numbers), joint.total)):
-        return dict.fromkeys(usable, _invalid("the amounts do not add up to the total"))
+    ways = joint.lines or ((joint.slots,),)
+    if not any(all(_is_met(joint, [parts[id_] for id_ in line]) for line in lines) for lines in ways):
+        fault = "the ranks are not each used once" if joint.ranks else "the amounts do not add up to the total"
+        return dict.fromkeys(usable, _invalid(fault))
 
     def fill(text: str) -> str:
         """As `Joint` describes."""

@@ -13,7 +13,7 @@ from silab.journal.answers import Response
 from silab.journal.records import Labels
 from silab.prompts.rules import Rulebook, fill
 from silab.questions.forms import Choice, Given, Joint, MultiChoice, Number, Page, Slot, Text, number_text
-from silab.questions.logic import COMPARISONS, Condition
+from silab.questions.logic import COMPARISONS, Condition, as_number
 from silab.sittings.base import Asking
 from silab.sittings.briefing import Briefing
 
@@ -123,9 +123,10 @@ class Paging:
             if len(ids) > 1:
                 yield f"{self._say('each', ids=self._span(ids))} {instruction}"
         if joint and joint.ranks:
-            yield self._say("ranks", ids=self._span(joint.slots))
+            yield self._say("line_ranks" if joint.lines else "ranks", ids=self._span(joint.slots))
         if joint and joint.total is not None:
-            yield self._say("total", total=self._setting.rulebook.number(joint.total), ids=self._span(joint.slots))
+            total = self._setting.rulebook.number(joint.total)
+            yield self._say("line_total" if joint.lines else "total", total=total, ids=self._span(joint.slots))
 
     def _settled(self, shown: Shown) -> Iterator[str]:
         for box in shown.boxes:
@@ -164,6 +165,10 @@ class Paging:
         whole = len(amounts) == sum(box.box.beside is None for box in shown.boxes)
         if amounts and whole and (shown.item.ranks or shown.total is not None):
             return Joint(slots=amounts, ranks=shown.item.ranks, total=shown.total)
+        line_total = as_number(self.walker.memory.value(shown.item.line_total))
+        if amounts and whole and (shown.item.line_ranks or line_total is not None):
+            lines = _lines({id_: boxes[id_] for id_ in amounts})
+            return Joint(slots=amounts, ranks=shown.item.line_ranks, total=line_total, lines=lines)
         rule = self._rule(shown, shown.item.valid_if, boxes) if any(shown.item.valid_if.tests()) else None
         return Joint(slots=tuple(boxes), rule=rule) if rule and boxes else None
 
@@ -214,6 +219,17 @@ def _split(page: Sequence[Shown]) -> Iterator[list[Shown]]:
             part = []
         part.append(shown)
     yield part
+
+
+def _lines(boxes: Mapping[str, ShownBox]) -> tuple[tuple[tuple[str, ...], ...], ...]:
+    """A matrix's slots by row, and by column."""
+    rows: dict[str, list[str]] = {}
+    columns: dict[str, list[str]] = {}
+    for id_, shown in boxes.items():
+        rows.setdefault(shown.box.row, []).append(id_)
+        columns.setdefault(shown.box.part, []).append(id_)
+    # In a matrix of one column, each row alone would meet any rule of ranks.
+    return tuple(tuple(map(tuple, lines.values())) for lines in (rows, columns) if len(lines) < max(2, len(boxes)))
 
 
 def _slot(box: ShownBox, item: Mapping[str, ShownBox]) -> Slot:

@@ -139,7 +139,7 @@ def test_the_export_is_named_as_qualtrics_names_it_and_reads_back(pilot, silab, 
     }
     counts = []
     for at, (name, content) in enumerate(files.items()):
-        Path(name).write_text(content)
+        Path(name).write_text(content.replace("simulated", "anonymous").replace("anthropic/", ""))  # as if people's
         assert silab("bank", "add", f"bank{at}", "s.qsf", name).code == 0
         counts.append(json.loads(silab("bank", "show", f"bank{at}", "--json").out)["studies"][0]["counts"])
     assert counts[0] == counts[1] == counts[2]
@@ -198,6 +198,26 @@ def test_an_answer_that_fails_the_questions_own_validation_is_kept_but_excluded(
     )
     assert pilot(n=8).code == 0
     assert {(row["answer"], row["status"]) for row in Run("run").rows()} == {("Yes", "ok"), ("No", "excluded")}
+
+
+@pytest.mark.parametrize(
+    ("selector", "cells", "status"),
+    [
+        ("CS", "5 3 2 0 0 10", "ok"),
+        ("CS", "5 3 2 5 7 8", "ok"),
+        ("CS", "5 3 2 5 7 9", "invalid"),
+        ("RO", "1 2 3 3 1 2", "ok"),
+        ("RO", "1 2 1 2 1 2", "ok"),
+        ("RO", "1 2 3 1 1 2", "invalid"),
+    ],
+)
+def test_a_matrix_has_its_total_or_its_ranks_in_every_row_or_in_every_column(pilot, claude, selector, cells, status):
+    saved(matrix("grid", selector=selector, Validation=validation("ChoicesTotal", ChoiceTotal="10")))
+    answers = [{"id": str(id_), "answer": [cell]} for id_, cell in enumerate(cells.split(), start=1)]
+    claude.script = lambda request: say(json.dumps({"answers": answers}))
+    pilot(n=1)
+    assert "or else" in claude.requests[0].prompt
+    assert [row["status"] for row in Run("run").rows()] == [status] * 6
 
 
 def test_probabilities_are_read_one_answer_a_call(silab, monkeypatch):

@@ -107,6 +107,9 @@ class Item(Record):
     balanced_as: str = ""  # what names that order's draws. With none, a subject's scales all turn one way.
     total: str = ""
     ranks: bool = False
+    # Of a matrix. They hold within each row or within each column, and only the question's words say which.
+    line_total: str = ""
+    line_ranks: bool = False
     valid_if: Condition = ALWAYS
     script: str = ""
 

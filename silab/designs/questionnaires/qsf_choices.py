@@ -1,6 +1,8 @@
 """A Qualtrics question's choices: which there are, their order, their codes and their values."""
 
 import html
+import json
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -11,7 +13,7 @@ from silab.designs.flows.model import Option, Order
 from silab.designs.flows.pipes import PIPE, answer_named, piped
 from silab.designs.flows.showing import distinct
 from silab.designs.flows.words import plain_text
-from silab.designs.questionnaires.ordering.scales import numbers_of, positions
+from silab.designs.questionnaires.ordering.scales import amounts_of, numbers_of, positions
 from silab.designs.questionnaires.qsf_codes import Codes, Valued, evenly_spaced, valued
 from silab.designs.questionnaires.qsf_shapes import QsfChoice, QsfQuestion, Shuffling
 from silab.designs.questionnaires.words import NonAnswers
@@ -130,6 +132,8 @@ def coded(
     ordered = False if several else reading.ordered
     if ordered is None and question.Selector in ("Bipolar", "NPS"):
         ordered = True
+    elif ordered is None and _has_a_right_answer(question, row, choices):
+        ordered = False
     found = valued(codes, words, ordered=ordered, shuffled=shuffled)
     remarks = dict(_remarks(found, codes))
     last = [label for label in labels if label not in found.off_scale][-1]
@@ -190,7 +194,7 @@ def _remarks(found: Valued, codes: Codes) -> Iterator[tuple[str, str]]:
     if not found.ordered:
         return
     scale = [label for label in codes.numbers if label not in found.off_scale]
-    values, written = [found.values[label] for label in scale], numbers_of(scale)
+    values, written = [found.values[label] for label in scale], numbers_of(scale) or amounts_of(scale)
     if values != [codes.numbers[label] for label in scale]:
         yield "numbers", ""
     steps = Counter(abs(after - before) for before, after in pairwise(written))
@@ -198,6 +202,14 @@ def _remarks(found: Valued, codes: Codes) -> Iterator[tuple[str, str]]:
         yield "gap", f" ({', '.join(f'{number:g}' for number in written[:12])})"
     if not written and not evenly_spaced(sorted(values)):
         yield "uneven", f" ({', '.join(f'{value:g}' for value in values[:12])})"
+
+
+def _has_a_right_answer(question: QsfQuestion, row: str, choices: Sequence[Listed]) -> bool:
+    """As a quiz item has: only one choice earns points, or only one passes the question's own validation."""
+    earning = [choice for choice in choices if any(_points(question, row, choice.key).values())]
+    rules = question.Validation.Settings
+    logic = json.dumps(rules.CustomValidation.Logic) if rules.Type == "CustomValidation" and not row else ""
+    return len(earning) == 1 or re.findall(r'"Operator": "(\w+)"', logic) == ["Selected"]
 
 
 def _points(question: QsfQuestion, row: str, key: str) -> dict[str, float]:

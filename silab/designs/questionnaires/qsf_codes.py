@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from silab.designs.questionnaires.ordering.scales import numbers_of, positions, scale_among
+from silab.designs.questionnaires.ordering.scales import amounts_of, numbers_of, positions, scale_among
 from silab.designs.questionnaires.points import MISSING_CODES
 from silab.designs.questionnaires.words import NonAnswers
 
@@ -47,7 +47,7 @@ def valued(codes: Codes, known: NonAnswers, *, ordered: bool | None, shuffled: b
 def _scale_values(scale: Sequence[str], codes: Codes) -> list[float]:
     if codes.has_recodes(scale):
         return [codes.numbers[label] for label in scale]
-    return numbers_of(scale) or positions(scale)
+    return numbers_of(scale) or amounts_of(scale) or positions(scale)
 
 
 def _unordered_values(answers: Sequence[str], codes: Codes) -> dict[str, float]:

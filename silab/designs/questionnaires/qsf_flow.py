@@ -59,7 +59,6 @@ _REMARKS = {
     "uneven": "These are recoded unevenly, and means use the recodes. Is that meant? {}.",
     "gap": "These scales skip a number, for people too. Is that meant? {}.",
     "snapping": "These sliders snap to their grid for people, and not for subjects: {}.",
-    "unchecked": "The totals or ranks within these matrices are not checked: {}.",
     "renamed": "Some questions share a name. The later ones are {}.",
     "untranslated": "These have no translation, and are shown in the survey's own language: {}.",
 }

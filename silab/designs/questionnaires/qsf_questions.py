@@ -18,6 +18,11 @@ from silab.questions.logic import ALWAYS, Condition, all_of, as_number
 
 UNSEEN = {"Timing", "Meta", "Captcha"}
 _SEVERAL = {"MAVR", "MAHR", "MACOL", "MSB", "MultipleAnswer"}
+_IN_A_MATRIX: dict[str, dict[str, object]] = {  # what is typed in each cell
+    "TE": {},
+    "CS": {"kind": "number", "optional": False},
+    "RO": {"kind": "number", "optional": False, "min": "1", "whole": True},
+}
 _COLON = re.compile(r"<[^>]*>|\$\{[^}]*\}|(:)")
 
 
@@ -95,7 +100,7 @@ class QuestionReader:
         if not boxes:
             raise LacksError("a question with no rows")
         keys = list(dict.fromkeys(option.key for box in boxes for option in box.options))
-        sums = kind == "CS" and self._rules.Type == "ChoicesTotal"
+        total = self._rules.ChoiceTotal if self._rules.Type == "ChoicesTotal" else ""
         return {
             **shared,
             "text": text + self._ends(boxes),
@@ -103,7 +108,9 @@ class QuestionReader:
             "rows": order,
             "options": order_of(question.AnswerRandomization, keys),
             "ranks": kind == "RO",
-            "total": self._rules.ChoiceTotal if sums else "",
+            "total": total if kind == "CS" else "",
+            "line_ranks": (kind, selector) == ("Matrix", "RO"),
+            "line_total": total if (kind, selector) == ("Matrix", "CS") else "",
         }
 
     def choices(self) -> list[Listed]:
@@ -238,16 +245,14 @@ class QuestionReader:
                 question, points = self._by_place(question, points)
             box = self._chosen(box, question, points, shuffled=shuffled)
             yield _between_poles(box) if selector == "Bipolar" else box
-        elif selector in ("TE", "CS", "RO"):
+        elif selector in _IN_A_MATRIX:
             for point in points:
                 names = {name: f"{getattr(box, name)}_{point.key}" for name in ("id", "column", "import_id")}
                 text = f"{box.text} | {point.text}" if plain_text(point.text) else box.text
                 part = "_".join(filter(None, (box.part, point.key)))
                 cell = box.model_copy(update={**names, "text": text, "part": part})
                 cell = self._validated(self._typed(cell, self._default(row.key, point.key)), point.entry)
-                yield cell if selector == "TE" else cell.model_copy(update={"kind": "number", "optional": False})
-            if selector != "TE":
-                self._remark("unchecked", self.name)
+                yield cell.model_copy(update=_IN_A_MATRIX[selector])
         else:
             raise LacksError(f"Matrix {selector}")
 

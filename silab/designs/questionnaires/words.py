@@ -13,6 +13,7 @@ from silab.languages.locales import ENGLISH
 
 # On a scale of certainty, "Not sure" is an end of the scale.
 _CERTAINTY = re.compile(r"sure|sicher|\bsûre?\b|\bsegur[oa]\b|\bcerteza\b|确定|清楚", re.IGNORECASE)
+_APPLYING = re.compile(r"\bapp?l[iy]|适用", re.IGNORECASE)
 
 
 class Words(Record):
@@ -46,6 +47,8 @@ class NonAnswers:
     def among(self, labels: Sequence[str]) -> set[str]:
         """ "Unsure" is one only at an end of the list. Between two answers it is a midpoint."""
         found = set(filter(self._off_scale, labels)) | missing_codes_among(labels)
+        if labels and labels[0] in found and _are_degrees_of(labels[0], labels[1:]):
+            found.remove(labels[0])
         answers = [at for at, label in enumerate(labels) if label not in found and not self._unsure(label)]
         if any(_CERTAINTY.search(labels[at]) for at in answers):
             return found
@@ -54,6 +57,12 @@ class NonAnswers:
     def is_catch_all(self, label: str) -> bool:
         """Such as "Other" and "None of the above", which make sense only after the rest."""
         return self._catch_all(label) or self._off_scale(label)
+
+
+def _are_degrees_of(label: str, others: Sequence[str]) -> bool:
+    """As "Applies a little" and "Applies fully" are of "Does not apply", which is then the scale's lowest point."""
+    worded = [text for text in others if numbered(text)[1]]
+    return bool(_APPLYING.search(label) and worded and all(map(_APPLYING.search, worded)))
 
 
 def _matcher(wholes: Sequence[str], starts: Sequence[str] = ()) -> Callable[[str], bool]:

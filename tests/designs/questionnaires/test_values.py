@@ -14,7 +14,21 @@ from silab.designs.questionnaires import DesignFlags, read_design, stored_design
 from silab.designs.questionnaires.model import QUESTIONNAIRE_FILE, Questionnaire
 from silab.migrate import has_earlier_design
 from tests.people import answers_by_cell
-from tests.qsf import Walked, branch, chose, flow_of, matrix, passage, question, randomizer, saved, setting, typed
+from tests.qsf import (
+    Walked,
+    branch,
+    chose,
+    flow_of,
+    logic,
+    matrix,
+    passage,
+    question,
+    randomizer,
+    saved,
+    setting,
+    typed,
+    validation,
+)
 
 HERE = Path(__file__).parent
 AGREE = ["Strongly disagree", "Disagree", "Neither agree nor disagree", "Agree", "Strongly agree"]
@@ -187,3 +201,38 @@ def test_typed_words_score_in_any_case_and_a_scored_slider_is_named():
     flow = flow_of(word, slider)
     assert Walked(flow, city="paris").walker.memory.score("SC_1") == 2
     assert [(lacking["cause"], lacking["items"][0]["name"]) for lacking in missing(flow)] == [("score", "sure")]
+
+
+@pytest.mark.parametrize(
+    ("labels", "values"),
+    [
+        (["$0", "$1", "$5", "$20"], [0, 1, 5, 20]),
+        (["0 €", "2,50 €", "5 €"], [0, 2.5, 5]),
+        (["0%", "10%", "50%", "100%"], [0, 10, 50, 100]),
+        (["1,000", "2,000", "5,000"], [1000, 2000, 5000]),
+        (["1 hour", "2 hours", "8 hours"], [1, 2, 8]),
+        (["None", "1", "2", "3 or more"], [0, 1, 2, 3]),
+        (["5 minutes", "2 hours", "3 days"], [1, 2, 3]),
+        (["$0-$10", "$11-$20", "$21-$50"], [1, 2, 3]),
+        (["1 Does not apply", "2", "3", "4 Applies fully"], [1, 2, 3, 4]),
+        (["Not applicable", "Slightly applicable", "Moderately applicable", "Very applicable"], [1, 2, 3, 4]),
+    ],
+)
+def test_amounts_count_as_themselves_and_the_lowest_degree_is_on_the_scale(labels, values):
+    (box,) = flow_of(question("a", choices=labels)).items["QIDa"].boxes
+    assert (box.kind, [option.value for option in box.options if not option.off_scale]) == ("scale", values)
+
+
+@pytest.mark.parametrize(
+    ("marked", "kind"),
+    [
+        (
+            {"GradingData": [{"ChoiceID": "4", "Grades": {"SC_1": "1"}}, {"ChoiceID": "1", "Grades": {"SC_1": "#"}}]},
+            "options",
+        ),
+        ({"Validation": validation("CustomValidation", CustomValidation={"Logic": logic(chose("a", 4))})}, "options"),
+        ({"GradingData": [{"ChoiceID": key, "Grades": {"SC_1": key}} for key in "1234"]}, "scale"),
+    ],
+)
+def test_a_question_with_a_right_answer_has_no_mean(marked, kind):
+    assert flow_of(question("a", choices=["24", "26", "28", "30"], **marked)).items["QIDa"].boxes[0].kind == kind

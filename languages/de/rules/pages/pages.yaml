@@ -26,6 +26,8 @@ beside: "Füllen Sie das Feld neben {option} nur aus, wenn Sie diese Antwort gew
 beside_row: "Das Feld neben {option}."
 total: "Diese Angaben müssen zusammen {total} ergeben: {ids}."
 ranks: "Bringen Sie Folgendes in eine Rangfolge, beginnend mit 1, und vergeben Sie jeden Rang nur einmal: {ids}."
+line_total: "Je nach Frage muss jede Zeile oder aber jede Spalte zusammen {total} ergeben: {ids}."
+line_ranks: "Bilden Sie je nach Frage in jeder Zeile oder aber in jeder Spalte eine Rangfolge, beginnend mit 1, und vergeben Sie dort jeden Rang nur einmal: {ids}."
 default: "Voreingestellt ist: {answer}. Sie können das beibehalten oder ändern."
 ValidEmail: Geben Sie eine E-Mail-Adresse an.
 ValidZip: Geben Sie eine Postleitzahl an.

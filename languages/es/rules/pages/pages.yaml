@@ -26,6 +26,8 @@ beside: "Escriba en el recuadro junto a {option} solo si eligió esa opción."
 beside_row: "El recuadro junto a {option}."
 total: "Estos elementos deben sumar {total}: {ids}."
 ranks: "Ordene estos elementos, con el 1 para el primero, y use cada posición una sola vez: {ids}."
+line_total: "Según indique la pregunta, cada fila o bien cada columna debe sumar {total}: {ids}."
+line_ranks: "Según indique la pregunta, ordene dentro de cada fila o bien de cada columna. Empiece por el 1 y use en ella cada posición una sola vez: {ids}."
 default: "La respuesta preseleccionada es: {answer}. Puede mantenerla o cambiarla."
 ValidEmail: Indique una dirección de correo electrónico.
 ValidZip: Indique un código postal.

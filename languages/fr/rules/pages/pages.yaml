@@ -26,6 +26,8 @@ beside: "Ne remplissez le champ situé à côté de {option} que si vous avez ch
 beside_row: "Le champ situé à côté de {option}."
 total: "Le total de ces éléments doit être égal à {total} : {ids}."
 ranks: "Classez ces éléments, 1 étant le premier, en n'utilisant chaque rang qu'une fois : {ids}."
+line_total: "Selon la question, le total de chaque ligne ou bien de chaque colonne doit être égal à {total} : {ids}."
+line_ranks: "Selon la question, classez dans chaque ligne ou bien dans chaque colonne, à partir de 1, en n'y utilisant chaque rang qu'une fois : {ids}."
 default: "La réponse préremplie est : {answer}. Vous pouvez la conserver ou la modifier."
 ValidEmail: Indiquez une adresse électronique.
 ValidZip: Indiquez un code postal.

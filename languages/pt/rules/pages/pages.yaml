@@ -26,6 +26,8 @@ beside: "Preencha o campo ao lado de {option} somente se tiver escolhido essa op
 beside_row: "O campo ao lado de {option}."
 total: "Estes itens devem somar {total}: {ids}."
 ranks: "Ordene estes itens, sendo 1 o primeiro, e use cada posição uma única vez: {ids}."
+line_total: "Conforme a pergunta, cada linha ou então cada coluna deve somar {total}: {ids}."
+line_ranks: "Conforme a pergunta, ordene dentro de cada linha ou então de cada coluna. Comece pelo 1 e use nela cada posição uma única vez: {ids}."
 default: "A resposta já preenchida é: {answer}. Você pode mantê-la ou alterá-la."
 ValidEmail: Informe um endereço de e-mail.
 ValidZip: Informe um CEP (código postal).

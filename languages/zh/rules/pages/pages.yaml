@@ -25,6 +25,8 @@ beside: "仅当您选择了{option}时，才填写其旁边的文本框。"
 beside_row: "{option}旁边的文本框。"
 total: "以下各项之和须为{total}：{ids}。"
 ranks: "请为以下各项排序，1表示第一位，每个名次只能使用一次：{ids}。"
+line_total: "按题目要求，每一行或每一列之和须为{total}：{ids}。"
+line_ranks: "按题目要求，在每一行或每一列内排序，从1开始，其中每个名次只能使用一次：{ids}。"
 default: "当前预设为：{answer}。您可以保留，也可以修改。"
 ValidEmail: 请填写电子邮箱地址。
 ValidZip: 请填写邮政编码。

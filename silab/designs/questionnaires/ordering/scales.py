@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import product
 
-from silab.designs.questionnaires.ordering.amounts import amount_orders
+from silab.designs.questionnaires.ordering.amounts import amount_orders, number_in
 from silab.designs.questionnaires.ordering.ladders import could_be_a_point, word_orders
 from silab.designs.questionnaires.ordering.lexicon import Ends, lexicons, words_in
 from silab.designs.questionnaires.points import is_a_run, numbered, own_numbers
@@ -15,6 +15,8 @@ from silab.designs.questionnaires.words import NonAnswers
 FEWEST_POINTS = 3
 MOST_WORDED_POINTS = 15
 MOST_LEFT_OVER = 3  # at one end
+
+_WITH_UNIT = re.compile(r"([^\w+<>\u2212-]*)((?!0[.,]\d{3})\d+(?:[.,]\d+)*)([^\d+<>]*)")
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,18 @@ def numbers_of(scale: Sequence[str]) -> list[float]:
     if is_a_run(numbers) or (len(set(known)) == len(scale) > 2 and not any(words[1:-1])):
         return known
     return own_numbers(scale)
+
+
+def amounts_of(scale: Sequence[str]) -> list[float]:
+    """Those of "$0, $5, $20", which share a unit, or of "None, 1, 2, 3 or more". Else none."""
+    numbers = [numbered(label)[0] for label in scale]
+    if numbers[:2] == [None, 1] and is_a_run(numbers[1:]) and not re.search(r"\d", scale[0]):
+        return [float(count) for count in range(len(scale))]
+    parts = [found for label in scale if (found := _WITH_UNIT.fullmatch(label))]
+    units = {(re.sub(r"\s", "", found[1]), words_in(found[3])) for found in parts}
+    if len(parts) < len(scale) or len(units) > 1:
+        return []
+    return [number_in(found[2]) for found in parts]
 
 
 @lru_cache(maxsize=1024)
