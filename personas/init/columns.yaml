@@ -12,7 +12,7 @@ private_name: >-
   | \blocation\b | \blat(?:itude)?\b | \b(?:lon|lng|longitude)\b | ^long$ | \bgps\b | \bgeo | \bdob\b | birth\s?(?:date|day)
   | date\sof\sbirth | \brecipient\b | external\s(?:data\s)?reference
   | \b(?:(?:vor|nach|familien)name | (?:wohn|geburts)ort | plz | postleitzahl | adresse | straße | prénom | ville | apellidos?
-  | ciudad | sobrenome | cidade | cognome | città | (?:voor|achter)naam | woonplaats)\b | ^(?:nom|nombre|nome|naam|姓名|城市)$
+  | ciudad | sobrenome | cidade | cognome | città | (?:voor|achter)naam | woonplaats | gemeinde | commune | municipio | município)\b | ^(?:nom|nombre|nome|naam|姓名|城市)$
 
 # Left out of personas, by the column's label or question.
 private_label: >-
@@ -35,7 +35,8 @@ paradata: >-
   | \bdisplay\sorder\b | ^browser\smeta\sinfo
   | ^(?:time\staken | total\s(?:approvals|rejections) | approval\srate | completion\scode | custom\sstudy\stncs.*)$
 
-weight: ^(?:\w+\s)?(?:p?weights?|wt|wgt|wght)$
+weight: >-
+  ^(?!(?:body|birth)\s)(?:\w+\s)?(?:p?weights?|wt|wgt|wght|gewicht(?:ung)?|poids|pondération|peso|ponderador|ponderación|权重)$
 
 # A value label that means no answer.
 no_answer: ^\W*(?:-?\d+\W+)?(?:refused|inapplicable|not\sapplicable|missing|not\sasked|no\sanswer|skipped)\b

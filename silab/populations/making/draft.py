@@ -21,7 +21,11 @@ LONGEST_CATEGORY = 150
 FEWEST_TO_CALL_RARE = 8  # respondents, in a column known to hold a demographic
 MOST_CHOICES = 30
 MOST_NAME_WORDS = 10
-USUAL_MISSING = (-7, -8, -9, -77, -88, -97, -98, -99, -999)
+WEIGHTS_SLACK = 0.1  # by which their mean may miss 1, as after some rows were dropped
+STANDS_APART = 2  # times the widest gap between a column's other numbers
+SURELY_A_CODE = 5  # times the highest of those
+HIGH_MISSING = (77, 88, 97, 98, 99, 777, 888, 997, 998, 999, 9998, 9999)
+USUAL_MISSING = (-1, -2, -7, -8, -9, -77, -88, -97, -98, -99, -999, *HIGH_MISSING)
 
 _CHOICES = re.compile(r"[1-9]\d?(?:\s*[,;|]\s*[1-9]\d?)*")
 _RARE = "few people share an answer, as with names, places and free text"
@@ -54,10 +58,17 @@ class PackDraft:
 
 
 @dataclass
+class _Remarks:
+    notes: list[str]
+    guesses: list[str] = field(default_factory=list)  # a wrong one would change a number, so they stop `build`
+
+
+@dataclass
 class _Column:
     name: str
     label: str
     value_labels: dict[str, str]
+    is_ticked: bool  # its numbers, if any, are those of a Qualtrics question, which writes decimals with a point
     respondents: int = 0  # of the whole survey
     texts: Counter[str] = field(default_factory=Counter)
     numbers: dict[str, float | None] = field(default_factory=dict)  # of the texts that read as a number, or as NA
@@ -65,6 +76,11 @@ class _Column:
     @property
     def values(self) -> list[float]:
         return [number for number in self.numbers.values() if number is not None]
+
+    @property
+    def mean(self) -> float:
+        counts = {text: self.texts[text] for text, number in self.numbers.items() if number is not None}
+        return sum((self.numbers[text] or 0) * count for text, count in counts.items()) / sum(counts.values())
 
     @property
     def other_texts(self) -> list[str]:
@@ -108,7 +124,8 @@ def _read(table: DataTable) -> list[_Column]:
     for name in table.columns:
         labels = table.value_labels.get(name, {}).items()
         coded = {code if isinstance(code, str) else number_text(code): label for code, label in labels}
-        columns.append(_Column(name, " ".join(table.labels.get(name, "").split()), coded))
+        is_ticked = name in table.import_ids and not table.import_ids[name].endswith("TEXT")
+        columns.append(_Column(name, " ".join(table.labels.get(name, "").split()), coded, is_ticked))
     for row in table.rows():
         for column in columns:
             column.respondents += 1
@@ -122,13 +139,20 @@ def _read(table: DataTable) -> list[_Column]:
     return columns
 
 
-def _is_weight(column: _Column, patterns: _Patterns) -> bool:
-    """Survey weights average about 1, which tells them from a weight in pounds."""
-    if not (_has(patterns.weight, _words(column.name)) and column.values and not column.is_wordy):
-        return False
-    counts = {text: column.texts[text] for text, number in column.numbers.items() if number is not None}
-    mean = sum((column.numbers[text] or 0) * count for text, count in counts.items()) / sum(counts.values())
-    return min(column.values) >= 0 and 0.2 < mean < 5
+def _weight(columns: list[_Column], patterns: _Patterns, remarks: _Remarks) -> _Column | None:
+    """Survey weights mostly average 1. Any other may be a weight in pounds, or the people that a row stands for."""
+    named = [column for column in columns if _has(patterns.weight, _words(column.name)) and not column.is_wordy]
+    candidates = [column for column in named if column.values and min(column.values) >= 0]
+    likely = [column for column in candidates if 0.2 < column.mean < 5]
+    varied = [column for column in likely or candidates if len(set(column.values)) > 1]
+    weight = next(iter(likely), None)
+    if len(varied) > 1 or (varied and abs(varied[0].mean - 1) > WEIGHTS_SLACK):
+        taken = f"{weight.name} is taken for the survey weight" if weight else "No column is taken for a survey weight"
+        means = ", ".join(f"{column.name} averages {column.mean:.3g}" for column in varied)
+        remarks.guesses.append(f"{taken} ({means}). The key `weight` names it, and it should be no field.")
+    elif weight:
+        remarks.notes.append(f"{weight.name} is the survey weight.")
+    return weight
 
 
 def _is_usual(answer: str, patterns: _Patterns) -> bool:
@@ -186,28 +210,64 @@ def _holds_a_trait(column: _Column, patterns: _Patterns) -> bool:
     return not column.is_wordy or identifying.mostly_shared(counts, identifying.fewest_for_a_value(column.respondents))
 
 
-def _choices(column: _Column) -> list[int]:
-    """The codes of a column whose cells list several choices, such as 2,5. Empty for any other column."""
+def _lists(column: _Column) -> list[list[int]]:
+    """The codes in each of its cells, if these could all list several choices, as 2,5 does."""
     texts = [text for text in column.texts if text != "NA" and not re.fullmatch(r"-\d+", text)]
     if not all(map(_CHOICES.fullmatch, texts)) or all(map(str.isdigit, texts)):
         return []
-    lists = [[int(code) for code in re.findall(r"\d+", text)] for text in texts]
-    certain = any(len(codes) > 2 for codes in lists) or any(mark in text for text in texts for mark in ";|")
+    return [[int(code) for code in re.findall(r"\d+", text)] for text in texts]
+
+
+def _are_surely_choices(column: _Column) -> bool:
+    has_other_marks = any(mark in text for text in column.texts for mark in ";|")
+    return column.is_ticked or has_other_marks or any(len(codes) > 2 for codes in _lists(column))
+
+
+def _choices(column: _Column) -> list[int]:
+    """The codes of a column whose cells list several choices. Empty for any other column."""
+    lists = _lists(column)
     rising = all(low < high <= MOST_CHOICES for codes in lists for low, high in pairwise(codes))
-    return sorted({code for codes in lists for code in codes}) if certain or rising or column.label else []
+    return (
+        sorted({code for codes in lists for code in codes}) if lists and (rising or _are_surely_choices(column)) else []
+    )
+
+
+def _may_be_choices_or_decimals(column: _Column) -> bool:
+    lists = _lists(column)
+    could_be_ticked = all(len(set(codes)) == len(codes) and max(codes) <= MOST_CHOICES for codes in lists)
+    return bool(lists) and could_be_ticked and not _are_surely_choices(column)
+
+
+def _missing_numbers(column: _Column, remarks: _Remarks) -> list[float]:
+    """Usual codes for no answer. One is surely that only where it stands far from the column's other numbers."""
+    numbers = sorted({number for number in column.values if number_text(number) not in column.value_labels})
+    answers = [number for number in numbers if number not in USUAL_MISSING]
+    if not answers:
+        return [number for number in numbers if number < 0]
+    widest_gap = max((high - low for low, high in pairwise(answers)), default=1)
+    lowest, highest = answers[0], answers[-1]
+    below = [number for number in numbers if number < 0 <= lowest and (number < -2 or highest > -2 * number)]
+    above = [number for number in numbers if number - highest > STANDS_APART * widest_gap]
+    doubtful = [number for number in below if lowest - number <= widest_gap and number > -min(HIGH_MISSING)]
+    doubtful += [number for number in above if number < SURELY_A_CODE * highest]
+    if below or above:
+        codes = ", ".join(map(number_text, [*below, *above]))
+        said = f"{column.name}: took {codes} for no answer."
+        if doubtful:
+            remarks.guesses.append(f"{said} Take any real answer out of its `missing`.")
+        else:
+            remarks.notes.append(said)
+    return [*below, *above]
 
 
 def _key(code: str) -> int | str:
     return int(code) if re.fullmatch(r"-?[1-9][0-9]{0,14}|0", code) else code
 
 
-def _coding(column: _Column, patterns: _Patterns, common: set[str], notes: list[str]) -> dict[str, object]:
+def _coding(column: _Column, patterns: _Patterns, common: set[str], remarks: _Remarks) -> dict[str, object]:
     """Of the column's texts it lists only those in `common`, and `build` leaves the others out."""
     missing = [code for code, label in column.value_labels.items() if _has(patterns.no_answer, label)]
-    negative = [number for number in column.values if number < 0 and number_text(number) not in column.value_labels]
-    if negative and set(negative) <= set(USUAL_MISSING):
-        missing += [number_text(number) for number in sorted(set(negative))]
-        notes.append(f"{column.name}: took its negative codes for missing answers.")
+    missing += map(number_text, _missing_numbers(column, remarks))
     missing += [text for text in column.other_texts if not text.strip(".-?")]  # how other programs mark a blank
     # Two codes with one label stay apart.
     repeats = Counter(map(str.casefold, column.value_labels.values()))
@@ -221,19 +281,23 @@ def _coding(column: _Column, patterns: _Patterns, common: set[str], notes: list[
         values = {str(code): f"choice {code}" for code in choices} | values
         missing += ["NA"] if "NA" in column.texts else []
         coding["several"] = True
-        notes.append(f"{column.name}: read cells such as 2,5 as several choices. Give each its words.")
+        remarks.notes.append(f"{column.name}: its cells list several choices. Give each its words.")
     else:
         listed = {code_of(code) for code in (*values, *missing)}
         texts = [text for text in column.other_texts if code_of(text) not in listed]
         kept = [text for text in texts if code_of(text) in common or _is_usual(text, patterns)]
         values |= {text: text for text in kept}
         if rare := len(texts) - len(kept):
-            notes.append(f"{column.name}: left out {rare:,} rare answer(s), which may identify a person.")
+            remarks.notes.append(f"{column.name}: left out {rare:,} rare answer(s), which may identify a person.")
+        ceiling = None
         if any(number_text(number) not in listed for number in column.values):
-            ceiling = identifying.ceiling(column.values)
+            ceiling = identifying.ceiling([number for number in column.values if number_text(number) not in missing])
             coding["number"] = {} if ceiling is None else {"max": ceiling}
-        if any("," in text and _CHOICES.fullmatch(text) for text in column.texts):
-            notes.append(f"{column.name}: read cells such as 2,5 as decimals. If they are choices, use `several`.")
+        if rare or ceiling is not None:
+            coding["unlisted"] = "missing"
+    if _may_be_choices_or_decimals(column):
+        taken = "several choices. For decimals, use `number`" if choices else "a decimal. For choices, use `several`"
+        remarks.guesses.append(f"{column.name}: a cell such as 2,5 is taken for {taken}.")
     if not values and "number" not in coding:
         coding["number"] = {}  # with neither, a cell's text would stand as it is
     coding |= {"values": {_key(code): words for code, words in values.items()}, "missing": list(map(_key, missing))}
@@ -274,8 +338,8 @@ def draft_mapping(path: Path) -> PackDraft:
     table = read_table(path)
     keep_a_row_a_person(table)
     columns = _read(table)
-    weight = next((column for column in columns if _is_weight(column, patterns)), None)
-    notes = table.notes + ([f"{weight.name}: took it for the survey weight."] if weight else [])
+    remarks = _Remarks(notes := list(table.notes))
+    weight = _weight(columns, patterns, remarks)
     traits: dict[str, _Column] = {}
     fields: dict[str, _Column] = {}
     left_out: dict[str, list[str]] = {}
@@ -292,13 +356,16 @@ def draft_mapping(path: Path) -> PackDraft:
     common = {word for column in (*traits.values(), *fields.values()) for word in column.common_words}
     if columns[0].respondents < FEWEST_TO_CALL_RARE:
         common.update(word for column in traits.values() if column.is_wordy for word in column.word_counts)
-    demographics = {name: _coding(column, patterns, common, notes) for name, column in traits.items()}
-    others = {name: _coding(column, patterns, common, notes) for name, column in fields.items()}
+    demographics = {name: _coding(column, patterns, common, remarks) for name, column in traits.items()}
+    others = {name: _coding(column, patterns, common, remarks) for name, column in fields.items()}
     notes += [f"Left out ({reason}): {', '.join(names)}." for reason, names in left_out.items()]
     if not demographics and not others:
         raise InputError(" ".join([f"{path}: no column can become a persona's field.", *notes]))
     modules = {name: codings for name, codings in (("demographics", demographics), ("survey", others)) if codings}
     about = {"format": 1, "name": path.name.split(".")[0] or "survey", **({"weight": weight.name} if weight else {})}
+    unsettled = {"unsettled": remarks.guesses} if remarks.guesses else {}
+    if unsettled:
+        notes += ["These are guesses. Check each, and then delete the key `unsettled`:", *remarks.guesses]
     # A trait and its field are one object, so YAML writes the second as an alias and one edit changes both.
-    text = yaml_text({**about, "modules": modules, "traits": dict(demographics)})
+    text = yaml_text({**unsettled, **about, "modules": modules, "traits": dict(demographics)})
     return PackDraft(_HEADER + text, notes)

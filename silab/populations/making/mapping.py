@@ -68,6 +68,7 @@ class ColumnCoding(Record):
     number: Numbers | None = None
     several: bool = False
     missing: tuple[Code, ...] = ()
+    unlisted: Literal["missing"] | None = None  # what any other answer is
 
     @model_validator(mode="after")
     def _several_has_values(self) -> Self:
@@ -100,11 +101,13 @@ class HeldOutItem(Record):
 
 class SurveyMapping(Record):
     format: Literal[1] = 1
+    unsettled: tuple[str, ...] = ()  # a draft's guesses, which only the researcher can check
     name: str
     source: str = ""
     id_prefix: str = Field(default="persona", pattern=r"^[A-Za-z][A-Za-z0-9_]{0,40}$")
     weight: str | None = None
     missing: tuple[Code, ...] = ()
+    unlisted: Literal["missing"] | None = None
     shared: dict[str, object] = {}  # a place for YAML anchors
     traits: dict[Name, ColumnCoding] = {}
     narrative: tuple[tuple[str, ...], ...] = ()

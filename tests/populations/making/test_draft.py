@@ -249,3 +249,37 @@ def test_a_respondent_with_several_rows_makes_no_name_common(silab, tmp_path):
     rows = (f"R_{person},{trial},Anna {person}\n" for person in range(4) for trial in range(12))
     (tmp_path / "survey.csv").write_text("ResponseId,trial,Vorname\n" + "".join(rows))
     assert "a person must count once" in silab("personas", "init", "survey.csv").err
+
+
+@pytest.mark.parametrize(
+    ("column", "cells", "guess"),
+    [
+        ("wt", [2.9, 3.4, 3.1, 4.0], "wt is taken for the survey weight"),
+        ("Gewicht", [5200, 4100, 900, 7000], "No column is taken for a survey weight"),
+        ("Note", ['"1,3"', '"1,7"', '"2,3"', 3], "taken for several choices"),
+        ("Note", ['"1,3"', '"2,1"', '"2,3"', 3], "taken for a decimal"),
+        ("gain", [-9, 3, 15, 40], "took -9 for no answer"),
+        ("years", [60, 61, 62, 99], "took 99 for no answer"),
+    ],
+)
+def test_a_guess_stops_the_build_until_it_is_checked(silab, column, cells, guess):
+    Path("s.csv").write_text(f"sex,{column}\n" + "".join(f"F,{cell}\n" for cell in cells))
+    assert guess in silab("personas", "init", "s.csv", "--out", "map.yaml").err
+    refused = silab("personas", "build", "map.yaml", "s.csv", "--out", "pack")
+    assert (refused.code, guess in refused.err, Path("pack").exists()) == (2, True, False)
+
+    mapping = parse_yaml(Path("map.yaml").read_text(), "map.yaml")
+    del mapping["unsettled"]
+    Path("map.yaml").write_text(yaml_text(mapping))
+    assert silab("personas", "build", "map.yaml", "s.csv", "--out", "pack").code == 0
+
+
+def test_what_the_cells_settle_is_no_guess(pack_from):
+    rows = ["0,-1,30,0.5", "1,0,-1,1.5", "2,1,31,0.8", "99,1,32,1.2"]
+    people = pack_from("s.csv", "\n".join(["kids,mood,age,Pondération", *rows]))
+    assert [person.weight for person in people] == [0.5, 1.5, 0.8, 1.2]
+    assert [fields(people[at]) for at in (0, 1, 3)] == [
+        {"kids": "0", "mood": "-1", "age": "30"},
+        {"kids": "1", "mood": "0"},
+        {"mood": "1", "age": "32"},
+    ]
