@@ -39,7 +39,7 @@ def test_a_forecaster_is_told_what_doubt_is_and_the_user_what_is_in_english(sila
     shown = silab("forecast", "tempolimit.yaml", "--dry-run", *claude.flags).out
     assert "Then state your doubt about each question" in shown
     assert "The respondents are deutschsprachige Erwachsene" in shown
-    assert "does not translate them: rules/forecast/prompt.yaml." in shown
+    assert "does not translate them: rules/forecast/prompt.yaml; line_total, line_ranks in rules/pages" in shown
 
 
 def test_a_placeholder_alone_does_not_make_its_prompt_whole():
