@@ -6,7 +6,6 @@ name: anes2020
 source: American National Election Studies, 2020 Time Series Study (electionstudies.org)
 id_prefix: anes
 weight: V200010a
-unlisted: missing  # every code of the codebook is listed, so any other is a slip in the data
 missing: [-9, -8, -7, -6, -5, -4, -3, -2, -1]
 
 shared:

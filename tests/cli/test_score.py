@@ -72,18 +72,14 @@ def test_a_plain_row_is_a_subjects_total(scores):
     assert score["conditions"]["single"]["mean"] == 2
 
 
-@pytest.mark.parametrize(("header", "rows"), [("value", [0, 1, 1]), ("subject_id,value", ["a,2", "a,3", "b,0"])])
-def test_rows_that_may_be_single_answers_must_say_what_they_are(silab, header, rows):
-    refused = silab("score", write(header, rows), "--protocol", "cognitive_reflection")
-    assert (refused.code, "question_id, with each row's question or the word total" in refused.err) == (2, True)
+def test_a_subject_has_one_total(silab):
+    refused = silab("score", write("subject_id,value", ["a,2", "a,3", "b,0"]), "--protocol", "cognitive_reflection")
+    assert (refused.code, "add the column question_id" in refused.err) == (2, True)
 
 
-def test_low_totals_are_named_as_totals(scores):
-    file = write("question_id,value", ["total,0", "total,1"])
-    assert (
-        scores(file, "--protocol", "cognitive_reflection")["cognitive_reflection"]["conditions"]["single"]["mean"]
-        == 0.5
-    )
+def test_low_totals_are_totals(scores):
+    score = scores(write("value", [0, 1]), "--protocol", "cognitive_reflection")["cognitive_reflection"]
+    assert score["conditions"]["single"]["mean"] == 0.5
 
 
 def test_refusals_give_no_score_and_exit_1(silab):

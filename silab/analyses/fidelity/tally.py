@@ -1,6 +1,5 @@
 """Rows of answers, gathered into subjects in one pass."""
 
-import math
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -8,10 +7,8 @@ from contextlib import suppress
 from typing import get_args
 
 from silab.base.errors import InputError, unknown
-from silab.designs.protocols import questions_of
 from silab.journal.answers import Response
 from silab.journal.records import Status
-from silab.questions.question import Question
 from silab.scoring.protocol import Protocol
 from silab.scoring.samples import Distribution, Sample, normalised
 from silab.stats.shares import LOSS_FALSE_ALARMS, unequal_loss_p
@@ -19,7 +16,6 @@ from silab.stats.shares import LOSS_FALSE_ALARMS, unequal_loss_p
 STATUSES: tuple[str, ...] = get_args(Status)
 BLANK = "blank"  # no value, in a file that gives no reason
 UNUSABLE = ("invalid", "refused", "error", BLANK)
-TOTAL = "total"
 MOST_TOTALS = 100_000
 DECIMALS = 10  # a sum is rounded, so that 0.1 + 0.2 is the 0.3 at the top of a range
 
@@ -27,7 +23,7 @@ Answer = float | Distribution | None
 
 
 class ProtocolTally:
-    """One protocol's rows. A row whose `question_id` is blank or `total` is a whole subject."""
+    """One protocol's rows. A row with no `question_id` is a whole subject."""
 
     def __init__(self, protocol: Protocol) -> None:
         self.protocol = protocol
@@ -42,8 +38,7 @@ class ProtocolTally:
         self._lost: Counter[str] = Counter()
         self._incomplete = 0
         self._has_statuses = False
-        self._unnamed_tops: dict[str, float] = {}  # by condition, the highest value of a row with no question
-        self._unnamed_subjects: set[tuple[str, str]] = set()
+        self._totalled: set[tuple[str, str]] = set()  # conditions and subjects
 
     def add(self, response: Response) -> None:
         name = str(response.condition_id)
@@ -71,16 +66,6 @@ class ProtocolTally:
         """A run may be left with one usable subject through no fault of the user's. A plain file may not."""
         for sample in () if self._has_statuses else self.samples.values():
             sample.require_spread()
-        for condition in self.protocol["conditions"]:
-            top = self._unnamed_tops.get(condition["condition_id"])
-            if top is not None and top <= max(map(_top_of, questions_of(self.protocol, condition))):
-                raise self._totals_in_doubt("no value is higher than one question can give")
-
-    def _totals_in_doubt(self, cause: str) -> InputError:
-        return InputError(
-            f"The rows of {self.protocol['protocol_id']} may be single answers or subjects' totals, as {cause}. Add the"
-            f" column question_id, with each row's question or the word {TOTAL}."
-        )
 
     def warnings(self) -> Iterator[str]:
         if lost := [f"{self.answers[status]:,} {status}" for status in UNUSABLE if self.answers[status]]:
@@ -93,21 +78,20 @@ class ProtocolTally:
         if incomplete := self._incomplete + len(self._waiting):
             yield f"Subjects left out for lack of a usable answer to every question: {incomplete:,}."
 
-    def _note_unnamed(self, name: str, subject: str, answer: Answer) -> None:
-        if (name, subject) in self._unnamed_subjects:
-            raise self._totals_in_doubt(f"subject {subject!r} has several")
+    def _require_one_total(self, name: str, subject: str) -> None:
+        if (name, subject) in self._totalled:
+            raise InputError(
+                f"Subject {subject!r} has several rows for {self.protocol['protocol_id']}, where a row is a subject's"
+                " total. If they are single answers, add the column question_id."
+            )
         if subject:
-            self._unnamed_subjects.add((name, subject))
-        if answer is not None:
-            top = max(answer) if isinstance(answer, dict) else answer
-            self._unnamed_tops[name] = max(top, self._unnamed_tops.get(name, top))
+            self._totalled.add((name, subject))
 
     def _total(self, name: str, response: Response, answer: Answer) -> Answer:
         """The subject's total, once its last question has come and if all were usable."""
         question, subject, asked = response.question_id, response.subject_id, self._questions[name]
         if not question:
-            self._note_unnamed(name, subject, answer)
-        if not question or (question.casefold() == TOTAL and question not in asked):
+            self._require_one_total(name, subject)
             return answer
         if question not in asked:
             raise unknown(f"{self.protocol['protocol_id']} question", question, asked)
@@ -125,10 +109,6 @@ class ProtocolTally:
             self._incomplete += 1
             return None
         return _sum(parts)
-
-
-def _top_of(question: Question) -> float:
-    return max(question.span or question.choices.values(), default=math.inf)
 
 
 def answer_in(response: Response) -> Answer:

@@ -2,7 +2,6 @@
 
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -36,7 +35,7 @@ class SurveyCells:
 
 
 class _ColumnReader:
-    """Reads one column, and counts the answers that the mapping does not list."""
+    """Reads one column, and counts the codes that the mapping does not know."""
 
     def __init__(self, mapping: SurveyMapping, name: str, codings: list[ColumnCoding]) -> None:
         self.name = name
@@ -80,26 +79,11 @@ class _ColumnReader:
             self._known.add(text)
         return True
 
-    def unlisted(self) -> str:
+    def warning(self) -> str:
         codes = ", ".join(f"{code[:MOST_SHOWN]!r} ({n:,})" for code, n in self.unknown.most_common(MOST_CODES_LISTED))
         more = " and more" if len(self.unknown) > MOST_CODES_LISTED else ""
-        return f"{self.name}: {codes}{more}"
-
-    @property
-    def may_leave_out(self) -> bool:
-        return bool(self._mapping.unlisted) or all(coding.unlisted for coding in self._codings)
-
-
-def _left_out(columns: Iterable[_ColumnReader], path: Path) -> list[str]:
-    """An answer that was merely forgotten, such as the top of a scale, would bias all that rests on its column."""
-    lacking = [column for column in columns if column.unknown]
-    if unsettled := [column.unlisted() for column in lacking if not column.may_leave_out]:
-        raise InputError(
-            f"{path}: the mapping does not list these answers. {'; '.join(unsettled[:MOST_CODES_LISTED])}. Add each to"
-            " its column's `values` or `missing`. To leave out all such answers, write `unlisted: missing` in a field,"
-            " or at the top of the mapping."
-        )
-    return [f"Unlisted, and so missing, in {column.unlisted()}." for column in lacking]
+        remedy = "Add those that identify nobody."
+        return f"{self.name}: left out codes that the mapping does not know: {codes}{more}. {remedy}"
 
 
 def _weight(row: Row, column: str) -> float:
@@ -152,7 +136,7 @@ def read_survey(mapping: SurveyMapping, path: Path) -> SurveyCells:
             weights.append(_weight(row, weight) if weight else 1.0)
         else:
             blank += 1
-    warnings = _left_out(columns.values(), path)
+    warnings = [column.warning() for column in columns.values() if column.unknown]
     if not respondents:
         raise InputError(" ".join([f"{path}: no row has an answer for any field of the mapping.", *warnings[:1]]))
     if not any(weights):

@@ -21,7 +21,7 @@ LONGEST_CATEGORY = 150
 FEWEST_TO_CALL_RARE = 8  # respondents, in a column known to hold a demographic
 MOST_CHOICES = 30
 MOST_NAME_WORDS = 10
-WEIGHTS_SLACK = 0.1  # by which their mean may miss 1, as after some rows were dropped
+WEIGHTS_SLACK = 2  # times that their mean may be above or below 1, as in a subset of a survey
 STANDS_APART = 2  # times the widest gap between a column's other numbers
 SURELY_A_CODE = 5  # times the highest of those
 HIGH_MISSING = (77, 88, 97, 98, 99, 777, 888, 997, 998, 999, 9998, 9999)
@@ -146,7 +146,7 @@ def _weight(columns: list[_Column], patterns: _Patterns, remarks: _Remarks) -> _
     likely = [column for column in candidates if 0.2 < column.mean < 5]
     varied = [column for column in likely or candidates if len(set(column.values)) > 1]
     weight = next(iter(likely), None)
-    if len(varied) > 1 or (varied and abs(varied[0].mean - 1) > WEIGHTS_SLACK):
+    if len(varied) > 1 or (varied and not 1 / WEIGHTS_SLACK <= varied[0].mean <= WEIGHTS_SLACK):
         taken = f"{weight.name} is taken for the survey weight" if weight else "No column is taken for a survey weight"
         means = ", ".join(f"{column.name} averages {column.mean:.3g}" for column in varied)
         remarks.guesses.append(f"{taken} ({means}). The key `weight` names it, and it should be no field.")
@@ -289,12 +289,9 @@ def _coding(column: _Column, patterns: _Patterns, common: set[str], remarks: _Re
         values |= {text: text for text in kept}
         if rare := len(texts) - len(kept):
             remarks.notes.append(f"{column.name}: left out {rare:,} rare answer(s), which may identify a person.")
-        ceiling = None
         if any(number_text(number) not in listed for number in column.values):
             ceiling = identifying.ceiling([number for number in column.values if number_text(number) not in missing])
             coding["number"] = {} if ceiling is None else {"max": ceiling}
-        if rare or ceiling is not None:
-            coding["unlisted"] = "missing"
     if _may_be_choices_or_decimals(column):
         taken = "several choices. For decimals, use `number`" if choices else "a decimal. For choices, use `several`"
         remarks.guesses.append(f"{column.name}: a cell such as 2,5 is taken for {taken}.")

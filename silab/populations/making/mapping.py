@@ -68,7 +68,6 @@ class ColumnCoding(Record):
     number: Numbers | None = None
     several: bool = False
     missing: tuple[Code, ...] = ()
-    unlisted: Literal["missing"] | None = None  # what any other answer is
 
     @model_validator(mode="after")
     def _several_has_values(self) -> Self:
@@ -107,7 +106,6 @@ class SurveyMapping(Record):
     id_prefix: str = Field(default="persona", pattern=r"^[A-Za-z][A-Za-z0-9_]{0,40}$")
     weight: str | None = None
     missing: tuple[Code, ...] = ()
-    unlisted: Literal["missing"] | None = None
     shared: dict[str, object] = {}  # a place for YAML anchors
     traits: dict[Name, ColumnCoding] = {}
     narrative: tuple[tuple[str, ...], ...] = ()

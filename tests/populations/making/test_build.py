@@ -72,14 +72,14 @@ def test_a_workbook_builds_the_same_pack(build, tmp_path):
     assert dict(build(None, "survey.xlsx", "other")[0].files) == clean
 
 
-def test_unlisted_answers_are_left_out_only_if_the_mapping_says_so(build, tmp_path):
-    survey = CLEAN + "7,3,cook,often,1\n"
-    with pytest.raises(InputError, match=r"age: '7' \(1\); pet: '3' \(1\); q1: 'often' \(1\).*`unlisted: missing`"):
-        build(survey)
-    (tmp_path / "map.yaml").write_text(f"{MAPPING}unlisted: missing", encoding="utf-8")
-    pack, warnings = build(survey)
+def test_unknown_codes_are_reported_and_left_out(build):
+    pack, warnings = build(CLEAN + "7,3,cook,often,1\n")
     assert pack.persona("persona_003").modules == {"demographics": {"job": "cook"}}
-    assert len(warnings) == 3
+    assert [warning.split(": ")[::2] for warning in warnings] == [
+        ["age", "'7' (1). Add those that identify nobody."],
+        ["pet", "'3' (1). Add those that identify nobody."],
+        ["q1", "'often' (1). Add those that identify nobody."],
+    ]
 
 
 def test_what_the_file_lacks_is_reported(build):

@@ -274,6 +274,11 @@ def test_a_guess_stops_the_build_until_it_is_checked(silab, column, cells, guess
     assert silab("personas", "build", "map.yaml", "s.csv", "--out", "pack").code == 0
 
 
+def test_the_weights_of_a_subset_need_not_average_1(pack_from):
+    people = pack_from("s.csv", "sex,weight\nF,1.9\nM,0.9\nF,1.6\nM,1.2")
+    assert people[0].weight / people[1].weight == pytest.approx(1.9 / 0.9)
+
+
 def test_what_the_cells_settle_is_no_guess(pack_from):
     rows = ["0,-1,30,0.5", "1,0,-1,1.5", "2,1,31,0.8", "99,1,32,1.2"]
     people = pack_from("s.csv", "\n".join(["kids,mood,age,Pondération", *rows]))
