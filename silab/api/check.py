@@ -6,6 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypedDict
 
+from silab.analyses.effects.predictors import moderator_cautions
+from silab.analyses.effects.reaching import selection_cautions
 from silab.api.preview import Preview, preview_of
 from silab.base.paths import user_path
 from silab.designs.duration import minutes
@@ -45,7 +47,7 @@ class DesignCheck(TypedDict):
     title: str
     plan: PlanFigures
     amounts: list[str]  # how prices and other amounts were read
-    pairs: list[str]  # the comparisons that a hypothesis may need, and the plan lacks
+    limits: list[str]  # what its comparisons lack, or cannot show
     runs: bool
     missing: list[Missing]
     mistakes: list[str]
@@ -69,11 +71,12 @@ def check(options: PilotOptions, settings: Settings, subject: int = 1) -> tuple[
     assert isinstance(recipe, Pilot)
     planned, design, plan = preview_of(job, settings.limits(), job.default_out(), None), recipe.design, recipe.plan
     flow = design.pages
+    hints = pair_hints(design) if design.declared.hypothesis else ()
     found: DesignCheck = {
         "title": design.title,
         "plan": plan_figures(design),
         "amounts": amount_lines(design),
-        "pairs": list(pair_hints(design)) if design.declared.hypothesis else [],
+        "limits": [*hints, *selection_cautions(design), *moderator_cautions(design)],
         "runs": options.allow_missing or not flow.missing,
         "missing": missing(flow),
         "mistakes": [*mistakes(flow), *planned.warnings],
@@ -128,7 +131,7 @@ def _paths(plan: Fieldwork) -> list[PathTaken]:
 
 def check_blocks(found: DesignCheck, planned: Preview, subject: int) -> Iterator[Block]:
     """The plan comes first. What must be mended comes last, where a terminal leaves it in view."""
-    yield Notes("What this study compares", [*found["plan"]["lines"], *found["amounts"], *found["pairs"]])
+    yield Notes("What this study compares", [*found["plan"]["lines"], *found["amounts"], *found["limits"]])
     yield Notes(f"What subject {subject} sees, with stand-in answers", [found["view"]])
     if found["factors"]:
         rows = [

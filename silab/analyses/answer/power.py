@@ -99,4 +99,7 @@ def _losses(sizes: SampleSizes) -> str:
         losses.append(f"{sizes['failed']:.0%} fail a check")
     if losses:
         return f"Totals are people to recruit, if {' and '.join(losses)}."
-    return "Totals are people whose answers count. --screened and --failed give the number to recruit."
+    counted = (
+        "include those who are never asked" if shares_reaching(sizes["effects"]) else "are people whose answers count"
+    )
+    return f"Totals {counted}. --screened and --failed give the number to recruit."

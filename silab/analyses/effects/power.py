@@ -188,7 +188,10 @@ def shares_reaching(effects: Iterable[Effect]) -> dict[str, str]:
 
 
 def who_is_asked(shares: Mapping[str, str]) -> str:
-    return some([f"{share} of people get to {name}" for name, share in shares.items()])
+    names: dict[str, list[str]] = {}
+    for name, share in shares.items():
+        names.setdefault(share, []).append(name)
+    return some(f"{share} of people get to {some(own)}" for share, own in names.items())
 
 
 def _aimed_at(effects: Sequence[Effect], aim: Aim) -> list[Effect]:

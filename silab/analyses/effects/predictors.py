@@ -6,10 +6,13 @@ from statistics import median
 
 import numpy as np
 
+from silab.analyses.effects.estimands import estimands_of, moderable
 from silab.analyses.effects.measurements import drawn_values
 from silab.analyses.effects.power import PLAUSIBLE_SDS
 from silab.analyses.effects.variable import Variable, variables_named
 from silab.base.errors import InputError
+from silab.designs.flows.words import some
+from silab.designs.model import Design
 from silab.designs.variables import Variables
 from silab.evidence.columns import match
 from silab.evidence.observations import Observations
@@ -83,6 +86,16 @@ class Predictor:
 def field_names(variables: Variables) -> list[str]:
     """The moderators and covariates that are no question or scale."""
     return [name for name in variables.declared.analysis.predictors if name not in variables]
+
+
+def moderator_cautions(design: Design) -> list[str]:
+    if not (moderators := design.declared.analysis.moderators):
+        return []
+    moderated = (own for own in estimands_of(design) if own.moderators and own.contrasts)
+    unsplit = [own.variable.id for own in moderated if not moderable(own)]
+    if not unsplit:
+        return []
+    return [f"Effects on {some(unsplit)} are not split by {some(moderators)}, as they have a factor within subjects."]
 
 
 def persona_fields(variables: Variables, pack: Pack) -> dict[str, dict[str, FieldValue]]:

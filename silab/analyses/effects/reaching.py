@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from silab.analyses.effects.estimands import Estimand
+from silab.designs.flows.words import some
 from silab.designs.model import Cell, Design
 from silab.designs.plan import plan_of
 from silab.designs.plan.chance.trees import chance_of, in_any
@@ -23,6 +24,24 @@ def gates_for(design: Design, estimand: Estimand) -> list[str]:
     if not (experiment and measure) or any(factor.kind == "questions" for factor in experiment.factors):
         return []
     return gates_before(design, measure)
+
+
+def selection_cautions(design: Design) -> list[str]:
+    """Where a treatment can change who gets to a measure, its groups are no longer alike by chance."""
+    plan, measures, late_gates = plan_of(design), [], []
+    for experiment in plan.experiments:
+        draws = (draw for factor in experiment.factors for draw in factor.draws)
+        moved = {question for draw in draws for question in plan.reach.get(draw.name, ())}
+        for measure in experiment.measures:
+            if gates := [gate for gate in gates_before(design, measure) if gate in moved]:
+                measures.append(measure.id)
+                late_gates += gates
+    if not measures:
+        return []
+    return [
+        f"Who is asked {some(measures)} depends on {some(late_gates)}, which the treatment can change. So a difference"
+        " there may come from who is asked, and not from an effect on their answers."
+    ]
 
 
 def share_reaching(

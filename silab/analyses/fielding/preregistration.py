@@ -12,6 +12,7 @@ from silab.analyses.effects.effect import TREND, Effect, described
 from silab.analyses.effects.estimands import Estimand, estimands_of, moderable
 from silab.analyses.effects.power import largest_family, shares_reaching, smallest_detected, who_is_asked
 from silab.analyses.effects.predictors import field_names
+from silab.analyses.effects.reaching import gates_for, selection_cautions
 from silab.analyses.effects.variable import Variable
 from silab.analyses.fielding.sample import PlannedSample, tested
 from silab.analyses.fielding.script import FieldScript
@@ -120,7 +121,10 @@ def _is_even(design: Design, factor: Factor) -> bool:
 
 def _conditions(design: Design) -> Iterator[dict[str, object]]:
     experiments = {(own.factors, own.within): own for own in plan_of(design).experiments}
+    with_within = {between for between, within in experiments if within}
     for (between, within), experiment in experiments.items():
+        if between in with_within and not within:
+            continue
         factors = [
             (_text(factor.name), list(_levels(design, factor)), factor in within) for factor in (*between, *within)
         ]
@@ -191,7 +195,7 @@ def _readings(flow: Flow, steps: Sequence[Step], when: Condition = ALWAYS) -> It
                 yield from _readings(flow, arm.steps, when)
         elif isinstance(step, Block):
             for item in (flow.items[name] for name in step.items if name in flow.items):
-                text = "" if item.boxes else words.plain_text(item.text, html=False).replace(", in words}", "}")
+                text = "" if item.boxes else words.as_written(item.text, html=False)
                 condition = words.described(all_of(when, item.show_if), flow.items)
                 if text:
                     yield _text(f'Where {condition}: "{text}"' if condition else f'"{text}"')
@@ -237,6 +241,11 @@ def preregistration(
         if own.variable.id in buys
     ]
     money = next(iter(prices)) if len(prices) == 1 else ""
+    gated: dict[tuple[str, ...], dict[str, None]] = {}
+    for estimand in main:
+        if gates := gates_for(design, estimand):
+            gated.setdefault(tuple(gates), {})[estimand.variable.id] = None
+    uncorrected = {own.variable.id: None for own in main if own.contrasts and not own.outcome}
     reached = [_effect(effect) for effect in sample.effects if _is_reached(effect, sample)]
     return render(
         "preregistration.md",
@@ -262,6 +271,9 @@ def preregistration(
         script_digest=hashlib.sha256(script.text.encode()).hexdigest(),
         left_out=script.left_out,
         unasked=unasked(design),
+        gated=gated,
+        uncorrected=uncorrected if has_declared_outcomes else {},
+        selection=selection_cautions(design),
         screens=list(dict.fromkeys(screen_outs)),
         checks=list(_checks(design)),
         sample=sample,

@@ -1,6 +1,6 @@
 """The number of people to field, and the forecast effects that the study registers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from typing import NamedTuple
 
 from silab.analyses.answer.sentences import comparison, factors_to_name
@@ -31,9 +31,16 @@ class PlannedSample(NamedTuple):
 def tested(estimands: Sequence[Estimand]) -> list[Estimand]:
     """The declared outcomes, or else all that has an effect, or else all. Facts about a person are the last resort."""
     compared = [estimand for estimand in estimands if estimand.contrasts or estimand.of_profiles]
-    declared = [estimand for estimand in compared if estimand.outcome or estimand.of_profiles]
+    outcomes = {item.question.id for own in compared if own.outcome for item in own.variable.items}
+    # With predictors, each condition within subjects is an outcome. The study is still about how those differ.
+    declared = [own for own in compared if own.outcome or own.of_profiles or _compares(own, outcomes)]
     candidates = compared or [*estimands]
     return declared or [estimand for estimand in candidates if not _is_fact(estimand)] or candidates
+
+
+def _compares(estimand: Estimand, questions: Set[str]) -> bool:
+    variable = estimand.variable
+    return bool(variable.own_factors) and all(item.question.id in questions for item in variable.items)
 
 
 def _is_fact(estimand: Estimand) -> bool:

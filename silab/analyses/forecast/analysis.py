@@ -15,6 +15,7 @@ from silab.analyses.curves.worth import requests_about_attributes
 from silab.analyses.effects.amces import Attributes
 from silab.analyses.effects.effect import described
 from silab.analyses.effects.estimands import Estimand, estimands_of
+from silab.analyses.effects.reaching import selection_cautions
 from silab.analyses.forecast import cautions
 from silab.analyses.forecast.blocks import forecast_blocks
 from silab.analyses.forecast.conjoint import conjoint_forecasts
@@ -124,7 +125,7 @@ def _by_doubt(case: Case, basis: Basis) -> ForecastFigures:
     if verdict and verdict.skill:
         plan = plan_of(case.designs[0])
         found["requests"] = request_lines(plan)
-        found["warnings"] += [*cautions.about_the_bank(basis), *plan.left_out]
+        found["warnings"] += [*cautions.about_the_bank(basis), *plan.left_out, *selection_cautions(case.designs[0])]
         _add_figures(found, case, ByDoubt(basis.calibration.widened(verdict.effects_widening, verdict.levels_widening)))
     return found
 

@@ -4,7 +4,7 @@ from typing import TypedDict
 
 from silab.analyses.base import Analysis, Case, Summary
 from silab.analyses.effects.estimands import covariates_of, has_outcomes
-from silab.analyses.effects.predictors import predictor_warnings
+from silab.analyses.effects.predictors import moderator_cautions, predictor_warnings
 from silab.designs.flows.words import some
 from silab.designs.variables import Variables
 from silab.display.blocks import Block, Notes
@@ -43,6 +43,7 @@ class Outcomes(Analysis[OutcomeFigures]):
         ]
         if adjusted_for and (unadjusted := [name for name in unadjusted if name in variables.plan.outcomes]):
             warnings.append(f"Effects within subjects or over stimuli are not adjusted: those on {some(unadjusted)}.")
+        warnings += moderator_cautions(case.designs[0])
         warnings += predictor_warnings([samples.predictors[name] for name in adjusted_for], samples.real_people)
         return {
             "outcomes": [outcome.name for outcome in variables.outcomes],

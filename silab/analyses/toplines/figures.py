@@ -12,6 +12,7 @@ from silab.analyses.base import Case
 from silab.analyses.effects.effect import Effect, OfStrategy, title_of
 from silab.analyses.effects.estimands import estimands_of
 from silab.analyses.effects.measurements import bounded_mean, sd_of
+from silab.analyses.effects.reaching import selection_cautions
 from silab.analyses.effects.samples import Samples, groups_in
 from silab.analyses.toplines.doubts import DoubtFound, each_kind_once, findings
 from silab.analyses.toplines.results import AnswerFigures, CellLoss, MeasureFigures, QuestionFigures, Topline
@@ -69,7 +70,7 @@ def answer_figures(case: Case) -> AnswerFigures:
         "questions": questions,
         "warnings": _whose(case),
         "doubts": list(each_kind_once(doubts)),
-        "notes": [*plan.left_out, *_about_subjects(case), *_about_people(case)],
+        "notes": [*plan.left_out, *selection_cautions(case.designs[0]), *_about_subjects(case), *_about_people(case)],
         "requests": request_lines(plan),
     }
     if legend := legend_of(design, estimands):

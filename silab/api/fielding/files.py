@@ -9,6 +9,8 @@ from typing import Any, Literal
 
 from silab.analyses.effects.estimands import estimands_of
 from silab.analyses.effects.power import Aim
+from silab.analyses.effects.predictors import moderator_cautions
+from silab.analyses.effects.reaching import selection_cautions
 from silab.analyses.fielding.paging import in_pages
 from silab.analyses.fielding.preregistration import BLANK, preregistration, unasked
 from silab.analyses.fielding.sample import PlannedSample, sample_for
@@ -159,6 +161,8 @@ def _size_notes(sample: PlannedSample, forecast: ForecastFigures | None) -> Iter
 
 def _notes(source: StudyToField, code: str | None, left_out: Sequence[str]) -> Iterator[str]:
     yield from request_lines(plan_of(source.design))
+    yield from selection_cautions(source.design)
+    yield from moderator_cautions(source.design)
     if lacking := unasked(source.design):
         yield f"The plan uses {some(lacking)}, which the survey does not ask. Add a question of that id, or a column."
     if left_out:

@@ -8,7 +8,7 @@ from typing import Any
 from silab.designs.flows.factors import cells_of
 from silab.designs.flows.model import Block, Box, Flow, Item
 from silab.designs.flows.reach import Explorer
-from silab.designs.flows.words import plain_text
+from silab.designs.flows.words import as_written
 from silab.questions.forms import Number
 from silab.questions.logic import as_number
 from silab.questions.question import NumberRange, Question
@@ -39,7 +39,7 @@ def _text(flow: Flow, block: Block, lap: str, item: Item) -> str:
     fields = block.laps[lap].fields if block.laps else {}
     for asking in (item, *(earlier for earlier in above if not earlier.boxes)):
         filled = re.sub(r"\$\{lm://Field/(\w+)\}", lambda found: fields.get(found[1], ""), asking.text)
-        if text := plain_text(filled, html=flow.html):
+        if text := as_written(filled, html=flow.html):
             return text
     return item.name
 
@@ -59,7 +59,7 @@ def question_at(flow: Flow, place: Place, text: str) -> Question:
     # Not validated, as a real question may have one option, or thousands.
     return Question.model_construct(
         id=flow.question_id(place.lap, box),
-        text="\n".join(filter(None, (text, plain_text(box.text, html=flow.html)))),
+        text="\n".join(filter(None, (text, as_written(box.text, html=flow.html)))),
         off_scale=tuple(off),
         **form,
     )

@@ -41,6 +41,11 @@ def plain_text(text: str, *, html: bool = True) -> str:
     return MARK.sub(r"[\1 \2]", text_of(text) if html else text.strip())
 
 
+def as_written(text: str, *, html: bool) -> str:
+    """As `plain_text`, where the field that has a level's words goes by its factor's name."""
+    return plain_text(text, html=html).replace(", in words}", "}")
+
+
 def some(names: Iterable[str]) -> str:
     return few(names, MOST_NAMED)
 

@@ -382,6 +382,33 @@ def test_a_forecasts_size_allows_for_those_who_never_get_to_the_outcome(silab, c
     assert "PROLIFIC_PID" not in silab("check", "study/study.qsf").out
 
 
+def test_an_outcome_behind_an_answer_that_the_treatment_can_change_is_said_to_be_selected(silab):
+    join = JOIN | {"show_if": 'parent == "Yes"'}
+    assert "who is asked" not in silab("check", saved_design(THREE_ARMS | {"flow": [PARENT, READING, join]})).out
+
+    path = saved_design(THREE_ARMS | {"flow": [READING, PARENT, join]})
+    said = [silab("check", path).out, silab("field", path, "--out", "study", "--n", 30).out]
+    said += [sections()["Dependent variable"], silab("analyze", path, "--human", "study/mock.csv").out]
+    assert all("Who is asked join depends on parent" in text for text in said)
+
+
+def test_a_moderator_that_splits_nothing_within_subjects_is_not_passed_over_in_silence(silab):
+    tone = {"levels": THREE_ARMS["factors"]["tone"], "assign": "within"}
+    flow = [PARENT, {"repeat": ["tone"], "do": [JOIN | {"text": "{tone} {fee}. Join?"}]}]
+    design = {"factors": {"fee": ["Free", "Paid"], "tone": tone}, "flow": flow}
+    path = saved_design(design | {"analysis": {"outcomes": ["join"], "moderators": ["parent"]}})
+
+    assert "join are not split by parent" in silab("field", path, "--out", "study", "--n", 30).out
+    assert "join are not split by parent" in silab("analyze", path, "--human", "study/mock.csv").out
+
+    shutil.rmtree("study")
+    silab("field", saved_design(design | {"analysis": {"moderators": ["parent"]}}), "--out", "study", "--n", 30)
+    assert "- tone (warm - plain)" in sections()["Analyses"]
+    assert "The tests on join are in no family" in sections()["Analyses"]
+    assert sections()["Conditions"].count("Each person is in") == 1
+    assert '"Dear you. {fee}. Join?"' in sections()["Dependent variable"]
+
+
 def test_a_size_counts_only_those_who_are_asked_where_their_share_is_not_forecast(silab, claude):
     claude.script = far_apart
     job = {"id": "job", "text": "Your job?", "free_text": True}
