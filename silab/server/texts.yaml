@@ -104,7 +104,8 @@ forecast_made: >-
   into a new chat.
 forecast_key: >-
   Figures are in each question's units, and shares run from 0 to 1. An effect is the first of its `levels` minus the
-  second. Give its `estimate`, and its `interval`, which is a 90% interval for what a very large study would find. Where
+  second, and a trend is the change between them along a straight line.
+  Give its `estimate`, and its `interval`, which is a 90% interval for what a very large study would find. Where
   `called` is false, say that the forecast cannot call it. `people_needed` is the size of a whole study, split equally
   among its cells, with an 80% chance of a significant result. A `ranking` orders many arms: each has its `chance` of being
   `among` so many best, and its `short_list` is the arms to field. With no effects and no cells, tell the user `check` and

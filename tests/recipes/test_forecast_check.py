@@ -6,6 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from silab.analyses.forecast.cautions import source_of
+from silab.evidence.basis import Basis
+from silab.evidence.check import CheckVerdict
 from silab.bank.basis import shipped
 from silab.bank.checks import load_check
 from silab.recipes.forecasting import prompt_version
@@ -57,7 +60,7 @@ def test_a_reply_to_the_check_is_never_used_for_another_model_effort_or_server(f
 def test_a_bank_calibrates_only_the_server_that_was_run_on_it(forecast, claude, silab):
     silab("bank", "add", "lab", write_toplines("toplines.csv"))
     silab("bank", "run", "lab", *claude.flags, "--out", "bank")
-    assert "12 studies of your bank" in json_of(forecast("--bank", "lab"))["calibration"]["sentence"]
+    assert "12 studies of your bank" in silab("forecast", "offer.yaml", *claude.flags, "--bank", "lab").out
     with ScriptedClaude(claude.script) as other:
 
         def sentence(*flags):
@@ -80,6 +83,12 @@ def test_only_a_forecast_that_was_cut_off_goes_on_at_another_port(forecast, clau
         assert silab("forecast", "offer.yaml", *other.flags, "--out", "run").code == 0
         assert len(other.requests) == 1
         assert "server was port" in silab("forecast", "offer.yaml", *other.flags, "--out", "run").err
+
+
+def test_a_model_that_fails_by_its_correlation_is_not_said_to_fail_by_its_miss():
+    verdict = CheckVerdict(skill=False, miss=17, miss_of_no_effect=19, effects_widening=1, levels_widening=1)
+    source = source_of(Basis(shipped=shipped(), calibration=shipped().calibration), verdict, finished=True)
+    assert ("too little with people's" in source["sentence"], "17" in source["sentence"]) == (True, False)
 
 
 def test_random_replies_get_no_effect_sign_or_size(forecast, claude, silab):

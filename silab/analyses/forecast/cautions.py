@@ -62,6 +62,7 @@ def source_of(basis: Basis, verdict: CheckVerdict | None, *, finished: bool) -> 
     sentences.append(f"Intervals like these held {shipped.coverage:.0%} of the effects in {shipped.studies} studies.")
     if basis.bank_studies:
         sentences.append(f"They also allow for how this model did on {basis.bank_studies:,} studies of your bank.")
+        source["bank_studies"] = basis.bank_studies
     source["source"], source["sentence"] = "checked", " ".join(sentences)
     source["slope"], source["coverage"] = basis.calibration.slope, basis.shipped.coverage
     return source

@@ -72,7 +72,10 @@ def effects_of(found: ForecastFigures) -> list[Effect]:
 def _trust(source: CalibrationSource) -> str:
     if source["source"] != "checked":
         return source["sentence"]
-    return f"This model passed its check: intervals like these held {source['coverage']:.0%} of real effects."
+    passed = f"This model passed its check: intervals like these held {source['coverage']:.0%} of real effects."
+    if studies := source.get("bank_studies"):
+        return f"{passed} They also allow for how it did on {studies:,} studies of your bank."
+    return passed
 
 
 def _how_it_fared(human: AgainstPeople) -> Iterator[str]:

@@ -47,6 +47,7 @@ class CalibrationSource(TypedDict):
     coverage: float | None
     sentence: str
     check: NotRequired[dict[str, float]]  # what the model's reply to the check questions showed
+    bank_studies: NotRequired[int]  # of the user's, that moved its figures
 
 
 class Beside(Contrasted):
