@@ -14,7 +14,7 @@ from silab.designs.duration import minutes
 from silab.designs.flaws import Finding
 from silab.designs.flows.findings import Missing, gap_notes, missing, mistakes, screening
 from silab.designs.flows.words import cut, some
-from silab.designs.levels.ordered import amount_lines, pair_hints
+from silab.designs.levels.ordered import amount_lines, curves_of, pair_hints
 from silab.designs.model import Design
 from silab.designs.option_flaws import option_findings
 from silab.designs.plan import plan_of
@@ -74,7 +74,7 @@ def check(options: PilotOptions, settings: Settings, subject: int = 1) -> tuple[
     hints = pair_hints(design) if design.declared.hypothesis else ()
     found: DesignCheck = {
         "title": design.title,
-        "plan": plan_figures(design),
+        "plan": plan_figures(design, curves_of(design)),
         "amounts": amount_lines(design),
         "limits": [*hints, *selection_cautions(design), *moderator_cautions(design)],
         "runs": options.allow_missing or not flow.missing,
@@ -99,7 +99,8 @@ def check(options: PilotOptions, settings: Settings, subject: int = 1) -> tuple[
 def draft_plan(path: str | Path, flags: DesignFlags = DesignFlags()) -> str:
     """The plan that silab infers from a .qsf, as YAML that names the file. No model is called."""
     path = user_path(path)
-    return draft_of(read_design(path, replace(flags, allow_missing=True)).design(), path.name)
+    design = read_design(path, replace(flags, allow_missing=True)).design()
+    return draft_of(design, path.name, curves_of(design))
 
 
 def _factors(design: Design) -> Iterator[FactorFound]:

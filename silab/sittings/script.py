@@ -101,7 +101,9 @@ class Narrator:
     def _with_options(self, text: str, box: ShownBox) -> str:
         if box.settled or not 0 < len(box.options) <= MOST_OPTIONS_OF_OTHERS:
             return text
-        return f"{text} ({' / '.join(box.options)})"
+        # In their written order, or versions would seem to differ by the order that each was dealt.
+        places = {option.key: place for place, option in enumerate(box.box.options)}
+        return f"{text} ({' / '.join(sorted(box.options, key=lambda words: places[box.options[words].key]))})"
 
     def _measured(
         self,

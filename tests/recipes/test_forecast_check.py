@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from silab.analyses.forecast.cautions import source_of
-from silab.evidence.basis import Basis
-from silab.evidence.check import CheckVerdict
 from silab.bank.basis import shipped
 from silab.bank.checks import load_check
+from silab.evidence.basis import Basis
+from silab.evidence.check import CheckVerdict
 from silab.recipes.forecasting import prompt_version
 from tests.conftest import ROOT
 from tests.forecasts import check_ids, good_check, json_of, passes_check, reads_the_lever, write_toplines

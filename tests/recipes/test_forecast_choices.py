@@ -126,14 +126,14 @@ def of_prices(text):
 def test_prices_give_a_curve_and_then_demand_from_the_same_reply(forecast, claude, silab):
     claude.script = says(of_prices, doubt=3)
     found = json_of(forecast(design=CASES / "prices.yaml"))
-    trend, *pairs = found["effects"]
-    assert (trend["kind"], [pair["levels"]["price"][1] for pair in pairs]) == ("trend", ["p5"] * 5)
-    assert trend["error"] > pairs[0]["error"]
+    assert [effect["kind"] for effect in found["effects"]] == ["trend"]
     assert ("buys" in found["amounts"]["requests"][0], "ranking" in found) == (True, False)
     assert FEW_STUDIES in " ".join(found["warnings"])
 
-    Path("prices.yaml").write_text((CASES / "prices.yaml").read_text() + BUYS)
-    (demand,) = json_of(forecast("--out", "run", design="prices.yaml"))["amounts"]["demand"]
+    Path("prices.yaml").write_text((CASES / "prices.yaml").read_text() + BUYS.replace("}", ", control: {price: p5}}"))
+    found = json_of(forecast("--out", "run", design="prices.yaml"))
+    (demand,), (trend, *pairs) = found["amounts"]["demand"], found["effects"]
+    assert ([pair["levels"]["price"][1] for pair in pairs], trend["error"] > pairs[0]["error"]) == (["p5"] * 5, True)
     shares = [price["demand"]["estimate"] for price in demand["prices"]]
     assert shares == pytest.approx(demand_at(list(PRICES.values())), abs=0.03)
     assert (demand["best"], demand["best_range"][1] < 14, len(claude.requests)) == (7.99, True, 2)
@@ -143,3 +143,19 @@ def test_prices_give_a_curve_and_then_demand_from_the_same_reply(forecast, claud
     beside = {effect["kind"]: effect["people"]["estimate"] for effect in found["human"]["effects"]}
     assert (len(found["human"]["effects"]), beside["trend"] != beside["main effect"]) == (6, True)
     assert [own["sample"] for own in found["amounts"]["demand"]] == ["forecast", "people"]
+
+
+def test_a_price_test_is_sized_for_its_demand_and_not_for_its_trend_alone(claude, silab):
+    claude.script = says(of_prices, doubt=3)
+    Path("prices.yaml").write_text((CASES / "prices.yaml").read_text() + BUYS)
+    text = text_of(silab("forecast", "prices.yaml", *claude.flags, "--out", "run"))
+    assert ("Field 576 people" in text, "than for" in text) == (True, False)
+    assert "576 made-up people" in text_of(silab("field", "run", "--out", "study"))
+
+
+def test_options_that_are_dealt_in_turn_do_not_make_versions_differ(silab):
+    flow = [{"id": name, "text": f"Any {name}?", "options": ["Yes", "No"]} for name in ("children", "pets", "cars")]
+    flow += [{"text": "{appeal}"}, {"id": "give", "text": "Give?", "options": ["Yes", "No"]}]
+    Path("give.json").write_text(json.dumps({"factors": {"appeal": ["Do.", "Please.", "Now."]}, "flow": flow}))
+    silab("forecast", "give.json", "--out", "run")
+    assert set(re.findall(r"Any \w+\? (.*)", Path("run/prompt.txt").read_text("utf-8"))) == {"(Yes / No)"}

@@ -1,13 +1,14 @@
 """An effect in words. They name a direction only where the interval leaves out zero."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from silab.analyses.effects.adjusted import PER_UNIT
 from silab.analyses.effects.contrasts import ListShare
 from silab.analyses.effects.effect import (
     AMCE,
     SIMPLE_EFFECT,
+    TREND,
     Effect,
     Levels,
     described,
@@ -46,21 +47,26 @@ def finding(effect: Effect, named_factors: Collection[str] = (), *, ranked: bool
     if not is_clear(effect):
         return f"{_no_finding(effect)}: {pair[0] if ranked else comparison(effect, named_factors)}"
     is_higher = (effect["estimate"] or 0) > 0
-    if effect["kind"] == "trend":
-        return f"{'Rises' if is_higher else 'Falls'} with {factor}, from {pair[1]} to {pair[0]}"
+    moves = f"{'Rises' if is_higher else 'Falls'} with {factor}"
+    if effect["kind"] == TREND:
+        return f"{moves}, from {pair[1]} to {pair[0]}"
     way = "higher" if is_higher else "lower"
     if not is_plain(effect):
         return f"{way.capitalize()}: {described(effect)}"
-    level = _level(factor, pair[0], named_factors)
+    if levels == {factor: [TREND]}:
+        return f"{moves}{where}"
+    level = _level(factor, pair, named_factors)
     if len(levels) == 1:
         return f"{way.capitalize()} for {level}" + ("" if ranked else f" than for {pair[1]}{where}")
     if len(levels) > 2:
         return f"{_interacting(levels, named_factors)} interact{where}"
     _, (other, other_pair) = levels.items()
-    gap = f"{level} minus {pair[1]}"
+    gap = f"The trend with {factor}" if pair == [TREND] else f"{level} minus {pair[1]}"
+    if other_pair == [TREND]:
+        return f"{gap} {'rises' if is_higher else 'falls'} with {other}{where}"
     if other_pair == [PER_UNIT]:
         return f"{gap} {'rises' if is_higher else 'falls'} with each unit of {other}"
-    return f"{gap}: {way} for {_level(other, other_pair[0], named_factors)} than for {other_pair[1]}{where}"
+    return f"{gap}: {way} for {_level(other, other_pair, named_factors)} than for {other_pair[1]}{where}"
 
 
 def comparison(effect: Effect, named_factors: Collection[str] = ()) -> str:
@@ -69,12 +75,13 @@ def comparison(effect: Effect, named_factors: Collection[str] = ()) -> str:
     factor, pair = next(iter(levels.items()))
     if effect["method"] == ListShare.method:
         return f"The share who hold the sensitive item of {pair[0]}"
-    if effect["kind"] == "trend":
+    if effect["kind"] == TREND:
         return f"the trend with {factor}, from {pair[1]} to {pair[0]}"
     if not is_plain(effect):
         return described(effect)
     if len(levels) == 1:
-        return f"{_level(factor, pair[0], named_factors)} against {pair[1]}{where}"
+        against = "" if pair == [TREND] else f" against {pair[1]}"
+        return f"{_level(factor, pair, named_factors)}{against}{where}"
     return f"whether {_interacting(levels, named_factors)} interact{where}"
 
 
@@ -101,17 +108,19 @@ def _without_group(effect: Effect) -> tuple[Levels, str]:
     return dict(compared), f", where {moderator} is {group}"
 
 
-def _level(factor: str, level: str, named_factors: Collection[str]) -> str:
-    if level == PER_UNIT:
+def _level(factor: str, pair: Sequence[str], named_factors: Collection[str]) -> str:
+    if pair == [PER_UNIT]:
         return factor
-    return f"{factor} {level}" if factor in named_factors else level
+    if pair == [TREND]:
+        return f"the trend with {factor}"
+    return f"{factor} {pair[0]}" if factor in named_factors else pair[0]
 
 
 def _interacting(levels: Levels, named_factors: Collection[str]) -> str:
     """If one level needs its factor's name, all get theirs."""
     are_named = any(factor in named_factors for factor in levels)
     *names, last = (
-        f"{factor} ({pair[0]})" if are_named and pair[0] != PER_UNIT else _level(factor, pair[0], ())
+        f"{factor} ({pair[0]})" if are_named and pair not in ([PER_UNIT], [TREND]) else _level(factor, pair, ())
         for factor, pair in levels.items()
     )
     return f"{', '.join(names)} and {last}"

@@ -7,7 +7,8 @@ from silab.analyses.curves.observed import add_observed
 from silab.analyses.curves.results import AmountFigures
 from silab.analyses.curves.view import amounts_view
 from silab.analyses.curves.worth import requests_about_attributes
-from silab.analyses.effects.estimands import estimands_of, ordered_factors
+from silab.analyses.effects.estimands import estimands_of
+from silab.analyses.effects.trends import ordered_factors
 from silab.designs.levels.ordered import prices_among, unread_prices
 from silab.display.blocks import Block
 from silab.display.views import View

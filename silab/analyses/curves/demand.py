@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from silab.analyses.curves.results import AtPrice, CurveEstimate, Demand, OfAmounts, at_amount, scaled
-from silab.analyses.effects.estimands import Estimand, Ordered, ordered_factors
+from silab.analyses.effects.estimands import Estimand
+from silab.analyses.effects.trends import Ordered, ordered_factors
 from silab.analyses.effects.variable import Variable
 from silab.designs.levels.amounts import says_buying
 from silab.designs.levels.ordered import buying, is_price, unread_prices

@@ -10,8 +10,9 @@ from silab.analyses.curves.worth import worth_in
 from silab.analyses.effects.amces import Attributes
 from silab.analyses.effects.contrasts import Between, OverStimuli
 from silab.analyses.effects.effect import TREND
-from silab.analyses.effects.estimands import Estimand, Ordered, ordered_factors
+from silab.analyses.effects.estimands import Estimand
 from silab.analyses.effects.measurements import Measurements
+from silab.analyses.effects.trends import Ordered, ordered_factors
 from silab.designs.levels.ordered import FEWEST_ON_A_CURVE, buying
 from silab.evidence.observations import PEOPLE, Observations
 from silab.stats.paired import ALPHA

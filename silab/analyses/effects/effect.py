@@ -9,7 +9,7 @@ from silab.stats.cells import Inference
 MAIN_EFFECT, INTERACTION, SIMPLE_EFFECT, AMCE = "main effect", "interaction", "simple effect", "amce"
 TREND = "trend"  # over a factor of amounts: the change from the lowest to the highest, along a straight line
 
-Levels = dict[str, list[str]]  # by factor, a level and the one that it is set against; or the one that is held
+Levels = dict[str, list[str]]  # by factor, a level and the one that it is set against; or the one held, or TREND
 Beside = Literal["passed", "human", "human_passed"]  # the samples that may stand beside an effect's own
 BESIDE: tuple[Beside, ...] = ("passed", "human", "human_passed")
 

@@ -1,9 +1,8 @@
 """What is estimated for a design: its measures, each with its contrasts. Every result follows from this list."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -20,16 +19,14 @@ from silab.analyses.effects.contrasts import (
 )
 from silab.analyses.effects.effect import MAIN_EFFECT, TREND, effect_name
 from silab.analyses.effects.measurements import Measurements
+from silab.analyses.effects.trends import with_trends
 from silab.analyses.effects.variable import Variable, variable_of, variables_named
 from silab.designs.levels.amounts import Amounts
-from silab.designs.levels.ordered import FEWEST_ON_A_CURVE, amounts_of
 from silab.designs.model import Cell, Design
 from silab.designs.plan import Experiment, Measure, plan_of
 from silab.designs.variables import Variables
 from silab.evidence.observations import UNKNOWN, Observations
-from silab.stats.amounts.curves import drift, trend_weights
 from silab.stats.cells import is_crossed
-from silab.stats.paired import Floats
 
 ORDER, FIRST_ONLY = "order", "first only"
 POSITION = "position"
@@ -49,12 +46,18 @@ class Estimand:
     experiment: Experiment | None = None  # the plan's, with its measure
     measure: Measure | None = None
     unreachable: Sequence[str] = ()  # the contrasts that it lacks, as they take in answers from before a draw
+    trends_alone: Mapping[str, Amounts] = field(default_factory=dict)  # the factors whose trend stands for their pairs
+    replaced: Sequence[Contrast] = ()  # the pairs of amounts that it lacks
 
 
 def estimands_of(design: Design, *, forecast: bool = False) -> list[Estimand]:
     """With a trend for each factor whose levels are amounts."""
-    unordered = unordered_estimands(design, forecast=forecast)
-    return [replace(each, contrasts=with_trends(design, each.variable.cells, each.contrasts)) for each in unordered]
+    return [_with_trends(design, estimand) for estimand in unordered_estimands(design, forecast=forecast)]
+
+
+def _with_trends(design: Design, estimand: Estimand) -> Estimand:
+    found = with_trends(design, estimand.variable.cells, estimand.contrasts)
+    return replace(estimand, contrasts=found.contrasts, trends_alone=found.alone, replaced=found.replaced)
 
 
 def unordered_estimands(design: Design, *, forecast: bool = False) -> list[Estimand]:
@@ -156,7 +159,7 @@ def as_answered(estimand: Estimand, sample: Observations) -> Estimand:
         contrasts=contrasts_between(variable.cells, every_pair=False),
         experiment=replace(experiment, factors=(*experiment.factors, *experiment.within), within=()),
     )
-    return _with_pairs(sample.design, between)
+    return _with_trends(sample.design, _with_pairs(sample.design, between))
 
 
 def moderable(estimand: Estimand) -> list[Between]:
@@ -165,7 +168,9 @@ def moderable(estimand: Estimand) -> list[Between]:
     if estimand.experiment and not estimand.experiment.within:  # a moderator acts on each person's mean over stimuli
         over_stimuli = (contrast for contrast in estimand.contrasts if isinstance(contrast, OverStimuli))
         between += [Between(contrast.kind, contrast.levels, contrast.coefficients) for contrast in over_stimuli]
-    return [contrast for contrast in between if contrast.kind != TREND]
+    alone = [own for own in between if own.kind == TREND and own.levels.keys() <= estimand.trends_alone.keys()]
+    trends = [Between(own.kind, {name: [TREND] for name in own.levels}, own.coefficients) for own in alone]
+    return [*trends, *(contrast for contrast in between if contrast.kind != TREND)]
 
 
 def contrasts_between(cells: Sequence[Cell], *, every_pair: bool) -> list[Contrast]:
@@ -250,55 +255,3 @@ def _as_declared(variables: Variables, estimands: Sequence[Estimand]) -> Iterato
             covariates=covariates if name in outcomes or name in scales else (),
             moderators=plan.moderators if name in outcomes else (),
         )
-
-
-class Ordered(NamedTuple):
-    """A factor of one measure, whose levels are amounts."""
-
-    name: str
-    amounts: Amounts
-    means: Floats  # for each level in rising order, the coefficients of the measure's cells that give its mean
-    estimator: type[OfCells]
-
-    def contrast(self, kind: str, weights: Floats) -> OfCells:
-        """A weighted sum of its levels' means."""
-        lowest, *_, highest = self.amounts.values
-        return self.estimator(kind, {self.name: [highest, lowest]}, weights @ self.means)
-
-    @property
-    def trend(self) -> OfCells:
-        return self.contrast(TREND, trend_weights(list(self.amounts.values.values())))
-
-    def widened(self, contrast: OfCells) -> OfCells:
-        """A forecast misses by more between amounts that are far apart. It is never taken to miss by less."""
-        weights = (self.means > 0) @ contrast.coefficients
-        return replace(contrast, apart=max(1.0, float(weights @ drift(len(weights)) @ weights)))
-
-
-def ordered_factors(design: Design, cells: Sequence[Cell], contrasts: Sequence[Contrast]) -> Iterator[Ordered]:
-    """Among those that have a main effect."""
-    estimators = {next(iter(contrast.levels)): type(contrast) for contrast in contrasts if _is_pair(contrast)}
-    for factor, estimator in estimators.items():
-        levels = [cell[factor] for cell in cells]
-        if issubclass(estimator, OfCells) and (amounts := amounts_of(design, factor, tuple(dict.fromkeys(levels)))):
-            at_level = np.array([[own == level for own in levels] for level in amounts.values])
-            yield Ordered(factor, amounts, at_level / at_level.sum(axis=1, keepdims=True), estimator)
-
-
-def with_trends(design: Design, cells: Sequence[Cell], contrasts: Sequence[Contrast]) -> list[Contrast]:
-    """A trend comes first, and takes the place of the pairs that leave out the control, unless they are declared."""
-    ordered = ordered_factors(design, cells, contrasts)
-    curves = {factor.name: factor for factor in ordered if len(factor.means) >= FEWEST_ON_A_CURVE}
-    found: list[Contrast] = [factor.widened(factor.trend) for factor in curves.values()]
-    for contrast in contrasts:
-        name, pair = next(iter(contrast.levels.items()))
-        if not (isinstance(contrast, OfCells) and _is_pair(contrast) and name in curves):
-            found.append(contrast)
-        elif pair[1] == cells[0][name] or design.declared.analysis.has_pair(contrast.levels):
-            is_on_curve = pair[1] in curves[name].amounts.values and pair[0] in curves[name].amounts.values
-            found.append(curves[name].widened(contrast) if is_on_curve else contrast)
-    return found
-
-
-def _is_pair(contrast: Contrast) -> bool:
-    return contrast.kind == MAIN_EFFECT and not isinstance(contrast, ListShare)

@@ -7,7 +7,7 @@ import numpy as np
 
 from silab.analyses.effects.amces import Attributes, JudgedProfiles
 from silab.analyses.effects.contrasts import Between, Contrast, ListShare, OfCells, OverStimuli, Within
-from silab.analyses.effects.effect import MAIN_EFFECT, TREND, described
+from silab.analyses.effects.effect import INTERACTION, MAIN_EFFECT, TREND, described
 from silab.analyses.effects.estimands import Estimand, moderable
 from silab.analyses.effects.measurements import Measurements, item_values
 from silab.analyses.effects.samples import Samples
@@ -54,7 +54,7 @@ class ScriptWriter:
         variable = estimand.variable
         kinds = _computed_in_r(estimand)
         given = self._levels(estimand)
-        self._set_further(variable, kinds)
+        self._set_further(estimand, kinds)
         if estimand.of_profiles:
             self._conjoint(variable)
         elif not is_crossed(variable.cells) or given is None:
@@ -76,16 +76,19 @@ class ScriptWriter:
             self._script.add(self._strategy, Code(f"results <- results[!({is_it}), ]  # partly asked before the draw"))
         return True
 
-    def _set_further(self, variable: Variable, contrasts: Sequence[OfCells]) -> None:
+    def _set_further(self, estimand: Estimand, contrasts: Sequence[OfCells]) -> None:
         """For the lines that follow: each trend and pair of treatments, with the weight of each level's mean."""
-        further = []
-        for contrast in (own for own in contrasts if _is_further(variable, own)):
+        variable, further = estimand.variable, []
+        for contrast in (own for own in contrasts if _is_further(estimand, own)):
             ((factor, ends),) = contrast.levels.items()
             weights = dict.fromkeys((cell[factor] for cell in variable.cells), 0.0)
             for cell, coefficient in zip(variable.cells, contrast.coefficients.tolist(), strict=True):
                 weights[cell[factor]] += coefficient
             exact = [Code(repr(weight)) for weight in weights.values()]
-            further.append(call("list", factor, ends, exact, contrast.kind))
+            kept = None
+            if contrast.kind == TREND and (amounts := estimand.trends_alone.get(factor)):
+                kept = call("list", *(level for level in weights if level not in amounts.values))
+            further.append(call("list", factor, ends, exact, contrast.kind, levels=kept))
         if (listed := call("list", *further)) != self._further:
             self._further = listed
             self._script.add(self._strategy, Code(f"further <- {listed}"))
@@ -255,15 +258,19 @@ def _computed_in_r(estimand: Estimand) -> list[OfCells]:
     usual = [(contrast.kind, contrast.levels) for contrast in Between.crossed(cells)]
     computed = []
     for contrast in estimand.contrasts:
-        is_usual = _is_further(estimand.variable, contrast) or (contrast.kind, contrast.levels) in usual
+        is_of_a_trend = contrast.kind == INTERACTION and [TREND] in contrast.levels.values()
+        is_usual = is_of_a_trend or _is_further(estimand, contrast) or (contrast.kind, contrast.levels) in usual
         if is_usual and isinstance(contrast, OfCells) and type(contrast) in _ESTIMATORS_IN_R:
             computed.append(contrast)
     return computed
 
 
-def _is_further(variable: Variable, contrast: Contrast) -> bool:
-    factor, (_, base) = next(iter(contrast.levels.items()))
-    return contrast.kind == TREND or (contrast.kind == MAIN_EFFECT and base != variable.cells[0][factor])
+def _is_further(estimand: Estimand, contrast: Contrast) -> bool:
+    if contrast.kind != MAIN_EFFECT:
+        return contrast.kind == TREND
+    ((factor, (level, base)),) = contrast.levels.items()
+    curve = estimand.trends_alone.get(factor)
+    return base != estimand.variable.cells[0][factor] or (curve is not None and level in curve.values)
 
 
 def by_subject(sample: Observations, scores: Measured) -> Counted:

@@ -8,7 +8,8 @@ import numpy as np
 from silab.analyses.curves.demand import demand_of, priced, requests_about_prices
 from silab.analyses.curves.results import AmountFigures, Curve, CurveEstimate, Demand, at_amount, of_amounts, scaled
 from silab.analyses.effects.effect import TREND, Effect
-from silab.analyses.effects.estimands import Estimand, Ordered, ordered_factors
+from silab.analyses.effects.estimands import Estimand
+from silab.analyses.effects.trends import Ordered, ordered_factors
 from silab.analyses.forecast.errors import Errors
 from silab.analyses.forecast.expected import ByQuestion
 from silab.analyses.forecast.figures import doubt_about, level_forecast, mean_forecast, stated_cells

@@ -121,7 +121,7 @@ def _pairs(
     forecast_of = {_key(forecast["id"], forecast["share_of"], forecast): forecast for forecast in forecasts}
     for estimand, sample in samples:
         variable = estimand.variable
-        for contrast in estimand.contrasts:
+        for contrast in (*estimand.contrasts, *estimand.replaced):  # a registered forecast may have those too
             key = _key(variable.id, variable.share_of, {"kind": contrast.kind, "levels": contrast.levels})
             if key in forecast_of:
                 usual = contrast

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from statistics import median_low
 from typing import NamedTuple
 
-from silab.analyses.effects.effect import AMCE, Effect, is_clear
+from silab.analyses.effects.contrasts import Within
+from silab.analyses.effects.effect import AMCE, MAIN_EFFECT, TREND, Effect, Planning, is_clear
 from silab.analyses.effects.power import after_holm, largest_family, shares_reaching, who_is_asked
 from silab.analyses.forecast.results import ForecastFigures
 from silab.designs.flows.words import some
 
 MOST_TIMES_THE_TYPICAL = 5  # an effect that needs more people than this, against its measure's others, sets no size
+ANSWERS_AT_A_PRICE = 96  # with which a share's 95% interval reaches about 10 points either way, at the most
 
 
 class StudySize(NamedTuple):
@@ -22,6 +24,8 @@ class StudySize(NamedTuple):
     ]  # the leading measures and declared pairs that have no size, and the factors that have no called effect
     family: int = 1  # the tests that Holm's correction is taken over
     shares_asked: Mapping[str, str] = {}  # by measure, where that is not everyone
+    price: str = ""  # the factor whose demand sets the size, if the effects alone would take fewer people
+    curves: Sequence[str] = ()  # the factors with no demand that it is sized for by their trend alone
 
 
 def study_size(found: ForecastFigures) -> StudySize | None:
@@ -41,6 +45,9 @@ def study_size(found: ForecastFigures) -> StudySize | None:
     pairs = [effect for effect in own if effect.get("is_declared")]
     usual = [_without_the_weakest(needs[name]) for name in measures]
     people = max(usual + [pair["people_needed"] or 0 for pair in pairs])
+    for_demand, price = max(_for_demand(found, own), default=(0, ""))
+    price = price if for_demand > people else ""
+    people = max(people, for_demand)
     sizes = [size for name in measures for size in needs[name]]
     reached = sum(size <= people for size in sizes)
     called = {factor for effect in own if is_clear(effect) for factor in effect["levels"]}
@@ -49,9 +56,27 @@ def study_size(found: ForecastFigures) -> StudySize | None:
         uncalled.update({" against ".join(levels): None for levels in pair["levels"].values()})
     unsized = [name for name in outcomes or [first] if name not in needs]
     beyond = len(sizes) - reached
-    return StudySize(
+    size = StudySize(
         people, measures, reached, beyond, [*unsized, *uncalled], largest_family(own), shares_reaching(own)
     )
+    return size._replace(price=price, curves=() if for_demand else _called_by_trend_alone(own))
+
+
+def _for_demand(found: ForecastFigures, effects: Sequence[Effect]) -> Iterator[tuple[int, str]]:
+    """A few people show that demand falls with price, but not what it is at any one."""
+    for demand in found["amounts"]["demand"] if "amounts" in found else ():
+        for effect in effects:
+            if effect["id"] == demand["id"] and list(effect["levels"]) == [demand["factor"]]:
+                groups = 1 if effect["method"] == Within.method else len(found["factors"][demand["factor"]])
+                planning = Planning(**effect["planning"])
+                asked = planning.share_asked * (planning.reached or 1)
+                yield groups * round(ANSWERS_AT_A_PRICE / asked), demand["factor"]
+
+
+def _called_by_trend_alone(effects: Sequence[Effect]) -> list[str]:
+    paired = {factor for effect in effects if effect["kind"] == MAIN_EFFECT for factor in effect["levels"]}
+    trends = (effect for effect in effects if effect["kind"] == TREND and is_clear(effect))
+    return list(dict.fromkeys(factor for trend in trends for factor in trend["levels"] if factor not in paired))
 
 
 def _without_the_weakest(sizes: Sequence[int]) -> int:
@@ -65,10 +90,18 @@ def size_lines(size: StudySize) -> Iterator[str]:
         effects = f"{each}{size.reached:,} of the {size.reached + size.beyond:,} called effects"
     shown = f"{effects} on {some(size.measures)}{after_holm(size.family)}"
     yield f"Field {size.people:,} people, for an 80% chance of showing {shown}."
+    yield from curve_lines(size)
     if size.shares_asked:
         yield f"That allows for the forecast that only {who_is_asked(size.shares_asked)}, by their earlier answers."
     if size.uncalled:
         yield f"That may be too few for {some(size.uncalled)}. Give `silab power` the smallest --effect that matters."
+
+
+def curve_lines(size: StudySize) -> Iterator[str]:
+    if size.price:
+        yield f"It takes {size.people:,} to know demand at each {size.price} within 10 points. Fewer show an effect."
+    if size.curves:
+        yield f"This is for the trend with {some(size.curves)}. To compare levels, name them in `analysis.pairs`."
 
 
 def no_size_line(effects: Sequence[Effect]) -> str:

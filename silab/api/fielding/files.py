@@ -17,7 +17,7 @@ from silab.analyses.fielding.sample import PlannedSample, sample_for
 from silab.analyses.fielding.script import field_script
 from silab.analyses.forecast.rehearsal.mock import mock_people
 from silab.analyses.forecast.results import ForecastFigures, has_figures
-from silab.analyses.forecast.sizing import study_size
+from silab.analyses.forecast.sizing import curve_lines, study_size
 from silab.api.fielding.source import Given, StudyToField, source_of
 from silab.base.errors import InputError
 from silab.base.files import writing
@@ -151,6 +151,7 @@ def _size_notes(sample: PlannedSample, forecast: ForecastFigures | None) -> Iter
         yield f"To show only {some(easiest)}, give --n {fewest}."
     elif sample.people == sample.needed and not sample.smallest and (size := study_size(forecast)):
         people = f"{size.people:,} people"
+        yield from curve_lines(size)
         if size.uncalled:
             yield f"{people} may be too few for {some(size.uncalled)}. Give the smallest --effect that matters."
         if "outcomes" not in forecast and len({effect["id"] for effect in sample.effects}) > 1:

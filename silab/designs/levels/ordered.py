@@ -10,6 +10,7 @@ from silab.designs.flows.words import plain_text
 from silab.designs.levels.amounts import MONEY, OTHER, Amounts, amounts_in, says_price, sentence_around, why_unread
 from silab.designs.model import Design
 from silab.designs.plan import Measure, plan_of
+from silab.designs.plan.words import says
 from silab.designs.plan.writing import as_yaml
 
 FEWEST_ON_A_CURVE = 3
@@ -27,6 +28,20 @@ def amounts_of(design: Design, factor: str, levels: tuple[str, ...]) -> Amounts 
     if by_name and (by_name.sort != OTHER or says_price(factor) or factor == design.declared.analysis.price):
         readings.append(by_name)
     return max(readings, key=lambda amounts: (amounts.sort != OTHER, bool(amounts.unit)), default=None)
+
+
+def has_trend_alone(design: Design, factor: str, levels: tuple[str, ...]) -> bool:
+    """Whether its levels are amounts with no control to be set against. A run of an earlier release keeps its pairs."""
+    amounts, declared = amounts_of(design, factor, levels), design.declared
+    if not (design.infers_plan and amounts and len(amounts.values) >= FEWEST_ON_A_CURVE):
+        return False
+    is_named = any(factor in (name, declared.names.get(name)) for name in declared.analysis.control)
+    return not is_named and levels[0] in amounts.values and not says("control", levels[0])
+
+
+def curves_of(design: Design) -> list[str]:
+    """The factors that have a trend alone."""
+    return [factor.name for factor in plan_of(design).factors if has_trend_alone(design, factor.name, factor.levels)]
 
 
 def _is_no_label(shown: Amounts, by_name: Amounts | None) -> bool:

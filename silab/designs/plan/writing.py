@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import TypedDict
 
@@ -74,7 +74,7 @@ class PlanFigures(TypedDict):
     lines: list[str]
 
 
-def plan_figures(design: Design) -> PlanFigures:
+def plan_figures(design: Design, curves: Collection[str]) -> PlanFigures:
     plan = plan_of(design)
     omitted = {name: list(measures) for name, measures in plan.omitted.items()}
     reach = {name: list(questions) for name, questions in plan.reach.items()}
@@ -91,7 +91,7 @@ def plan_figures(design: Design) -> PlanFigures:
         "chance": dict(plan.chance),
         "covariates": list(plan.covariates),
         "paperwork": paperwork,
-        "lines": plan_lines(design),
+        "lines": plan_lines(design, curves),
     }
 
 
@@ -108,10 +108,10 @@ def _experiment_figures(experiment: Experiment) -> ExperimentFigures:
     }
 
 
-def plan_lines(design: Design) -> list[str]:
-    """Short enough for the top of a screen."""
+def plan_lines(design: Design, curves: Collection[str] = ()) -> list[str]:
+    """Short enough for the top of a screen. `curves` are the factors whose trend takes the place of their pairs."""
     plan = plan_of(design)
-    compared = [*_conjoint_lines(design), *_comparison_lines(plan.experiments), *_pair_lines(design)]
+    compared = [*_conjoint_lines(design), *_comparison_lines(plan.experiments, curves), *_pair_lines(design)]
     if plan.experiments and all(experiment.only_orders for experiment in plan.experiments) and not design.conjoint:
         compared.insert(0, ONLY_ORDERS)
     if not compared:
@@ -193,11 +193,11 @@ def _conjoint_lines(design: Design) -> Iterator[str]:
         yield f"  on {some(conjoint.outcomes)}, over {len({judged.task for judged in conjoint.judgements}):,} tasks"
 
 
-def _comparison_lines(experiments: Sequence[Experiment]) -> Iterator[str]:
+def _comparison_lines(experiments: Sequence[Experiment], curves: Collection[str]) -> Iterator[str]:
     comparisons: dict[tuple[str, ...], list[Experiment]] = {}
     for experiment in experiments:
-        lines = [_factor_line(factor, "") for factor in experiment.factors]
-        lines += [_factor_line(factor, ", within subjects") for factor in experiment.within]
+        lines = [_factor_line(factor, "", curves) for factor in experiment.factors]
+        lines += [_factor_line(factor, ", within subjects", curves) for factor in experiment.within]
         if experiment.among_text:
             lines[-1] += f", where {experiment.among_text}"
         comparisons.setdefault(tuple(lines), []).append(experiment)
@@ -214,9 +214,11 @@ def _pair_lines(design: Design) -> Iterator[str]:
         yield f"{name}: also {some([f'{level} against {base}' for level, base in pairs])}"
 
 
-def _factor_line(factor: Factor, how: str) -> str:
+def _factor_line(factor: Factor, how: str, curves: Collection[str]) -> str:
     control, *others = (f"{own} ({factor.glosses[own]})" if own in factor.glosses else own for own in factor.levels)
     name = f"{factor.name}: "
+    if factor.name in curves:
+        return f"{name}the curve and the trend over {few([control, *others], MOST_LEVELS_SHOWN)}{how}"
     if factor.fields and all(re.fullmatch(r"version \d+", level) for level in factor.levels):
         return f"{name}{len(factor.levels):,} versions of {some(factor.fields)}, each against {control}{how}"
     listed = few((f"({level})" if factor.kind == "cells" else level for level in others), MOST_LEVELS_SHOWN)
@@ -250,7 +252,7 @@ def described(measure: Measure) -> str:
     )
 
 
-def draft_of(design: Design, file_name: str) -> str:
+def draft_of(design: Design, file_name: str, curves: Collection[str] = ()) -> str:
     """The plan that is inferred, as a file that gives the same plan."""
     plan = plan_of(design)
     lines = [
@@ -259,7 +261,7 @@ def draft_of(design: Design, file_name: str) -> str:
         "# hypothesis: What you expect. No forecaster or subject reads it.",
         *_measures_to_edit(plan, {ask.question.id: ask.question for ask in design.asks}),
         *_names_to_edit(plan),
-        *_analysis_to_edit(plan),
+        *_analysis_to_edit(plan, curves),
     ]
     notes = [*_conjoint_lines(design), *plan.left_out, *(f"{name}: {text}" for name, text in plan.chance.items())]
     return "\n".join([*lines, *map(_comment, notes)]) + "\n"
@@ -292,15 +294,17 @@ def _names_to_edit(plan: Plan) -> Iterator[str]:
         yield _comment(f"names: {as_yaml({factor.levels[-1]: 'A better name'})}")
 
 
-def _analysis_to_edit(plan: Plan) -> Iterator[str]:
+def _analysis_to_edit(plan: Plan, curves: Collection[str]) -> Iterator[str]:
     if not plan.experiments:
         return
     yield "analysis:"
-    yield "  control:"
-    for factor in plan.factors:
-        if factor.kind != "cells":
-            others = some(factor.levels[1:])
-            yield f"    {as_yaml(factor.name)}: {as_yaml(factor.levels[0])}  {_comment(f'against {others}')}"
+    # To name a control among amounts would set each of them against it.
+    compared = [factor for factor in plan.factors if factor.kind != "cells" and factor.name not in curves]
+    if compared:
+        yield "  control:"
+    for factor in compared:
+        others = some(factor.levels[1:])
+        yield f"    {as_yaml(factor.name)}: {as_yaml(factor.levels[0])}  {_comment(f'against {others}')}"
     measures = {measure.id: measure for measure in plan.measures}
     # Listing some would leave out those that are still to be declared.
     is_whole = not plan.requests and len(measures) <= MOST_SCALES

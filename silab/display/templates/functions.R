@@ -126,6 +126,7 @@ grid_of <- function(sets) if (length(sets)) rev(expand.grid(rev(sets))) else dat
 cells_of <- function(factors) grid_of(lapply(factors, function(factor) seq_along(factor[[2]])))
 named <- function(factors, at, between = ", ", base = FALSE) {
   paste(unlist(Map(function(factor, at) {
+    if (at == 0) return(paste0(factor[[1]], " (trend)"))
     paste0(factor[[1]], " (", factor[[2]][at], if (base) paste0(" - ", factor[[2]][1]), ")")
   }, factors, at)), collapse = between)
 }
@@ -137,13 +138,21 @@ in_cell <- function(factors, at) {
 # Calls `take(kind, name, k)` for each main effect and interaction, with a coefficient for each cell. A level is set
 # against its factor's first, and averaged equally over the other factors.
 # A `further` one, a trend or a pair of treatments, is list(factor, the two levels that name it, each level's weight, kind).
+# A trend that takes the place of its factor's pairs also lists the `levels` that keep theirs. Its own place is 0.
 further <- list()
+trend_of <- function(factor) Find(function(own) own[[1]] == factor[[1]] && !is.null(own$levels), further)
+places_compared <- function(factor, order) {
+  if (is.null(trend <- trend_of(factor))) return(seq_along(factor[[2]])[-1])
+  c(if (order > 1) 0, match(unlist(trend$levels), factor[[2]]))
+}
 each_effect <- function(factors, take) {
   grid <- cells_of(factors)
   for (order in seq_len(min(3, length(factors)))) for (set in combn(length(factors), order, simplify = FALSE)) {
-    chosen <- grid_of(lapply(factors[set], function(factor) seq_along(factor[[2]])[-1]))
+    chosen <- grid_of(lapply(factors[set], places_compared, order))
     for (row in seq_len(nrow(chosen))) {
-      k <- Reduce(`*`, Map(function(j, at) (grid[[j]] == at) - (grid[[j]] == 1), set, chosen[row, ]))
+      k <- Reduce(`*`, Map(function(j, at) {
+        if (at == 0) trend_of(factors[[j]])[[3]][grid[[j]]] else (grid[[j]] == at) - (grid[[j]] == 1)
+      }, set, chosen[row, ]))
       others <- prod(lengths(lapply(factors[-set], `[[`, 2)))
       take(if (order == 1) "main effect" else "interaction", named(factors[set], chosen[row, ], " x ", TRUE), k / others)
     }

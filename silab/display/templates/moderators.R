@@ -39,7 +39,11 @@ moderated <- function(name, measure, factors, by, range = NULL, ends = NULL, amo
     adjusted(c(outer(weights, k), numeric(ncol(x) - length(k) * length(weights))), x, rows$y, rows$w, rows$cluster)
   }
   each_effect(factors, function(kind, contrasted, k) {
-    if (kind == "trend") return()
+    if (kind == "trend") {
+      alone <- Find(function(own) !is.null(trend_of(own)) && startsWith(contrasted, paste0(own[[1]], " (")), factors)
+      if (is.null(alone)) return()
+      contrasted <- named(list(alone), 0)
+    }
     take <- function(kind, words, at) {
       n <- sum(k[rows$cell] != 0 & (is_line | rows$value %in% at))
       report(name, kind, paste0(contrasted, words), n, estimate(k, drop(c(1, -1)[seq_along(at)] %*% terms_at(at))))

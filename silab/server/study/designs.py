@@ -10,6 +10,7 @@ from silab.api.own_replies import OwnReplies
 from silab.api.shared import Shared
 from silab.base.errors import InputError
 from silab.base.marks import Phrase, Phrases, TextOrJson, Word
+from silab.designs.levels.ordered import curves_of
 from silab.designs.plan.writing import draft_of
 from silab.designs.questionnaires import DesignFlags, read_design
 from silab.display.blocks import Notes
@@ -113,7 +114,7 @@ def _document(path: Path) -> Path:
 
 def _plan(survey: Path, language: str | None, offset: int) -> CallToolResult:
     design = read_design(survey, DesignFlags(allow_missing=True, language=language)).design()
-    plan = Notes("plan.yaml", draft_of(design, str(survey)).splitlines())
+    plan = Notes("plan.yaml", draft_of(design, str(survey), curves_of(design)).splitlines())
     return reply({**paged([plan], offset), "next": text("amend_plan"), "warnings": []})
 
 

@@ -1,6 +1,7 @@
 import json
 import random
 import re
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,9 @@ from statsmodels.discrete.conditional_models import ConditionalLogit
 
 from silab import Run
 from silab.analyses.curves.blocks import SAID_NOT_PAID
+from silab.analyses.effects.effect import effect_name
+from silab.analyses.effects.estimands import estimands_of
+from silab.designs.questionnaires import read_design
 from tests.choosing import PRICES, WORTH, buyers, demand_at, plan_choices
 from tests.forecasts import CASES, json_of
 from tests.scripted import answer, tool_step
@@ -44,10 +48,54 @@ def test_without_buys_there_is_a_curve_a_trend_and_a_request(analysed):
     assert [point["estimate"] for point in curve["points"]] == pytest.approx(
         values.groupby(people.price).mean()[list(PRICES)]
     )
-    assert (trend["kind"], trend["levels"], len(others)) == ("trend", {"price": ["p20", "p5"]}, 5)
+    assert (trend["kind"], trend["levels"], len(others)) == ("trend", {"price": ["p20", "p5"]}, 0)
     assert (curve["slope"]["estimate"], trend["estimate"]) == pytest.approx((slope, 15 * slope))
     assert found["amounts"]["demand"] == []
     assert "analysis: {buys:" in text
+
+
+@pytest.mark.parametrize(
+    ("levels", "analysis", "pairs"),
+    [
+        (["$5", "$9", "$20"], {"control": {"price": "$9"}}, ["$5 $9", "$20 $9"]),
+        (["$5", "$9", "$20"], {"pairs": {"price": ["$20", "$9"]}}, ["$20 $9"]),
+        (["$5", "$9", "$20"], {"pairs": {"price": ["$9", "$5"]}}, ["$9 $5"]),
+        (["unsaid", "$5", "$9", "$20"], {}, ["$5 unsaid", "$9 unsaid", "$20 unsaid"]),
+        (["$5", "$9", "$20", "unsaid"], {}, ["unsaid $5"]),
+        ({"control": "$5", "b": "$9", "c": "$20"}, {}, ["b control", "c control"]),
+    ],
+)
+@pytest.mark.parametrize("forecast", [False, True])
+def test_amounts_are_paired_only_with_a_control_or_as_is_declared(levels, analysis, pairs, forecast):
+    question = {"id": "buy", "text": "For {price}?", "options": ["Yes", "No"]}
+    design = read_design({"factors": {"price": levels}, "questions": [question], "analysis": analysis}).design()
+    trend, *others = estimands_of(design, forecast=forecast)[0].contrasts
+    assert (trend.kind, [" ".join(other.levels["price"]) for other in others]) == ("trend", pairs)
+
+
+def test_another_factor_and_a_moderator_act_on_the_trend(analysed):
+    draw, amounts = np.random.default_rng(0), {"$9": 9, "$5": 5, "$20": 20}
+    rows = pandas.DataFrame(product(amounts, ["plain", "gold"], ["Left", "Right"], range(15)))
+    rows = rows.set_axis(["price", "brand", "party", "copy"], axis=1).assign(dollars=lambda own: own.price.map(amounts))
+    rows["like"] = np.round(50 - rows.dollars * (1 + (rows.brand == "gold")) + draw.normal(0, 3, len(rows)))
+    rows.to_csv("people.csv", index=False)
+    questions = [
+        {"id": "party", "text": "Party?", "options": ["Left", "Right"]},
+        {"id": "like", "text": "{brand} for {price}?", "number": {"min": 0, "max": 100}},
+    ]
+    factors, analysis = {"price": list(amounts), "brand": ["plain", "gold"]}, {"moderators": ["party"]}
+    found, text = analysed(json.dumps({"factors": factors, "questions": questions, "analysis": analysis}))
+
+    def trend(among):
+        return 15 * np.polyfit(rows[among].dollars, rows[among].like, 1)[0]
+
+    estimates = {effect_name(effect): effect["estimate"] for effect in found["effects"]}
+    gap = trend(rows.brand == "gold") - trend(rows.brand == "plain")
+    assert estimates["price (trend) x brand (gold - plain)"] == pytest.approx(gap)
+    assert estimates["price (trend) where party is Left"] == pytest.approx(trend(rows.party == "Left"))
+    assert [name for name in estimates if "$" in name] == ["price ($20 - $5)"]
+    assert "The trend with price: lower for gold than for plain" in text
+    assert "Falls with price, where party is Left" in text
 
 
 def test_planted_demand_and_its_best_price_are_recovered(analysed):
@@ -142,3 +190,10 @@ def test_levels_are_told_by_their_amounts_and_only_buying_is_asked_about(analyse
     _, text = analysed(design.replace("id: buy", "id: fair").replace("Would you subscribe?", "Is that fair?"))
     assert "the curve over price" in text
     assert "count as buying" not in text
+
+
+def test_the_plan_speaks_of_the_trend_and_its_draft_names_no_control(silab):
+    silab("field", CASES / "prices.yaml", "--out", "study", "--n", 12)
+    assert "the curve and the trend over p5" in silab("check", CASES / "prices.yaml").out
+    drafted = silab("draft", "study/study.qsf").out
+    assert ("outcomes:" in drafted, "control" in drafted) == (True, False)

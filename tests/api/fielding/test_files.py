@@ -132,6 +132,21 @@ def test_the_script_gives_the_moderators_and_a_pair_of_treatments(silab, covaria
 
 
 @needs_r
+def test_the_script_gives_a_trend_in_place_of_its_pairs(silab):
+    factors = {"tone": ["warm", "cold"], "fee": ["$9", "$2", "$5", "unsaid"], "wait": ["1 day", "3 days", "2 weeks"]}
+    questions = [{"id": "age", "text": "Age?", "number": {"min": 18, "max": 99}}]
+    questions.append({"id": "like", "text": "{tone}, {fee}, {wait}?", "scale": AGREE})
+    analysis = {"outcomes": ["like"], "moderators": ["age"], "pairs": {"fee": ["$2", "$9"]}}
+    path = saved_design({"factors": factors, "questions": questions, "analysis": analysis})
+    assert "leaves out" not in silab("field", path, "--out", "study", "--n", 240).out
+    ours, (_, theirs) = people_in(path, "study/mock.csv"), run_script("study")
+
+    assert ("like", "interaction", "tone (cold - warm) x fee (trend) x wait (trend)") in ours
+    assert {key for key in theirs if key[1] != "mean"} == ours.keys()
+    assert_same(theirs, ours)
+
+
+@needs_r
 @pytest.mark.parametrize("assign", ["between", "within"])
 def test_the_script_gives_demand_and_revenue(silab, assign):
     price = {"levels": {"dear": "$9", "cheap": "$2.50", "fair": "$5"}, "assign": assign}
