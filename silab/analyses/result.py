@@ -97,7 +97,7 @@ class Result:
             return answer
         tables: list[Block] = []
         if self.lead:
-            from silab.analyses.effects.table import effect_tables
+            from silab.analyses.effects.showing.table import effect_tables
 
             tables += effect_tables(self.effects)
             if self.lead.basis:
@@ -121,7 +121,7 @@ class Result:
     def view(self, case: Case) -> View:
         view = View()
         if self.effects:
-            from silab.analyses.effects.plot import effects_plot
+            from silab.analyses.effects.showing.plot import effects_plot
 
             view = View(headline=effects_plot(self.effects, case.setting))
         view = sum((analysis.view(case, found) for analysis, found in self.contributions), view)

@@ -124,7 +124,7 @@ def _alone(run: Run, by: str | None, human: Path | None, *, all: bool) -> Analys
 
 
 def _of_people(design: Design, human: Path, by: str | None, *, all: bool) -> AnalysedRuns:
-    from silab.analyses.effects.plot import effects_plot
+    from silab.analyses.effects.showing.plot import effects_plot
     from silab.analyses.experiment import OF_ANSWERS
 
     case = Case.of_people(design, human, by)

@@ -13,7 +13,7 @@ from silab.analyses.effects.effect import OfStrategy, has_strategies, sample_nam
 from silab.analyses.effects.measurements import bounded_mean
 from silab.analyses.effects.passing import cells_checked, checks_in, passed_all, passes
 from silab.analyses.effects.samples import Samples, whole_samples
-from silab.analyses.effects.table import MOST_CELLS_SHOWN
+from silab.analyses.effects.showing.table import MOST_CELLS_SHOWN
 from silab.analyses.toplines.figures import screened_out
 from silab.designs.measures import cell_name
 from silab.designs.variables import Variables

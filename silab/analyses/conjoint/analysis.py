@@ -12,7 +12,7 @@ from silab.analyses.conjoint.view import view
 from silab.analyses.effects.amces import GAP, Amce
 from silab.analyses.effects.effect import AMCE, SIMPLE_EFFECT, Effect, among_people, samples_in
 from silab.analyses.effects.estimands import estimands_of
-from silab.analyses.effects.sharing import RARE_GROUPS
+from silab.analyses.effects.showing.sharing import RARE_GROUPS
 from silab.base.gate import FEWEST_SHOWN
 from silab.designs.flows.words import some
 from silab.designs.levels.profiles import MOST_LEVELS

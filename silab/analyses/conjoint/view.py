@@ -6,7 +6,7 @@ from itertools import chain, islice
 from silab.analyses.base import Case
 from silab.analyses.conjoint.blocks import MOST_GROUPS_SHOWN, ByLevel, groups_of, means_of, outcome_title
 from silab.analyses.conjoint.results import ConjointFigures, ConjointOutcome
-from silab.analyses.effects.plot import percent
+from silab.analyses.effects.showing.plot import percent
 from silab.display import charts
 from silab.display.charts import Entry, Heading, Mark, Series
 from silab.display.drawing import PEOPLE, SIMULATED, Figure

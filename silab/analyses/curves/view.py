@@ -8,7 +8,7 @@ from typing import TypeVar
 from silab.analyses.curves.blocks import best_price, curve_key, level_of, money, title_of, whose, worth_name
 from silab.analyses.curves.results import AmountFigures, AtAmount, Curve, Demand, OfAmounts, Worth
 from silab.analyses.curves.results import CurveEstimate as Estimated
-from silab.analyses.effects.plot import MOST_FIGURES, percent
+from silab.analyses.effects.showing.plot import MOST_FIGURES, percent
 from silab.designs.measures import measure_name
 from silab.display import charts
 from silab.display.charts import Entry, Mark, Series

@@ -6,7 +6,7 @@ from silab.analyses.answer.fitting import difference, range_text
 from silab.analyses.answer.sentences import comparison, factors_to_name
 from silab.analyses.captions import shortened
 from silab.analyses.effects.effect import AMCE, MAIN_EFFECT, Effect, by_measure, samples_in
-from silab.analyses.effects.plot import MOST_EFFECTS_DRAWN, intervals_of, marks_of
+from silab.analyses.effects.showing.plot import MOST_EFFECTS_DRAWN, intervals_of, marks_of
 from silab.analyses.forecast.ranking import FEWEST_ARMS
 from silab.display import charts
 from silab.display.charts import Entry

@@ -7,7 +7,7 @@ from silab.analyses.answer.effects import main_effects
 from silab.analyses.answer.fitting import heading
 from silab.analyses.base import Lead
 from silab.analyses.effects.effect import Effect
-from silab.analyses.effects.plot import MOST_EFFECTS_DRAWN, MOST_FIGURES
+from silab.analyses.effects.showing.plot import MOST_EFFECTS_DRAWN, MOST_FIGURES
 from silab.analyses.exploring.arms import arms_ranked, outcome_plot
 from silab.analyses.exploring.planner import planner_of
 from silab.analyses.exploring.versions import versions_in

@@ -6,7 +6,7 @@ from silab.analyses.captions import cells_in_json, last_words
 from silab.analyses.curves.blocks import other_blocks
 from silab.analyses.curves.results import CurveEstimate
 from silab.analyses.effects.effect import LevelRanking
-from silab.analyses.effects.table import MOST_CELLS_SHOWN
+from silab.analyses.effects.showing.table import MOST_CELLS_SHOWN
 from silab.analyses.forecast.marginal_means import marginal_tables
 from silab.analyses.forecast.results import (
     AgainstPeople,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from silab.analyses.effects.plot import percent
+from silab.analyses.effects.showing.plot import percent
 from silab.analyses.forecast.results import ForecastFigures, MarginalForecast
 from silab.display import charts
 from silab.display.blocks import Table

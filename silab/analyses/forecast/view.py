@@ -8,7 +8,7 @@ from silab.analyses.answer.fitting import question_words, range_text
 from silab.analyses.base import Case
 from silab.analyses.captions import shortened
 from silab.analyses.curves.view import amounts_view
-from silab.analyses.effects.plot import MOST_CELLS, MOST_FIGURES, MOST_OPTIONS
+from silab.analyses.effects.showing.plot import MOST_CELLS, MOST_FIGURES, MOST_OPTIONS
 from silab.analyses.forecast.lead import NO_SKILL
 from silab.analyses.forecast.marginal_means import marginal_plots
 from silab.analyses.forecast.results import CellForecast, ForecastFigures, QuestionForecast

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from silab.analyses.base import Analysis, Case, Lead, Metrics, Summary
-from silab.analyses.effects.sharing import RARE_GROUPS, without_rare_beside, without_rare_groups
+from silab.analyses.effects.showing.sharing import RARE_GROUPS, without_rare_beside, without_rare_groups
 from silab.analyses.toplines.against_people import score_against
 from silab.analyses.toplines.blocks import answer_blocks
 from silab.analyses.toplines.figures import answer_figures, measures_in, with_screening

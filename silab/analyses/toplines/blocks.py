@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from silab.analyses.captions import last_words
 from silab.analyses.effects.contrasts import OverStimuli
 from silab.analyses.effects.effect import by_measure, has_strategies, title_of
-from silab.analyses.effects.table import mean_table
+from silab.analyses.effects.showing.table import mean_table
 from silab.analyses.fidelity.blocks import score_blocks
 from silab.analyses.toplines.figures import MOST_QUOTED
 from silab.analyses.toplines.results import AnswerFigures, QuestionFigures, Topline

@@ -6,7 +6,7 @@ from silab.analyses.answer.effects import main_effects
 from silab.analyses.answer.fitting import first_that_fit, question_words, range_text
 from silab.analyses.base import Lead
 from silab.analyses.effects.effect import Effect, has_strategies, is_clear, title_of
-from silab.analyses.effects.sharing import as_shown
+from silab.analyses.effects.showing.sharing import as_shown
 from silab.analyses.fidelity.blocks import suite_line
 from silab.analyses.toplines.figures import NO_HUMAN_RESULT
 from silab.analyses.toplines.results import AnswerFigures, QuestionFigures

@@ -3,7 +3,7 @@
 from silab.analyses.base import Case
 from silab.analyses.captions import shortened
 from silab.analyses.effects.effect import by_measure, has_strategies, title_of
-from silab.analyses.effects.plot import MOST_CELLS, MOST_FIGURES, MOST_OPTIONS, means_plot
+from silab.analyses.effects.showing.plot import MOST_CELLS, MOST_FIGURES, MOST_OPTIONS, means_plot
 from silab.analyses.toplines.figures import NO_HUMAN_RESULT
 from silab.analyses.toplines.methods import methods
 from silab.analyses.toplines.results import AnswerFigures

@@ -13,7 +13,7 @@ import statsmodels.formula.api as smf
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.power import TTestIndPower
 
-from silab.analyses.effects.sharing import without_rare_groups
+from silab.analyses.effects.showing.sharing import without_rare_groups
 from tests.conftest import ROOT
 from tests.forecasts import json_of, passes_check
 from tests.scripted import answer, say, slots_of, subject
