@@ -9,6 +9,7 @@ from tests.scripted import say, slots_of, subject
 FARES = {
     "title": "Three fares, within subjects",
     "factors": {"fare": {"levels": {"low": "$1", "middle": "$2", "high": "$4"}, "assign": "within"}},
+    "analysis": {"control": {"fare": "low"}},
     "flow": [
         {
             "repeat": "fare",

@@ -186,10 +186,10 @@ conjoint:
 @needs_r
 def test_it_gives_the_contrasts_within_subjects(silab, pilot):
     found = pilot(MIXED, "--n", 16)["within"]
-    crossed = [one for one in found["effects"] if one["kind"] in ("main effect", "interaction")]
+    crossed = [one for one in found["effects"] if one["kind"] in ("main effect", "interaction", "trend")]
     ours = dict(entry(one, one) for one in (*found["cells"], *crossed))
 
-    assert len(ours) == 3 * (12 + 11)
+    assert len(ours) == 3 * (12 + 7)
     assert_same(run_r(silab), ours)
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from silab.analyses.effects.contrasts import Contrast, FirstOnly, ListShare, OfCells, OrderEffect
-from silab.analyses.effects.effect import MAIN_EFFECT, TREND
+from silab.analyses.effects.contrasts import Contrast, FirstOnly, ListShare, OfCells
+from silab.analyses.effects.effect import INTERACTION, MAIN_EFFECT, TREND
 from silab.designs.levels.amounts import Amounts
 from silab.designs.levels.ordered import FEWEST_ON_A_CURVE, amounts_of, has_trend_alone
 from silab.designs.model import Cell, Design
@@ -66,9 +66,7 @@ def with_trends(design: Design, cells: Sequence[Cell], contrasts: Sequence[Contr
     for factor in curves:
         levels = tuple(dict.fromkeys(cell[factor.name] for cell in cells))
         is_alone = has_trend_alone(design, factor.name, levels)
-        pairs = [
-            contrast for contrast in kept if factor.name in contrast.levels and not isinstance(contrast, OrderEffect)
-        ]
+        pairs = [contrast for contrast in kept if factor.name in contrast.levels and _is_of_pairs(contrast)]
         left_out = [pair for pair in pairs if not _stays(design, factor, pair, levels[0], is_alone=is_alone)]
         kept = [_with_drift(factor, contrast) for contrast in kept if contrast not in left_out]
         if is_alone:
@@ -81,7 +79,7 @@ def with_trends(design: Design, cells: Sequence[Cell], contrasts: Sequence[Contr
 
 def _stays(design: Design, factor: Ordered, contrast: Contrast, first: str, *, is_alone: bool) -> bool:
     """A declared pair does. So does a level against a control, and one that is no amount against the first."""
-    if isinstance(contrast, ListShare) or (_is_pair(contrast) and design.declared.analysis.has_pair(contrast.levels)):
+    if _is_pair(contrast) and design.declared.analysis.has_pair(contrast.levels):
         return True
     level, base = contrast.levels[factor.name]
     return base == first and not (is_alone and level in factor.amounts.values)
@@ -111,6 +109,10 @@ def _of_the_trend(factor: Ordered, of_pairs: Sequence[Contrast]) -> Iterator[Con
         if isinstance(trend, OfCells):
             trend = replace(trend, apart=trend.apart * factor.widened(factor.trend).apart)
         yield trend
+
+
+def _is_of_pairs(contrast: Contrast) -> bool:
+    return _is_pair(contrast) or contrast.kind == INTERACTION or isinstance(contrast, FirstOnly)
 
 
 def _is_pair(contrast: Contrast) -> bool:

@@ -188,10 +188,21 @@ def test_a_factor_called_position_is_not_read_as_the_order(pilot, silab):
     assert [one["estimate"] for one in theirs["human"]["effects"]] == [one["estimate"] for one in found["effects"]]
 
 
+def test_with_no_control_the_first_answers_get_a_trend_too(pilot):
+    found, rows = pilot(FARES | {"analysis": {}}, rider(FAIR), 12)
+    first = rows[rows.position == 1].groupby("fare").fair.mean()[["low", "middle", "high"]]
+
+    assert {one["kind"] for one in found["effects"]} == {"trend", "order", "first only"}
+    ours = effect(found, "first only", fare=["trend"])
+    assert ours["estimate"] == pytest.approx(3 * np.polyfit([1, 2, 4], first, 1)[0])
+
+
 def test_a_scale_in_a_repeat_gets_contrasts_of_its_scores(pilot, silab):
     steep = {"id": "steep", "text": "Is {fare} steep?", "scale": ["No", "Partly", "Yes"], "off_scale": ["Unsure"]}
     scales = {"just": {"items": ["fair", "steep"], "reverse": ["steep"]}}
-    found, rows = pilot(changed(steep) | {"scales": scales, "analysis": {"outcomes": ["just"]}}, subject, 12)
+    found, rows = pilot(
+        changed(steep) | {"scales": scales, "analysis": FARES["analysis"] | {"outcomes": ["just"]}}, subject, 12
+    )
     scores = rows.assign(just=(rows.fair + 4 - rows.steep) / 2).pivot(index="subject_id", columns="fare", values="just")
     gaps, ours = (scores.high - scores.low).dropna(), effect(found, "main effect", fare=("high", "low"))
     Path("people.csv").write_text(silab("export", "run", "--wide").out)
