@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
-from silab.analyses.effects.adjusted import PER_UNIT
+from silab.analyses.effects.adjusted import PER_UNIT, Moderated
 from silab.analyses.effects.contrasts import ListShare
 from silab.analyses.effects.effect import (
     AMCE,
@@ -82,6 +82,11 @@ def comparison(effect: Effect, named_factors: Collection[str] = ()) -> str:
     if len(levels) == 1:
         against = "" if pair == [TREND] else f" against {pair[1]}"
         return f"{_level(factor, pair, named_factors)}{against}{where}"
+    if effect["method"] == Moderated.method and len(levels) == 2 and pair != [TREND]:
+        # A treatment may be set against the control and against another, so both of its levels are named.
+        _, (moderator, groups) = levels.items()
+        by = f"with {moderator}" if groups == [PER_UNIT] else f"by {moderator} ({' - '.join(groups)})"
+        return f"whether {_level(factor, pair, named_factors)} minus {pair[1]} differs {by}"
     return f"whether {_interacting(levels, named_factors)} interact{where}"
 
 

@@ -51,6 +51,10 @@ CAUSE, GIFT = ["staffing", "weather"], ["voucher", "nothing"]
             "Unclear: whether cause (more) and offer (more) interact",
         ),
         (
+            effect("interaction", 1, [-1, 2], cause=CAUSE, party=["Red", "Green"]) | {"method": "moderated"},
+            "Unclear: whether staffing minus weather differs by party (Red - Green)",
+        ),
+        (
             effect("simple effect", 1, [0.1, 2], cause=CAUSE, party=["Green"]),
             "Higher for staffing than for weather, where party is Green",
         ),
