@@ -153,6 +153,36 @@ async def test_a_chat_is_not_told_the_cell_that_cannot_be_read(claude, pilot, fi
     assert marks_in(refusal) == set()
 
 
+async def test_no_error_quotes_a_file_that_a_chat_gave_for_something_else(silab, claude, pilot):
+    pilot("--n", 2)
+    cells = [f"Zenobia {NAME} {'of somewhere ' * 9}", TOWN, EMAIL, 44]
+    people = [dict(zip(["id", "text", "type", "age"], cells, strict=True))] * 3
+    write_table("bare.csv", [cells, ["Ann", "Au", "a@example.org", 51]])
+    write_table("headed.csv", [people[0], cells, cells])
+    write_table("twice.csv", [["name", "question", "type"], *[[NAME, TOWN, "text"]] * 2])
+    write_table("counted.csv", [[NAME, "share"], ["Ann", 20], ["Ben", 30]])
+    Path("rows.json").write_text(json.dumps(people))
+    Path("cut.json").write_text(json.dumps({"town": TOWN})[:-2] + "\t")
+    Path("keyed.yaml").write_text(json.dumps({NAME: {"town": TOWN}}))
+    Path("plan.yaml").write_text("design: bare.csv")
+    files = ("bare.csv", "headed.csv", "twice.csv", "counted.csv", "rows.json", "cut.json", "keyed.yaml", "plan.yaml")
+    (write_real_pack() / "p1.json").write_text(json.dumps({"persona_id": "p1", "weight": cells[0]}))
+    async with chatting(claude) as chat:
+        refusals = [await chat("start_run", design="design.yaml", pack="pack", dry_run=True, refused=True)]
+        for file in files:
+            refusals += [
+                await chat("check_design", design=file, refused=True),
+                await chat("make_personas", margins=file, n=5, refused=True),
+                await chat("start_run", code="pilot", question="why", codebook=file, refused=True),
+                await chat("analyze_run", design="design.yaml", human=file, refused=True),
+            ]
+        assert "'lickert'" in await chat("check_design", design="questions: [{lickert: 5}]", refused=True)
+
+    assert [refusal for refusal in refusals if marks_in(refusal)] == []
+    assert "needs a column 'text'" in refusals[1]
+    assert marks_in(silab("check", "bare.csv").err) == {NAME, TOWN, EMAIL}
+
+
 async def test_a_conjoint_names_no_rare_group_of_people(silab, claude, pilot):
     pilot("--n", 2, design=json.dumps({"conjoint": CANDIDATES | {"tasks": 1}}))
     header, *profiles = csv.reader(silab("export", "runs/pilot", "--long").out.splitlines())

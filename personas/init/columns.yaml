@@ -61,6 +61,35 @@ someone_else: >-
   |candidate|interviewer|head|earner|youngest|oldest|eldest|his|her|their|target|character|pet|dog|cat
   |born|(?<!at\s)birth|raised|childhood|ideal|expect|expected|hope|plan|former|previous)s?\b
 
+# A column of people's names is left out, however many gave each. Its whole name or label may ask for a person.
+# Model-translated.
+asks_who: >-
+  ^(?:(?:who\s(?:is|was)|select|choose|please\sselect)\s)?(?:(?:your|my|the|ihre?)\s)?
+  (?:(?:current|direct|immediate|line|team|main|direkter?)\s)?
+  (?:boss|manager|supervisor|lead|leader|teacher|instructor|tutor|advis[eo]r|mentor|coach|doctor|physician|therapist|gp
+  |caseworker|interviewer|enumerator|experimenter|reports\sto|referred\sby|vorgesetzter?|chef(?:in)?|führungskraft
+  |lehrer(?:in)?|lehrkraft|betreuer(?:in)?|responsable|supérieur|enseignant|jef[ea]|profesora?|chefe|gestor
+  |leidinggevende|上司|主管|领导|老师)$
+  | ^(?:to\s)?whom?\sdo\syou\sreport | \bname\sof\syour\b | \byour\s\w+\sname\b
+
+# Under any other heading, most of its answers must have one of these shapes, in which letter case counts.
+titled_name: >-
+  (?:(?:Mrs?|Ms|Mx|Miss|Dr|Prof|Herr|Frau|Mme|Sra?|[A-ZÀ-Ý](?=\.))\.?\s?){1,3}(?<=[.\s])[A-ZÀ-ÞĀ-ſА-Я][^\W\d][\w'’\s-]*
+full_name: >-
+  (?:[A-ZÀ-ÞĀ-ſА-Я](?:[a-zß-ſа-я'’][\w'’-]*|\.),?\s(?:(?:van|von|de[lnr]?|d[aio]s?|la|al|bin)\s){0,2}){1,2}
+  [A-ZÀ-ÞĀ-ſА-Я](?:[a-zß-ſа-я'’][\w'’-]*|\.)
+
+# An answer with one of these words is no name, though it may have capitals, as Very Likely has. Model-translated.
+everyday_word: >-
+  \b(?:very|somewhat|slightly|strongly|extremely|moderately|fairly|quite|mostly|almost|definitely|probably|not|no|none
+  |some|all|more|less|most|least|much|too|about|once|every|never|rarely|sometimes|often|always|neither|neutral|other|same
+  |agree|disagree|likely|unlikely|(?:dis)?satisfied|important|support|oppose|favou?r|true|false|poor|fair|good|bad|great
+  |excellent|average|high|low|middle|upper|lower|big|small|large|strong|weak|lean|liberal|conservative|democrat|republican
+  |independent|party|school|college|university|degree|graduate|student|time|class|(?:un)?employed|married|single|home|care
+  |new|north(?:ern)?|south(?:ern)?|east(?:ern)?|west(?:ern)?|central|united|city|town|area|island|american|european|african
+  |asian|catholic|christian|news|media|services?|resources|sales|department|group|control|treatment|condition|card|and|or|the
+  |of|sehr|eher|nicht|kein\w*|gut|schlecht|très|pas|plutôt|muy|poco|nada|muito)\b
+
 # These become the demographics module, and traits under these names. Each must match a whole name or label.
 demographics:
   age: >-

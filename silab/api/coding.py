@@ -68,7 +68,10 @@ class ToCode:
         if max(map(len, texts.values())) > LONGEST_ANSWER:
             raise InputError(f"An answer to {question.id} has over {LONGEST_ANSWER:,} characters, which is the limit.")
         earlier = next((coded for coded in pilot.codings if coded.question == question.id), None)
-        codebook = read_yaml(Codebook, codebook_file) if codebook_file else earlier.codebook if earlier else None
+        codebook = earlier.codebook if earlier else None
+        if codebook_file:
+            with gate.reading_private(public=" ".join(Codebook.model_fields)):
+                codebook = read_yaml(Codebook, codebook_file)
         same_book = earlier if earlier and earlier.codebook == codebook else None
         going_on = same_book if same_book and same_book.coder == coder else None
         kept: dict[str, object] = {"drafted": same_book.drafted, "by_user": same_book.by_user} if same_book else {}

@@ -5,6 +5,31 @@ email: |
   [\da-zA-ZÀ-ӿ_.%+'-]{1,64} (?: @ | \s?[(\[]at[)\]]\s? ) [\da-zA-ZÀ-ӿ-]{1,63}
   (?: (?: \. | \s?[(\[]dot[)\]]\s? ) [\da-zA-ZÀ-ӿ-]{1,63} ){1,6}
 
+# As in "jo dot doe at gmail dot com". Since "look at example.com" is no address, one with a plain point must be at a
+# well-known mail service. The words for @ and the point are model-translated.
+spelt email: |
+  (?<![\da-zà-ӿ_.%+'-]) [\da-zà-ӿ_.%+'-]{1,64}
+  (?: \s(?:dot|punkt|punto|ponto|underscore)\s [\da-zà-ӿ_.-]{1,64} ){0,3}
+  (?: \s(?:at|ät|arroba|arobase|chiocciola)\s | \s?[(\[{<]\s?at\s?[)\]}>]\s? | [_-]at[_-] | \s?@\s? )
+  (?:
+    (?: g\s?mail|googlemail|hotmail|outlook|yahoo|icloud|aol|proton(?:mail)?|gmx|t-online|web(?=\.de)|yandex|qq|163|naver )
+    (?: \s?\.\s?(?:com|net|de|fr|es|it|ru|me|co\.uk) | \.[a-z]{2} ) \b
+  | (?!(?:the|a|that|this)\s) (?:[\da-zà-ӿ-]{1,63} (?:\.|\s(?:dot|punkt|punto|ponto)\s) ){0,3} [\da-zà-ӿ-]{1,63}
+    (?: \s(?:dot|punkt|punto|ponto|point(?=\s(?:com|fr|org)\b))\s | \s?[(\[{<]\s?dot\s?[)\]}>]\s? | [_-]dot[_-] )
+    (?: com|org|net|edu|gov|info|io|(?:co|ac)(?:\.|\sdot\s)[a-z]{2}|uk|ca|au|de|ch|fr|es|nl|br|mx|cn|jp|it|in|se|no|dk ) \b
+  )
+
+# Longer than any phone number, or in the shape of a card's number, an IBAN, or an American, Brazilian or British id.
+id number: |
+  (?<![\d.,+])
+  (?: (?![1-9]\d{0,2}(?:\s?000)+(?!\d))
+      (?: \d{16,} [Xx]? | \d{4}(?:[\s-]\d{4}){3}(?:[\s-]?\d{1,4})? | \d{6}[\s-]\d{8}[\s-]\d{3}[\dXx] )
+    | \d{3}-\d\d-\d{4} | \d{3}\.\d{3}\.\d{3}-\d\d
+    | \b[A-Z]{2}\d\d (?:\s?[A-Z]{4})? (?:\s?\d){10,30}
+    | \b[A-Z]{2} (?:\s?\d\d){3} \s?[A-D]\b
+    | \b[A-Z]{1,4}-?\d{7,}[A-Z]?\b
+  ) (?!\d)
+
 # The `phonenumbers` library finds phone numbers. These look like one, and are a date, years, a round sum or a decimal.
 no phone: |
   \d{4}[-./]\d\d?[-./]\d\d? | \d\d?[-./]\d\d?[-./]\d{4}

@@ -71,6 +71,8 @@ def _found(value: object) -> str:
         return "`key: value` pairs"
     if isinstance(value, list | tuple):
         return "a list"
+    if isinstance(value, str):
+        return repr(value[:MOST_SHOWN])
     return "blank" if value is None else repr(value)[:MOST_SHOWN]
 
 

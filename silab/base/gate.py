@@ -5,7 +5,9 @@ It guards real people's rows and texts, and a user's own bank. Its lists name wh
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
@@ -39,6 +41,9 @@ _MESSAGE_KEYS = ("warnings", "notes")
 _FEWEST_PHONE_DIGITS = 7
 _DIGIT = re.compile(r"\d")
 _QUOTED = re.compile(r"""(?<!\w)(?:'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")(?!\w)""")
+_ITEM_ID = re.compile(r"(\bitem \d+) \(.*?\)(?=:| >)", re.DOTALL)  # in the place of a validation error
+_ROW = re.compile(r", (?:row|line|record) \d+")
+_IN_A_CHAT = ContextVar("in_a_chat", default=False)
 
 Group = TypeVar("Group", bound=Hashable)
 
@@ -123,16 +128,16 @@ def disclosure(texts: int, provider: str, host: str | None) -> str | None:
 
 @lru_cache(maxsize=10_000)  # personas share most of their fields' values
 def without_contacts(text: str) -> str:
-    """A persona's field, with email addresses and phone numbers masked. Labels and quantities stay as they are."""
+    """A persona's field, with email addresses, phone numbers and long ids masked. Labels and quantities stay."""
     patterns = _patterns()
-    text = re.sub(patterns["email"], "[email]", text, flags=re.VERBOSE)
+    text = _without_emails_and_ids(text)
     return _without_phones(text, spared=f"{patterns['no phone']}|{patterns['quantity']}")
 
 
 def masked(text: str) -> str:
     """What a person wrote, without contact details. A name is found only after a title or an introduction."""
     patterns = _patterns()
-    text = re.sub(patterns["email"], "[email]", text, flags=re.VERBOSE)
+    text = _without_emails_and_ids(text)
     text = _without_phones(text, spared=patterns["no phone"])
     for kind, pattern in patterns["written"].items():
         text = re.sub(pattern, f"[{kind}]", text, flags=re.VERBOSE)
@@ -148,6 +153,32 @@ def without_quotes(message: str, public: str = "") -> str:
     return without_contacts(_QUOTED.sub(shared, message))
 
 
+def place_of(message: str, file: Path) -> str:
+    """Of an error about a file, only the file and the row."""
+    row = _ROW.match(message.removeprefix(str(file)))
+    return f"{file}{row[0] if row else ''}"
+
+
+@contextmanager
+def answering_a_chat() -> Iterator[None]:
+    token = _IN_A_CHAT.set(True)
+    try:
+        yield
+    finally:
+        _IN_A_CHAT.reset(token)
+
+
+@contextmanager
+def reading_private(public: str = "") -> Iterator[None]:
+    """Around the reading of a file that may hold people's rows. A chat gets its errors without what they quote."""
+    try:
+        yield
+    except InputError as error:
+        if not _IN_A_CHAT.get():
+            raise
+        raise InputError(without_quotes(_ITEM_ID.sub(r"\1", str(error)), public)) from None
+
+
 def with_plain_warnings(results: Any, public: str) -> Any:
     """A copy of the results' JSON in which no warning quotes a private value."""
     if isinstance(results, list):
@@ -159,6 +190,13 @@ def with_plain_warnings(results: Any, public: str) -> Any:
         if isinstance(shared.get(key), list):
             shared[key] = [without_quotes(line, public) if isinstance(line, str) else line for line in shared[key]]
     return shared
+
+
+def _without_emails_and_ids(text: str) -> str:
+    patterns = _patterns()
+    text = re.sub(patterns["email"], "[email]", text, flags=re.VERBOSE)
+    text = re.sub(patterns["spelt email"], "[email]", text, flags=re.VERBOSE | re.IGNORECASE)
+    return re.sub(patterns["id number"], "[id number]", text, flags=re.VERBOSE)
 
 
 def _without_phones(text: str, spared: str) -> str:

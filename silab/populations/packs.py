@@ -9,7 +9,7 @@ from pydantic import Field
 
 from silab.base.errors import InputError, unknown
 from silab.base.files import Folder, Record, bundled, parse_json, parse_yaml, validate
-from silab.base.gate import without_contacts
+from silab.base.gate import reading_private, without_contacts
 from silab.base.paths import user_path
 from silab.questions.question import Question
 
@@ -108,9 +108,10 @@ class Pack:
         if persona_id not in self._known:
             raise unknown("persona", persona_id, self.ids)
         place = f"{self._source}/{persona_id}.json"
-        persona = validate(Persona, parse_json(self.files[f"{persona_id}.json"], place), place)
-        if persona.persona_id != persona_id:
-            raise InputError(f"{place}: its persona_id is {persona.persona_id!r}. Make it match the file's name.")
+        with reading_private(public=" ".join(Persona.model_fields)):
+            persona = validate(Persona, parse_json(self.files[f"{persona_id}.json"], place), place)
+            if persona.persona_id != persona_id:
+                raise InputError(f"{place}: its persona_id is {persona.persona_id!r}. Make it match the file's name.")
         return persona
 
     def __iter__(self) -> Iterator[Persona]:
@@ -129,6 +130,7 @@ def load_pack(name: str | Path = BUNDLED_PACK) -> Pack:
     return Pack(Folder(folder, PACK_FILE, "*.json"), folder)
 
 
+@reading_private()
 def check_held_out(pack: Pack) -> None:
     """Refuse a pack whose answers could not be compared, before any is paid for."""
     for item in pack.info.items:

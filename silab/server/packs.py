@@ -8,7 +8,9 @@ from mcp.types import CallToolResult
 from pydantic import Field
 
 from silab.api.background.owner import Owner
+from silab.base.errors import InputError
 from silab.base.files import read_bytes
+from silab.base.gate import place_of
 from silab.base.paths import require_inside
 from silab.base.seeds import digest
 from silab.populations.making.writing import write_pack
@@ -39,11 +41,18 @@ def add_pack_tool(server: ToolServer, owner: Owner, folders: Folders) -> None:
 
         with TemporaryDirectory() as scratch:
             file = Path(scratch) / "margins.csv"
-            if "\n" in margins.strip():
+            is_text = "\n" in margins.strip()
+            if is_text:
                 file.write_text(margins, encoding="utf-8")
             else:
                 file = folders.find(margins)
-            made = generate(n, seed, file) if us_survey else generate_blank(n, seed, file)
+            try:
+                made = generate(n, seed, file) if us_survey else generate_blank(n, seed, file)
+            except InputError as error:
+                if is_text:
+                    raise
+                # Any cell may be taken for a field's name, which messages give without quotes.
+                raise InputError(text("no_margins", place=place_of(str(error), file))) from None
             # "quotas" keeps a pack that was made before personas had them from being taken for this one.
             name = digest(read_bytes(file).hex(), n, us_survey, seed, made.info.source, "quotas")[:8]
         out = owner.runs / PACKS_FOLDER / name

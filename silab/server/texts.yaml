@@ -66,6 +66,10 @@ declined: >-
 
 more_notes: "{count} more are left out here. The same command in a terminal gives them all."
 ask_the_owner: Only the user can agree to that, with `silab code` in a terminal.
+no_margins: >-
+  {place}: these margins cannot be used. The cause is withheld, since the file may hold people's rows. Margins are rows of
+  field, category and share, and each field's shares add up to 100%. To learn the cause, have the user paste the table,
+  and send it as `margins`.
 made: Give `pack` to start_run, with the same n so that the quotas hold.
 then_attach: Once this run has finished, make the same start_run call again. That gives the pilot its labels.
 all_labelled: Every answer has its label, so nothing would be paid. Leave out dry_run to give them to the pilot.

@@ -64,4 +64,4 @@ def without_footer(lines: Iterable[Line], source: str, *, row_names: bool) -> It
         if word is None or seen[word] > 1:
             yield line
         elif word not in _TOTALS:
-            raise InputError(f"{source}, row {line[0]}: {word!r:.60} looks like a summary. Remove or move it.")
+            raise InputError(f"{source}, row {line[0]}: {word[:60]!r} looks like a summary. Remove or move it.")

@@ -103,8 +103,9 @@ def _numbering_columns(table: DataTable, columns: Collection[str]) -> list[str]:
 
 
 def second_row(row: Row, column: str, first: str) -> InputError:
+    person = row.text(column) or ""
     return InputError(
-        f"{row.place}: {column} {row.text(column)!r:.60} is also in {first.rpartition(', ')[2]}, and a person must"
+        f"{row.place}: {column} {person[:60]!r} is also in {first.rpartition(', ')[2]}, and a person must"
         f" count once. Keep one row for each person. If these are different people, remove the column {column}."
     )
 

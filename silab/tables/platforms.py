@@ -67,7 +67,7 @@ def read_as_prolific(table: DataTable) -> None:
         if fold(status) in _PROLIFIC_INCOMPLETE:
             return status.lower()
         raise InputError(
-            f"{row.place}: {status!r:.40} is no status of Prolific's, so whether this person took part is unknown."
+            f"{row.place}: {status[:40]!r} is no status of Prolific's, so whether this person took part is unknown."
             f" Write APPROVED or RETURNED, or delete the column {column} to keep every row."
         )
 

@@ -21,6 +21,7 @@ from mcp.types import (
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from silab.base.errors import InputError, Unfinished, unknown
+from silab.base.gate import answering_a_chat
 from silab.base.paths import confined_to
 from silab.base.version import __version__
 from silab.prompts.rules import MODULES_TOOL, SKILL_TOOL, Rulebook
@@ -125,7 +126,7 @@ class ToolServer(MCPServer[Any]):
             self._check(name, arguments, context)
             optional = self._optional[name]
             given = {key: value for key, value in arguments.items() if not (key in optional and value in LEFT_OUT)}
-            with confined_to(self.folders):
+            with confined_to(self.folders), answering_a_chat():
                 return await super().call_tool(name, given, context)
         except InputError as error:
             raise ToolError(str(error)) from error

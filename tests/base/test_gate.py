@@ -15,6 +15,12 @@ from silab.journal.answers import Response
     [
         ("Write to jörg.m+x@müller.de.", "Write to [email]."),
         ("jo [at] example [dot] org", "[email]"),
+        ("Mail jo dot doe at gmail dot com, thanks", "Mail [email], thanks"),
+        ("JO AT CS DOT EXAMPLE DOT AC DOT UK or jo_99 at hotmail.com", "[email] or [email]"),
+        ("jo @ gmail . com, jo(at)example(dot)org, jo ät example punkt de", "[email], [email], [email]"),
+        ("身份证11010519491231002X号, 110105194912310021", "身份证[id number]号, [id number]"),
+        ("4111 1111 1111 1111 or DE89 3704 0044 0532 0130 00", "[id number] or [id number]"),
+        ("078-05-1120, QQ 12 34 56 C, s/n X12345678", "[id number], [id number], s/n [id number]"),
         ("メールはjo@example.orgです", "メールは[email]です"),
         ("I am 45, call (617) 555-0142 or 555.0143", "I am 45, call [phone] or [phone]"),
         ("電話は０９０-１２３４-５６７８です", "電話は[phone]です"),
@@ -34,6 +40,8 @@ def test_contact_details_are_masked(written, sent):
     "text",
     [
         "I waited 3 hours on the road, a 20 minute drive, and paid $1,250.50 @ the desk.",
+        "I shop at amazon.com, was at the dot com peak, and at that point it hurt. At one point de Gaulle left.",
+        "A chance of 0.1234567890123456789, or one in 1000000000000000000.",
         "ABSOLUTELYNOT, I said.",
         "From 1990-1995, and again on 2020-01-02 and 12.03.2021.",
         "It cost 1 000 000, or 2.500.000, or 25000-49999, or 52345.67.",

@@ -343,7 +343,7 @@ def test_real_answers_score_the_pilot_as_labels_or_codes(silab, claude, pilot):
 
     table.loc[3, "visit"] = "99"
     table.to_csv("people.csv", index=False)
-    assert "row 5: 99 is no possible answer" in silab("analyze", "run", "--human", "people.csv").err
+    assert "row 5: '99' is no possible answer" in silab("analyze", "run", "--human", "people.csv").err
 
 
 def test_an_audit_and_a_survey_export_wide_too(silab, claude):

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, Self
 
 from silab.base.errors import InputError
 from silab.base.files import parse_json, parse_yaml, read_text, validate
+from silab.base.gate import reading_private
 from silab.base.marks import A_PATH, InChat, Phrases, Word
 from silab.base.paths import user_path
 from silab.base.seeds import digest
@@ -24,7 +25,7 @@ from silab.designs.model import LONGEST_SETTING, PLACEHOLDER, Design
 from silab.designs.questionnaires.model import QUESTIONNAIRE_FILE, Questionnaire
 from silab.designs.questionnaires.qsf_flow import from_qsf
 from silab.designs.questionnaires.sheet import from_sheet, to_be_drafted
-from silab.designs.questionnaires.words import non_answers_in
+from silab.designs.questionnaires.words import non_answers_in, words
 from silab.designs.questionnaires.written_flow import from_written
 from silab.designs.questionnaires.written_values import Corrections, Valuer
 from silab.designs.variables import require_sound, with_checks_of_copies
@@ -174,12 +175,22 @@ def _data_in(path: Path) -> object:
     if suffix in _DOCUMENTS and path.is_file():
         raise to_be_drafted(path)
     parse = _PARSERS.get(suffix)
-    data = parse(read_text(path), path) if parse else from_sheet(path)
-    if suffix == ".json" and data and isinstance(data, dict):
-        is_ours = any(get_close_matches(key, _MAIN_KEYS, cutoff=0.8) for key in data)
-        if not is_ours:
-            raise to_be_drafted(path)
+    with reading_private(public=f"{shlex.quote(str(path))} {words()} {list(Questionnaire.model_fields)}"):
+        data = parse(read_text(path), path) if parse else from_sheet(path)
+        if suffix == ".json" and data and isinstance(data, dict):
+            is_ours = any(get_close_matches(key, _MAIN_KEYS, cutoff=0.8) for key in data)
+            if not is_ours:
+                raise to_be_drafted(path)
+        is_surely_a_design = parse and isinstance(data, dict) and not data.keys().isdisjoint(_MAIN_KEYS)
+        if not is_surely_a_design:
+            parse_questionnaire(_undeclared(data), path)
     return data
+
+
+def _undeclared(data: object) -> object:
+    if not isinstance(data, dict):
+        return data
+    return {key: part for key, part in data.items() if key not in (*DECLARED_KEYS, SETTING)}
 
 
 def load_questionnaire(path: Path) -> Questionnaire:
@@ -196,9 +207,9 @@ def read_design(
     if isinstance(data, dict):
         declared = validate(Declared, {key: data[key] for key in DECLARED_KEYS if key in data}, source)
         setting = _setting(data.get(SETTING) or "", source)
-        data = {key: part for key, part in data.items() if key not in (*DECLARED_KEYS, SETTING)}
-        if NAMED in data:
-            data = _data_in(path := _named(data, path))
+        data = _undeclared(data)
+    if isinstance(data, dict) and NAMED in data:
+        data = _data_in(path := _named(data, path))
     unnamed = FORMER_FACTOR if FORMER_FACTOR in repr((declared, flags.answer)) else ""
     loaded = _loaded(data, str(path or source), path.name if path else digest(data), flags, sees=sees, unnamed=unnamed)
     if declared != NOTHING_DECLARED:
@@ -320,12 +331,12 @@ def _in_language(data: object, wanted: str, source: str) -> object:
 
 def in_order(questionnaire: Questionnaire, order: Literal["written", "balanced"] | None) -> Questionnaire:
     """With one direction for all of a subject's scales, and catch-alls last. It says so only where it matters."""
-    questions, words = [], non_answers_in(questionnaire.language)
+    questions, non_answers = [], non_answers_in(questionnaire.language)
     for question in questionnaire.questions:
         last = tuple(
             label
             for label in question.choices
-            if label in question.pin_last or (not question.scale and words.is_catch_all(label))
+            if label in question.pin_last or (not question.scale and non_answers.is_catch_all(label))
         )
         questions.append(question.model_copy(update={"pin_last": last}))
     order = (

@@ -107,8 +107,9 @@ class AnswerColumn:
                 only_labels, only_codes = style == "labels", style == "codes"
             if only_labels == only_codes:
                 raise InputError(
-                    f"{table.source}: in {column}, {min(cells & either)} could be an option's label or another's code."
-                    " Give the question's options values equal to their labels, or save the file with value labels."
+                    f"{table.source}: in {column}, {min(cells & either)!r} could be an option's label or another's"
+                    " code. Give the question's options values equal to their labels, or save the file with value"
+                    " labels."
                 )
             if only_codes:
                 self._labels = list(question.off_scale)
@@ -145,6 +146,6 @@ class AnswerColumn:
         low, high = question.span or (-UNBOUNDED, UNBOUNDED)
         if not (number in question.choices.values() if question.choices else low <= number <= high):
             raise InputError(
-                f"{row.place}: {number:g} is no possible answer to {self._column}. Leave it blank if it is missing."
+                f"{row.place}: '{number:g}' is no possible answer to {self._column}. Leave it blank if it is missing."
             )
         return number

@@ -167,9 +167,9 @@ class Export:
                 same_amount = box.kind == "scale" and (option.value, option.off_scale) == (other.value, other.off_scale)
                 if not (both_off_scale or same_amount or cell == option.label != other.label):
                     raise InputError(
-                        f"{self.table.source}: in {self.columns[id_]}, {cell!r:.60} stands for both"
-                        f" {option.label!r:.60} and {other.label!r:.60}. Export it with labels in place of values,"
-                        " or remove the column."
+                        f"{self.table.source}: in {self.columns[id_]}, {cell[:60]!r} stands for both"
+                        f" {option.label[:60]!r} and {other.label[:60]!r}. Export it with labels in place of"
+                        " values, or remove the column."
                     )
 
     def _box(self, id_: str) -> Box:
@@ -314,7 +314,7 @@ class Export:
         low, high = as_number(box.min), as_number(box.max)
         if (low is not None and number < low) or (high is not None and number > high):
             raise InputError(
-                f"{row.place}: {number:g} is no possible answer to {column}. Leave it blank if it is missing."
+                f"{row.place}: '{number:g}' is no possible answer to {column}. Leave it blank if it is missing."
             )
         return PersonsAnswer((), number)
 

@@ -164,7 +164,7 @@ def _name_by_text(table: DataTable, design: Design, names: set[str]) -> None:
         unnamed = sorted(name for name in same if fold(name) not in named)
         if len(unnamed) > 1:
             raise InputError(
-                f"{table.source}: the column {heading!r:.80} could hold {' or '.join(unnamed[:5])}, which read the"
+                f"{table.source}: the column {heading[:80]!r} could hold {' or '.join(unnamed[:5])}, which read the"
                 " same. Head each of their columns with its question's id."
             )
         if unnamed:

@@ -14,6 +14,7 @@ from silab.populations.making.mapping import code_of
 from silab.populations.making.writing import yaml_text
 from silab.questions.forms import number_text
 from silab.tables import DataTable, read_table
+from silab.tables.numbers import readings
 from silab.tables.persons import keep_a_row_a_person
 
 MOST_DISTINCT = 20_000
@@ -28,6 +29,8 @@ HIGH_MISSING = (77, 88, 97, 98, 99, 777, 888, 997, 998, 999, 9998, 9999)
 USUAL_MISSING = (-1, -2, -7, -8, -9, -77, -88, -97, -98, -99, -999, *HIGH_MISSING)
 
 _CHOICES = re.compile(r"[1-9]\d?(?:\s*[,;|]\s*[1-9]\d?)*")
+_ACCOUNTANTS_MINUS = re.compile(r"\((?P<bracketed>[^()+-]+)\)|(?P<trailed>[^()+-]+?) ?[-\u2212]")  # (9) or 9-
+_NAMES = "answers that look like people's names"
 _RARE = "few people share an answer, as with names, places and free text"
 _HEADER = """\
 # A draft: check its words, and that no field identifies a person. Then run `silab personas build`.
@@ -47,6 +50,10 @@ class _Patterns(Record):
     no_answer: str
     usual_answer: str
     someone_else: str
+    asks_who: str
+    titled_name: str
+    full_name: str
+    everyday_word: str
     demographics: dict[str, str]
     own_demographics: str
 
@@ -72,6 +79,7 @@ class _Column:
     respondents: int = 0  # of the whole survey
     texts: Counter[str] = field(default_factory=Counter)
     numbers: dict[str, float | None] = field(default_factory=dict)  # of the texts that read as a number, or as NA
+    negatives: dict[str, float] = field(default_factory=dict)  # those of them that are written as (9) or 9-
 
     @property
     def values(self) -> list[float]:
@@ -136,7 +144,20 @@ def _read(table: DataTable) -> list[_Column]:
                 column.texts[text] = 1
                 with suppress(InputError):
                     column.numbers[text] = row.number(column.name)
+    for column in columns:
+        if column.values:  # with no plain number beside them, (1) and 65- are labels
+            column.negatives = _negatives(column)
+            column.numbers |= column.negatives
     return columns
+
+
+def _negatives(column: _Column) -> dict[str, float]:
+    negatives = {}
+    for text in column.texts:
+        found = _ACCOUNTANTS_MINUS.fullmatch(text)
+        if found and (amounts := readings(found["bracketed"] or found["trailed"])):
+            negatives[text] = -max(amounts.values())  # in accounts, (1,200) is over a thousand
+    return negatives
 
 
 def _weight(columns: list[_Column], patterns: _Patterns, remarks: _Remarks) -> _Column | None:
@@ -171,6 +192,19 @@ def _has_private_name(column: _Column, patterns: _Patterns) -> bool:
     return not answers or not all(_is_usual(answer, patterns) for answer in answers)
 
 
+def _holds_names(column: _Column, patterns: _Patterns) -> bool:
+    """Many respondents may name the same person, such as their boss, so that no answer is rare."""
+    if not (column.is_wordy or column.value_labels):
+        return False
+    given = [answer for answer in (*column.value_labels.values(), *column.other_texts) if answer.strip(".-?")]
+    answers = [answer for answer in given if not _is_usual(answer, patterns) and not _has(patterns.no_answer, answer)]
+    names = [answer for answer in answers if not _has(patterns.everyday_word, answer)]
+    if not any(_has(patterns.asks_who, _words(wording)) for wording in (column.name, column.label)):
+        shapes = f"{patterns.titled_name}|{patterns.full_name}"
+        names = [name for name in names if re.fullmatch(shapes, name[:LONGEST_CATEGORY], re.VERBOSE)]
+    return 2 * len(names) > len(answers)
+
+
 def _why_left_out(column: _Column, patterns: _Patterns) -> str | None:
     name, texts = _words(column.name), column.other_texts
     if _has(patterns.paradata, name) or _has(patterns.paradata, _words(column.label)):
@@ -182,6 +216,8 @@ def _why_left_out(column: _Column, patterns: _Patterns) -> str | None:
         return "empty"
     if _choices(column):
         return None
+    if _holds_names(column, patterns):
+        return _NAMES
     if column.value_labels:  # a short list is the researcher's own, and a long one may be names turned into codes
         counts = list(column.texts.values())
         is_unique = len(counts) == sum(counts) >= FEWEST_TO_CALL_RARE
@@ -276,6 +312,15 @@ def _coding(column: _Column, patterns: _Patterns, common: set[str], remarks: _Re
         for code, label in column.value_labels.items()
         if code not in missing
     }
+    if column.negatives:
+        codes = [text for text, number in column.negatives.items() if number_text(number) in missing]
+        values |= {text: number_text(number) for text, number in column.negatives.items() if text not in codes}
+        missing += codes
+        text, number = next(iter(column.negatives.items()))
+        remarks.guesses.append(
+            f"{column.name}: {text} is taken for {number_text(number)}, as in accounts. If it means something else,"
+            " give its words under `values`, or list it under `missing`."
+        )
     coding: dict[str, object] = {"column": column.name, "label": column.label}
     if choices := _choices(column):
         values = {str(code): f"choice {code}" for code in choices} | values

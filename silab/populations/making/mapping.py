@@ -159,7 +159,12 @@ class SurveyMapping(Record):
     def trait(self, coding: ColumnCoding, text: str) -> float | str | None:
         """A number where the coding takes numbers, so that traits can be compared."""
         words = self.words(coding, text)
-        return float(text) if words and coding.number and coding.number.holds(code_of(text)) else words
+        if words and coding.number:
+            if coding.number.holds(code_of(text)):
+                return float(text)
+            if coding.number.holds(words):
+                return float(words)
+        return words
 
 
 def load_mapping(name: str | Path) -> SurveyMapping:

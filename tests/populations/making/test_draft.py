@@ -288,3 +288,49 @@ def test_what_the_cells_settle_is_no_guess(pack_from):
         {"kids": "1", "mood": "0"},
         {"mood": "1", "age": "32"},
     ]
+
+
+@pytest.mark.parametrize(
+    ("column", "names"),
+    [
+        ("Q7", ["Maria Okafor", "Jan de Vries"]),
+        ("Q7", ['"Okafor, Maria"', "J. Vries", "Prefer not to say"]),
+        ("Abteilung", ["Frau Dr. Öztürk", "Herr Weiß"]),
+        ("line_manager", ["okafor", "jan"]),
+        ("Who is your supervisor?", ["Maria"]),
+    ],
+)
+def test_a_name_that_many_gave_is_left_out(pack_from, column, names):
+    people = pack_from("survey.csv", survey_with(column, names * 20))
+    assert {name for person in people for name in fields(person)} == {"Alter", "Geschlecht"}
+
+
+@pytest.mark.parametrize(
+    ("column", "answers"),
+    [
+        ("frage", ["Very Likely", "Somewhat Likely"]),
+        ("frage", ["Full Time", "Part Time", "Retired"]),
+        ("manager", ["Yes", "No"]),
+        ("supervisor", ["Very good", "Poor"]),
+        ("frage", ["(1)", "(2)"]),
+    ],
+)
+def test_answers_with_capitals_or_about_a_boss_stay(pack_from, column, answers):
+    assert [fields(person)[column] for person in pack_from("s.csv", survey_with(column, answers * 20))] == answers * 20
+
+
+@pytest.mark.parametrize("minus", ["({})", "{}-"])
+def test_an_accountants_negative_is_a_guess_at_a_number(silab, minus):
+    rows = [f"{minus.format(1200)},{minus.format(9)}", "300,1", "4000,2", "2500,3"]
+    Path("s.csv").write_text("\n".join(["income,kids", *rows]))
+    assert (
+        f"income: {minus.format(1200)} is taken for -1200"
+        in silab("personas", "init", "s.csv", "--out", "map.yaml").err
+    )
+    mapping = parse_yaml(Path("map.yaml").read_text(), "map.yaml")
+    del mapping["unsettled"]
+    Path("map.yaml").write_text(yaml_text(mapping))
+    assert silab("personas", "build", "map.yaml", "s.csv", "--out", "pack").code == 0
+
+    first = next(iter(load_pack("pack")))
+    assert (fields(first), first.traits) == ({"income": "-1200"}, {"income": -1200})
