@@ -39,6 +39,7 @@ class Ask:
     keep_between: tuple[float, float] | None = None  # a number at or beyond these is excluded
     read: str = ""  # on a route, the part of its text that comes before the question itself
     pinned: Collection[str] = ()  # options that stay last
+    alone: Collection[str] = ()  # those on the scale that cannot be chosen with others
     order: Literal["written", "balanced"] | None = None  # `balanced` turns all of a subject's scales one way
     only: Only = field(default_factory=dict)  # who is asked it
     item: Item | None = None  # what asks it in the design's pages

@@ -183,7 +183,7 @@ def box_of(ask: Ask, quoted: Callable[[str], str] = _verbatim) -> Box:
             value=ask.codes[label],
             code=number_text(ask.codes[label]),
             off_scale=label in question.off_scale,
-            alone=label in question.off_scale,
+            alone=label in question.off_scale or label in ask.alone,
             pinned=label in ask.pinned,
         )
         for place, label in enumerate([*question.choices, *question.off_scale], start=1)

@@ -66,6 +66,8 @@ def _part(trial: Trial, slot: Slot, said: list[object] | None, read: Reader) -> 
     several = isinstance(slot.form, MultiChoice)
     if not said and (slot.optional or slot.beside) and not several:
         return Outcome(status="ok", answer="" if isinstance(slot.form, Text) else None)
+    if said is None and several and not slot.least:  # as a person would, it left the boxes alone
+        said = []
     if said is None or (len(said) != 1 and not several):
         return _invalid("the reply gives more than one answer" if said else "the reply leaves it unanswered")
     given = said if several else said[0]

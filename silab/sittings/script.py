@@ -78,7 +78,8 @@ class Narrator:
     def varies(self, version: Version) -> bool:
         """Whether others in this version may read something else, by chance or by their answers."""
         quoted = (name for shown in version.shown for text in shown.item.texts() for name in items_in(text))
-        return bool(plan_of(self._design).chance) or any(quoted)
+        plan = plan_of(self._design)
+        return bool(plan.chance or plan.routing) or any(quoted)
 
     def score(self, number: int, target: ForecastTarget) -> str:
         say, points = self._say, points_of(Ask(target.question))

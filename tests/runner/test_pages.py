@@ -71,3 +71,10 @@ def test_totals_and_ranks_stand_or_fall_together(joint, good, bad):
 def test_a_reply_that_is_no_page_gives_no_answer(text, stop, status):
     outcome = read([ONE], text, stop)
     assert (outcome.status, outcome.parts) == (status, None)
+
+
+def test_boxes_that_need_no_tick_may_be_left_alone():
+    reply = json.dumps({"answers": [{"id": "2", "answer": ["3"]}]})
+
+    for least, status in ((0, "ok"), (1, "invalid")):
+        assert read([SEVERAL.model_copy(update={"least": least}), NUMBER], reply).parts["1"].status == status

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from silab.designs.flows.model import Flow
 from silab.designs.model import Design
 from silab.designs.plan import Factor, plan_of
-from silab.designs.plan.chance.trees import Draw, Fork, Tree, where
+from silab.designs.plan.chance.trees import Draw, Fork, Tree, draws_in, where
 from silab.display.r_script import Code, RScript, call, literal
-from silab.evidence.people.exports import is_overwritten, own_fields, own_questions
+from silab.evidence.people.exports import is_overwritten, own_fields, own_questions, own_traces
+from silab.evidence.people.unticked import Witnesses, witnesses_of
 
 Sign = Sequence[Code]  # for each level, the test of whether a person has it
 
@@ -53,12 +54,20 @@ class _Signs:
         by_fields: dict[str, list[str]] = {level: [] for level in levels}
         for step in (step for step in self._flow.shuffles if name in step.factors):
             parts = [arm.export_name or arm.name for arm in step.arms]
-            each_arm = zip(step.arms, own_questions(self._design, step), own_fields(self._flow, step), strict=True)
-            for number, (arm, places, fields) in enumerate(each_arm, start=1):
+            each_arm = zip(
+                step.arms,
+                own_questions(self._design, step),
+                own_traces(self._design, step),
+                own_fields(self._flow, step),
+                strict=True,
+            )
+            for number, (arm, places, traces, fields) in enumerate(each_arm, start=1):
                 level = arm.levels[name]
                 if parts.count(parts[number - 1]) == 1:
                     by_order[level].append(call("shown", step.id, parts, number, "last"))
                 by_answers[level].append(self._filled(places))
+                if traces:
+                    by_answers[level].append(call("filled", [name for name, _ in traces], [id_ for _, id_ in traces]))
                 if fields:
                     by_fields[level].append(call("has_fields", fields.keys(), fields.values()))
         for tests in (by_order, by_answers, by_fields):
@@ -80,6 +89,18 @@ class _Signs:
             self._read.update(questions)
             by_answers.append(call("answered", *questions) if questions else _NOBODY)
         return _telling([by_draws, by_answers])
+
+    def of_seeing(self, signs: Sequence[Witnesses]) -> Code:
+        tests = []
+        for sign in signs:
+            self._read.update(sign.questions)
+            needed = [] if sign.draws is True else [f"({self._holds(sign.draws)})"]
+            if sign.questions:
+                needed.append(call("answered", *sign.questions))
+            if sign.needs_finishing:
+                needed.append("export$finished")
+            tests.append(" & ".join(needed))
+        return _any(tests)
 
     def _holds(self, tree: Tree[bool]) -> Code:
         if not isinstance(tree, Fork):
@@ -114,9 +135,13 @@ def _order_columns(flow: Flow, draw: Draw) -> tuple[str, dict[str, str]]:
 def level_lines(design: Design, script: RScript, read: set[str]) -> Iterator[str]:
     signs, factors = _Signs(design, read), plan_of(design).factors
     dealt = {draw.name for factor in factors for draw in factor.draws if not draw.place}
+    unticked = {name: own for name, own in witnesses_of(design).items() if name in read}
+    dealt |= {draw.name for own in unticked.values() for sign in own for draw in draws_in(sign.draws)}
     for name, factor in design.pages.factors.items():
         if name in dealt or name in design.factors:
             yield f"{_column(name)} <- {call('level_by', name, factor.shares.keys(), *signs.of_dealt(name))}"
+    for name, own in unticked.items():
+        yield call("none_ticked", name, signs.of_seeing(own))
     for planned in factors:
         if not planned.is_dealt:
             found = call("level_by", planned.name, planned.levels, *signs.of_planned(planned))

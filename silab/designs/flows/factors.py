@@ -1,20 +1,32 @@
 """Finding a flow's factors in its randomizers, and dealing subjects to their levels."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Container, Iterator, Mapping, Sequence
-from itertools import count, product
+from itertools import count, groupby, product
+from typing import NamedTuple
 
 from silab.base.seeds import digest, seeded
 from silab.designs.flows.model import Arm, Block, DealtFactor, Flow, Group, Set, Shuffle, Step, within
-from silab.designs.flows.reach import Explorer
+from silab.designs.flows.pipes import field_named, fields_in, fill, locators
+from silab.designs.flows.reach import Explorer, exclude_each_other
 from silab.designs.flows.words import arm_names, is_short, shared_words
 from silab.questions.logic import ALWAYS, Condition
 
 MOST_CROSSED = 64
 UNNAMED = "condition"
 
-Path = dict[str, int]  # by randomizer that shows one arm, the arm that a step stands in
+MOST_RANDOM_VALUES = 101  # of a number whose ranges are arms
+
+RANDOM = re.compile(r"\$\{rand://int/(-?\d{1,9}):(-?\d{1,9})\}")
+
+
+class _Path(NamedTuple):
+    """Where a step stands."""
+
+    arms: Mapping[str, int] = {}  # by randomizer that shows one
+    branches: tuple[Group, ...] = ()
 
 
 def unused(name: str, taken: Container[str]) -> str:
@@ -72,53 +84,99 @@ def _after_its_arms(names: Sequence[str], flow: Flow) -> str:
     return UNNAMED if not name or any(other.casefold().startswith(name) for other in taken) else name
 
 
+def _ranges(field: str, value: str, flow: Flow) -> dict[int, str]:
+    """By each value of a random number that only branches and logic read, the range of those that lead the same way."""
+    low, high = map(int, found.groups()) if (found := RANDOM.fullmatch(value.strip())) else (0, 0)
+    is_set_once = sum(name == field for name, _ in flow.settings) == 1
+    if not (is_set_once and 0 < high - low < MOST_RANDOM_VALUES):
+        return {}
+    texts = [*(text for item in flow.items.values() for text in item.texts()), *(text for _, text in flow.settings)]
+    every_test = [test for condition in flow.conditions() for test in condition.tests()]
+    tests = [test for test in every_test if field in map(field_named, locators(test.left + test.right))]
+    are_plain = all(len(locators(test.left + test.right)) == 1 for test in tests)
+    if not are_plain or any(field in fields_in(text) for text in texts):
+        return {}
+
+    def way(number: int) -> list[bool]:
+        return [test.holds(lambda text: fill(text, lambda _: str(number))) for test in tests]
+
+    runs = [list(run) for _, run in groupby(range(low, high + 1), way)]
+    return {number: f"{run[0]} to {run[-1]}" for run in runs for number in run} if len(runs) > 1 else {}
+
+
 class _Finder:
     def __init__(self, taken: set[str], flow: Flow, unnamed: str) -> None:
-        self._unnamed = unnamed
         self._flow, self._taken, self._fields = flow, taken, set(map(str.casefold, flow.fields))
+        self._unnamed = unnamed
         self.factors: dict[str, DealtFactor] = {}
-        self._seen: dict[str, list[tuple[list[Path], dict[str, dict[str, str]]]]] = {}
+        # By what twins have in common: where they stand, and each arm's levels.
+        self._seen: dict[str, list[tuple[list[_Path], dict[str, dict[str, str]]]]] = {}
 
-    def steps(self, steps: Sequence[Step], path: Path) -> tuple[Step, ...]:
+    def steps(self, steps: Sequence[Step], path: _Path) -> tuple[Step, ...]:
         return tuple(self._step(step, path) for step in steps)
 
-    def _step(self, step: Step, path: Path) -> Step:
+    def _step(self, step: Step, path: _Path) -> Step:
         if isinstance(step, Group):
-            return step.model_copy(update={"steps": self.steps(step.steps, path)})
+            inside = self.steps(step.steps, path._replace(branches=(*path.branches, step)))
+            return step.model_copy(update={"steps": inside})
+        if isinstance(step, Set) and len(step.fields) == 1:
+            return self._by_ranges(*step.fields[0]) or step
         if not isinstance(step, Shuffle):
             return step
-        levels, arms = self._named(step, path), []
-        for at, arm in enumerate(step.arms):
-            inside = self.steps(arm.steps, {**path, step.id: at} if step.pick == 1 else path)
-            arms.append(arm.model_copy(update={"steps": inside, "levels": levels.get(_content(arm), {})}))
+        arms = []
+        for at, (arm, levels) in enumerate(zip(step.arms, self._named(step, path), strict=True)):
+            inside = self.steps(arm.steps, path._replace(arms={**path.arms, step.id: at}) if step.pick == 1 else path)
+            arms.append(arm.model_copy(update={"steps": inside, "levels": levels}))
         return step.model_copy(update={"arms": tuple(arms)})
 
-    def _named(self, step: Shuffle, path: Path) -> dict[str, dict[str, str]]:
-        """By arm's content, its levels. Copies of a randomizer, of which nobody meets two, are one factor."""
+    def _by_ranges(self, field: str, value: str) -> Shuffle | None:
+        if not (ranges := _ranges(field, value, self._flow)):
+            return None
+        sizes = Counter(ranges.values())
+        shares = {level: size // math.gcd(*sizes.values()) for level, size in sizes.items()}
+        name = self._add(f"{field}_range", DealtFactor(shares=shares))
+        arms = (
+            Arm(name=str(number), levels={name: level}, steps=(Set(fields=((field, str(number)),)),))
+            for number, level in ranges.items()
+        )
+        return Shuffle(id=name, arms=tuple(arms), pick=1)
+
+    def _add(self, wanted: str, factor: DealtFactor) -> str:
+        name = unused(wanted, self._taken | (self._fields - {factor.field.casefold()}))
+        self._taken.add(name.casefold())
+        self.factors[name] = factor
+        return name
+
+    def _named(self, step: Shuffle, path: _Path) -> list[dict[str, str]]:
+        """Each arm's levels. Randomizers of which nobody meets two are one factor, if they set or show the same."""
         if not (found := _levels(step, self._flow, self._unnamed)):
-            return {}
-        contents = list(map(_content, step.arms))
-        twins = self._seen.setdefault(digest(sorted(contents)), [])
-        for paths, levels in twins:
-            if all(any(other.get(name, at) != at for name, at in path.items()) for other in paths):
-                paths.append(path)
-                return levels
-        levels = {content: {} for content in contents}
-        for wanted, (field, values) in found.items():
-            name = unused(wanted, self._taken | (self._fields - {field.casefold()}))
-            self._taken.add(name.casefold())
-            self.factors[name] = DealtFactor(shares=Counter(values), field=field)
-            for content, value in zip(contents, values, strict=True):
-                levels[content][name] = value
-        twins.append(([path], levels))
-        return levels
+            return [{} for _ in step.arms]
+        cells = list(zip(*(values for _, values in found.values()), strict=True))
+        fields = [field for field, _ in found.values()]
+        keys = list(map(digest, cells)) if all(fields) else list(map(_content, step.arms))
+        twins = self._seen.setdefault(digest(fields, sorted(keys)), [])
+        apart = (twin for twin in twins if all(self._are_apart(other, path) for other in twin[0]))
+        paths, levels = next(apart, ([], {}))
+        if not levels:
+            factors = {
+                name: DealtFactor(shares=Counter(values), field=field) for name, (field, values) in found.items()
+            }
+            names = [self._add(wanted, factor) for wanted, factor in factors.items()]
+            levels = {key: dict(zip(names, cell, strict=True)) for key, cell in zip(keys, cells, strict=True)}
+            twins.append((paths, levels))
+        paths.append(path)
+        return [levels[key] for key in keys]
+
+    def _are_apart(self, first: _Path, second: _Path) -> bool:
+        in_other_arms = any(first.arms.get(name, at) != at for name, at in second.arms.items())
+        return in_other_arms or exclude_each_other(self._flow, first.branches, second.branches)
 
 
 def with_factors(flow: Flow, unnamed: str = "") -> Flow:
     """A randomizer that shows one of its arms is a factor. One with no field is named by its arms, or `unnamed`."""
     taken = {box.id.casefold() for item in flow.items.values() for box in item.boxes}
     finder = _Finder(taken, flow, unnamed)
-    return flow.changed(steps=finder.steps(flow.steps, {}), factors=finder.factors)
+    return flow.changed(steps=finder.steps(flow.steps, _Path()), factors=finder.factors)
 
 
 def cells_of(flow: Flow, names: Sequence[str]) -> list[dict[str, str]]:

@@ -1,5 +1,7 @@
 """What a subject can come to see, found without walking: answers and chance are left open."""
 
+import math
+from collections import ChainMap
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
@@ -8,9 +10,11 @@ from silab.designs.flows.memory import BUILT_IN
 from silab.designs.flows.model import Block, End, Flow, Group, Set, Shuffle, Step, within
 from silab.designs.flows.pipes import PIPE, answer_named, field_named, fields_in, fill, locators
 from silab.designs.flows.scripts import sets_fields
-from silab.questions.logic import Condition
+from silab.questions.logic import Condition, all_of, as_number
 
 MOST_VALUES = 200
+MOST_TRIED = 4096  # combinations of answers
+TINY = 0.001
 
 Possible = dict[str, frozenset[str] | None]  # by field, the values that it may have, or None for any
 _BLANK = frozenset({""})
@@ -154,3 +158,47 @@ def _merge(fields: Possible, each: Sequence[Possible]) -> None:
     for name in {name for possible in each for name in possible}:
         values = [possible.get(name, _BLANK) for possible in each]
         fields[name] = None if None in values else frozenset().union(*filter(None, values))
+
+
+def exclude_each_other(flow: Flow, first: Sequence[Group], second: Sequence[Group]) -> bool:
+    """Whether nobody can be within both sets of branches, by trying every answer and value that they tell apart."""
+    if not (first and second):
+        return False
+    together = all_of(*(branch.when for branch in (*first, *second)))
+    tests, order = list(together.tests()), list(map(id, flow.every_step))
+    between = flow.every_step[order.index(id(first[0])) : order.index(id(second[-1]))]
+    reset = {name for step in between if isinstance(step, Set) for name, _ in step.fields}
+    if any(_may_change(test, reset) for test in tests):
+        return False
+    by_subject: dict[object, list[dict[str, str]]] = {}
+    for test in tests:
+        by_subject.setdefault(_one_answer(flow, test.left), [{}]).extend({test.left: own} for own in _telling(test))
+    if math.prod(map(len, by_subject.values())) > MOST_TRIED:
+        return False
+    for chosen in product(*by_subject.values()):
+        values = ChainMap(*chosen)
+        if together.holds(lambda text: values.get(text, "" if "$" in text else text)):  # noqa: B023
+            return False
+    return True
+
+
+def _may_change(test: Condition, reset: set[str]) -> bool:
+    """Or cannot be tried with a few values."""
+    is_open = test.operator in ("Contains", "DoesNotContain", "MatchesRegex") or "$" in test.right
+    return is_open or not reset.isdisjoint(fields_in(test.left))
+
+
+def _one_answer(flow: Flow, text: str) -> object:
+    """The same for tests of the options of a question that takes only one."""
+    answer = next(filter(None, map(answer_named, locators(text))), None)
+    if not answer or answer[3][0] != "SelectableChoice" or answer[1] not in flow.items:
+        return text
+    lap, name, part, path = answer
+    boxes = flow.items[name].boxes
+    is_single = all(box.kind != "several" and (not box.row or len(path) > 2) for box in boxes if box.beside is None)
+    return (lap, name, part, *path[:-1]) if is_single else text
+
+
+def _telling(test: Condition) -> list[str]:
+    number = as_number(test.right)
+    return [test.right, "other"] if number is None else [f"{number + step:f}" for step in (-TINY, 0, TINY)]

@@ -55,8 +55,10 @@ class Comparing:
         usable = [own for own in self.reaching(quantity) if self.is_usable(own, quantity)]
         usable = [own for own in usable if self._treats(own, quantity) and not own.counterbalances]
         usable = [own for own in usable if own.factor.kind != "subset" or not self.stands_in(own, quantity)]
-        nested = [own for own in usable if is_nested(own, quantity) and self.stands_in(own, quantity)]
         everyone = [own for own in usable if not is_nested(own, quantity)]
+        nested = [own for own in usable if own not in everyone]
+        if len(nested) > 1 or any(_is_within_control(own, everyone) for own in nested):  # they pick stimuli or fillers
+            nested = [own for own in nested if self.stands_in(own, quantity)]
         groups = merged([group for question in quantity.questions for group in self._groups(question)])
         lists = [[own for own in everyone if own in group] for group in groups]
         lists = sorted(filter(None, lists), key=lambda group: self._candidates.index(group[0]))
@@ -166,6 +168,11 @@ def _decides(gate: Candidate, candidate: Candidate, closed: Tree[bool]) -> bool:
     is_open = opposite(closed)
     arms = {_asked_levels(candidate.factor, both(is_open, where(gate.factor.level, own))) for own in gate.factor.levels}
     return len(arms - {()}) > 1
+
+
+def _is_within_control(inner: Candidate, outer: Sequence[Candidate]) -> bool:
+    is_met = combine(bool, inner.factor.level)
+    return any(leaves_where(own.factor.level, is_met) == {own.factor.levels[0]} for own in outer)
 
 
 def _shares_out_stimuli(quantity: Quantity) -> bool:

@@ -167,6 +167,7 @@ def candidates_of(trace: Trace, reach: Reach, naming: Naming, flow: Flow) -> lis
 def _turns(draw: Draw, reach: Reach) -> dict[Showing, str]:
     """Where two arms' texts differ by the same words, now one way round and now the other: each text's own words."""
     changed = reach.changed.get(draw, []) if len(draw.levels) == 2 else []
+    changed = [own for own in changed if own.gates == changed[0].gates]  # one person must read both
     arms = [[own for own in changed if given(own.shown, draw, other) is False] for other in (1, 0)]
     turns: dict[Showing, str] = {}
     contrasts = []

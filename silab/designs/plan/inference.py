@@ -7,11 +7,12 @@ from functools import lru_cache
 from itertools import chain
 
 from silab.base.errors import InputError, unknown
+from silab.designs.flows.stand_in import items_tested
 from silab.designs.flows.words import few
 from silab.designs.model import Design
 from silab.designs.plan import leading, requests, roles
 from silab.designs.plan.catalog import Catalog
-from silab.designs.plan.chance.fields import decided_outside
+from silab.designs.plan.chance.fields import decided_outside, piped_random_numbers
 from silab.designs.plan.chance.reach import Reach
 from silab.designs.plan.chance.tracing import Showing, TracedQuestion, trace_of
 from silab.designs.plan.chance.trees import Draw, Tree, draws_in, for_some, leaves_of, leaves_where
@@ -21,6 +22,7 @@ from silab.designs.plan.factors import Candidate, Naming, candidates_of
 from silab.designs.plan.model import Experiment, Factor, Measure, Plan, Request
 from silab.designs.plan.plain import plain_plan
 from silab.designs.plan.quantities import Quantity
+from silab.questions.logic import Condition
 
 MOST_PLANS_KEPT = 8
 MOST_NAMED = 2
@@ -160,8 +162,16 @@ class _Inference:
             paperwork=self._paperwork,
             draws=self._trace.met,
             under_answers=frozenset(self._trace.under_answers),
+            routing=dict(self._routing()),
             asked={name: asked.asked for name, asked in self._trace.questions.items()},
         )
+
+    def _routing(self) -> Iterator[tuple[Draw, frozenset[str]]]:
+        for draw in (draw for draw, branches in self._trace.under_answers.items() if len(branches) > 1):
+            gates = [own.gates for own in self._reach.changed.get(draw, ()) if own.gates]
+            differing = frozenset().union(*gates) - frozenset.intersection(*gates) if gates else ()
+            if conditions := [gate for gate in differing if isinstance(gate, Condition)]:
+                yield draw, frozenset(name for condition in conditions for name in items_tested(condition))
 
     def _chosen_factors(self) -> list[Candidate]:
         by_name = {draw.name: own for own in self._candidates for draw in own.draws}
@@ -295,7 +305,8 @@ class _Inference:
         within = [request for own in self._candidates for request in requests.for_crossover(outcomes, own)]
         within += requests.for_before_and_after(outcomes)
         if not (has_treatment or self._sampled):
-            within += [*requests.for_blocks(outcomes), *requests.for_loop(outcomes)]
+            within += requests.for_blocks(outcomes)
+        within += requests.for_loop(outcomes, is_all=not (has_treatment or self._sampled))
         return [*within, *requests.for_stimuli(outcomes, list(self._trace.questions), self._sampled)]
 
     def _reach_by_draw(self) -> dict[str, tuple[str, ...]]:
@@ -347,6 +358,11 @@ class _Inference:
                 f"What people see depends on {few(outside, MOST_NAMED)}, which no randomizer sets. If that is the"
                 " treatment, make each version's question a level of a factor in `measures`."
             )
+        if drawn := piped_random_numbers(self._flow):
+            yield (
+                f"People read a random number, {few(drawn, MOST_NAMED)}, which has too many values to get an effect."
+                " With 20 values or fewer, or with a randomizer that sets it, it is a factor."
+            )
         yield from _on_other_factors(effects, orders)
         yield from self._on_other_questions()
         yield from _on_recoded(self._outcomes)
@@ -373,6 +389,13 @@ class _Inference:
         facts = (quantity for quantity in self._outcomes if quantity not in self._movable)
         if reached := [quantity.id for quantity in facts if self._comparing.reaching(quantity)]:
             yield f"No effect on facts about a person, unless `outcomes` lists them: {few(reached, MOST_NAMED)}."
+        typed = (own for own in self._trace.questions.values() if roles.is_typed_amount(own))
+        moved = (own for own in typed if draws_in(own.asked) or self._reach.draws_reaching([own]))
+        if self._flow.html and (amounts := [own.question.id for own in moved]):
+            yield (
+                f"No effect on amounts that are typed as free text: {few(amounts, MOST_NAMED)}. Give them the"
+                " validation Number in Qualtrics, and export the .qsf again."
+            )
         for quantity in self._catalog.chosen if self._candidates else ():
             if not quantity.made and not self._comparing.reaching(quantity):
                 yield f"The outcome {quantity.id} gets no effect, as no factor changes what is read up to it."

@@ -181,6 +181,8 @@ class Plan:
     paperwork: frozenset[str] = frozenset()  # the items that ask for consent or for contact details
     draws: Mapping[Draw, Tree[bool]] = field(default_factory=dict)  # each with the draws under which it is made
     under_answers: frozenset[Draw] = frozenset()  # those that are made only after some answers
+    # By those that are made in several branches, the items whose answers choose the branch.
+    routing: Mapping[Draw, frozenset[str]] = field(default_factory=dict)
     asked: Mapping[str, Tree[bool]] = field(default_factory=dict)  # by question
 
     @cached_property

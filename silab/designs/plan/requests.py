@@ -23,7 +23,7 @@ from silab.designs.plan.copies import (
 from silab.designs.plan.factors import Candidate
 from silab.designs.plan.model import Request, quoted
 from silab.designs.plan.quantities import FEWEST_STIMULI, SHARE, Quantity
-from silab.designs.plan.stimuli import attributes_of, kinds_of
+from silab.designs.plan.stimuli import attributes_of, kinds_of, kinds_of_laps
 from silab.designs.plan.words import says
 
 FEWEST_ALIKE = 8  # questions with the same words, before they look like stimuli
@@ -258,7 +258,7 @@ def for_blocks(quantities: Sequence[Quantity]) -> Iterator[Request]:
             counts[pair] += 1
             if alike > likest.get(pair, (0,))[0]:
                 likest[pair] = alike, ours, theirs
-    parallel = [pair for pair, count in counts.most_common() if count > 1]
+    parallel = [pair for pair, count in counts.most_common() if count > 1 or likest[pair][0] == 1]
     if parallel:
         own = likest[parallel[0]][1:]
         names = [name if is_telling(name) else quantity.id for name, quantity in zip(parallel[0], own, strict=True)]
@@ -268,17 +268,22 @@ def for_blocks(quantities: Sequence[Quantity]) -> Iterator[Request]:
         yield Request("within", text, _ids(own), {"block": dict(zip(names, parts, strict=True))})
 
 
-def for_loop(quantities: Sequence[Quantity]) -> Iterator[Request]:
-    """Where no draw changes what is read: a loop over too many things to compare each."""
+def for_loop(quantities: Sequence[Quantity], *, is_all: bool) -> Iterator[Request]:
+    """A loop over too many things to compare each: if a field sorts them into kinds, or if it `is_all` that varies."""
     looped = [quantity for quantity in quantities if len(quantity.questions) > 1 and quantity.questions[0].lap]
-    if looped:
-        laps = looped[0].questions
-        text = (
-            f"A loop asks {few([quantity.id for quantity in looped], 1)} of {len(laps):,} things. Results give the"
-            " mean over them. To compare kinds of them within subjects, list their laps by level."
-        )
-        parts = [_part(question, as_share=False) for question in laps]
-        yield Request("within", text, _ids(looped), {"kind": {"first": parts[:2], "second": parts[2:4]}})
+    if not looped:
+        return
+    laps = looped[0].questions
+    kinds = kinds_of_laps(laps)
+    text = f"A loop asks {few([quantity.id for quantity in looped], 1)} of {len(laps):,} things. Results give the mean"
+    if kinds:
+        text += f" over them. Its fields show kinds to compare within subjects: {' / '.join(kinds)}."
+    else:
+        text += " over them. To compare kinds of them within subjects, list their laps by level."
+    if kinds or is_all:
+        levels = kinds or {"first": list(laps[:2]), "second": list(laps[2:4])}
+        example = {name: [_part(asked, as_share=False) for asked in own] for name, own in levels.items()}
+        yield Request("within", text, _ids(looped), {"kind": example})
 
 
 def _and(names: Sequence[str]) -> str:

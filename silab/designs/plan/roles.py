@@ -6,6 +6,7 @@ from silab.designs.flows.model import Flow
 from silab.designs.flows.stand_in import items_tested, screens
 from silab.designs.flows.words import words_of
 from silab.designs.plan.chance.tracing import Showing, Trace, TracedQuestion
+from silab.designs.plan.model import asking
 from silab.designs.plan.words import says
 
 LONGEST_FACT = 200  # characters of a question that asks for a fact or a contact
@@ -51,10 +52,11 @@ def _asks_for_contact(showing: Showing, *, html: bool) -> bool:
 
 
 def is_paperwork(question: TracedQuestion, paperwork: frozenset[str]) -> bool:
-    """So is a question with one option, which only asks to go on."""
+    """So is a question with one option, which only asks to go on, and one that dictates its answer."""
     item = question.showings[0].item
     has_one_option = len(question.question.choices) == 1 and not question.question.several
-    return not question.is_labels and (has_one_option or item.id in paperwork)
+    is_instructed = bool(question.question.choices) and says("instructed", asking(question.question.text)[-1])
+    return not question.is_labels and (has_one_option or is_instructed or item.id in paperwork)
 
 
 def asks_for_a_fact(text: str) -> bool:
@@ -72,3 +74,10 @@ def is_check(question: TracedQuestion) -> bool:
 
 def is_pretest(question: TracedQuestion) -> bool:
     return says("pretest_names", question.question.id)
+
+
+def is_typed_amount(question: TracedQuestion) -> bool:
+    is_own_box = all(box.beside is None for box in question.showings[0].item.boxes)
+    lines = asking(question.question.text)
+    wants_amount = says("amount", *lines) and not says("reasons", *lines)
+    return question.question.free_text and is_own_box and wants_amount and not is_background(question)

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from statistics import mode
 
+from silab.designs.flows.model import Lap
+from silab.designs.flows.words import is_short
 from silab.designs.plan.chance.tracing import TracedQuestion
 
 MOST_KINDS = 8
@@ -46,6 +48,16 @@ def kinds_of(stimuli: Sequence[TracedQuestion]) -> list[Levels]:
         if 1 < len(kinds) <= MOST_KINDS:
             found.append(_named_by_blocks(kinds))
     return found
+
+
+def kinds_of_laps(questions: Sequence[TracedQuestion]) -> Levels:
+    """By the first of a loop's fields whose few short values recur, as true and false do beside headlines."""
+    fields = [(asked.showings[0].block.laps or {}).get(asked.lap, Lap()).fields for asked in questions]
+    for name in fields[0]:
+        kinds = _grouped(questions, [own.get(name, "").strip() for own in fields])
+        if 1 < len(kinds) <= min(MOST_KINDS, len(questions) // 2) and all(map(is_short, kinds)):
+            return kinds
+    return {}
 
 
 def _parts(name: str) -> list[str]:

@@ -73,6 +73,9 @@ def walked_in(design: Design, experiment: Experiment, cell: Cell) -> Walked:
     """
     tries: list[tuple[int, Walked]] = []
     sample = 0
+    routing = {
+        draw: items for draw, items in plan_of(design).routing.items() if draw in draws_in(experiment.draws_of(cell))
+    }
     for position in range(MOST_TRIES):
         draws = _draws_in(design, experiment, cell, sample)
         walked = _walked(design, tuple(draws.items()), sample, position)
@@ -83,10 +86,25 @@ def walked_in(design: Design, experiment: Experiment, cell: Cell) -> Walked:
             continue
         asked = {box.id for shown in walked.shown for box in shown.boxes}
         reached = sum(not asked.isdisjoint(measure.questions) for measure in experiment.measures)
+        met = {name for step in design.pages.shuffles if step.id in walked.walker.arranged for name in step.factors}
+        reached += sum(draw.name in met for draw in routing)
         tries.append((reached, walked))
-        if reached == len(experiment.measures):
+        if reached == len(experiment.measures) + len(routing):
             break
-    return max(tries, key=lambda tried: tried[0])[1]
+    _, best = max(tries, key=lambda tried: tried[0])
+    measured = {name for measure in experiment.measures for name in measure.questions}
+    return _with_answers(best, frozenset().union(*routing.values()), measured)
+
+
+def _with_answers(walked: Walked, items: frozenset[str], measured: set[str]) -> Walked:
+    """A cue from one's own party is none without the answer that says which that is."""
+    read = list(walked.shown)
+    for place, shown in enumerate(read):
+        if shown.item.id in items and measured.isdisjoint(box.id for box in shown.boxes):
+            filled = walked.walker.memory.filled[shown.item.id].get("")
+            entered = filled.entered if filled else {}
+            read[place] = replace(shown, boxes=[replace(box, settled=entered.get(box.box.id)) for box in shown.boxes])
+    return walked._replace(shown=read)
 
 
 @lru_cache(maxsize=MOST_WALKS_KEPT)

@@ -48,7 +48,18 @@ background:
   - '\b(wie alt sind sie|cuántos años tiene|quel âge avez-vous|qual é a sua idade)\b'
 
 # A check on a treatment, by the name of its block or question. The treatment's outcome is still to come.
-check_names: ['manip', 'attention', 'comprehension']
+check_names: ['manip', 'attention', 'comprehension', '(^|[\W_])(mc|imc|attn|att_?check)($|[\W_])']
+
+# A question that only tests whether a person reads, by its words. It is no outcome.
+instructed:
+  - '\b(show|prove|demonstrate|confirm|ensure|make sure|check|indicate) (us )?(that )?you(.re| are| have)? (been )?(still )?(read|pay|attentive)'
+  - '\b(this is an|attention) (attention )?check\b'
+  - '\bif you(.re| are) (still )?(reading this|paying attention)'
+  - '\bplease (select|choose|click|mark|answer) \W\w[\w ]{0,30}\W( (for|to|on) this (question|item|row)| here)?\W*$'
+
+# A question that wants an amount, by its words, unless it wants reasons.
+reasons: ['\b(why|explain|describe|reasons?)\b']
+amount: ['\bhow (many|much|tall|high|long|far|old)\b', '\b(what|which) (percent|share|proportion|number)', '\b(enter|type|write|give) (a|the|your) (\w+ )?(number|amount|estimate|guess)']
 
 # A question that comes before the treatment proper, by its name. Other outcomes are shown first.
 pretest_names: ['(^|[\W_])(pre(test)?|before|baseline)($|[\W_\d])']
@@ -65,7 +76,7 @@ absent: ['^(0|no|false|off|absent|neutral)$', '^(no|without)[\W_]']
 control: ['^\W*(no treatment|none|nothing)\W*$', '(^|[\W_])(control|ctrl|baseline|placebo|kontroll\w*|contrôle|controle)($|[\W_\d])']
 
 # A name of a level or a block that says nothing of what it shows.
-code: ['^\W*((cond(ition)?|group|arm|version|treat(ment)?|message|msg|vignette)[\W_]*(\d+|[a-z])|(?!on|no|hi|lo)[a-z]{1,2}[\W_]*\d*)\W*$']
+code: ['^\d+ to \d+$', '^\W*((cond(ition)?|group|arm|version|treat(ment)?|message|msg|vignette)[\W_]*(\d+|[a-z])|(?!on|no|hi|lo)[a-z]{1,2}[\W_]*\d*)\W*$']
 
 # The end of a scale that a reader takes to be its lowest. Results name the top of any scale that does not start so.
 low_end:

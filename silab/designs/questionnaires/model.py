@@ -12,6 +12,7 @@ from silab.base.files import Record
 from silab.designs.declared import as_list
 from silab.designs.model import PLACEHOLDER, Ask, Design, cells_of, fill, reaches
 from silab.designs.prose import ProseText, prose_design
+from silab.designs.questionnaires.words import nones_among
 from silab.languages.locales import ENGLISH, Code
 from silab.questions.question import Label, Question
 
@@ -161,7 +162,14 @@ class Questionnaire(Record):
         for question in self.questions:
             parts += ahead[question.id]
             parts.append(
-                Ask(question, question.off_scale_codes, pinned=question.pin_last, order=self.order, only=question.only)
+                Ask(
+                    question,
+                    question.off_scale_codes,
+                    pinned=question.pin_last,
+                    alone=nones_among(question.several or ()),
+                    order=self.order,
+                    only=question.only,
+                )
             )
         design = prose_design(
             parts, self.factors, memory=self.memory, answers=self.answer, language=self.language, title=self.title

@@ -16,7 +16,7 @@ from silab.designs.flows.words import plain_text
 from silab.designs.questionnaires.ordering.scales import amounts_of, numbers_of, positions
 from silab.designs.questionnaires.qsf_codes import Codes, Valued, evenly_spaced, valued
 from silab.designs.questionnaires.qsf_shapes import QsfChoice, QsfQuestion, Shuffling
-from silab.designs.questionnaires.words import NonAnswers
+from silab.designs.questionnaires.words import NonAnswers, nones_among
 from silab.questions.logic import ALWAYS, Condition, all_of, as_number
 
 # What must be so of a choice for it to be carried forward, or looped over.
@@ -182,7 +182,7 @@ def _codes(
         label
         for label, choice in choices.items()
         if question.AnalyzeChoices.get(choice.key) == "No"
-        or (several and choice.entry.ExclusiveAnswer)
+        or (several and choice.entry.ExclusiveAnswer and not nones_among([label]))
         or label.casefold() in reading.off_scale
     ]
     return Codes(dict(zip(choices, numbers, strict=True)), () if several else recoded, excluded)

@@ -6,7 +6,7 @@ from typing import Any
 
 from silab.base.errors import InputError, unknown
 from silab.base.files import validate
-from silab.designs.flows.factors import unused, with_factors
+from silab.designs.flows.factors import RANDOM, unused, with_factors
 from silab.designs.flows.model import (
     MOST_DEPTH,
     MOST_SHOWINGS,
@@ -48,7 +48,7 @@ MOST_LAPS = 1000
 MOST_RANDOM_LEVELS = 20  # a random number with no more values than this is a factor
 MOST_ASKED_ON_LEAVING = 2  # a branch that asks more before it ends is another way through the survey
 
-_RANDOM = re.compile(r"\$\{rand://int/(-?\d{1,9}):(-?\d{1,9})\}")
+
 _REMARKS = {
     "unordered": "These choices show no order, so they get shares and no mean: {}. --ordered ID makes one a scale, and "
     "--off-scale LABEL takes a choice off it.",
@@ -246,7 +246,7 @@ class _Survey:
     def _set(self, step: QsfStep, pairs: Sequence[tuple[str, str]]) -> Iterator[Step]:
         """A field that is given one of a few random numbers assigns a condition, as a randomizer does."""
         for name, value in pairs:
-            low, high = map(int, found.groups()) if (found := _RANDOM.fullmatch(value.strip())) else (0, 0)
+            low, high = map(int, found.groups()) if (found := RANDOM.fullmatch(value.strip())) else (0, 0)
             if 0 < high - low < MOST_RANDOM_LEVELS:
                 arms = (Arm(name=str(n), steps=(Set(fields=((name, str(n)),)),)) for n in range(low, high + 1))
                 self._drawn.add(name)
@@ -260,7 +260,7 @@ class _Survey:
         mapped = [entry for entry in step.ResponseMap.values() if entry.value.strip()]
         self.fields |= {entry.value.strip(): False for entry in mapped}
         draw = piped(f"rand://int/{given.get('min', '').strip()}:{given.get('max', '').strip()}")
-        if "random" in step.URL.lower() and _RANDOM.fullmatch(draw) and all(entry.key == "random" for entry in mapped):
+        if "random" in step.URL.lower() and RANDOM.fullmatch(draw) and all(entry.key == "random" for entry in mapped):
             yield from self._set(step, [(entry.value.strip(), draw) for entry in mapped])
         else:
             host = re.sub(r"^\w+://([^/?@]*@)?|[/?].*", "", step.URL)

@@ -1,7 +1,7 @@
 """The words in words.yaml."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -24,6 +24,8 @@ class Words(Record):
     unsure: tuple[str, ...]
     catch_all: tuple[str, ...]
     catch_all_starts: tuple[str, ...]
+    none: tuple[str, ...]
+    none_starts: tuple[str, ...]
 
 
 @cache
@@ -74,6 +76,11 @@ def _matcher(wholes: Sequence[str], starts: Sequence[str] = ()) -> Callable[[str
         return not whole.isdisjoint(parts) or parts[0].startswith(start)
 
     return says
+
+
+def nones_among(labels: Iterable[str]) -> list[str]:
+    """Such as "None of these". To leave those who choose one out of a share would raise it."""
+    return list(filter(_matcher(words().none, words().none_starts), labels))
 
 
 def non_answers_in(language: str) -> NonAnswers:

@@ -43,3 +43,9 @@ catch_all:
 catch_all_starts:
   [None of the, None of those, All of the above, All of these, Neither of the, Both of the, Some other, Other please,
    Nichts davon, Keine davon, Aucun de, Aucune de, Ninguno de, Ninguna de, Nenhum d, Nenhuma d, 以上都]
+
+# In a select-all question these are an answer, by which every other option is not chosen.
+none: [None, Nothing, Neither, No one, Nobody, Keine, Nichts, Aucun, Aucune, Ninguno, Ninguna, Nenhum, Nenhuma, 都没有, 无]
+none_starts:
+  [None of, Neither of, Nothing of, I did none, I have none, I would not do any, I have not done any, Nichts davon, Keine davon,
+   Keine der, Aucun de, Aucune de, Ninguno de, Ninguna de, Nenhum d, Nenhuma d, 以上都不, 以上都没, 以上均]

@@ -33,7 +33,7 @@ from silab.designs.flows.pipes import FIELD, locators, piped
 from silab.designs.model import PLACEHOLDER, Ask
 from silab.designs.prose import assignment, box_of, crossed, has_level, level_text
 from silab.designs.questionnaires.model import Levels, Name, Only, WrittenQuestion
-from silab.designs.questionnaires.words import non_answers_in
+from silab.designs.questionnaires.words import non_answers_in, nones_among
 from silab.designs.questionnaires.written_conjoint import WrittenConjoint
 from silab.designs.questionnaires.written_values import Corrections, Valuer
 from silab.languages.locales import ENGLISH, Code
@@ -338,7 +338,12 @@ class _Compiler:
         catch_alls = (
             [] if question.scale else filter(self._words.is_catch_all, [*question.choices, *question.off_scale])
         )
-        ask = Ask(question, question.off_scale_codes, pinned={*question.pin_last, *catch_alls})
+        ask = Ask(
+            question,
+            question.off_scale_codes,
+            pinned={*question.pin_last, *catch_alls},
+            alone=nones_among(question.several or ()),
+        )
         return box_of(ask, self._piped).model_copy(update={"least": own.min, "most": own.max})
 
     def _piped(self, text: str) -> str:

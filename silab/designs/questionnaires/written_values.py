@@ -8,7 +8,7 @@ from typing import NamedTuple
 from silab.base.errors import InputError, unknown
 from silab.designs.questionnaires.model import WrittenQuestion
 from silab.designs.questionnaires.ordering.scales import best_fit, numbers_of, positions
-from silab.designs.questionnaires.words import non_answers_in
+from silab.designs.questionnaires.words import non_answers_in, nones_among
 
 FEWEST_TO_DOUBT_BY = 4  # labels in order, beside which another that fits none is suspect
 
@@ -43,6 +43,8 @@ class Valuer:
         if question.scale:
             is_typed = not isinstance(written, Untyped) or question.id in self._corrections.ordered
             question = self._with_scale(question, is_typed=is_typed)
+        if question.several:
+            question = _with_none_as_an_option(question)
         options = question.options or {}
         if len(set(options.values())) == len(options):
             return question
@@ -113,3 +115,17 @@ class Valuer:
             "off_scale_codes": codes | question.off_scale_codes,
         }
         return question.model_copy(update=update)
+
+
+def _with_none_as_an_option(question: WrittenQuestion) -> WrittenQuestion:
+    """Off the scale, those who choose it would be left out of every other option's effect."""
+    several, codes = dict(question.choices), dict(question.off_scale_codes)
+    if not (nones := nones_among(question.off_scale)):
+        return question
+    for label in nones:
+        several[label] = codes.pop(label) if label in codes else max(*several.values(), *codes.values(), 0) + 1
+    off_scale = tuple(label for label in question.off_scale if label not in nones)
+    pin_last = tuple(dict.fromkeys((*question.pin_last, *nones)))
+    return question.model_copy(
+        update={"several": several, "off_scale": off_scale, "off_scale_codes": codes, "pin_last": pin_last}
+    )

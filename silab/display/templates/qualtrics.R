@@ -62,16 +62,17 @@ read_qualtrics <- function(path, keep_unfinished) {
   if (source != "people") cat("THESE ANSWERS ARE ", toupper(source), ". No person gave them.\n", sep = "")
   sign <- setdiff(c(status, finished), "")
   style <- if (length(sign)) if (grepl("^[0-9]+$", sign[1])) "codes" else "labels"
-  list(rows = rows[kept, , drop = FALSE], ids = ids, names = headings, source = source, style = style)
+  list(rows = rows[kept, , drop = FALSE], ids = ids, names = headings, source = source, style = style,
+       finished = !unfinished[kept])
 }
 
 # A column's cells, or NULL. Qualtrics's own columns come first, so of two with one name the later is the study's.
-column <- function(name, id = "") {
+column <- function(name, id = "", blank = "-99") {
   place <- if (id != "" && any(grepl("QID", export$ids))) match(id, export$ids) else
     rev(which(sub("^'", "", export$names) == sub("^'", "", name)))[1]
   if (is.na(place)) return(NULL)
   cells <- trimws(export$rows[[place]])
-  replace(cells, cells == "-99", "")  # seen, and not answered
+  replace(cells, cells %in% blank, "")  # -99 is seen, and not answered
 }
 first_filled <- function(columns) {
   Reduce(function(cells, more) ifelse(cells == "", more, cells), Filter(length, columns), character(nrow(export$rows)))
@@ -104,12 +105,12 @@ readings_of <- function(question, cells) {
   Filter(length, list(labels = labels, codes = ticks(question, cells, question$codes)))
 }
 # Qualtrics may also give a column for each option.
-split_ticks <- function(question) {
+split_cells <- function(question) {
   each <- lapply(seq_along(question$codes), function(option) {
     suffixed <- function(names) ifelse(names == "", "", paste0(names, "_", question$codes[option]))
-    Filter(length, Map(column, suffixed(question$columns), suffixed(question$ids)))
+    Filter(length, Map(column, suffixed(question$columns), suffixed(question$ids), ""))
   })
-  if (any(lengths(each) > 0)) matrix(!sapply(each, first_filled) %in% c("", "0"), ncol = length(each))
+  if (any(lengths(each) > 0)) matrix(sapply(each, first_filled), ncol = length(each))
 }
 
 amounts <- function(question, cells) {
@@ -118,12 +119,13 @@ amounts <- function(question, cells) {
   if (any(wrong)) stop(cells[wrong][1], " is no possible answer to ", question$name, ".", call. = FALSE)
   list(value = value, given = !is.na(value))
 }
-choices <- function(question, chosen) {
+# `none` marks those who are said to have ticked nothing, and `seen` those who are said to have seen it.
+choices <- function(question, chosen, none = FALSE, seen = FALSE) {
   chosen[is.na(chosen)] <- FALSE
-  given <- rowSums(chosen) > 0
+  given <- rowSums(chosen) > 0 | none
   on_scale <- given & rowSums(chosen[, is.na(question$values), drop = FALSE]) == 0
   value <- ifelse(on_scale, question$values[max.col(chosen, "first")], NA)
-  list(value = value, given = given, on_scale = on_scale, chosen = chosen, labels = question$labels)
+  list(value = value, given = given, on_scale = on_scale, chosen = chosen, labels = question$labels, seen = seen)
 }
 
 # Where numbers could be labels or codes, the other questions show which, or else the columns Status and Finished do.
@@ -131,14 +133,19 @@ read_answers <- function(...) {
   questions <- list(...)
   found <- lapply(questions, function(question) Filter(length, Map(column, question$columns, question$ids)))
   cells <- lapply(found, first_filled)
+  none <- Map(function(question, cells) question$several & cells == "0" & !"0" %in% c(question$codes, question$labels),
+              questions, cells)
+  cells <- Map(replace, cells, none, "")
   readings <- Map(function(question, cells) if (length(question$labels)) readings_of(question, cells), questions, cells)
   styles <- Reduce(intersect, lapply(Filter(length, readings), names), c("labels", "codes"))
   style <- if (length(styles) == 1) styles else export$style
-  answers <- Map(function(question, found, cells, readings) {
-    split <- if (question$several && !length(found)) split_ticks(question)
+  answers <- Map(function(question, found, cells, readings, none) {
+    split <- if (question$several && !length(found)) split_cells(question)
     if (!length(found) && is.null(split)) cat("The export has no column for ", question$name, ".\n", sep = "")
     if (!length(question$labels)) return(amounts(question, cells))
-    if (!is.null(split)) return(choices(question, split))
+    if (!is.null(split)) {
+      return(choices(question, split != "" & split != "0" & split != "-99", rowSums(split == "0") > 0, rowSums(split == "-99") > 0))
+    }
     if (!length(readings)) {
       strange <- Filter(function(cell) !length(readings_of(question, cell)), unique(cells))
       stop(c(strange, "A mix of labels and codes")[1], " is no possible answer to ", question$name, ".", call. = FALSE)
@@ -150,8 +157,8 @@ read_answers <- function(...) {
     if (blurred || length(unique(lapply(readings, which))) > 1) {
       stop("The numbers in ", question$name, " could mean several options. Export labels, with Status.", call. = FALSE)
     }
-    choices(question, readings[[1]])
-  }, questions, found, cells, readings)
+    choices(question, readings[[1]], none, first_filled(Map(column, question$columns, question$ids, "")) == "-99")
+  }, questions, found, cells, readings, none)
   setNames(answers, sapply(questions, `[[`, "name"))
 }
 
@@ -184,6 +191,12 @@ level_by <- function(name, levels, ...) {
     cat("No row shows its level of ", name, ". Export with 'Export viewing order data for randomized surveys'.\n", sep = "")
   }
   found
+}
+# Those who saw a select-all question and ticked nothing chose none of its options. `seen` is what else shows that they did.
+none_ticked <- function(name, seen) {
+  answer <- answer_to(name)
+  none <- any(answer$given) & !answer$given & (answer$seen | seen)
+  answers[[match(name, names(answers))]] <<- modifyList(answer, list(given = answer$given | none, on_scale = answer$on_scale | none))
 }
 answered <- function(...) Reduce(`|`, lapply(c(...), function(name) answer_to(name)$given), FALSE)
 filled <- function(columns, ids = "") first_filled(Map(column, columns, ids)) != ""

@@ -16,12 +16,14 @@ from silab.evidence.columns import match
 from silab.evidence.observations import UNKNOWN, Chosen
 from silab.evidence.people.file import UNANSWERED, PeopleFile, ReadColumn
 from silab.questions.forms import number_text
+from silab.stats.cells import Mask
 from silab.tables.cells import fold
 from silab.tables.qualtrics import answers_are
 
 UNBOUNDED = 1e15
 NONE_CHOSEN = "(none)"  # as the wide export writes it
-NOT_TICKED = ("0", "false", "no", "unchecked", "notselected")
+ZERO = "0"  # as Qualtrics writes it, if asked to
+NOT_TICKED = (ZERO, "false", "no", "unchecked", "notselected")
 
 
 class PersonsAnswer(NamedTuple):
@@ -33,6 +35,7 @@ def read_ticks(file: PeopleFile, column: str, ask: Ask, codes: Mapping[str, str]
     """Answers with several choices, from one column that lists labels throughout, or the `codes` of labels."""
     cells = file.by_person(column, lambda row: None if row.text(column) in UNANSWERED else _ticked(row, column, codes))
     parts = {part for ticked in cells.meanings for part in ticked or ()} - {NONE_CHOSEN}
+    parts -= {ZERO} - {*codes, *codes.values()}
     label_of_code = {code: label for label, code in codes.items()}
     as_labels = {part: match(part, codes) for part in parts}
     as_codes = {part: label_of_code.get(part) for part in parts}
@@ -62,6 +65,10 @@ def read_split_ticks(file: PeopleFile, columns: Mapping[str, str], ask: Ask) -> 
         for pattern in patterns
     ]
     return ReadColumn(kinds.ravel(), answers)
+
+
+def with_none_ticked(ticks: ReadColumn[PersonsAnswer], ask: Ask, people: Mask) -> ReadColumn[PersonsAnswer]:
+    return ReadColumn(np.where(people, len(ticks.meanings), ticks.kinds), [*ticks.meanings, _several(ask, [])])
 
 
 def _mark(column: str, row: tables.Row) -> str | None:

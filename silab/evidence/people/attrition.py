@@ -21,7 +21,7 @@ def unequal_attrition(people: Observations, what: str = "Missing answers") -> It
     """One sentence for all measures, with the figures of the clearest case."""
     rows = people.answers.groupby("question", observed=True).indices
     subjects = people.answers["subject"].to_numpy()
-    due_to_answer = cache(partial(_drawn_to_be_asked, people))
+    due_to_answer = cache(partial(drawn_to_be_asked, people.levels))
     tests: dict[tuple[str, str], tuple[float, str]] = {}
     for experiment in plan_of(people.design).experiments:
         levels = {factor: _levels(people, factor) for factor in experiment.factors}
@@ -41,12 +41,12 @@ def unequal_attrition(people: Observations, what: str = "Missing answers") -> It
         )
 
 
-def _drawn_to_be_asked(people: Observations, asked: Tree[bool]) -> Mask:
+def drawn_to_be_asked(levels: pandas.DataFrame, asked: Tree[bool]) -> Mask:
     """Whose draws are known to lead to it. One who drew other questions lacks nothing."""
-    draws = [draw for draw in draws_in(asked) if not draw.place and draw.name in people.levels]
+    draws = [draw for draw in draws_in(asked) if not draw.place and draw.name in levels]
     if not draws:
-        return np.full(len(people), asked is True)
-    positions = [pandas.Index(draw.levels).get_indexer(people.levels[draw.name].astype(object)) for draw in draws]
+        return np.full(len(levels), asked is True)
+    positions = [pandas.Index(draw.levels).get_indexer(levels[draw.name].astype(object)) for draw in draws]
     cells, cell_of_person = np.unique(np.column_stack(positions), axis=0, return_inverse=True)
     is_due = []
     for cell in cells.tolist():

@@ -70,29 +70,57 @@ def is_overwritten(flow: Flow, name: str) -> bool:
     return any(value and ("$" in value or match(_spelt(value), factor.shares)) for value in values)
 
 
-def own_questions(design: Design, step: Shuffle) -> list[set[str]]:
-    """For each arm, the questions that only its level is asked. An answer to any of them shows the level."""
-    flow = design.pages
+def _own_items(flow: Flow, step: Shuffle) -> list[set[str]]:
+    """For each arm, the items that only its level is shown."""
     twins = [twin for twin in flow.shuffles if step.factors[0] in twin.factors]
     own = []
     for arm in step.arms:
         steps = [inner for twin in twins for same in twin.arms if same.levels == arm.levels for inner in same.steps]
         blocks = [inner for inner in within(steps) if isinstance(inner, Block)]
         only_here = [block for block in blocks if blocks.count(block) == flow.blocks.count(block)]
-        items = {item for block in only_here for item in block.items}
-        own.append({id_ for id_, place in design.places.items() if place.item.id in items})
+        own.append({item for block in only_here for item in block.items if item})
+    return own
+
+
+def own_questions(design: Design, step: Shuffle) -> list[set[str]]:
+    """For each arm, the questions that only its level is asked. An answer to any of them shows the level."""
+    each_arm = _own_items(design.pages, step)
+    return [{id_ for id_, place in design.places.items() if place.item.id in items} for items in each_arm]
+
+
+def own_traces(design: Design, step: Shuffle) -> list[list[tuple[str, str]]]:
+    """For each arm, the name and the import id of other columns that show it: typed texts, ticks and timers."""
+    flow, own = design.pages, []
+    tags = Counter(item.name for item in flow.items.values())
+    for items in _own_items(flow, step):
+        columns = []
+        for lap, item in ((lap, flow.items[name]) for lap, name in flow.showings if name in items):
+            pairs = [(box.column, box.import_id) for box in item.boxes if box.kind in ("text", "several")]
+            if not (item.text or item.boxes):
+                pairs.append((f"{item.name}_Page Submit", f"{item.id}_PAGE_SUBMIT"))
+            columns += [(in_lap(lap, name) if tags[item.name] == 1 else "", in_lap(lap, id_)) for name, id_ in pairs]
+        own.append(columns if flow.is_fielded_as_brought else [])
     return own
 
 
 def own_fields(flow: Flow, step: Shuffle) -> list[dict[str, str]]:
-    """For each arm, by field, the values that it sets and nothing else does."""
-    by_arm = []
-    for arm in step.arms:
-        by_arm.append([pair for inner in arm.steps if isinstance(inner, Set) for pair in inner.fields])
-    set_here = Counter(name for pairs in by_arm for name, _ in pairs)
-    set_elsewhere = Counter(name for name, _ in flow.settings) - set_here
+    """For each arm, by field, the values that it sets and nothing else does. An earlier step may have set another."""
+    own_steps = [[inner for inner in arm.steps if isinstance(inner, Set)] for arm in step.arms]
+    set_here = {id(inner) for steps in own_steps for inner in steps}
+    start = list(map(id, flow.every_step)).index(id(step))
+    earlier, doubtful = set[tuple[str, str]](), set[str]()
+    for position, other in enumerate(flow.every_step):
+        if isinstance(other, Set) and id(other) not in set_here:
+            earlier.update((name, _spelt(value)) for name, value in other.fields)
+            doubtful.update(name for name, value in other.fields if position > start or "$" in value)
+    by_arm = [dict(pair for inner in steps for pair in inner.fields) for steps in own_steps]
     return [
-        {name: value for name, value in pairs if name not in set_elsewhere and "$" not in value} for pairs in by_arm
+        {
+            name: value
+            for name, value in own.items()
+            if not (name in doubtful or (name, _spelt(value)) in earlier or "$" in value)
+        }
+        for own in by_arm
     ]
 
 
@@ -280,14 +308,23 @@ class Export:
         """By the order that the file gives; or else by the questions answered; or else by the fields set."""
         nobody = np.zeros(len(self._file.rows), dtype=bool)
         answered = []
-        for questions in own_questions(self._design, step):
+        for questions, traces in zip(own_questions(self._design, step), own_traces(self._design, step), strict=True):
             filled = [self.given[id_].filled for id_ in questions & self.given.keys()]
+            filled += [self._is_filled(column) for name, id_ in traces if (column := self._trace_column(name, id_))]
             answered.append(np.any([nobody, *filled], axis=0))
         marked = [self._has(fields) for fields in own_fields(self._flow, step)]
         shown = np.where(np.any(answered, axis=0), _the_only(answered), _the_only(marked))
         if (places := self.places.get(step.id)) is None:
             return shown
         return np.where(places.max(axis=1) != UNKNOWN, places.argmax(axis=1), shown)
+
+    def _trace_column(self, name: str, import_id: str) -> str | None:
+        has_ids = any("QID" in other for other in self._by_id)
+        column = self._by_id.get(import_id) if has_ids else name
+        return column if column and column in self.table.columns and not self.table.is_repeated(column) else None
+
+    def _is_filled(self, column: str) -> Mask:
+        return self._file.by_row(column, lambda row: row.text(column) not in UNANSWERED or None).filled
 
     def _has(self, fields: Mapping[str, str]) -> Mask:
         known = {column: value for column, value in fields.items() if column in self.table.columns}

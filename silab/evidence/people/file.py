@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -21,7 +22,8 @@ from silab.tables.cells import composed, fold
 from silab.tables.persons import id_columns, keep_a_row_a_person, refuse_a_tally
 from silab.tables.platforms import note_if_simulated
 
-UNANSWERED = (None, MISSING, "-99")  # Qualtrics writes -99, if asked to, for what was seen and not answered
+SEEN = "-99"  # as Qualtrics writes, if asked to, for what was seen and not answered
+UNANSWERED = (None, MISSING, SEEN)
 
 _COPY_NUMBER = re.compile(r"\.+[0-9]+$")  # which R and pandas add to a repeated heading
 _CODE_FIRST = re.compile(r"^\w+\. ")  # as LimeSurvey heads a column
@@ -81,6 +83,20 @@ class PeopleFile:
                 f"{row.place}: its {self._person_column} is blank, so whose answer it is cannot be told. Fill it in."
             )
         return name
+
+    def holds(self, column: str, cells: Collection[str]) -> Mask:
+        """Which people have one of these in it, in lower case."""
+        found = self.by_person(column, lambda row: (row.text(column) or "").casefold() in cells or None)
+        return found.filled
+
+    @cached_property
+    def finished(self) -> Mask:
+        """Everyone did, unless Qualtrics's column says otherwise."""
+        by_id = (name for name, id_ in self.table.import_ids.items() if id_ == "finished")
+        column = next(by_id, "Finished")
+        if column not in self.table.columns or self.table.is_repeated(column):
+            return np.ones(len(self.ids), dtype=bool)
+        return ~self.holds(column, ("0", "false"))
 
     def whose(self, row: int) -> str:
         """For a message about a row of a long file."""

@@ -18,11 +18,18 @@ from silab.designs.plan import Experiment, plan_of
 from silab.designs.plan.chance.trees import leaves_where
 from silab.evidence.columns import MISSING, apart_from, find_columns, match
 from silab.evidence.observations import UNKNOWN, Judged, Observations, levels_table
-from silab.evidence.people.answer_columns import AnswerColumn, PersonsAnswer, read_split_ticks, read_ticks
-from silab.evidence.people.attrition import unequal_attrition
+from silab.evidence.people.answer_columns import (
+    AnswerColumn,
+    PersonsAnswer,
+    read_split_ticks,
+    read_ticks,
+    with_none_ticked,
+)
+from silab.evidence.people.attrition import drawn_to_be_asked, unequal_attrition
 from silab.evidence.people.exports import Export
-from silab.evidence.people.file import UNANSWERED, PeopleFile, ReadColumn
+from silab.evidence.people.file import SEEN, UNANSWERED, PeopleFile, ReadColumn
 from silab.evidence.people.long_files import conditions_in, profiles_in
+from silab.evidence.people.unticked import witnesses_of
 from silab.evidence.planned_levels import planned_levels
 from silab.evidence.profiles import judged_in
 from silab.populations.selection import age_band, folded
@@ -73,8 +80,10 @@ def read_people(path: Path, design: Design, wanted: Wanted | None = None) -> Obs
     else:
         found = _long_file(file, design, wanted) if file.is_long else _wide_file(file, design)
     notes = [*file.table.notes, *_rescored(design)]
-    found.answers |= _ticked_answers(file, design, export, notes)
     levels = levels_table(design, len(file.ids), found.levels)
+    ticked, marked_as_seen = _ticked_answers(file, design, export, notes)
+    found.answers |= ticked
+    found.answers |= _with_unticked(file, design, found.answers, levels, marked_as_seen, notes)
     answers = _answers_table(design, found.answers, levels)
     if export and design.conjoint:
         found.judged = judged_in(design.conjoint, answers, export.profiles(design.conjoint))
@@ -143,8 +152,10 @@ def _read_columns(file: PeopleFile, asks: Mapping[str, Ask], columns: Mapping[st
     return {name: file.by_person(columns[name], reader.answer) for name, reader in readers.items()}
 
 
-def _ticked_answers(file: PeopleFile, design: Design, export: Export | None, notes: list[str]) -> ByQuestion:
-    """From one column that lists the choices, or else from a column for each choice."""
+def _ticked_answers(
+    file: PeopleFile, design: Design, export: Export | None, notes: list[str]
+) -> tuple[ByQuestion, dict[str, Mask]]:
+    """From one column that lists the choices, or else from a column for each. Also who is marked as having seen it."""
 
     def column_of(name: str, suffix: str = "") -> str | None:
         if file.table.is_repeated(name + suffix):
@@ -153,7 +164,7 @@ def _ticked_answers(file: PeopleFile, design: Design, export: Export | None, not
             return export.column(design.places[name], suffix)
         return None if suffix and name + suffix in design.only else file.table.find(name + suffix)
 
-    found = {}
+    found, seen = {}, {}
     for ask in (ask for ask in design.asks if ask.question.several):
         name = ask.question.id
         codes = {label: number_text(code) for label, code in ask.codes.items()}
@@ -168,11 +179,46 @@ def _ticked_answers(file: PeopleFile, design: Design, export: Export | None, not
             ticks = read_split_ticks(file, split, ask)
         if ticks:
             found[name] = ticks
+            seen[name] = np.any([file.holds(own, [SEEN]) for own in (listing, *split.values()) if own], axis=0)
         elif listing or split or file.table.is_repeated(name):
             notes.append(
                 f"{name} is left out, as its choices cannot be read. List their labels in one column, or give each"
                 " a column of 1 and 0."
             )
+    return found, seen
+
+
+def _with_unticked(
+    file: PeopleFile,
+    design: Design,
+    answers: ByQuestion,
+    levels: pandas.DataFrame,
+    marked: Mapping[str, Mask],
+    notes: list[str],
+) -> ByQuestion:
+    """To leave out those who ticked nothing would raise the share of every option."""
+    asks = {ask.question.id: ask for ask in design.asks}
+    found, counted, untold = {}, [], []
+    for name, signs in (witnesses_of(design) if marked else {}).items():
+        if name not in marked or not answers[name].filled.any():
+            continue
+        seen, blank = marked[name].copy(), ~answers[name].filled
+        for sign in signs:
+            answered = [answers[other].filled for other in sign.questions if other in answers]
+            shows_it = drawn_to_be_asked(levels, sign.draws) & (np.any(answered, axis=0) if sign.questions else True)
+            seen |= shows_it & file.finished if sign.needs_finishing else shows_it
+        if (seen & blank).any():
+            found[name] = with_none_ticked(answers[name], asks[name], seen & blank)
+            counted.append(f"{name} ({np.count_nonzero(seen & blank):,})")
+        elif not signs and blank.any():
+            untold.append(name)
+    if counted:
+        notes.append(f"Those who saw a select-all question and ticked nothing count as choosing none: {some(counted)}.")
+    if untold:
+        notes.append(
+            f"The shares of {some(untold)} are among those who ticked something, as the file does not show who else saw"
+            " it. Export it with 'Recode seen but unanswered questions as -99'."
+        )
     return found
 
 

@@ -137,6 +137,16 @@ def decided_outside(flow: Flow) -> list[str]:
     return [name for name in dict.fromkeys(tested) if name in unknown]
 
 
+def piped_random_numbers(flow: Flow) -> list[str]:
+    """The fields that hold a wide random number which people read before they answer, unlike a completion code."""
+    drawn = {name for name, value in flow.settings if "rand://" in value}
+    items = [flow.items[name] for block in flow.blocks for name in block.items if name]
+    while items and all(box.kind == "text" for box in items[-1].boxes):
+        items.pop()
+    read = (name for item in items for text in item.texts() for name in fields_in(text))
+    return [name for name in dict.fromkeys(read) if name in drawn]
+
+
 def _chosen(is_possible: bool, is_certain: bool, theirs: Values, ours: Values) -> Values:
     if is_certain:
         return theirs

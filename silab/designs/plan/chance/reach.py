@@ -46,7 +46,7 @@ class Reach:
         for showing in self.changed.get(draw, ()):
             if draw in draws_in(*showing.piped):
                 return False
-            shown[showing.content].append(showing.shown)
+            shown[showing.content, showing.gates].append(showing.shown)
         return bool(shown) and not any(draw in draws_in(in_any(places)) for places in shown.values())
 
     def reorders_blocks(self, draw: Draw) -> bool:

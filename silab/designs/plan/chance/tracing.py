@@ -20,6 +20,7 @@ from silab.designs.flows.model import (
     Item,
     Set,
     Shuffle,
+    Skip,
     Step,
     within,
 )
@@ -66,6 +67,8 @@ class Showing:
     piped: tuple[Tree[object], ...] = ()  # whatever else changes what it shows
     slots: tuple[DrawnPosition, ...] = ()  # from the outermost
     selecting: frozenset[Draw] = frozenset()  # draws that decide who is shown it, in a way that `shown` does not tell
+    gates: frozenset[object] = frozenset()  # the conditions on answers, and the samples, that decide this too
+    ends_before: int = 0  # places where the survey may have ended by then
 
     @cached_property
     def draws(self) -> frozenset[Draw]:
@@ -130,9 +133,14 @@ class _Where(NamedTuple):
     here: Tree[bool]  # who can come this way
     slots: tuple[DrawnPosition, ...] = ()
     behind: frozenset[Draw] = frozenset()  # draws that decide this too, in a way that `here` does not show
+    gates: frozenset[object] = frozenset()
 
     def narrowed(self, holds: Tree[bool], behind: frozenset[Draw] = frozenset()) -> "_Where":
-        return _Where(both(self.here, holds), self.slots, self.behind | behind)
+        return self._replace(here=both(self.here, holds), behind=self.behind | behind)
+
+    def past(self, gate: object, passes: Truth) -> "_Where":
+        """It counts only where the draws leave open who passes."""
+        return self if passes.possible is passes.certain else self._replace(gates=self.gates | {gate})
 
     def within(self, slot: DrawnPosition | None) -> "_Where":
         return self._replace(slots=(*self.slots, slot)) if slot else self
@@ -146,6 +154,8 @@ class _Tracer:
         conditions = (*flow.conditions(), *(arm.when for step in flow.shuffles for arm in step.arms))
         self._tested = {name for condition in conditions for name in items_tested(condition)}
         self._branch_numbers = count()
+        self._ends = 0
+        self._meetings: list[Draw] = []
         self.trace = Trace()
 
     def steps(self, steps: Sequence[Step], fields: FieldValues, where: _Where) -> Tree[bool]:
@@ -173,20 +183,23 @@ class _Tracer:
             case Shuffle() if step.pick:
                 return self._several_arms(step, fields, where)
             case End():
+                self._ends += 1
                 return False
         return True
 
     def _branch(self, step: Group, fields: FieldValues, where: _Where) -> Tree[bool]:
         inside, when = fields.copy(), fields.truth(step.when)
-        met_before, number = dict(self.trace.met), next(self._branch_numbers)
-        goes_on = self.steps(step.steps, inside, where.narrowed(when.possible, fields.behind(step.when)))
+        met_before, number = len(self._meetings), next(self._branch_numbers)
+        within_it = where.narrowed(when.possible, fields.behind(step.when)).past(step.when, when)
+        goes_on = self.steps(step.steps, inside, within_it)
         if when.possible is not when.certain:
-            for draw in (draw for draw, met in self.trace.met.items() if met_before.get(draw) is not met):
+            for draw in self._meetings[met_before:]:
                 self.trace.under_answers[draw] = self.trace.under_answers.get(draw, frozenset()) | {number}
         fields.take(inside, Truth(both(when.possible, goes_on), when.certain))
         return either(goes_on, opposite(when.certain))
 
     def _meet(self, draw: Draw, where: _Where) -> None:
+        self._meetings.append(draw)
         self.trace.met[draw] = either(self.trace.met.get(draw, False), where.here)
         self.trace.starts.setdefault(draw, len(self.trace.showings))
 
@@ -209,7 +222,7 @@ class _Tracer:
         for arm, own, truth in zip(arms, drawn, opens, strict=True):
             taken = both(either(own, redrawn), truth.possible)
             inside = fields.copy()
-            passes = self.steps(arm.steps, inside, where.narrowed(taken))
+            passes = self.steps(arm.steps, inside, where.narrowed(taken).past(arm.when, truth))
             self._note_nesting(draws, arm)
             changed = {name: value for name, value in inside.values.items() if value != fields[name]}
             is_certain = taken if len(arms) == 2 else both(own, taken)
@@ -245,7 +258,9 @@ class _Tracer:
                 inside.set(name, Value(ANYTHING, behind))
             taken = _taken(draw, str(position)) if is_subset else Truth(True, True)
             slot = DrawnPosition(draw, position) if draw and step.pick > 1 else None
-            passes = self.steps(arm.steps, inside, where.narrowed(taken.possible).within(slot))
+            passes = self.steps(
+                arm.steps, inside, where.narrowed(taken.possible).past((step.id, position), taken).within(slot)
+            )
             goes_on.append(either(passes, opposite(taken.certain)))
             for name in written[position]:
                 value = inside[name]
@@ -298,8 +313,10 @@ class _Tracer:
                 fields.set(shown_field(name), Value(SHOWN | BLANK))
         start = len(self.trace.showings)
         skipped: dict[str, Truth] = {}  # by where the skip leads
+        skips_met: list[Skip] = []
         for item, picked, slot in self._arranged(block, where):
             skipped.pop(item.id, None)
+            skips_met = [skip for skip in skips_met if skip.to != item.id]
             logic = fields.truth(item.show_if)
             passed_over = Truth(*(in_any(side) for side in zip(Truth(False, False), *skipped.values(), strict=True)))
             shown = Truth(
@@ -309,8 +326,11 @@ class _Tracer:
             if item.id in self._tested:
                 fields.take(FieldValues(self._flow, {shown_field(item.id): Value(SHOWN)}), shown)
             here = where.narrowed(shown.possible, fields.behind(item.show_if)).within(slot)
+            here = here.past(item.show_if, logic).past(item.id, picked).past((block.id, *skips_met), passed_over)
             self._show(item, block, start, laps, fields, here)
             for skip in (skip for skip in block.skips if skip.after == item.id):
+                skips_met.append(skip)
+                self._ends += skip.to == END_OF_SURVEY
                 when, before = fields.truth(skip.when), skipped.get(skip.to, Truth(False, False))
                 if skip.to in (END_OF_BLOCK, END_OF_SURVEY) or skip.to in block.items[block.items.index(item.id) + 1 :]:
                     skipped[skip.to] = Truth(
@@ -358,7 +378,19 @@ class _Tracer:
         fields.set_by_script(item.script)
         content = (texts, tuple(looped))
         position, varying = len(self.trace.showings), tuple(tree for tree in piped if draws_in(tree))
-        showing = Showing(position, item, block, start, content, where.here, varying, where.slots, where.behind)
+        showing = Showing(
+            position,
+            item,
+            block,
+            start,
+            content,
+            where.here,
+            varying,
+            where.slots,
+            where.behind,
+            where.gates,
+            self._ends,
+        )
         self.trace.showings.append(showing)
         for box in item.boxes:
             asked = both(where.here, fields.truth(box.show_if).possible)
