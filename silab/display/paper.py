@@ -8,9 +8,11 @@ from typing import IO, NamedTuple
 
 from silab.base.errors import InputError
 from silab.base.files import writing
-from silab.display.blocks import plain
+from silab.display.latex import for_other_scripts, latex
 from silab.display.page import render
 from silab.tables import spreadsheet_text, write_csv
+
+WORD_LINE, WORD_LETTER, WORD_PADDING = 9300, 90, 220  # in twentieths of a point
 
 _WORD_PARTS = {
     "[Content_Types].xml": "word/types.xml",
@@ -19,18 +21,6 @@ _WORD_PARTS = {
 }
 _NOT_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 _MINUS = re.compile(r"-(?=\d)")
-_LATEX = str.maketrans(
-    {
-        **{sign: f"\\{sign}" for sign in "&%$#_{}"},
-        **{sign: f"{{{sign}}}" for sign in "[]*"},  # after the end of a row, these would be read as its options
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-    }
-)
 
 
 class MeasureRows(NamedTuple):
@@ -50,37 +40,55 @@ class PaperTable(NamedTuple):
 
 def _write_word(table: PaperTable, file: IO[bytes]) -> None:
     panels = [MeasureRows(heading, _with_minus(rows, "\N{MINUS SIGN}")) for heading, rows in table.panels]
+    longest = zip(table.columns[1:], _widest_figures(table), strict=True)
+    widths = [WORD_PADDING + WORD_LETTER * max(map(len, texts)) for texts in longest]
+    widths.insert(0, max(WORD_LINE // 4, WORD_LINE - sum(widths)))
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as package:
         for part, template in _WORD_PARTS.items():
-            package.writestr(part, _NOT_XML.sub("", render(template, table=table._replace(panels=panels))))
+            package.writestr(part, _NOT_XML.sub("", render(template, table=table._replace(panels=panels), widths=widths)))
 
 
 def _with_minus(rows: Sequence[list[str]], minus: str) -> list[list[str]]:
     return [[label, *(_MINUS.sub(minus, figure) for figure in figures)] for label, *figures in rows]
 
 
-def _latex(text: str) -> str:
-    return " ".join(plain(text).split()).translate(_LATEX)
+def _widest_figures(table: PaperTable) -> list[str]:
+    rows = [row[1:] for panel in table.panels for row in panel.rows]
+    return [max(column, key=len) for column in zip(*rows, strict=True)]
 
 
 def _write_latex(table: PaperTable, file: IO[bytes]) -> None:
-    width = len(table.columns)
+    def joined(cells: Sequence[str]) -> str:
+        return " & ".join(cells) + r" \\"
+
+    def escaped(row: Sequence[str]) -> list[str]:
+        label, *figures = map(latex, row)
+        return [label, *(_MINUS.sub("$-$", figure) for figure in figures)]
+
+    width, figures = len(table.columns), "r" * (len(table.columns) - 1)
+    header, (_, *widest) = list(map(latex, table.columns)), escaped(["", *_widest_figures(table)])
+    across = rf"\multicolumn{{{width}}}{{@{{}}p{{\linewidth}}@{{}}}}"
+    head = [r"\toprule", joined(header), r"\midrule"]
     lines = [
-        r"% Needs \usepackage{booktabs,longtable}",
-        rf"\begin{{longtable}}{{p{{0.3\linewidth}}{'r' * (width - 1)}}}",
-        rf"\caption{{{_latex(table.title)}}} \\",
-        r"\toprule",
-        " & ".join(map(_latex, table.columns)) + r" \\",
-        r"\midrule",
+        r"\footnotesize\setlength{\tabcolsep}{4pt}\setlength{\LTcapwidth}{\linewidth}",
+        "% The contrasts get the width that the figures leave.",
+        rf"\sbox0{{\begin{{tabular}}{{{figures}}} {joined(header[1:])} {joined(widest)} \end{{tabular}}}}",
+        r"\edef\contrastwidth{\the\dimexpr\linewidth-\wd0-\tabcolsep\relax}",
+        r"\ifdim\contrastwidth<6em \def\contrastwidth{6em}\fi",
+        rf"\begin{{longtable}}{{@{{}}p{{\contrastwidth}}{figures}@{{}}}}",
+        rf"\caption{{{latex(table.title)}}} \\",
+        *head,
+        r"\endfirsthead",
+        *head,
         r"\endhead",
     ]
-    across = rf"\multicolumn{{{width}}}{{p{{0.95\linewidth}}}}"
     for panel in table.panels:
-        lines.append(rf"{across}{{\textit{{{_latex(panel.heading)}}}}} \\")
-        escaped = [list(map(_latex, row)) for row in panel.rows]
-        lines += [r"\quad " + " & ".join(row) + r" \\" for row in _with_minus(escaped, "$-$")]
-    lines += [r"\bottomrule", rf"{across}{{\footnotesize \textit{{Note.}} {_latex(table.note)}}} \\"]
-    file.write("\n".join([*lines, r"\end{longtable}", ""]).encode())
+        lines.append(rf"{across}{{\raggedright\textit{{{latex(panel.heading)}}}}} \\*")
+        lines += [r"\raggedright\leftskip=1em " + joined(escaped(row)) for row in panel.rows]
+    lines += [r"\bottomrule", rf"{across}{{\textit{{Note.}} {latex(table.note)}}} \\", r"\end{longtable}"]
+    body = "\n".join(lines)
+    whole = [r"% Needs \usepackage{booktabs,longtable}", r"\begingroup", *for_other_scripts(body), body, r"\endgroup", ""]
+    file.write("\n".join(whole).encode(errors="replace"))
 
 
 def _write_spreadsheet(table: PaperTable, file: IO[bytes]) -> None:

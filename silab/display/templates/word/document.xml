@@ -1,14 +1,12 @@
 <?xml version="1.0" encoding="UTF-8" standalone="yes"?>
 {# Widths are in twentieths of a point. Word needs an element's children in the order of its schema. #}
-{% set label_width = 2700 %}
-{% set figure_width = (9300 - label_width) // (table.columns | length - 1) %}
 {% macro text(words, italic=false) %}
 <w:r><w:rPr><w:rFonts w:ascii="Times New Roman" w:hAnsi="Times New Roman"/>{% if italic %}<w:i/>{% endif %}<w:sz w:val="20"/></w:rPr><w:t xml:space="preserve">{{ words }}</w:t></w:r>
 {%- endmacro %}
 {% macro row(cells, is_header=false) %}
-<w:tr>{% if is_header %}<w:trPr><w:tblHeader/></w:trPr>{% endif %}
+<w:tr><w:trPr><w:cantSplit/>{% if is_header %}<w:tblHeader/>{% endif %}</w:trPr>
 {% for cell in cells %}
-<w:tc>{% if is_header %}<w:tcPr><w:tcBorders><w:bottom w:val="single" w:sz="4"/></w:tcBorders></w:tcPr>{% endif %}
+<w:tc><w:tcPr><w:tcW w:w="{{ widths[loop.index0] }}" w:type="dxa"/>{% if is_header %}<w:tcBorders><w:bottom w:val="single" w:sz="4"/></w:tcBorders>{% endif %}</w:tcPr>
 <w:p><w:pPr><w:spacing w:before="30" w:after="30"/>{% if loop.first %}<w:ind w:left="{{ 0 if is_header else 160 }}"/>{% else %}<w:jc w:val="right"/>{% endif %}</w:pPr>{{ text(cell) }}</w:p></w:tc>
 {% endfor %}
 </w:tr>
@@ -18,7 +16,7 @@
 <w:p><w:pPr><w:keepNext/><w:spacing w:after="120"/></w:pPr>{{ text(table.title, true) }}</w:p>
 <w:tbl>
 <w:tblPr><w:tblW w:w="5000" w:type="pct"/><w:tblBorders><w:top w:val="single" w:sz="8"/><w:bottom w:val="single" w:sz="8"/></w:tblBorders></w:tblPr>
-<w:tblGrid><w:gridCol w:w="{{ label_width }}"/>{% for column in table.columns[1:] %}<w:gridCol w:w="{{ figure_width }}"/>{% endfor %}</w:tblGrid>
+<w:tblGrid>{% for width in widths %}<w:gridCol w:w="{{ width }}"/>{% endfor %}</w:tblGrid>
 {{ row(table.columns, true) }}
 {% for panel in table.panels %}
 <w:tr><w:tc><w:tcPr><w:gridSpan w:val="{{ table.columns | length }}"/></w:tcPr>
