@@ -92,7 +92,7 @@ def analyze(
 
 def write_paper_table(analyses: Sequence[AnalysedRuns], path: Path, human: Path | None) -> None:
     from silab.analyses.answer.paper import paper_table
-    from silab.display.paper import write_table
+    from silab.display.paper.table import write_table
 
     first, *others = analyses
     if others:

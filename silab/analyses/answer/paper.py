@@ -6,7 +6,7 @@ from silab.analyses.answer.fitting import difference, heading
 from silab.analyses.effects.effect import Effect, among_people, by_measure, described, has_strategies, title_of
 from silab.analyses.effects.estimands import FIRST_ONLY, ORDER
 from silab.display.formats import NONE, interval_text, p_value
-from silab.display.paper import MeasureRows, PaperTable
+from silab.display.paper.table import MeasureRows, PaperTable
 from silab.tables.qualtrics import NOT_PEOPLE
 
 _ESTIMATORS = {

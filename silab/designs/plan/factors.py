@@ -8,10 +8,10 @@ from functools import partial
 
 from silab.base.errors import unknown
 from silab.designs.flows.factors import unused
-from silab.designs.flows.model import Flow, Set, within
+from silab.designs.flows.model import Flow
 from silab.designs.flows.words import distinct_names, few, is_telling, plain_text, words_of
 from silab.designs.model import Design
-from silab.designs.plan.chance.crossed_names import crossed_in
+from silab.designs.plan.chance.crossed_names import crossed_in, parts_of_arm
 from silab.designs.plan.chance.reach import Reach
 from silab.designs.plan.chance.tracing import Showing, Trace
 from silab.designs.plan.chance.trees import Draw, Tree, both, by_level, combine, draws_in, either, given, leaves_of
@@ -95,8 +95,7 @@ class Naming:
         fields = {}
         for arm in (arm for step in flow.shuffles for arm in step.arms if draw.name in arm.levels):
             level = given(whole.level, draw, draw.levels.index(arm.levels[draw.name]))
-            settings = (step for step in within(arm.steps) if isinstance(step, Set))
-            fields[str(level)] = dict(pair for step in settings for pair in step.fields)
+            fields[str(level)] = parts_of_arm(arm)
         boxes = (box.id for item in flow.items.values() for box in item.boxes)
         taken = set(map(str.casefold, (*flow.factors, *flow.fields, *boxes, *self.factors)))
         taken -= set(map(str.casefold, whole.fields)) - {whole.name.casefold()}

@@ -26,6 +26,7 @@ from silab.questions.logic import Condition
 
 MOST_PLANS_KEPT = 8
 MOST_NAMED = 2
+FEWEST_PARALLEL = 3  # experiments, before blocks that ask the same look like one study of several things
 
 
 @lru_cache(maxsize=MOST_PLANS_KEPT)
@@ -304,7 +305,10 @@ class _Inference:
         has_treatment = any(factor.kind != "order" for experiment in compared for factor in experiment.factors)
         within = [request for own in self._candidates for request in requests.for_crossover(outcomes, own)]
         within += requests.for_before_and_after(outcomes)
-        if not (has_treatment or self._sampled):
+        treated = {own.measures[0].id for own in compared if not own.only_orders}
+        if len(treated) >= FEWEST_PARALLEL:
+            within += (replace(request, leads=True) for request in requests.for_blocks(outcomes))
+        elif not (self._sampled or has_treatment):
             within += requests.for_blocks(outcomes)
         within += requests.for_loop(outcomes, is_all=not (has_treatment or self._sampled))
         return [*within, *requests.for_stimuli(outcomes, list(self._trace.questions), self._sampled)]

@@ -246,19 +246,20 @@ def _patterns(names: Sequence[str], ids: Sequence[str]) -> list[str]:
 
 
 def for_blocks(quantities: Sequence[Quantity]) -> Iterator[Request]:
-    """Where no draw changes what is read: blocks that ask much the same."""
+    """Blocks that ask much the same."""
     singles = [(Copies(quantity.questions), quantity) for quantity in quantities[:MOST_SEARCHED]]
     counts: Counter[tuple[str, str]] = Counter()
-    likest: dict[tuple[str, str], tuple[float, Quantity, Quantity]] = {}
+    likest: dict[tuple[str, str], tuple[tuple[bool, float], Quantity, Quantity]] = {}
     for (first, ours), (second, theirs) in combinations(singles, 2):
         left, right = (single.first.showings[0].block for single in (first, second))
         alike = likeness(first, second)
         if left.name != right.name and first.answers == second.answers and alike > LEAST_ALIKE:
             pair = left.name.strip(), right.name.strip()
             counts[pair] += 1
-            if alike > likest.get(pair, (0,))[0]:
-                likest[pair] = alike, ours, theirs
-    parallel = [pair for pair, count in counts.most_common() if count > 1 or likest[pair][0] == 1]
+            worth = first.first.question.has_mean, alike  # as an example
+            if worth > likest.get(pair, ((False, 0.0),))[0]:
+                likest[pair] = worth, ours, theirs
+    parallel = [pair for pair, count in counts.most_common() if count > 1 or likest[pair][0][1] == 1]
     if parallel:
         own = likest[parallel[0]][1:]
         names = [name if is_telling(name) else quantity.id for name, quantity in zip(parallel[0], own, strict=True)]

@@ -121,17 +121,24 @@ def plan_lines(design: Design, curves: Collection[str] = ()) -> list[str]:
             compared.append("To compare questions that each person answers, make them a factor's levels in `measures`.")
     first = sum(request.leads for request in plan.requests[:MOST_REQUESTS_SHOWN])
     requests = _lines_by_request(plan)
-    return [*chain(*requests[:first]), *compared, *chain(*requests[first:]), *_on_four_arms(design), *plan.left_out]
+    return [*chain(*requests[:first]), *compared, *chain(*requests[first:]), *_on_arms_names(design), *plan.left_out]
 
 
-def _on_four_arms(design: Design) -> Iterator[str]:
-    """Only their names can show that they are a 2 x 2."""
+def _on_arms_names(design: Design) -> Iterator[str]:
+    """Only the researcher's names can show that arms are a 2 x 2, or are of a few kinds."""
     alone = (own.factors[0] for own in plan_of(design).experiments[:1] if len(own.factors) == 1)
     for factor in (own for own in alone if own.kind == "arm" and not design.pages.has_declared_factors):
         is_a_series = says("control", factor.levels[0]) or any(map(_AMOUNT.search, factor.levels))
         if len(factor.levels) == len(TWO_BY_TWO) and not (is_a_series or design.declared.amends_plan):
             names = as_yaml(dict(zip(factor.levels, TWO_BY_TWO, strict=True)))
             yield f"If these arms are a 2 x 2, name both parts of each to get the interaction:  names: {names}"
+        elif _are_numbered(factor) and len(factor.levels) > len(TWO_BY_TWO):
+            names = as_yaml(dict(zip(factor.levels, ("low", "high", "low", "high"), strict=False)))
+            yield f"Nothing says how these versions are meant to differ. To compare kinds, name each:  names: {names}"
+
+
+def _are_numbered(factor: Factor) -> bool:
+    return all(re.fullmatch(r"version \d+", level) for level in factor.levels)
 
 
 def forecast_warnings(design: Design) -> list[str]:
@@ -201,11 +208,19 @@ def _comparison_lines(experiments: Sequence[Experiment], curves: Collection[str]
         if experiment.among_text:
             lines[-1] += f", where {experiment.among_text}"
         comparisons.setdefault(tuple(lines), []).append(experiment)
-    for (first, *crossed), alike in list(comparisons.items())[:MOST_EXPERIMENTS_SHOWN]:
-        yield first
-        yield from (f"  crossed with {line}" for line in crossed)
-        yield from _measure_lines(alike, MOST_MEASURES_QUOTED if len(comparisons) < MOST_MEASURES_QUOTED else 1)
-    if (rest := len(comparisons) - MOST_EXPERIMENTS_SHOWN) > 0:
+    by_measures: dict[tuple[str, ...], list[tuple[str, ...]]] = {}
+    most_quoted = MOST_MEASURES_QUOTED if len(comparisons) < MOST_MEASURES_QUOTED else 1
+    for factors, alike in comparisons.items():
+        by_measures.setdefault(tuple(_measure_lines(alike, most_quoted)), []).append(factors)
+    rest = len(comparisons)
+    for measures, every in list(by_measures.items())[:MOST_EXPERIMENTS_SHOWN]:
+        for first, *crossed in every[:MOST_LEVELS_SHOWN]:
+            yield first
+            yield from (f"  crossed with {line}" for line in crossed)
+            rest -= 1
+        yield f"  each {measures[0].lstrip()}" if len(every) > 1 else measures[0]
+        yield from measures[1:]
+    if rest:
         yield f"And {rest:,} more, each on its own. `silab draft` lists them."
 
 
@@ -219,7 +234,7 @@ def _factor_line(factor: Factor, how: str, curves: Collection[str]) -> str:
     name = f"{factor.name}: "
     if factor.name in curves:
         return f"{name}the curve and the trend over {few([control, *others], MOST_LEVELS_SHOWN)}{how}"
-    if factor.fields and all(re.fullmatch(r"version \d+", level) for level in factor.levels):
+    if factor.fields and _are_numbered(factor):
         return f"{name}{len(factor.levels):,} versions of {some(factor.fields)}, each against {control}{how}"
     listed = few((f"({level})" if factor.kind == "cells" else level for level in others), MOST_LEVELS_SHOWN)
     control = f"({control})" if factor.kind == "cells" else control

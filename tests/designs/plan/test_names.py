@@ -1,5 +1,7 @@
 """What names say: a factor's own, its control, and the factors that its arms cross."""
 
+from itertools import product
+
 import pytest
 import yaml
 
@@ -9,7 +11,7 @@ from silab.designs.plan.writing import draft_of, plan_lines
 from silab.designs.questionnaires import DesignFlags, read_design, stored_design
 from silab.designs.questionnaires.loading import FIRST_RULES, PLAN, PLAN_FILE
 from tests.designs.plan.test_inference import design_of, rating
-from tests.qsf import block, branch, field_is, passage, randomizer, setting, survey
+from tests.qsf import block, branch, field_is, group, passage, randomizer, setting, survey
 from tests.repeated import FARES
 
 MIXED = {
@@ -144,3 +146,35 @@ def test_a_draft_of_crossed_arms_gives_the_same_plan():
     drafted = yaml.safe_load(draft_of(design, "s.qsf"))
 
     assert factors(design_of(*blocks(*PARTIES), analysis=drafted["analysis"])) == factors(design)
+
+
+def test_arms_that_combine_two_texts_or_two_blocks_are_a_factorial():
+    long = "This sentence only makes the text too long to be a level's name."
+    pairs = list(product(("Rain", "Snow"), ("Win", "Lose")))
+    by_fields = (setting(start=f"{long} {start}", end=f"{long} {end}") for start, end in pairs)
+    by_blocks = (group(passage(start), passage(end)) for start, end in pairs)
+    asked = rating("like", "${e://Field/start} ${e://Field/end}")
+
+    assert factors(design_of(randomizer(*by_fields), asked)) == {"start": ("Rain", "Snow"), "end": ("Win", "Lose")}
+    assert list(factors(design_of(randomizer(*by_blocks), asked)).values()) == [("Rain", "Snow"), ("Win", "Lose")]
+
+
+def test_every_attribute_of_a_vignette_is_on_the_first_screen():
+    draws = (randomizer(setting(**{name: "this"}), setting(**{name: "that"})) for name in "abcde")
+
+    lines = plan_lines(design_of(*draws, rating("like", " ".join(f"${{e://Field/{name}}}" for name in "abcde"))))
+
+    assert [line[:9] for line in lines] == [*(f"{name}: that a" for name in "abcde"), "  each on"]
+
+
+def test_experiments_that_ask_the_same_may_be_one_study():
+    steps = []
+    for shop in ("Hotel", "Taxi", "Bank"):
+        asked = (
+            rating(f"{shop}_{word}", f"Is the fee for ${{e://Field/{shop}}} {word} to you?") for word in ("fair", "new")
+        )
+        steps += [randomizer(setting(**{shop: "service"}), setting(**{shop: "cleaning"})), block(shop, *asked)]
+
+    (request,) = plan_of(design_of(*steps)).requests
+
+    assert "and other blocks ask much the same" in request.text

@@ -1,12 +1,14 @@
-"""Arms whose names cross, as RepGain, RepLoss, DemGain and DemLoss do, are the cells of a factorial."""
+"""Arms are a factorial's cells if their names cross, as RepGain, RepLoss, DemGain and DemLoss do, or their parts do."""
 
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 
-from silab.designs.flows.words import shared_words
+from silab.designs.flows.model import Arm, Block, Set
+from silab.designs.flows.words import NOTHING, distinct_names, first_differences, is_short, plain_text, shared_words
 
 MOST_ARMS = 12  # more are likelier to be messages of several kinds, which are to be ranked
+BLOCK = "\0"  # begins no field's name
 
 _SEPARATOR = re.compile(r"\s+[-x+&\u00d7\u2013]\s+|\s*[,;/|_]\s*")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*|[$€£]?\d+(?:\.\d+)?%?")
@@ -15,11 +17,43 @@ Column = tuple[str, ...]  # a part of each arm's name
 
 
 def crossed_in(names: Sequence[str], fields: Mapping[str, Mapping[str, str]]) -> list[tuple[str, Column]]:
-    """Each factor that the arms cross, with its name if anything shows that. `fields` has those that each arm sets."""
+    """Each factor that the arms cross, with its name if anything shows that. `fields` has each arm's parts."""
     ways: list[Callable[[str], list[str]]] = [_SEPARATOR.split, _WORD.findall]
     found = (_columns(list(map(split, names))) for split in ways)
-    columns = next(filter(_are_crossed, found), []) if len(names) <= MOST_ARMS else []
+    if len(names) > MOST_ARMS:
+        return []
+    if not (columns := next(filter(_are_crossed, found), [])):
+        return _crossed_parts(names, fields)
     return [(shared_words(list(dict.fromkeys(own))) or _field_like(own, names, fields), own) for own in columns]
+
+
+def _crossed_parts(names: Sequence[str], fields: Mapping[str, Mapping[str, str]]) -> list[tuple[str, Column]]:
+    """Whatever they are called, as where each arm has one of two openings and one of two endings."""
+    found: dict[tuple[int, ...], tuple[str, Column]] = {}
+    for field in fields.get(names[0], ()):
+        values = [fields.get(name, {}).get(field, "") for name in names]
+        texts = list(dict.fromkeys(values))
+        if 1 < len(texts) < len(names):
+            level_of = dict(zip(texts, _levels_of(texts), strict=True))
+            name = shared_words(list(level_of.values())) if field.startswith(BLOCK) else field
+            found.setdefault(_grouping(values), (name, tuple(map(level_of.__getitem__, values))))
+    return list(found.values()) if _fill_every_cell([column for _, column in found.values()]) else []
+
+
+def _levels_of(values: Sequence[str]) -> list[str]:
+    texts = list(map(plain_text, values))
+    return distinct_names(
+        len(texts),
+        lambda: [text if is_short(text) else "" for text in texts],
+        lambda: [words or NOTHING for words in first_differences(texts)],
+    )
+
+
+def parts_of_arm(arm: Arm) -> dict[str, str]:
+    """Its fields, and by their places the names of its blocks."""
+    fields = dict(pair for step in arm.steps if isinstance(step, Set) for pair in step.fields)
+    blocks = (step for step in arm.steps if isinstance(step, Block))
+    return fields | {f"{BLOCK}{place}": block.name.strip() for place, block in enumerate(blocks)}
 
 
 def _grouping(column: Sequence[str]) -> tuple[int, ...]:
@@ -38,7 +72,11 @@ def _columns(names: Sequence[Sequence[str]]) -> list[Column]:
 
 
 def _are_crossed(columns: Sequence[Column]) -> bool:
-    if len(columns) < 2 or not all(map(all, columns)) or any(map(_only_counts, columns)):
+    return all(map(all, columns)) and not any(map(_only_counts, columns)) and _fill_every_cell(columns)
+
+
+def _fill_every_cell(columns: Sequence[Column]) -> bool:
+    if len(columns) < 2:
         return False
     cell_count = math.prod(len(set(column)) for column in columns)
     return cell_count == len(set(zip(*columns, strict=True))) == len(columns[0])
@@ -54,6 +92,8 @@ def _only_counts(column: Column) -> bool:
 def _field_like(column: Column, arms: Sequence[str], fields: Mapping[str, Mapping[str, str]]) -> str:
     """The first whose value changes just where it does."""
     for name in fields.get(arms[0], ()):
-        if _grouping([fields.get(arm, {}).get(name, "") for arm in arms]) == _grouping(column):
+        if not name.startswith(BLOCK) and _grouping([fields.get(arm, {}).get(name, "") for arm in arms]) == _grouping(
+            column
+        ):
             return name
     return ""

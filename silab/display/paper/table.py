@@ -8,8 +8,8 @@ from typing import IO, NamedTuple
 
 from silab.base.errors import InputError
 from silab.base.files import writing
-from silab.display.latex import for_other_scripts, latex
 from silab.display.page import render
+from silab.display.paper.latex import for_other_scripts, latex
 from silab.tables import spreadsheet_text, write_csv
 
 WORD_LINE, WORD_LETTER, WORD_PADDING = 9300, 90, 220  # in twentieths of a point
@@ -45,7 +45,9 @@ def _write_word(table: PaperTable, file: IO[bytes]) -> None:
     widths.insert(0, max(WORD_LINE // 4, WORD_LINE - sum(widths)))
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as package:
         for part, template in _WORD_PARTS.items():
-            package.writestr(part, _NOT_XML.sub("", render(template, table=table._replace(panels=panels), widths=widths)))
+            package.writestr(
+                part, _NOT_XML.sub("", render(template, table=table._replace(panels=panels), widths=widths))
+            )
 
 
 def _with_minus(rows: Sequence[list[str]], minus: str) -> list[list[str]]:
@@ -87,7 +89,14 @@ def _write_latex(table: PaperTable, file: IO[bytes]) -> None:
         lines += [r"\raggedright\leftskip=1em " + joined(escaped(row)) for row in panel.rows]
     lines += [r"\bottomrule", rf"{across}{{\textit{{Note.}} {latex(table.note)}}} \\", r"\end{longtable}"]
     body = "\n".join(lines)
-    whole = [r"% Needs \usepackage{booktabs,longtable}", r"\begingroup", *for_other_scripts(body), body, r"\endgroup", ""]
+    whole = [
+        r"% Needs \usepackage{booktabs,longtable}",
+        r"\begingroup",
+        *for_other_scripts(body),
+        body,
+        r"\endgroup",
+        "",
+    ]
     file.write("\n".join(whole).encode(errors="replace"))
 
 

@@ -6,13 +6,16 @@ from collections.abc import Iterator
 
 from silab.display.blocks import plain
 
-_GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi omega"
-_CAPITAL_GREEK = "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
+_GREEK = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi
+    psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"""
 _SIGNS = str.maketrans(
     {
         **{sign: f"\\{sign}" for sign in "&%$#{}"},
         **{sign: f"{{{sign}}}" for sign in "[]*"},  # after the end of a row, these would be read as its options
-        **{sign: f"$\\{name}$" for sign, name in {"≤": "leq", "≥": "geq", "≠": "neq", "≈": "approx", "∞": "infty"}.items()},
+        **{
+            sign: f"$\\{name}$"
+            for sign, name in {"≤": "leq", "≥": "geq", "≠": "neq", "≈": "approx", "∞": "infty"}.items()
+        },
         "\N{MINUS SIGN}": "$-$",
         "_": r"\_\allowbreak{}",
         "/": r"/\allowbreak{}",
@@ -43,7 +46,7 @@ def _as_symbol(letter: re.Match[str]) -> str:
     """A Greek letter that stands alone is a symbol, which a text font may lack."""
     name = unicodedata.name(letter[0], "?").split()[-1].lower().replace("lamda", "lambda")
     name = name.capitalize() if letter[0].isupper() else name
-    return f"$\\{name}$" if name in (*_GREEK.split(), *_CAPITAL_GREEK.split()) else letter[0]
+    return f"$\\{name}$" if name in _GREEK.split() else letter[0]
 
 
 def for_other_scripts(source: str) -> Iterator[str]:

@@ -1,0 +1,1 @@
+"""The table of a paper, for Word, LaTeX or a spreadsheet."""
