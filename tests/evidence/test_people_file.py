@@ -235,7 +235,7 @@ def test_ticked_boxes_are_read_from_a_column_for_each(ticks):
     ids = [json.dumps({"ImportId": "QIDdays", "choiceId": code}) for code in "123"]
     names = ["keen", "days_1", "days_2", "days_3"]
     rows = [[1, ticks[0], "", ticks[2]], [1, "", "", ""], [1, 0, ticks[1], 0], [1, 0, 0, 0]]
-    expected = {0: (DAYS[0], DAYS[2]), 2: (DAYS[1],), 3: ()}
+    expected = {0: (DAYS[0], DAYS[2]), 1: (), 2: (DAYS[1],), 3: ()}
 
     assert days_read(saved(names, names, ['{"ImportId":"QIDkeen"}', *ids], *rows), days_flow()) == expected
     assert days_read(saved(names, *rows), days_flow()) == expected

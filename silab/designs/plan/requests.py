@@ -1,5 +1,6 @@
 """What the flow cannot say. Each request has an example, which the researcher corrects: silab uses none of them."""
 
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -259,7 +260,8 @@ def for_blocks(quantities: Sequence[Quantity]) -> Iterator[Request]:
             worth = first.first.question.has_mean, alike  # as an example
             if worth > likest.get(pair, ((False, 0.0),))[0]:
                 likest[pair] = worth, ours, theirs
-    parallel = [pair for pair, count in counts.most_common() if count > 1 or likest[pair][0][1] == 1]
+    are_few = len(counts) < math.comb(FEWEST_ALIKE, 2)  # many blocks with one question each are stimuli
+    parallel = [pair for pair, count in counts.most_common() if count > 1 or (are_few and likest[pair][0][1] == 1)]
     if parallel:
         own = likest[parallel[0]][1:]
         names = [name if is_telling(name) else quantity.id for name, quantity in zip(parallel[0], own, strict=True)]
