@@ -155,7 +155,7 @@ def test_every_sort_of_question_is_forecast_or_named(forecast, claude):
     )
     done = forecast("--out", "run", design="all.json")
     measured = [(one["id"], one["share_of"]) for one in json_of(done)["effects"] if one["interval"]]
-    assert measured == [("open", None), ("many", "a"), ("many", "b"), ("many", "c")]
+    assert measured == [("open", None), ("many", "a"), ("many", "b"), ("many", "c"), ("many", "None")]
     assert "why" not in [question["id"] for question in json_of(done)["questions"]]
     assert "Not checked: amounts, as in open" in Path("run/report.html").read_text(encoding="utf-8")
 

@@ -133,8 +133,9 @@ read_answers <- function(...) {
   questions <- list(...)
   found <- lapply(questions, function(question) Filter(length, Map(column, question$columns, question$ids)))
   cells <- lapply(found, first_filled)
-  none <- Map(function(question, cells) question$several & cells == "0" & !"0" %in% c(question$codes, question$labels),
-              questions, cells)
+  none <- Map(function(question, cells) {
+    question$several & cells == "0" & !"0" %in% c(question$codes, question$labels) & !all(cells %in% c("", "0", "1"))
+  }, questions, cells)
   cells <- Map(replace, cells, none, "")
   readings <- Map(function(question, cells) if (length(question$labels)) readings_of(question, cells), questions, cells)
   styles <- Reduce(intersect, lapply(Filter(length, readings), names), c("labels", "codes"))

@@ -35,7 +35,8 @@ def read_ticks(file: PeopleFile, column: str, ask: Ask, codes: Mapping[str, str]
     """Answers with several choices, from one column that lists labels throughout, or the `codes` of labels."""
     cells = file.by_person(column, lambda row: None if row.text(column) in UNANSWERED else _ticked(row, column, codes))
     parts = {part for ticked in cells.meanings for part in ticked or ()} - {NONE_CHOSEN}
-    parts -= {ZERO} - {*codes, *codes.values()}
+    if not parts <= {ZERO, "1"}:  # a column of 0 and 1 may only say who passed
+        parts -= {ZERO} - {*codes, *codes.values()}
     label_of_code = {code: label for label, code in codes.items()}
     as_labels = {part: match(part, codes) for part in parts}
     as_codes = {part: label_of_code.get(part) for part in parts}

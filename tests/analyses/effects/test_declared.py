@@ -447,5 +447,5 @@ checks: {colours: [Red, Blue]}
     theirs = with_people(silab)["checks"]["checks"][0]["cells"][0]["human"]
     frame.assign(colours=[0, 1] * 4).to_csv("people.csv", index=False)
 
-    assert (theirs["passed"], theirs["n"], theirs["unanswered"]) == (1, 4, 0)  # one who saw it and ticked nothing has failed
+    assert (theirs["passed"], theirs["n"], theirs["unanswered"]) == (1, 4, 0)
     assert "not held to it" in with_people(silab)["checks"]["warnings"][-1]
