@@ -150,8 +150,9 @@ class AnalysisPlan(Record):
         return list(dict.fromkeys((*self.moderators, *self.covariates)))
 
     def has_pair(self, levels: Mapping[str, Sequence[str]]) -> bool:
-        """Whether `pairs` asks for the effect that has these levels."""
-        return len(levels) == 1 and any(tuple(pair) in self.pairs.get(factor, ()) for factor, pair in levels.items())
+        """Whether `pairs` asks for the effect that has these levels. One with the control may be written either way."""
+        factor, pair = next(iter(levels.items()))
+        return len(levels) == 1 and set(pair) in map(set, self.pairs.get(factor, ()))
 
 
 class Declared(Record):

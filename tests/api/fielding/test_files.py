@@ -365,6 +365,14 @@ def test_a_pair_that_cannot_be_compared_is_refused(silab, pairs, said):
     assert said in silab("check", saved_design(THREE_ARMS | {"analysis": {"pairs": pairs}})).err
 
 
+def test_a_pair_that_begins_with_the_control_is_its_usual_effect(silab, claude):
+    claude.script = far_apart
+    path = saved_design(THREE_ARMS | {"analysis": {"outcomes": ["join"], "pairs": {"tone": ["plain", "cold"]}}})
+    effects = json_of(silab("forecast", path, "--out", "run", "--json", *claude.flags))["effects"]
+
+    assert [effect["levels"]["tone"] for effect in effects if effect.get("is_declared")] == [["cold", "plain"]]
+
+
 PARENT = {"id": "parent", "text": "A parent?", "options": ["Yes", "No"]}
 READING, _, JOIN, _ = THREE_ARMS["flow"]
 
