@@ -31,7 +31,7 @@ FORMER_AUDIT_N = 100
 FORMER_FLAGS = {"order", "language", "allow_missing"}  # all that a list of questions took
 UNMASKED_RELEASES = ("0.1.", "0.2.")
 CODING = "coding"
-QUESTIONS = "questions"
+QUESTIONS, FLOW = "questions", "flow"
 DESIGN_FOLDERS = (QUESTIONS, "bank", "protocols")
 
 _RETIRED_KEY = re.compile(r'"released":"(?:[^"\\]|\\.)*",')  # of a flow's boxes
@@ -42,6 +42,13 @@ def resumable(job: Job, out: Path | None, model_name: str | None) -> Job:
 
     `model_name` is the model as the command named it.
     """
+    found = _stored_or_own(job, out, model_name)
+    if job.outdated and not has_earlier_prompt(found.spec):
+        raise InputError(job.outdated)
+    return found
+
+
+def _stored_or_own(job: Job, out: Path | None, model_name: str | None) -> Job:
     folder = out or job.default_out()
     if out or (folder / MANIFEST_FILE).is_file():
         return stored_job(job, folder, model_name, at_any_port=out is not None and _is_cut_off(out)) or job
@@ -104,6 +111,8 @@ def stored_job(job: Job, folder: Path, model_name: str | None, *, at_any_port: b
     if content is None:
         return None
     changed = _changed_folders(job, content)
+    if QUESTIONS not in changed:  # the same file and flags, however silab now compiles them
+        changed.discard(FLOW)
     keeps_design = QUESTIONS in changed and has_earlier_design(job.design, content)
     if keeps_design:
         changed.remove(QUESTIONS)

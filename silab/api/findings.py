@@ -33,7 +33,7 @@ class Findings:
             tables.setdefault(name, []).append(row)
         for name in LISTED_ONCE:
             if isinstance(entries := self.summary.get(name), list):
-                tables[name] = [dict(_flat(entry, "")) for entry in entries]
+                tables[name] = [dict(_flat(entry, "")) for entry in _beside_people(entries, self.summary, name)]
         key = key or next((name for name in MAIN_TABLES if name in tables), MAIN_TABLES[0])
         if key not in tables:
             raise unknown("table", key, tables)
@@ -46,6 +46,16 @@ class Findings:
 
     def __repr__(self) -> str:
         return f"Findings({', '.join(self.summary)})"
+
+
+def _beside_people(entries: list[Any], summary: Mapping[str, Any], name: str) -> list[Any]:
+    """A forecast lists what people showed apart, under `human`."""
+    peoples = {_identity(entry): entry for entry in summary.get("human", {}).get(name, ())}
+    return [entry | peoples.get(_identity(entry), {}) for entry in entries] if peoples else entries
+
+
+def _identity(effect: Mapping[str, Any]) -> str:
+    return repr([effect[key] for key in ("id", "share_of", "kind", "levels")])
 
 
 def _entries(data: Mapping[str, Any], names: Mapping[str, object]) -> Iterator[tuple[str, dict[str, object]]]:

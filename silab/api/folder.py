@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 from silab.base.errors import InputError
 from silab.base.files import write_atomic
 from silab.base.seeds import digest
-from silab.designs.questionnaires.loading import Loaded
+from silab.designs.questionnaires.loading import PLAN, Loaded
 from silab.journal.in_flight import InFlight
 from silab.journal.manifest import MANIFEST_FILE, Manifest, differences, read_manifest, settings_of
 from silab.journal.store import JOURNAL_FILE, Journal, open_journal
@@ -24,6 +24,7 @@ REPORT_FILE = "report.html"
 BROUGHT_FILE = "brought.qsf"  # for `silab field`. It has its owner's ids and notes, so it is no part of what is shared.
 DERIVED_FILES = (RESPONSES_FILE, SCORES_FILE, REPORT_FILE)
 MOST_FILES_NAMED = 3
+EARLIER_PLAN = "An earlier silab began this run, so it keeps the effects that it had. A new --out follows the plan."
 REVISED = "The scales, checks or plan of analysis were added or changed after answers had been collected."
 CAN_GROW = "Only a larger n can be added to a run."
 CANNOT_GROW = "A forecast never changes, since it may have been registered."
@@ -80,7 +81,9 @@ def resume(job: Job, journal: Journal, out: Path) -> tuple[Job, Manifest]:
     notes = resumed.recipe.all_notes()
     if revised or REVISED in manifest.notes:
         notes.append(REVISED)
-    if changed:
+    if PLAN in changed_folders:
+        notes.append(EARLIER_PLAN)
+    if changed := [name for name in changed if name.partition("/")[0] != PLAN]:
         notes.append(f"{_some(changed)} changed after this run began. It keeps its own copy; a new --out uses the new.")
     state = manifest.state if job.spec.n == manifest.spec.n else "running"
     trials = manifest.trials if state == "finished" or resumed.recipe.keeps_plan else resumed.recipe.size

@@ -119,7 +119,10 @@ class ForecastOptions(PackOptions, DesignFlags):
         related = Related(load_bank(self.bank)) if self.related and self.bank else None
         server = server_setting(sampling, settings.base_url)
         whose = ForecasterSettings.of(sampling, prompt_version(related), server.get(SERVER))
-        named = _checked_in(user_path(self.calibration), whose, self.bank) if self.calibration else self.bank
+        outdated = _outdated(user_path(self.calibration)) if self.calibration else None
+        named: str | ForecastedBank | None = self.bank
+        if self.calibration and not outdated:
+            named = _checked_in(user_path(self.calibration), whose, self.bank)
         basis = basis_for(design, population, whose, named)
         content = {
             **loaded.content(),
@@ -143,7 +146,7 @@ class ForecastOptions(PackOptions, DesignFlags):
             **server,
         }
         job = forecast_job(FORECAST, sampling, settings.seed, self.repeats, params, content, own, design.language)
-        return replace(job, design=loaded, defaulted=frozenset(() if self.as_of else ["as_of"]))
+        return replace(job, design=loaded, defaulted=frozenset(() if self.as_of else ["as_of"]), outdated=outdated)
 
 
 def _check_files(sampling: Sampling, address: str | None, basis: Basis) -> dict[str, str]:
@@ -153,6 +156,13 @@ def _check_files(sampling: Sampling, address: str | None, basis: Basis) -> dict[
     if earlier and earlier.stated and not judge(check, earlier.stated, basis.calibration).skill:
         files[FAILED_FILE] = ""
     return files
+
+
+def _outdated(calibration: Path) -> str | None:
+    spec = read_manifest(calibration).spec
+    if spec.kind != "bank" or not has_earlier_prompt(spec):
+        return None
+    return f"{calibration} calibrates an earlier prompt, so it serves no new forecast. Run `silab bank run` again."
 
 
 def _checked_in(folder: Path, whose: ForecasterSettings, bank: str | None) -> ForecastedBank:

@@ -108,6 +108,7 @@ class Job:
     defaulted: frozenset[str] = frozenset()  # settings that the command left out, and silab chose to suit the run
     revisable: tuple[str, ...] = ()  # folders that shape no trial. A resume takes the new ones, and pays nothing.
     folder: Path | None = None  # where it is stored, if that is not under its name
+    outdated: str | None = None  # why it may only resume a forecast that has an earlier prompt
 
     @cached_property
     def recipe(self) -> Recipe:

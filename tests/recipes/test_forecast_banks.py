@@ -59,7 +59,7 @@ def test_a_calibration_belongs_to_its_prompt(forecast, calibrate, monkeypatch, s
     assert slope_of(forecast("--calibration", "bank")) < 0.6
     monkeypatch.setattr("silab.sittings.forecast_wording.LAYOUT", 0)
     assert slope_of(forecast()) == shipped().calibration.slope
-    assert "calibrates prompt" in forecast("--calibration", "bank").err
+    assert "calibrates an earlier prompt" in forecast("--calibration", "bank").err
     assert "(earlier prompt)" in silab("bank", "list").out
 
 

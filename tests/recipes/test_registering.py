@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from silab.designs.questionnaires import loading
 from tests.forecasts import json_of, passes_check, reads_the_lever
 from tests.scripted import Fault
 
@@ -110,3 +111,15 @@ def test_a_forgotten_reversal_gives_the_new_figure_in_a_new_run_for_nothing(fore
     assert (plain, reversed_) == pytest.approx(((like + hate) / 2, (like - hate) / 2))
     assert (len(claude.requests), len(list(Path("runs").iterdir()))) == (2, 2)
     assert json_of(forecast(design="items.yaml")) == second
+
+
+def test_it_is_the_same_run_once_silab_compiles_its_file_otherwise(silab, claude, monkeypatch):
+    claude.script = passes_check
+    Path("flow.yaml").write_text("flow: [{id: keen, text: 'How keen?', scale: [Not at all, A little, Very]}]")
+    command = ("forecast", "flow.yaml", *claude.flags, "--out", "run", "--json")
+    first, paid = json_of(silab(*command)), len(claude.requests)
+    compile_ = loading.from_written
+    monkeypatch.setattr(loading, "from_written", lambda *given: compile_(*given).changed(notes=("A new note.",)))
+    assert (json_of(silab(*command))["digest"], len(claude.requests)) == (first["digest"], paid)
+    Path("flow.yaml").write_text(Path("flow.yaml").read_text().replace("keen?", "eager?"))
+    assert "holds a different run" in silab(*command).err

@@ -86,3 +86,11 @@ def test_a_run_that_was_begun_under_a_short_name_keeps_its_model(silab, claude):
     assert silab(*flags, "--model", "sonnet", "--n", 4).code == 0
     (folder,) = Path("runs").iterdir()
     assert (api.Run(folder).manifest.spec.sampling.model_id, len(claude.requests)) == ("claude-sonnet-5-5", 4)
+
+
+def test_an_earlier_calibration_resumes_its_forecast_and_begins_no_other(silab, claude, tmp_path):
+    unpack("cut_off", tmp_path)
+    unpack("finished", tmp_path / "whole")
+    claude.script, flags = script, ("forecast", "offer.yaml", "--calibration", "whole/bank", *claude.flags)
+    assert "calibrates an earlier prompt" in silab(*flags, "--out", "another").err
+    assert (silab(*flags, "--out", "calibrated").code, len(claude.requests)) == (0, 1)

@@ -234,6 +234,8 @@ def has_outcomes(variables: Variables) -> bool:
 def covariates_of(variables: Variables) -> list[str]:
     """Those to adjust for. An answer that the treatment may have moved would take part of its effect away."""
     declared = variables.declared.analysis.covariates
+    if not variables.design.infers_plan:  # a run of an earlier release keeps its estimates
+        return list(declared)
     return [name for name in declared if name not in variables or not variables.follows_treatment(name)]
 
 

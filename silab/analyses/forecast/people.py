@@ -77,7 +77,7 @@ def against_people(
         "cells": [cell for _, cell in cells],
         "rmse": _root_mean_square(misses),
         "rmse_no_effect": _root_mean_square(observed),
-        "rmse_levels": _root_mean_square(_level_misses(cells)),
+        "rmse_levels": _root_mean_square(_level_misses(pair for pair in cells if pair[0].id not in twice)),
         "distance": fmean(distances) if distances else None,
         "notes": notes,
     }

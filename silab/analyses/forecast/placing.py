@@ -83,7 +83,12 @@ class ByCells:
             Stating(question.id, question, [cell for cell in design.cells if reaches(design.only[question.id], cell)])
             for question in questions
         ]
-        estimands = unordered_estimands(design, forecast=True)
+        # It had a scale in each condition within subjects, and no contrast of those.
+        estimands = [
+            estimand
+            for estimand in unordered_estimands(design, forecast=True)
+            if not (estimand.variable.composite and estimand.variable.own_factors)
+        ]
         known = {estimand.variable.id for estimand in estimands}
         names = (question.id for question in questions if question.id not in known)
         others = (variable for name in names for variable in variables_named(Variables(design), name))

@@ -38,6 +38,11 @@ class Outcomes(Analysis[OutcomeFigures]):
         plan, adjusted_for = variables.declared.analysis, covariates_of(variables)
         late = [name for name in plan.covariates if name not in adjusted_for]
         warnings = [f"{name} is asked after the treatment, so the effects are not adjusted for it." for name in late]
+        warnings += [
+            f"{name} is asked after the treatment, so adjusting for it may bias the effects. A new run leaves it out."
+            for name in adjusted_for
+            if name in variables and variables.follows_treatment(name)
+        ]
         unadjusted = [
             own.id for found in variables.plan.experiments for own in found.measures if found.within or own.over_stimuli
         ]
