@@ -1,13 +1,14 @@
 """The recipes as Python functions. Arguments are named as the flags. Only a dry run returns None."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from inspect import signature
 from pathlib import Path
 from typing import Any, ParamSpec
 
 from silab.api.check import draft_plan
 from silab.api.execute import execute
+from silab.api.given import design_given
 from silab.api.preview import preview
 from silab.api.run import Run
 from silab.api.watch import Terminal
@@ -65,18 +66,23 @@ class _Survey(_Call, SurveyOptions): ...
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Forecast(_Call, ForecastOptions):
+class _OfDesign(_Call):
     design: str | Path | Mapping[str, object] = field(kw_only=False)
+
+    def carry_out(self) -> Run | None:
+        return _Call.carry_out(replace(self, design=design_given(self.design)))
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Pilot(_Call, PilotOptions):
-    design: str | Path | Mapping[str, object] = field(kw_only=False)
+class _Forecast(_OfDesign, ForecastOptions): ...
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Review(_Call, ReviewOptions):
-    design: str | Path | Mapping[str, object] = field(kw_only=False)
+class _Pilot(_OfDesign, PilotOptions): ...
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Review(_OfDesign, ReviewOptions): ...
 
 
 @dataclass(frozen=True, kw_only=True)

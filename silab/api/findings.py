@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from silab.api import analyze as analysing
+from silab.api.given import design_given, people_file
 from silab.api.run import Run, result_of
 from silab.api.watch import Terminal
 from silab.base.errors import InputError, unknown
@@ -13,7 +14,7 @@ from silab.base.paths import user_path
 from silab.display.blocks import Block
 from silab.display.drawing import Figure
 
-MAIN_TABLES = ("effects", "protocols", "arms", "questions")
+MAIN_TABLES = ("effects", "protocols", "arms", "questions", "findings")
 LISTED_ONCE = ("effects", "means")  # at the top of the JSON; its sections repeat some of them
 NAMING_KEYS = ("id", "strategy", "share_of")  # which the entries of an inner list take from those around it
 
@@ -84,7 +85,7 @@ def _flat(entry: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, object]]
 def analyze(
     *runs: Run | str | Path | Mapping[str, object],
     by: str | None = None,
-    human: str | Path | None = None,
+    human: object = None,
     price: tuple[float, float] | None = None,
     table: str | Path | None = None,
     all: bool = False,
@@ -92,16 +93,16 @@ def analyze(
     """A run's results, as `silab analyze` gives them. Surveys that differ only in their arms are analysed as one.
 
     With a design in place of a run, the people in `human` are analysed alone. `all` shows every table after the
-    answer, and `table` writes the effects for a paper, as .docx, .tex or .csv.
+    answer, and `table` writes the effects for a paper, as .docx, .tex or .csv. `human` is a file or a data frame.
     """
-    paths = [run.path if isinstance(run, Run) else run for run in runs] or analysing.saved_surveys()
-    people = user_path(human) if human else None
-    first, *others = analysing.analyze(paths, by=by, price=price, human=people, all=all)
-    if others:
-        raise InputError("These runs cannot be analysed as one. Call analyze for each.")
-    if table:
-        analysing.write_paper_table([first], user_path(table), people)
-    return Findings(first.as_json(), first.blocks, first.figure())
+    paths = [run.path if isinstance(run, Run) else design_given(run) for run in runs] or analysing.saved_surveys()
+    with people_file(human) as people:
+        first, *others = analysing.analyze(paths, by=by, price=price, human=people, all=all)
+        if others:
+            raise InputError("These runs cannot be analysed as one. Call analyze for each.")
+        if table:
+            analysing.write_paper_table([first], user_path(table), people)
+        return Findings(first.as_json(), first.blocks, first.figure())
 
 
 def power(
@@ -121,6 +122,8 @@ def power(
     from silab.analyses.answer.power import power_blocks
     from silab.analyses.effects.power import Aim
 
+    if isinstance(design_given(run), Mapping):
+        raise InputError("A sample size comes from a run. Give this design to silab.forecast, and its run to power.")
     opened = run if isinstance(run, Run) else Run(run)
     if not (sizes := result_of(opened).power(Aim(question, sd, alpha, power, effect, screened, failed, asked))):
         raise InputError(f"{opened.path} is not a pilot or a forecast. Make one with `silab forecast FILE`.")

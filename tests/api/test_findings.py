@@ -1,6 +1,8 @@
+import pandas as pd
 import pytest
 
 import silab
+from tests.conftest import ROOT
 from tests.forecasts import APOLOGY, passes_check
 
 
@@ -29,3 +31,29 @@ def test_a_pilots_effects_carry_their_question(settings):
         name for name in ("trust", "shop_again", "spend") for _ in "123"
     ]
     assert "<table" in silab.power(run)._repr_html_()
+
+
+def test_a_drafts_text_and_a_data_frame_serve_as_files(settings, tmp_path, monkeypatch):
+    monkeypatch.chdir(ROOT / "examples")
+    plan = silab.draft("library.qsf")
+    run = silab.forecast(plan, answer="consent=Yes", **settings)
+    assert silab.field(plan, out=tmp_path / "study", n=40).people == 40
+    frame = pd.read_csv(mock := tmp_path / "study" / "mock.csv")
+
+    for study, column in ((plan, "estimate"), (run, "observed_estimate")):
+        from_frame, from_file = (silab.analyze(study, human=people).to_pandas() for people in (frame, mock))
+        assert from_frame[column].notna().all()
+        assert from_frame.equals(from_file)
+    with pytest.raises(silab.InputError, match="comes from a run"):
+        silab.power(plan)
+
+
+def test_a_frames_blanks_and_named_index_are_read():
+    design = {"factors": {"shop": ["a", "b"]}, "questions": [{"id": "keen", "text": "{shop}?", "scale": [1, 2, 3]}]}
+    frame = pd.DataFrame({"shop": ["a", "a", "b", "b", "b"], "keen": [1, 2, 3, 3, None]}).set_index("shop")
+    assert list(silab.analyze(design, human=frame).to_pandas()["estimate"]) == [1.5]
+
+
+def test_a_forecast_that_waits_for_its_paste_gives_no_verdict_on_the_model(tmp_path):
+    shown = silab.forecast(APOLOGY, out=tmp_path / "run")._repr_html_()
+    assert ("No forecast yet" in shown, "No skill" in shown) == (True, False)

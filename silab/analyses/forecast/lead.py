@@ -22,8 +22,9 @@ def lead_of(found: ForecastFigures) -> Lead:
     wording = {question["id"]: question_words(question["text"]) for question in found["questions"]}
     lead = Lead(found["title"], what, effects_of(found), wording | found.get("wording", {}), found.get("legend", ()))
     if source["slope"] is None:
+        is_awaited = source["source"] == "unchecked" and not found["date"]
         return lead._replace(
-            verdict=NO_SKILL.get(source["source"], ""),
+            verdict="No forecast yet" if is_awaited else NO_SKILL.get(source["source"], ""),
             lines=[source["sentence"], *(_how_it_fared(human) if human else ())],
             no_sizes=f"This forecast cannot give a sample size. {source['sentence']}",
         )

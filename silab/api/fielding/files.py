@@ -19,6 +19,7 @@ from silab.analyses.forecast.rehearsal.mock import mock_people
 from silab.analyses.forecast.results import ForecastFigures, has_figures
 from silab.analyses.forecast.sizing import curve_lines, study_size
 from silab.api.fielding.source import Given, StudyToField, source_of
+from silab.api.given import design_given
 from silab.base.errors import InputError
 from silab.base.files import writing
 from silab.base.paths import user_path
@@ -77,7 +78,7 @@ def field(
         raise InputError(f"--n is the number of people to field, so it is 2 or more, and not {n}.")
     code = None if prolific_code is None else completion_code(prolific_code)
     flags = DesignFlags(order=order, language=language, ordered=ordered, unordered=unordered, off_scale=off_scale)
-    source = source_of(study, flags)
+    source = source_of(design_given(study), flags)
     design, origin = source.design, source.origin
     sample = sample_for(estimands_of(design), origin.forecast, n, Aim(question=question, effect=effect))
     survey = with_prolific(dict(source.brought or survey_of(in_pages(design))), code)
