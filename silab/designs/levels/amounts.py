@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -215,13 +215,15 @@ def _belongs_on_the_curve(odd: Sequence[_Found], usual: Sequence[_Found], sort: 
     return len(odd) >= len(usual) and any(amount.unit.sort in (sort, OTHER) for amount in odd)
 
 
-def why_unread(texts: Iterable[str], language: str) -> str:
-    """For texts that `amounts_in` gives nothing of. Empty unless several of them have numbers."""
+def why_unread(texts: Sequence[str], language: str) -> str:
+    """For texts that give no price. Empty unless several of them have numbers."""
     numbered = [found for text in texts if (found := _reader(language).read(text)[1])]
     if len(numbered) < FEWEST_LEVELS:
         return ""
     if unsure := next((amount.text for found in numbered for amount in found if amount.number is None), None):
         return f"{unsure} can be read in two ways. Leave out marks for thousands, or name the design's `language`."
+    if amounts_in({text: text for text in texts}, language):
+        return "They are not read as money. If they are what people pay, name them in `analysis.price`."
     return "They must differ by one amount alone, in one currency or unit, as $5 and $10 do."
 
 

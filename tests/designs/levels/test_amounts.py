@@ -159,3 +159,9 @@ def test_how_a_price_was_read_is_said(levels, said):
     as_attribute = {"conjoint": {"attributes": {"rent": levels, "lift": ["no", "yes"]}, "ask": "Which?"}}
     for written in (as_factor, as_attribute):
         assert [said in line for line in amount_lines(read_design(written).design())] == ([True] if said else [])
+
+
+def test_a_cost_that_is_no_money_is_not_said_to_be_unread():
+    attributes = {"housing cost": ["15% of income", "30% of income"], "lift": ["no", "yes"]}
+    (line,) = amount_lines(read_design({"conjoint": {"attributes": attributes, "ask": "Which?"}}).design())
+    assert "not read as money" in line
