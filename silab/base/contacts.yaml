@@ -20,6 +20,7 @@ spelt email: |
   )
 
 # Longer than any phone number, or in the shape of a card's number, an IBAN, or an American, Brazilian or British id.
+# Letters before a long number make it a passport's or the like, unless it is a round sum such as IDR5000000.
 id number: |
   (?<![\d.,+])
   (?: (?![1-9]\d{0,2}(?:\s?000)+(?!\d))
@@ -27,7 +28,7 @@ id number: |
     | \d{3}-\d\d-\d{4} | \d{3}\.\d{3}\.\d{3}-\d\d
     | \b[A-Z]{2}\d\d (?:\s?[A-Z]{4})? (?:\s?\d){10,30}
     | \b[A-Z]{2} (?:\s?\d\d){3} \s?[A-D]\b
-    | \b[A-Z]{1,4}-?\d{7,}[A-Z]?\b
+    | \b[A-Z]{1,4}-?\d{7,} (?<!000)(?<!999)(?<!001) [A-Z]?\b
   ) (?!\d)
 
 # The `phonenumbers` library finds phone numbers. These look like one, and are a date, years, a round sum or a decimal.
