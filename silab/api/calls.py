@@ -8,11 +8,11 @@ from typing import Any, ParamSpec
 
 from silab.api.check import draft_plan
 from silab.api.execute import execute
-from silab.api.given import design_given
 from silab.api.preview import preview
 from silab.api.run import Run
 from silab.api.watch import Terminal
 from silab.base.paths import user_path
+from silab.designs.questionnaires.loading import design_given
 from silab.display.blocks import notes_text, plain
 from silab.display.runs import lost_replies
 from silab.recipes.audit import AuditOptions

@@ -1,20 +1,23 @@
 """`silab.analyze` and `silab.power`, and what they give in Python."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from silab.api import analyze as analysing
-from silab.api.given import design_given, people_file
 from silab.api.run import Run, result_of
 from silab.api.watch import Terminal
 from silab.base.errors import InputError, unknown
 from silab.base.paths import user_path
+from silab.designs.questionnaires.loading import design_given
 from silab.display.blocks import Block
 from silab.display.drawing import Figure
 
 MAIN_TABLES = ("effects", "protocols", "arms", "questions", "findings")
+FRAME_FILE = "data frame.csv"  # results and errors call a data frame by this name
 LISTED_ONCE = ("effects", "means")  # at the top of the JSON; its sections repeat some of them
 NAMING_KEYS = ("id", "strategy", "share_of")  # which the entries of an inner list take from those around it
 
@@ -82,6 +85,23 @@ def _flat(entry: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, object]]
             yield f"{prefix}{key}", part
 
 
+@contextmanager
+def _people_file(human: Any) -> Iterator[Path | None]:
+    """A pandas or polars data frame goes through a file, so that it is read by the same rules."""
+    if human is None or isinstance(human, str | Path):
+        yield user_path(human) if human else None
+        return
+    with TemporaryDirectory() as folder:
+        path = Path(folder, FRAME_FILE)
+        if hasattr(human, "to_csv"):
+            human.to_csv(path, index=any(human.index.names))
+        elif hasattr(human, "write_csv"):
+            human.write_csv(path)
+        else:
+            raise InputError("`human` is the path of a file, or a data frame with a row for each person.")
+        yield path
+
+
 def analyze(
     *runs: Run | str | Path | Mapping[str, object],
     by: str | None = None,
@@ -96,7 +116,7 @@ def analyze(
     answer, and `table` writes the effects for a paper, as .docx, .tex or .csv. `human` is a file or a data frame.
     """
     paths = [run.path if isinstance(run, Run) else design_given(run) for run in runs] or analysing.saved_surveys()
-    with people_file(human) as people:
+    with _people_file(human) as people:
         first, *others = analysing.analyze(paths, by=by, price=price, human=people, all=all)
         if others:
             raise InputError("These runs cannot be analysed as one. Call analyze for each.")

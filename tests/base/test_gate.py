@@ -65,7 +65,11 @@ def test_a_phone_number_of_every_country_is_masked(style):
     assert [number for number in long_enough if gate.masked(f"Call {number} now") != "Call [phone] now"] == []
 
 
-@given(st.integers(1, 10**9 - 1), st.integers(1, 10**8), st.sampled_from(["{0}", "{0} yen", "${0:,}", "{0}-{1}", "IDR{0}000"]))
+@given(
+    st.integers(1, 10**9 - 1),
+    st.integers(1, 10**8),
+    st.sampled_from(["{0}", "{0} yen", "${0:,}", "{0}-{1}", "IDR{0}000"]),
+)
 def test_a_personas_quantities_are_never_taken_for_phone_numbers(low, width, wording):
     field = wording.format(low, low + width)
 

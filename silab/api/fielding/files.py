@@ -19,7 +19,6 @@ from silab.analyses.forecast.rehearsal.mock import mock_people
 from silab.analyses.forecast.results import ForecastFigures, has_figures
 from silab.analyses.forecast.sizing import curve_lines, study_size
 from silab.api.fielding.source import Given, StudyToField, source_of
-from silab.api.given import design_given
 from silab.base.errors import InputError
 from silab.base.files import writing
 from silab.base.paths import user_path
@@ -29,6 +28,7 @@ from silab.designs.model import Design
 from silab.designs.plan import plan_of
 from silab.designs.plan.writing import request_lines
 from silab.designs.questionnaires import DesignFlags, read_design
+from silab.designs.questionnaires.loading import design_given
 from silab.display.blocks import Block, Notes
 from silab.display.qsf.prolific import NO_CODE, Survey, completion_code, has_own_ending, with_prolific
 from silab.display.qsf.survey import survey_of

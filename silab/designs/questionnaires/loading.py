@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from silab.base.errors import InputError
 from silab.base.files import parse_json, parse_yaml, read_text, validate
@@ -46,6 +46,7 @@ _MAIN_KEYS = ("questions", "flow", "conjoint", "SurveyElements", NAMED)
 _PARSERS = {".yaml": parse_yaml, ".yml": parse_yaml, ".json": parse_json, ".qsf": parse_json}
 
 Stored = Mapping[str, Mapping[str, str]]  # a run's content
+Given = TypeVar("Given")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -195,6 +196,18 @@ def _undeclared(data: object) -> object:
 
 def load_questionnaire(path: Path) -> Questionnaire:
     return parse_questionnaire(_data_in(path), path)
+
+
+def design_given(given: Given) -> Given | Mapping[str, object]:
+    """A text of several lines is a design's YAML, as `silab.draft` returns it. Anything else stays as it is."""
+    if not isinstance(given, str) or "\n" not in given:
+        return given
+    design = parse_yaml(given, "The design")
+    if not isinstance(design, dict):
+        raise InputError("This text is no design in YAML. To make one of a document, give its file to silab.draft.")
+    if isinstance(design.get(NAMED), str):
+        design[NAMED] = user_path(design[NAMED])
+    return design
 
 
 def read_design(
