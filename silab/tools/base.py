@@ -166,6 +166,9 @@ def _brief(schema: Any) -> Any:
         return list(map(_brief, schema))
     if not isinstance(schema, dict):
         return schema
+    match schema:
+        case {"anyOf": [{"type": str(kind)} as given, {"type": "null"}], **rest} if "enum" not in given:
+            schema = {**given, **rest, "type": [kind, "null"]}
     return {key: _brief(part) for key, part in schema.items() if not _says_nothing(key, part)}
 
 

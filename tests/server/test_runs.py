@@ -473,10 +473,10 @@ async def test_all_tools_together_stay_small_and_flat(connect, owner):
     async with connect(owner=owner) as chat:
         tools = (await chat.client.list_tools()).tools
         assert len(chat.client.instructions) < 2048  # Claude Code cuts the rest
-    # Llama 3's tokenizer makes a token of each 4.15 characters of these, and the budget is 7,000 tokens.
-    assert len(compact([tool.model_dump(by_alias=True, exclude_none=True) for tool in tools])) < 29_000
+    # Llama 3's tokenizer makes a token of each 4.15 characters of these, and the budget is 7,000 tokens, with room.
+    assert len(compact([tool.model_dump(by_alias=True, exclude_none=True) for tool in tools])) < 28_400
     for tool in (one for one in tools if one.name not in SUBJECT_TOOLS):
-        assert all("type" in schema for schema in tool.input_schema["properties"].values()), tool.name
+        assert all(isinstance(own["type"], str) for own in tool.input_schema["properties"].values()), tool.name
 
 
 async def test_peoples_answers_are_analysed_with_no_run(connect, owner):
