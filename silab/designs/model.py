@@ -15,9 +15,11 @@ from silab.designs.flows.places import Place
 from silab.designs.flows.showing import ShownBox
 from silab.designs.flows.stand_in import conversed, rehearsed
 from silab.designs.flows.walker import Subject, Walker
+from silab.designs.flows.ways import ways_to
 from silab.languages.locales import ENGLISH
 from silab.prompts import rules
 from silab.questions.forms import Answer, Given, Number
+from silab.questions.logic import Condition
 from silab.questions.question import Question
 
 LONGEST_SETTING = 2000  # characters
@@ -130,6 +132,12 @@ class Design:
         if not self.conjoint:
             return self
         return replace(self, asks=[ask for ask in self.asks if ask.question.id not in self.conjoint.questions])
+
+    def ways_to(self, questions: Collection[str]) -> tuple[Condition, ...]:
+        """What a person's answers must be like for these to be asked."""
+        flow = self.pages
+        places = (place for place in self.places.values() if flow.question_id(place.lap, place.box) in questions)
+        return ways_to(flow, (place.item.id for place in places))
 
     def route(self, cell: Cell) -> Route:
         """What the cell's subjects read and are asked, found by walking the pages."""

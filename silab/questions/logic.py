@@ -52,6 +52,15 @@ class Condition(Record):
         found |= {not decisive} if all((not decisive) in possible for possible in each) else set()
         return {not outcome for outcome in found} if self.operator == "Not" else found
 
+    def misses(self, values: Values, *, wanted: bool = True) -> int:
+        """The fewest of its comparisons that must turn for it to come out as wanted."""
+        if not self.parts:
+            return int(wanted not in self.outcomes(values))
+        if self.operator == "Not":
+            wanted = not wanted
+        each = [part.misses(values, wanted=wanted) for part in self.parts]
+        return min(each) if wanted == (self.operator == "Or") else sum(each)
+
     def _compare(self, how: str, left: str, right: str) -> bool:
         if how in OPPOSITES:
             return not self._compare(OPPOSITES[how], left, right)

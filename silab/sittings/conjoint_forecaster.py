@@ -79,8 +79,9 @@ class ConjointForecaster:
         """What one person reads, until each outcome has been asked once. Empty if nobody in the cell is asked."""
         flow, say, paperwork = self._design.pages, self._say, plan_of(self._design).paperwork
         numbers = {task.question: number for number, task in enumerate(tasks, start=1)}
+        aims = self._design.ways_to(numbers)
         for position, levels in zip(range(MOST_WALKS), dealt(flow, 0), strict=False):
-            pages = rehearsed(Walker(flow, Subject(0, position, {**levels, **cell})))
+            pages = rehearsed(Walker(flow, Subject(0, position, {**levels, **cell})), aims)
             lines, end = list[str](), 0
             for shown in (shown for page in pages for shown in page if shown.item.id not in paperwork):
                 boxes = [box for box in shown.boxes if box.box.beside is None]

@@ -1,7 +1,7 @@
 """A person who is in one cell of an experiment, for showing what that version reads."""
 
 import random
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from statistics import fmean
@@ -15,7 +15,8 @@ from silab.designs.flows.walker import Subject, Walker
 from silab.designs.model import Design
 from silab.designs.plan.chance.trees import Draw, Tree, at_level, both, chance_of, draws_in, example, implies
 from silab.designs.plan.inference import plan_of
-from silab.designs.plan.model import Cell, Experiment, asked_of
+from silab.designs.plan.model import Cell, Experiment, Measure, asked_of
+from silab.questions.logic import Condition
 
 MOST_TRIES = 12  # of stand-in answers, for some that lead to the measures
 MOST_WALKS_KEPT = 8
@@ -71,29 +72,47 @@ def walked_in(design: Design, experiment: Experiment, cell: Cell) -> Walked:
 
     Where an arm's branch is closed to one person, another is tried. Nothing is shown of a cell that none gets into.
     """
-    tries: list[tuple[int, Walked]] = []
-    sample = 0
     routing = {
         draw: items for draw, items in plan_of(design).routing.items() if draw in draws_in(experiment.draws_of(cell))
     }
+    reached, best = _best_walk(design, experiment, cell, routing, ())
+    for measure in experiment.measures:
+        if measure not in (met := _measures_met(experiment, best)) and (aims := _ways_to(design, [*met, measure])):
+            steered = _best_walk(design, experiment, cell, routing, aims)
+            reached, best = steered if steered[0] > reached else (reached, best)
+    measured = {name for measure in experiment.measures for name in measure.questions}
+    return _with_answers(best, frozenset().union(*routing.values()), measured)
+
+
+def _measures_met(experiment: Experiment, walked: Walked) -> list[Measure]:
+    asked = {box.id for shown in walked.shown for box in shown.boxes}
+    return [measure for measure in experiment.measures if not asked.isdisjoint(measure.questions)]
+
+
+def _ways_to(design: Design, measures: Sequence[Measure]) -> tuple[Condition, ...]:
+    return design.ways_to({name for measure in measures for name in measure.questions})
+
+
+def _best_walk(
+    design: Design, experiment: Experiment, cell: Cell, routing: Collection[Draw], aims: tuple[Condition, ...]
+) -> tuple[int, Walked]:
+    """With the number of measures and of routed draws that it meets."""
+    tries: list[tuple[int, Walked]] = []
+    sample = 0
     for position in range(MOST_TRIES):
         draws = _draws_in(design, experiment, cell, sample)
-        walked = _walked(design, tuple(draws.items()), sample, position)
+        walked = _walked(design, tuple(draws.items()), sample, position, aims)
         own = {draw.name: draws[draw] for draw in draws_in(experiment.draws_of(cell)) if draw in draws}
         if any(walked.walker.levels.get(name, level) != level for name, level in own.items()):
             tries.append((-1, walked._replace(shown=[])))
             sample += 1
             continue
-        asked = {box.id for shown in walked.shown for box in shown.boxes}
-        reached = sum(not asked.isdisjoint(measure.questions) for measure in experiment.measures)
         met = {name for step in design.pages.shuffles if step.id in walked.walker.arranged for name in step.factors}
-        reached += sum(draw.name in met for draw in routing)
+        reached = len(_measures_met(experiment, walked)) + sum(draw.name in met for draw in routing)
         tries.append((reached, walked))
         if reached == len(experiment.measures) + len(routing):
             break
-    _, best = max(tries, key=lambda tried: tried[0])
-    measured = {name for measure in experiment.measures for name in measure.questions}
-    return _with_answers(best, frozenset().union(*routing.values()), measured)
+    return max(tries, key=lambda tried: tried[0])
 
 
 def _with_answers(walked: Walked, items: frozenset[str], measured: set[str]) -> Walked:
@@ -108,13 +127,15 @@ def _with_answers(walked: Walked, items: frozenset[str], measured: set[str]) -> 
 
 
 @lru_cache(maxsize=MOST_WALKS_KEPT)
-def _walked(design: Design, drawn: tuple[tuple[Draw, str], ...], sample: int, position: int) -> Walked:
+def _walked(
+    design: Design, drawn: tuple[tuple[Draw, str], ...], sample: int, position: int, aims: tuple[Condition, ...]
+) -> Walked:
     """Kept, since the person with the usual draws is in one cell of every experiment."""
     flow, draws = design.pages, dict(drawn)
     levels = {name: next(iter(factor.shares)) for name, factor in flow.factors.items()}
     levels |= {draw.name: level for draw, level in draws.items() if not draw.place} | flow.fixed_levels
     walker = Walker(flow, Subject(sample, position, levels, arranged=_arrangements(draws, sample)))
-    return Walked(walker, [shown for page in rehearsed(walker) for shown in page])
+    return Walked(walker, [shown for page in rehearsed(walker, aims) for shown in page])
 
 
 def _arrangements(draws: Mapping[Draw, str], sample: int) -> dict[str, list[str]]:
