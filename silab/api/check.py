@@ -6,9 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypedDict
 
-from silab.analyses.effects.predictors import moderator_cautions
+from silab.analyses.effects.predictors import predictor_notes
 from silab.analyses.effects.reaching import selection_cautions
-from silab.api.preview import Preview, preview_of
+from silab.api.preview import Preview, size_and_price
+from silab.base.errors import InputError
 from silab.base.paths import user_path
 from silab.designs.duration import minutes
 from silab.designs.flaws import Finding
@@ -69,17 +70,17 @@ def check(options: PilotOptions, settings: Settings, subject: int = 1) -> tuple[
     job = replace(options, allow_missing=True).job(settings)
     recipe = job.recipe
     assert isinstance(recipe, Pilot)
-    planned, design, plan = preview_of(job, settings.limits(), job.default_out(), None), recipe.design, recipe.plan
+    planned, design, plan = size_and_price(job, settings.limits(), job.default_out(), None), recipe.design, recipe.plan
     flow = design.pages
     hints = pair_hints(design) if design.declared.hypothesis else ()
     found: DesignCheck = {
         "title": design.title,
         "plan": plan_figures(design, curves_of(design)),
         "amounts": amount_lines(design),
-        "limits": [*hints, *selection_cautions(design), *moderator_cautions(design)],
+        "limits": [*hints, *selection_cautions(design)],
         "runs": options.allow_missing or not flow.missing,
         "missing": missing(flow),
-        "mistakes": [*mistakes(flow), *planned.warnings],
+        "mistakes": [*mistakes(flow), *planned.warnings, *predictor_notes(design), *_for_a_pilot(recipe)],
         "notes": [note for note in design.notes if note not in gap_notes(flow)],
         "factors": list(_factors(design)),
         "screens": screening(flow),
@@ -94,6 +95,14 @@ def check(options: PilotOptions, settings: Settings, subject: int = 1) -> tuple[
         "view": plan.view(subject),
     }
     return found, planned
+
+
+def _for_a_pilot(pilot: Pilot) -> list[str]:
+    """What its personas lack is no fault in a study of people."""
+    try:
+        return pilot.thin_cells()
+    except InputError as refusal:
+        return [f"It can be forecast and fielded, but not piloted on these personas. {refusal}"]
 
 
 def draft_plan(path: str | Path, flags: DesignFlags = DesignFlags()) -> str:

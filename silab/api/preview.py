@@ -1,6 +1,6 @@
 """What a run would do and cost. It is shown before every run, and is all that `--dry-run` does."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from ipaddress import ip_address
 from itertools import islice
 from pathlib import Path
@@ -101,6 +101,12 @@ def check_limits(spec: RunSpec, limits: Limits) -> Price | None:
 
 def preview_of(job: Job, limits: Limits, out: Path, journal: Journal | None, trials: int | None = None) -> Preview:
     """`trials` is the number that a stored run has, where that is known better than its recipe can estimate."""
+    planned = size_and_price(job, limits, out, journal, trials)
+    return replace(planned, warnings=[*planned.warnings, *job.recipe.warnings()])
+
+
+def size_and_price(job: Job, limits: Limits, out: Path, journal: Journal | None, trials: int | None = None) -> Preview:
+    """Without what the recipe itself warns of, or refuses."""
     recipe, price = job.recipe, check_limits(job.spec, limits)
     statuses = journal.statuses() if journal else {}
     settled = sum(count for status, count in statuses.items() if status not in ("pending", "error"))
@@ -117,7 +123,7 @@ def preview_of(job: Job, limits: Limits, out: Path, journal: Journal | None, tri
     to_ask = estimate(
         typical, max(0, (size := trials or recipe.size) - settled), job.spec.sampling, price, batch=limits.batch
     )
-    warnings = [*unfilled_warnings(job.content), *recipe.language_warnings(), *recipe.warnings()]
+    warnings = [*unfilled_warnings(job.content), *recipe.language_warnings()]
     examples = [] if recipe.keeps_plan else recipe.examples(sample)
     return Preview(job.spec, limits, out, size, to_ask, price, examples, warnings)
 

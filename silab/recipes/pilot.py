@@ -135,11 +135,18 @@ class Pilot(Recipe):
     def warnings(self) -> list[str]:
         if self.design.declared == NOTHING_DECLARED:
             return []
-        from silab.analyses.moderators.cautions import cautions, empty_cells
+        from silab.analyses.moderators.cautions import cautions
 
-        variables = Variables(self.design)
+        return [*self.thin_cells(), *cautions(Variables(self.design), self.spec.strategies, self.panel)]
+
+    def thin_cells(self) -> list[str]:
+        """Refuses a moderator or a covariate that the personas cannot give."""
+        if self.design.declared == NOTHING_DECLARED:
+            return []
+        from silab.analyses.moderators.cautions import empty_cells
+
         seats = ((seat.condition_id or EVERYONE, seat.persona_id) for seat in self.plan.seats())
-        return [*empty_cells(variables, self.panel, seats), *cautions(variables, self.spec.strategies, self.panel)]
+        return list(empty_cells(Variables(self.design), self.panel, seats))
 
     def sittings(self) -> Iterator[Sitting]:
         return self.plan.sittings()

@@ -77,6 +77,7 @@ class Effect(OfMeasure, Contrasted, SampleEffect):
     point: NotRequired[float]  # one point of 100
     sd: NotRequired[float | None]  # among people, as forecast
     is_declared: NotRequired[bool]  # `analysis.pairs` asks for it
+    is_tested: NotRequired[bool]  # false if the preregistration lacks it
     people_needed: NotRequired[int | None]  # in all, for a chance of 80%, where its interval is clear of zero
 
 

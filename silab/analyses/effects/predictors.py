@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from statistics import median
 
 import numpy as np
@@ -86,6 +87,30 @@ class Predictor:
 def field_names(variables: Variables) -> list[str]:
     """The moderators and covariates that are no question or scale."""
     return [name for name in variables.declared.analysis.predictors if name not in variables]
+
+
+def unasked(design: Design) -> list[str]:
+    """The moderators and covariates that the survey does not collect."""
+    fields = set(map(str.casefold, design.pages.fields))
+    return [name for name in field_names(Variables(design)) if name.casefold() not in fields]
+
+
+def predictor_notes(design: Design) -> Iterator[str]:
+    """For a study of people. Refuses what its analysis would."""
+    variables = Variables(design)
+    predictors_of(variables, {})
+    yield from moderator_cautions(design)
+    yield from asked_after_treatment(variables)
+    for name in unasked(design):
+        nearest = get_close_matches(name, list(variables.questions), n=1, cutoff=0.8)
+        hint = f" Did you mean {nearest[0]}?" if nearest else ""
+        yield f"The plan uses {name}, which the survey does not ask.{hint} Add a question of that id, or a column."
+
+
+def asked_after_treatment(variables: Variables) -> Iterator[str]:
+    for name in variables.declared.analysis.moderators:
+        if name in variables and variables.follows_treatment(name):
+            yield f"The moderator {name} is asked after the treatment, which may move it, and so bias its effects."
 
 
 def moderator_cautions(design: Design) -> list[str]:

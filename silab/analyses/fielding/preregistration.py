@@ -11,10 +11,11 @@ from silab.analyses.effects.contrasts import Between, OfCells
 from silab.analyses.effects.effect import TREND, Effect, described
 from silab.analyses.effects.estimands import Estimand, estimands_of, moderable
 from silab.analyses.effects.power import largest_family, shares_reaching, smallest_detected, who_is_asked
-from silab.analyses.effects.predictors import field_names
+from silab.analyses.effects.predictors import unasked
 from silab.analyses.effects.reaching import gates_for, selection_cautions
+from silab.analyses.effects.tested import tested
 from silab.analyses.effects.variable import Variable
-from silab.analyses.fielding.sample import PlannedSample, tested
+from silab.analyses.fielding.sample import PlannedSample
 from silab.analyses.fielding.script import FieldScript
 from silab.analyses.forecast.cautions import asked_of_some
 from silab.analyses.forecast.results import ForecastFigures
@@ -28,7 +29,6 @@ from silab.designs.measures import measure_name
 from silab.designs.model import Design
 from silab.designs.plan import Factor, plan_of
 from silab.designs.prose import level_text
-from silab.designs.variables import Variables
 from silab.display.formats import estimate, interval_text
 from silab.display.page import render
 from silab.questions.forms import number_text
@@ -177,12 +177,6 @@ def _forecast_row(effect: Effect) -> tuple[str, str, str, int | None]:
     share = effect["share_of"] is not None or effect.get("is_share", False)
     figure = estimate(effect["estimate"], share=share, signed=True)
     return _effect(effect), figure, interval_text(effect["interval"], share=share), effect.get("people_needed")
-
-
-def unasked(design: Design) -> list[str]:
-    """The moderators and covariates that a pilot has from its personas, and that the survey does not collect."""
-    fields = set(map(str.casefold, design.pages.fields))
-    return [name for name in field_names(Variables(design)) if name.casefold() not in fields]
 
 
 def _readings(flow: Flow, steps: Sequence[Step], when: Condition = ALWAYS) -> Iterator[str]:

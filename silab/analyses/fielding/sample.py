@@ -1,17 +1,17 @@
 """The number of people to field, and the forecast effects that the study registers."""
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from silab.analyses.answer.sentences import comparison, factors_to_name
 from silab.analyses.effects.effect import AMCE, Effect
 from silab.analyses.effects.estimands import Estimand
 from silab.analyses.effects.power import Aim, sample_sizes
+from silab.analyses.effects.tested import tested
 from silab.analyses.forecast.lead import effects_of
 from silab.analyses.forecast.results import ForecastFigures
 from silab.analyses.forecast.sizing import study_size
 from silab.base.errors import InputError
-from silab.designs.plan.roles import asks_for_a_fact
 
 
 class PlannedSample(NamedTuple):
@@ -26,26 +26,6 @@ class PlannedSample(NamedTuple):
     def hardest(self) -> str:
         """The comparison that sets the size, if another would take fewer people."""
         return max(self.needs, key=self.needs.__getitem__) if len(set(self.needs.values())) > 1 else ""
-
-
-def tested(estimands: Sequence[Estimand]) -> list[Estimand]:
-    """The declared outcomes, or else all that has an effect, or else all. Facts about a person are the last resort."""
-    compared = [estimand for estimand in estimands if estimand.contrasts or estimand.of_profiles]
-    outcomes = {item.question.id for own in compared if own.outcome for item in own.variable.items}
-    # With predictors, each condition within subjects is an outcome. The study is still about how those differ.
-    declared = [own for own in compared if own.outcome or own.of_profiles or _compares(own, outcomes)]
-    candidates = compared or [*estimands]
-    return declared or [estimand for estimand in candidates if not _is_fact(estimand)] or candidates
-
-
-def _compares(estimand: Estimand, questions: Set[str]) -> bool:
-    variable = estimand.variable
-    return bool(variable.own_factors) and all(item.question.id in questions for item in variable.items)
-
-
-def _is_fact(estimand: Estimand) -> bool:
-    items = estimand.variable.items
-    return len(items) == 1 and asks_for_a_fact(items[0].question.text)
 
 
 def sample_for(

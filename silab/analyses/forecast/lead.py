@@ -9,7 +9,7 @@ from silab.analyses.effects.effect import Effect
 from silab.analyses.forecast.blocks import cells_beside_people, levels_beside_people, ranking_advice
 from silab.analyses.forecast.figures import as_effect
 from silab.analyses.forecast.results import AgainstPeople, CalibrationSource, ForecastFigures, QuestionForecast
-from silab.analyses.forecast.sizing import no_size_line, size_lines, study_size
+from silab.analyses.forecast.sizing import no_size_line, size_lines, study_size, untested_lines
 from silab.display.blocks import Table
 from silab.display.formats import estimate, interval_text
 
@@ -48,6 +48,8 @@ def lead_of(found: ForecastFigures) -> Lead:
         advice = list(size_lines(size))
     else:
         advice = [no_size_line(lead.effects)] if lead.effects else []
+    if not rankings:  # a ranking shows no pairs
+        advice += untested_lines(lead.effects)
     command = "" if lead.requests and not lead.effects else "silab field RUN --out study"
     return lead._replace(rankings=rankings, advice=[*advice, *lead.advice], command=command)
 

@@ -31,17 +31,17 @@ class StudySize(NamedTuple):
 def study_size(found: ForecastFigures) -> StudySize | None:
     """For the declared outcomes, or else the first measure. If that has no size, for the one that needs the fewest."""
     needs: dict[str, list[int]] = {}
-    outcomes = found.get("outcomes")
-    for effect in found["effects"]:
+    outcomes, effects = found.get("outcomes"), _tested(found["effects"])
+    for effect in effects:
         if (people := effect.get("people_needed")) and (not outcomes or effect["id"] in outcomes):
             needs.setdefault(effect["id"], []).append(people)
     if not needs:
         return None
-    first = found["effects"][0]["id"]
+    first = effects[0]["id"]
     measures = [first if first in needs else min(needs, key=lambda name: min(needs[name]))]
     if outcomes:
         measures = list(needs)
-    own = [effect for effect in found["effects"] if effect["id"] in measures and effect["kind"] != AMCE]
+    own = [effect for effect in effects if effect["id"] in measures and effect["kind"] != AMCE]
     pairs = [effect for effect in own if effect.get("is_declared")]
     usual = [_without_the_weakest(needs[name]) for name in measures]
     people = max(usual + [pair["people_needed"] or 0 for pair in pairs])
@@ -60,6 +60,10 @@ def study_size(found: ForecastFigures) -> StudySize | None:
         people, measures, reached, beyond, [*unsized, *uncalled], largest_family(own), shares_reaching(own)
     )
     return size._replace(price=price, curves=() if for_demand else _called_by_trend_alone(own))
+
+
+def _tested(effects: Sequence[Effect]) -> list[Effect]:
+    return [effect for effect in effects if effect.get("is_tested", True)]
 
 
 def _for_demand(found: ForecastFigures, effects: Sequence[Effect]) -> Iterator[tuple[int, str]]:
@@ -104,6 +108,18 @@ def curve_lines(size: StudySize) -> Iterator[str]:
         yield f"This is for the trend with {some(size.curves)}. To compare levels, name them in `analysis.pairs`."
 
 
+def untested_lines(effects: Sequence[Effect]) -> Iterator[str]:
+    """Of the called pairs of treatments that have no size."""
+    untested = (effect for effect in effects if effect.get("is_tested") is False and not effect["variance"])
+    pairs = [" against ".join(pair) for effect in filter(is_clear, untested) for pair in effect["levels"].values()]
+    if pairs:
+        yield f"The plan does not test {some(pairs)}. To test and size a pair, put it in `analysis.pairs`."
+
+
 def no_size_line(effects: Sequence[Effect]) -> str:
-    reason = "No study is likely to show these" if any(map(is_clear, effects)) else "No direction is known"
+    reason = "No direction is known"
+    if any(map(is_clear, _tested(effects))):
+        reason = "No study is likely to show these"
+    elif any(map(is_clear, effects)):
+        reason = "None of the plan's tests has a known direction"
     return f"{reason}. Plan for the smallest effect that matters, with `silab power --effect`."

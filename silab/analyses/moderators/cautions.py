@@ -4,7 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from silab.analyses.effects.predictors import is_seen, persona_fields, predictors_of, values_in_panel
+from silab.analyses.effects.predictors import (
+    asked_after_treatment,
+    is_seen,
+    persona_fields,
+    predictors_of,
+    values_in_panel,
+)
 from silab.base.gate import common_groups
 from silab.designs.measures import cell_name
 from silab.designs.variables import Variables
@@ -15,11 +21,9 @@ MOST_SEATS = 10_000  # a larger run is not searched for empty cells
 
 
 def cautions(variables: Variables, strategies: Sequence[str], panel: Panel) -> Iterator[str]:
-    for name in variables.declared.analysis.moderators:
-        if name in variables:
-            if variables.follows_treatment(name):
-                yield f"The moderator {name} is asked after the treatment, which may move it, and so bias its effects."
-        elif blind := [strategy for strategy in strategies if not is_seen(name, strategy, panel)]:
+    yield from asked_after_treatment(variables)
+    for name in (name for name in variables.declared.analysis.moderators if name not in variables):
+        if blind := [strategy for strategy in strategies if not is_seen(name, strategy, panel)]:
             remedy = "Use a strategy with personas." if blind == ["none"] else f"Make a new run with --show {name}."
             yield (
                 f"This run's subjects were never shown their {name} under the strategy {', '.join(blind)}, so they"

@@ -9,10 +9,10 @@ from typing import Any, Literal
 
 from silab.analyses.effects.estimands import estimands_of
 from silab.analyses.effects.power import Aim
-from silab.analyses.effects.predictors import moderator_cautions
+from silab.analyses.effects.predictors import predictor_notes
 from silab.analyses.effects.reaching import selection_cautions
 from silab.analyses.fielding.paging import in_pages
-from silab.analyses.fielding.preregistration import BLANK, preregistration, unasked
+from silab.analyses.fielding.preregistration import BLANK, preregistration
 from silab.analyses.fielding.sample import PlannedSample, sample_for
 from silab.analyses.fielding.script import field_script
 from silab.analyses.forecast.rehearsal.mock import mock_people
@@ -80,6 +80,7 @@ def field(
     flags = DesignFlags(order=order, language=language, ordered=ordered, unordered=unordered, off_scale=off_scale)
     source = source_of(design_given(study), flags)
     design, origin = source.design, source.origin
+    about_predictors = list(predictor_notes(design))  # it may refuse, so it comes before any file is written
     sample = sample_for(estimands_of(design), origin.forecast, n, Aim(question=question, effect=effect))
     survey = with_prolific(dict(source.brought or survey_of(in_pages(design))), code)
     script, people, survey_text = field_script(design), sample.people, json.dumps(survey)
@@ -101,7 +102,8 @@ def field(
         SCRIPT_FILE: f"Run it on Qualtrics's export: Rscript {SCRIPT_FILE} export.csv",
         MOCK_FILE: f"{mock_size:,} made-up people, drawn {drawn}, to try the script on.",
     }
-    notes = [*_size_notes(sample, origin.forecast), *pair_hints(design), *_notes(source, code, script.left_out)]
+    notes = [*_size_notes(sample, origin.forecast), *pair_hints(design), *about_predictors]
+    notes += _notes(source, code, script.left_out)
     return Fielded(folder, files, people, blanks, notes)
 
 
@@ -164,9 +166,6 @@ def _size_notes(sample: PlannedSample, forecast: ForecastFigures | None) -> Iter
 def _notes(source: StudyToField, code: str | None, left_out: Sequence[str]) -> Iterator[str]:
     yield from request_lines(plan_of(source.design))
     yield from selection_cautions(source.design)
-    yield from moderator_cautions(source.design)
-    if lacking := unasked(source.design):
-        yield f"The plan uses {some(lacking)}, which the survey does not ask. Add a question of that id, or a column."
     if left_out:
         yield f"{SCRIPT_FILE} leaves out {some(left_out)}. `silab analyze` gives those."
     yield f"Import {SURVEY_FILE} into Qualtrics, and preview each condition."

@@ -244,7 +244,6 @@ MIXED = QUESTIONS + "  - {id: tip, text: Tip?, number: {min: 0, max: 10}, only: 
         (MIXED + "checks: {tip: {senator: {rep: 3}}}", "that cell is empty"),
         (QUESTIONS + "checks: {recall: Denied}", "Unknown option"),
         (QUESTIONS + "checks: {recall: {response: {sorry: Apologised}}}", "level of response"),
-        (SCANDAL.replace("[party]", "[partie]"), "Did you mean 'party'"),
         (SCANDAL.replace("[party]", "[liar]"), "part of the outcome"),
         (LISTS.replace("[0, 1, 2, 3]", "[No, One, Two, Three]"), "must ask for a count"),
         (LISTS.replace(", only: {list: long}", ""), "its own level"),
@@ -257,6 +256,12 @@ def test_what_cannot_work_is_named_before_any_call(pilot, silab, claude, text, n
         assert done.code == 2
         assert named in done.err
     assert not claude.requests
+
+
+def test_a_field_that_the_personas_lack_stops_only_a_pilot(pilot, silab, claude):
+    piloted, checked = pilot(SCANDAL.replace("[party]", "[partie]")), silab("check", "design.yaml")
+    assert (piloted.code, checked.code, claude.requests) == (2, 0, [])
+    assert all("Did you mean 'party'" in text for text in (piloted.err, checked.out))
 
 
 def test_a_covariate_that_the_treatment_can_move_is_not_adjusted_for(pilot, silab, claude):

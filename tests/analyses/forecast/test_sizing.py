@@ -42,6 +42,12 @@ def test_a_declared_pair_sets_the_size_however_weak_or_is_named():
     assert study_size({"effects": [*usual, effect(None) | {"is_declared": True}]}).uncalled == ["x against y"]
 
 
+def test_what_is_not_registered_sets_no_size():
+    untested = {"is_tested": False}
+    assert study_size({"effects": [effect(100), effect(300) | untested]}).people == 100
+    assert study_size({"effects": [effect(None), effect(12, "recall") | untested]}) is None
+
+
 def test_a_first_measure_that_the_size_is_not_for_is_named():
     size = study_size({"effects": [effect(None, "support"), effect(900, "ban"), effect(12, "recall")]})
     assert (size.people, size.measures, size.uncalled) == (12, ["recall"], ["support"])

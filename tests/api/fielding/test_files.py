@@ -15,6 +15,8 @@ import yaml
 
 import silab as package
 from silab import Run
+from silab.analyses.effects.effect import is_clear
+from silab.analyses.exploring.planner import planner_of
 from tests.conftest import ROOT
 from tests.fielding import AGREE, effects_in, generated_design, run_script
 from tests.forecasts import OFFER, json_of, passes_check, passing_forecast, reads_the_lever
@@ -329,6 +331,23 @@ def test_the_preregistration_has_the_advised_size_or_that_of_the_smallest_effect
     assert "needs a forecast" in silab("field", "design.yaml", "--out", "other", "--effect", 0.3).err
 
 
+def test_only_the_plans_tests_are_sized(silab, claude):
+    claude.script = far_apart
+    path = saved_design(THREE_ARMS | {"analysis": {"outcomes": ["join", "like"]}})
+    printed = silab("forecast", path, "--out", "run", *claude.flags).out
+    effects = [effect for effect in Run("run").summary["effects"] if effect["id"] == "join"]
+    *planned, pair = effects
+
+    assert (pair["levels"], is_clear(pair), pair["people_needed"]) == ({"tone": ["cold", "warm"]}, True, None)
+    assert "The plan does not test cold against warm." in printed
+    sized = package.power("run", question="join").summary["effects"]
+    assert [own["people"] for own in sized] == [effect["people_needed"] for effect in planned]
+    assert len(planner_of(effects)["effects"]) == 2
+    needed = max(own["people"] for own in package.power("run").summary["effects"])
+    assert package.field("run", out="study").people == needed
+    assert f"Field {needed:,} people, for an 80% chance of showing each of the 4 called effects" in printed
+
+
 PAIRED = THREE_ARMS | {"analysis": {"outcomes": ["join", "like"], "pairs": {"tone": ["warm", "cold"]}}}
 
 
@@ -403,6 +422,46 @@ def test_a_forecasts_size_allows_for_those_who_never_get_to_the_outcome(silab, c
     assert package.field("run", out="study", effect=0.3).people == size()
     assert "25% of people get to join" in sections()["Sample size"]
     assert "PROLIFIC_PID" not in silab("check", "study/study.qsf").out
+
+
+JOBS = {"id": "job", "text": "Your job?", "options": ["nurse", *(f"job {number}" for number in range(150))]}
+TOWNS = {"id": "town", "text": "Your town?", "options": [f"town {number}" for number in range(150)]}
+PAY = {"id": "pay", "text": "Your pay?", "number": {"min": 0}}
+RARE = 'job == "nurse" and town == "town 7"'
+
+
+@pytest.mark.parametrize(
+    "flow",
+    [
+        [JOBS, TOWNS, READING, {"if": RARE, "then": [JOIN]}],
+        [{"page": [JOBS, TOWNS]}, {"if": f"not ({RARE})", "then": [{"end": "screened"}]}, READING, JOIN],
+        [JOBS, {"if": 'job != "nurse"', "then": [{"end": "complete"}]}, READING, JOIN],
+        [JOBS, PAY | {"show_if": 'job == "nurse"'}, READING, JOIN | {"show_if": "pay > 90000"}],
+        [{"id": "job", "text": "Your job?", "free_text": True}, READING, JOIN | {"show_if": 'job == "nurse"'}],
+    ],
+    ids=["a branch", "a screen", "an early end", "a gate behind a gate", "typed"],
+)
+def test_an_outcome_behind_rare_answers_is_forecast(silab, flow):
+    asked = silab("forecast", saved_design(THREE_ARMS | {"flow": flow}), "--out", "run", "--model", "paste")
+
+    assert asked.code == 3, asked.err
+    assert "Join?" in "".join(path.read_text(encoding="utf-8") for path in Path("run").rglob("*.txt"))
+
+
+def test_check_and_field_agree_on_a_moderator(silab):
+    def said(moderator, question=PARENT):
+        analysis = {"outcomes": ["join"], "moderators": [moderator]}
+        path = saved_design(THREE_ARMS | {"flow": [question, READING, JOIN], "analysis": analysis})
+        return silab("check", path), silab("field", path, "--out", moderator, "--n", 30)
+
+    for moderator in ("party", "parents"):
+        for done in said(moderator):
+            assert (done.code, f"The plan uses {moderator}, which the survey does not ask" in done.out) == (0, True)
+            assert ("Did you mean parent?" in done.out) == (moderator == "parents")
+    assert "not piloted on these personas" in silab("check", "design.yaml").out
+    assert "is no question or scale" in silab("pilot", "design.yaml", "--dry-run").err
+    assert all("limit of 12 levels" in done.err for done in said("job", JOBS))
+    assert not Path("job").exists()
 
 
 def test_an_outcome_behind_an_answer_that_the_treatment_can_change_is_said_to_be_selected(silab):

@@ -11,6 +11,7 @@ from silab.analyses.effects.effect import MAIN_EFFECT, contrast_key
 from silab.analyses.effects.estimands import Estimand, estimands_of
 from silab.analyses.effects.power import people_needed
 from silab.analyses.effects.reaching import gates_for, share_reaching
+from silab.analyses.effects.tested import tested
 from silab.analyses.forecast.rehearsal.expected import Expectations
 from silab.analyses.forecast.rehearsal.mock import TYPICAL_A_CELL, typical_paths
 from silab.analyses.forecast.results import ForecastFigures
@@ -23,13 +24,18 @@ FEWEST_A_CELL_WALKED = 20
 
 def plan_for_analysis(design: Design, estimands: Sequence[Estimand], found: ForecastFigures) -> None:
     """`estimands` are the forecast's own."""
-    outcomes = [estimand for estimand in estimands_of(design) if estimand.outcome]
+    analysed = estimands_of(design)
+    outcomes = [estimand for estimand in analysed if estimand.outcome]
     names = {estimand.variable.id for estimand in outcomes}
-    # A pair that is only forecast is sized as it would be if it were declared.
-    families = _tests_in(outcomes) | _tests_in(own for own in estimands if own.variable.id in names)
+    families, registered = _tests_in(outcomes), {estimand.variable.id for estimand in tested(analysed)}
+    in_plan = {(estimand.variable.id, _key(contrast)) for estimand in analysed for contrast in estimand.contrasts}
     reached = _shares_reaching(design, estimands, found)
     for effect in found["effects"]:
         key = contrast_key(effect)
+        if (effect["id"], key) not in in_plan:  # one treatment against another, which no study will test
+            effect["is_tested"], effect["variance"] = False, None
+        elif effect["id"] not in registered:
+            effect["is_tested"] = False
         if effect["kind"] == MAIN_EFFECT and design.declared.analysis.has_pair(effect["levels"]):
             effect["is_declared"] = True
         if effect["id"] in names and families[key] > 1:
