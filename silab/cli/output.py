@@ -96,11 +96,21 @@ def _print_brief_tables(console: Console, tables: Sequence[Table]) -> None:
             if table is not first:
                 console.print(Text(plain(table.title), style="bold"), soft_wrap=True)
             for words, *figures in table.rows:
-                *above, last = Text(plain(words)).wrap(console, widths[0] - len(GAP), overflow="fold")
+                *above, last = _hanging(console, Text(plain(words)), widths[0])
                 for line in above:
-                    line.rstrip()
-                    console.print(Text(GAP) + line, soft_wrap=True)
-                _print_row(console, Text(GAP * (2 if above else 1)) + last, figures, widths)
+                    console.print(line, soft_wrap=True)
+                _print_row(console, last, figures, widths)
+
+
+def _hanging(console: Console, words: Text, width: int) -> list[Text]:
+    """Indented, and every line after the first more so, which shows where a row begins."""
+    if len(GAP) + words.cell_len <= width:
+        return [Text(GAP) + words]
+    first, *rest = words.wrap(console, width - 2 * len(GAP), overflow="fold")
+    lines = [Text(GAP) + first, *(Text(2 * GAP) + line for line in rest)]
+    for line in lines:
+        line.rstrip()
+    return lines
 
 
 def _print_row(console: Console, words: Text, figures: Sequence[str], widths: Sequence[int]) -> None:

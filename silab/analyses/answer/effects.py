@@ -106,7 +106,7 @@ def _one_contrast(effects: Sequence[Effect], wording: Mapping[str, str], named_f
     rows = []
     for effect in shown:
         measure = cut(": ".join(filter(None, [effect["id"], words[effect["id"]]])), LONGEST_ITEM)
-        scale = "" if shared_scale else units(effect)
+        scale = "" if shared_scale else units(effect, LONGEST_ITEM)
         rows.append([f"{way_of(_leading(effect))} on {measure}{scale}", *_figures(effect)])
     table = Table(comparison(effects[0], named_factors) + shared_scale, _columns(effects[0]), rows, brief=True)
     return [table, *not_shown(0, len(effects) - len(rows))]

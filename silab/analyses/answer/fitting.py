@@ -64,9 +64,9 @@ def heading(name: str, rows: Sequence[OfMeasure], wording: Mapping[str, str]) ->
     return f"{title} (shares, in points)" if has_options(rows) else title + units(first)
 
 
-def units(row: OfMeasure) -> str:
+def units(row: OfMeasure, longest_option: int = LONGEST_WORDING) -> str:
     if row["share_of"] is not None:
-        return f" (share of {row['share_of']}, in points)"
+        return f" (share of {cut(row['share_of'], longest_option)}, in points)"
     return " (in points)" if row["is_share"] else range_text(row["range"])
 
 
