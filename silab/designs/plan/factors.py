@@ -19,6 +19,7 @@ from silab.designs.plan.model import Factor, shortened
 from silab.designs.plan.words import says
 
 LONGEST_CODE = 4  # characters of a level's name that says little
+FEWEST_CROSSED = 4  # arms
 MOST_GLOSSED = 8
 LONGEST_GLOSS = 70
 LONGEST_PATH = 40  # characters of a name that is joined from those of nested arms
@@ -37,7 +38,7 @@ class Candidate:
     is_random: bool = True  # chance alone decides who gets each level
     counterbalances: bool = False  # it gets effects only if the researcher asks
     turns: Mapping[Showing, str] = field(default_factory=dict)  # in a crossover, the version that each text is
-    parts: tuple[Factor, ...] = ()  # those that its levels cross, and that results give in its place
+    parts: tuple[Factor, ...] = ()  # those that its levels cross, or that all but its control do
 
     @property
     def name(self) -> str:
@@ -88,9 +89,11 @@ class Naming:
         )
 
     def parts_of(self, whole: Factor, draw: Draw, flow: Flow) -> tuple[Factor, ...]:
-        """The factors that its levels cross, unless the researcher compares those as they are."""
-        names = (whole.name, draw.name)
-        if not self._reads_names or self.has_control(*names) or any(name in self._chosen for name in names):
+        """The factors that its levels cross, unless the researcher compares those as they are.
+
+        A control that is added to a factorial has no level of them.
+        """
+        if not self._reads_names:
             return ()
         fields = {}
         for arm in (arm for step in flow.shuffles for arm in step.arms if draw.name in arm.levels):
@@ -99,11 +102,17 @@ class Naming:
         boxes = (box.id for item in flow.items.values() for box in item.boxes)
         taken = set(map(str.casefold, (*flow.factors, *flow.fields, *boxes, *self.factors)))
         taken -= set(map(str.casefold, whole.fields)) - {whole.name.casefold()}
+        arms, names = whole.levels, (whole.name, draw.name)
+        if not (crossed := crossed_in(arms, fields)):
+            arms = whole.levels[1:]
+            crossed = crossed_in(arms, fields) if len(arms) >= FEWEST_CROSSED else []
+        elif self.has_control(*names) or any(name in self._chosen for name in names):
+            return ()
         parts = []
-        for letter, (wanted, column) in zip("abc", crossed_in(whole.levels, fields), strict=False):
+        for letter, (wanted, column) in zip("abc", crossed, strict=False):
             name = unused(wanted or f"{whole.name}_{letter}", taken)
             taken.add(name.casefold())
-            part_of = dict(zip(whole.levels, column, strict=True)) | {"": ""}
+            part_of = dict.fromkeys(("", *whole.levels), "") | dict(zip(arms, column, strict=True))
             part = Factor(name, tuple(dict.fromkeys(column)), "arm", combine(part_of.__getitem__, whole.level))
             parts.append(self.renamed(part, {}, is_written=False))
         return tuple(parts)

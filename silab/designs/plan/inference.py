@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, product
 
 from silab.base.errors import InputError, unknown
 from silab.designs.flows.ways import items_tested
@@ -15,7 +15,7 @@ from silab.designs.plan.catalog import Catalog
 from silab.designs.plan.chance.fields import decided_outside, piped_random_numbers
 from silab.designs.plan.chance.reach import Reach
 from silab.designs.plan.chance.tracing import Showing, TracedQuestion, trace_of
-from silab.designs.plan.chance.trees import Draw, Tree, draws_in, for_some, leaves_of, leaves_where
+from silab.designs.plan.chance.trees import Draw, Tree, combine, draws_in, for_some, leaves_of, leaves_where
 from silab.designs.plan.comparing import Comparing, Crossing, is_nested
 from silab.designs.plan.copies import Copies, matched, with_laps
 from silab.designs.plan.factors import Candidate, Naming, candidates_of
@@ -187,9 +187,11 @@ class _Inference:
     def _give_chosen(self, chosen: Sequence[Candidate]) -> None:
         for quantity in self._outcomes:
             reaching = [own for own in chosen if self._comparing.is_usable(own, quantity)]
-            everyone = [own for own in reaching if not is_nested(own, quantity)]
-            groups = [everyone, *([own] for own in reaching if own not in everyone)]
-            self._given[quantity] = [group for group in groups if group]
+            by_who_meets: dict[Tree[bool], list[Candidate]] = {True: []}
+            for own in reaching:
+                is_met = combine(bool, own.factor.level) if is_nested(own, quantity) else True
+                by_who_meets.setdefault(is_met, []).append(own)
+            self._given[quantity] = [group for group in by_who_meets.values() if group]
 
     def _give_treatments(self) -> None:
         comparing = self._comparing
@@ -257,7 +259,7 @@ class _Inference:
                 for group in self._given[quantity] or [[]]
                 for crossing in self._comparing.crossings(quantity, group, as_asked=as_asked)
             ]
-            for factors in map(self._in_parts, _widest(crossings)):
+            for factors in chain.from_iterable(map(self._in_parts, _widest(crossings))):
                 among = _among(factors, quantity.asked)
                 key = _key(factors), _key(within), among
                 shapes.setdefault(key, Experiment(factors, within, (), among, self._described(among)))
@@ -268,9 +270,18 @@ class _Inference:
         declared = {measure for quantity in self._outcomes if quantity.is_declared for measure in quantity.measures}
         return sorted(experiments, key=lambda experiment: _unimportance(experiment, declared))
 
-    def _in_parts(self, crossing: Crossing) -> Crossing:
-        parts = {own.factor: own.parts for own in self._candidates if own.parts}
-        return tuple(part for factor in crossing for part in parts.get(factor, (factor,)))
+    def _in_parts(self, crossing: Crossing) -> Iterator[Crossing]:
+        """Arms that cross give way to their parts. Beside an added control they stay, and their parts come as well."""
+        in_place, beside = {}, []
+        for factor, candidate in product(crossing, self._candidates):
+            if candidate.parts and candidate.name == factor.name:
+                arms = leaves_where(candidate.factor.level, combine(bool, candidate.parts[0].level))
+                if arms == set(factor.levels):
+                    in_place[factor] = candidate.parts
+                elif arms < set(factor.levels):
+                    beside.append(candidate.parts)
+        yield tuple(part for factor in crossing for part in in_place.get(factor, (factor,)))
+        yield from beside
 
     def _described(self, among: Tree[bool]) -> str:
         conditions = []

@@ -128,9 +128,11 @@ def _on_arms_names(design: Design) -> Iterator[str]:
     """Only the researcher's names can show that arms are a 2 x 2, or are of a few kinds."""
     alone = (own.factors[0] for own in plan_of(design).experiments[:1] if len(own.factors) == 1)
     for factor in (own for own in alone if own.kind == "arm" and not design.pages.has_declared_factors):
-        is_a_series = says("control", factor.levels[0]) or any(map(_AMOUNT.search, factor.levels))
-        if len(factor.levels) == len(TWO_BY_TWO) and not (is_a_series or design.declared.amends_plan):
-            names = as_yaml(dict(zip(factor.levels, TWO_BY_TWO, strict=True)))
+        arms = factor.levels[1:] if says("control", factor.levels[0]) else factor.levels
+        is_crossed = sum(other.draws == factor.draws for other in plan_of(design).factors) > 1
+        is_settled = is_crossed or design.declared.amends_plan or any(map(_AMOUNT.search, arms))
+        if len(arms) == len(TWO_BY_TWO) and not is_settled:
+            names = as_yaml(dict(zip(arms, TWO_BY_TWO, strict=True)))
             yield f"If these arms are a 2 x 2, name both parts of each to get the interaction:  names: {names}"
         elif _are_numbered(factor) and len(factor.levels) > len(TWO_BY_TWO):
             names = as_yaml(dict(zip(factor.levels, ("low", "high", "low", "high"), strict=False)))
