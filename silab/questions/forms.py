@@ -40,6 +40,7 @@ class MultiChoice(Record):
     options: tuple[str, ...]
     off_scale: tuple[str, ...] = ()  # shown last, and chosen only alone
     correct: tuple[str, ...] | None = None  # exactly these score 1, anything else 0
+    nothing: str = Field(default="", exclude_if=lambda label: not label)  # lists no tick among the combinations
 
     def value_of(self, given: Given) -> float | None:
         if self.correct is None or not isinstance(given, list) or set(given) & set(self.off_scale):
@@ -51,7 +52,8 @@ class MultiChoice(Record):
             return {}
         sizes = range(1, len(self.options) + 1)
         sets = [list(chosen) for size in sizes for chosen in combinations(self.options, size)]
-        return {" + ".join(chosen): chosen for chosen in [*sets, *([label] for label in self.off_scale)]}
+        sets += [[label] for label in self.off_scale]
+        return {" + ".join(chosen) or self.nothing: chosen for chosen in ([*sets, []] if self.nothing else sets)}
 
 
 class Number(Record):

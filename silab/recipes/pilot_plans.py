@@ -172,8 +172,13 @@ class InProse(Fieldwork):
         recipe.require_elicitable({ask.question.id: ask.form() for ask in design.asks})
 
     def _sitting(self, seat: Seat) -> Prose:
-        recall = self._recipe.rulebook if self._design.memory else None
-        return Prose(self._flow, self._design.route(seat.cell), seat.subject, seat.labels, self._briefing(seat), recall)
+        design, rulebook = self._design, self._recipe.rulebook
+        recall = rulebook if design.memory else None
+        # A run that was begun without it goes on with the list that its earlier subjects had.
+        lists_nothing = self._spec.sampling.elicit == "distribution" and not design.has_first_rules
+        nothing = f"({rulebook.phrase('none')})" if lists_nothing else ""
+        route, briefing = design.route(seat.cell), self._briefing(seat)
+        return Prose(self._flow, route, seat.subject, seat.labels, briefing, recall, nothing)
 
     def _rehearsed(self, seat: Seat) -> Iterator[Trial]:
         return self._recipe.driver.rehearse(self._sitting(seat))

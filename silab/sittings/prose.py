@@ -9,7 +9,7 @@ from silab.designs.model import Ask, Route, joined
 from silab.journal.answers import Response
 from silab.journal.records import Labels
 from silab.prompts.rules import Rulebook
-from silab.questions.forms import Given
+from silab.questions.forms import Answer, Given, MultiChoice
 from silab.sittings.base import Asking
 from silab.sittings.briefing import Briefing
 
@@ -22,6 +22,7 @@ class Prose:
     labels: Labels  # with a place for the `question_id`
     briefing: Briefing
     recall: Rulebook | None = None  # words its earlier answers; without it, all questions are asked at once
+    nothing: str = ""  # the label of ticking nothing, where it states each combination's probability
     _said: list[str] = field(default_factory=list)
     _asked: int = 0
 
@@ -39,10 +40,16 @@ class Prose:
                 {**self.labels, "question_id": ask.question.id},
                 self.briefing,
                 joined(self.route.opening, *self._said, ask.question.text),
-                ask.form(self._choices(ask)),
+                self._form(ask),
             )
             for ask in asks
         ]
+
+    def _form(self, ask: Ask) -> Answer:
+        """An option such as "None of these" already stands for no tick."""
+        form = ask.form(self._choices(ask))
+        lists_nothing = self.nothing and isinstance(form, MultiChoice) and not ask.alone
+        return form.model_copy(update={"nothing": self.nothing}) if lists_nothing else form
 
     def _choices(self, ask: Ask) -> list[str]:
         """In this subject's order. The form adds those off the scale."""

@@ -303,6 +303,15 @@ def test_stated_probabilities_are_pooled(claude, pilot):
     assert (found["mean"]["estimate"], found["sd"]) == (1.5, 0.5)
 
 
+def test_stated_combinations_include_ticking_nothing(claude, pilot):
+    claude.script = lambda request: say(json.dumps({"p1": 0.1, "p2": 0.1, "p3": 0.2, "p4": 0.6}))
+
+    pilot("questions: [{id: q, text: Which?, several: [Sign, Give]}]", "--elicit", "distribution", "--n-personas", 4)
+
+    assert "p4: (none)" in claude.requests[0].prompt
+    assert [share["estimate"] for share in result("q")["shares"].values()] == pytest.approx([0.3, 0.3])
+
+
 def test_toplines_are_weighted_and_split_by_a_field(silab, claude, pilot):
     Path("pack").mkdir()
     Path("pack/pack.yaml").write_text("{name: own, generated: false, modules: {demographics: [town]}}")

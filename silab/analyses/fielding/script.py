@@ -24,6 +24,7 @@ from silab.display.r_script import Code, Counted, RScript, call, literal
 from silab.display.wide import Column, Wide, free
 from silab.evidence.columns import apart_from
 from silab.evidence.people.reading import WEIGHT
+from silab.languages.locales import decimal_mark
 from silab.questions.logic import as_number
 from silab.questions.question import Question
 
@@ -184,7 +185,7 @@ class _ExportWriter(ScriptWriter):
             script.add(self._strategy, call("between", measure_name(question.id, label), measure, {}, (0, 1), (0, 1)))
 
 
-def _question_line(question: Question, places: Mapping[str, Place]) -> Code:
+def _question_line(question: Question, places: Mapping[str, Place], language: str) -> Code:
     """`places` are those of its copies, by their own names."""
     box = next(iter(places.values())).box
     columns = [in_lap(place.lap, place.box.column) or name for name, place in places.items()]
@@ -194,7 +195,9 @@ def _question_line(question: Question, places: Mapping[str, Place]) -> Code:
     if not box.options:
         low, high = as_number(box.min), as_number(box.max)
         ends = Code("-Inf") if low is None else low, Code("Inf") if high is None else high
-        return call("question", question.id, **found, range=ends)
+        return call(
+            "question", question.id, **found, range=ends, typed=decimal_mark(language) if box.unchecked else None
+        )
     labels = [option.label for option in box.options]
     exported = [option.export_label or (option.text if "&" in option.text else option.label) for option in box.options]
     codes = [option.code for option in box.options]
@@ -217,7 +220,7 @@ def _question_lines(design: Design, wanted: set[str]) -> Iterator[Code]:
         copies.setdefault(design.pages.question_id(place.lap, place.box), {})[name] = place
     for question in (ask.question for ask in design.asks):
         if question.id in wanted:
-            yield _question_line(question, copies[question.id])
+            yield _question_line(question, copies[question.id], design.pages.language)
 
 
 def _check_lines(design: Design, script: _ExportScript) -> Iterator[Code]:

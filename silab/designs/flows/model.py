@@ -83,6 +83,7 @@ class Box(Record):
     min: str = ""
     max: str = ""
     whole: bool = False
+    unchecked: bool = False  # a number in a plain text box, so people may have typed anything
     least: int = 0  # choices, or characters
     most: int | None = None
     content: str = ""  # a kind of text, such as ValidEmail

@@ -10,8 +10,8 @@ from silab.designs.flows.words import plain_text
 from silab.designs.levels.amounts import MONEY, OTHER, Amounts, amounts_in, says_price, sentence_around, why_unread
 from silab.designs.model import Design
 from silab.designs.plan import Measure, plan_of
+from silab.designs.plan.model import as_yaml
 from silab.designs.plan.words import says
-from silab.designs.plan.writing import as_yaml
 
 FEWEST_ON_A_CURVE = 3
 

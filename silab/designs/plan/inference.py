@@ -19,13 +19,14 @@ from silab.designs.plan.chance.trees import Draw, Tree, combine, draws_in, for_s
 from silab.designs.plan.comparing import Comparing, Crossing, is_nested
 from silab.designs.plan.copies import Copies, matched, with_laps
 from silab.designs.plan.factors import Candidate, Naming, candidates_of
-from silab.designs.plan.model import Experiment, Factor, Measure, Plan, Request
+from silab.designs.plan.model import Experiment, Factor, Measure, Plan, Request, as_yaml
 from silab.designs.plan.plain import plain_plan
 from silab.designs.plan.quantities import Quantity
 from silab.questions.logic import Condition
 
 MOST_PLANS_KEPT = 8
 MOST_NAMED = 2
+MOST_LISTED = 12  # outcomes, in a line to copy
 FEWEST_PARALLEL = 3  # experiments, before blocks that ask the same look like one study of several things
 
 
@@ -406,10 +407,13 @@ class _Inference:
             yield f"No effect on facts about a person, unless `outcomes` lists them: {few(reached, MOST_NAMED)}."
         typed = (own for own in self._trace.questions.values() if roles.is_typed_amount(own))
         moved = (own for own in typed if draws_in(own.asked) or self._reach.draws_reaching([own]))
-        if self._flow.html and (amounts := [own.question.id for own in moved]):
+        if self._flow.html and (amounts := list(dict.fromkeys(own.box for own in moved))):
+            outcomes = [*amounts, *(own.id for own in self._outcomes if self._given[own] or own.made)]
+            is_whole = len(outcomes) <= MOST_LISTED
+            line = as_yaml({"outcomes": outcomes if is_whole else amounts[:MOST_LISTED]})
             yield (
-                f"No effect on amounts that are typed as free text: {few(amounts, MOST_NAMED)}. Give them the"
-                " validation Number in Qualtrics, and export the .qsf again."
+                f"No effect on amounts that are typed as free text: {few(amounts, MOST_NAMED)}. To read them as"
+                f" numbers, list them{'' if is_whole else ' with your other outcomes'}:  analysis: {line}"
             )
         for quantity in self._catalog.chosen if self._candidates else ():
             if not quantity.made and not self._comparing.reaching(quantity):

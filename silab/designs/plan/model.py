@@ -1,5 +1,7 @@
 """What a study is about: its measures, and the factors that each is compared by."""
 
+import json
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -25,6 +27,8 @@ from silab.designs.plan.chance.trees import (
 from silab.questions.question import Question
 
 LONGEST_QUOTE = 80  # characters
+
+_PLAIN = re.compile(r"(?!(?:true|false|null|yes|no|on|off|y|n)$)[^\W\d][\w.=+-]*(?: [\w.=+-]+)*", re.IGNORECASE)
 
 Cell = Mapping[str, str]  # a level of each factor
 
@@ -250,6 +254,16 @@ def quoted(text: str) -> str:
 
 def shortened(line: str, most: int) -> str:
     return line if len(line) <= most else f"{line[:most].rsplit(' ', 1)[0]} ..."
+
+
+def as_yaml(value: object) -> str:
+    """On one line. JSON's quoted texts are YAML's too."""
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{as_yaml(key)}: {as_yaml(part)}" for key, part in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(as_yaml, value)) + "]"
+    text = str(value)
+    return text if _PLAIN.fullmatch(text) else json.dumps(text, ensure_ascii=not text.isprintable())
 
 
 def cells_of(factors: Sequence[Factor]) -> list[dict[str, str]]:

@@ -59,7 +59,7 @@ instructed:
 
 # A question that wants an amount, by its words, unless it wants reasons.
 reasons: ['\b(why|explain|describe|reasons?)\b']
-amount: ['\bhow (many|much|tall|high|long|far|old)\b', '\b(what|which) (percent|share|proportion|number)', '\b(enter|type|write|give) (a|the|your) (\w+ )?(number|amount|estimate|guess)']
+amount: ['\bhow (many|much|tall|high|long|far|old)\b', '\b(what|which) (percent|share|proportion|number)', '\b(enter|type|write|give) (a|the|your) (\w+ )?(number|amount|estimate|guess)', '\bwhat\b.{0,30}\b(most|least|maximum|minimum|highest|lowest|price|amount)\b.{0,40}\b(pay|accept|bid|spend|donate)\b']
 
 # A question that comes before the treatment proper, by its name. Other outcomes are shown first.
 pretest_names: ['(^|[\W_])(pre(test)?|before|baseline)($|[\W_\d])']

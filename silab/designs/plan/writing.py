@@ -1,6 +1,5 @@
 """A plan in words, as JSON, and as YAML to edit."""
 
-import json
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain
@@ -12,7 +11,7 @@ from silab.designs.flows.factors import unused
 from silab.designs.flows.words import as_one_wording, few, some
 from silab.designs.model import Design
 from silab.designs.plan.inference import plan_of
-from silab.designs.plan.model import Experiment, Factor, Measure, Plan, Request, quoted
+from silab.designs.plan.model import Experiment, Factor, Measure, Plan, Request, as_yaml, quoted
 from silab.designs.plan.words import says
 from silab.questions.forms import number_text
 from silab.questions.question import Question
@@ -33,7 +32,6 @@ ONLY_ORDERS = (
 HOW_TO_AMEND = "`silab draft FILE.qsf > plan.yaml` writes the plan to edit. Then give plan.yaml in the .qsf's place."
 
 _AMOUNT = re.compile(r"\d\d|[$€£%]")
-_PLAIN = re.compile(r"(?!(?:true|false|null|yes|no|on|off|y|n)$)[^\W\d][\w.=+-]*(?: [\w.=+-]+)*", re.IGNORECASE)
 
 
 class FactorFigures(TypedDict):
@@ -337,13 +335,3 @@ def _analysis_to_edit(plan: Plan, curves: Collection[str]) -> Iterator[str]:
 
 def _comment(text: str) -> str:
     return "# " + "".join(letter if letter.isprintable() or letter == "\xa0" else " " for letter in text)
-
-
-def as_yaml(value: object) -> str:
-    """On one line. JSON's quoted texts are YAML's too."""
-    if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{as_yaml(key)}: {as_yaml(part)}" for key, part in value.items()) + "}"
-    if isinstance(value, list):
-        return "[" + ", ".join(map(as_yaml, value)) + "]"
-    text = str(value)
-    return text if _PLAIN.fullmatch(text) else json.dumps(text, ensure_ascii=not text.isprintable())

@@ -25,6 +25,7 @@ from silab.designs.model import LONGEST_SETTING, PLACEHOLDER, Design
 from silab.designs.questionnaires.model import QUESTIONNAIRE_FILE, Questionnaire
 from silab.designs.questionnaires.qsf_flow import from_qsf
 from silab.designs.questionnaires.sheet import from_sheet, to_be_drafted
+from silab.designs.questionnaires.typed_amounts import with_typed_amounts
 from silab.designs.questionnaires.words import non_answers_in, words
 from silab.designs.questionnaires.written_flow import from_written
 from silab.designs.questionnaires.written_values import Corrections, Valuer
@@ -228,6 +229,8 @@ def read_design(
     if declared != NOTHING_DECLARED:
         if isinstance(loaded.questionnaire, Flow):
             declared = by_condition(declared, loaded.questionnaire, source)
+            if loaded.is_qsf:
+                loaded = replace(loaded, questionnaire=with_typed_amounts(loaded.questionnaire, declared))
         loaded = _with_declared(loaded, declared, source)
     return replace(loaded, setting=setting)
 

@@ -80,8 +80,9 @@ first_filled <- function(columns) {
 
 # Each arm may have its own copy of a question, so it has one or more `columns`, with their `ids` if those are known.
 # `values` is NA off the scale. `exported` has what the labels may be in an export, where that differs.
+# A number in a plain text box has in `typed` its language's decimal mark.
 question <- function(name, columns = name, ids = "", labels = NULL, codes = NULL, values = NULL, exported = labels,
-                     several = FALSE, range = c(-Inf, Inf)) as.list(environment())
+                     several = FALSE, range = c(-Inf, Inf), typed = NULL) as.list(environment())
 
 # A row for each person and a column for each option, or NULL if some cell is none of the `texts`.
 ticks <- function(question, cells, texts) {
@@ -113,7 +114,24 @@ split_cells <- function(question) {
   if (any(lengths(each) > 0)) matrix(sapply(each, first_filled), ncol = length(each))
 }
 
+# Each person has their own way to write a number. Only one such as 1,250 goes by the language's decimal mark.
+typed_amounts <- function(question, cells) {
+  bare <- trimws(sub("%$", "", gsub("[\u00a0\u202f\u2009]", " ", sub("^'", "", cells))))
+  bare <- gsub("\u2019", "'", sub(" ?[$\u20ac\u00a3]$", "", sub("^([+-]?)[$\u20ac\u00a3] ?", "\\1", bare)))
+  value <- rep(NA_real_, length(cells))
+  for (mark in c(setdiff(c(".", ","), question$typed), question$typed)) {
+    groups <- paste0("[", setdiff(c(".", ","), mark), " ']")
+    form <- sprintf("^[+-]?(([0-9]+|[1-9][0-9]{0,2}(%s[0-9]{3})+)([%s][0-9]*)?|[%s][0-9]+)([eE][+-]?[0-9]+)?$", groups, mark, mark)
+    fits <- grepl(form, bare)
+    value[fits] <- as.numeric(sub(",", ".", gsub(groups, "", bare[fits]), fixed = TRUE))
+  }
+  value[which(abs(value) >= 1e15)] <- NA
+  unusable <- sum(is.na(value) & !cells %in% c("", "NA"))
+  if (unusable) cat("Left out ", unusable, " typed answers to ", question$name, " that are no plain number.\n", sep = "")
+  list(value = value, given = !is.na(value))
+}
 amounts <- function(question, cells) {
+  if (!is.null(question$typed)) return(typed_amounts(question, cells))
   value <- suppressWarnings(as.numeric(sub("^'", "", cells)))
   wrong <- !cells %in% c("", "NA") & (!is.finite(value) | value < question$range[1] | value > question$range[2])
   if (any(wrong)) stop(cells[wrong][1], " is no possible answer to ", question$name, ".", call. = FALSE)

@@ -18,6 +18,7 @@ from silab.evidence.people.file import UNANSWERED, PeopleFile, ReadColumn
 from silab.questions.forms import number_text
 from silab.stats.cells import Mask
 from silab.tables.cells import fold
+from silab.tables.numbers import readings
 from silab.tables.qualtrics import answers_are
 
 UNBOUNDED = 1e15
@@ -29,6 +30,13 @@ NOT_TICKED = (ZERO, "false", "no", "unchecked", "notselected")
 class PersonsAnswer(NamedTuple):
     chosen: Chosen
     value: float  # NaN off the scale
+
+
+def typed_amount(text: str, usual_mark: str) -> float | None:
+    """Each person has their own way to write one. Only a number such as 1,250 goes by the language's decimal mark."""
+    by_mark = readings(text.removesuffix("%").strip())
+    amount = by_mark.get(usual_mark, next(iter(by_mark.values()), None))
+    return amount if amount is not None and abs(amount) < UNBOUNDED else None
 
 
 def read_ticks(file: PeopleFile, column: str, ask: Ask, codes: Mapping[str, str]) -> ReadColumn[PersonsAnswer] | None:

@@ -14,15 +14,16 @@ from silab.designs.flows.conjoints import Conjoint
 from silab.designs.flows.html_text import one_line
 from silab.designs.flows.model import Block, Box, Flow, Group, Option, Set, Shuffle, in_lap, within
 from silab.designs.flows.places import Place
-from silab.designs.flows.words import plain_text
+from silab.designs.flows.words import plain_text, some
 from silab.designs.model import Design
 from silab.designs.plan.chance.trees import Draw
 from silab.evidence.columns import MISSING, match
 from silab.evidence.observations import UNKNOWN, factors_of
-from silab.evidence.people.answer_columns import PersonsAnswer
+from silab.evidence.people.answer_columns import PersonsAnswer, typed_amount
 from silab.evidence.people.file import UNANSWERED, PeopleFile, ReadColumn
 from silab.evidence.planned_levels import Arranged
 from silab.evidence.profiles import Shown, Spelling
+from silab.languages.locales import decimal_mark
 from silab.questions.forms import number_text
 from silab.questions.logic import as_number
 from silab.stats.cells import Ints, Mask
@@ -95,7 +96,8 @@ def own_traces(design: Design, step: Shuffle) -> list[list[tuple[str, str]]]:
     for items in _own_items(flow, step):
         columns = []
         for lap, item in ((lap, flow.items[name]) for lap, name in flow.showings if name in items):
-            pairs = [(box.column, box.import_id) for box in item.boxes if box.kind in ("text", "several")]
+            boxes = (box for box in item.boxes if box.kind in ("text", "several") or box.unchecked)
+            pairs = [(box.column, box.import_id) for box in boxes]
             if not (item.text or item.boxes):
                 pairs.append((f"{item.name}_Page Submit", f"{item.id}_PAGE_SUBMIT"))
             columns += [(in_lap(lap, name) if tags[item.name] == 1 else "", in_lap(lap, id_)) for name, id_ in pairs]
@@ -346,6 +348,9 @@ class Export:
             if (option := self._options[id_].get(cell or "")) is None:
                 return None
             return PersonsAnswer((option.label,), math.nan if option.off_scale else option.value)
+        if box.unchecked and cell not in UNANSWERED:
+            amount = typed_amount(str(cell), "." if self._is_wide else decimal_mark(self._flow.language))
+            return None if amount is None else PersonsAnswer((), amount)
         if cell in UNANSWERED or (number := row.number(column)) is None:
             return None
         low, high = as_number(box.min), as_number(box.max)
@@ -354,6 +359,16 @@ class Export:
                 f"{row.place}: '{number:g}' is no possible answer to {column}. Leave it blank if it is missing."
             )
         return PersonsAnswer((), number)
+
+    def unusable_notes(self) -> list[str]:
+        """Counts alone, since what people typed stays on the machine."""
+        counts = []
+        for id_ in (id_ for id_ in self.columns if self._box(id_).unchecked):
+            typed = self._is_filled(self.columns[id_])
+            if unusable := np.count_nonzero(typed & ~self.given[id_].filled):
+                counts.append(f"{id_} ({unusable:,} of {np.count_nonzero(typed):,})")
+        left_out = f"Left out typed answers that are no plain number, such as words or ranges: {some(counts)}."
+        return [f"{left_out} To count them, write them as numbers in the file."] if counts else []
 
     def answers(self) -> dict[str, ReadColumn[PersonsAnswer]]:
         """By question, of which each arm may have a copy in a place of its own."""

@@ -79,7 +79,7 @@ def read_people(path: Path, design: Design, wanted: Wanted | None = None) -> Obs
         found = _Found(export.answers(), export.levels(), export.places)
     else:
         found = _long_file(file, design, wanted) if file.is_long else _wide_file(file, design)
-    notes = [*file.table.notes, *_rescored(design)]
+    notes = [*file.table.notes, *_rescored(design), *(export.unusable_notes() if export else ())]
     levels = levels_table(design, len(file.ids), found.levels)
     ticked, marked_as_seen = _ticked_answers(file, design, export, notes)
     found.answers |= ticked

@@ -118,7 +118,7 @@ def test_a_mixed_design_gives_each_effect_once():
         ),
         (("Fear 1", "Fear 2", "Hope 1", "Hope 2"), None),
         (("RepGain", "RepLoss", "DemGain", "IndLoss"), None),
-        (("Control", *PARTIES), None),
+        (("Control", *PARTIES), [("Control", *PARTIES), ("Rep", "Dem"), ("Gain", "Loss")]),
     ],
 )
 def test_arms_whose_names_cross_are_a_factorial(arms, crossed):
@@ -132,13 +132,14 @@ def test_crossed_arms_stay_whole_if_asked_and_in_a_stored_run():
     assert factors(as_first_stored(survey(*blocks(*PARTIES)))) == whole
 
 
-def test_four_arms_lead_to_the_names_that_cross_them():
-    steps = blocks("Oak", "Elm", "Ash", "Fir")
+@pytest.mark.parametrize("control", [(), ("Control",)])
+def test_four_arms_lead_to_the_names_that_cross_them(control):
+    steps = blocks("Oak", "Elm", "Ash", "Fir", *control)
     (hint,) = (line for line in plan_lines(design_of(*steps)) if "2 x 2" in line)
 
     named = design_of(*steps, **yaml.safe_load(hint[hint.index("names:") :]))
 
-    assert list(factors(named).values()) == [("low", "high"), ("near", "far")]
+    assert list(factors(named).values())[len(control) :] == [("low", "high"), ("near", "far")]
 
 
 def test_a_draft_of_crossed_arms_gives_the_same_plan():

@@ -6,13 +6,28 @@ from pathlib import Path
 
 import pandas
 import pytest
+import yaml
 
 from silab.analyses.effects.estimands import estimands_of
 from silab.designs.plan import plan_of
 from silab.designs.questionnaires import read_design
 from tests.fielding import AGREE, effects_in, run_script
 from tests.forecasts import json_of
-from tests.qsf import block, branch, chose, field_is, matrix, passage, question, randomizer, saved, setting, survey
+from tests.qsf import (
+    block,
+    branch,
+    chose,
+    field_is,
+    group,
+    matrix,
+    passage,
+    question,
+    randomizer,
+    saved,
+    setting,
+    survey,
+    typed,
+)
 
 SHIFTED = {"RecodeValues": {str(key): str(10 + key) for key in range(1, 6)}}
 MIRRORED = {"RecodeValues": {str(key): str(6 - key) for key in range(1, 6)}}
@@ -25,6 +40,11 @@ def rating(tag, text="Tax is fair.", choices=AGREE, **more):
 
 def arms(first, second):
     return randomizer(block("Plain", first), block("Story", passage("story"), second))
+
+
+MEANS = {"low_near": 2, "low_far": 2, "high_near": 2, "high_far": 4, "control": 3}
+FIVE_ARMS = [randomizer(*(setting(cond=name) for name in MEANS)), rating("a", "Is ${e://Field/cond} fair?")]
+GUESSES = [arms(typed("low", text="How many beans?"), typed("high", text="How many beans?")), typed("why", text="Why?")]
 
 
 def people(count, mean, columns, **fixed):
@@ -196,7 +216,8 @@ def test_an_effect_over_stimuli_is_sized_as_one_on_each_persons_mean():
 
 @pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
 @pytest.mark.parametrize(
-    ("steps", "keys"), [([arms(rating("a"), rating("b", choices=AGREE[::-1]))], FAIR), (BEFORE_AND_AFTER, CHANGE)]
+    ("steps", "keys"),
+    [([arms(rating("a"), rating("b", choices=AGREE[::-1]))], FAIR), (BEFORE_AND_AFTER, CHANGE), (FIVE_ARMS, {})],
 )
 def test_the_r_script_gives_the_same_effects(silab, steps, keys):
     Path("plan.yaml").write_text(json.dumps({"design": saved(*steps), **keys}))
@@ -226,3 +247,51 @@ def test_a_column_of_the_researchers_own_may_have_a_factors_name(analyzed):
     rows = people(10, 2, "a", condition=1) + people(10, 4, "b", condition=2)
 
     assert estimates(analyzed([arms(rating("a"), rating("b"))], rows)) == {("a", "condition: Story - Plain"): (2, 20)}
+
+
+def test_a_factorial_beside_a_control_has_its_own_effects_too(analyzed):
+    rows = [row for name, mean in MEANS.items() for row in people(10, mean, "a", cond=name)]
+
+    found = estimates(analyzed(FIVE_ARMS, rows, analysis={"control": {"cond": "control"}}))
+
+    assert len(found) == 7
+    assert found["a", "cond: high_far - control"] == (1, 20)
+    assert found["a", "cond_a: high - low"] == (1, 40)
+    assert found["a", "cond_a: high - low", "cond_b: far - near"] == (2, 40)
+
+
+def test_listed_factors_within_one_arm_are_crossed(analyzed):
+    draws = randomizer(setting(size="low"), setting(size="high")), randomizer(setting(way="near"), setting(way="far"))
+    message = group(setting(arm="message"), *draws, passage("text", "${e://Field/size} ${e://Field/way}"))
+    cells = {tuple(name.split("_")): mean for name, mean in MEANS.items() if "_" in name}
+    rows = [
+        row for (size, way), mean in cells.items() for row in people(10, mean, "a", arm="message", size=size, way=way)
+    ]
+    steps = [randomizer(setting(arm="control"), message), rating("a")]
+
+    done = analyzed(steps, rows + people(10, 3, "a", arm="control"), analysis={"factors": ["arm", "size", "way"]})
+
+    assert estimates(done)["a", "arm: message - control"] == (-0.5, 50)
+    assert estimates(done)["a", "size: high - low", "way: far - near"] == (2, 40)
+
+
+def test_a_typed_amount_is_a_number_once_it_is_listed(analyzed, silab):
+    (hint,) = (line for line in silab("check", saved(*GUESSES)).out.splitlines() if "analysis: {" in line)
+    keys = yaml.safe_load(hint[hint.index("analysis: {") :])
+    rows = [{"low": text} for text in ("$12", "12,50", "11.5 €", "12%", "twelve", "10-15", "-99", "1e99")]
+    rows += [{"high": text} for text in ("1,012", "1 012", "1.012,0", "my secret")]
+
+    done = analyzed(GUESSES, rows, **keys)
+
+    assert list(estimates(done).values()) == [(1000, 7)]
+    assert "low (3 of 7), high (1 of 4)" in done.out.replace(" and high", ", high")
+    assert "secret" not in done.out
+    if shutil.which("Rscript"):
+        assert silab("field", "plan.yaml", "--out", "study").code == 0
+        printed, figures = run_script("study", "people.csv")
+        assert [own[0] for key, own in figures.items() if key[1] == "main effect"] == [1000]
+        assert "Left out 3 typed answers to low" in printed
+
+
+def test_a_text_that_asks_for_reasons_is_no_amount(analyzed):
+    assert "free text" in analyzed(GUESSES, [{"why": "3"}], analysis={"outcomes": ["why"]}).err
