@@ -4,8 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from silab.analyses.answer.fitting import MOST_OTHERS
 from silab.analyses.effects.estimands import Estimand
-from silab.analyses.effects.variable import Variable
+from silab.analyses.effects.variable import ScoredItem, Variable
 from silab.designs.flows.words import cut, few
 from silab.designs.levels.ordered import amounts_of
 from silab.designs.model import Design
@@ -20,6 +21,9 @@ def legend_of(design: Design, estimands: Sequence[Estimand]) -> list[str]:
     """Of the measures that have effects, or of all if none has."""
     shown = [estimand for estimand in estimands if estimand.contrasts] or estimands
     variables = [estimand.variable for estimand in shown if estimand.variable.items]
+    if not estimands and design.infers_plan:
+        first = (ask.question for ask in design.asks[:MOST_OTHERS])
+        variables = [Variable(id=question.id, items=[ScoredItem(question)], cells=()) for question in first]
     return [*_directions(variables), *_counted_options(variables), *_glosses(shown), *_amounts(design, shown)]
 
 

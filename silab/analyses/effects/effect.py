@@ -187,6 +187,16 @@ def by_measure(rows: Sequence[Row]) -> dict[str, list[Row]]:
     return grouped
 
 
+def by_cells(means: Sequence[Mean]) -> dict[str, list[Mean]]:
+    """As `by_measure`, but a measure that is in several experiments has a title for each."""
+    grouped: dict[str, list[Mean]] = {}
+    for title, own in by_measure(means).items():
+        has_several = len({tuple(mean["levels"]) for mean in own}) > 1
+        for mean in own:
+            grouped.setdefault(f"{title} ({' x '.join(mean['levels'])})" if has_several else title, []).append(mean)
+    return grouped
+
+
 def samples_in(row: Mapping[str, Any]) -> dict[str, Any]:
     """An effect's or a mean's figures, by the name of their sample. Its own come first, under `own`."""
     return {"own": row, **{sample: row[sample] for sample in BESIDE if sample in row}}

@@ -211,6 +211,7 @@ def _question_line(question: Question, places: Mapping[str, Place], language: st
         values=values,
         exported=None if exported == labels else exported,
         several=box.kind == "several" or None,
+        blank=next((option.label for option in box.options if option.is_blank), None),
     )
 
 

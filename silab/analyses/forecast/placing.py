@@ -58,8 +58,8 @@ class ByPlan:
         self._sources = cache(lambda experiment, measure, condition: sources_of(experiment, measure, dict(condition)))
 
     def placed(self, estimand: Estimand, cell: Cell) -> PlacedCell:
-        experiment = estimand.experiment
-        assert experiment
+        assert estimand.experiment
+        experiment, cell = estimand.experiment.among_arms(cell)
         condition = tuple((factor.name, cell[factor.name]) for factor in experiment.within)
         sources = self._sources(experiment, estimand.measure, condition)
         items = [

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from silab.analyses.captions import last_words
 from silab.analyses.effects.contrasts import OverStimuli
-from silab.analyses.effects.effect import by_measure, has_strategies, title_of
+from silab.analyses.effects.effect import by_cells, has_strategies, title_of
 from silab.analyses.effects.showing.table import mean_table
 from silab.analyses.fidelity.blocks import score_blocks
 from silab.analyses.toplines.figures import MOST_QUOTED
@@ -20,7 +20,7 @@ def answer_blocks(found: AnswerFigures) -> list[Block]:
     """The cells of scales and the like; then each question, with its own."""
     questions = {(question["id"], question["strategy"]): question for question in found["questions"]}
     cells: dict[tuple[str, str], list[Block]] = {}
-    for title, means in by_measure(found["means"]).items():
+    for title, means in by_cells(found["means"]).items():
         cells.setdefault((means[0]["id"], means[0]["strategy"]), []).append(mean_table(title, means))
     blocks = [block for scores in found.get("scores", {}).values() for block in score_blocks(scores)]
     blocks += [table for key, tables in cells.items() if key not in questions for table in tables]

@@ -2,7 +2,7 @@
 
 from silab.analyses.base import Case
 from silab.analyses.captions import shortened
-from silab.analyses.effects.effect import by_measure, has_strategies, title_of
+from silab.analyses.effects.effect import by_cells, has_strategies, title_of
 from silab.analyses.effects.showing.plot import MOST_CELLS, MOST_FIGURES, MOST_OPTIONS, means_plot
 from silab.analyses.toplines.figures import NO_HUMAN_RESULT
 from silab.analyses.toplines.methods import methods
@@ -39,7 +39,7 @@ def _size(design: Design) -> list[tuple[str, str]]:
 
 
 def _cells(found: AnswerFigures, setting: str) -> Gallery:
-    measures = {title: means for title, means in by_measure(found["means"]).items() if any(m["n"] for m in means)}
+    measures = {title: means for title, means in by_cells(found["means"]).items() if any(m["n"] for m in means)}
     drawable = [(title, means) for title, means in measures.items() if len(means) <= MOST_CELLS]
     plots = [
         means_plot(f"cells-{number}", (f"{title}, by cell", f"95% intervals. {setting}"), means)

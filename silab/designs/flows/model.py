@@ -64,6 +64,7 @@ class Option(Record):
     export_label: str = ""
     off_scale: bool = False
     alone: bool = False  # it cannot be chosen with others
+    is_blank: bool = False  # it says "None of these", and Qualtrics exports it as no tick
     pinned: bool = False  # a balanced order leaves it last
     show_if: Condition = ALWAYS
     points: dict[str, float] = {}  # by scoring category

@@ -130,6 +130,7 @@ def _controls(levels: Sequence[str], glosses: Mapping[str, str], *, is_written: 
     """The likeliest first. A randomizer's order says nothing, so less will do there than in a list that was written."""
     plain = [level for level in levels if says("plain_control", level, glosses.get(level, ""))]
     named = [level for level in levels if says("control", level)]
+    named += [level for level in levels if all(says("control", part) for part in level.split(", "))]  # none, none
     lacking = [] if is_written else [level for level in levels if says("absent", level)]
     return plain or named or (lacking if len(lacking) == 1 else [])
 

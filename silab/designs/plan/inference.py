@@ -260,10 +260,10 @@ class _Inference:
                 for group in self._given[quantity] or [[]]
                 for crossing in self._comparing.crossings(quantity, group, as_asked=as_asked)
             ]
-            for factors in chain.from_iterable(map(self._in_parts, _widest(crossings))):
+            for factors, arms in chain.from_iterable(map(self._in_parts, _widest(crossings))):
                 among = _among(factors, quantity.asked)
-                key = _key(factors), _key(within), among
-                shapes.setdefault(key, Experiment(factors, within, (), among, self._described(among)))
+                key = _key(factors), _key(within), among, arms and _key([arms])
+                shapes.setdefault(key, Experiment(factors, within, (), among, self._described(among), arms=arms))
                 measures[key] += quantity.measures
         experiments = [replace(shape, measures=tuple(measures[key])) for key, shape in shapes.items()]
         if self._declared.analysis.outcomes:
@@ -271,7 +271,7 @@ class _Inference:
         declared = {measure for quantity in self._outcomes if quantity.is_declared for measure in quantity.measures}
         return sorted(experiments, key=lambda experiment: _unimportance(experiment, declared))
 
-    def _in_parts(self, crossing: Crossing) -> Iterator[Crossing]:
+    def _in_parts(self, crossing: Crossing) -> Iterator[tuple[Crossing, Factor | None]]:
         """Arms that cross give way to their parts. Beside an added control they stay, and their parts come as well."""
         in_place, beside = {}, []
         for factor, candidate in product(crossing, self._candidates):
@@ -280,8 +280,8 @@ class _Inference:
                 if arms == set(factor.levels):
                     in_place[factor] = candidate.parts
                 elif arms < set(factor.levels):
-                    beside.append(candidate.parts)
-        yield tuple(part for factor in crossing for part in in_place.get(factor, (factor,)))
+                    beside.append((candidate.parts, factor if len(crossing) == 1 else None))
+        yield tuple(part for factor in crossing for part in in_place.get(factor, (factor,))), None
         yield from beside
 
     def _described(self, among: Tree[bool]) -> str:

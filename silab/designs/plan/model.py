@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
 from typing import Literal
@@ -128,6 +128,14 @@ class Experiment:
     among: Tree[bool] = True  # the other draws under which its measures are asked
     among_text: str = ""
     examples: tuple[str, ...] = ()  # the ids of the measures that show best what it is about
+    arms: Factor | None = None  # if it crosses the arms beside an added control: they, in whose forecast its cells are
+
+    def among_arms(self, cell: Cell) -> tuple["Experiment", Cell]:
+        """The experiment and the cell under which this one's is forecast."""
+        if not self.arms:
+            return self, cell
+        (arm,) = leaves_where(self.arms.level, self.draws_of(cell))
+        return replace(self, factors=(self.arms,), arms=None), {**cell, self.arms.name: arm}
 
     @property
     def only_orders(self) -> bool:

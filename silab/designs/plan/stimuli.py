@@ -43,7 +43,8 @@ def kinds_of(stimuli: Sequence[TracedQuestion]) -> list[Levels]:
     alike = [stimulus for stimulus in stimuli if len(parts[stimulus]) == usual]
     found = []
     for place in range(usual):
-        kinds = _grouped(alike, [parts[stimulus][place] for stimulus in alike])
+        spelt = {parts[stimulus][place].casefold(): parts[stimulus][place] for stimulus in reversed(alike)}
+        kinds = _grouped(alike, [spelt[parts[stimulus][place].casefold()] for stimulus in alike])
         kinds = {name: own for name, own in kinds.items() if len(own) > 1}
         if 1 < len(kinds) <= MOST_KINDS:
             found.append(_named_by_blocks(kinds))

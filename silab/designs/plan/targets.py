@@ -42,7 +42,8 @@ def forecast_of(design: Design) -> list[Experiment]:
     """A measure that nothing can move is paid for only if it is a declared outcome, or if there is no other."""
     plan = plan_of(design)
     wants_unmoved = design.declared.analysis.outcomes or not (plan.experiments or design.conjoint)
-    return [*plan.experiments, *(plan.unmoved if wants_unmoved else ())]
+    stated = (experiment for experiment in plan.experiments if not experiment.arms)
+    return [*stated, *(plan.unmoved if wants_unmoved else ())]
 
 
 def with_gates(design: Design) -> list[Experiment]:

@@ -152,6 +152,7 @@ def coded(
             export_label=question.VariableNaming.get(choice.key) or "",
             off_scale=label in found.off_scale,
             alone=several and choice.entry.ExclusiveAnswer,
+            is_blank=several and label not in found.off_scale and question.AnalyzeChoices.get(choice.key) == "No",
             pinned=words.is_catch_all(label) or choice.entry.has_text_box,
             show_if=choice.show_if,
             points=_points(question, row, choice.key),
@@ -181,7 +182,7 @@ def _codes(
     excluded = [
         label
         for label, choice in choices.items()
-        if question.AnalyzeChoices.get(choice.key) == "No"
+        if (question.AnalyzeChoices.get(choice.key) == "No" and not (several and nones_among([label])))
         or (several and choice.entry.ExclusiveAnswer and not nones_among([label]))
         or label.casefold() in reading.off_scale
     ]

@@ -80,9 +80,9 @@ first_filled <- function(columns) {
 
 # Each arm may have its own copy of a question, so it has one or more `columns`, with their `ids` if those are known.
 # `values` is NA off the scale. `exported` has what the labels may be in an export, where that differs.
-# A number in a plain text box has in `typed` its language's decimal mark.
+# A number in a plain text box has in `typed` its language's decimal mark. `blank` is an option that is exported as no tick.
 question <- function(name, columns = name, ids = "", labels = NULL, codes = NULL, values = NULL, exported = labels,
-                     several = FALSE, range = c(-Inf, Inf), typed = NULL) as.list(environment())
+                     several = FALSE, range = c(-Inf, Inf), typed = NULL, blank = NULL) as.list(environment())
 
 # A row for each person and a column for each option, or NULL if some cell is none of the `texts`.
 ticks <- function(question, cells, texts) {
@@ -143,7 +143,8 @@ choices <- function(question, chosen, none = FALSE, seen = FALSE) {
   given <- rowSums(chosen) > 0 | none
   on_scale <- given & rowSums(chosen[, is.na(question$values), drop = FALSE]) == 0
   value <- ifelse(on_scale, question$values[max.col(chosen, "first")], NA)
-  list(value = value, given = given, on_scale = on_scale, chosen = chosen, labels = question$labels, seen = seen)
+  list(value = value, given = given, on_scale = on_scale, chosen = chosen, labels = question$labels, seen = seen,
+       blank = question$blank)
 }
 
 # Where numbers could be labels or codes, the other questions show which, or else the columns Status and Finished do.
@@ -188,6 +189,7 @@ scored <- function(values, times, plus) values * times + plus
 # The same, where these options count as their `worth`, and all others as 0.
 counts <- function(name, labels, worth = 1, off_scale = FALSE) {
   answer <- answer_to(name)
+  answer$chosen[rowSums(answer$chosen) == 0, answer$labels %in% answer$blank] <- TRUE
   chosen <- answer$chosen[, match(labels, answer$labels), drop = FALSE]
   ifelse(if (off_scale) answer$given else answer$on_scale, apply(t(chosen) * worth, 2, max), NA)
 }

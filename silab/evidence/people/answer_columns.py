@@ -84,7 +84,14 @@ def _mark(column: str, row: tables.Row) -> str | None:
     return None if row.text(column) in UNANSWERED else row.text(column)
 
 
+def exported_as_blank(ask: Ask) -> list[str]:
+    return [option.label for box in (ask.item.boxes if ask.item else ()) for option in box.options if option.is_blank][
+        :1
+    ]
+
+
 def _several(ask: Ask, labels: list[str]) -> PersonsAnswer:
+    labels = labels or exported_as_blank(ask)
     value = ask.form().value_of(labels)
     return PersonsAnswer(tuple(labels), math.nan if value is None else value)
 

@@ -21,6 +21,7 @@ from silab.evidence.observations import UNKNOWN, Judged, Observations, levels_ta
 from silab.evidence.people.answer_columns import (
     AnswerColumn,
     PersonsAnswer,
+    exported_as_blank,
     read_split_ticks,
     read_ticks,
     with_none_ticked,
@@ -174,7 +175,8 @@ def _ticked_answers(
         split = {label: column for label, code in codes.items() if (column := column_of(name, f"_{code}"))}
         ticks = read_ticks(file, listing, ask, codes) if listing else None
         # Qualtrics writes no column for a choice that is excluded from analysis.
-        is_whole = split.keys() >= set(ask.question.choices) and len(set(split.values())) == len(split)
+        exported = set(ask.question.choices).difference(exported_as_blank(ask))
+        is_whole = split.keys() >= exported and len(set(split.values())) == len(split)
         if not ticks and is_whole:
             ticks = read_split_ticks(file, split, ask)
         if ticks:

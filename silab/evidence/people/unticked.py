@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from silab.designs.flows.model import PAGE_BREAK
+from silab.designs.flows.model import PAGE_BREAK, Box
 from silab.designs.model import Design
 from silab.designs.plan.chance.tracing import Showing, TracedQuestion, trace_of
 from silab.designs.plan.chance.trees import Tree, both, draws_in, implies
@@ -22,13 +22,11 @@ class Witnesses(NamedTuple):
 
 
 def witnesses_of(design: Design) -> dict[str, list[Witnesses]]:
-    """By each select-all question to which no tick is an answer: none is required, and no option says "None"."""
+    """By each select-all question whose blank in an export may be an answer."""
     blank_is_none = {
         design.pages.question_id(place.lap, place.box)
         for place in design.places.values()
-        if place.box.kind == "several"
-        and not place.box.least
-        and not any(option.alone and not option.off_scale for option in place.box.options)
+        if place.box.kind == "several" and _may_be_blank(place.box)
     }
     if not blank_is_none:
         return {}
@@ -37,6 +35,11 @@ def witnesses_of(design: Design) -> dict[str, list[Witnesses]]:
         own for own in questions.values() if not (own.question.several or own.question.free_text or own.is_labels)
     ]
     return {name: list(_witnesses(asked, single)) for name, asked in questions.items() if name in blank_is_none}
+
+
+def _may_be_blank(box: Box) -> bool:
+    says_none = any(option.alone and not option.off_scale for option in box.options)
+    return any(option.is_blank for option in box.options) or not (box.least or says_none)
 
 
 def _witnesses(asked: TracedQuestion, others: Sequence[TracedQuestion]) -> Iterator[Witnesses]:

@@ -80,3 +80,9 @@ def test_a_pilot_says_that_one_arm_lost_more_subjects(silab, claude):
     steps = [randomizer(setting(arm="plain"), setting(arm="story")), screen, question("y", **FAIR)]
     done = silab("pilot", saved(*steps), "--n", 60, *claude.flags, "--yes")
     assert re.search(r"missing answers differ between arms, on y: \d+ of 30 in story", " ".join(done.out.split()))
+
+
+def test_a_survey_with_no_effects_names_the_top_of_its_scale(printed):
+    out = printed([question("a", choices=AGREE[::-1])], answers(list(AGREE), []))
+
+    assert f'Higher means nearer to "{AGREE[0]}" on a.' in out

@@ -153,3 +153,12 @@ def test_a_forecast_says_what_it_needs_before_anything_is_pasted(monkeypatch, tm
     run(["forecast", saved(default_study()), "--model", "paste"])
 
     assert "Warning: Needs a measure: out and in" in "".join(capsys.readouterr())
+
+
+def test_a_stimulus_whose_name_is_in_another_case_keeps_its_kind():
+    names = [f"{kind}{number}" for kind in ("Neg", "Pos") for number in range(1, 6)]
+    steps = [story(name, number) for number, name in enumerate([*names, "NEG6"])]
+
+    (request,) = (own for own in plan_of(design_of(*steps)).requests if "kind" in own.example)
+
+    assert request.example["kind"]["Neg"] == ["N*"]

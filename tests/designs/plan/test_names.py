@@ -179,3 +179,13 @@ def test_experiments_that_ask_the_same_may_be_one_study():
     (request,) = plan_of(design_of(*steps)).requests
 
     assert "and other blocks ask much the same" in request.text
+
+
+def test_an_arm_that_sets_each_field_to_none_is_the_added_control():
+    cells = [*product(("peer", "expert"), ("weak", "strong")), ("none", "none")]
+    arms = randomizer(*(setting(source=source, case=case) for source, case in cells))
+
+    whole, *parts = factors(design_of(arms, rating("y", text="${e://Field/source} ${e://Field/case}?"))).items()
+
+    assert whole[1][0] == "none, none"
+    assert parts == [("source", ("peer", "expert")), ("case", ("weak", "strong"))]

@@ -12,7 +12,7 @@ from silab.analyses.effects.estimands import estimands_of
 from silab.designs.plan import plan_of
 from silab.designs.questionnaires import read_design
 from tests.fielding import AGREE, effects_in, run_script
-from tests.forecasts import json_of
+from tests.forecasts import json_of, passes_check
 from tests.qsf import (
     block,
     branch,
@@ -295,3 +295,46 @@ def test_a_typed_amount_is_a_number_once_it_is_listed(analyzed, silab):
 
 def test_a_text_that_asks_for_reasons_is_no_amount(analyzed):
     assert "free text" in analyzed(GUESSES, [{"why": "3"}], analysis={"outcomes": ["why"]}).err
+
+
+def test_a_factorial_beside_a_control_is_forecast_once(silab, claude):
+    claude.script = passes_check
+
+    found = json_of(silab("forecast", saved(*FIVE_ARMS), *claude.flags, "--json"))["effects"]
+
+    raw = {tuple(pair[0] for pair in own["levels"].values()): own["raw"] for own in found if "control" in str(own)}
+    (interaction,) = (own["raw"] for own in found if own["kind"] == "interaction")
+    assert interaction == pytest.approx(raw["high_far",] - raw["high_near",] - raw["low_far",] + raw["low_near",])
+
+
+def test_a_measure_has_a_table_of_cells_for_each_of_its_experiments(analyzed, silab):
+    analyzed(FIVE_ARMS, [row for name, mean in MEANS.items() for row in people(2, mean, "a", cond=name)])
+
+    out = silab("analyze", "plan.yaml", "--human", "people.csv", "--all").out
+
+    assert "a (cond): cells" in out
+    assert "a (cond_a x cond_b): cells" in out
+
+
+def test_none_of_the_above_counts_though_qualtrics_exports_it_as_a_blank(analyzed, silab):
+    forced = {"Validation": {"Settings": {"ForceResponse": "ON"}}, "AnalyzeChoices": {"3": "No"}}
+    acts = question("acts", selector="MAVR", choices=["Sign", "Give", "None of the above"], **forced)
+    steps = [
+        randomizer(setting(arm="control"), setting(arm="plea")),
+        passage("text", "${e://Field/arm}"),
+        acts,
+        rating("y"),
+    ]
+    rows = people(8, 2, "y", arm="control", acts_1="1", acts_2="") + people(2, 2, "y", arm="plea", acts_1="1")
+    rows += people(6, 2, "y", arm="plea")
+
+    found = analysis_in(analyzed(steps, rows))["effects"]
+
+    shares = {own["share_of"]: own["estimate"] for own in found if own["id"] == "acts"}
+    assert shares == {"Sign": -0.75, "Give": 0, "None of the above": 0.75}
+    if shutil.which("Rscript"):
+        assert silab("field", "plan.yaml", "--out", "study").code == 0
+        figures = run_script("study", "people.csv")[1]
+        assert {
+            label: figures[f"acts = {label}", "main effect", "arm (plea - control)"][0] for label in shares
+        } == shares
