@@ -147,6 +147,7 @@ class Lead(NamedTuple):
     levels: Sequence[Block] = ()  # the answer where there is no effect
     rankings: Sequence["LevelRanking"] = ()
     advice: Sequence[str] = ()  # what to do next, and how far to trust the figures
+    people: int | None = None  # the size that it advises for the whole design
     basis: str = ""  # in full, what the intervals rest on
     command: str = ""  # the next one, with RUN for the run's folder
     no_sizes: str = ""  # why no study can be planned from them, if none can

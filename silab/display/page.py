@@ -22,6 +22,7 @@ TEMPLATES = Path(__file__).with_name("templates")
 SCRIPTS = ("power.js", "planner.js", "page.js", "chat.js", "start.js")  # they run as one, in this order
 
 _FIGURES = re.compile(r"[-+<$\d.,%/()*± ]*(?: to [-+\d.,% ]+| points| of [\d,]+)?")
+_CODE = re.compile(r"`([^`]+)`")
 _LOOK = {
     "ink": drawing.INK,
     "muted": drawing.MUTED,
@@ -93,6 +94,7 @@ def _templates() -> Environment:
     )
     environment.tests["table"] = lambda block: isinstance(block, Table)
     environment.filters["numeric_columns"] = _numeric_columns
+    environment.filters["around_code"] = _CODE.split
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     environment.globals.update(look=_LOOK, in_the_dark=drawing.IN_THE_DARK, themed=_themed)
     return environment

@@ -73,7 +73,8 @@ def provenance(manifest: Manifest) -> list[str]:
         lines.append(f"Personas: {spec.pack}{only}. {GENERATED_NOTE if drawn else ''}".strip())
     cached = f" ({tokens.cache_read / tokens.prompt:.0%} read from the cache)" if tokens.prompt else ""
     lost = f", and up to {dollars(manifest.unconfirmed_cost)} unconfirmed" if manifest.unconfirmed_cost else ""
-    usage = f"{manifest.calls:,} calls, {tokens.prompt:,} tokens in{cached}, {tokens.output:,} out"
+    calls = "1 call" if manifest.calls == 1 else f"{manifest.calls:,} calls"
+    usage = f"{calls}, {tokens.prompt:,} tokens in{cached}, {tokens.output:,} out"
     return [*lines, *manifest.notes, f"{usage}. Cost: {dollars(manifest.cost)}{lost}.", *lost_replies([manifest])]
 
 

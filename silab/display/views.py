@@ -65,6 +65,8 @@ class Planner(TypedDict):
     small_study: int
     unseen_skew: float
     small_effect: float  # in sds: the smallest that matters, until the reader gives one
+    advised: int | None  # the people that it starts with
+    first: int  # the place of the effect that it starts with
     command: str  # that gives the same sizes
     notes: list[str]
     effects: list[Sizable]

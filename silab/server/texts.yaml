@@ -107,6 +107,7 @@ forecast_made: >-
   or another power, analyze_run sizes the study. For a blind forecast, the user runs `silab forecast` and pastes its prompt
   into a new chat.
 forecast_key: >-
+  Begin with `verdict`, and end with `advice`, which has the size to field.
   Figures are in each question's units, and shares run from 0 to 1. An effect is the first of its `levels` minus the
   second, and a trend is the change between them along a straight line.
   Give its `estimate`, and its `interval`, which is a 90% interval for what a very large study would find. Where

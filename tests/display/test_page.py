@@ -95,6 +95,14 @@ async def test_a_file_is_explored_by_keyboard_and_printed_and_says_all_without_i
     labels = await like.locator(".wide svg").first.locator("text").all_text_contents()
     assert [label.strip() for label in labels if label.strip() in ranked][:4] == ranked
     await expect(take).to_be_hidden()
+    header, row = (await tab.locator(".opening table").first.locator("tr").all())[:2]
+    for column, figure in zip(*[await own.locator(".n").all() for own in (header, row)], strict=True):
+        above, below = await column.bounding_box(), await figure.bounding_box()
+        assert (above["x"], above["width"]) == pytest.approx((below["x"], below["width"]), abs=12)
+    advised = json_of(silab("field", "runs/levers", "--out", "study", "--json"))["people"]
+    await expect(tab.locator(".opening")).to_contain_text(f"ield {advised:,} people")
+    await expect(like.locator("[name=people]")).to_have_value(str(advised))
+    assert "`" not in await tab.locator(".opening").inner_text()
     await tab.get_by_label("Outcome", exact=True).press("ArrowDown")
     await expect(like).to_be_hidden()
 

@@ -39,6 +39,8 @@ async def test_two_calls_give_calibrated_effects_a_size_and_a_plot(connect, runs
     assert (effect["called"], 100 < effect["people_needed"] < 160) == (True, True)
     assert Run(runs / found["run_id"]).summary["digest"] == found["digest"]
     assert "has seen the conversation" in found["warnings"][0]
+    assert found["verdict"] == "The effect can be called."
+    assert any(line.startswith(f"Field {effect['people_needed']} people") for line in found["advice"])
     assert base64.b64decode(result.content[1].data).startswith(b"\x89PNG")
 
 

@@ -52,5 +52,5 @@ def _outcome(name: str, effects: Sequence[Effect], view: View, lead: Lead, setti
     if plot := outcome_plot(effects, setting):
         figures.insert(0, plot)
     people_answered = any(effect["sample"] == "people" or "human" in effect for effect in effects)
-    planner = None if lead.no_sizes or people_answered else planner_of(effects[:MOST_EFFECTS_DRAWN])
+    planner = None if lead.no_sizes or people_answered else planner_of(effects[:MOST_EFFECTS_DRAWN], lead.people)
     return OutcomeView(title, figures, planner)

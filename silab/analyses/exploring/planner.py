@@ -30,7 +30,7 @@ from silab.stats.power import MOST_PEOPLE_A_GROUP, SMALL_STUDY, variance_a_perso
 SMALL_EFFECT = 0.2  # sds, as in Cohen (1988)
 
 
-def planner_of(effects: Sequence[Effect]) -> Planner | None:
+def planner_of(effects: Sequence[Effect], advised: int | None = None) -> Planner | None:
     """For the effects of one outcome. None if no study can be sized for any."""
     effects = [effect for effect in effects if _can_be_sized(effect)]
     if not effects:
@@ -67,10 +67,20 @@ def planner_of(effects: Sequence[Effect]) -> Planner | None:
         "small_study": SMALL_STUDY,
         "unseen_skew": UNSEEN_SKEW,
         "small_effect": SMALL_EFFECT,
+        "advised": advised,
+        "first": _first_shown(effects, advised),
         "command": shlex.join(["silab", "power", "RUN", "--question", effects[0]["id"]]),
         "notes": notes,
         "effects": sizables,
     }
+
+
+def _first_shown(effects: Sequence[Effect], advised: int | None) -> int:
+    """The one that the advised size is just enough for, or else the first that is clear."""
+    needs = [effect.get("people_needed") or 0 for effect in effects]
+    if within_reach := [people for people in needs if 0 < people <= (advised or 0)]:
+        return needs.index(max(within_reach))
+    return next((place for place, effect in enumerate(effects) if is_clear(effect)), 0)
 
 
 def _can_be_sized(effect: Effect) -> bool:

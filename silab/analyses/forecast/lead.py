@@ -42,16 +42,19 @@ def lead_of(found: ForecastFigures) -> Lead:
         return lead._replace(what=f"the people in {human['file']}, beside the forecast")
     rankings = found.get("ranking", [])
     has_pairs = any(effect.get("is_declared") for effect in lead.effects)
+    size = study_size(found)
+    advice = list(size_lines(size)) if size else []
+    if lead.effects and not size:
+        advice.append(no_size_line(lead.effects))
     if rankings and rankings[0]["id"] == lead.effects[0]["id"] and not has_pairs:
-        advice = [ranking_advice(rankings[0])]
-    elif size := study_size(found):
-        advice = list(size_lines(size))
-    else:
-        advice = [no_size_line(lead.effects)] if lead.effects else []
+        if rankings[0]["short_list"]:
+            advice = [f"With every arm, as `silab field` writes it, field {size.people:,} people."] if size else []
+        advice.insert(0, ranking_advice(rankings[0]))
     if not rankings:  # a ranking shows no pairs
         advice += untested_lines(lead.effects)
     command = "" if lead.requests and not lead.effects else "silab field RUN --out study"
-    return lead._replace(rankings=rankings, advice=[*advice, *lead.advice], command=command)
+    people = size.people if size else None
+    return lead._replace(rankings=rankings, advice=[*advice, *lead.advice], people=people, command=command)
 
 
 def unchecked_lines(found: ForecastFigures) -> list[str]:

@@ -11,6 +11,7 @@ from silab.analyses.forecast.results import ForecastFigures
 from silab.designs.flows.words import some
 
 MOST_TIMES_THE_TYPICAL = 5  # an effect that needs more people than this, against its measure's others, sets no size
+ALWAYS_WORTH_IT = 500  # people, whatever the other effects need
 ANSWERS_AT_A_PRICE = 96  # with which a share's 95% interval reaches about 10 points either way, at the most
 
 
@@ -84,7 +85,8 @@ def _called_by_trend_alone(effects: Sequence[Effect]) -> list[str]:
 
 
 def _without_the_weakest(sizes: Sequence[int]) -> int:
-    return max(size for size in sizes if size <= MOST_TIMES_THE_TYPICAL * median_low(sizes))
+    most = max(ALWAYS_WORTH_IT, MOST_TIMES_THE_TYPICAL * median_low(sizes))
+    return max(size for size in sizes if size <= most)
 
 
 def size_lines(size: StudySize) -> Iterator[str]:

@@ -102,8 +102,8 @@ def _figures(shared: Shared) -> dict[str, object]:
     from silab.analyses.curves.blocks import amount_cautions
     from silab.analyses.effects.effect import is_clear
 
-    assert shared.results
-    found = shared.results.json()
+    assert shared.results and shared.results.lead
+    found, lead = shared.results.json(), shared.results.lead
     effects: list[Entry] = [
         {**{key: value for key, value in effect.items() if key in EFFECT_KEYS}, "called": is_clear(effect)}
         for effect in found["effects"]
@@ -132,6 +132,8 @@ def _figures(shared: Shared) -> dict[str, object]:
         "folder": str(shared.run.path),
         "date": found["date"],
         "digest": found["digest"],
+        "verdict": shared.results.headline,
+        "advice": first_notes([*lead.requests, *lead.legend, *lead.advice], 400),
         "check": found["calibration"]["sentence"],
         "population": found["population"][:200],
         **shown,

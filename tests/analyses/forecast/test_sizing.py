@@ -14,6 +14,7 @@ def effect(people, measure="a", factor="arm", kind="main effect"):
     [
         ([80], 80, "the called effect on a"),
         ([140, 1225, 685], 1225, "each of the 3 called effects"),
+        ([10, 10, 53, 100], 100, "each of the 4 called effects"),
         ([70, 150, 600, 900, 2800, 16000], 2800, "each of 5 of the 6 called effects"),
     ],
 )

@@ -47,7 +47,8 @@ def effects_plot(effects: Sequence[Effect], setting: str) -> Figure | None:
             rows.append(Entry(f"\N{EM SPACE}{described(effect)}", said, marks))
     title = "Effects, drawn in points of 100" if in_points else "Effects"
     caption = shortened(f"{intervals_of(drawn)}. {setting}", len(drawn), len(effects))
-    return charts.forest("effects", (title, caption), rows, columns=["estimate"], zero=True)
+    column = first["sample"] if "human" in first else "estimate"
+    return charts.forest("effects", (title, caption), rows, columns=[column], zero=True)
 
 
 def intervals_of(effects: Sequence[Effect]) -> str:

@@ -21,8 +21,7 @@ class PlannerForm {
     this.figure = form.querySelector("figure");
     form.addEventListener("input", (event) => this.changed(event.target));
     form.addEventListener("submit", (event) => event.preventDefault());
-    const firstClear = this.planner.effects.findIndex((effect) => effect.size !== null);
-    this.fields.contrast.selectedIndex = Math.max(0, firstClear);
+    this.fields.contrast.selectedIndex = this.planner.first;
     new ResizeObserver(() => this.resized()).observe(form.querySelector("h3"));
   }
 
@@ -67,9 +66,10 @@ class PlannerForm {
     fields.unit.value = effect.is_share ? "points" : "";
     const needed = this.aim && peopleNeeded(this.planner, effect, this.aim);
     this.fewest = fewestPeople(effect);
-    this.most = Math.max(MOST_ON_SLIDER, 2 * needed, 10 * this.fewest);
+    const people = Math.max(this.planner.advised || needed || USUAL_PEOPLE, this.fewest);
+    this.most = Math.max(MOST_ON_SLIDER, 2 * needed, 2 * people, 10 * this.fewest);
     fields.people.min = this.fewest;
-    fields.people.value = needed || Math.max(USUAL_PEOPLE, this.fewest);
+    fields.people.value = people;
     this.placeSliders();
     this.show();
   }
