@@ -184,7 +184,11 @@ def shares_reaching(effects: Iterable[Effect]) -> dict[str, str]:
         if reached and (reached < 1 or effect["sample"] != "forecast"):
             shares.setdefault(effect["id"], set()).add(reached)
     ends = {name: sorted({min(own), max(own)}) for name, own in shares.items()}
-    return {name: " to ".join(f"{share:.0%}" for share in own) for name, own in ends.items()}
+    return {name: " to ".join(map(_percent, own)) for name, own in ends.items()}
+
+
+def _percent(share: float) -> str:
+    return f"{share:.0%}" if share >= 0.1 else f"{100 * share:.2g}%"
 
 
 def who_is_asked(shares: Mapping[str, str]) -> str:

@@ -15,7 +15,7 @@ from silab.evidence.observations import Observations
 from silab.stats.cells import Mask
 from silab.stats.paired import Floats
 
-LEAST_SHARE = 0.01
+LEAST_SHARE = 0.001
 
 
 def gates_for(design: Design, estimand: Estimand) -> list[str]:
@@ -62,7 +62,8 @@ def share_reaching(
         weights.append(np.sum(coefficients[places] ** 2))
         shares.append(np.count_nonzero(has_it) * estimand.study_cells / size)
     within_bounds = np.clip(shares, LEAST_SHARE, 1)
-    return round(1 / float(np.average(1 / within_bounds, weights=weights)), 2)
+    share = 1 / float(np.average(1 / within_bounds, weights=weights))
+    return float(f"{share:.2g}")
 
 
 def reached_in(sample: Observations, estimand: Estimand, coefficients: Floats) -> float | None:

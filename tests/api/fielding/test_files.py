@@ -397,30 +397,31 @@ READING, _, JOIN, _ = THREE_ARMS["flow"]
 
 
 @pytest.mark.parametrize(
-    "flow",
+    ("flow", "percent"),
     [
-        [PARENT, READING, {"if": 'parent == "No"', "then": [JOIN]}],
-        [PARENT, {"if": 'parent == "Yes"', "then": [{"end": "complete"}]}, READING, JOIN],
+        ([PARENT, READING, {"if": 'parent == "No"', "then": [JOIN]}], 25),
+        ([PARENT, {"if": 'parent == "Yes"', "then": [{"end": "complete"}]}, READING, JOIN], 25),
+        ([PARENT, {"if": 'parent == "No"', "then": [READING, JOIN]}], 0.4),
     ],
-    ids=["a branch", "an early end"],
+    ids=["a branch", "an early end", "a rare answer"],
 )
-def test_a_forecasts_size_allows_for_those_who_never_get_to_the_outcome(silab, claude, flow):
-    def one_in_four(request):
+def test_a_forecasts_size_allows_for_those_who_never_get_to_the_outcome(silab, claude, flow, percent):
+    def few_get_there(request):
         forecast = passing_forecast(request.prompt, random.Random(0))
         for entry in forecast["forecasts"]:
             if entry["id"][0] not in "QX" and len(entry["numbers"]) == 2:
-                entry["numbers"] = [75, 25]
+                entry["numbers"] = [100 - percent, percent]
         return say(json.dumps(forecast))
 
-    claude.script = one_in_four
+    claude.script = few_get_there
     silab("forecast", saved_design(THREE_ARMS | {"flow": flow}), "--out", "run", *claude.flags)
 
     def size(**aim):
         return max(own["people"] for own in package.power("run", effect=0.3, **aim).summary["effects"][:2])
 
-    assert size() == pytest.approx(4 * size(asked=1), abs=12)
+    assert size() == pytest.approx(100 / percent * size(asked=1), abs=300 / percent)
     assert package.field("run", out="study", effect=0.3).people == size()
-    assert "25% of people get to join" in sections()["Sample size"]
+    assert f"{percent}% of people get to join" in sections()["Sample size"]
     assert "PROLIFIC_PID" not in silab("check", "study/study.qsf").out
 
 

@@ -65,21 +65,22 @@ class _MockPerson(StandIn):
 class _TypicalPerson(_MockPerson):
     """Together, a cell's people have each question's very shares: they are a Latin hypercube."""
 
-    def __init__(self, walker: Walker, expected: Expectations) -> None:
+    def __init__(self, walker: Walker, expected: Expectations, strata: int) -> None:
         super().__init__(walker, expected)
+        self._strata = strata
         self._tried: set[tuple[str, ...]] = set()
 
     def _chance(self, *names: str) -> float:
         if names in self._tried:  # that answer would have screened them out
             return super()._chance(*names)
         self._tried.add(names)
-        return _strata(names)[self._walker.subject.turn % TYPICAL_A_CELL]
+        return _strata(names, self._strata)[self._walker.subject.turn % self._strata]
 
 
 @lru_cache(maxsize=1024)
-def _strata(names: tuple[str, ...]) -> list[float]:
-    middles = [(place + 0.5) / TYPICAL_A_CELL for place in range(TYPICAL_A_CELL)]
-    return seeded(0, "strata", *names).sample(middles, TYPICAL_A_CELL)
+def _strata(names: tuple[str, ...], count: int) -> list[float]:
+    middles = [(place + 0.5) / count for place in range(count)]
+    return seeded(0, "strata", *names).sample(middles, count)
 
 
 def _nearest_allowed(amount: float, form: Number) -> float:
@@ -103,9 +104,10 @@ class TypicalPath(NamedTuple):
     asked: set[str]
 
 
-def typical_paths(design: Design, expected: Expectations, count: int) -> Iterator[TypicalPath]:
-    for walker in _walkers(design.pages, count):
-        pages = [page for page, _ in conversed(walker.pages(), _TypicalPerson(walker, expected).answers)]
+def typical_paths(design: Design, expected: Expectations, a_cell: int) -> Iterator[TypicalPath]:
+    for walker in _walkers(design.pages, a_cell * len(design.cells)):
+        person = _TypicalPerson(walker, expected, max(a_cell, TYPICAL_A_CELL))
+        pages = [page for page, _ in conversed(walker.pages(), person.answers)]
         asked = {box.id for page in pages for shown in page for box in shown.boxes}
         yield TypicalPath(expected.levels_of(walker), asked)
 

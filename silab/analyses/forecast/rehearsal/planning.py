@@ -19,7 +19,10 @@ from silab.designs.model import Cell, Design
 from silab.stats.cells import Mask
 
 MOST_ANSWERS_WALKED = 50_000
-FEWEST_A_CELL_WALKED = 20
+FEWEST_A_CELL_WALKED, MOST_A_CELL_WALKED = 20, 1000
+RARE = 0.1  # a smaller share is too coarse in a typical cell, and the size is in proportion to its inverse
+
+Shares = dict[tuple[str, str | None, str], float]  # by measure and contrast
 
 
 def plan_for_analysis(design: Design, estimands: Sequence[Estimand], found: ForecastFigures) -> None:
@@ -53,16 +56,21 @@ def _tests_in(estimands: Iterable[Estimand]) -> Counter[str]:
     return Counter(_key(contrast) for estimand in estimands for contrast in estimand.contrasts)
 
 
-def _shares_reaching(
-    design: Design, estimands: Sequence[Estimand], found: ForecastFigures
-) -> dict[tuple[str, str | None, str], float]:
-    """By measure and contrast, where all of its gates were forecast."""
+def _shares_reaching(design: Design, estimands: Sequence[Estimand], found: ForecastFigures) -> Shares:
+    """Of the measures whose gates were all forecast."""
     if not (gated := [own for own in estimands if own.contrasts and gates_for(design, own)]):
         return {}
     expected, cells = Expectations(design, found), len(design.cells)
     affordable = MOST_ANSWERS_WALKED // (len(design.places) * cells)
-    a_cell = min(TYPICAL_A_CELL, max(FEWEST_A_CELL_WALKED, affordable))
-    paths = list(typical_paths(design, expected, cells * a_cell))
+    known = [own for own in gated if all(gate in expected for gate in gates_for(design, own))]
+    shares = _shares_walked(design, known, expected, min(TYPICAL_A_CELL, max(FEWEST_A_CELL_WALKED, affordable)))
+    if affordable > TYPICAL_A_CELL and any(share < RARE for share in shares.values()):
+        return _shares_walked(design, known, expected, min(MOST_A_CELL_WALKED, affordable))
+    return shares
+
+
+def _shares_walked(design: Design, estimands: Sequence[Estimand], expected: Expectations, a_cell: int) -> Shares:
+    paths = list(typical_paths(design, expected, a_cell))
 
     @cache
     def asked(question: str) -> Mask:
@@ -72,7 +80,7 @@ def _shares_reaching(
         return np.array([levels.items() <= path.levels.items() for path in paths])
 
     shares = {}
-    for estimand in (own for own in gated if all(gate in expected for gate in gates_for(design, own))):
+    for estimand in estimands:
         for contrast in (own for own in estimand.contrasts if isinstance(own, OfCells)):
             name = estimand.variable.id, estimand.variable.share_of, _key(contrast)
             shares[name] = share_reaching(estimand, contrast.coefficients, asked, in_cell, len(paths))
