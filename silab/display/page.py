@@ -21,7 +21,7 @@ MOST_ROWS = 300  # of one table or list
 TEMPLATES = Path(__file__).with_name("templates")
 SCRIPTS = ("power.js", "planner.js", "page.js", "chat.js", "start.js")  # they run as one, in this order
 
-_FIGURES = re.compile(r"[-+<$\d.,%/()*± ]*(?: to [-+\d.,% ]+| points| of [\d,]+)?")
+_FIGURES = re.compile(r"[-+<$€£\d.,%/()*± ]*(?: to [-+$€£\d.,% ]+| points| of [\d,]+)?")
 _CODE = re.compile(r"`([^`]+)`")
 _LOOK = {
     "ink": drawing.INK,

@@ -146,6 +146,18 @@ async def test_a_file_is_explored_by_keyboard_and_printed_and_says_all_without_i
     assert await still.locator("input:visible, select:visible, button:visible").count() == 0
 
 
+async def test_a_narrow_pane_cuts_no_figure_off_the_table_of_demand(browser, silab, claude):
+    prices = (ROOT / "tests/cases/prices.yaml").read_text(encoding="utf-8")
+    Path("prices.yaml").write_text(prices + "analysis: {buys: {buy: [Probably, Definitely]}}", encoding="utf-8")
+    claude.script = passes_check
+    silab("forecast", "prices.yaml", *claude.flags, "--out", "run")
+    tab, _ = await watched(browser)
+    await tab.goto(Path("run/report.html").resolve().as_uri())
+
+    demand = tab.locator(".opening .scroll", has_text="revenue")
+    assert await demand.evaluate("box => box.scrollWidth - box.clientWidth") == 0
+
+
 async def test_a_chat_shows_the_same_page_under_the_official_bridge(browser, silab, forecast, tmp_path):
     clients = ROOT / "tests" / "clients"
     assert (clients / "node_modules").is_dir(), f"Run `npm install` in {clients}."

@@ -102,8 +102,9 @@ def _figures(shared: Shared) -> dict[str, object]:
     from silab.analyses.curves.blocks import amount_cautions
     from silab.analyses.effects.effect import is_clear
 
-    assert shared.results and shared.results.lead
+    assert shared.results
     found, lead = shared.results.json(), shared.results.lead
+    assert lead
     effects: list[Entry] = [
         {**{key: value for key, value in effect.items() if key in EFFECT_KEYS}, "called": is_clear(effect)}
         for effect in found["effects"]
