@@ -19,8 +19,8 @@ from pathlib import Path
 from silab.cli.main import run
 from silab.designs.flows.factors import dealt
 from silab.designs.flows.model import in_lap
+from silab.designs.flows.rehearsing.stand_in import StandIn
 from silab.designs.flows.showing import Shown
-from silab.designs.flows.stand_in import StandIn
 from silab.designs.flows.walker import Subject, Walker
 from silab.designs.model import Design
 from silab.designs.questionnaires import DesignFlags, read_design

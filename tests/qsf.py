@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 
 from silab.designs.flows.factors import dealt
-from silab.designs.flows.stand_in import StandIn, conversed
+from silab.designs.flows.rehearsing.stand_in import StandIn, conversed
 from silab.designs.flows.walker import Subject, Walker
 from silab.designs.questionnaires import DesignFlags, read_design
 

@@ -5,7 +5,7 @@ from itertools import islice
 from statistics import fmean
 
 from silab.designs.flows.factors import dealt
-from silab.designs.flows.stand_in import rehearsed
+from silab.designs.flows.rehearsing.stand_in import rehearsed
 from silab.designs.flows.walker import Subject, Walker
 from silab.designs.model import Design
 

@@ -12,10 +12,10 @@ from silab.designs.flows.conjoints import Conjoint
 from silab.designs.flows.factors import dealt
 from silab.designs.flows.model import Flow, Item
 from silab.designs.flows.places import Place
+from silab.designs.flows.rehearsing.stand_in import conversed, rehearsed
+from silab.designs.flows.rehearsing.ways import ways_to
 from silab.designs.flows.showing import ShownBox
-from silab.designs.flows.stand_in import conversed, rehearsed
 from silab.designs.flows.walker import Subject, Walker
-from silab.designs.flows.ways import ways_to
 from silab.languages.locales import ENGLISH
 from silab.prompts import rules
 from silab.questions.forms import Answer, Given, Number

@@ -6,7 +6,7 @@ from string import ascii_uppercase
 from silab.base.seeds import seeded
 from silab.designs.flows.factors import dealt
 from silab.designs.flows.model import Judgement, Rule
-from silab.designs.flows.stand_in import rehearsed
+from silab.designs.flows.rehearsing.stand_in import rehearsed
 from silab.designs.flows.walker import Subject, Walker
 from silab.designs.levels.profiles import ComparedLevels, profile_space
 from silab.designs.model import Cell, Design, joined

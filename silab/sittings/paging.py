@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from silab.designs.flows.pipes import PIPE, answer_named
+from silab.designs.flows.rehearsing.stand_in import StandIn, conversed
 from silab.designs.flows.showing import Shown, ShownBox, entered_of
-from silab.designs.flows.stand_in import StandIn, conversed
 from silab.designs.flows.walker import Answered, Walker
 from silab.designs.model import joined
 from silab.journal.answers import Response

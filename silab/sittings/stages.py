@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from silab.designs.flows.factors import dealt
+from silab.designs.flows.rehearsing.stand_in import rehearsed
 from silab.designs.flows.showing import Shown, ShownBox
-from silab.designs.flows.stand_in import rehearsed
 from silab.designs.flows.walker import Subject, Walker
 from silab.designs.measures import cell_name
 from silab.designs.model import Cell, Design, reaches

@@ -23,7 +23,7 @@ from silab.designs.flows import words
 from silab.designs.flows.html_text import one_line
 from silab.designs.flows.model import Block, Flow, Group, Shuffle, Step
 from silab.designs.flows.pipes import fields_in
-from silab.designs.flows.stand_in import screens
+from silab.designs.flows.rehearsing.stand_in import screens
 from silab.designs.levels.ordered import buying, prices_among
 from silab.designs.measures import measure_name
 from silab.designs.model import Design

@@ -17,7 +17,7 @@ from silab.analyses.effects.samples import Samples, groups_in
 from silab.analyses.toplines.doubts import DoubtFound, each_kind_once, findings
 from silab.analyses.toplines.results import AnswerFigures, CellLoss, MeasureFigures, QuestionFigures, Topline
 from silab.analyses.toplines.tally import QuestionTally
-from silab.designs.flows.stand_in import screens
+from silab.designs.flows.rehearsing.stand_in import screens
 from silab.designs.flows.words import some
 from silab.designs.model import reaches
 from silab.designs.plan import plan_of

@@ -8,8 +8,8 @@ from silab.designs.flows.factors import MOST_CROSSED, cells_of
 from silab.designs.flows.memory import BUILT_IN, OF_THE_RESPONSE
 from silab.designs.flows.model import Flow
 from silab.designs.flows.reach import Explorer, fields_read, scripted_fields
-from silab.designs.flows.stand_in import screens
-from silab.designs.flows.ways import items_tested
+from silab.designs.flows.rehearsing.stand_in import screens
+from silab.designs.flows.rehearsing.ways import items_tested
 from silab.designs.flows.words import described, some
 
 _OR_GAP = "or --allow-missing to run with a marked gap"

@@ -17,9 +17,9 @@ from silab.designs.flows.memory import BUILT_IN, OF_THE_RESPONSE, Entered
 from silab.designs.flows.model import MOST_SHOWINGS, Block, Box, Flow, Gap
 from silab.designs.flows.pipes import PIPE, field_named
 from silab.designs.flows.reach import Explorer, fields_read, scripted_fields
+from silab.designs.flows.rehearsing.stand_in import rehearsed
 from silab.designs.flows.scripts import calls_on, makes_content, sets_fields
 from silab.designs.flows.showing import gap_of, script_of
-from silab.designs.flows.stand_in import rehearsed
 from silab.designs.flows.walker import Subject, Walker
 from silab.languages.folders import load_language
 from silab.prompts.rules import fill

@@ -13,7 +13,7 @@ from silab.designs.flows.draws import allowed_profiles
 from silab.designs.flows.factors import dealt
 from silab.designs.flows.html_text import unmarked
 from silab.designs.flows.model import Rule
-from silab.designs.flows.stand_in import rehearsed
+from silab.designs.flows.rehearsing.stand_in import rehearsed
 from silab.designs.flows.walker import Subject, Walker
 from silab.designs.model import Design
 from silab.questions.logic import as_number

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import chain, product
 
 from silab.base.errors import InputError, unknown
-from silab.designs.flows.ways import items_tested
+from silab.designs.flows.rehearsing.ways import items_tested
 from silab.designs.flows.words import few
 from silab.designs.model import Design
 from silab.designs.plan import leading, requests, roles

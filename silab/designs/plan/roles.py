@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from silab.designs.flows.model import Flow
-from silab.designs.flows.stand_in import screens
-from silab.designs.flows.ways import items_tested
+from silab.designs.flows.rehearsing.stand_in import screens
+from silab.designs.flows.rehearsing.ways import items_tested
 from silab.designs.flows.words import words_of
 from silab.designs.plan.chance.tracing import Showing, Trace, TracedQuestion
 from silab.designs.plan.model import asking

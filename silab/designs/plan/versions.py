@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from silab.base.seeds import seeded
 from silab.designs.flows.model import FROM_POOL
+from silab.designs.flows.rehearsing.stand_in import rehearsed
 from silab.designs.flows.showing import Shown
-from silab.designs.flows.stand_in import rehearsed
 from silab.designs.flows.walker import Subject, Walker
 from silab.designs.model import Design
 from silab.designs.plan.chance.trees import Draw, Tree, at_level, both, chance_of, draws_in, example, implies

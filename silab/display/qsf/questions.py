@@ -3,8 +3,8 @@
 from typing import Any
 
 from silab.designs.flows.model import SHUFFLED, Box, Flow, Item
-from silab.designs.flows.stand_in import screens
-from silab.designs.flows.ways import items_tested
+from silab.designs.flows.rehearsing.stand_in import screens
+from silab.designs.flows.rehearsing.ways import items_tested
 from silab.display.qsf.logic import LogicWriter
 from silab.display.qsf.texts import Texts, description, refusal, require_fit
 from silab.questions.logic import ALWAYS

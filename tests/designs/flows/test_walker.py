@@ -9,7 +9,7 @@ from silab.designs.compiling import design_of
 from silab.designs.flows.factors import dealt
 from silab.designs.flows.model import Flow
 from silab.designs.flows.pipes import fill
-from silab.designs.flows.stand_in import conversed
+from silab.designs.flows.rehearsing.stand_in import conversed
 from silab.designs.flows.walker import Walker
 from silab.designs.model import reaches
 from tests.qsf import (

@@ -1,6 +1,6 @@
 import pytest
 
-from silab.designs.flows.stand_in import rehearsed
+from silab.designs.flows.rehearsing.stand_in import rehearsed
 from silab.designs.flows.walker import Subject, Walker
 from silab.designs.questionnaires import read_design
 from tests.qsf import block, branch, chose, field_is, question, setting, survey

@@ -6,7 +6,7 @@ from itertools import count, permutations, product
 import pytest
 
 from silab.designs.flows.model import FROM_POOL
-from silab.designs.flows.stand_in import conversed
+from silab.designs.flows.rehearsing.stand_in import conversed
 from silab.designs.flows.walker import Subject, Walker
 from silab.designs.plan import plan_of, walked_in
 from silab.designs.questionnaires import read_design

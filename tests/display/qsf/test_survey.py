@@ -11,7 +11,7 @@ from silab.base.errors import InputError
 from silab.designs.flows.conjoints import conjoint_of
 from silab.designs.flows.factors import dealt
 from silab.designs.flows.model import Block, within
-from silab.designs.flows.stand_in import StandIn, conversed
+from silab.designs.flows.rehearsing.stand_in import StandIn, conversed
 from silab.designs.flows.walker import Subject, Walker
 from silab.designs.questionnaires.loading import read_design
 from silab.display.qsf.prolific import completion_code, with_prolific

@@ -12,8 +12,8 @@ from silab.analyses.forecast.results import ForecastFigures
 from silab.base.seeds import seeded
 from silab.designs.flows.factors import dealt
 from silab.designs.flows.model import Flow
+from silab.designs.flows.rehearsing.stand_in import StandIn, conversed
 from silab.designs.flows.showing import ShownBox
-from silab.designs.flows.stand_in import StandIn, conversed
 from silab.designs.flows.walker import Subject, Walker
 from silab.designs.model import Cell, Design
 from silab.questions.forms import Given, Number

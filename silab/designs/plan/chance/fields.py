@@ -11,7 +11,7 @@ from silab.designs.flows.memory import BUILT_IN
 from silab.designs.flows.model import End, Flow, Group
 from silab.designs.flows.pipes import answer_named, field_named, fields_in, fill, locators
 from silab.designs.flows.reach import scripted_fields
-from silab.designs.flows.stand_in import screens
+from silab.designs.flows.rehearsing.stand_in import screens
 from silab.designs.plan.chance.trees import Draw, Tree, by_level, combine, draws_in, in_all, in_any, opposite, ways
 from silab.questions.logic import COMPARISONS, Condition
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from silab.designs.flows.model import END_OF_BLOCK, END_OF_SURVEY, Block, End, Flow, Group, Set, Shuffle, Step
 from silab.designs.flows.pipes import fields_in, items_in
-from silab.designs.flows.stand_in import screens
+from silab.designs.flows.rehearsing.stand_in import screens
 from silab.questions.logic import Condition
 
 Gates = frozenset[str]  # the ids of items

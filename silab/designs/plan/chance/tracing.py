@@ -25,7 +25,7 @@ from silab.designs.flows.model import (
     within,
 )
 from silab.designs.flows.pipes import fields_in
-from silab.designs.flows.ways import items_tested
+from silab.designs.flows.rehearsing.ways import items_tested
 from silab.designs.flows.words import is_telling
 from silab.designs.model import Design
 from silab.designs.plan.chance.draws import Draws

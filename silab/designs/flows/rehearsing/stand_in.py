@@ -8,9 +8,9 @@ from typing import TypeVar
 from silab.base.seeds import seeded
 from silab.designs.flows.model import END_OF_SURVEY, End, Flow, Group
 from silab.designs.flows.pipes import fields_in, items_in
+from silab.designs.flows.rehearsing.ways import items_tested
 from silab.designs.flows.showing import Shown, ShownBox
 from silab.designs.flows.walker import Answered, Walker
-from silab.designs.flows.ways import items_tested
 from silab.questions.forms import Given, Number
 from silab.questions.logic import Condition, all_of, as_number, negated
 
