@@ -278,10 +278,13 @@ class Journal:
         for id_, key, labels, answer, outcome, grant, tokens_in, cached, tokens_out, cost in found:
             form, fields = self._answer(answer), json.loads(labels)
             further = {name: fields.pop(name) for name in list(fields) if name not in _COLUMNS}
-            fields |= {**source, **from_json(outcome), **(self._fetched(id_) if grant else {})}
+            fields |= source
+            fields |= from_json(outcome)
+            if grant:
+                fields |= self._fetched(id_)
             options = list(form.options) if isinstance(form, Choice | MultiChoice) else None
             stated, parts = fields.pop("stated", None), fields.pop("parts", None)
-            response = Response(
+            fields.update(
                 trial_id=id_,
                 option_order=options,
                 input_tokens=int(tokens_in),
@@ -290,8 +293,9 @@ class Journal:
                 cost=cost,
                 labels=further,
                 key=key,
-                **fields,
             )
+            # Thrice as quick as by keywords. Every field has a default, so the values are in the fields' order.
+            response = Response._make((Response._field_defaults | fields).values())
             if isinstance(form, Page):
                 yield from page_unfolded(response, form, parts)
             else:

@@ -3,7 +3,6 @@
 import asyncio
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractAsyncContextManager, nullcontext
 
 from silab.base.errors import InputError, Unfinished
 from silab.journal.commits import SharedCommit
@@ -134,11 +133,12 @@ class Live:
             await self._call_ended.wait()
         return not halt.cause
 
-    def _time_limit(self, trial: Trial) -> AbstractAsyncContextManager[None]:
+    async def _advance(self, trial: Trial, turns: list[Turn], tools: Tools) -> list[Turn]:
+        call = self._state.model.advance(trial.as_sent(), turns, tools)
         capabilities = self._state.model.capabilities
         if capabilities.free or capabilities.owns_loop:  # the first has no server, and the second times its own calls
-            return nullcontext()
-        return self._pace.awaiting_reply(trial.max_tokens or 0)
+            return await call
+        return await self._pace.reply_to(call, trial.max_tokens or 0)
 
     def _next_commit(self) -> SharedCommit:
         if self._commit is None or not self._commit.is_open:
@@ -154,8 +154,7 @@ class Live:
         self._last_activity = time.monotonic()
         try:
             await commit.wait()
-            async with self._time_limit(trial):
-                new = await state.model.advance(trial.as_sent(), turns, tools)
+            new = await self._advance(trial, turns, tools)
         except (PassingFault, TrialFault, InputError) as fault:
             if hold is not None and not getattr(fault, "maybe_billed", False):
                 state.budget.held -= amount

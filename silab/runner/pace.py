@@ -3,9 +3,9 @@
 import asyncio
 import random
 from collections import deque
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable
 from dataclasses import dataclass
+from typing import TypeVar
 
 from silab.models.base import PassingFault
 
@@ -16,6 +16,8 @@ CUT_TO = 0.75
 RISE_A_ROUND = 2
 LEAST_PATIENCE = 600.0  # seconds
 SLOWEST_TOKENS_A_SECOND = 8
+
+Reply = TypeVar("Reply")
 
 
 def wait_after(fault: PassingFault, tries: int) -> float:
@@ -48,8 +50,7 @@ class Pace:
         self._waiting: deque[asyncio.Future[None]] = deque()
         self._last_reply = 0.0  # by the loop's clock
 
-    @asynccontextmanager
-    async def awaiting_reply(self, max_tokens: int) -> AsyncIterator[None]:
+    async def reply_to(self, call: Awaitable[Reply], max_tokens: int) -> Reply:
         """Gives a call up only once no call has had a reply for long, since a server may take them one at a time."""
         loop = asyncio.get_running_loop()
         patience = max(LEAST_PATIENCE, max_tokens / SLOWEST_TOKENS_A_SECOND)
@@ -65,12 +66,13 @@ class Pace:
         alarm = loop.call_later(patience, look)
         try:
             async with asyncio.timeout(None) as deadline:
-                yield
+                reply = await call
         except TimeoutError:
             raise PassingFault(f"no reply came for {patience / 60:.0f} minutes", maybe_billed=True) from None
         finally:
             alarm.cancel()
         self._last_reply = loop.time()
+        return reply
 
     async def enter(self) -> int:
         """Wait for a place. The ticket goes back to `leave`."""

@@ -5,6 +5,7 @@ import re
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import chain
 from typing import IO, TextIO
 
@@ -32,12 +33,19 @@ def _field(value: object, alone: bool) -> str:
         return ""
     if type(value) is int:
         return str(value)
+    if type(value) is str:
+        return _text_field(value)
     cell = to_cell(value)
     if isinstance(cell, float):
         text = repr(float(cell))
         # With one column there is no comma to show that 1.234 is not a thousand and more.
         return f"{text}0" if alone and _LIKE_THOUSANDS.fullmatch(text) else text
-    text = safe_cell(cell or "")
+    return _text_field(cell or "")
+
+
+@lru_cache(maxsize=256)  # most of a row's texts are those of the row before
+def _text_field(cell: str) -> str:
+    text = safe_cell(cell)
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
@@ -61,4 +69,5 @@ def write_csv(stream: TextIO, columns: Sequence[str], rows: Iterable[Mapping[str
 def write_rows(stream: TextIO, rows: Iterable[Sequence[object]]) -> None:
     # The csv module leaves semicolons and, before Python 3.13, carriage returns unquoted; spreadsheets split at both.
     for row in rows:
-        stream.write(",".join([_field(value, len(row) == 1) for value in row]) + "\n")
+        alone = len(row) == 1
+        stream.write(",".join([_field(value, alone) for value in row]) + "\n")

@@ -35,8 +35,7 @@ async def minutes(monkeypatch):
 
 
 async def call(pace, replied, max_tokens=4096):
-    async with pace.awaiting_reply(max_tokens):
-        await replied.wait()
+    await pace.reply_to(replied.wait(), max_tokens)
 
 
 async def test_calls_in_a_servers_queue_are_kept_while_it_answers_others(minutes):
