@@ -44,6 +44,8 @@ nothing_read: (Nothing here.)
 question: "[Question {name}] {text}"
 also_asked: "[Also asked] {text}"
 for_some: (Some people skip this, by their earlier answers.)
+for_those: (Of those who answer "{question}", this is only for those who say {answers}.)
+screens: (People are screened out by this answer. Those who say {answers} go on.)
 one_person: >-
   Some of it differs between the people of a version, by chance or by what they answer: which items they get, their order,
   or words that are filled in. This is what one person met. Forecast for them all.

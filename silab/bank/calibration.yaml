@@ -1,5 +1,5 @@
 # Written by scripts/fit_calibration.py. docs/forecast.md gives the method, and how well it holds.
-prompt: "942cd578"
+prompt: "54b5aea3"
 credit: "Collected by Hewitt, Ashokkumar, Ghezae and Willer for \"Predicting Results of Social Science Experiments Using Large Language Models\", mostly from Time-sharing Experiments for the Social Sciences. Each study's texts are its authors'."
 studies: 81
 coverage: 0.889

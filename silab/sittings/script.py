@@ -8,7 +8,6 @@ from silab.designs.flows.showing import Shown, ShownBox
 from silab.designs.measures import cell_name, points_of
 from silab.designs.model import Ask, Design
 from silab.designs.plan import plan_of
-from silab.designs.plan.chance.gates import gates_of
 from silab.designs.plan.model import Part
 from silab.designs.plan.targets import ForecastTarget
 from silab.prompts.rules import fill
@@ -16,6 +15,7 @@ from silab.questions.forms import Number, Points, number_text
 from silab.sittings.forecast_wording import Wording
 from silab.sittings.merging import ScriptPassage
 from silab.sittings.stages import Version
+from silab.sittings.who_is_asked import WhoIsAsked
 
 MOST_OPTIONS_OF_OTHERS = 12  # shown of a question that is not forecast
 
@@ -32,7 +32,7 @@ class Narrator:
         for ask in design.asks:
             self._asks.setdefault(ask.question.id, []).append(ask)
         self._paperwork = plan_of(design).paperwork
-        self._for_some = gates_of(design.pages, self._paperwork)
+        self._who_is_asked = WhoIsAsked(design.pages, self._paperwork, say)
 
     def points(self, target: ForecastTarget, version: Version) -> Points | None:
         """None where this version's distribution cannot be stated, as when it is offered only some of the options."""
@@ -67,7 +67,7 @@ class Narrator:
             if len(boxes) != 1 and is_asked:
                 passages += _paragraphs(shown.text)
             for box in boxes if is_asked else ():
-                text = self._text(shown, box, is_alone=len(boxes) == 1)
+                text = self._text(version, shown, box, is_alone=len(boxes) == 1)
                 for number, target, part in roles.get(box.id, ()):
                     passages += self._measured(number, target, part, text, box, passages)
                     ends[target.question.id] = len(passages)
@@ -89,14 +89,13 @@ class Narrator:
         times = say("times", count=target.times) if target.times != 1 else ""
         return say("score", name=number, times=times, range=say.range(points.number))
 
-    def _text(self, shown: Shown, box: ShownBox, *, is_alone: bool) -> str:
+    def _text(self, version: Version, shown: Shown, box: ShownBox, *, is_alone: bool) -> str:
         wording, lines = self._design.pages.wording, [shown.text if is_alone else "", box.text]
         if box.settled:
             lines.append(fill(wording["given"], answer=box.words(box.settled)))
         elif box.default:
             lines.append(fill(wording["default"], answer=box.words(box.default)))
-        if shown.item.id in self._for_some:
-            lines.append(self._say("for_some"))
+        lines += self._who_is_asked.lines(shown, version.shown)
         return "\n".join(filter(None, lines)).strip()
 
     def _with_options(self, text: str, box: ShownBox) -> str:

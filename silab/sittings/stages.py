@@ -12,7 +12,7 @@ from silab.designs.measures import cell_name
 from silab.designs.model import Cell, Design, reaches
 from silab.designs.plan.model import Part
 from silab.designs.plan.targets import ForecastTarget, forecast_of, targets_of, versions_of, with_gates
-from silab.designs.plan.versions import walks_in
+from silab.designs.plan.versions import met_by_one_person, walks_in
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,8 @@ class Stage:
 def stages_of_plan(design: Design, *, to_size: bool = False) -> list[Stage]:
     """Experiments share a stage where they have the same factors, and one person can meet them all."""
     stages: list[Stage] = []
-    for experiment in with_gates(design) if to_size else forecast_of(design):
+    experiments = with_gates(design) if to_size else forecast_of(design)
+    for experiment in (part for whole in experiments for part in met_by_one_person(design, whole)):
         name, targets = versions_of(experiment), targets_of(experiment)
         stage = next((stage for stage in stages if stage.name == name and all(map(stage.shows, targets))), None)
         if stage is None:

@@ -143,3 +143,35 @@ def test_a_design_that_has_lost_its_keys_is_not_the_run_in_the_folder(forecast, 
     for design, control in (("plan.yaml", "Loss"), (bare, "Gain")):
         (effect,) = json_of(silab("pilot", design, "--n", 4, "--out", "pilot", "--json", *claude.flags))["effects"]
         assert effect["levels"]["condition"][1] == control
+
+
+BY_JOB = """
+factors: {note: {control: "", thanks: Your employer thanks you.}}
+flow:
+  - {id: works, text: "Do you have a job?", options: [Yes, No]}
+  - if: works == "No"
+    then: [{end: screened}]
+  - {id: job, text: "What is it?", options: [Nurse, Teacher, Cook, Other]}
+  - text: "Imagine a usual week. {note}"
+  - {id: ward, text: "Will you stay on your ward?", options: [Yes, No], show_if: job == "Nurse"}
+  - {id: school, text: "Do you enjoy teaching?", options: [Yes, No], show_if: job == "Teacher"}
+  - {id: stove, text: "Do you cook with gas?", options: [Yes, No], show_if: job == "Cook"}
+  - {id: move, text: "Would you move?", options: [Yes, No], show_if: job != "Nurse"}
+"""
+
+
+def test_outcomes_that_exclude_each_other_are_all_forecast(forecast, prompts):
+    Path("jobs.yaml").write_text(BY_JOB)
+    effects = json_of(forecast(design="jobs.yaml"))["effects"]
+    assert {effect["id"] for effect in effects if effect["interval"]} == {"ward", "school", "stove", "move"}
+    assert len(prompts()) == 3
+    assert not any("[Question" in version for prompt in prompts() for version in versions_in(prompt))
+
+
+def test_a_forecaster_is_told_whose_answers_it_forecasts(forecast, prompts):
+    Path("jobs.yaml").write_text(BY_JOB)
+    forecast(design="jobs.yaml")
+    told = dict(re.findall(r'\] (.*)\n\(Of those who answer "What is it\?", .* who say (.*)\.\)', "".join(prompts())))
+    assert told["Will you stay on your ward?"] == '"Nurse"'
+    assert told["Would you move?"] == '"Teacher" / "Cook" / "Other"'
+    assert all('Those who say "Yes" go on.' in prompt for prompt in prompts())

@@ -1,7 +1,7 @@
 """A person who is in one cell of an experiment, for showing what that version reads."""
 
 import random
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from statistics import fmean
@@ -16,6 +16,7 @@ from silab.designs.model import Design
 from silab.designs.plan.chance.trees import Draw, Tree, at_level, both, chance_of, draws_in, example, implies
 from silab.designs.plan.inference import plan_of
 from silab.designs.plan.model import Cell, Experiment, Measure, asked_of
+from silab.designs.plan.targets import gates_before
 from silab.questions.logic import Condition
 
 MOST_TRIES = 12  # of stand-in answers, for some that lead to the measures
@@ -42,6 +43,27 @@ def _draws_in(design: Design, experiment: Experiment, cell: Cell, sample: int) -
     draws = (draw for draw in plan_of(design).draws if draw.levels)
     usual = {draw: preference(draw).sample(draw.levels, len(draw.levels))[0] for draw in draws}
     return usual | example(possible, preference)
+
+
+def met_by_one_person(design: Design, experiment: Experiment) -> Iterator[Experiment]:
+    """The experiment in parts, where answers lead to measures that exclude each other, as nurses' and teachers' do."""
+    while later := _closed_by_answers(design, experiment):
+        yield replace(experiment, measures=tuple(measure for measure in experiment.measures if measure not in later))
+        experiment = replace(experiment, measures=later)
+    yield experiment
+
+
+def _closed_by_answers(design: Design, experiment: Experiment) -> tuple[Measure, ...]:
+    """The measures that a person misses by giving the answers that lead to the others."""
+    gated = [measure for measure in experiment.measures if gates_before(design, measure)]
+    if len(gated) < 2:
+        return ()
+    for cell in experiment.cells:
+        own = [measure for measure in gated if experiment.parts_in(measure, cell)]
+        met = _measures_met(experiment, walked_in(design, experiment, cell)) if len(own) > 1 else own
+        if any(measure in met for measure in own) and (missed := [measure for measure in own if measure not in met]):
+            return tuple(missed)
+    return ()
 
 
 def walks_in(design: Design, experiment: Experiment, cell: Cell) -> list[Walked]:

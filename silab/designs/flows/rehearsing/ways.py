@@ -1,10 +1,12 @@
 """What a person's answers must be like for them to get to a question."""
 
+import random
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from silab.designs.flows.model import END_OF_SURVEY, Block, End, Flow, Group, Set, Shuffle, Step
-from silab.designs.flows.pipes import PIPE, field_named, items_in
+from silab.designs.flows.memory import Filled, Memory
+from silab.designs.flows.model import END_OF_SURVEY, Block, End, Flow, Group, Item, Set, Shuffle, Step
+from silab.designs.flows.pipes import PIPE, field_named, items_in, locators
 from silab.questions.logic import ALWAYS, Condition, all_of, any_of, negated
 
 MOST_TESTS = 100  # in the settings of a field that are followed, as fields that are set from each other multiply
@@ -15,7 +17,7 @@ def items_tested(condition: Condition) -> set[str]:
 
 
 def ways_to(flow: Flow, items: Iterable[str]) -> tuple[Condition, ...]:
-    """The conditions on which these items are shown, and those of the questions that they test."""
+    """The conditions on which these items are shown, and then those of the questions that they test."""
     finder = _WayFinder(flow)
     finder.steps(flow.steps, ALWAYS)
     waiting, ways = list(items), dict[str, Condition]()
@@ -24,6 +26,23 @@ def ways_to(flow: Flow, items: Iterable[str]) -> tuple[Condition, ...]:
             ways[name] = any_of(*finder.ways[name])
             waiting += sorted(items_tested(ways[name]))
     return tuple(way for way in ways.values() if items_tested(way))
+
+
+def options_that_allow(flow: Flow, item: Item, way: Condition) -> set[str]:
+    """The keys of those options of a single choice with which the way may be open, whatever else a person answers."""
+    (box,) = (box for box in item.boxes if box.beside is None)
+    memory, keys = Memory(flow, random.Random(0)), [option.key for option in box.options]
+
+    def known(text: str) -> list[str] | None:
+        is_of_item = list(items_in(text)) == [item.id] * len(locators(text))
+        return [memory.value(text)] if is_of_item else None
+
+    allowing = set()
+    for key in keys:
+        memory.filled[item.id] = {"": Filled(item, {box.id: keys}, {box.id: (key,)})}
+        if True in way.outcomes(known):
+            allowing.add(key)
+    return allowing
 
 
 class _WayFinder:
