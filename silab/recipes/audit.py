@@ -156,7 +156,7 @@ class Audit(Recipe):
                 yield name, score_line(score)
 
     def notes(self) -> list[str]:
-        notes = super().notes()
+        notes = []  # the scores themselves say if personas repeat
         if self.spec.n % 2 and self.spec.sampling.elicit != FORECAST:
             notes.append("n is odd, so the order of options is not fully balanced.")
         varied = {design.id for design in self.designs if design.variant and design.asks}

@@ -111,7 +111,8 @@ def _suite(assessed: Sequence[_Assessed]) -> SuiteAssessment:
         result["protocol_id"] for result in results if result["overall"] is not None and not result["human_band"]
     ]
     if band and without:
-        comparison += f" These figures leave out {', '.join(without)}, for want of a human distribution."
+        left_out = f"it leaves out {', '.join(without)}, for want of a human distribution"
+        comparison += f" That is not the whole suite's score: {left_out}."
     interval = _interval(Resampled.suite(resampled) if 0 < len(resampled) == len(guessing) else None, score["overall"])
     provisional = any(result["provisional"] for result in results)
     mismatches = [result["protocol_id"] for result in results if result["mismatch"]]

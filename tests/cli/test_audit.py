@@ -206,6 +206,7 @@ def test_each_option_stands_in_each_place_equally_often(silab, claude):
 def test_repeated_personas_are_said(silab, claude):
     done = silab("audit", *claude.flags, *DICTATOR, "--n", 52)
     assert "52 subjects share 50 distinct personas" in done.out
+    assert done.out.count("Personas repeat") == 1
     assert len({row["trial_id"] for row in rows()}) == len(claude.requests) == 52
 
 

@@ -63,7 +63,7 @@ def test_chance_is_the_score_of_uniform_answers(protocols):
     uniform = [dict.fromkeys(range(11), 1 / 11)] * 2
     assert chance["dictator_game"] == score_protocol(protocols["dictator_game"], {"single": uniform})["overall"]
     assert result["suite"].items() >= aggregate(result["protocols"]).items()
-    assert "leave out anchoring" in result["suite"]["comparison"]
+    assert "leaves out anchoring" in result["suite"]["comparison"]
 
 
 def test_two_values_with_the_right_moments_score_high_and_are_flagged(protocols):

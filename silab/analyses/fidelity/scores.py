@@ -75,9 +75,11 @@ class SuiteTally:
         plays_personas = self._settings.get("strategy") != "none" and self._settings.get("elicit") != "forecast"
         if self._generated and plays_personas:
             yield "The personas are generated, not real respondents."
-        groups = (sample.personas for tally in self.tallies.values() for sample in tally.samples.values())
-        if any(len(set(filter(None, group))) < sum(map(bool, group)) for group in groups):
-            yield "Personas repeat within a condition, so there are fewer distinct personas than subjects."
+        samples = (sample for tally in self.tallies.values() for sample in tally.samples.values())
+        groups = (list(filter(None, sample.personas)) for sample in samples)
+        if played := next((group for group in groups if len(set(group)) < len(group)), None):
+            counts = f"{len(played):,} subjects share {len(set(played)):,} distinct personas"
+            yield f"Personas repeat within a condition: {counts}."
         if self._variants:
             yield f"Rows with a variant (another wording) are not part of the score: {self._variants:,} were left out."
 
