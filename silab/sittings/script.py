@@ -66,13 +66,16 @@ class Narrator:
             is_asked = self._design.memory or not boxes or any(box.id in roles for box in boxes)
             if len(boxes) != 1 and is_asked:
                 passages += _paragraphs(shown.text)
+            who_is_asked = list(self._who_is_asked.lines(shown, version.shown))
             for box in boxes if is_asked else ():
-                text = self._text(version, shown, box, is_alone=len(boxes) == 1)
+                text = self._text(shown, box, is_alone=len(boxes) == 1)
+                text = text if box.id in roles else self._with_options(text, box)
+                text = "\n".join(filter(None, [text, *who_is_asked]))
                 for number, target, part in roles.get(box.id, ()):
                     passages += self._measured(number, target, part, text, box, passages)
                     ends[target.question.id] = len(passages)
                 if box.id not in roles:
-                    passages.append(ScriptPassage(self._say("also_asked", text=self._with_options(text, box))))
+                    passages.append(ScriptPassage(self._say("also_asked", text=text)))
         return Script(passages[: max(ends.values(), default=0)], ends)
 
     def varies(self, version: Version) -> bool:
@@ -89,13 +92,12 @@ class Narrator:
         times = say("times", count=target.times) if target.times != 1 else ""
         return say("score", name=number, times=times, range=say.range(points.number))
 
-    def _text(self, version: Version, shown: Shown, box: ShownBox, *, is_alone: bool) -> str:
+    def _text(self, shown: Shown, box: ShownBox, *, is_alone: bool) -> str:
         wording, lines = self._design.pages.wording, [shown.text if is_alone else "", box.text]
         if box.settled:
             lines.append(fill(wording["given"], answer=box.words(box.settled)))
         elif box.default:
             lines.append(fill(wording["default"], answer=box.words(box.default)))
-        lines += self._who_is_asked.lines(shown, version.shown)
         return "\n".join(filter(None, lines)).strip()
 
     def _with_options(self, text: str, box: ShownBox) -> str:
