@@ -1,8 +1,9 @@
-"""What a display says where it shows only a part."""
+"""What a display says of whose answers it shows, and where it shows only a part."""
 
 from silab.display.blocks import Notes
 
 LONGEST_HEADING = 200  # characters
+AMONG_PEOPLE = "Among people"
 
 
 def shortened(caption: str, drawn: int, total: int) -> str:

@@ -6,10 +6,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from silab.analyses.base import Analyses, Analysis, Case, Lead, Metrics, Summary
+from silab.analyses.captions import AMONG_PEOPLE
+from silab.analyses.loops import filled
 from silab.base.errors import InputError
-from silab.display.blocks import CAUTIONS, Block, Notes, not_yet_said
+from silab.display.blocks import CAUTIONS, Block, Notes, Table, not_yet_said
 from silab.display.views import View
-from silab.tables.qualtrics import NOT_PEOPLE
+from silab.tables.qualtrics import NOT_PEOPLE, stand_ins_of
 
 if TYPE_CHECKING:
     from silab.analyses.effects.effect import Effect
@@ -39,6 +41,14 @@ class Result:
         return cls([Contribution(first, {key: part for key, part in summary.items() if key not in keys}), *later])
 
     @cached_property
+    def shown(self) -> "Result":
+        """With a loop's fields written out in its labels. The JSON keeps the labels that answers are stored under."""
+        fields = self.contributions[0].found.get("loop_fields")
+        if not fields:
+            return self
+        return Result([Contribution(analysis, filled(found, fields)) for analysis, found in self.contributions])
+
+    @cached_property
     def lead(self) -> Lead | None:
         """None for a run that is judged by its scores, and has no effects of the researcher's own."""
         analysis, found = self.contributions[0]
@@ -57,20 +67,25 @@ class Result:
             return ""
         if self.lead.requests and not self.effects:
             return "No effect can be given until you say what to compare."
-        said = self.lead.verdict or verdict(main_effects(self.effects))
+        said = self.lead.verdict or verdict(main_effects(self.effects), self._whose)
         return f"{NOT_PEOPLE[self.stand_ins]} {said}".strip() if self.stand_ins else said
 
     @property
     def stand_ins(self) -> str:
         """The key in `NOT_PEOPLE`, where the file of people's answers says that it is none."""
         lines = [line for analysis, found in self.contributions for line in analysis.cautions(found)]
-        return next((kind for kind, note in NOT_PEOPLE.items() if note in lines), "")
+        return stand_ins_of(lines)
+
+    @property
+    def _whose(self) -> str:
+        return f"In the {self.stand_ins} answers" if self.stand_ins else AMONG_PEOPLE
 
     @property
     def cautions(self) -> list[str]:
         """Each once. That no person gave the answers is said first, in the headline."""
         lines = dict.fromkeys(line for analysis, found in self.contributions for line in analysis.cautions(found))
-        return [line for line in lines if line not in NOT_PEOPLE.values() or not self.lead]
+        kept, whose = [line for line in lines if line not in NOT_PEOPLE.values() or not self.lead], self._whose
+        return [line.replace(f"{AMONG_PEOPLE}:", f"{whose}:") for line in kept]
 
     def json(self) -> Summary:
         (first, top), *others = self.contributions
@@ -89,6 +104,8 @@ class Result:
 
     def blocks(self, *, all: bool = False) -> list[Block]:
         """What was found, what to do next, and the cautions. With `all`, every table follows."""
+        if self.shown is not self:
+            return self.shown.blocks(all=all)
         answer = self._answer()
         if self.lead:
             lines = [line for line in (self.headline, *self.lead.lines, *self.lead.requests) if line]
@@ -110,15 +127,17 @@ class Result:
         if lead := self.lead:
             from silab.analyses.answer.effects import effect_blocks, main_effects
 
-            if effects := main_effects(lead.effects):
-                blocks += effect_blocks(effects, lead.wording, lead.rankings)
-            blocks += lead.levels
+            effects = main_effects(lead.effects)
+            tables = [*(effect_blocks(effects, lead.wording, lead.rankings) if effects else ()), *lead.levels]
+            blocks += _headed_as(self.stand_ins, tables) if self.stand_ins else tables
             if lead.legend or lead.advice:
                 blocks.append(Notes("", [*lead.legend, *lead.advice], brief=True))
         cautions = not_yet_said([Notes(CAUTIONS, self.cautions, brief=self.is_short)], blocks)
         return blocks + (cautions if self.cautions else [])
 
     def view(self, case: Case) -> View:
+        if self.shown is not self:
+            return self.shown.view(case)
         view = View()
         if self.effects:
             from silab.analyses.effects.showing.plot import effects_plot
@@ -153,8 +172,21 @@ class Result:
         if not any(effect["variance"] for effect in self.effects):
             raise InputError(" ".join(["This run has no effect that a study can be sized for.", *self.cautions]))
         warnings = [*self.lead.legend, *filter(None, [self.lead.basis]), *self.cautions]
-        return sample_sizes(self.effects, aim, warnings, self.lead.wording)
+        sizes = sample_sizes(self.effects, aim, warnings, self.lead.wording)
+        if fields := self.contributions[0].found.get("loop_fields"):
+            sizes["loop_fields"] = fields
+        return sizes
 
     def metrics(self, case: Case, preset: str) -> Metrics:
         analysis, found = next(part for part in self.contributions if preset in part.analysis.presets)
         return analysis.metrics(case, found, preset)
+
+
+def _headed_as(stand_ins: str, blocks: Sequence[Block]) -> list[Block]:
+    """The column of people's figures is named for the answers that stand in for theirs."""
+    return [
+        replace(block, columns=[stand_ins if name == "people" else name for name in block.columns])
+        if isinstance(block, Table)
+        else block
+        for block in blocks
+    ]

@@ -97,7 +97,8 @@ def write_paper_table(analyses: Sequence[AnalysedRuns], path: Path, human: Path 
     first, *others = analyses
     if others:
         raise InputError("--table is for one study. Name one run, or one design with --human.")
-    if not (lead := first.result.lead):
+    result = first.result if path.suffix.lower() == ".csv" else first.result.shown  # a program reads stored labels
+    if not (lead := result.lead):
         raise InputError("--table is for the effects of a forecast, a pilot or your own people, and this run is none.")
     if not lead.effects:
         reason = " ".join(lead.requests) or lead.no_sizes
@@ -129,7 +130,7 @@ def _of_people(design: Design, human: Path, by: str | None, *, all: bool) -> Ana
 
     case = Case.of_people(design, human, by)
     result = Result.of(OF_ANSWERS, case)
-    figure = partial(effects_plot, result.effects, case.setting)
+    figure = partial(effects_plot, result.shown.effects, case.setting)
     return AnalysedRuns([], result.json(), result.blocks(all=all), [], result, figure)
 
 

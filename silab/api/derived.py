@@ -78,8 +78,8 @@ def run_page(shared: Shared) -> ReportPage:
         # One pass over the answers serves both the charts and the transcripts.
         watched = Answers(lambda: sampler.watch(case.answers))
         view = shared.view(replace(case, answers=watched))
-        if shared.results and shared.results.lead:
-            view = _by_outcome(view, shared.results.lead, case)
+        if shared.results and (lead := shared.results.shown.lead):
+            view = _by_outcome(view, lead, case)
         for _ in () if sampler.saw_all else watched:
             pass
         transcripts = [
@@ -109,7 +109,7 @@ def run_page(shared: Shared) -> ReportPage:
 
 def people_page(shared: Result, design: Path | Mapping[str, object], human: Path) -> ReportPage:
     """`shared` is what `shared_people` gave for this design and file."""
-    lead, case = shared.lead, Case.of_people(read_design(design).settled().design(), human)
+    lead, case = shared.shown.lead, Case.of_people(read_design(design).settled().design(), human)
     assert lead
     _, *answer = shared.blocks()
     opening = Opening(shared.headline, lines=[*lead.lines, *lead.requests], blocks=answer)

@@ -48,7 +48,7 @@ def analyze(
         return
     for place, analysis in enumerate(analyses, start=1):
         if len(analyses) == 1 and analysis.result.is_short:
-            more = [] if all or by else [Notes("", [_more(analysis)], brief=True)]
+            more = [] if all or by else [Notes("", [_more(analysis, table)], brief=True)]
             print_blocks([*analysis.blocks, *more])
         elif heading := analysis.heading:
             number = f"ANALYSIS {place} OF {len(analyses)}: " if len(analyses) > 1 else ""
@@ -57,6 +57,7 @@ def analyze(
             print_blocks(analysis.blocks)
 
 
-def _more(analysis: AnalysedRuns) -> str:
-    for_a_paper = ", and --table effects.docx writes the effects for a paper" if analysis.result.effects else ""
-    return f"--all gives every table{for_a_paper}."
+def _more(analysis: AnalysedRuns, table: Path | None) -> str:
+    if table or not analysis.result.effects:
+        return "--all gives every table."
+    return "--all gives every table, and --table effects.docx writes the effects for a paper."

@@ -13,6 +13,7 @@ from silab.scoring.samples import Moments, Sample
 NO_BETTER = "no better than chance"
 NOT_SHOWN_BETTER = f"{NO_BETTER} at this n"
 INCONCLUSIVE = "inconclusive at this n"
+NO_INTERVAL = "inconclusive without an interval"
 LUCKY = 0.955  # a little over 95%, so that the error of simulating it does not let more than 5% pass
 MOST_GUESS_STEPS = 100
 
@@ -68,5 +69,7 @@ def conclusion(overall: float | None, interval: Sequence[float] | None, protocol
     scores = sorted(rule.suite_draws(protocol.draws for protocol in protocols))
     if overall <= rule.shown(scores[round(LUCKY * len(scores))]):
         return NOT_SHOWN_BETTER
-    supported = rule.verdict(interval[0])["label"] if interval else label
+    if not interval:
+        return NO_INTERVAL
+    supported = rule.verdict(interval[0])["label"]
     return INCONCLUSIVE if supported == rule.NOT_USABLE else supported

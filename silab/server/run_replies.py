@@ -26,6 +26,7 @@ from silab.journal.records import count_ended
 from silab.models.paste.chats import SUBAGENT, blindness
 from silab.populations.packs import GENERATED_NOTE
 from silab.recipes.job import Job
+from silab.server.advice import in_chat_words
 from silab.server.app import with_page
 from silab.server.charts import MOST_REPLY_CHARS, png_within
 from silab.server.paging import Entry, page
@@ -77,7 +78,7 @@ def plan_reply(planned: Preview, job: Job, *, dry_run: bool, notes: Sequence[str
 
 def first_notes(notes: Sequence[str], longest: int = 500) -> list[str]:
     """As many as fit a reply, each cut to `longest` bytes, and a line on the rest."""
-    shown = [note.encode()[:longest].decode(errors="ignore") for note in notes[:MOST_NOTES]]
+    shown = [in_chat_words(note).encode()[:longest].decode(errors="ignore") for note in notes[:MOST_NOTES]]
     if len(notes) > MOST_NOTES:
         shown.append(text("more_notes", count=len(notes) - MOST_NOTES))
     return shown
@@ -158,9 +159,9 @@ def sections(blocks: Iterable[Block]) -> Iterator[Entry]:
         items: list[Entry]
         if isinstance(block, Table):
             head["columns"] = block.columns
-            key, items = "rows", [{"item": list(map(_cut, row))} for row in block.rows]
+            key, items = "rows", [{"item": [_cut(in_chat_words(cell)) for cell in row]} for row in block.rows]
         else:
-            key, items = "lines", [{"item": _cut(line)} for line in block.lines]
+            key, items = "lines", [{"item": _cut(in_chat_words(line))} for line in block.lines]
         start: int | None = 0
         while start is not None:
             taken, start = page((at, items[at]) for at in range(start, len(items)))

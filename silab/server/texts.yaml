@@ -191,7 +191,7 @@ analyze_run: >-
   The results of a stored forecast, review or run, whole or for one `question`: as they are, `by` a factor or
   persona field, or beside real people's answers in the file `human`, such as Qualtrics's export. With `design` and no
   run, those alone. With `sample_size`, the people needed, optionally with its `sd`, a
-  smallest `effect`, `power`, `alpha`, or the share who `failed` a check or were `asked` it. With `compare_with`
+  smallest `effect`, `power`, `alpha`, or the share `screened` out, who `failed` a check or were `asked` it. With `compare_with`
   (run ids), how its results differ from theirs.
 field_study: >-
   Write a study's Qualtrics .qsf, preregistration, R script and mock answers, from a forecast's or a pilot's `run_id`, or

@@ -143,3 +143,8 @@ def _kind_reader(table: DataTable) -> Callable[[Row], str | None] | None:
         yield from (said for column in channels if (said := fold(row.label(column) or "")) in ("preview", "test"))
 
     return (lambda row: next(kinds_of(row), None)) if channels or statuses else None
+
+
+def stand_ins_of(notes: Sequence[str]) -> str:
+    """The key in `NOT_PEOPLE`, where the notes on a file of people's answers say that it is none."""
+    return next((kind for kind, note in NOT_PEOPLE.items() if note in notes), "")

@@ -10,6 +10,7 @@ import pytest
 
 from silab import Run, assess, protocol_index
 from silab.scoring.assessment import assess_suite
+from silab.scoring.chance import NO_INTERVAL
 from silab.scoring.people import people_in
 from silab.server.run_replies import run_reply
 from tests.scripted import answer, say, subject
@@ -78,6 +79,18 @@ def test_one_prompt_is_repeated_a_few_times_and_gets_no_interval(silab, claude):
     ] * 2
     assert "repeats of one prompt" in done.out
     assert json.loads(silab("score", "run/responses.csv", "--json").out) == scores
+
+
+def test_a_high_score_with_no_interval_is_no_pass_in_any_display(silab, claude):
+    shares = dict(people_in(protocol_index()["dictator_game"], "single").shares)
+    claude.script = lambda request: say(json.dumps({f"p{given + 1}": shares.get(given, 0) for given in range(11)}))
+    done = silab(*STATED, *claude.flags)
+    page = Path("run/report.html").read_text(encoding="utf-8")
+    suite = json.loads(run_reply(Path("run"), 0).content[0].text)["scores"]["suite"]
+
+    assert (suite["conclusion"], suite["verdict"]["label"]) == (NO_INTERVAL, "usable as a pilot signal")
+    for shown in (done.out, page):
+        assert (NO_INTERVAL.capitalize() in shown, "may be used to pilot" in shown) == (True, False)
 
 
 def test_a_run_begun_with_the_former_default_of_a_hundred_repeats_resumes(silab, claude):

@@ -153,6 +153,16 @@ def test_a_price_test_is_sized_for_its_demand_and_not_for_its_trend_alone(claude
     assert "576 made-up people" in text_of(silab("field", "run", "--out", "study"))
 
 
+def test_flat_demand_still_gets_its_size(claude, silab):
+    claude.script = says(lambda text: [20] * 5, doubt=3)
+    Path("prices.yaml").write_text((CASES / "prices.yaml").read_text() + BUYS)
+    text = text_of(silab("forecast", "prices.yaml", *claude.flags, "--out", "run"))
+    assert "Field 576 people, to know demand at each price within 10 points." in text
+    assert "too few for the effects of price." in text
+    assert "Fewer show an effect" not in text_of(silab("field", "run", "--out", "study"))
+    assert "to know demand at each price" in Path("study/preregistration.md").read_text("utf-8")
+
+
 def test_options_that_are_dealt_in_turn_do_not_make_versions_differ(silab):
     flow = [{"id": name, "text": f"Any {name}?", "options": ["Yes", "No"]} for name in ("children", "pets", "cars")]
     flow += [{"text": "{appeal}"}, {"id": "give", "text": "Give?", "options": ["Yes", "No"]}]

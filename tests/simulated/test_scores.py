@@ -116,7 +116,8 @@ def test_random_answers_are_seldom_called_of_use(name, top, n):
     assert protocol["response"]["max"] == top
     runs = [read_samples(protocol, {"single": draw.choices(range(top + 1), k=n)}) for _ in range(1000)]
     guessing = [chance.Guessing(protocol, rule.targets(protocol), runs[0])]
-    said = [chance.conclusion(score_samples(protocol, samples)["overall"], None, guessing) for samples in runs]
+    scores = [score_samples(protocol, samples)["overall"] for samples in runs]
+    said = [chance.conclusion(score, [score, score], guessing) for score in scores]
     # 5%, and the error of 1,000 runs.
     assert np.mean([one in ("usable as a pilot signal", "directional only") for one in said]) <= 0.06
 

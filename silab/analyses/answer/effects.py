@@ -17,6 +17,7 @@ from silab.analyses.answer.fitting import (
     without_stems,
 )
 from silab.analyses.answer.sentences import comparison, factors_to_name, finding, way_of
+from silab.analyses.captions import AMONG_PEOPLE
 from silab.analyses.effects.effect import AMCE, MAIN_EFFECT, Effect, LevelRanking, among_people, is_clear, samples_in
 from silab.analyses.effects.estimands import FIRST_ONLY, ORDER
 from silab.designs.flows.words import cut
@@ -40,7 +41,7 @@ def main_effects(effects: Sequence[Effect]) -> list[Effect]:
     return [effect for effect in main if "human" in effect] or main
 
 
-def verdict(effects: Sequence[Effect]) -> str:
+def verdict(effects: Sequence[Effect], whose: str = AMONG_PEOPLE) -> str:
     """People's, if they answered. Empty where no effect has an interval."""
     theirs = among_people(effects)
     judged = [effect for effect in theirs or effects if effect["interval"]]
@@ -56,7 +57,7 @@ def verdict(effects: Sequence[Effect]) -> str:
         return f"{len(clear):,} of {len(judged):,} effects can be called."
     else:
         sentence = f"{len(clear):,} of {len(judged):,} effects {'is' if len(clear) == 1 else 'are'} clear of zero."
-    sentences = [f"Among people, {sentence}" if theirs else sentence.capitalize()]
+    sentences = [f"{whose}, {sentence}" if theirs else sentence.capitalize()]
     if clear and (by_chance := round(ALPHA * len(judged))):
         sentences.append(f"About {by_chance:,} would be by chance alone.")
     if doubtful := sum((effect["p_holm"] or 0) >= ALPHA and effect["p_holm"] != effect["p"] for effect in clear):

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 from silab.analyses.effects.effect import OfMeasure, Row, has_strategies, title_of
 from silab.analyses.effects.estimands import Estimand
@@ -15,6 +16,8 @@ from silab.display.formats import estimate
 MOST_LINES = 30  # of tables that are shown whole
 MOST_OTHERS = 15  # measures that get a line each
 LONGEST_WORDING = 140  # characters
+
+Asked = TypeVar("Asked", bound=Mapping[str, object])
 
 _SENTENCE_END = re.compile(r"(?<=[.!:])\s+(?=[^\sa-z\d])")
 _STEM_END = re.compile(r"(?<=[.?:])\s+")
@@ -55,6 +58,12 @@ def by_question(rows: Sequence[Row]) -> dict[str, list[Row]]:
     for row in rows:
         grouped.setdefault(title_of(row, with_strategy=with_strategy), []).append(row)
     return grouped
+
+
+def asides_last(questions: Iterable[Asked], asides: Sequence[str]) -> list[Asked]:
+    """So that a result does not open with consent or an attention check."""
+    places = {name: place for place, name in enumerate(asides)}
+    return sorted(questions, key=lambda question: places.get(str(question["id"]), -1))
 
 
 def heading(name: str, rows: Sequence[OfMeasure], wording: Mapping[str, str]) -> str:

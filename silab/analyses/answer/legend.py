@@ -7,9 +7,11 @@ from collections.abc import Iterator, Sequence
 from silab.analyses.answer.fitting import MOST_OTHERS
 from silab.analyses.effects.estimands import Estimand
 from silab.analyses.effects.variable import ScoredItem, Variable
-from silab.designs.flows.words import cut, few
+from silab.analyses.loops import LOOP_FIELD, LoopFields
+from silab.designs.flows.words import MOST_WORDINGS, as_one_wording, cut, few, is_short, plain_text
 from silab.designs.levels.ordered import amounts_of
 from silab.designs.model import Design
+from silab.designs.plan import plan_of
 from silab.designs.plan.words import says
 
 MOST_NAMED = 3
@@ -22,9 +24,33 @@ def legend_of(design: Design, estimands: Sequence[Estimand]) -> list[str]:
     shown = [estimand for estimand in estimands if estimand.contrasts] or estimands
     variables = [estimand.variable for estimand in shown if estimand.variable.items]
     if not estimands and design.infers_plan:
-        first = (ask.question for ask in design.asks[:MOST_OTHERS])
+        asides = plan_of(design).asides
+        first = [ask.question for ask in design.asks if ask.question.id not in asides][:MOST_OTHERS]
         variables = [Variable(id=question.id, items=[ScoredItem(question)], cells=()) for question in first]
     return [*_directions(variables), *_counted_options(variables), *_glosses(shown), *_amounts(design, shown)]
+
+
+def loop_fields_of(design: Design, estimands: Sequence[Estimand]) -> LoopFields:
+    """A question has its own lap's words, and a measure those of its few laps: "[tea | coffee]"."""
+    flow, in_laps = design.pages, dict[str, dict[str, str]]()
+    places = {flow.question_id(place.lap, place.box): place for place in design.places.values()}
+    for question in (ask.question for ask in design.asks):
+        place = places.get(question.id)
+        if place and place.lap and place.box.id not in flow.pooled:
+            fields = (flow.showings[place.lap, place.item.id].laps or {})[place.lap].fields
+            names = LOOP_FIELD.findall(" ".join([question.text, *question.choices, *question.off_scale]))
+            in_laps[question.id] = {name: plain_text(fields.get(name, ""), html=flow.html) for name in names}
+    questions = {name: [name] for name in in_laps}
+    for variable in (estimand.variable for estimand in estimands):
+        questions.setdefault(variable.id, []).extend(item.question.id for item in variable.items)
+    found: LoopFields = {}
+    for measure, own in questions.items():
+        laps = [in_laps[name] for name in own if name in in_laps]
+        for name in dict.fromkeys(name for lap in laps for name in lap):
+            values = list(dict.fromkeys(lap[name] for lap in laps if name in lap))
+            if len(values) <= MOST_WORDINGS and all(map(is_short, values)):
+                found.setdefault(measure, {})[name] = as_one_wording(values)
+    return found
 
 
 def _directions(variables: Sequence[Variable]) -> Iterator[str]:

@@ -9,6 +9,7 @@ from silab.analyses.answer.power_tables import how_asked, is_forecast, level_of_
 from silab.analyses.answer.sentences import comparison, factors_to_name, finding
 from silab.analyses.effects.effect import is_clear
 from silab.analyses.effects.power import PlannedEffect, SampleSizes, shares_reaching, who_is_asked
+from silab.analyses.loops import filled
 from silab.display.blocks import CAUTIONS, Block, Notes, Table
 from silab.display.formats import NONE, compact
 
@@ -18,6 +19,8 @@ PLANNED_CORRELATION = 0.5
 
 def power_blocks(sizes: SampleSizes, *, all: bool = False) -> list[Block]:
     """With `all`, the sizes on other assumptions follow."""
+    if "loop_fields" in sizes:
+        sizes = filled(sizes, sizes["loop_fields"])
     return [*_answer(sizes), *(power_tables(sizes) if all else ())]
 
 

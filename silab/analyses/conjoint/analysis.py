@@ -5,6 +5,7 @@ from copy import copy
 from typing import TypeVar
 
 from silab.analyses.base import Analysis, Case, Summary
+from silab.analyses.captions import AMONG_PEOPLE
 from silab.analyses.conjoint.blocks import agreement_lines, conjoint_blocks
 from silab.analyses.conjoint.figures import about_amces, agreement, sample_figures
 from silab.analyses.conjoint.results import ConjointFigures, PeoplesFigures, SampleFigures
@@ -66,7 +67,7 @@ class Conjoints(Analysis[ConjointFigures]):
 
     def cautions(self, found: ConjointFigures) -> list[str]:
         theirs = found["human"]["warnings"] if found["human"] else []
-        return [*found["warnings"], *(f"Among people: {line}" for line in theirs)]
+        return [*found["warnings"], *(f"{AMONG_PEOPLE}: {line}" for line in theirs)]
 
     def blocks(self, found: ConjointFigures) -> list[Block]:
         return list(conjoint_blocks(found))

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import NotRequired, TypedDict, cast
 
 from silab.analyses.effects.effect import Effect, Planning, is_clear
+from silab.analyses.loops import LoopFields
 from silab.base.errors import InputError, unknown
 from silab.designs.flows.words import some
 from silab.stats.forecasts.updating import Normal, chances
@@ -121,6 +122,7 @@ class SampleSizes(TypedDict):
     screened: NotRequired[float]
     failed: NotRequired[float]
     asked: NotRequired[float]
+    loop_fields: NotRequired[LoopFields]
 
 
 def sample_sizes(

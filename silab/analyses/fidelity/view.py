@@ -21,7 +21,7 @@ from silab.scoring.bootstrap import RESAMPLES, effect_interval
 from silab.scoring.effects import human_interval
 from silab.scoring.people import people_in
 from silab.scoring.protocol import Protocol
-from silab.scoring.samples import Sample
+from silab.scoring.samples import FEWEST_REPEATS, Sample
 from silab.scoring.score import usable
 
 MOST_PANELS = 8
@@ -46,6 +46,12 @@ _MEANINGS = {
         "poor",
         "Its interval reaches down to a score that is not usable. More subjects would settle it.",
         "Not shown to be of use: too few subjects",
+    ),
+    chance.NO_INTERVAL: (
+        "poor",
+        "One prompt does not show how far the score could vary. Audit with personas, or with"
+        f" {FEWEST_REPEATS} repeats if their answers differ.",
+        "Not shown to be of use: no interval",
     ),
     chance.NOT_SHOWN_BETTER: _UNPROVEN,
     chance.NO_BETTER: _UNPROVEN,

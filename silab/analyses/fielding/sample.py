@@ -21,6 +21,7 @@ class PlannedSample(NamedTuple):
     smallest: tuple[str, float] | None = None  # a measure, and the smallest effect on it that matters
     unsized: Sequence[str] = ()  # the measures and factors that the forecast's size is not for
     needs: Mapping[str, int] = {}  # for the smallest effect, the people that each comparison takes
+    price: str = ""  # the factor whose demand sets the size
 
     @property
     def hardest(self) -> str:
@@ -36,8 +37,10 @@ def sample_for(
     effects = _registered(estimands, forecast) if forecast else []
     if not aim.effect:
         size = study_size(forecast) if forecast else None
-        needed = size.people if size else None
-        return PlannedSample(people or needed, needed, effects, unsized=size.uncalled if size and not people else ())
+        if not size:
+            return PlannedSample(people, None, effects)
+        unsized = () if people else size.uncalled
+        return PlannedSample(people or size.people, size.people, effects, unsized=unsized, price=size.price)
     planned = sample_sizes(effects, aim)["effects"] if effects else []
     if not planned:
         raise InputError("--effect needs a forecast of people's spread. Give its folder, or give --n.")

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import cast
 
 from silab.analyses.answer.fitting import wording_of
-from silab.analyses.answer.legend import legend_of
+from silab.analyses.answer.legend import legend_of, loop_fields_of
 from silab.analyses.base import Analysis, Case, Lead, Metrics
 from silab.analyses.calibration.checking import judge
 from silab.analyses.curves.blocks import amount_cautions, answer_blocks
@@ -194,6 +194,10 @@ def _add_figures(found: ForecastFigures, case: Case, errors: Errors) -> None:
     found["wording"] = wording_of(placing.estimands)
     if isinstance(basis, Basis) and (legend := legend_of(design, placing.estimands)):
         found["legend"] = legend
+    if isinstance(basis, Basis) and (asides := plan_of(design).asides):
+        found["asides"] = list(asides)
+    if isinstance(basis, Basis) and (loop_fields := loop_fields_of(design, placing.estimands)):
+        found["loop_fields"] = loop_fields
     if isinstance(basis, Basis) and design.declared.analysis.outcomes:
         named = (own for own in estimands_of(design) if own.outcome or own.of_profiles)
         found["outcomes"] = list(dict.fromkeys(estimand.variable.id for estimand in named))

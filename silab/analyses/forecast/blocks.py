@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from silab.analyses.answer.fitting import asides_last
 from silab.analyses.captions import cells_in_json, last_words
 from silab.analyses.curves.blocks import other_blocks
 from silab.analyses.curves.results import CurveEstimate
@@ -10,6 +11,7 @@ from silab.analyses.effects.showing.table import MOST_CELLS_SHOWN
 from silab.analyses.forecast.marginal_means import marginal_tables
 from silab.analyses.forecast.results import (
     AgainstPeople,
+    CellCheck,
     CellForecast,
     ForecastFigures,
     QuestionForecast,
@@ -21,6 +23,7 @@ from silab.display.formats import compact, estimate, figure, interval_text
 
 MOST_SHARE_COLUMNS = 11
 PERCENTILES = (10, 50, 90)
+BESIDE_COLUMNS = ("people", "n", "forecast")
 
 
 def forecast_blocks(found: ForecastFigures) -> list[Block]:
@@ -32,8 +35,12 @@ def forecast_blocks(found: ForecastFigures) -> list[Block]:
     blocks += [block for ranking in found.get("ranking", ()) for block in ranking_blocks(ranking)]
     blocks += marginal_tables(found)
     blocks += other_blocks(found["amounts"]) if "amounts" in found else []
-    blocks += [block for question in found["questions"] for block in _question(question)]
+    blocks += [block for question in shown_questions(found) for block in _question(question)]
     return [*blocks, Notes("How to read this", list(_key(found)))]
+
+
+def shown_questions(found: ForecastFigures) -> list[QuestionForecast]:
+    return asides_last(found["questions"], found.get("asides", ()))
 
 
 def ranking_blocks(ranking: LevelRanking) -> list[Block]:
@@ -122,12 +129,16 @@ def cells_beside_people(human: AgainstPeople) -> Table:
         [
             measure_name(cell["id"], cell["share_of"]),
             cell_name(cell["levels"]),
-            f"{cell['n']:,}",
-            *(estimate(level, share=cell["share_of"] is not None) for level in (cell["forecast"], cell["people"])),
+            *figures_beside(cell),
         ]
         for cell in human["cells"]
     ]
-    return Table("Cells", ["measure", "cell", "people", "forecast", "observed"], rows)
+    return Table("Cells", ["measure", "cell", *BESIDE_COLUMNS], rows)
+
+
+def figures_beside(cell: CellCheck) -> list[str]:
+    share = cell["share_of"] is not None
+    return [estimate(cell["people"], share=share), f"{cell['n']:,}", estimate(cell["forecast"], share=share)]
 
 
 def _key(found: ForecastFigures) -> Iterator[str]:

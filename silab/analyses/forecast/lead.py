@@ -1,17 +1,24 @@
 """A forecast's short answer."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from silab.analyses.answer.fitting import first_that_fit, question_words, range_text
+from silab.analyses.answer.fitting import asides_last, first_that_fit, question_words, range_text
 from silab.analyses.base import Lead
 from silab.analyses.effects.effect import Effect
-from silab.analyses.forecast.blocks import cells_beside_people, levels_beside_people, ranking_advice
+from silab.analyses.forecast.blocks import (
+    BESIDE_COLUMNS,
+    figures_beside,
+    levels_beside_people,
+    ranking_advice,
+    shown_questions,
+)
 from silab.analyses.forecast.figures import as_effect
 from silab.analyses.forecast.results import AgainstPeople, CalibrationSource, ForecastFigures, QuestionForecast
 from silab.analyses.forecast.sizing import no_size_line, size_lines, study_size, untested_lines
 from silab.display.blocks import Table
 from silab.display.formats import estimate, interval_text
+from silab.tables.qualtrics import stand_ins_of
 
 NO_SKILL = {"unskilled": "No skill: do not plan on this", "unchecked": "No skill shown: do not plan on this"}
 
@@ -36,10 +43,12 @@ def lead_of(found: ForecastFigures) -> Lead:
     lead = lead._replace(lines=lines, requests=found.get("requests", ()), advice=closing, basis=source["sentence"])
     if not lead.effects:
         no_sizes = " ".join(["This forecast has no effect to detect.", *found["warnings"]])
-        levels = [cells_beside_people(human)] if human else list(map(_levels, found["questions"]))
+        levels = _levels_beside(found, lead.wording) if human else list(map(_levels, shown_questions(found)))
         lead = lead._replace(levels=first_that_fit(levels), no_sizes=no_sizes)
     if human:
-        return lead._replace(what=f"the people in {human['file']}, beside the forecast")
+        stand_ins = stand_ins_of(human["notes"])
+        whose = f"{stand_ins} answers" if stand_ins else "people"
+        return lead._replace(what=f"the {whose} in {human['file']}, beside the forecast")
     rankings = found.get("ranking", [])
     has_pairs = any(effect.get("is_declared") for effect in lead.effects)
     size = study_size(found)
@@ -110,3 +119,15 @@ def _levels(question: QuestionForecast) -> Table:
             rows.append([", ".join([*cell["levels"].values(), label]), *figures])
     title = f"{question['id']}: {question_words(question['text'])}{range_text(question['range'])}"
     return Table(title, ["", "forecast", "90%"], rows, brief=True)
+
+
+def _levels_beside(found: ForecastFigures, wording: Mapping[str, str]) -> list[Table]:
+    """For each measure that people answered, their figures and then the forecast's."""
+    ranges = {question["id"]: question["range"] for question in found["questions"]}
+    tables: dict[str, Table] = {}
+    for cell in asides_last(found["human"]["cells"], found.get("asides", ())):
+        name, option = cell["id"], cell["share_of"]
+        title = ": ".join(filter(None, [name, wording.get(name)])) + ("" if option else range_text(ranges.get(name)))
+        table = tables.setdefault(name, Table(title, ["", *BESIDE_COLUMNS], [], brief=True))
+        table.rows.append([", ".join([*cell["levels"].values(), option or "Mean"]), *figures_beside(cell)])
+    return list(tables.values())

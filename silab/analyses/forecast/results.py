@@ -4,6 +4,7 @@ from typing import NotRequired, TypedDict
 
 from silab.analyses.curves.results import AmountFigures, CurveEstimate
 from silab.analyses.effects.effect import Contrasted, Effect, LevelRanking, SampleEffect
+from silab.analyses.loops import LoopFields
 from silab.models.paste.chats import Blindness
 
 
@@ -92,6 +93,8 @@ class ForecastFigures(TypedDict):
     effects: list[Effect]
     wording: NotRequired[dict[str, str]]  # by measure, its question
     legend: NotRequired[list[str]]  # how to read its scales and its levels' names
+    asides: NotRequired[list[str]]  # the questions to show last, such as consent
+    loop_fields: NotRequired[LoopFields]
     outcomes: NotRequired[list[str]]  # the measures that `analysis.outcomes` names
     questions: list[QuestionForecast]
     conjoint: NotRequired[ConjointForecast]

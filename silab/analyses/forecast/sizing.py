@@ -20,13 +20,27 @@ class StudySize(NamedTuple):
     measures: list[str]  # that it is for
     reached: int  # of their called effects
     beyond: int  # those that need more people
-    uncalled: list[
-        str
-    ]  # the leading measures and declared pairs that have no size, and the factors that have no called effect
+    unsized_measures: list[str]  # the leading ones that it is not for
+    unsized_factors: list[str]  # that have no called effect
+    unsized_pairs: list[str]  # of those that are declared
     family: int = 1  # the tests that Holm's correction is taken over
     shares_asked: Mapping[str, str] = {}  # by measure, where that is not everyone
     price: str = ""  # the factor whose demand sets the size, if the effects alone would take fewer people
     curves: Sequence[str] = ()  # the factors with no demand that it is sized for by their trend alone
+
+    @property
+    def uncalled(self) -> list[str]:
+        return [*self.unsized_measures, *self.unsized_factors, *self.unsized_pairs]
+
+    @property
+    def too_few_for(self) -> str:
+        """The same in words, since a bare name does not say whether it is a measure or a factor."""
+        kinds = {
+            "the effects on ": self.unsized_measures,
+            "the effects of ": self.unsized_factors,
+            "": self.unsized_pairs,
+        }
+        return ", or for ".join(words + some(names) for words, names in kinds.items() if names)
 
 
 def study_size(found: ForecastFigures) -> StudySize | None:
@@ -36,46 +50,57 @@ def study_size(found: ForecastFigures) -> StudySize | None:
     for effect in effects:
         if (people := effect.get("people_needed")) and (not outcomes or effect["id"] in outcomes):
             needs.setdefault(effect["id"], []).append(people)
-    if not needs:
+    if not effects:
         return None
     first = effects[0]["id"]
-    measures = [first if first in needs else min(needs, key=lambda name: min(needs[name]))]
-    if outcomes:
-        measures = list(needs)
+    measures = list(needs)
+    if needs and not outcomes:
+        measures = [first if first in needs else min(needs, key=lambda name: min(needs[name]))]
+    # Demand needs no called effect. Where nothing else gives a size, that of any outcome will do.
+    leading = outcomes or ([first, *measures] if needs else [effect["id"] for effect in effects])
+    demands = _for_demand(found, [effect for effect in effects if effect["id"] in leading])
+    for_demand, price, bought = max(demands, default=(0, "", ""))
+    if not needs and not for_demand:
+        return None
+    usual = [_without_the_weakest(needs[name]) for name in measures]
+    sizes = [size for name in measures for size in needs[name]]
+    measures = measures or [bought]
     own = [effect for effect in effects if effect["id"] in measures and effect["kind"] != AMCE]
     pairs = [effect for effect in own if effect.get("is_declared")]
-    usual = [_without_the_weakest(needs[name]) for name in measures]
-    people = max(usual + [pair["people_needed"] or 0 for pair in pairs])
-    for_demand, price = max(_for_demand(found, own), default=(0, ""))
-    price = price if for_demand > people else ""
-    people = max(people, for_demand)
-    sizes = [size for name in measures for size in needs[name]]
+    for_effects = max(usual + [pair["people_needed"] or 0 for pair in pairs], default=0)
+    people = max(for_effects, for_demand)
     reached = sum(size <= people for size in sizes)
-    called = {factor for effect in own if is_clear(effect) for factor in effect["levels"]}
-    uncalled = dict.fromkeys(factor for effect in own for factor in effect["levels"] if factor not in called)
-    for pair in (pair for pair in pairs if not pair["people_needed"]):
-        uncalled.update({" against ".join(levels): None for levels in pair["levels"].values()})
-    unsized = [name for name in outcomes or [first] if name not in needs]
-    beyond = len(sizes) - reached
-    size = StudySize(
-        people, measures, reached, beyond, [*unsized, *uncalled], largest_family(own), shares_reaching(own)
+    called = {factor for effect in own if sizes and is_clear(effect) for factor in effect["levels"]}
+    factors = dict.fromkeys(factor for effect in own for factor in effect["levels"] if factor not in called)
+    unsized_pairs = (levels for pair in pairs if not pair["people_needed"] for levels in pair["levels"].values())
+    return StudySize(
+        people,
+        measures,
+        reached,
+        beyond=len(sizes) - reached,
+        unsized_measures=[name for name in outcomes or [first] if name not in measures],
+        unsized_factors=list(factors),
+        unsized_pairs=list(dict.fromkeys(map(" against ".join, unsized_pairs))),
+        family=largest_family(own),
+        shares_asked=shares_reaching(own),
+        price=price if for_demand > for_effects else "",
+        curves=() if for_demand else _called_by_trend_alone(own),
     )
-    return size._replace(price=price, curves=() if for_demand else _called_by_trend_alone(own))
 
 
 def _tested(effects: Sequence[Effect]) -> list[Effect]:
     return [effect for effect in effects if effect.get("is_tested", True)]
 
 
-def _for_demand(found: ForecastFigures, effects: Sequence[Effect]) -> Iterator[tuple[int, str]]:
-    """A few people show that demand falls with price, but not what it is at any one."""
+def _for_demand(found: ForecastFigures, effects: Sequence[Effect]) -> Iterator[tuple[int, str, str]]:
+    """A few people show that demand falls with price, but not what it is at any one. With its factor and measure."""
     for demand in found["amounts"]["demand"] if "amounts" in found else ():
         for effect in effects:
             if effect["id"] == demand["id"] and list(effect["levels"]) == [demand["factor"]]:
                 groups = 1 if effect["method"] == Within.method else len(found["factors"][demand["factor"]])
                 planning = Planning(**effect["planning"])
                 asked = planning.share_asked * (planning.reached or 1)
-                yield groups * round(ANSWERS_AT_A_PRICE / asked), demand["factor"]
+                yield groups * round(ANSWERS_AT_A_PRICE / asked), demand["factor"], demand["id"]
 
 
 def _called_by_trend_alone(effects: Sequence[Effect]) -> list[str]:
@@ -95,17 +120,21 @@ def size_lines(size: StudySize) -> Iterator[str]:
         each = "each of " if size.reached > 1 else ""
         effects = f"{each}{size.reached:,} of the {size.reached + size.beyond:,} called effects"
     shown = f"{effects} on {some(size.measures)}{after_holm(size.family)}"
-    yield f"Field {size.people:,} people, for an 80% chance of showing {shown}."
-    yield from curve_lines(size)
+    if size.reached:
+        yield f"Field {size.people:,} people, for an 80% chance of showing {shown}."
+        yield from curve_lines(size)
+    else:
+        yield f"Field {size.people:,} people, to know demand at each {size.price} within 10 points."
     if size.shares_asked:
         yield f"That allows for the forecast that only {who_is_asked(size.shares_asked)}, by their earlier answers."
     if size.uncalled:
-        yield f"That may be too few for {some(size.uncalled)}. Give `silab power` the smallest --effect that matters."
+        yield f"That may be too few for {size.too_few_for}. Give `silab power` the smallest --effect that matters."
 
 
 def curve_lines(size: StudySize) -> Iterator[str]:
     if size.price:
-        yield f"It takes {size.people:,} to know demand at each {size.price} within 10 points. Fewer show an effect."
+        fewer = " Fewer show an effect." if size.reached else ""
+        yield f"It takes {size.people:,} to know demand at each {size.price} within 10 points.{fewer}"
     if size.curves:
         yield f"This is for the trend with {some(size.curves)}. To compare levels, name them in `analysis.pairs`."
 

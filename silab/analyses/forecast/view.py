@@ -9,6 +9,7 @@ from silab.analyses.base import Case
 from silab.analyses.captions import shortened
 from silab.analyses.curves.view import amounts_view
 from silab.analyses.effects.showing.plot import MOST_CELLS, MOST_FIGURES, MOST_OPTIONS
+from silab.analyses.forecast.blocks import shown_questions
 from silab.analyses.forecast.lead import NO_SKILL
 from silab.analyses.forecast.marginal_means import marginal_plots
 from silab.analyses.forecast.results import CellForecast, ForecastFigures, QuestionForecast
@@ -33,7 +34,7 @@ def view(case: Case, found: ForecastFigures) -> View:
     if "human" in found and tone != "poor":  # the verdict is then people's
         tone = "plain"
     off_scale = {ask.question.id: ask.question.off_scale for design in case.designs for ask in design.asks}
-    questions = found["questions"][:MOST_FIGURES]
+    questions = shown_questions(found)[:MOST_FIGURES]
     drawn = [
         figure.about(question["id"])
         for question in questions

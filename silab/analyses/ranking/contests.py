@@ -23,7 +23,7 @@ from silab.journal.records import count_ended
 from silab.scoring import rule
 from silab.scoring.assessment import PROVISIONAL_BELOW, assess_samples
 from silab.scoring.bootstrap import Resampler
-from silab.scoring.chance import INCONCLUSIVE, NO_BETTER
+from silab.scoring.chance import INCONCLUSIVE, NO_BETTER, NO_INTERVAL
 from silab.scoring.protocol import Protocol
 from silab.scoring.samples import FEWEST_SUBJECTS, Sample
 from silab.scoring.score import usable
@@ -222,7 +222,7 @@ def _audits(runs: Sequence[Case]) -> _Contest[ScoredRun | None]:
 
 def _doubts(figures: Standing, *, too_few: bool, repeats: bool) -> Iterator[str]:
     name = figures["name"]
-    if figures["conclusion"].startswith((NO_BETTER, INCONCLUSIVE)):
+    if figures["conclusion"].startswith((NO_BETTER, INCONCLUSIVE, NO_INTERVAL)):
         yield f"{name} is {figures['conclusion']}, whatever its rank."
     if repeats and not figures["interval"]:
         yield f"{name} repeats one prompt, so its score has no interval."

@@ -7,7 +7,7 @@ from silab.analyses.effects.contrasts import OverStimuli
 from silab.analyses.effects.effect import by_cells, has_strategies, title_of
 from silab.analyses.effects.showing.table import mean_table
 from silab.analyses.fidelity.blocks import score_blocks
-from silab.analyses.toplines.figures import MOST_QUOTED
+from silab.analyses.toplines.figures import BESIDE_PEOPLE, MOST_QUOTED, shown_questions
 from silab.analyses.toplines.results import AnswerFigures, QuestionFigures, Topline
 from silab.display.blocks import Block, Notes, Table
 from silab.display.formats import NONE, estimate, interval_text
@@ -18,15 +18,16 @@ LONGEST_QUOTE = 200
 
 def answer_blocks(found: AnswerFigures) -> list[Block]:
     """The cells of scales and the like; then each question, with its own."""
-    questions = {(question["id"], question["strategy"]): question for question in found["questions"]}
+    questions = {(question["id"], question["strategy"]): question for question in shown_questions(found)}
     cells: dict[tuple[str, str], list[Block]] = {}
     for title, means in by_cells(found["means"]).items():
         cells.setdefault((means[0]["id"], means[0]["strategy"]), []).append(mean_table(title, means))
     blocks = [block for scores in found.get("scores", {}).values() for block in score_blocks(scores)]
     blocks += [table for key, tables in cells.items() if key not in questions for table in tables]
-    with_strategy = has_strategies(found["questions"])
+    with_strategy, is_beside = has_strategies(found["questions"]), BESIDE_PEOPLE in found["warnings"]
     for key, question in questions.items():
-        blocks += [*_topline(question, found["by"], with_strategy=with_strategy), *cells.get(key, ())]
+        blocks += _topline(question, found["by"], with_strategy=with_strategy, is_beside=is_beside)
+        blocks += cells.get(key, ())
     if "doubts_about_effects" in found:
         blocks.append(Notes("Cautions about all questions", found["doubts"]))
     if questions:
@@ -34,7 +35,7 @@ def answer_blocks(found: AnswerFigures) -> list[Block]:
     return blocks
 
 
-def _topline(question: QuestionFigures, by: str | None, *, with_strategy: bool) -> Iterator[Block]:
+def _topline(question: QuestionFigures, by: str | None, *, with_strategy: bool, is_beside: bool) -> Iterator[Block]:
     title = f"{title_of(question, with_strategy=with_strategy)}: {last_words(question['text'])}"
     usable = f"{question['n']:,} of {sum(question['answers'].values()):,} usable"
     facts = [f"{usable}; effective n {question['effective_n']:,.0f}{', weighted' if question['weighted'] else ''}."]
@@ -43,28 +44,43 @@ def _topline(question: QuestionFigures, by: str | None, *, with_strategy: bool) 
         if mean["bounds"]:
             ends += f"; bounds {interval_text(mean['bounds'])}"
         facts.append(f"Mean {estimate(mean['estimate'])} (95%: {ends}), sd {estimate(question['sd'])}.")
+    if is_beside:
+        facts = [*_of_people(question), "Pilot:", *facts]
     if len(question["quoted"]) == MOST_QUOTED < question["n"]:
         facts.append(f"These are the first {MOST_QUOTED} answers. The export has all.")
     quotes = [quote if len(quote) <= LONGEST_QUOTE else f"{quote[:LONGEST_QUOTE]}..." for quote in question["quoted"]]
     yield Notes(title, [" ".join(facts), *(f'"{quote}"' for quote in quotes)])
-    if question["shares"] and question["n"]:
-        yield _shares(question)
+    if question["shares"] and (question["n"] or "human" in question):
+        yield _shares(question, "pilot" if is_beside else "share")
     if groups := question["groups"]:
         labels = [] if mean else list(question["shares"])
         columns = [str(by), "n", "effective n", *(["mean", "95%"] if mean else labels)]
         rows = [[name, *_group(group, labels, has_mean=bool(mean))] for name, group in groups.items()]
-        yield Table(f"{question['id']} by {by}", columns, rows)
+        yield Table(f"{question['id']} by {by}{', in the pilot' if is_beside else ''}", columns, rows)
 
 
-def _shares(question: QuestionFigures) -> Table:
+def _of_people(question: QuestionFigures) -> Iterator[str]:
+    if people := question.get("human"):
+        yield f"People: {people['n']:,} usable."
+        if mean := people["mean"]:
+            ends = interval_text(mean["interval"])
+            yield f"Mean {estimate(mean['estimate'])} (95%: {ends}), sd {estimate(people['sd'])}."
+
+
+def _shares(question: QuestionFigures, whose: str) -> Table:
+    samples: dict[str, Topline] = {"people": question["human"]} if "human" in question else {}
+    samples[whose] = question
     has_loss = any(share["unusable"] for share in question["shares"].values())
     rows = []
     for label, share in question["shares"].items():
-        row = [label, estimate(share["estimate"], share=True), interval_text(share["interval"], share=True)]
+        row = [label]
+        for own in (sample["shares"][label] for sample in samples.values()):
+            row += [estimate(own["estimate"], share=True), interval_text(own["interval"], share=True)]
         if has_loss:
             row += [f"{share['unusable']:,}", interval_text(share["bounds"], share=True)]
         rows.append(row)
-    return Table("", ["answer", "share", "95%", *(["unusable", "bounds"] if has_loss else [])], rows)
+    columns = [column for name in samples for column in (name, "95%")]
+    return Table("", ["answer", *columns, *(["unusable", "bounds"] if has_loss else [])], rows)
 
 
 def _group(group: Topline, labels: Sequence[str], *, has_mean: bool) -> list[str]:

@@ -6,8 +6,8 @@ from itertools import islice
 
 import numpy as np
 
-from silab.analyses.answer.fitting import wording_of
-from silab.analyses.answer.legend import legend_of
+from silab.analyses.answer.fitting import asides_last, wording_of
+from silab.analyses.answer.legend import legend_of, loop_fields_of
 from silab.analyses.base import Case
 from silab.analyses.effects.effect import Effect, OfStrategy, title_of
 from silab.analyses.effects.estimands import estimands_of
@@ -25,6 +25,7 @@ from silab.designs.plan.writing import request_lines
 from silab.evidence.observations import UNKNOWN
 from silab.evidence.people.attrition import unequal_attrition
 from silab.stats.cells import Mask, Measured
+from silab.tables.qualtrics import stand_ins_of
 
 FORMAT = 1
 MOST_QUOTED = 5
@@ -50,6 +51,9 @@ def answer_figures(case: Case) -> AnswerFigures:
     for samples, question in asked:
         tally = QuestionTally(samples.own, question)
         figures = question_figures(samples, tally)
+        if samples.people is not None and not question.free_text and samples.people.has_answers_to(question.id):
+            theirs = QuestionTally(samples.people, question)
+            figures["human"] = topline(theirs, theirs.answered.asked)
         found = findings(tally, figures, _effects_on(figures, effects), len(asked))
         figures["warnings"] += [finding.sentence() for finding in found]
         questions.append(figures)
@@ -75,6 +79,10 @@ def answer_figures(case: Case) -> AnswerFigures:
     }
     if legend := legend_of(design, estimands):
         answers["legend"] = legend
+    if plan.asides:
+        answers["asides"] = list(plan.asides)
+    if loop_fields := loop_fields_of(design, estimands):
+        answers["loop_fields"] = loop_fields
     if about_effects != doubts:
         answers["doubts_about_effects"] = list(each_kind_once(about_effects))
     return answers
@@ -83,6 +91,8 @@ def answer_figures(case: Case) -> AnswerFigures:
 def _whose(case: Case) -> list[str]:
     if case.run is None:
         people = case.samples[0].own
+        if stand_ins := stand_ins_of(people.notes):
+            return [f"These are {len(people):,} rows of {stand_ins} answers, in {people.file}."]
         return [f"These are the answers of {len(people):,} people, in {people.file}."]
     return [BESIDE_PEOPLE] if case.evidence.people else [NO_HUMAN_RESULT, SIMULATION_NOISE_ONLY]
 
@@ -109,6 +119,10 @@ def _effects_on(question: OfStrategy, effects: Sequence[Effect]) -> list[Effect]
     return [effect for effect in own if effect["method"] != "moderated"]
 
 
+def shown_questions(found: AnswerFigures) -> list[QuestionFigures]:
+    return asides_last(found["questions"], found.get("asides", ()))
+
+
 def measures_in(question: QuestionFigures, found: AnswerFigures) -> list[MeasureFigures]:
     measures: dict[str | None, MeasureFigures] = {}
     for mean in found["means"]:
@@ -123,7 +137,7 @@ def measures_in(question: QuestionFigures, found: AnswerFigures) -> list[Measure
 def question_figures(samples: Samples, tally: QuestionTally) -> QuestionFigures:
     question, answered, sample = tally.question, tally.answered, tally.sample
     texts = (chosen[0] for chosen in answered.chosen if chosen) if question.free_text else ()
-    groups = None
+    everyone, groups = topline(tally, answered.asked), None
     if samples.by:
         groups = {name: topline(tally, members) for name, members in _groups(tally, samples.by) if members.any()}
     return {
@@ -134,7 +148,11 @@ def question_figures(samples: Samples, tally: QuestionTally) -> QuestionFigures:
         "answers": answered.statuses,
         "weighted": len(np.unique(sample.weights[answered.usable])) > 1,
         "pooled": answered.pooled,
-        **topline(tally, answered.asked),
+        "n": everyone["n"],
+        "effective_n": everyone["effective_n"],
+        "mean": everyone["mean"],
+        "sd": everyone["sd"],
+        "shares": everyone["shares"],
         "quoted": list(islice(texts, MOST_QUOTED)),
         "groups": groups,
         "loss": _loss(tally),

@@ -4,6 +4,7 @@ from typing import NotRequired, TypedDict
 
 from silab.analyses.effects.effect import Bounded, Effect, Mean, OfStrategy
 from silab.analyses.fidelity.results import Scores
+from silab.analyses.loops import LoopFields
 
 
 class MeasureFigures(TypedDict):
@@ -34,6 +35,7 @@ class QuestionFigures(OfStrategy, Topline):
     answers: dict[str, int]  # by status
     weighted: bool
     pooled: bool
+    human: NotRequired[Topline]  # beside subjects'
     quoted: list[str]
     groups: dict[str, Topline] | None
     loss: list[CellLoss]
@@ -51,6 +53,8 @@ class AnswerFigures(TypedDict):
     effects: list[Effect]
     wording: NotRequired[dict[str, str]]  # by measure, its question
     legend: NotRequired[list[str]]  # how to read its scales and its levels' names
+    asides: NotRequired[list[str]]  # the questions to show last, such as consent
+    loop_fields: NotRequired[LoopFields]
     means: list[Mean]
     questions: list[QuestionFigures]
     warnings: list[str]  # whose answers these are

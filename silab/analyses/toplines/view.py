@@ -4,7 +4,7 @@ from silab.analyses.base import Case
 from silab.analyses.captions import shortened
 from silab.analyses.effects.effect import by_cells, has_strategies, title_of
 from silab.analyses.effects.showing.plot import MOST_CELLS, MOST_FIGURES, MOST_OPTIONS, means_plot
-from silab.analyses.toplines.figures import NO_HUMAN_RESULT
+from silab.analyses.toplines.figures import NO_HUMAN_RESULT, shown_questions
 from silab.analyses.toplines.methods import methods
 from silab.analyses.toplines.results import AnswerFigures
 from silab.designs.model import Design
@@ -50,12 +50,18 @@ def _cells(found: AnswerFigures, setting: str) -> Gallery:
 
 
 def _answers(found: AnswerFigures) -> Gallery:
-    questions = [question for question in found["questions"] if question["n"]]
+    questions = [question for question in shown_questions(found) if question["n"]]
     with_strategy, plots = has_strategies(questions), list[Figure]()
     for number, question in enumerate(questions):
         if 0 < len(question["shares"]) <= MOST_OPTIONS and len(plots) < MOST_FIGURES:
-            shares = [(label, share["estimate"] or 0, None) for label, share in question["shares"].items()]
+            theirs = question["human"]["shares"] if "human" in question else {}
+            shares = [
+                (label, share["estimate"] or 0, theirs[label]["estimate"] if theirs else None)
+                for label, share in question["shares"].items()
+            ]
             heading = title_of(question, with_strategy=with_strategy), question["text"]
-            plots.append(charts.bars(f"answers-{number}", heading, shares, None).about(question["id"]))
+            plots.append(
+                charts.bars(f"answers-{number}", heading, shares, "people" if theirs else None).about(question["id"])
+            )
     with_options = sum(bool(question["shares"]) for question in questions)
     return Gallery("Answers", shortened("Shares of all usable answers.", len(plots), with_options), plots)

@@ -6,6 +6,7 @@ from typing import NotRequired, TypedDict
 import numpy as np
 
 from silab.analyses.base import Analysis, Case, Summary
+from silab.analyses.captions import AMONG_PEOPLE
 from silab.analyses.effects.effect import Effect, among_people
 from silab.analyses.effects.estimands import ORDER, as_answered, estimands_of
 from silab.analyses.effects.measurements import Measurements
@@ -63,7 +64,7 @@ class WithinSubjects(Analysis[WithinFigures]):
         warnings += _order_matters(case.estimates.effects)
         if people is not None:
             theirs = [*_unequal_loss(people, variables), *_order_matters(among_people(case.estimates.effects))]
-            warnings += [f"Among people: {line}" for line in theirs]
+            warnings += [f"{AMONG_PEOPLE}: {line}" for line in theirs]
         for variable in variables:
             if not is_crossed(variable.cells):
                 warnings.append(

@@ -156,7 +156,7 @@ def _size_notes(sample: PlannedSample, forecast: ForecastFigures | None) -> Iter
         people = f"{size.people:,} people"
         yield from curve_lines(size)
         if size.uncalled:
-            yield f"{people} may be too few for {some(size.uncalled)}. Give the smallest --effect that matters."
+            yield f"{people} may be too few for {size.too_few_for}. Give the smallest --effect that matters."
         if "outcomes" not in forecast and len({effect["id"] for effect in sample.effects}) > 1:
             yield f"{people} is for {size.measures[0]}. For others, name your `analysis.outcomes`, or give --n."
         if any(ranking["short_list"] for ranking in forecast.get("ranking", ())):

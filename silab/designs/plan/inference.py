@@ -129,6 +129,12 @@ class _Inference:
             self._give_everywhere(filter(self._has_control, self._candidates), is_asked_for=True)
         return asking
 
+    def _asides(self) -> tuple[str, ...]:
+        """A declared outcome is never one."""
+        outcomes = {asked.question.id for quantity in self._catalog.chosen for asked in quantity.questions}
+        asides = roles.asides_of(self._trace, self._flow, self._paperwork, self._declared.checks)
+        return tuple(name for name in asides if name not in outcomes)
+
     def _given_candidates(self) -> set[Candidate]:
         groups = chain.from_iterable(self._given.values())
         return set(chain.from_iterable(groups))
@@ -162,6 +168,7 @@ class _Inference:
             chance=chance,
             covariates=tuple(self._covariates(reached)),
             paperwork=self._paperwork,
+            asides=self._asides(),
             draws=self._trace.met,
             under_answers=frozenset(self._trace.under_answers),
             routing=dict(self._routing()),

@@ -191,6 +191,7 @@ class Plan:
     chance: Mapping[str, str] = field(default_factory=dict)  # by each draw that is no factor here, what it does
     covariates: tuple[str, ...] = ()  # the questions that no draw can change
     paperwork: frozenset[str] = frozenset()  # the items that ask for consent or for contact details
+    asides: tuple[str, ...] = ()  # the questions that toplines show last, in this order
     draws: Mapping[Draw, Tree[bool]] = field(default_factory=dict)  # each with the draws under which it is made
     under_answers: frozenset[Draw] = frozenset()  # those that are made only after some answers
     # By those that are made in several branches, the items whose answers choose the branch.

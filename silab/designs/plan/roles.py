@@ -1,6 +1,6 @@
 """Questions that are no outcome: consent forms, contact details, facts about a person, and checks."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from silab.designs.flows.model import Flow
 from silab.designs.flows.rehearsing.stand_in import screens
@@ -71,6 +71,20 @@ def is_background(question: TracedQuestion) -> bool:
 def is_check(question: TracedQuestion) -> bool:
     block = question.showings[0].block
     return says("check_names", question.question.id, block.name)
+
+
+def asides_of(trace: Trace, flow: Flow, paperwork: frozenset[str], checks: Collection[str]) -> list[str]:
+    """The questions that a study is not about: facts about a person, and then consent, contacts, checks and screens."""
+    screening = {name for condition in screens(flow) for name in items_tested(condition)}
+    facts, formalities = [], []
+    for name, asked in trace.questions.items():
+        place = asked.showings[0]
+        is_screen = says("screen_names", name, place.block.name) or says("screen", asked.question.text)
+        if is_screen or name in checks or is_check(asked) or is_paperwork(asked, paperwork):
+            formalities.append(name)
+        elif is_background(asked) or place.item.id in screening:
+            facts.append(name)
+    return facts + formalities
 
 
 def is_pretest(question: TracedQuestion) -> bool:

@@ -17,6 +17,8 @@ Kind = Literal[
     "background",
     "check_names",
     "instructed",
+    "screen_names",
+    "screen",
     "amount",
     "reasons",
     "pretest_names",

@@ -57,6 +57,13 @@ instructed:
   - '\bif you(.re| are) (still )?(reading this|paying attention)'
   - '\bplease (select|choose|click|mark|answer) \W\w[\w ]{0,30}\W( (for|to|on) this (question|item|row)| here)?\W*$'
 
+# A screen that a survey opens with, by the name of its block or question, or by its words. Toplines show it last.
+screen_names: ['^\W*(consent\W+(and\W+)?)?(pre\W?)?screen(ers?|ing)\b', 'captcha', '\bbot[\W_]?check']
+screen:
+  - '\b(who is|whether you are|you(.re| are)) paying attention\W*(\.|,|please)'
+  - '\bif you(.ve| have)? read this\b'
+  - '\b(not a (ro)?bot|will not use AI)\b'
+
 # A question that wants an amount, by its words, unless it wants reasons.
 reasons: ['\b(why|explain|describe|reasons?)\b']
 amount: ['\bhow (many|much|tall|high|long|far|old)\b', '\b(what|which) (percent|share|proportion|number)', '\b(enter|type|write|give) (a|the|your) (\w+ )?(number|amount|estimate|guess)', '\bwhat\b.{0,30}\b(most|least|maximum|minimum|highest|lowest|price|amount)\b.{0,40}\b(pay|accept|bid|spend|donate)\b']

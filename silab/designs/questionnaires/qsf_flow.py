@@ -52,8 +52,8 @@ MOST_ASKED_ON_LEAVING = 2  # a branch that asks more before it ends is another w
 _REMARKS = {
     "unordered": "These choices show no order, so they get shares and no mean: {}. --ordered ID makes one a scale, and "
     "--off-scale LABEL takes a choice off it.",
-    "piped": "These have piped text in their choices: {}. Subjects read the text. Results name such a choice by its "
-    "source, in braces, and count it as one whatever it read.",
+    "piped": "These have piped text in their choices: {}. Subjects read the text. Results count such a choice as one "
+    "whatever it read, and name it by its source, in braces, or by a short loop's words.",
     "off_scale": "Off the scale, and out of means: {}.",
     "numbers": "Means use positions, or the numbers in the labels. Qualtrics exports other codes for: {}.",
     "uneven": "These are recoded unevenly, and means use the recodes. Is that meant? {}.",

@@ -12,6 +12,7 @@ from silab.base.files import writing
 from silab.base.marks import TextOrJson, Word
 from silab.base.paths import require_inside
 from silab.base.seeds import digest
+from silab.server.advice import errors_in_chat_words
 from silab.server.run_replies import first_notes
 from silab.server.study.desk import Desk
 from silab.server.study.results import Stored
@@ -19,8 +20,6 @@ from silab.server.texts import text
 from silab.tools.base import WRITES, ToolReply, ToolServer, reply
 
 FIELD_FOLDER = "field"
-
-_FLAG = re.compile(r"--(n|effect|prolific-code)\b")
 
 
 class Written(ToolReply):
@@ -43,7 +42,7 @@ def add_field_tool(server: ToolServer, desk: Desk, stored: Stored) -> None:
         if bool(run_id) == bool(design):
             raise InputError("Give the `run_id` of a forecast or a pilot, or else a `design`.")
         study = stored.ended(run_id) if run_id else desk.design(design)
-        with TemporaryDirectory() as scratch:
+        with TemporaryDirectory() as scratch, errors_in_chat_words():
             fielded = field(
                 study, out=scratch, n=n, effect=effect, question=question or None, prolific_code=prolific_code or None
             )
@@ -56,15 +55,11 @@ def add_field_tool(server: ToolServer, desk: Desk, stored: Stored) -> None:
                 "people": fielded.people,
                 "blanks": first_notes(blanks),
                 "next": text("fielded"),
-                "warnings": first_notes([_FLAG.sub(_as_argument, note) for note in fielded.notes]),
+                "warnings": first_notes(fielded.notes),
             }
         )
 
     server.offer(field_study, text("field_study"), WRITES)
-
-
-def _as_argument(flag: re.Match[str]) -> str:
-    return f"`{flag[1].replace('-', '_')}`"
 
 
 def _keep(files: dict[str, bytes], parent: Path) -> Path:

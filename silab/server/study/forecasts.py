@@ -103,7 +103,7 @@ def _figures(shared: Shared) -> dict[str, object]:
     from silab.analyses.effects.effect import is_clear
 
     assert shared.results
-    found, lead = shared.results.json(), shared.results.lead
+    found, lead = shared.results.shown.json(), shared.results.shown.lead
     assert lead
     effects: list[Entry] = [
         {**{key: value for key, value in effect.items() if key in EFFECT_KEYS}, "called": is_clear(effect)}
@@ -121,7 +121,7 @@ def _figures(shared: Shared) -> dict[str, object]:
         for mean in found.get("conjoint", {}).get("marginal_means", ())
         if not mean["group"]
     ]
-    answer = [block for analysis, own in shared.results.contributions for block in analysis.answer(own)]
+    answer = [block for analysis, own in shared.results.shown.contributions for block in analysis.answer(own)]
     whole = {"answer": list(sections(answer)), "effects": effects, "ranking": found.get("ranking", []), "cells": cells}
     shown = {key: _within(entries, MOST_BYTES[key]) for key, entries in whole.items()}
     about_amounts = amount_cautions(found["amounts"]) if "amounts" in found else []

@@ -18,6 +18,7 @@ from silab.base.marks import Names, Phrase, TextOrJson, Word
 from silab.display.blocks import Block, Notes
 from silab.models.paste.chats import SUBAGENT, THIS_CHAT
 from silab.recipes.draft import DESIGN_FILE
+from silab.server.advice import errors_in_chat_words
 from silab.server.app import SHOWS_PAGE, with_page
 from silab.server.paging import Entry, Offset
 from silab.server.run_replies import first_notes, paged, run_warnings, with_view
@@ -85,7 +86,8 @@ def _sizes(run: Run, **aim: Any) -> list[Block]:
     results = Shared(run).results
     if not results:
         raise InputError(f"{run.path.name} rests on private data, so only `silab power` sizes a study from it.")
-    sizes = results.power(Aim(**aim))
+    with errors_in_chat_words():
+        sizes = results.power(Aim(**aim))
     if not sizes:
         raise InputError(f"{run.path.name} is not a pilot or a forecast, so it sizes no study.")
     return power_blocks(sizes, all=True)
@@ -106,12 +108,14 @@ def add_analysis_tool(server: ToolServer, desk: Desk, stored: Stored) -> None:
         effect: float | None = None,
         power: float | None = None,
         alpha: float | None = None,
+        screened: float | None = None,
         failed: float | None = None,
         asked: float | None = None,
         offset: Offset = 0,
         design: TextOrJson = "",
     ) -> Annotated[CallToolResult, Analysed]:
-        numbers = {"sd": sd, "effect": effect, "power": power, "alpha": alpha, "failed": failed, "asked": asked}
+        numbers = {"sd": sd, "effect": effect, "power": power, "alpha": alpha}
+        numbers |= {"screened": screened, "failed": failed, "asked": asked}
         aim = {name: number for name, number in numbers.items() if number is not None}
         planning = sample_size or bool(aim)
         if not run_id and design and human and not (planning or compare_with):

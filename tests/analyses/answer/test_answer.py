@@ -177,7 +177,11 @@ def test_a_pilot_with_no_clear_effect_asks_for_one_and_its_export_is_not_people(
 
     Path("pilot.csv").write_text(silab("export", "run", "--format", "qualtrics").out, encoding="utf-8")
     printed = silab("analyze", "run", "--human", "pilot.csv").out
-    assert printed.index("No person gave them") < printed.index("Among people")
+    assert "a pilot beside simulated answers" in printed
+    assert ("No person gave them. In the simulated answers, " in printed, "Among people" in printed) == (True, False)
+    assert re.search(r"simulated +95% +n +pilot", printed)
+    assert "--table" in printed
+    assert "--table" not in silab("analyze", "run", "--table", "effects.csv").out
 
 
 def test_a_run_says_why_its_status_is_1(silab, claude):

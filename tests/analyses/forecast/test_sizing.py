@@ -33,7 +33,7 @@ def test_the_size_is_for_the_declared_outcomes_or_else_the_first_measure():
 
 def test_a_factor_that_the_size_is_not_for_is_named():
     size = study_size({"effects": [effect(None, factor="message"), effect(78, factor="fee")]})
-    assert "may be too few for message." in list(size_lines(size))[1]
+    assert "may be too few for the effects of message." in list(size_lines(size))[1]
 
 
 def test_a_declared_pair_sets_the_size_however_weak_or_is_named():
@@ -52,3 +52,14 @@ def test_what_is_not_registered_sets_no_size():
 def test_a_first_measure_that_the_size_is_not_for_is_named():
     size = study_size({"effects": [effect(None, "support"), effect(900, "ban"), effect(12, "recall")]})
     assert (size.people, size.measures, size.uncalled) == (12, ["recall"], ["support"])
+    assert "may be too few for the effects on support." in list(size_lines(size))[1]
+
+
+@pytest.mark.parametrize("others", [[], [effect(12, "recall")]])
+def test_demand_gives_a_size_with_no_called_effect(others):
+    planning = {"share_asked": 1, "reached": None}
+    bought = effect(None, "buy", "price", "trend") | {"method": "cells", "planning": planning}
+    amounts = {"demand": [{"id": "buy", "factor": "price"}]}
+    size = study_size({"effects": [bought, *others], "amounts": amounts, "factors": {"price": ["1", "2", "3"]}})
+    said = " ".join(size_lines(size))
+    assert (size.people, "know demand at each price" in said, "80% chance" in said) == (288, True, bool(others))

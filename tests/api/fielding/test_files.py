@@ -291,8 +291,8 @@ def test_a_forecast_gives_the_sample_size_the_digest_and_the_mock_answers(silab,
     assert shares == pytest.approx(expected, abs=0.06)
     assert set(mock.DistributionChannel) == {"made up"}
     printed = silab("analyze", "run", "--human", "large/mock.csv").out
-    assert printed.count("made up") == 1
-    assert printed.index("made up") < printed.index("Among people")
+    assert printed.count("No person gave them") == 1
+    assert "No person gave them. In the made up answers, " in printed
     for table in ("effects.tex", "effects.csv"):
         silab("analyze", "run", "--human", "large/mock.csv", "--table", table)
     paper = Path("effects.tex").read_text(encoding="utf-8")
