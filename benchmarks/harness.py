@@ -28,7 +28,7 @@ from tests.scripted import ScriptedClaude
 
 PEERS = {"edsl": "edsl==1.0.9", "inspect-ai": "inspect-ai==0.3.298"}
 CLIENTS = ROOT / "benchmarks" / "clients"
-ROUNDS = 5
+ROUNDS = 11
 ISOLATED = "SILAB_BENCHMARK_ISOLATED"
 
 
@@ -83,7 +83,7 @@ def cpu() -> None:
 
 
 def peers() -> None:
-    ours = median(one.one_call for one in cpu_rounds())
+    ours = median(each.one_call for each in cpu_rounds())
     for name, script in (("edsl", "with_edsl.py"), ("inspect-ai", "with_inspect.py")):
         theirs = marginal_cpu(client(ROOT / "build" / "peers" / name / "bin" / "python", script), 64, 464)
         result = f"{theirs:.0f} ms a trial, {theirs / ours:.0f} times ours"
