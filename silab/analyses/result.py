@@ -184,9 +184,8 @@ class Result:
 
 def _headed_as(stand_ins: str, blocks: Sequence[Block]) -> list[Block]:
     """The column of people's figures is named for the answers that stand in for theirs."""
-    return [
-        replace(block, columns=[stand_ins if name == "people" else name for name in block.columns])
-        if isinstance(block, Table)
-        else block
-        for block in blocks
-    ]
+
+    def headed(table: Table) -> Table:
+        return replace(table, columns=[stand_ins if name == "people" else name for name in table.columns])
+
+    return [headed(block) if isinstance(block, Table) else block for block in blocks]

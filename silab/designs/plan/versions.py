@@ -61,8 +61,9 @@ def _closed_by_answers(design: Design, experiment: Experiment) -> tuple[Measure,
     for cell in experiment.cells:
         own = [measure for measure in gated if experiment.parts_in(measure, cell)]
         met = _measures_met(experiment, walked_in(design, experiment, cell)) if len(own) > 1 else own
-        if any(measure in met for measure in own) and (missed := [measure for measure in own if measure not in met]):
-            return tuple(missed)
+        missed = tuple(measure for measure in own if measure not in met)
+        if 0 < len(missed) < len(own):
+            return missed
     return ()
 
 
