@@ -61,15 +61,15 @@ class _Bar:
 
     def __init__(self, trials: int, done: int) -> None:
         self.done, self.cost = done, 0.0
-        watched = sys.stderr.isatty() or "ipykernel" in sys.modules
-        self._interval = LIVE_INTERVAL if watched else LOG_INTERVAL
+        self._is_watched = sys.stderr.isatty() or "ipykernel" in sys.modules
+        self._interval = LIVE_INTERVAL if self._is_watched else LOG_INTERVAL
         self._console = Console(file=STDERR, color_system=None, force_jupyter=False)
         times = (TimeElapsedColumn(), "so far,", TimeRemainingColumn(), "left")
         columns = (MofNCompleteColumn(), "trials", BarColumn(20), *times, "{task.fields[cost]}")
         self._progress = Progress(*columns, console=self._console, speed_estimate_period=PACE_SECONDS)
         self._task = self._progress.add_task("", total=trials, completed=done, cost="")
         self._line, self.drawn_at = "", time.monotonic()
-        if watched:
+        if self._is_watched:
             self.draw()
 
     @property
@@ -91,6 +91,14 @@ class _Bar:
 
     def erase(self) -> None:
         STDERR.write("\r" + " " * len(self._line) + "\r")
+
+    def end(self) -> None:
+        """On a screen, a full bar gives its line to the answer."""
+        if self._is_watched and self._progress.tasks[0].total == self.done:
+            self.erase()
+        elif self.is_shown:
+            self.draw()
+            STDERR.write("\n")
 
 
 class Terminal(Watcher):
@@ -129,9 +137,8 @@ class Terminal(Watcher):
             self._bar.draw_if_due()
 
     def end(self) -> None:
-        if self._bar and self._bar.is_shown:
-            self._bar.draw()
-            STDERR.write("\n")
+        if self._bar:
+            self._bar.end()
         self._bar = None
 
 

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -18,7 +19,8 @@ DELAY = ROOT / "examples" / "delay.yaml"
 
 
 def screen_lines(done, width=100):
-    return sum(math.ceil(len(line) / width) or 1 for line in (done.out + done.err).splitlines())
+    lines = [line.rpartition("\r")[2] for line in (done.err + done.out).removesuffix("\n").split("\n")]
+    return sum(math.ceil(len(line) / width) or 1 for line in lines)
 
 
 def row_of(text, words):
@@ -68,7 +70,8 @@ def test_text_is_cut_between_words():
     assert cut('By clicking "I agree" below you consent', 27) == 'By clicking "I agree"...'
 
 
-def test_a_two_by_two_forecast_fits_25_lines_and_all_keeps_every_table(silab, claude):
+def test_a_two_by_two_forecast_fits_25_lines_and_all_keeps_every_table(silab, claude, monkeypatch):
+    monkeypatch.setitem(sys.modules, "ipykernel", None)  # as in a notebook, so that the progress bar is drawn
     claude.script = passes_check
     done = silab("forecast", DELAY, *claude.flags, "--out", "run")
     found = api.Run("run").summary
