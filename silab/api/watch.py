@@ -61,15 +61,15 @@ class _Bar:
 
     def __init__(self, trials: int, done: int) -> None:
         self.done, self.cost = done, 0.0
-        self._is_watched = sys.stderr.isatty() or "ipykernel" in sys.modules
-        self._interval = LIVE_INTERVAL if self._is_watched else LOG_INTERVAL
+        watched = sys.stderr.isatty() or "ipykernel" in sys.modules
+        self._interval = LIVE_INTERVAL if watched else LOG_INTERVAL
         self._console = Console(file=STDERR, color_system=None, force_jupyter=False)
         times = (TimeElapsedColumn(), "so far,", TimeRemainingColumn(), "left")
         columns = (MofNCompleteColumn(), "trials", BarColumn(20), *times, "{task.fields[cost]}")
         self._progress = Progress(*columns, console=self._console, speed_estimate_period=PACE_SECONDS)
         self._task = self._progress.add_task("", total=trials, completed=done, cost="")
         self._line, self.drawn_at = "", time.monotonic()
-        if self._is_watched:
+        if watched:
             self.draw()
 
     @property
@@ -93,8 +93,8 @@ class _Bar:
         STDERR.write("\r" + " " * len(self._line) + "\r")
 
     def end(self) -> None:
-        """On a screen, a full bar gives its line to the answer."""
-        if self._is_watched and self._progress.tasks[0].total == self.done:
+        """In a terminal, a full bar gives its line to the answer. In a notebook it may be all that a cell shows."""
+        if sys.stderr.isatty() and self._progress.tasks[0].total == self.done:
             self.erase()
         elif self.is_shown:
             self.draw()

@@ -71,10 +71,11 @@ def test_text_is_cut_between_words():
 
 
 def test_a_two_by_two_forecast_fits_25_lines_and_all_keeps_every_table(silab, claude, monkeypatch):
-    monkeypatch.setitem(sys.modules, "ipykernel", None)  # as in a notebook, so that the progress bar is drawn
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)  # so that the progress bar is drawn
     claude.script = passes_check
     done = silab("forecast", DELAY, *claude.flags, "--out", "run")
     found = api.Run("run").summary
+    assert "so far," in done.err
     assert screen_lines(done) <= 25
     assert done.out.startswith("Explaining a delay: a forecast for adults in the United States")
     for said in ("anger: How annoyed are you? (1 to 5)", found["digest"], found["date"], "Next: silab field run"):
@@ -84,7 +85,8 @@ def test_a_two_by_two_forecast_fits_25_lines_and_all_keeps_every_table(silab, cl
     assert everything.count("Not checked: interactions") == done.out.count("Not checked: interactions") == 1
 
 
-def test_sixteen_messages_fit_60_lines(silab, claude, shared_data):
+def test_sixteen_messages_fit_60_lines(silab, claude, shared_data, monkeypatch):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     claude.script = passes_check
     done = silab("forecast", shared_data / "replications" / "sixteen_messages.yaml", *claude.flags, "--out", "run")
     assert screen_lines(done) <= 60
