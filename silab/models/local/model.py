@@ -31,8 +31,14 @@ async def _in_background(work: Callable[[], Returned]) -> Returned:
             except BaseException as error:  # noqa: BLE001 - raised again in the task that waits
                 future.set_exception(error)
 
-    Thread(target=run, daemon=True).start()
-    return await asyncio.wrap_future(future)
+    thread = Thread(target=run, daemon=True)
+    thread.start()
+    try:
+        return await asyncio.wrap_future(future)
+    finally:
+        # Or it may be the last to hold the engine. A daemon that is freeing that as Python exits aborts the process.
+        if future.done():
+            thread.join()
 
 
 class LocalModel:
