@@ -1,15 +1,14 @@
 """Which people answer a question, so that a forecaster forecasts for them and not for everyone."""
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import cache
 
 from silab.designs.flows.model import Flow
 from silab.designs.flows.rehearsing.stand_in import screens
-from silab.designs.flows.rehearsing.ways import items_tested, options_that_allow, ways_to
+from silab.designs.flows.rehearsing.ways import items_tested, options_that_allow, own_ways
 from silab.designs.flows.showing import Shown
 from silab.designs.flows.words import cut
 from silab.designs.plan.chance.gates import gates_of
-from silab.questions.logic import Condition, all_of, negated
+from silab.questions.logic import ALWAYS, Condition, all_of, negated
 from silab.sittings.forecast_wording import Wording
 
 MOST_ANSWERS = 12  # that are named
@@ -22,12 +21,12 @@ class WhoIsAsked:
         self._gates = gates_of(flow, paperwork)
         self._past_screens = all_of(*map(negated, screens(flow)))
         self._screeners = items_tested(self._past_screens)
-        self._way_to = cache(lambda item: all_of(*ways_to(flow, [item])[:1]))
+        self._ways = own_ways(flow) if self._gates else {}
 
     def lines(self, shown: Shown, met: Sequence[Shown]) -> Iterator[str]:
         """`met` is all that the person is shown."""
         if gates := self._gates.get(shown.item.id):
-            way = self._way_to(shown.item.id)
+            way = self._ways.get(shown.item.id, ALWAYS)
             earlier = ((gate, self._answers(gate, way)) for gate in met if gate.item.id in gates)
             named = [self._for_those(gate, answers) for gate, answers in earlier if answers]
             yield from named or [self._say("for_some")]

@@ -16,14 +16,20 @@ def items_tested(condition: Condition) -> set[str]:
     return {name for test in condition.tests() for side in (test.left, test.right) for name in items_in(side)}
 
 
-def ways_to(flow: Flow, items: Iterable[str]) -> tuple[Condition, ...]:
-    """The conditions on which these items are shown, and then those of the questions that they test."""
+def own_ways(flow: Flow) -> dict[str, Condition]:
+    """By item, the condition on which it is shown."""
     finder = _WayFinder(flow)
     finder.steps(flow.steps, ALWAYS)
+    return {name: any_of(*ways) for name, ways in finder.ways.items()}
+
+
+def ways_to(flow: Flow, items: Iterable[str]) -> tuple[Condition, ...]:
+    """The conditions on which these items are shown, and then those of the questions that they test."""
+    every_way = own_ways(flow)
     waiting, ways = list(items), dict[str, Condition]()
     while waiting:
-        if (name := waiting.pop()) not in ways and name in finder.ways:
-            ways[name] = any_of(*finder.ways[name])
+        if (name := waiting.pop()) not in ways and name in every_way:
+            ways[name] = every_way[name]
             waiting += sorted(items_tested(ways[name]))
     return tuple(way for way in ways.values() if items_tested(way))
 
