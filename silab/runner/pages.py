@@ -115,7 +115,11 @@ def _is_met(joint: Joint, line: Sequence[Outcome]) -> bool:
 def _together(joint: Joint, parts: Mapping[str, Outcome]) -> dict[str, Outcome]:
     usable = {id_: part for id_, part in parts.items() if part.status == "ok"}
     ways = joint.lines or ((joint.slots,),)
-    if not any(all(_is_met(joint, [parts[id_] for id_ in line]) for line in lines) for lines in ways):
+
+    def holds_in(line: Sequence[str]) -> bool:
+        return _is_met(joint, [parts[id_] for id_ in line])
+
+    if not any(all(map(holds_in, lines)) for lines in ways):
         fault = "the ranks are not each used once" if joint.ranks else "the amounts do not add up to the total"
         return dict.fromkeys(usable, _invalid(fault))
 

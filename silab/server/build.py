@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -59,12 +60,12 @@ def build_server(
         folders = Folders(tuple(dict.fromkeys((*folders.allowed, owner.runs.resolve()))), owner.runs.resolve())
     is_limited = modules is not None or persona_id is not None
     server.deferred = [
-        lambda: add_protocol_tools(server, catalogue),
-        lambda: add_score_tools(server, catalogue),
-        lambda: add_persona_tools(server, roster),
-        lambda: add_subject_tools(server, pack, rulebook, log.note),
-        lambda: log.add_tool(server),
-        lambda: _add_study_tools(server, catalogue, folders, owner, is_limited=is_limited),
+        partial(add_protocol_tools, server, catalogue),
+        partial(add_score_tools, server, catalogue),
+        partial(add_persona_tools, server, roster),
+        partial(add_subject_tools, server, pack, rulebook, log.note),
+        partial(log.add_tool, server),
+        partial(_add_study_tools, server, catalogue, folders, owner, is_limited=is_limited),
     ]
     server.folders = (*folders.allowed, owner.runs) if owner else folders.allowed
     add_prompts(server, catalogue, roster, runs=owner is not None)

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Container, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import count, groupby, product
 from typing import NamedTuple
 
@@ -98,7 +99,8 @@ def _ranges(field: str, value: str, flow: Flow) -> dict[int, str]:
         return {}
 
     def way(number: int) -> list[bool]:
-        return [test.holds(lambda text: fill(text, lambda _: str(number))) for test in tests]
+        with_number = partial(fill, read=lambda _: str(number))
+        return [test.holds(with_number) for test in tests]
 
     runs = [list(run) for _, run in groupby(range(low, high + 1), way)]
     return {number: f"{run[0]} to {run[-1]}" for run in runs for number in run} if len(runs) > 1 else {}

@@ -187,7 +187,8 @@ def arm_names(arms: Sequence[Arm], items: Mapping[str, Item], *, html: bool) -> 
 
     def field_names() -> list[str]:
         """Where each arm raises a flag of its own."""
-        return [", ".join(name for name in own if sum(name in other for other in fields) == 1) for own in fields]
+        arms_that_set = Counter(name for own in fields for name in own)
+        return [", ".join(name for name in own if arms_that_set[name] == 1) for own in fields]
 
     def differing_words() -> list[str]:
         texts = []

@@ -42,11 +42,14 @@ def _crossed_parts(names: Sequence[str], fields: Mapping[str, Mapping[str, str]]
 
 def _levels_of(values: Sequence[str]) -> list[str]:
     texts = list(map(plain_text, values))
-    return distinct_names(
-        len(texts),
-        lambda: [text if is_short(text) else "" for text in texts],
-        lambda: [words or NOTHING for words in first_differences(texts)],
-    )
+
+    def short_texts() -> list[str]:
+        return [text if is_short(text) else "" for text in texts]
+
+    def differing_words() -> list[str]:
+        return [words or NOTHING for words in first_differences(texts)]
+
+    return distinct_names(len(texts), short_texts, differing_words)
 
 
 def parts_of_arm(arm: Arm) -> dict[str, str]:
